@@ -1,0 +1,6 @@
+"""Limits on one page, set well above real use. Past one, a gap names it."""
+
+PAGE_BYTES = 20_000_000  # after decompression; 5,000 people with long cards take about 5 MB
+NESTING = 2048  # the depth at which libxml2 gives up
+LINKS = 50_000
+ANSWER_CHARACTERS = 200_000  # an answer about 40 people takes about 8,000

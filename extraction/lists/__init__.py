@@ -1,0 +1,1 @@
+"""Reading a list of people: the witness, the splitter and the decision."""

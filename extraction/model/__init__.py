@@ -1,0 +1,1 @@
+"""Asking a model: the question, the call, the answer and the ledger."""

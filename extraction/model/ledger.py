@@ -1,0 +1,66 @@
+"""What the model reader needs from whoever keeps the books: a cache of answers, and a budget."""
+
+from enum import StrEnum
+from typing import Protocol
+
+from extraction.records import Frozen
+
+
+class Finish(StrEnum):
+    STOP = "stop"
+    LENGTH = "length"
+    UNREAD = "unread"  # the model read only part of the question
+    REFUSED = "refused"
+    FAILED = "failed"  # retries were spent: a recording for replay, and never a cached answer
+
+
+class Usage(Frozen):
+    input_tokens: int = 0
+    output_tokens: int = 0
+    cached_tokens: int = 0  # the part of the input that the provider served from its own cache
+
+
+class Answer(Frozen):
+    """The model's own words. `key` is a hash of the model's name, the whole request and the ask number."""
+
+    key: str
+    content: str
+    finish: Finish
+    usage: Usage = Usage()
+
+
+class Outcome(Frozen):
+    """How one attempt ended. With no `usage` its cost is unknown, and it stays reserved."""
+
+    seconds: float
+    usage: Usage | None = None
+    request_id: str | None = None
+    error: str | None = None  # a short code, such as "timeout" or "http_429"
+    answer: Answer | None = None  # on the last attempt of an ask, so that both are stored together
+
+
+class Budget(Frozen):
+    """Caps for one invocation. The defaults pay for some 10,000 mentors, and stop a mistake from emptying an account."""
+
+    calls: int = 5_000
+    tokens: int = 5_000_000
+    seconds: float = 86_400
+
+
+class Ledger(Protocol):
+    def recall(self, key: str) -> Answer | None:
+        """The stored answer to this request, if it need not be sent."""
+
+    async def reserve(self, key: str, tokens: int) -> str:
+        """Book one call and its most tokens, and return the attempt's id. Raises `Paused` if no call may be made.
+
+        Where only calls in flight stand in the way, it waits for them to settle.
+        """
+
+    def settle(self, attempt: str, outcome: Outcome) -> None:
+        """Replace a reservation with what the attempt really cost."""
+
+    def dialect(self, endpoint: str) -> str | None:
+        """The form of request that this endpoint and model were found to take."""
+
+    def remember_dialect(self, endpoint: str, dialect: str) -> None: ...

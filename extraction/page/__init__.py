@@ -1,0 +1,1 @@
+"""What any page says: its text, lines, names, titles, addresses and links."""

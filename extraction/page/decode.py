@@ -1,0 +1,84 @@
+"""Bytes to text. Declarations are often wrong, so the bytes have the first word."""
+
+import codecs
+import re
+
+import charset_normalizer
+from w3lib.encoding import html_body_declared_encoding, http_content_type_encoding, read_bom
+
+# Any bytes are valid in a single-byte encoding, so that decoding with one proves nothing.
+_MULTI_BYTE = {
+    "gb18030",
+    "gbk",
+    "gb2312",
+    "big5",
+    "big5hkscs",
+    "cp950",
+    "cp932",
+    "shift_jis",
+    "euc_jp",
+    "cp949",
+    "euc_kr",
+}
+_WIDER = {"gbk": "gb18030", "gb2312": "gb18030"}
+_NOT_ASCII = re.compile(r"[^\x00-\x7f]")
+_HIGH_RUNS = re.compile(rb"[\x80-\xff]+")
+# A few broken bytes, as where a CMS cuts a summary in mid-character, don't disprove an encoding.
+_TOLERATED_DAMAGE = 0.03
+
+
+def decode(body: bytes, content_type: str = "") -> str:
+    marked, bom = read_bom(body)
+    if marked and bom:
+        return body[len(bom) :].decode(marked, "replace")
+    if wide := _unmarked_utf16(body):
+        return body.decode(wide, "replace")
+    if (text := _fitting(body, "utf-8")) is not None:
+        return text
+    declared = _declared(body, content_type)
+    return _multi_byte(body, declared) or _single_byte(body, declared)
+
+
+def _unmarked_utf16(body: bytes) -> str | None:
+    head = body[:1000]
+    even, odd = head[0::2].count(0), head[1::2].count(0)
+    if max(even, odd) * 8 <= len(head) or min(even, odd) * 4 > max(even, odd):
+        return None
+    return "utf-16-be" if even > odd else "utf-16-le"
+
+
+def _declared(body: bytes, content_type: str) -> list[str]:
+    stated = [html_body_declared_encoding(body), http_content_type_encoding(content_type)]
+    names = [codecs.lookup(name).name for name in stated if name]
+    return [_WIDER.get(name, name) for name in names if not name.startswith("utf")]
+
+
+def _fitting(body: bytes, encoding: str) -> str | None:
+    text = body.decode(encoding, "replace")
+    damage = text.count("\ufffd") - (body.count("\ufffd".encode()) if encoding == "utf-8" else 0)
+    return text if not damage or damage <= _TOLERATED_DAMAGE * len(_NOT_ASCII.findall(text)) else None
+
+
+def _multi_byte(body: bytes, declared: list[str]) -> str | None:
+    for encoding in declared:
+        if encoding in _MULTI_BYTE and (text := _fitting(body, encoding)):
+            return text
+    return _fitting(body, "gb18030") if _looks_chinese(body) else None
+
+
+def _looks_chinese(body: bytes) -> bool:
+    """Accented Latin letters stand alone; Chinese comes in runs, and mostly from GB2312's common characters."""
+    runs = _HIGH_RUNS.findall(body)
+    common = sum(0xB0 <= lead <= 0xD7 or lead in (0xA1, 0xA3) for run in runs if len(run) > 1 for lead in run[::2])
+    return 2 * common > sum((len(run) + 1) // 2 for run in runs)
+
+
+def _single_byte(body: bytes, declared: list[str]) -> str:
+    for encoding in declared:
+        if encoding not in _MULTI_BYTE:
+            return body.decode(encoding, "replace")
+    runs = _HIGH_RUNS.findall(body)
+    if sum(map(len, runs)) < 1.5 * len(runs):
+        return body.decode("cp1252", "replace")
+    guess = charset_normalizer.from_bytes(body).best()
+    return str(guess) if guess else body.decode("gb18030", "replace")

@@ -1,0 +1,118 @@
+"""The page as short lines of visible text, each tied to its elements."""
+
+import re
+import zlib
+from dataclasses import dataclass
+
+from lxml import etree
+
+from extraction import limits
+from extraction.gaps import Gap, GapKind
+from extraction.page.decode import decode
+from extraction.page.disguises import disguised_text
+from extraction.page.text import plain, visible
+from extraction.page.urls import web_url
+from extraction.records import Page
+
+Element = etree._Element
+
+_INLINE = frozenset(
+    "a abbr b bdi bdo big cite code del em font i img ins label mark nobr o:p q s small span strike strong sub sup time"
+    " tt u var wbr".split()
+)
+_UNSEEN = frozenset("script style title template svg select iframe object noembed".split())
+_EARLY_END = re.compile(r"(?i)</(?:body|html)\s*>|\x00")
+
+
+@dataclass(slots=True, eq=False)
+class Piece:
+    """One text node. `path` is a hash of the tags above it, and `anchor` the nearest `<a>` around it."""
+
+    text: str
+    element: Element
+    path: int
+    anchor: Element | None
+
+
+@dataclass(slots=True, eq=False)
+class Line:
+    """The text between two block borders or `<br>`s. `element` is its block, and `number` its index in the outline."""
+
+    number: int
+    text: str
+    pieces: list[Piece]
+    element: Element
+    path: int
+
+
+@dataclass(slots=True, eq=False)
+class Outline:
+    """`base` is what relative links resolve against. `gaps` says what of the page could not be read."""
+
+    url: str
+    base: str
+    title: str
+    root: Element
+    lines: list[Line]
+    gaps: list[Gap]
+    rendered: bool = False
+
+
+def outline_of(page: Page) -> Outline:
+    gaps: list[Gap] = []
+    if len(page.body) > limits.PAGE_BYTES:
+        gaps.append(Gap(kind=GapKind.LIMIT, url=page.url, reason=f"the page is over {limits.PAGE_BYTES:,} bytes"))
+    root, cut = _parse("" if gaps else decode(page.body, page.headers.get("content-type", "")))
+    if cut:
+        reason = f"tags nest over {limits.NESTING:,} deep, so the rest of the page is unread"
+        gaps.append(Gap(kind=GapKind.LIMIT, url=page.url, reason=reason))
+    base = next((web_url(tag.get("href", ""), page.url) for tag in root.iter("base") if tag.get("href")), None)
+    title = plain(root.findtext(".//title") or "")
+    return Outline(page.url, base or page.url, title, root, _lines(root), gaps, page.rendered)
+
+
+def _parse(text: str) -> tuple[Element, bool]:
+    parser = etree.HTMLParser(recover=True, huge_tree=True, encoding="utf-8", remove_comments=True, remove_pis=True)
+    root = etree.fromstring(_EARLY_END.sub("", text).encode(errors="replace") or b"<html/>", parser)
+    cut = any(error.type_name == "ERR_RESOURCE_LIMIT" for error in parser.error_log)  # type: ignore[attr-defined]
+    return (etree.Element("html") if root is None else root), cut
+
+
+def _lines(root: Element) -> list[Line]:
+    """Walk without recursion: pages nest deeper than Python's stack."""
+    lines: list[Line] = []
+    pieces: list[Piece] = []
+    stack: list[tuple[Element, int, Element | None, Element, int]] = [(root, 0, None, root, 0)]
+    walker = etree.iterwalk(root, events=("start", "end"))
+    for event, element in walker:
+        tag = element.tag
+        _, path, anchor, block, block_path = stack[-1]
+        if pieces and tag not in _INLINE and tag not in _UNSEEN:
+            if line_text := _joined(pieces):
+                lines.append(Line(len(lines), line_text, [p for p in pieces if p.text.strip()], block, block_path))
+            pieces = []
+        if event == "start":
+            path = zlib.crc32(tag.encode(), path)
+            own_block = (block, block_path) if tag in _INLINE else (element, path)
+            stack.append((element, path, element if tag == "a" else anchor, *own_block))
+            text = "" if tag in _UNSEEN else disguised_text(element)
+            if text is None:
+                text = element.text
+            else:
+                walker.skip_subtree()  # type: ignore[attr-defined]
+        else:
+            stack.pop()
+            text = element.tail
+        if text and (pieces or not text.isspace()):
+            pieces.append(Piece(visible(text), *stack[-1][:3]))
+    return lines
+
+
+def _joined(pieces: list[Piece]) -> str:
+    """Join text nodes as a browser shows them, but keep apart what only styling separates: `Ann Lee` `Professor`."""
+    parts = [pieces[0].text]
+    for before, piece in zip(pieces, pieces[1:], strict=False):
+        two_links = piece.anchor is not before.anchor and piece.anchor is not None and before.anchor is not None
+        new_word = before.text[-1:].islower() and piece.text[:1].isupper()
+        parts.append(f" {piece.text}" if two_links or new_word else piece.text)
+    return " ".join("".join(parts).split())

@@ -1,0 +1,33 @@
+"""Plain text: what a reader would see, and the forms in which texts are compared."""
+
+import re
+import unicodedata
+
+_INVISIBLE = re.compile("[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\xad\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufeff]")
+_FULL_WIDTH = re.compile("[０-９Ａ-Ｚａ-ｚ＠．＿]")
+_NOT_LETTERS = re.compile(r"[\W_]+")
+
+
+def visible(text: str) -> str:
+    """The text without invisible characters, and with full-width letters and digits made plain."""
+    if text.isascii() and text.isprintable():
+        return text
+    return _FULL_WIDTH.sub(lambda match: chr(ord(match[0]) - 0xFEE0), _INVISIBLE.sub("", text))
+
+
+def plain(text: str) -> str:
+    """The visible text with single spaces."""
+    return " ".join(visible(text).split())
+
+
+def fold(text: str) -> str:
+    """Lower case, without accents or differences of width."""
+    if text.isascii():
+        return text.lower()
+    bare = "".join(c for c in unicodedata.normalize("NFKD", text) if not unicodedata.combining(c))
+    return unicodedata.normalize("NFC", bare).casefold()
+
+
+def squeeze(text: str) -> str:
+    """Only the folded letters and digits, for asking whether one text stands in another."""
+    return _NOT_LETTERS.sub("", fold(text))

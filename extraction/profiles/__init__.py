@@ -1,0 +1,1 @@
+"""Reading one person's own page."""

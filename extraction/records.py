@@ -1,0 +1,200 @@
+"""The typed records that cross module borders. Storage keeps them as JSON, so fields may be added but not renamed."""
+
+from enum import StrEnum
+
+from pydantic import BaseModel, ConfigDict
+
+from extraction.gaps import Gap
+
+
+class Frozen(BaseModel):
+    model_config = ConfigDict(frozen=True)
+
+
+class Page(Frozen):
+    """A page as it was saved. `url` is the final one, and header names are in lower case."""
+
+    url: str
+    body: bytes
+    headers: dict[str, str] = {}
+    rendered: bool = False
+
+
+class PageKind(StrEnum):
+    LIST = "list"
+    PROFILE = "profile"
+
+
+class Role(StrEnum):
+    FACULTY = "faculty"
+    EMERITUS = "emeritus"
+    ADJUNCT = "adjunct"
+    POSTDOC = "postdoc"
+    STAFF = "staff"
+    STUDENT = "student"
+
+
+class Supervises(StrEnum):
+    DOCTORAL = "doctoral"
+    MASTER = "master"
+
+
+class Field(StrEnum):
+    NAME = "name"
+    ROLE = "role"
+    TITLE = "title"
+    EMAIL = "email"
+    RESEARCH = "research"
+    PAPERS = "papers"
+    SUPERVISES = "supervises"
+    PROFILE_URL = "profile_url"
+    UNIVERSITY = "university"
+    SCHOOL = "school"
+    DEPARTMENT = "department"
+
+
+class ReaderName(StrEnum):
+    BUILT_IN = "built-in"
+    MODEL = "model"
+    REVIEW = "review"
+
+
+class Evidence(Frozen):
+    """The short stretch of a page's text that shows a value, and the reader that gave the value."""
+
+    url: str
+    quote: str
+    reader: ReaderName = ReaderName.BUILT_IN
+
+
+class Empty(StrEnum):
+    """Why a field has no value."""
+
+    NOT_STATED = "not_stated"
+    NO_PROFILE = "no_profile"
+    PROFILE_NOT_READ = "profile_not_read"
+    PROFILE_DEAD = "profile_dead"
+    PROFILE_UNREACHABLE = "profile_unreachable"
+    PROFILE_BLOCKED = "profile_blocked"
+    PROFILE_WRONG = "profile_wrong"  # a home page, a login, a soft 404 or someone else
+    PROFILE_UNREADABLE = "profile_unreadable"
+    NEEDS_BROWSER = "needs_browser"  # a script writes it
+    PARTIAL_ADDRESS = "partial_address"  # only the local part is text
+    NOT_THEIRS = "not_theirs"  # every address on the page is an office's or a colleague's
+
+
+class HoldKind(StrEnum):
+    CONFLICT = "conflict"
+    SHARED_ADDRESS = "shared_address"
+    LOW_CONFIDENCE = "low_confidence"
+    NO_CONTACT = "no_contact"
+    SENSITIVE = "sensitive"
+    REOPENED = "reopened"
+
+
+class Hold(Frozen):
+    """A reason for review. `reason` never repeats a private value."""
+
+    kind: HoldKind
+    field: Field
+    reason: str
+    quote: str = ""
+
+
+class Affiliation(Frozen):
+    university: str | None = None
+    school: str | None = None
+    department: str | None = None
+
+
+class Observation(Frozen):
+    """This page said this about this person. Every value that the page gave has its `evidence`.
+
+    A role that the page states (by a heading, a mark or a title) has evidence; `faculty` for want of any sign has none.
+    """
+
+    kind: PageKind
+    url: str
+    name: str
+    role: Role = Role.FACULTY
+    title: str | None = None  # as the page words it
+    emails: tuple[str, ...] = ()  # the person's own, best first
+    research: tuple[str, ...] = ()
+    papers: tuple[str, ...] = ()
+    supervises: Supervises | None = None
+    profile_url: str | None = None  # the link as the list gave it, on a profile's observation too
+    department: str | None = None  # the institute or group that a heading or label names
+    biography: str = ""
+    group: str = ""  # the DOM path of the name, on a list
+    evidence: dict[Field, Evidence] = {}
+    empty: dict[Field, Empty] = {}  # only reasons more exact than "not stated"
+    holds: tuple[Hold, ...] = ()
+
+
+class Action(StrEnum):
+    KEEP = "keep"
+    DROP = "drop"
+    SPLIT = "split"
+    ASK_UNLIMITED = "ask_unlimited"
+    ASK_LEFT_OVERS = "ask_left_overs"
+    KEEP_AND_SPLIT = "keep_and_split"
+    FALL_BACK = "fall_back"
+    PENDING = "pending"
+
+
+class Decision(Frozen):
+    """What code did with one chunk, and why. `chunk` is its place in the tree: "2.1" is the first child of "2"."""
+
+    chunk: str
+    action: Action
+    reason: str
+    reader: ReaderName
+    text: str = ""
+    witness_count: int = 0
+    model_count: int | None = None
+    answer_key: str | None = None
+    kept: tuple[str, ...] = ()
+    dropped: tuple[str, ...] = ()  # names that the witness saw and this decision leaves out
+    discarded: tuple[str, ...] = ()  # what the reply said and the page doesn't show, as "field: value"
+
+
+class PauseKind(StrEnum):
+    BUDGET = "budget"
+    KEY = "key"
+    CREDIT = "credit"
+    MODEL = "model"  # an unknown model, or an endpoint that takes no form of our request
+    FAILURES = "failures"
+    STOPPED = "stopped"
+
+
+class Pause(Frozen):
+    """Why no more calls are made. `reason` names the cause and how to mend it."""
+
+    kind: PauseKind
+    reason: str
+
+
+class Paused(Exception):
+    def __init__(self, pause: Pause) -> None:
+        super().__init__(pause.reason)
+        self.pause = pause
+
+
+class ListReading(Frozen):
+    """All that came of one list page. With a `pause`, some chunks are pending and the page must be read again."""
+
+    observations: tuple[Observation, ...] = ()  # one for each record, before merging
+    decisions: tuple[Decision, ...] = ()
+    gaps: tuple[Gap, ...] = ()
+    next_pages: tuple[str, ...] = ()
+    stated_total: int | None = None
+    pause: Pause | None = None
+
+
+class ProfileReading(Frozen):
+    """All that came of one profile. A wrong page gives an observation with no values, and reasons in `empty`."""
+
+    observation: Observation
+    decisions: tuple[Decision, ...] = ()
+    sub_pages: tuple[str, ...] = ()  # frames, tabs or PDFs that may hold what this page lacks
+    pause: Pause | None = None

@@ -1,0 +1,3 @@
+"""The SQLite file that is the only state, and the files written from it."""
+
+__all__: list[str] = []
