@@ -1,0 +1,49 @@
+"""Finding a browser that is already installed."""
+
+import os
+import shutil
+from importlib.util import find_spec
+from pathlib import Path
+
+_COMMANDS = ("google-chrome", "google-chrome-stable", "chromium", "chromium-browser", "microsoft-edge", "msedge")
+_MAC_APPS = ("Google Chrome", "Microsoft Edge", "Chromium")
+_WINDOWS_ROOTS = ("PROGRAMFILES", "PROGRAMFILES(X86)", "LOCALAPPDATA")
+_WINDOWS_PROGRAMS = (
+    "Google/Chrome/Application/chrome.exe",
+    "Microsoft/Edge/Application/msedge.exe",
+    "Chromium/Application/chrome.exe",
+)
+
+
+def extra_installed() -> bool:
+    return find_spec("scrapy_playwright") is not None
+
+
+def find_browser(setting: str | None) -> str | None:
+    """The program that FACULTY_BROWSER names, or without that setting the first Chrome, Edge or Chromium found."""
+    if _is_off(setting):
+        return None
+    places = [str(Path(setting).expanduser())] if setting else [*_COMMANDS, *map(str, _usual_places())]
+    return next(filter(None, map(shutil.which, places)), None)
+
+
+def why_no_rendering(setting: str | None) -> str | None:
+    """What stands in the way of rendering, as one clause; None where nothing does."""
+    if _is_off(setting):
+        return "FACULTY_BROWSER is off"
+    if not extra_installed():
+        return "the browser extra is not installed"
+    if find_browser(setting):
+        return None
+    return f"FACULTY_BROWSER names no program ({setting})" if setting else "no Chrome, Edge or Chromium was found"
+
+
+def _is_off(setting: str | None) -> bool:
+    return (setting or "").lower() in ("off", "0", "no", "false")
+
+
+def _usual_places() -> list[Path]:
+    folders = (Path("/Applications"), Path("~/Applications").expanduser())
+    mac = [folder / f"{app}.app/Contents/MacOS/{app}" for app in _MAC_APPS for folder in folders]
+    roots = [Path(os.environ[name]) for name in _WINDOWS_ROOTS if name in os.environ]
+    return mac + [root / program for program in _WINDOWS_PROGRAMS for root in roots]

@@ -1,0 +1,98 @@
+"""The one way in which the crawl gets a page."""
+
+import logging
+from typing import TYPE_CHECKING
+from urllib.parse import urlsplit
+
+from pydantic import TypeAdapter
+from scrapy.crawler import Crawler
+from scrapy.http import Response
+
+from extraction.gaps import Gap, GapKind
+from extraction.records import Page
+from scraper.fetching.browser import find_browser, why_no_rendering
+from scraper.fetching.client import Client, request_for
+from scraper.fetching.failures import Failed, NoAnswer
+from scraper.fetching.responses import page_of
+
+if TYPE_CHECKING:
+    from scraper.fetching.renderer import Renderer
+
+logger = logging.getLogger(__name__)
+
+# Kept among the page's headers, so that they are saved and replayed with it. A site's own headers can't set it.
+_GAPS_HEADER = "x-faculty-gaps"
+_GAPS = TypeAdapter(list[Gap])
+
+
+def render_gaps(page: Page) -> list[Gap]:
+    """What cut the rendering of this page short. The page holds all that was seen until then."""
+    return _GAPS.validate_json(page.headers.get(_GAPS_HEADER, "[]"))
+
+
+class Fetcher:
+    """Any number of fetches may be awaited at once, or cancelled; they take turns by host."""
+
+    def __init__(self, crawler: Crawler) -> None:
+        self._crawler = crawler
+        self._client = Client(crawler)
+        self._browser_setting: str | None = crawler.settings.get("FACULTY_BROWSER")
+        self._why_no_rendering = why_no_rendering(self._browser_setting)
+        self._renderer: Renderer | None = None
+        self._http_only: set[str] = set()
+
+    @property
+    def can_render(self) -> bool:
+        return self._why_no_rendering is None
+
+    async def fetch(self, url: str, start: str, render: bool = False) -> Page | Gap:
+        """Never raises. A rendered page may be incomplete: ask `render_gaps`."""
+        try:
+            return await self._fetch(url, await self._client.guard.trusts(start), render)
+        except Failed as failure:
+            gap = Gap(kind=failure.kind, url=url, reason=failure.reason)
+        except Exception as error:
+            logger.debug("Fetching %s failed", url, exc_info=True)
+            gap = Gap(kind=GapKind.UNREADABLE, url=url, reason=f"the answer was not understood ({type(error).__name__})")
+        self._crawler.stats.inc_value(f"faculty/not_fetched/{gap.kind}")
+        logger.info("Not fetched: %s: %s", url, gap.reason)
+        return gap
+
+    async def close(self) -> None:
+        if self._renderer:
+            await self._renderer.close()
+
+    async def _fetch(self, url: str, trusted: bool, render: bool) -> Page:
+        if render and self._why_no_rendering:
+            raise Failed(GapKind.NEEDS_BROWSER, f"the page needs a browser, and {self._why_no_rendering}")
+        response = await self._get(url, trusted)
+        page = page_of(response, url)  # a challenge ends here, and so never reaches the browser
+        return await self._render(response, trusted) if render else page
+
+    async def _get(self, url: str, trusted: bool) -> Response:
+        """Where HTTPS gets no answer, the site may have only HTTP."""
+        parts = urlsplit(request_for(url).url) if url[:6].lower() == "https:" else None
+        if parts is None:
+            return await self._client.get(url, trusted)
+        plain = parts._replace(scheme="http", netloc=parts.netloc.removesuffix(":443")).geturl()
+        if parts.netloc in self._http_only:
+            return await self._client.get(plain, trusted)
+        try:
+            return await self._client.get(url, trusted)
+        except NoAnswer as failure:
+            try:
+                response = await self._client.get(plain, trusted)
+            except NoAnswer:
+                raise failure from None
+            if response.status != 200:
+                raise
+        self._http_only.add(parts.netloc)
+        return response
+
+    async def _render(self, response: Response, trusted: bool) -> Page:
+        from scraper.fetching.renderer import Renderer  # plain crawls never load Playwright
+
+        self._renderer = self._renderer or Renderer(self._crawler, self._client, find_browser(self._browser_setting))
+        page, gaps = await self._renderer.render(response, trusted)
+        noted = {_GAPS_HEADER: _GAPS.dump_json(gaps).decode()} if gaps else {}
+        return page.model_copy(update={"headers": page.headers | noted})

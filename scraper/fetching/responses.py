@@ -1,0 +1,131 @@
+"""What a response amounts to: a page, a way onward, or a refusal."""
+
+import html
+import re
+from urllib.parse import urlsplit
+
+from scrapy.http import Response
+from w3lib.url import safe_url_string
+
+from extraction.gaps import GapKind
+from extraction.page.decode import decode
+from extraction.records import Page
+from scraper.fetching.failures import Failed
+
+_KEPT_HEADERS = ("content-type", "content-language", "last-modified")
+_REDIRECTS = (301, 302, 303, 307, 308)
+_REFUSALS = (401, 403, 405, 406, 412, 418, 451)  # the odd ones are what firewalls answer to a plain GET
+_NOT_PAGES = re.compile(r"(?i)(?:image|audio|video|font)/|application/(?:zip|x-rar|msword|vnd\.(?:ms-|openxml))")
+
+# A page that only stands in the way (a challenge, a login form, a "moved" note) is small and says little.
+_STUB_BYTES = 100_000
+_STUB_CHARACTERS = 400
+_LONGEST_REFRESH = 10  # seconds; a longer wait is a session's time-out, not a redirect
+_NOT_TEXT = re.compile(r"(?is)<(script|style)\b.*?(?:</\1|\Z)|<!--.*?(?:-->|\Z)")
+_TAG = re.compile(r"<[^<>]*>")
+_PASSWORD = re.compile(r"""(?i)<input\b[^<>]{0,300}type\s{0,3}=\s{0,3}["']?password""")
+_LOGIN_ADDRESS = re.compile(r"(?i)(?:^|[./_-])(?:log[io]n|sign-?[io]n|sso|cas|authserver|idp|oauth2?|saml2?)(?![a-z])")
+_CHALLENGE = re.compile(
+    r"(?i)just a moment|checking your browser|verify(?:ing)? (?:that )?you are (?:a )?human|not a (?:ro)?bot"
+    r"|access denied|request (?:was )?(?:rejected|blocked|unsuccessful)|attention required|enable (?:\w+ and )?cookies"
+    r"|安全验证|人机验证|滑动验证|输入验证码|访问被拒绝|拒绝访问|禁止访问|访问受限|访问过于频繁|仅限校内|校内(?:ip|地址|网络)"
+)
+_SETS_COOKIE = re.compile(r"document\.cookie\s{0,3}=")
+_RELOADS = re.compile(r"location\.(?:reload|replace)\b|location(?:\.href)?\s{0,3}=")
+_REFRESH = re.compile(r"(?i)<meta\b[^<>]{0,500}?\brefresh\b[^<>]{0,2000}>")
+_REFRESH_TARGET = re.compile(r"""(?i)(\d{1,6})[\d.]{0,6}\s{0,9}[;,]\s{0,9}url\s{0,9}=[\s"']{0,9}([^"'>]{1,2000})""")
+_NOSCRIPT = re.compile(r"(?is)<noscript\b.*?(?:</noscript|\Z)")
+_SCRIPT_TARGET = re.compile(
+    r"""(?i)<script[^<>]{0,200}>\s{0,99}(?:(?:window|self|top|document)\.){0,2}location"""
+    r"""(?:(?:\.href)?\s{0,3}=|\.replace\()\s{0,3}["']([^"']{1,2000})["'][\s);]{0,99}</script"""
+)
+_MAY_FORWARD = re.compile(rb"(?i)refresh|location")
+
+
+def header(response: Response, name: str) -> str:
+    return (response.headers.get(name) or b"").decode("latin-1")
+
+
+def redirect_of(response: Response) -> str | None:
+    location = response.headers.get("Location") if response.status in _REDIRECTS else None
+    # Bytes beyond ASCII go back to the server as they came, whatever their encoding.
+    return re.sub(rb"[\x80-\xff]", lambda byte: b"%%%02X" % byte[0][0], location).decode() if location else None
+
+
+def forward_of(response: Response) -> str | None:
+    """Where a page that holds nothing else sends its visitor, by a refresh or by a script of that one statement."""
+    if response.status != 200 or len(response.body) > _STUB_BYTES or not _MAY_FORWARD.search(response.body):
+        return None
+    source = _NOSCRIPT.sub("", _source(response))
+    refreshes = (_REFRESH_TARGET.search(tag) for tag in _REFRESH.findall(_NOT_TEXT.sub("", source)))
+    targets = [html.unescape(found[2]) for found in refreshes if found and int(found[1]) <= _LONGEST_REFRESH]
+    targets += _SCRIPT_TARGET.findall(source)
+    if not targets or not _is_stub(source):
+        return None
+    onward = response.urljoin(targets[0].strip())
+    return None if safe_url_string(onward) == response.url else onward
+
+
+def is_passing_fault(response: Response) -> bool:
+    return (response.status >= 500 or response.status in (408, 429)) and not _is_challenge(response)
+
+
+def page_of(response: Response, asked: str) -> Page:
+    """Raises `Failed` for anything but a page."""
+    status = response.status
+    if status not in (404, 410) and _is_challenge(response):
+        raise Failed(GapKind.BLOCKED, f"the site answered with a check that keeps programs out (HTTP {status})")
+    if status in _REFUSALS:
+        raise Failed(GapKind.BLOCKED, f"the site refused us (HTTP {status})")
+    if is_passing_fault(response) or status == 407:
+        raise Failed(GapKind.UNREACHABLE, f"{'your proxy' if status == 407 else 'the site'} answered HTTP {status}")
+    if status >= 300:
+        raise Failed(GapKind.DEAD_LINK, f"the site has no such page (HTTP {status})")
+    if _is_login_wall(response, asked):
+        raise Failed(GapKind.BLOCKED, "the site asks for a login")
+    headers = {name: value for name in _KEPT_HEADERS if (value := header(response, name))}
+    if _NOT_PAGES.match(kind := headers.get("content-type", "")):
+        raise Failed(GapKind.UNREADABLE, f"the address leads to a file ({kind.partition(';')[0][:80]}), not a page")
+    return Page(url=response.url, body=response.body, headers=headers)
+
+
+def _is_challenge(response: Response) -> bool:
+    if header(response, "cf-mitigated") or header(response, "x-amzn-waf-action"):
+        return True
+    if len(response.body) > _STUB_BYTES and response.status == 200:
+        return False
+    source = _source(response)
+    text = _text(_NOSCRIPT.sub("", source))
+    if len(text) > _STUB_CHARACTERS:
+        return False
+    if response.status in (202, 412):
+        return True
+    cookie_test = len(text) < _STUB_CHARACTERS / 10 and _SETS_COOKIE.search(source) and _RELOADS.search(source)
+    return bool(cookie_test or _CHALLENGE.search(text))
+
+
+def _is_login_wall(response: Response, asked: str) -> bool:
+    """Many lists have a login box in a corner, so a form counts only where there is little else."""
+    if response.url != asked and _names_login(response.url) and not _names_login(asked):
+        return True
+    if len(response.body) > _STUB_BYTES or b"password" not in response.body.lower():
+        return False
+    source = _source(response)
+    return bool(_PASSWORD.search(source)) and len(_text(source)) < _STUB_CHARACTERS / 2
+
+
+def _names_login(url: str) -> bool:
+    parts = urlsplit(url)
+    return bool(_LOGIN_ADDRESS.search(f"{(parts.hostname or '').partition('.')[0]}{parts.path}"))
+
+
+def _is_stub(source: str) -> bool:
+    return len(_text(source)) <= _STUB_CHARACTERS
+
+
+def _source(response: Response) -> str:
+    return decode(response.body, header(response, "content-type"))
+
+
+def _text(source: str) -> str:
+    return " ".join(_TAG.sub(" ", _NOT_TEXT.sub("<", source)).split())

@@ -1,0 +1,1 @@
+"""What a user hands in: addresses, tables and pages saved from a browser."""

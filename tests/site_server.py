@@ -1,0 +1,104 @@
+"""A scriptable web site on loopback."""
+
+import ssl
+import threading
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass, field
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+
+@dataclass
+class Served:
+    """One response. A header set to None is left out."""
+
+    body: str | bytes = ""
+    status: int = 200
+    headers: dict[str, str | None] = field(default_factory=dict)
+    delay: float = 0
+
+
+@dataclass
+class Visit:
+    """One request. `path` includes the query, header names are in lower case, and `time` is monotonic."""
+
+    path: str
+    method: str
+    headers: dict[str, str]
+    body: bytes
+    time: float
+
+
+def redirect(location: str, status: int = 302) -> Served:
+    return Served(status=status, headers={"Location": location})
+
+
+class SiteServer:
+    """Serves `pages`, by path with its query and then without. A callable is given the `Visit`; the rest is 404."""
+
+    def __init__(
+        self,
+        pages: dict[str, str | bytes | Served | Callable[[Visit], str | bytes | Served]] | None = None,
+        tls: ssl.SSLContext | None = None,
+    ):
+        self.pages = {} if pages is None else pages
+        self.requests: list[Visit] = []
+        self._scheme = "https" if tls else "http"
+        self._server = _Server(("127.0.0.1", 0), _Handler)
+        self._server.site = self
+        if tls:
+            self._server.socket = tls.wrap_socket(self._server.socket, server_side=True, do_handshake_on_connect=False)
+        self.port = self._server.server_address[1]
+
+    def __enter__(self):
+        threading.Thread(target=self._server.serve_forever, args=(0.02,), daemon=True).start()
+        return self
+
+    def __exit__(self, *_):
+        self._server.shutdown()
+        self._server.server_close()
+
+    def url(self, path: str = "/", host: str = "127.0.0.1") -> str:
+        return f"{self._scheme}://{host}:{self.port}{path}"
+
+    @property
+    def paths(self) -> list[str]:
+        return [visit.path for visit in self.requests]
+
+    def answer(self, visit: Visit) -> Served:
+        self.requests.append(visit)
+        page = self.pages.get(visit.path, self.pages.get(visit.path.partition("?")[0], Served("Not found", 404)))
+        page = page(visit) if callable(page) else page
+        return page if isinstance(page, Served) else Served(page)
+
+
+class _Server(ThreadingHTTPServer):
+    request_queue_size = 128
+
+    def handle_error(self, request, client_address):
+        """Clients that hang up or fail a handshake are part of the tests; a fault in a test's callable is not."""
+        with suppress(OSError):
+            raise
+
+
+class _Handler(BaseHTTPRequestHandler):
+    def do_GET(self):
+        sent = self.rfile.read(int(self.headers.get("Content-Length") or 0))
+        headers = {name.lower(): value for name, value in self.headers.items()}
+        served = self.server.site.answer(Visit(self.path, self.command, headers, sent, time.monotonic()))
+        time.sleep(served.delay)
+        is_text = isinstance(served.body, str)
+        body = served.body.encode() if is_text else served.body
+        usual = {"Content-Type": "text/html; charset=utf-8" if is_text else "text/html", "Content-Length": len(body)}
+        self.send_response(served.status)
+        for name, value in (usual | served.headers).items():
+            if value is not None:
+                self.send_header(name, str(value))
+        self.end_headers()
+        self.wfile.write(body)
+
+    do_POST = do_GET
+
+    def log_message(self, *_):
+        pass
