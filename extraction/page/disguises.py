@@ -1,15 +1,45 @@
 """Elements that stand for the text of an address."""
 
+import re
+from urllib.parse import unquote
+
 from lxml import etree
 
+Element = etree._Element
 
-def disguised_text(element: etree._Element) -> str | None:
+_CLOUDFLARE_LINK = "/cdn-cgi/l/email-protection#"
+_ADDRESS = re.compile(r"[\w.+'-]{1,64}@[\w-]{1,63}(?:\.[\w-]{1,63}){1,6}", re.ASCII)
+# The local part stands alone or after a label: in "Ann Lee <icon> example.edu" the icon is no @.
+_LOCAL_PART_ENDS = re.compile(
+    r"(?:^|[:：;,]|[^\x00-\x7f]|(?i:mail))\s?(?:[a-z][\w.-]{0,63}|\d{5,11}\w{0,20})\s?$", re.A
+)
+_DOMAIN_STARTS = re.compile(r"\s?(?!www\.)[a-z0-9-]{1,63}(?:\.[a-z0-9-]{1,63}){0,5}\.[a-z]{2,6}(?![\w/@-]|\.\w)", re.A)
+_REACH = 80  # characters on each side of an element that can belong to the same address
+_WRAPPERS = frozenset(["span", "font", "b", "strong", "em", "i", "u", "a"])
+
+
+def disguised_text(element: Element) -> str | None:
     """The text that a reader sees in place of this element, or None where it is an ordinary one."""
     if cipher := element.get("data-cfemail"):
         return _cloudflare(cipher)
-    if element.tag == "img" and "@" in (alt := element.get("alt", "")):
-        return alt
+    tag = element.tag
+    if tag == "img" or (tag == "i" and not element.text and not len(element)):
+        return _pictured(element)
+    if tag == "a":
+        return _icon_link(element)
+    if tag == "span" and (style := element.get("style")) and not len(element):
+        return _styled(element, style.replace(" ", ""))
     return None
+
+
+def link_target(anchor: Element) -> str | None:
+    """What a link would put in the "To" field of a letter."""
+    href = anchor.get("href", "").strip()
+    if _CLOUDFLARE_LINK in href:
+        return _cloudflare(href.partition("#")[2])
+    if href[:7].lower() == "mailto:":
+        return unquote(href[7:].partition("?")[0])
+    return href if "@" in href and _ADDRESS.fullmatch(href) else None
 
 
 def _cloudflare(cipher: str) -> str | None:
@@ -18,3 +48,60 @@ def _cloudflare(cipher: str) -> str | None:
     except ValueError:
         return None
     return bytes(byte ^ key for byte in rest).decode(errors="replace")
+
+
+def _pictured(picture: Element) -> str | None:
+    alt = picture.get("alt", "").strip()
+    if alt.lower().strip("[]()") in ("@", "at"):
+        return "@"
+    if found := _ADDRESS.search(alt[: 4 * _REACH]):
+        return f" {found[0]} "
+    between = _DOMAIN_STARTS.match(_after(picture)) and _LOCAL_PART_ENDS.search(_before(picture))
+    return "@" if between else None
+
+
+def _icon_link(anchor: Element) -> str | None:
+    """An envelope icon has no text to make a line of. A link with nothing in it at all is an editor's left-over."""
+    target = link_target(anchor)
+    if not target or any(text.strip() for text in anchor.itertext()):
+        return None
+    has_icon = any(anchor.get(name) for name in ("class", "aria-label")) or any(
+        child.tag in ("img", "svg", "i") or child.get("class") for child in anchor.iterdescendants()
+    )
+    return f" {target} " if has_icon else None
+
+
+def _styled(span: Element, style: str) -> str | None:
+    """An address written backwards, or a hidden decoy in the middle of one."""
+    text = span.text or ""
+    if "bidi-override" in style and "rtl" in style and "@" in text:
+        return text[::-1]
+    if "display:none" in style and "@" not in text:
+        word = _before(span).rpartition(" ")[2] + _after(span).partition(" ")[0]
+        return "" if "@" in word else None
+    return None
+
+
+def _before(element: Element) -> str:
+    element = _with_wrappers(element)
+    previous, parent = element.getprevious(), element.getparent()
+    if previous is not None:
+        text = previous.tail or (previous.text if previous.tag in _WRAPPERS else "")
+    else:
+        text = None if parent is None else parent.text
+    return " ".join((text or "").split())[-_REACH:]
+
+
+def _after(element: Element) -> str:
+    element = _with_wrappers(element)
+    following = element.getnext()
+    text = element.tail or (following.text if following is not None and following.tag in _WRAPPERS else "")
+    return (text or "").lstrip()[:_REACH]
+
+
+def _with_wrappers(element: Element) -> Element:
+    """The element with the inline tag that holds nothing else."""
+    parent = element.getparent()
+    if parent is None or parent.tag not in _WRAPPERS or parent.text or element.tail:
+        return element
+    return parent if element.getprevious() is None and element.getnext() is None else element

@@ -1,0 +1,76 @@
+"""Whether an address is made from a person's name."""
+
+import re
+from enum import IntEnum
+from functools import lru_cache
+from itertools import islice, product
+
+from extraction.page.phrases import HAN
+from extraction.page.text import fold
+
+_HAN_RUN = re.compile(f"[{HAN}]{{2,}}")
+_LATIN_WORD = re.compile("[a-z]+")
+_HONORIFICS = frozenset(["dr", "prof", "professor", "mr", "mrs", "ms", "phd", "jr"])
+_MOST_READINGS = 12  # of a name whose characters each have several
+_TELLING = 4  # letters from which a form can't turn up inside another word by chance
+_LONGEST_NAME = 60
+
+
+class Likeness(IntEnum):
+    NONE = 0
+    SOME = 1  # initials, or one part of the name
+    CLEAR = 2
+
+
+def likeness(email: str, name: str) -> Likeness:
+    local = email.partition("@")[0]
+    parts = _LATIN_WORD.findall(local)
+    letters = "".join(parts)
+    clear, slight = forms_of(name)
+    if letters in clear or any(form in letters for form in clear if len(form) > _TELLING) or clear.intersection(parts):
+        return Likeness.CLEAR
+    if letters in slight or slight.intersection(parts) or any(f in letters for f in slight if len(f) >= _TELLING):
+        return Likeness.SOME
+    return Likeness.NONE
+
+
+def letters_of(email: str) -> str:
+    return "".join(_LATIN_WORD.findall(email.partition("@")[0]))
+
+
+@lru_cache(maxsize=256)
+def forms_of(name: str) -> tuple[frozenset[str], frozenset[str]]:
+    """The letters that people make of this name: those that clearly mean it, and those that may."""
+    clear: set[str] = set()
+    slight: set[str] = set()
+    for family, given in _readings(name[:_LONGEST_NAME]):
+        whole, initials = "".join(given), "".join(part[0] for part in given)
+        for short in {whole, initials, given[0] + initials[1:], initials[:-1] + given[-1], given[0], initials[0]}:
+            pair = {family + short, short + family}
+            (clear if len(family + short) >= _TELLING or short == whole else slight).update(pair)
+        (clear if len(given) > 1 else slight).update({whole + family[0], family[0] + whole})
+        slight |= {family, whole, family[0] + initials, initials + family[0], (initials[0] + family)[:6]}
+    return frozenset(clear), frozenset(form for form in slight if len(form) > 1)
+
+
+def _readings(name: str) -> list[tuple[str, list[str]]]:
+    """Each way to take the name as a family name and the parts of a given name."""
+    readings = []
+    if han := _HAN_RUN.search(name.replace(" ", "").replace("\u3000", "")):
+        for syllables in _pinyin(han[0]):
+            cuts = (1, 2) if len(syllables) > 2 else (1,)
+            readings += [("".join(syllables[:cut]), list(syllables[cut:])) for cut in cuts]
+    latin = [word for word in _LATIN_WORD.findall(fold(name)) if word not in _HONORIFICS]
+    if len(latin) > 1:
+        readings += [(word, latin[:n] + latin[n + 1 :]) for n, word in enumerate(latin) if len(word) > 1]
+    return readings
+
+
+def _pinyin(characters: str) -> list[tuple[str, ...]]:
+    from pypinyin import Style, pinyin  # a third of a second and 60 MB, and most addresses are settled without it
+
+    sounds = [pinyin(character, style=Style.NORMAL, heteronym=True)[0][:3] for character in characters]
+    typed = [
+        [*each, *(sound.replace("v", u) for sound in each if "v" in sound for u in ("u", "yu"))] for each in sounds
+    ]
+    return list(islice(product(*typed), _MOST_READINGS))
