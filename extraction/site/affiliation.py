@@ -1,7 +1,7 @@
 """Whose page it is, as far as the page itself says."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cache
 from itertools import islice
 
@@ -19,6 +19,7 @@ _PARTS = re.compile(
 )
 _COMMA_OR_AT = re.compile(r",|\sat\s")
 _SPACE_OR_LATIN = re.compile(r"[\x00-\x7f]+")
+_LATIN = re.compile(r"[A-Za-z]+")
 _UNSPACED = re.compile(
     r"(?P<university>[^\W\d]{2,14}?(?:大学|大學|대학교)(?!院)|[^\W\d]{2,8}?[学學]院(?=[^\W\d]{2,14}?(?:[学學]院|系)))?"
     r"(?P<school>[^\W\d]{1,24}?(?:[学學]院|研究院|研究生院|学部|研究科|대학원|대학))?"
@@ -29,12 +30,17 @@ _NAMELESS = re.compile(r"(?:关于|走进|了解|本|我|各|按|院|.*[按于])
 
 
 def affiliation_of(outline: Outline) -> Affiliation:
-    """Each field is from the most trusted statement that has it, in the page's own words."""
-    found: dict[str, str] = {}
-    statements = [text for text in _statements(outline) if len(text) <= _LONGEST_LINE]
+    statements = list(_statements(outline))
     # A Chinese page's English footer names the same units again, and not always at the same level.
-    own_script = [text for text in statements if is_unspaced(text)] if is_unspaced(outline.title) else statements
-    for statement in own_script:
+    if is_unspaced(outline.title):
+        statements = [_LATIN.sub("|", statement) for statement in statements]
+    return affiliation_in(statements)
+
+
+def affiliation_in(statements: Iterable[str]) -> Affiliation:
+    """Each field is from the first statement that has it, in that statement's own words."""
+    found: dict[str, str] = {}
+    for statement in (statement for statement in statements if len(statement) <= _LONGEST_LINE):
         for part in _PARTS.split(_around().sub("|", statement)):
             for field, name in _unspaced_names(part) if is_unspaced(part) else _spaced_names(part):
                 found.setdefault(field, name)

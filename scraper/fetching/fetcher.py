@@ -53,7 +53,9 @@ class Fetcher:
             gap = Gap(kind=failure.kind, url=url, reason=failure.reason)
         except Exception as error:
             logger.debug("Fetching %s failed", url, exc_info=True)
-            gap = Gap(kind=GapKind.UNREADABLE, url=url, reason=f"the answer was not understood ({type(error).__name__})")
+            gap = Gap(
+                kind=GapKind.UNREADABLE, url=url, reason=f"the answer was not understood ({type(error).__name__})"
+            )
         self._crawler.stats.inc_value(f"faculty/not_fetched/{gap.kind}")
         logger.info("Not fetched: %s: %s", url, gap.reason)
         return gap

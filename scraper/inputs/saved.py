@@ -1,0 +1,146 @@
+"""Pages that someone saved from a browser: the way through a site that turns programs away."""
+
+import email
+import plistlib
+import re
+from collections import Counter
+from collections.abc import Iterator
+from email.errors import CloseBoundaryNotFoundDefect
+from email.message import Message
+from itertools import islice
+from pathlib import Path
+from urllib.parse import unquote
+
+from extraction import limits
+from extraction.page.decode import decode
+from extraction.page.outline import Element, outline_of
+from extraction.page.urls import web_url, without_fragment
+from extraction.records import Page
+from scraper.inputs.files import read_bytes
+from storage.errors import UserError
+
+SUFFIXES = (".html", ".htm", ".xhtml", ".shtml", ".mhtml", ".mht", ".webarchive")
+_FILE_BYTES = 10 * limits.PAGE_BYTES  # a single-file page holds its pictures too
+_MOST_FRAMES = 1000  # a damaged archive can hold itself
+_HEAD = 4000  # characters in which browsers note where a page came from
+_SAVED_FROM = re.compile(r"saved from url=\(\d+\)(\S+?)(?:\s|-->)|Page saved with SingleFile\s+url:\s*(\S+)")
+_ARCHIVE_HEADER = re.compile(r"(?im)^content-type:\s*multipart/")
+_TAG = re.compile(r"<[a-zA-Z!]")
+# The folder of pictures, scripts and frames that a browser puts beside a complete page.
+_PARTS_FOLDER = re.compile(r"(?i).+[._-](?:files|dateien|fichiers|archivos|arquivos|file|bestanden|文件)")
+_SAVE_AGAIN = 'Save the page again from your browser (Ctrl-S), as "Webpage, Complete" or "Single File".'
+
+
+def saved_pages(path: Path | str) -> list[Page]:
+    """The pages in a file or a folder, each followed by its frames. No two have the same `url`."""
+    path = Path(path)
+    files = _files_in(path) if path.is_dir() else [path]
+    if not files:
+        raise UserError(f"{path} holds no saved page ({', '.join(SUFFIXES)}). Name the folder that you saved them in.")
+    distinct = {(page.url, page.body): page for file in files for page in _pages_in(file)}
+    return list(_told_apart(list(distinct.values())))
+
+
+def _files_in(folder: Path) -> list[Path]:
+    def is_page(file: Path) -> bool:
+        *folders, name = file.relative_to(folder).parts
+        aside = any(part.startswith((".", "__")) or _PARTS_FOLDER.fullmatch(part) for part in folders)
+        return file.suffix.lower() in SUFFIXES and not aside and not name.startswith(".") and file.is_file()
+
+    return sorted(filter(is_page, folder.rglob("*")))
+
+
+def _pages_in(file: Path) -> list[Page]:
+    data = read_bytes(file, _FILE_BYTES)
+    head = decode(data[:_HEAD]).lstrip()
+    if data.startswith(b"bplist"):
+        pages = _web_archive(file, data)
+    elif not head.startswith("<") and _ARCHIVE_HEADER.search(head):
+        pages = _mime_archive(file, data)
+    else:
+        is_markup = _TAG.search(head or decode(data)) and not data.startswith((b"%PDF", b"PK", b"\x89PNG", b"\xff\xd8"))
+        pages = _with_frames(file, data) if is_markup else []
+    if not pages:
+        raise UserError(f"{file} {'holds no web page' if data.strip() else 'is empty'}. {_SAVE_AGAIN}")
+    return pages
+
+
+def _with_frames(file: Path, data: bytes) -> list[Page]:
+    """A page may name any file as its frame, so only those in the folder of parts beside it are read."""
+    pages, waiting, seen = [], [(file.resolve(), data)], {file.resolve()}
+    home = file.resolve().parent
+    for path, body in waiting:
+        root = outline_of(Page(url=path.as_uri(), body=body)).root
+        pages.append(Page(url=_original_address(body, root) or path.as_uri(), body=body))
+        for frame in root.iter("frame", "iframe"):
+            part = _part_file(path.parent, frame.get("src") or "", home)
+            if part and part not in seen:
+                seen.add(part)
+                waiting.append((part, read_bytes(part, _FILE_BYTES)))
+    return pages
+
+
+def _part_file(folder: Path, source: str, home: Path) -> Path | None:
+    relative = unquote(source).replace("\\", "/")
+    if relative.startswith("/") or ":" in relative or "\x00" in relative:  # on Windows, //host/x opens a connection
+        return None
+    try:
+        part = (folder / relative).resolve()
+        inside = part.is_relative_to(home) and any(map(_PARTS_FOLDER.fullmatch, part.relative_to(home).parts[:1]))
+        return part if inside and part.suffix.lower() in SUFFIXES and part.is_file() else None
+    except OSError:
+        return None
+
+
+def _original_address(body: bytes, root: Element) -> str | None:
+    noted = _SAVED_FROM.search(decode(body[: 4 * _HEAD]))
+    stated = [
+        (noted[1] or noted[2]) if noted else None,
+        *(link.get("href") for link in root.iter("link") if link.get("rel", "").lower() == "canonical"),
+        *(meta.get("content") for meta in root.iter("meta") if meta.get("property") == "og:url"),
+    ]
+    return next(filter(None, (web_url(url) for url in stated if url)), None)
+
+
+def _mime_archive(file: Path, data: bytes) -> list[Page]:
+    # An editor may have put a mark or blank lines before the headers, or saved the whole as UTF-16.
+    is_wide = b"\x00" in data[:_HEAD]
+    archive = email.message_from_bytes((decode(data).encode() if is_wide else data).lstrip(b"\xef\xbb\xbf \t\r\n"))
+    parts = [part for part in archive.walk() if part.get_content_type() in ("text/html", "application/xhtml+xml")]
+    if any(isinstance(defect, CloseBoundaryNotFoundDefect) for defect in archive.defects):
+        raise UserError(f"{file} breaks off before its end. {_SAVE_AGAIN}")
+    main = _location(archive, "Snapshot-Content-Location") or (parts and _location(parts[0])) or file.resolve().as_uri()
+    return [
+        Page(url=_location(part) or main, body=body, headers={"content-type": str(part["Content-Type"])})
+        for part in parts
+        if isinstance(body := part.get_payload(decode=True), bytes) and body.strip()
+    ]
+
+
+def _location(part: Message, header: str = "Content-Location") -> str | None:
+    raw = next((value for name, value in part.raw_items() if name.lower() == header.lower()), "")
+    return web_url("".join(decode(raw.encode("utf-8", "surrogateescape")).split()))
+
+
+def _web_archive(file: Path, data: bytes) -> list[Page]:
+    """Safari's format."""
+    try:
+        archives, pages = [plistlib.loads(data)], []
+        for archive in islice(archives, _MOST_FRAMES):
+            main = archive["WebMainResource"]
+            pages.append(
+                Page(url=web_url(main["WebResourceURL"]) or file.resolve().as_uri(), body=main["WebResourceData"])
+            )
+            archives += archive.get("WebSubframeArchives", [])
+    except (ValueError, KeyError, TypeError):
+        raise UserError(f"{file} is damaged. {_SAVE_AGAIN}") from None
+    return pages
+
+
+def _told_apart(pages: list[Page]) -> Iterator[Page]:
+    """The pages of a list that is paged by buttons are all saved under one address."""
+    seen: Counter[str] = Counter()
+    for page in pages:
+        address = without_fragment(page.url)
+        seen[address] += 1
+        yield page if seen[address] == 1 else page.model_copy(update={"url": f"{address}#saved-{seen[address]}"})

@@ -1,0 +1,160 @@
+"""Start addresses: one that was typed, or a list of them in a file."""
+
+import re
+from collections.abc import Iterator
+from pathlib import Path
+from typing import NamedTuple
+from urllib.parse import urlsplit
+
+from extraction.page.text import plain
+from extraction.page.urls import web_url
+from extraction.records import Affiliation
+from extraction.site.affiliation import affiliation_in
+from scraper.inputs.rows import Row, header_key
+from scraper.inputs.tables import read_table
+from storage.errors import UserError
+
+_COLUMNS = {
+    "url": "url, urls, link, links, address, web address, website, site, page, homepage, start url, list url,"
+    " faculty url, faculty list, faculty page, source url, 网址, 链接, 地址, 网站, 网页, 主页, 官网, 网址链接, 链接地址,"
+    " 师资网址, 师资链接, 师资页面, 列表页, 網址, 連結",
+    "university": "university, university name, institution, uni, 学校, 大学, 高校, 院校, 学校名称, 大学名称, 高校名称,"
+    " 院校名称, 學校, 大學",
+    "school": "school, school name, college, faculty, 学院, 院系, 学院名称, 院系名称, 院系所, 學院",
+    "department": "department, department name, dept, 系, 系所, 系别, 部门, 研究所, 學系",
+}
+_FIELDS = {header_key(header): field for field, headers in _COLUMNS.items() for header in headers.split(", ")}
+
+_SCHEME = re.compile(r"(?i)(https?)[:：][/／\\]{1,3}")
+_HOST = re.compile(
+    r"(?i)localhost|[\da-f:.]*:[\da-f:.]*|\d{1,3}(?:\.\d{1,3}){3}|(?:[\w-]{1,63}\.)+[^\W\d][\w-]{1,62}\.?"
+)
+_FILE_NAME = re.compile(r"(?i).*\.(?:s?html?|mht(?:ml)?|txt|csv|tsv|xlsx?|pdf|json|php|aspx?|jsp)")
+_WRAPPING = "<>\"'“”‘’「」《》,;，；。、"
+_BETWEEN_WORDS = re.compile(r"[\s，；、]+|[,;|：(（](?=https?:)")
+_BROKEN_ADDRESS = re.compile(r"(?i)://|^www\b|^htt?ps?\b|[a-z]\.[a-z]{2,}[/.]")
+_EXAMPLE = "Give the address as your browser shows it, such as https://cs.example.edu/people"
+
+
+class Source(NamedTuple):
+    url: str
+    affiliation: Affiliation
+
+
+def start_url(text: str) -> str:
+    """The address with its scheme. Where HTTPS is added and the site has none, the fetcher falls back on HTTP."""
+    if url := _address(text):
+        return url
+    raise UserError(f"{plain(text)[:200]!r} is not an http or https address. {_EXAMPLE}")
+
+
+def read_sources(path: Path | str) -> list[Source]:
+    """Each address once, in the file's order."""
+    rows = [row for row in read_table(path, _FIELDS) if not _is_comment(row)]
+    has_header = bool(rows) and any(header_key(cell) in _FIELDS for cell in rows[0].cells) and not _addresses(rows[0])
+    sources: dict[tuple[str, ...], Source] = {}
+    for url, affiliation in _from_columns(path, rows[0], rows[1:]) if has_header else _from_lines(path, rows):
+        first = sources.setdefault(_key(url), Source(url, affiliation))
+        filled = affiliation.model_copy(update=first.affiliation.model_dump(exclude_none=True))
+        sources[_key(url)] = Source(first.url, filled)
+    if not sources:
+        raise UserError(f"{path} holds no web address. Put one on each line, or in a column headed url or 网址.")
+    return list(sources.values())
+
+
+def _from_columns(path: Path | str, header: Row, rows: list[Row]) -> Iterator[Source]:
+    fields = [_FIELDS.get(header_key(cell)) for cell in header.cells]
+    column = _address_column(path, header, fields, rows)
+    last = max((row.line for row in rows if _addresses(row, column)), default=0)
+    for row in rows:
+        urls = _addresses(row, column)
+        if not urls and row.line > last and _is_note(row):
+            continue
+        if not urls:
+            raise _no_address(path, row, row.cells[column] if column < len(row.cells) else "")
+        if any(cell.strip() for cell in row.cells[len(fields) :]) and str(path).lower().endswith((".csv", ".txt")):
+            raise UserError(
+                f"{path}, line {row.line}: more cells than the header has. Put quotes around a cell with a comma."
+            )
+        names = {field: plain(cell) or None for field, cell in zip(fields, row.cells, strict=False) if field}
+        yield from (Source(url, Affiliation(**names)) for url in urls)
+
+
+def _address_column(path: Path | str, header: Row, fields: list[str | None], rows: list[Row]) -> int:
+    """The column that is headed as one and holds addresses; failing that, the only one that holds any."""
+    width = max((len(row.cells) for row in rows), default=0)
+    holding = [column for column in range(width) if any(_addresses(row, column) for row in rows)]
+    headed = [column for column, field in enumerate(fields) if field == "url"]
+    plainest = [column for column in headed if header_key(header.cells[column]) == "url"]
+    columns = [c for c in plainest if c in holding] or [c for c in headed if c in holding] or holding or headed or [0]
+    if len(columns) > 1 and holding:
+        numbers = " and ".join(str(column + 1) for column in columns)
+        raise UserError(f"{path} has addresses in columns {numbers}. Head only the one to crawl with url.")
+    return columns[0]
+
+
+def _from_lines(path: Path | str, rows: list[Row]) -> Iterator[Source]:
+    """With no header, a name beside an address counts where it says what it is, as 示例大学 does."""
+    for row in rows:
+        urls = _addresses(row)
+        if not urls and any(_BROKEN_ADDRESS.search(cell) for cell in row.cells):
+            raise _no_address(path, row, " ".join(row.cells))
+        beside = (" ".join(word for word in _BETWEEN_WORDS.split(cell) if not _address(word)) for cell in row.cells)
+        affiliation = affiliation_in(["|".join(beside)])
+        yield from (Source(url, affiliation) for url in urls)
+
+
+def _addresses(row: Row, column: int | None = None) -> list[str]:
+    """What a cell says comes before what it links to, since Excel keeps the old link when the text is corrected."""
+    found: list[str] = []
+    for number, cell in enumerate(row.cells):
+        if column in (None, number):
+            linked = (link for place, link in row.links if place == number)
+            found += _written(cell) or filter(None, map(_address, linked))
+    return found
+
+
+def _written(cell: str) -> list[str]:
+    """A bare name such as "St.Andrews" is no address where the same cell has a full one."""
+    words = _BETWEEN_WORDS.split(cell.partition(" #")[0])
+    full = [word for word in words if _SCHEME.search(word)]
+    return list(filter(None, map(_address, full or [word for word in words if not word.istitle() or "/" in word])))
+
+
+def _address(text: str) -> str | None:
+    text = plain(text).strip(_WRAPPING)
+    text = text.rstrip(")）") if "(" not in text else text
+    scheme = _SCHEME.match(text)
+    rest = text[scheme.end() :] if scheme else text.removeprefix("//")
+    parts = urlsplit(url) if (url := web_url(f"http://{rest}")) else None
+    if parts is None or " " in parts.netloc:
+        return None
+    if scheme:
+        return f"{scheme[1].lower()}://{rest}" if parts.hostname not in ("http", "https") else None
+    host = parts.hostname or ""
+    if "@" in parts.netloc or len(host) > 253 or not _HOST.fullmatch(host) or _FILE_NAME.fullmatch(host):
+        return None
+    is_local = parts.port not in (None, 443) or host == "localhost" or host[-1].isdigit()
+    return f"{'http' if is_local else 'https'}://{rest}"
+
+
+def _key(url: str) -> tuple[str, ...]:
+    parts = urlsplit(url)
+    route = parts.fragment if parts.fragment.startswith(("/", "!")) else ""
+    return parts.netloc.lower(), parts.path.rstrip("/"), parts.query, route
+
+
+def _is_comment(row: Row) -> bool:
+    """A lone `#` heads a column of row numbers."""
+    first = row.cells[0].strip()
+    return first.startswith("#") and not any(header_key(cell) in _FIELDS for cell in row.cells)
+
+
+def _is_note(row: Row) -> bool:
+    filled = [cell for cell in row.cells if cell.strip()]
+    return len(filled) == 1 and not _BROKEN_ADDRESS.search(filled[0]) and affiliation_in(filled) == Affiliation()
+
+
+def _no_address(path: Path | str, row: Row, text: str) -> UserError:
+    fault = f"{plain(text)[:200]!r} is not an http or https address" if text.strip() else "the address is missing"
+    return UserError(f"{path}, line {row.line}: {fault}. Mend the line or remove it.")

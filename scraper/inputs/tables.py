@@ -1,0 +1,114 @@
+"""Text, CSV and Excel files, as people really save them."""
+
+import csv
+import io
+import re
+from collections.abc import Collection, Iterator
+from itertools import islice
+from pathlib import Path
+
+from extraction.page.decode import decode
+from scraper.inputs.files import read_bytes
+from scraper.inputs.rows import Row, find_header, header_key, is_blank
+from storage.errors import UserError
+
+_TABLE_BYTES = 200_000_000
+_DELIMITERS = "\t,;|，；"
+_SAMPLE_ROWS = 60
+_SEP_LINE = re.compile(r'(?i)"?sep=(.)"?[,;\t]*(?:\r\n?|\n)')
+_FOREIGN = {b"\xd0\xcf\x11\xe0": "an old Excel file (.xls), or one with a password", b"%PDF": "a PDF"}
+_SAVE_AGAIN = "Save it as .xlsx or .csv."
+_ONE_ADDRESS = re.compile(r"https?://[!-~]+")
+
+
+def read_table(path: Path | str, known_headers: Collection[str]) -> list[Row]:
+    """The rows that aren't blank, with each cell's text exactly as it stands.
+
+    Where a row holds some of `known_headers` (compared by `header_key`), that row comes first, the title above it and
+    its repeats are left out, and no row is shorter. Otherwise every row is given.
+    """
+    path = Path(path)
+    data = read_bytes(path, _TABLE_BYTES)
+    keys = set(map(header_key, known_headers))
+    for signature, kind in _FOREIGN.items():
+        if data.startswith(signature):
+            raise UserError(f"{path} is {kind}. {_SAVE_AGAIN}")
+    rows = _workbook_rows(path, data, keys) if data.startswith(b"PK\x03\x04") else _text_rows(path, data, keys)
+    if not rows:
+        raise UserError(f"{path} is empty. Check that it was saved, and that this is the right file.")
+    return _under_header(rows, keys)
+
+
+def _under_header(rows: list[Row], keys: Collection[str]) -> list[Row]:
+    found = find_header(rows, keys)
+    if not found.known:
+        return rows
+    header, *body = rows[found.position :]
+    width = len(header.cells)
+    padded = (row._replace(cells=row.cells + ("",) * (width - len(row.cells))) for row in body)
+    return [header, *(row for row in padded if row.cells != header.cells)]
+
+
+def _workbook_rows(path: Path, data: bytes, keys: Collection[str]) -> list[Row]:
+    """The sheet with the most known headers, and any others that have the same header."""
+    from scraper.inputs.workbooks import sheets_of  # openpyxl is slow to import
+
+    sheets = {name: rows for name, rows in sheets_of(path, data).items() if rows}
+    known = {name: find_header(rows, keys).known for name, rows in sheets.items()}
+    most = max(known.values(), default=0)
+    best = {name: _under_header(rows, keys) for name, rows in sheets.items() if known[name] == most}
+    if most and len({rows[0].cells for rows in best.values()}) > 1:
+        raise UserError(f"{path} has tables with different columns in the sheets {', '.join(best)}. Keep one of them.")
+    return [row for rows in best.values() for row in rows]
+
+
+def _text_rows(path: Path, data: bytes, keys: Collection[str]) -> list[Row]:
+    text = decode(data).replace("\ufeff", "").rstrip("\x1a\x00")
+    if "\x00" in text:
+        raise UserError(f"{path} is not a text file. {_SAVE_AGAIN}")
+    if text.lstrip()[:14].lower().startswith(("<!doctype", "<html", "<?xml", "<table", "{\\rtf")):
+        raise UserError(f"{path} is a web page or formatted text, not a table. {_SAVE_AGAIN}")
+    if stated := _SEP_LINE.match(text):
+        text, delimiter = "\n" + text[stated.end() :], stated[1]
+    else:
+        delimiter = _delimiter(text, keys, is_csv=path.suffix.lower() == ".csv")
+    rows = list(_parsed(text, delimiter))
+    _check_quotes(path, text, rows[-1:], delimiter)
+    return rows
+
+
+def _delimiter(text: str, keys: Collection[str], is_csv: bool) -> str:
+    """The one that brings out the header; without a header, one that every line has. A tab splits nothing else."""
+    samples = {delimiter: list(islice(_parsed(text, delimiter), _SAMPLE_ROWS)) for delimiter in _DELIMITERS}
+    headers = {delimiter: find_header(rows, keys) for delimiter, rows in samples.items()}
+    if any(header.known for header in headers.values()):
+        return max(
+            headers, key=lambda d: (headers[d].known, len(samples[d][headers[d].position].cells) if samples[d] else 0)
+        )
+    if not is_csv and all(_ONE_ADDRESS.fullmatch(row.cells[0].strip()) for row in samples["\t"]):
+        return "\t"  # a comma or semicolon is then part of an address
+    return next((d for d, rows in samples.items() if all(len(row.cells) > 1 for row in rows)), "\t")
+
+
+def _parsed(text: str, delimiter: str) -> Iterator[Row]:
+    csv.field_size_limit(_TABLE_BYTES)
+    reader = csv.reader(
+        io.StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=_is_spaced(text, delimiter)
+    )
+    line = 1
+    for cells in reader:
+        if not is_blank(row := Row(line, tuple(cells))):
+            yield row
+        line = reader.line_num + 1
+
+
+def _is_spaced(text: str, delimiter: str) -> bool:
+    """Typed by hand, as in `name, "a, b"`, where the space would hide the quote."""
+    return 2 * text.count(f"{delimiter} ") > text.count(delimiter) and f'{delimiter}"' not in text
+
+
+def _check_quotes(path: Path, text: str, last: list[Row], delimiter: str) -> None:
+    """A quote that is never closed takes every later line into one cell."""
+    rest = "".join(islice(io.StringIO(text, newline=""), last[0].line - 1, None)) if last else ""
+    if len(list(_parsed(f"{rest}\n.", delimiter))) < len(last) + 1:
+        raise UserError(f'{path}, line {last[0].line}: a quotation mark (") is never closed. Close or remove it.')
