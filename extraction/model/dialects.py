@@ -76,10 +76,10 @@ class Dialect(Frozen):
 
     def mended(self, complaint: str, limit: int) -> Self | None:
         """The next form to try, if the provider's complaint names a field that can change."""
-        if "response_format" in complaint or "json" in complaint:
-            return self._plainer_json()
         if named := [name for name in self.switches if name in complaint]:
             return self._without(named)
+        if "response_format" in complaint or "json" in complaint:
+            return self._plainer_json()
         if self.switches and ("think" in complaint or "reasoning" in complaint):
             return self._without(list(self.switches))
         if self.limit_name not in complaint:

@@ -8,6 +8,7 @@ from urllib.parse import urlsplit
 from pydantic import BaseModel, ConfigDict, Field, SecretStr, field_validator
 
 OPENAI_URL = "https://api.openai.com/v1"
+MAX_CANDIDATES = 40  # longer answers begin to skip people
 LIMIT_NAMES = ("max_tokens", "max_completion_tokens")
 _OUR_FIELDS = ("model", "messages", "stream", "n")
 
@@ -19,7 +20,7 @@ class ModelSettings(BaseModel):
     model: str = Field(min_length=1)
     base_url: str | None = None
     api_key: SecretStr = SecretStr("")
-    max_candidates: int = Field(default=40, ge=1)  # longer answers begin to skip people
+    max_candidates: int = Field(default=MAX_CANDIDATES, ge=1)
     max_output_tokens: int = Field(default=4096, ge=16)  # 40 people with details take about 2,500
     concurrency: int = Field(default=8, ge=1)
     timeout: float = Field(default=180, gt=0)  # seconds for a whole call; a small model on a laptop needs 90

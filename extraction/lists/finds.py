@@ -1,0 +1,94 @@
+"""From the model's finds to observations: what rules say of each record, with what the model adds to it."""
+
+from collections.abc import Iterable, Sequence
+from collections import Counter
+
+from extraction.lists.chunks import Find
+from extraction.lists.details import describe
+from extraction.lists.entries import clauses
+from extraction.lists.witness import Sighting, Witness
+from extraction.page.names import name_key
+from extraction.page.privacy import redact
+from extraction.page.text import squeeze
+from extraction.page.titles import find_title
+from extraction.records import Evidence, Field, Hold, HoldKind, Observation, ReaderName, Role
+
+_QUOTE_CHARACTERS = 240
+
+
+def newcomers(finds: Sequence[Find], known: Iterable[Observation], witness: Witness) -> dict[Sighting, Observation]:
+    """Those whom only the model saw. They get nothing that is a sighted person's, and thin evidence is held."""
+    known = list(known)
+    names = {name_key(person.name) for person in known}
+    taken = {value for person in known for value in (person.profile_url, *person.emails)}
+    peers = Counter(find.sighting.group for find in finds) + Counter(person.group for person in known)
+    people = {}
+    for find in finds:
+        person = _without(describe(witness, find.sighting), taken)
+        if name_key(person.name) in names and not (person.emails or (person.profile_url and _stands_apart(find))):
+            continue  # a mention of someone who is already listed
+        evidence = person.evidence | {Field.NAME: _evidence(find, person)}
+        holds = person.holds + _doubts(find, person, peers[find.sighting.group])
+        people[find.sighting] = person.model_copy(update={"evidence": evidence, "holds": holds})
+    return people
+
+
+def with_details(person: Observation, find: Find) -> Observation:
+    candidate = find.candidate
+    if candidate.title and _is_better_title(candidate.title, person.title):
+        person = _with(person, find, Field.TITLE, candidate.title)
+    if not person.research and (topics := tuple(each for each in candidate.research if redact(each) == each)):
+        person = _with(person, find, Field.RESEARCH, topics)
+    return person
+
+
+def with_role(person: Observation, find: Find, role: Role) -> Observation:
+    return _with(person, find, Field.ROLE, role)
+
+
+def _is_better_title(title: str, by_rule: str | None) -> bool:
+    """ "Professor" stands in "Associate Professor" too, and a model may take any line for a title."""
+    if redact(title) != title:
+        return False
+    return not by_rule or (squeeze(title) not in squeeze(by_rule) and find_title(title) is not None)
+
+
+def _with(person: Observation, find: Find, field: Field, value: object) -> Observation:
+    return person.model_copy(
+        update={field.value: value, "evidence": person.evidence | {field: _evidence(find, person)}}
+    )
+
+
+def _evidence(find: Find, person: Observation) -> Evidence:
+    return Evidence(url=person.url, quote=redact(find.entry.text)[:_QUOTE_CHARACTERS], reader=ReaderName.MODEL)
+
+
+def _without(person: Observation, taken: set[str | None]) -> Observation:
+    emails = tuple(email for email in person.emails if email not in taken)
+    link = None if person.profile_url in taken else person.profile_url
+    lost = {field for field, value in ((Field.EMAIL, emails), (Field.PROFILE_URL, link)) if not value}
+    evidence = {field: each for field, each in person.evidence.items() if field not in lost}
+    return person.model_copy(update={"emails": emails, "profile_url": link, "evidence": evidence})
+
+
+def _doubts(find: Find, person: Observation, peers: int) -> tuple[Hold, ...]:
+    if person.emails:
+        return ()
+    if not _stands_apart(find):
+        where = "within a sentence"
+    elif peers == 1 and not (person.title or find.candidate.title):
+        where = "with no title, address or others like it"
+    else:
+        return ()
+    reason = f"only the model saw this name, {where}"
+    return (Hold(kind=HoldKind.LOW_CONFIDENCE, field=Field.NAME, reason=reason, quote=_evidence(find, person).quote),)
+
+
+def _stands_apart(find: Find) -> bool:
+    """Whether the name, with at most a title, fills an element or a clause, as on a list and not in a headline."""
+    key = name_key(find.sighting.name)
+    for row in find.entry.rows:
+        for text in (row.text, *clauses(row.text), *(piece.text for piece in row.line.pieces)):
+            if key in (name_key(text), name_key(text.replace(find_title(text) or "\0", " "))):
+                return True
+    return False

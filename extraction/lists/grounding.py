@@ -1,0 +1,138 @@
+"""The evidence layer: a name or value counts only if it stands in the chunk, and a value only in its own record."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import islice, takewhile
+
+from extraction.lists.chunks import Chunk, Find
+from extraction.lists.entries import Entry
+from extraction.lists.witness import Sighting, Witness
+from extraction.model.question import Candidate, Reply
+from extraction.page.names import clean_name, could_be_name, find_name, name_key
+from extraction.page.text import squeeze
+from extraction.page.titles import find_title
+
+_NEARBY_ENTRIES = 8  # details may follow a name in lines that the witness didn't tie to it
+_LONGEST_VALUE = 200
+_LONGEST_NOTE = 80
+
+
+@dataclass
+class Grounded:
+    """`invented` counts the candidates whose names aren't in the chunk."""
+
+    finds: list[Find] = field(default_factory=list)
+    discarded: list[str] = field(default_factory=list)
+    invented: int = 0
+
+
+def ground(reply: Reply, chunk: Chunk, witness: Witness) -> Grounded:
+    namesakes: dict[str, list[Candidate]] = defaultdict(list)
+    for candidate in reply.candidates:
+        namesakes[name_key(candidate.name[:_LONGEST_VALUE])].append(candidate)
+    grounded, places = Grounded(), _Places(chunk, witness, set(namesakes))
+    finds: list[Find] = []
+    for key, candidates in namesakes.items():
+        if found := places.of(key, candidates):
+            finds += found
+        else:
+            grounded.invented += len(candidates)
+            grounded.discarded.append(_note("name", candidates[0].name))
+    peopled = {find.entry for find in (*chunk.finds, *finds)}
+    for find in finds:
+        candidate, discarded = _shown(find, _own_text(find, chunk, peopled))
+        grounded.finds.append(find._replace(candidate=candidate))
+        grounded.discarded += discarded
+    return grounded
+
+
+class _Places:
+    """Where in a chunk a name stands: at the witness's sightings of it, or else in a row."""
+
+    def __init__(self, chunk: Chunk, witness: Witness, named: set[str]) -> None:
+        self._chunk, self._witness, self._named = chunk, witness, named
+        self._sighted: dict[str, list[tuple[Sighting, Entry]]] = defaultdict(list)
+        for entry in chunk.entries:
+            for sighting in entry.sightings:
+                self._sighted[name_key(sighting.name)].append((sighting, entry))
+
+    def of(self, key: str, candidates: list[Candidate]) -> list[Find]:
+        """A person may be listed twice and named once, or two may share a name of which the witness saw one."""
+        name = clean_name(candidates[0].name[:_LONGEST_VALUE])
+        sighted = self._sighted.get(key, [])
+        places = [(sighting, entry, True) for sighting, entry in sighted]
+        if len(places) < len(candidates) and could_be_name(name) and find_name(name, self._chunk.text.replace("|", "")):
+            taken = {entry for _, entry in sighted}
+            elsewhere = sorted(self._elsewhere(name, taken), key=lambda place: (not place[2], len(place[1].text)))
+            places += elsewhere[: len(candidates) - len(places)]
+        return [
+            Find(sighting, entry, _likeliest(candidates, index, entry), witnessed)
+            for index, (sighting, entry, witnessed) in enumerate(places)
+        ]
+
+    def _elsewhere(self, name: str, taken: set[Entry]) -> Iterator[tuple[Sighting, Entry, bool]]:
+        entries = self._chunk.entries
+        for entry, following in zip(entries, (*entries[1:], None), strict=True):
+            if entry in taken:
+                continue
+            if variant := next((each for each in entry.sightings if self._is_variant(name, each)), None):
+                yield variant, entry, True
+            elif (line := _line_with(name, entry, following)) is not None:
+                yield self._witness.sight(name, line), entry, False
+
+    def _is_variant(self, name: str, sighting: Sighting) -> bool:
+        """A longer or shorter form of a sighted name, unless the reply also has that name as it is."""
+        overlap = find_name(name, sighting.name) or find_name(sighting.name, name)
+        return overlap and name_key(sighting.name) not in self._named
+
+
+def _line_with(name: str, entry: Entry, following: Entry | None) -> int | None:
+    """The line where the name stands apart from those sighted. Surname and given name may be in two cells."""
+    texts = [row.text for row in entry.rows]
+    for sighting in entry.sightings:
+        texts = [text.replace(sighting.name, " ") for text in texts]
+    after = [*texts[1:], following.text if following and not following.sightings else ""]
+    for row, text in zip(entry.rows, texts, strict=True):
+        if find_name(name, text):
+            return row.line.number
+    for row, text, next_text in zip(entry.rows, texts, after, strict=True):
+        if text and next_text and name_key(f"{text} {next_text}") == name_key(name) != name_key(next_text):
+            return row.line.number
+    return None
+
+
+def _likeliest(namesakes: Sequence[Candidate], index: int, entry: Entry) -> Candidate:
+    """Namesakes come in the page's order, unless their titles say otherwise."""
+    in_order = namesakes[min(index, len(namesakes) - 1)]
+    fitting = [each for each in namesakes if each.title and squeeze(each.title) in squeeze(entry.text)]
+    return fitting[0] if fitting and in_order not in fitting else in_order
+
+
+def _own_text(find: Find, chunk: Chunk, peopled: set[Entry]) -> str:
+    following = islice(chunk.entries, chunk.entries.index(find.entry) + 1, None)
+    nearby = takewhile(lambda entry: not entry.sightings and entry not in peopled, islice(following, _NEARBY_ENTRIES))
+    return "\n".join(entry.text for entry in (find.entry, *nearby))
+
+
+def _shown(find: Find, own_text: str) -> tuple[Candidate, list[str]]:
+    """The candidate with only the values that the page shows for them, and a note of each other value."""
+    candidate, own, name = find.candidate, squeeze(own_text), squeeze(find.sighting.name)
+
+    def stands(value: str, text: str = own) -> bool:
+        return len(value) <= _LONGEST_VALUE and squeeze(value) not in name and squeeze(value) in text
+
+    title = candidate.title
+    headings = squeeze("".join(row.text for row in find.entry.headings))
+    if title and not (stands(title) or (stands(title, headings) and find_title(title))):
+        title = None
+    research = tuple(dict.fromkeys(topic for topic in candidate.research if stands(topic)))
+    discarded = [_note("title", candidate.title)] if candidate.title and not title else []
+    discarded += [_note("research", topic) for topic in candidate.research if topic not in research]
+    # Addresses are code's to find, and the chunk shows none.
+    discarded += [_note("email", candidate.email)] if candidate.email else []
+    return candidate.model_copy(update={"title": title, "research": research, "email": None}), discarded
+
+
+def _note(field_name: str, value: str) -> str:
+    return f"{field_name}: {value[:_LONGEST_NOTE]}"
