@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
+from itertools import islice
 from urllib.parse import urlsplit
 
 from extraction.page.disguises import link_target
@@ -16,6 +17,7 @@ from extraction.records import Empty, Field, Hold, HoldKind
 from extraction.wordlists import words
 
 _LEAD = 60  # characters before an address that may say whose it is
+_SMALL_BLOCK = 5  # child elements
 _SHORT_LINE = 40  # a longer line is a sentence, and no label for the line below
 _LOCAL_ALONE = re.compile(r"[a-z][a-z0-9._-]{1,40}(?: ?(?:@|#|[\[(]at[\])]))?(?: ?[(（].{1,60})?", re.ASCII)
 _CIPHER = re.compile(r"[A-Za-z0-9+/=]{32}|\[email.protected\]|(?i:protected from spambots|javascript enabled)")
@@ -191,7 +193,9 @@ def _has_script(*blocks: Element) -> bool:
 def _scripts_in(block: Element) -> list[Element]:
     """Those of a small block and of the cell beside it; a large block's scripts are the site's."""
     beside = block.getnext()
-    small = [each for each in (block, beside) if each is not None and next(iter(each[5:6]), None) is None]
+    small = [
+        each for each in (block, beside) if each is not None and next(islice(each, _SMALL_BLOCK, None), None) is None
+    ]
     return [script for each in small for script in each.iter("script")]
 
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from enum import StrEnum
-from functools import cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from extraction.page.outline import Line
@@ -45,11 +45,12 @@ def entries_in(lines: Sequence[Line]) -> list[Entry]:
     return [Entry(label, value, place) for place, line in enumerate(lines) for label, value in _fields(line)]
 
 
-def is_label(text: str) -> bool:
-    """Whether the text is a label and nothing more."""
+@lru_cache(maxsize=4096)  # a site's menus and labels come back on every page
+def label_of(text: str) -> Label | None:
+    """The kind of a text that is a label and nothing more."""
     found = _opening().match(text, 0, _LONGEST_LABEL)
     rest = found and _AFTER_LABEL.match(text, found.end())
-    return bool(rest and rest.end() == len(text))
+    return _kind(found["label"]) if found and rest and rest.end() == len(text) else None
 
 
 def _fields(line: Line) -> Iterator[tuple[Label, str]]:

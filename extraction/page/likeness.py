@@ -14,6 +14,8 @@ _HONORIFICS = frozenset(["dr", "prof", "professor", "mr", "mrs", "ms", "phd", "j
 _MOST_READINGS = 12  # of a name whose characters each have several
 _TELLING = 4  # letters from which a form can't turn up inside another word by chance
 _LONGEST_NAME = 60
+_LONGEST_HEADING = 10  # words
+_TWO_CAPITALISED = re.compile(r"[A-ZÀ-Þ][\w.-]{0,30},? \(?[A-ZÀ-Þ]")
 
 
 class Likeness(IntEnum):
@@ -32,6 +34,35 @@ def likeness(email: str, name: str) -> Likeness:
     if letters in slight or slight.intersection(parts) or any(f in letters for f in slight if len(f) >= _TELLING):
         return Likeness.SOME
     return Likeness.NONE
+
+
+def spells_name(text: str, name: str) -> bool:
+    """Whether the text has the name in another form: in pinyin, or with a given name cut short or left out."""
+    latin = _latin_words(text) if _TWO_CAPITALISED.search(text) else []
+    if not 2 <= len(latin) <= _LONGEST_HEADING:
+        return False
+    runs = {"".join(latin[n : n + size]) for size in (2, 3) for n in range(len(latin) - size + 1)}
+    if _HAN_RUN.search(name):
+        return any({family + "".join(given), "".join(given) + family} & runs for family, given in _readings(name))
+    ours = _latin_words(" ".join(reversed(name.split(","))))
+    if len(ours) < 2 or ours[-1] not in latin[1:]:
+        return False
+    before = latin[: latin.index(ours[-1], 1)][-3:]
+    return any(_shortens(one, other) for one in before for other in ours[:-1] if len(one) > 1 or len(before) == 1)
+
+
+def _shortens(one: str, other: str) -> bool:
+    """Chris for Christopher, or an initial. Wei is not short for Weiming."""
+    short, long = sorted((one, other), key=len)
+    return (
+        short == long
+        or (long.startswith(short) and len(short) not in (2, 3))
+        or (len(short) > 3 and long[:4] == short[:4])
+    )
+
+
+def _latin_words(text: str) -> list[str]:
+    return [word for word in _LATIN_WORD.findall(fold(text)) if word not in _HONORIFICS]
 
 
 def letters_of(email: str) -> str:
@@ -53,6 +84,7 @@ def forms_of(name: str) -> tuple[frozenset[str], frozenset[str]]:
     return frozenset(clear), frozenset(form for form in slight if len(form) > 1)
 
 
+@lru_cache(maxsize=256)
 def _readings(name: str) -> list[tuple[str, list[str]]]:
     """Each way to take the name as a family name and the parts of a given name."""
     readings = []
@@ -60,7 +92,7 @@ def _readings(name: str) -> list[tuple[str, list[str]]]:
         for syllables in _pinyin(han[0]):
             cuts = (1, 2) if len(syllables) > 2 else (1,)
             readings += [("".join(syllables[:cut]), list(syllables[cut:])) for cut in cuts]
-    latin = [word for word in _LATIN_WORD.findall(fold(name)) if word not in _HONORIFICS]
+    latin = _latin_words(name)
     if len(latin) > 1:
         readings += [(word, latin[:n] + latin[n + 1 :]) for n, word in enumerate(latin) if len(word) > 1]
     return readings

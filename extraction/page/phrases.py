@@ -1,4 +1,4 @@
-"""Word lists as regular expressions."""
+"""Matching and measuring text across scripts."""
 
 import re
 from collections.abc import Iterable
@@ -10,6 +10,11 @@ LETTER = "a-zA-Z\u00c0-\u024f\u0370-\u052f\u1e00-\u1eff"  # of the scripts that 
 
 _IS_LETTER = re.compile(f"[{LETTER}]").match
 _IS_HAN = re.compile(f"[{HAN}]").match
+
+
+def width(text: str) -> int:
+    """A length that means the same in every script: a Chinese character says as much as three letters."""
+    return len(text.encode(errors="replace"))
 
 
 def any_of(phrases: Iterable[str], *, padded: bool = False) -> str:

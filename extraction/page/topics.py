@@ -6,9 +6,9 @@ from functools import cache
 from typing import NamedTuple
 
 from extraction.page.emails import without_addresses
-from extraction.page.labels import NUMBERING, Entry, Label, entries_in, is_label
+from extraction.page.labels import NUMBERING, Entry, Label, entries_in, label_of
 from extraction.page.outline import Line
-from extraction.page.phrases import CJK, HAN, any_of
+from extraction.page.phrases import CJK, HAN, any_of, width
 from extraction.page.privacy import redact
 from extraction.wordlists import words
 
@@ -99,12 +99,12 @@ def topics_of(texts: Sequence[str]) -> tuple[str, ...]:
     """The topics in what stands under a research label: a list, or prose."""
     if not texts:
         return ()
-    if not _NUMBERED(texts[0]) and (stated := stated_topics(texts[:1] + [t for t in texts[1:] if _NUMBERED(t)]).topics):
+    if not _NUMBERED(texts[0]) and (stated := stated_topics([texts[0], *filter(_NUMBERED, texts[1:])]).topics):
         return stated
     numbered = [text for text in texts if _NUMBERED(text)]
     if len(numbered) > 1:
         return _listed(numbered)
-    short = [text for text in texts if _width(text) <= _LONGEST_TOPIC]
+    short = [text for text in texts if width(text) <= _LONGEST_TOPIC]
     return _listed(short) if len(short) > 1 else split_topics(_first_sentence(texts[0]))
 
 
@@ -122,7 +122,7 @@ def _listed(items: Sequence[str]) -> tuple[str, ...]:
     for item in items:
         item = _LINK.sub("", without_addresses(item[_end_of(_OPENERS, item) :]))
         head = re.split("[：:]|——| [–—-] ", item, maxsplit=1)[0]
-        text = _first_sentence(head if _width(item) > _LONGEST_TOPIC else item)
+        text = _first_sentence(head if width(item) > _LONGEST_TOPIC else item)
         parts += split_topics(text) if _CJK.search(text) and not re.search("[：:]", text) else [text]
     return _tidied(parts)
 
@@ -191,21 +191,17 @@ def _tidy(part: str) -> str:
 
 
 def is_topic(text: str) -> bool:
-    return len(text) > 1 and _width(text) <= _LONGEST_TOPIC and not _NO_TOPIC.search(text) and not _is_heading(text)
+    return len(text) > 1 and width(text) <= _LONGEST_TOPIC and not _NO_TOPIC.search(text) and not _is_heading(text)
 
 
 def _is_heading(text: str) -> bool:
     """A Latin label such as "Education" or "Software" is also a field of research."""
-    return is_label(text) and (not text.isascii() or "research" in text.lower())
+    return label_of(text) is not None and (not text.isascii() or "research" in text.lower())
 
 
 def _end_of(pattern: re.Pattern[str], text: str) -> int:
     found = pattern.match(text)
     return found.end() if found else 0
-
-
-def _width(text: str) -> int:
-    return len(text) + 2 * len(_CJK.findall(text))
 
 
 def _quote(text: str, topics: Sequence[str]) -> str:

@@ -1,0 +1,107 @@
+"""The few lines of a profile that a model is shown."""
+
+import re
+from collections.abc import Iterable, Iterator
+
+from extraction.page.emails import without_addresses
+from extraction.page.labels import Label
+from extraction.page.names import find_name
+from extraction.page.privacy import redact
+from extraction.page.titles import find_rank, find_title
+from extraction.page.phrases import width
+from extraction.profiles.rules import Part, RuleReading
+from extraction.profiles.standing import Source
+from extraction.records import Field
+
+# Widths: a token is about four, in Chinese and English alike.
+_NAME_WIDTH = 150
+_TITLE_WIDTH = 400
+_RESEARCH_WIDTH = 1300
+_ADDRESS_WIDTH = 300
+_SECTION_LINES = 16
+_HEAD_LINES = 6
+_SHORT = 130
+_SENTENCE_ENDS = re.compile(r"(?<=。)|(?<=[a-z)]{3}\.) (?=[A-Z])")
+_OF_RESEARCH = re.compile(
+    r"研究(?![生员員所院室]|中心)|从事|從事|致力|方向|领域|領域|专注|聚焦|关注|专长|専門|연구|(?i:research|interest|focus|speciali[sz]|expert"
+    r"|\bworks? (?:on|in)\b|\bstud(?:y|ies)\b|investiga|pesquisa|recherche|ricerca|forsch|onderzoek|исследован)"
+)
+
+
+def excerpt_of(ruled: RuleReading, name: str) -> str:
+    """Where a label settles a field, only its lines are shown. Elsewhere, every line that might bear on it is."""
+    first = ruled.parts[0].body
+    naming = [first.lines[0].text if find_name(name, first.lines[0].text) else first.outline.title]
+    texts = [
+        *_within(_NAME_WIDTH, _sentences(naming)),
+        *_within(_TITLE_WIDTH, _about_title(ruled)),
+        *_within(_RESEARCH_WIDTH, _about_research(ruled)),
+    ]
+    shown = [without_addresses(text) for text in texts]
+    if not ruled.reading.observation.emails:
+        shown += _within(_ADDRESS_WIDTH, (address.quote for part in ruled.parts for address in part.unclear))
+    lines = list(dict.fromkeys(filter(None, shown)))
+    return "\n".join(line for line in lines if not any(line in other and line != other for other in lines))
+
+
+def may_say_more(ruled: RuleReading) -> bool:
+    """Whether the page seems to hold something that the rules did not get."""
+    observation = ruled.reading.observation
+    texts = [text for part in ruled.parts for text in part.texts]
+    if not observation.emails and any(part.unclear for part in ruled.parts):
+        return True
+    if not observation.title and any(map(find_rank, texts)):
+        return True
+    return not observation.research and any(width(text) > _SHORT / 4 and _OF_RESEARCH.search(text) for text in texts)
+
+
+def _about_title(ruled: RuleReading) -> Iterator[str]:
+    if evidence := ruled.reading.observation.evidence.get(Field.TITLE):
+        yield evidence.quote
+    if ruled.source(Field.TITLE) is not Source.LABEL:
+        for part in ruled.parts:
+            head = [text for text in part.texts[1:_HEAD_LINES] if width(text) <= _SHORT]
+            yield from (text for text in head if not evidence or find_title(text))
+            yield from filter(find_rank, _sentences(part.texts))
+
+
+def _about_research(ruled: RuleReading) -> Iterator[str]:
+    evidence = ruled.reading.observation.evidence.get(Field.RESEARCH)
+    for part in ruled.parts:
+        yield from _sections(part, Label.RESEARCH)
+    if evidence:
+        yield evidence.quote
+    if ruled.source(Field.RESEARCH) is not Source.LABEL:
+        for part in ruled.parts:
+            yield from filter(_OF_RESEARCH.search, _sentences(text for text in part.texts if width(text) > _SHORT / 4))
+            yield from _sections(part, Label.RESEARCH_BROAD)
+    if not evidence:
+        yield from (text for part in ruled.parts for text in part.texts)
+
+
+def _sections(part: Part, label: Label) -> Iterator[str]:
+    entries, own = part.body.entries, set(part.texts)
+    for entry, following in zip(entries, [*entries[1:], None], strict=False):
+        if entry.label is label:
+            end = min(following.place if following else len(part.body.lines), entry.place + _SECTION_LINES)
+            below = [line.text for line in part.body.lines[entry.place + 1 : end] if line.text in own]
+            if entry.value or below:
+                yield part.body.lines[entry.place].text
+                yield from below[: 1 if entry.value and not entry.value.endswith(("：", ":")) else None]
+
+
+def _sentences(texts: Iterable[str]) -> Iterator[str]:
+    return (sentence for text in texts for sentence in _SENTENCE_ENDS.split(text) if sentence)
+
+
+def _within(room: int, texts: Iterable[str]) -> Iterator[str]:
+    """As many as fit, the last one cut short. Private values are kept from the provider too."""
+    seen: set[str] = set()
+    for text in texts:
+        if text not in seen:
+            seen.add(text)
+            text = redact(text)
+            yield text if width(text) <= room else text[: len(text) * room // width(text)]
+            room -= width(text)
+            if room <= 0:
+                return

@@ -1,0 +1,151 @@
+"""Weighing a model's answer about a profile against the page, and against the rules."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from extraction.model.question import Candidate, Reply
+from extraction.page.emails import without_addresses
+from extraction.page.names import find_name, name_key
+from extraction.page.spellings import plain_address
+from extraction.page.phrases import width
+from extraction.page.text import plain, squeeze
+from extraction.page.titles import bare_title, find_rank, find_title
+from extraction.page.topics import MOST_TOPICS, is_topic
+from extraction.profiles.rules import RuleReading, evidence_for
+from extraction.profiles.standing import Source
+from extraction.records import Action, Decision, Evidence, Field, Hold, HoldKind, ProfileReading, ReaderName
+
+CHUNK = "1"  # a profile is never split
+_LONGEST_TITLE = 120
+_CLAUSE_WIDTH = 60  # a "topic" that rules cut from prose and that is wider than this is a clause
+
+
+class Weighed(NamedTuple):
+    """`agrees` is None where the model gave no answer about the person."""
+
+    reading: ProfileReading
+    agrees: bool | None
+
+
+def weigh(ruled: RuleReading, reply: Reply, shown: str, why: str) -> Weighed:
+    """The rules' reading, with what the model adds and the page bears out. `why` is why the model was asked."""
+    name = ruled.reading.observation.name
+    candidate = next((each for each in reply.candidates if _is_about(each, name)), None)
+    decision = Decision(
+        chunk=CHUNK,
+        action=Action.FALL_BACK,
+        reason=f"{why}; {reply.problem or 'the model did not name the person'}",
+        reader=ReaderName.BUILT_IN,
+        text=shown,
+        witness_count=1,
+        model_count=reply.count if reply.usable else None,
+        answer_key=reply.answer_key,
+        kept=(name,),
+    )
+    if candidate is None:
+        return Weighed(ruled.reading.model_copy(update={"decisions": (decision,)}), None)
+    grounded, discarded = _grounded(candidate, ruled, shown)
+    changes = _changes(grounded, ruled)
+    verdict = f"the model gave the {' and '.join(changes)}" if changes else "the model agrees with the rules"
+    outcome = {"action": Action.KEEP, "reason": f"{why}; {verdict}", "reader": ReaderName.MODEL, "discarded": discarded}
+    reading = _changed(ruled, changes, shown).model_copy(update={"decisions": (decision.model_copy(update=outcome),)})
+    return Weighed(reading, not changes)
+
+
+def _is_about(candidate: Candidate, name: str) -> bool:
+    return name_key(candidate.name) == name_key(name) or find_name(name, candidate.name)
+
+
+def _grounded(candidate: Candidate, ruled: RuleReading, shown: str) -> tuple[Candidate, tuple[str, ...]]:
+    """The candidate without what the excerpt doesn't show, and those values."""
+    observation, text = ruled.reading.observation, squeeze(shown)
+
+    def stands(value: str) -> bool:
+        is_other = find_name(observation.name, value) or without_addresses(value) != value
+        return bool(squeeze(value)) and squeeze(value) in text and not is_other
+
+    allowed = {*observation.emails, *(address.email for part in ruled.parts for address in part.unclear)}
+    email = plain_address(candidate.email or "")
+    title = plain(candidate.title or "")
+    title_stands = (
+        stands(title) and width(title) <= _LONGEST_TITLE and bool(find_title(title) or _is_line(title, shown))
+    )
+    topics = [plain(topic) for topic in candidate.research]
+    kept = [topic for topic in topics if stands(topic) and is_topic(topic) and find_rank(topic) != topic]
+    discarded = [f"research: {topic}" for topic in topics if topic not in kept]
+    discarded += [f"title: {title}"] if title and not title_stands else []
+    discarded += [f"email: {candidate.email}"] if candidate.email and email not in allowed else []
+    values = {"title": title if title_stands else None, "email": email if email in allowed else None}
+    return candidate.model_copy(update=values | {"research": tuple(dict.fromkeys(kept))}), tuple(discarded)
+
+
+def _is_line(title: str, shown: str) -> bool:
+    """A title that no word list knows is believed where it stands alone."""
+    return any(squeeze(line.rpartition(":")[2]) == squeeze(title) for line in shown.splitlines())
+
+
+def _changes(candidate: Candidate, ruled: RuleReading) -> dict[Field, tuple[str, ...]]:
+    known = ruled.reading.observation
+    changes: dict[Field, tuple[str, ...]] = {}
+    if candidate.title and _is_better_title(candidate.title, known.title, ruled.source(Field.TITLE)):
+        changes[Field.TITLE] = (candidate.title,)
+    if candidate.email and not known.emails:
+        changes[Field.EMAIL] = (candidate.email,)
+    if (topics := _better_topics(candidate.research, known.research, ruled.source(Field.RESEARCH))) != known.research:
+        changes[Field.RESEARCH] = topics
+    return changes
+
+
+def _is_better_title(offered: str, known: str | None, source: Source | None) -> bool:
+    """A label outweighs the model, and part of a title is no news: 教授 stands inside every 副教授."""
+    if known is None:
+        return True
+    if source is Source.LABEL or not find_rank(offered) or squeeze(offered) in squeeze(known):
+        return False
+    return bare_title(find_rank(offered) or "").lower() != bare_title(find_rank(known) or "").lower()
+
+
+def _better_topics(offered: Sequence[str], known: tuple[str, ...], source: Source | None) -> tuple[str, ...]:
+    """The rules' topics stay, but for a whole clause in which the model finds the topics themselves."""
+    text = squeeze(" ".join(known))
+    new = [topic for topic in offered if squeeze(topic) not in text and not _rewords(topic, known)]
+    topics = list(new) if 2 * len(new) >= len(offered) or source is not Source.LABEL else []
+    for topic in known:
+        inside = [each for each in offered if squeeze(each) in squeeze(topic)]
+        is_clause = source is not Source.LABEL and width(topic) > max(_CLAUSE_WIDTH, 2 * sum(map(width, inside)))
+        topics += inside if inside and is_clause else [topic]
+    return known if set(topics) == set(known) else tuple(dict.fromkeys(topics))[: MOST_TOPICS + len(known)]
+
+
+def _rewords(topic: str, known: Sequence[str]) -> bool:
+    """The same topic with a word more, such as a closing 研究."""
+    return any(squeeze(each) in squeeze(topic) and 2 * len(each) >= len(topic) for each in known)
+
+
+def _changed(ruled: RuleReading, changes: dict[Field, tuple[str, ...]], shown: str) -> ProfileReading:
+    known = ruled.reading.observation
+    evidence = {field: _evidence(ruled, values[0], shown) for field, values in changes.items()}
+    update = {
+        "title": changes[Field.TITLE][0] if Field.TITLE in changes else known.title,
+        "emails": changes.get(Field.EMAIL, known.emails),
+        "research": changes.get(Field.RESEARCH, known.research),
+        "evidence": known.evidence | evidence,
+        "empty": {field: reason for field, reason in known.empty.items() if field not in changes},
+        "holds": (*known.holds, _doubt(evidence[Field.EMAIL])) if Field.EMAIL in changes else known.holds,
+    }
+    return ruled.reading.model_copy(update={"observation": known.model_copy(update=update)})
+
+
+def _doubt(evidence: Evidence) -> Hold:
+    reason = "only the model ties this address to the person"
+    return Hold(kind=HoldKind.LOW_CONFIDENCE, field=Field.EMAIL, reason=reason, quote=evidence.quote)
+
+
+def _evidence(ruled: RuleReading, value: str, shown: str) -> Evidence:
+    """The line of the page that shows the value."""
+    for part in ruled.parts:
+        quotes = [address.quote for address in part.unclear if address.email == value]
+        lines = (line.text for line in [*part.body.lines, *part.body.side] if squeeze(value) in squeeze(line.text))
+        if quote := next(iter(quotes), None) or next(lines, None):
+            return evidence_for(part.body.outline.url, quote, value, ReaderName.MODEL)
+    return evidence_for(ruled.reading.observation.url, plain(shown), value, ReaderName.MODEL)

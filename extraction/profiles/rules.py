@@ -1,0 +1,117 @@
+"""A profile as the built-in reader reads it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from extraction.page.emails import Address
+from extraction.page.privacy import no_contact, redact
+from extraction.profiles.body import Body, body_of, is_shell
+from extraction.profiles.documents import embedded, outline_or_none, sub_pages
+from extraction.profiles.knowledge import SiteKnowledge
+from extraction.profiles.ownership import ownership
+from extraction.profiles.standing import Source, department_of, supervises, title_of
+from extraction.profiles.writings import biography_of, own_texts, papers_of, research_of
+from extraction.records import Empty, Evidence, Field, Observation, Page, PageKind, ProfileReading, ReaderName
+
+PROFILE_FIELDS = (Field.TITLE, Field.EMAIL, Field.RESEARCH, Field.PAPERS, Field.SUPERVISES)
+_LONGEST_QUOTE = 300
+
+
+@dataclass(frozen=True)
+class Part:
+    """What one page of a profile says. `texts` are the person's own lines on it, without the papers."""
+
+    body: Body
+    observation: Observation
+    texts: list[str]
+    sources: dict[Field, Source]
+    unclear: tuple[Address, ...]
+
+
+@dataclass(frozen=True)
+class RuleReading:
+    """With no `parts` the page is not the person's, and there is nothing to ask a model."""
+
+    reading: ProfileReading
+    parts: list[Part] = field(default_factory=list)
+
+    def source(self, of: Field) -> Source | None:
+        return next((part.sources[of] for part in self.parts if of in part.sources), None)
+
+
+def read_by_rule(pages: Sequence[Page], name: str, link: str, site: SiteKnowledge) -> RuleReading:
+    blank = Observation(kind=PageKind.PROFILE, url=pages[0].url if pages else link, name=name, profile_url=link)
+    outline = outline_or_none(pages[0]) if pages else None
+    if outline is None:
+        return _nothing(blank, Empty.PROFILE_UNREADABLE if pages else Empty.PROFILE_NOT_READ)
+    body = body_of(outline, name, site)
+    parts = [_part(body, blank, site)] if isinstance(body, Body) else []
+    lacking = {Field.EMAIL, Field.RESEARCH}.difference(*(part.observation.evidence for part in parts))
+    wanted = sub_pages(outline, lacking, site) if parts else tuple(dict.fromkeys(embedded(outline)))[:3]
+    frames = set(embedded(outline)) if parts and pages[1:] else set()
+    for inner in filter(None, map(outline_or_none, pages[1:])):
+        if isinstance(more := body_of(inner, name, site, part=inner.url in frames), Body):
+            parts.append(_part(more, blank, site))
+    if isinstance(body, Empty) and not parts:
+        return _nothing(blank, body, wanted)
+    observation = _joined([part.observation for part in parts])
+    if not observation.evidence and not observation.biography and not wanted and is_shell(outline):
+        return _nothing(blank, Empty.NEEDS_BROWSER)
+    return RuleReading(ProfileReading(observation=observation, sub_pages=wanted), parts)
+
+
+def evidence_for(url: str, quote: str, value: str = "", reader: ReaderName = ReaderName.BUILT_IN) -> Evidence:
+    """The quote is cleared of private values, then cut down to the stretch round the value."""
+    quote = redact(quote)
+    start = max(0, quote.find(value) - _LONGEST_QUOTE // 2) if len(quote) > _LONGEST_QUOTE else 0
+    return Evidence(url=url, quote=quote[start : start + _LONGEST_QUOTE], reader=reader)
+
+
+def _nothing(blank: Observation, reason: Empty, wanted: tuple[str, ...] = ()) -> RuleReading:
+    observation = blank.model_copy(update={"empty": dict.fromkeys(PROFILE_FIELDS, reason)})
+    return RuleReading(ProfileReading(observation=observation, sub_pages=wanted))
+
+
+def _part(body: Body, blank: Observation, site: SiteKnowledge) -> Part:
+    url = body.outline.url
+    papers, cited = papers_of(body)
+    texts = own_texts(body, site, cited)
+    own, unclear = ownership(body, blank.name, site)
+    lines = [line for line in body.lines if line.number not in cited]
+    stated = {
+        Field.TITLE: title_of(body, blank.name),
+        Field.RESEARCH: research_of(body, texts),
+        Field.SUPERVISES: supervises(body),
+        Field.DEPARTMENT: department_of(body),
+    }
+    found = {name: each for name, each in stated.items() if each}
+    evidence = {name: evidence_for(url, each.quote, str(each.value)) for name, each in found.items()}
+    quotes = {Field.EMAIL: own.quote, Field.PAPERS: papers[0] if papers else ""}
+    request = no_contact([line for line in lines if line.text not in site.lines])
+    values = {
+        "emails": own.emails,
+        "papers": papers,
+        "biography": biography_of(texts),
+        "evidence": evidence | {name: evidence_for(url, quote) for name, quote in quotes.items() if quote},
+        "empty": {Field.EMAIL: own.empty} if own.empty else {},
+        "holds": (*own.holds, request) if request else own.holds,
+    }
+    observation = blank.model_copy(update=values | {name.value: each.value for name, each in found.items()})
+    return Part(body, observation, texts, {name: each.source for name, each in found.items()}, unclear)
+
+
+def _joined(observations: Sequence[Observation]) -> Observation:
+    """Later pages only fill what earlier ones lack."""
+    whole = observations[0]
+    for more in observations[1:]:
+        new = [name for name in more.evidence if name not in whole.evidence]
+        values = {key: getattr(more, key) for key in ("emails" if name is Field.EMAIL else name.value for name in new)}
+        evidence = more.evidence | whole.evidence
+        rest = {
+            "evidence": evidence,
+            "empty": {name: why for name, why in (more.empty | whole.empty).items() if name not in evidence},
+            "biography": "\n".join(filter(None, dict.fromkeys([whole.biography, more.biography]))),
+            "holds": (*whole.holds, *more.holds),
+        }
+        whole = whole.model_copy(update=values | rest)
+    return whole

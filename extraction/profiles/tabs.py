@@ -1,0 +1,86 @@
+"""Rows of labels whose contents come later: tabs above their panels, or a table's header above its row."""
+
+from collections.abc import Iterator, Sequence
+from itertools import islice, pairwise
+
+from extraction.page.labels import label_of
+from extraction.page.outline import Element, Line, Piece
+from extraction.page.text import plain
+
+_LONGEST_TAB = 30
+_MOST_TABS = 16
+_CLIMB = 3  # wrappers between a tab's text and its strip, and between the strip and its panels
+
+
+def with_tabs_unfolded(lines: Sequence[Line]) -> list[Line]:
+    """The lines with each such label moved to just above its contents, or taken out where these can't be found."""
+    strips = _strips(lines)
+    if not strips:
+        return list(lines)
+    inside = {element for strip in strips for element in strip.iter()}
+    labels: dict[Element, Element] = {}
+    for strip in strips:
+        for tab, panel in zip(strip, _panels(strip), strict=False):
+            labels |= dict.fromkeys(panel.iter(), tab)
+    unfolded, opened = [], set()
+    for line in lines:
+        holder = line.pieces[0].element
+        if (tab := labels.get(holder)) is not None and tab not in opened:
+            opened.add(tab)
+            unfolded.append(Line(line.number, _text(tab), [Piece(_text(tab), tab, 0, None)], tab, 0))
+        if holder not in inside:
+            unfolded.append(line)
+    return unfolded
+
+
+def _strips(lines: Sequence[Line]) -> list[Element]:
+    pieces = (piece for line in lines for piece in line.pieces)
+    labels = ((piece, len(piece.text.strip()) <= _LONGEST_TAB and _is_tab(piece.text.strip())) for piece in pieces)
+    shared = (_parent_of(a.element, b.element) for (a, first), (b, second) in pairwise(labels) if first and second)
+    return [strip for strip in dict.fromkeys(shared) if strip is not None and _is_strip(strip)]
+
+
+def _is_tab(text: str) -> bool:
+    return not text.endswith((":", "：")) and label_of(text) is not None
+
+
+def _parent_of(one: Element, other: Element) -> Element | None:
+    above = set(islice(one.iterancestors(), _CLIMB + 1))
+    return next((each for each in islice(other.iterancestors(), _CLIMB + 1) if each in above), None)
+
+
+def _is_strip(strip: Element) -> bool:
+    children = list(islice(strip, _MOST_TABS + 1))
+    if len(children) > _MOST_TABS or len({child.tag for child in children}) > 1:
+        return False
+    texts = [_text(child) for child in children]
+    if not all(0 < len(text) <= _LONGEST_TAB for text in texts):
+        return False
+    needed = 1 if strip.tag in ("tr", "dl") else 0.6  # cells also alternate between labels and values
+    return sum(map(_is_tab, texts)) >= needed * len(texts)
+
+
+def _panels(strip: Element) -> list[Element]:
+    """The next run of as many elements as there are tabs."""
+    count = len(strip)
+    for level in [strip, *islice(strip.iterancestors(), _CLIMB)]:
+        following = [each for each in islice(level.itersiblings(), _MOST_TABS + 1) if each.tag not in ("script", "br")]
+        for run in (*_runs_in(following[:2]), following):
+            if len(run) == count:
+                return run
+    return []
+
+
+def _runs_in(elements: Sequence[Element]) -> Iterator[list[Element]]:
+    for element in elements:
+        for _ in range(_CLIMB):
+            children = [child for child in islice(element, _MOST_TABS + 1) if child.tag not in ("script", "style")]
+            if len(children) != 1:
+                break
+            element = children[0]
+        if not any(child.tag in ("p", "br", "span", "h2", "h3", "h4") for child in children):
+            yield children
+
+
+def _text(element: Element) -> str:
+    return plain("".join(map(str, islice(element.itertext(), _LONGEST_TAB))))

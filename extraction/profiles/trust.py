@@ -1,0 +1,68 @@
+"""Which profiles a model must see. Once it agrees with the rules on a template, the rules read the rest."""
+
+import hashlib
+from collections import Counter, defaultdict
+from enum import StrEnum
+from typing import NamedTuple
+from urllib.parse import urlsplit
+
+from extraction.profiles.excerpt import may_say_more
+from extraction.profiles.rules import RuleReading
+from extraction.profiles.standing import Source
+from extraction.records import Field
+
+PROBES = 3  # the first profiles of a template, which the model always sees
+_AGREEMENTS = 2  # one unusable answer among the probes doesn't cost the whole template
+_SPOT_CHECK_EVERY = 16
+
+
+class Why(StrEnum):
+    ALONE = "a profile read alone"
+    MISFIT = "the rules left something unread"
+    PROBE = "one of the first of its template"
+    SPOT_CHECK = "a spot check"
+    DISTRUST = "rules and model don't agree on its template"
+
+
+class Template(NamedTuple):
+    """Profiles that the rules read in the same way: the same place for the name, the same kinds of source."""
+
+    host: str
+    name_path: int
+    title: Source | None
+    research: Source | None
+
+
+def template_of(ruled: RuleReading) -> Template:
+    body = ruled.parts[0].body
+    host = urlsplit(body.outline.url).hostname or ""
+    return Template(host, body.lines[0].path, ruled.source(Field.TITLE), ruled.source(Field.RESEARCH))
+
+
+def is_spot_check(url: str) -> bool:
+    return int.from_bytes(hashlib.sha256(url.encode()).digest()[:4]) % _SPOT_CHECK_EVERY == 0
+
+
+class Trust:
+    """Profiles must be shown to it in URL order. The order in which answers come back makes no difference."""
+
+    def __init__(self) -> None:
+        self._seen: Counter[Template] = Counter()
+        self._verdicts: defaultdict[Template, Counter[bool | None]] = defaultdict(Counter)
+
+    def why_ask(self, ruled: RuleReading, url: str) -> Why | None:
+        """None for a profile that can wait for the verdict on its template."""
+        if may_say_more(ruled):
+            return Why.MISFIT
+        template = template_of(ruled)
+        self._seen[template] += 1
+        if self._seen[template] <= PROBES:
+            return Why.PROBE
+        return Why.SPOT_CHECK if is_spot_check(url) else None
+
+    def record(self, template: Template, agrees: bool | None) -> None:
+        self._verdicts[template][agrees] += 1
+
+    def holds_for(self, template: Template) -> bool:
+        verdicts = self._verdicts[template]
+        return verdicts[True] >= _AGREEMENTS and not verdicts[False]

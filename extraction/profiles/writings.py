@@ -1,0 +1,100 @@
+"""A profile's longer texts: research, papers and biography."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from extraction.page.labels import NUMBERING, Label
+from extraction.page.outline import Line
+from extraction.page.privacy import redact
+from extraction.page.topics import labelled_topics, stated_topics
+from extraction.page.phrases import width
+from extraction.profiles.body import Body, is_link
+from extraction.profiles.knowledge import SiteKnowledge
+from extraction.profiles.standing import Found, Source
+
+MOST_PAPERS = 8
+_CITATION_WIDTH = range(30, 900)
+_CITATION_LINES = 4  # authors, title and journal may each have their own
+_PROSE_WIDTH = 70
+_BIOGRAPHY_CHARACTERS = 3000
+_YEAR = re.compile(r"(?<!\d)(?:19[5-9]\d|20[0-4]\d)(?![\d])(?![-–]\d{4}\.)")
+_CITED = re.compile(
+    r"\[[JCM]\]|》.{0,12}\d{4}|\d ?\(\d{1,2}\) ?[:：,]|\b(?:Journal|Proceedings|Proc\.|Trans\.|Transactions|et al|doi|pp\.)"
+)
+_NO_PAPER = re.compile(
+    r"主持|项目(?:[，,（(：:]|编号|负责)|课题|专利|[一二三特]等奖|发表.{0,20}[篇部]|余篇|编委|审稿|基金[^》]{0,12}项目|^(?:19|20)\d\d\S{0,5} ?[-–—~至]"
+    r"|(?i:\bpatent\b|\beditor(?:ial)? (?:board|of|in)|\breviewer\b|has published)"
+)
+_NUMBERED = re.compile(NUMBERING)
+
+
+def research_of(body: Body, texts: Sequence[str]) -> Found[tuple[str, ...]] | None:
+    """`texts` are the person's lines, without the site's own and the papers."""
+    for lines, entries in ((body.lines, body.entries), (body.side, body.side_entries)):
+        if (found := labelled_topics(lines, entries, Label.RESEARCH)).topics:
+            return Found(*found, Source.LABEL)
+    if not (found := stated_topics(texts)).topics:
+        unlinked = [entry for entry in body.entries if entry.value or not _above_link(body, entry.place)]
+        found = labelled_topics(body.lines, unlinked, Label.RESEARCH_BROAD)
+    return Found(*found, Source.PROSE) if found.topics else None
+
+
+def papers_of(body: Body) -> tuple[tuple[str, ...], set[int]]:
+    """The newest papers, and the numbers of all the lines that cite one."""
+    citations = [c for section in _paper_sections(body) for c in _citations(section)]
+    citations = citations or [[line] for line in body.lines if _CITED.search(line.text) and _NUMBERED.match(line.text)]
+    texts = (" ".join(line.text for line in citation) for citation in citations)
+    dated = {text: max(years) for text in texts if (years := _YEAR.findall(text)) and not _NO_PAPER.search(text)}
+    newest = sorted((text for text in dated if width(text) in _CITATION_WIDTH), key=dated.__getitem__, reverse=True)
+    cited = {line.number for citation in citations for line in citation if " ".join(c.text for c in citation) in dated}
+    return tuple(_unnumbered(text) for text in newest[:MOST_PAPERS]), cited
+
+
+def own_texts(body: Body, site: SiteKnowledge, cited: set[int]) -> list[str]:
+    lines = [*body.lines, *body.side]
+    return [line.text for line in lines if not (line.number in cited or line.text in site.lines or is_link(line))]
+
+
+def biography_of(texts: Sequence[str]) -> str:
+    """The page's prose, for searching by keyword."""
+    prose = "\n".join(text for text in texts if width(text) >= _PROSE_WIDTH)[: 2 * _BIOGRAPHY_CHARACTERS]
+    return "\n".join(map(redact, prose.splitlines()))[:_BIOGRAPHY_CHARACTERS]
+
+
+def _above_link(body: Body, place: int) -> bool:
+    return any(is_link(line) for line in body.lines[place + 1 : place + 2])
+
+
+def _paper_sections(body: Body) -> Iterator[list[Line]]:
+    starts = [entry for entry in body.entries if not entry.value or entry.label is not Label.OTHER]
+    for entry, following in zip(starts, [*starts[1:], None], strict=False):
+        if entry.label is Label.PAPERS:
+            yield body.lines[entry.place + 1 : following.place if following else None]
+
+
+def _citations(section: Sequence[Line]) -> Iterator[list[Line]]:
+    """A citation ends with the line that has its year."""
+    pending: list[Line] = []
+    for line in section:
+        if pending and (_NUMBERED.match(line.text) or not _in_one_item(pending[0], line)):
+            pending = []
+        pending = [*pending[1 - _CITATION_LINES :], line]
+        if _YEAR.search(line.text):
+            yield pending
+            pending = []
+
+
+def _in_one_item(first: Line, line: Line) -> bool:
+    item = first.element.getparent()
+    if first.text.endswith((":", "：")):
+        return False
+    return (
+        first.element is line.element
+        or (item is line.element.getparent() and first.path != line.path)
+        or (first.text.endswith((";", ",", "，")))
+    )
+
+
+def _unnumbered(text: str) -> str:
+    number = _NUMBERED.match(text)
+    return text[number.end() :].strip() if number else text
