@@ -105,10 +105,10 @@ def _field_of(name: str) -> str | None:
 
 @cache
 def _word(field: str) -> re.Pattern[str]:
-    return re.compile(rf"\b(?:{'|'.join(entries('unit_names', field))})\b")
+    return re.compile(rf"\b(?:{'|'.join(entries('unit-names', field))})\b")
 
 
 @cache
 def _around() -> re.Pattern[str]:
-    phrases = (word if is_unspaced(word) else rf"\b{word}\b" for word in entries("unit_names", "around"))
+    phrases = (word if is_unspaced(word) else rf"\b{word}\b" for word in entries("unit-names", "around"))
     return re.compile("|".join(phrases), re.IGNORECASE)

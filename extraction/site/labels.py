@@ -34,7 +34,7 @@ def label_of(text: str) -> Label:
         return Label.OTHER
     label = _words(text)
     for kind in (Label.ALL, Label.MORE):
-        if label in entries("list_links", kind.name.lower()):
+        if label in entries("list-links", kind.name.lower()):
             return kind
     if _INITIAL.fullmatch(label) and not is_unspaced(label):
         return Label.INITIAL
@@ -44,7 +44,7 @@ def label_of(text: str) -> Label:
         return Label.OTHER
     if _pattern("people").search(label):
         return Label.MIXED
-    is_unit = label.endswith(entries("list_links", "unit")) if is_unspaced(label) else _pattern("unit").search(label)
+    is_unit = label.endswith(entries("list-links", "unit")) if is_unspaced(label) else _pattern("unit").search(label)
     return Label.UNIT if is_unit else Label.UNKNOWN
 
 
@@ -81,7 +81,7 @@ def _pure_label(label: str) -> Label:
 @cache
 def _pattern(*kinds: str) -> re.Pattern[str]:
     found = sorted(
-        {word for kind in kinds for word in entries("list_links", kind)}, key=lambda word: (-len(word), word)
+        {word for kind in kinds for word in entries("list-links", kind)}, key=lambda word: (-len(word), word)
     )
     unspaced = "|".join(word for word in found if is_unspaced(word))
     spaced = "|".join(word for word in found if not is_unspaced(word))

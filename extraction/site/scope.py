@@ -44,7 +44,7 @@ def department_root(start: str) -> Place:
     if people is not None and (people >= units - 1 or not _follows_container(place.folders, units)):
         below = place.folders[people + 1 :]
         is_filtered = bool(place.query) or any(map(_may_name_unit, below))
-        is_whole_site = all(folder in entries("url_words", "language") for folder in place.folders[:people])
+        is_whole_site = all(folder in entries("url-words", "language") for folder in place.folders[:people])
         # A university's one directory, narrowed to a department by what follows: /people/physics, /staff?dept=7.
         if is_whole_site and is_filtered and is_shared_host(start):
             return place
@@ -56,7 +56,7 @@ def department_root(start: str) -> Place:
 
 def is_shared_host(url: str) -> bool:
     parts = _domains()(url)
-    shared = ("", *entries("url_words", "shared"), *entries("url_words", "people"))
+    shared = ("", *entries("url-words", "shared"), *entries("url-words", "people"))
     return bool(parts.suffix) and parts.subdomain in shared
 
 
@@ -68,30 +68,30 @@ def same_site(url: str, other: str) -> bool:
 
 def is_about_people(folder: str) -> bool:
     is_unit = folder.startswith(("faculty-of", "faculty_of"))
-    return not is_unit and any(word in entries("url_words", "people") for word in _WORDS.findall(folder))
+    return not is_unit and any(word in entries("url-words", "people") for word in _WORDS.findall(folder))
 
 
 def language_of(place: Place) -> str:
     stated = [*place.folders[:2], *(value.lower() for key, value in sorted(place.query) if key.startswith("lang"))]
-    return next((word for word in stated if word in entries("url_words", "language")), "")
+    return next((word for word in stated if word in entries("url-words", "language")), "")
 
 
 def is_no_list(url: str) -> bool:
     path = urlsplit(url).path.lower()
-    is_file = path.rpartition(".")[2] in entries("url_words", "file")
-    return is_file or any(folder in entries("url_words", "other") for folder in re.split(r"[/.]", path))
+    is_file = path.rpartition(".")[2] in entries("url-words", "file")
+    return is_file or any(folder in entries("url-words", "other") for folder in re.split(r"[/.]", path))
 
 
 def _unit_depth(folders: tuple[str, ...]) -> int:
     """How many folders it takes to name the unit: 3 in /en/departments/physics/welcome, and 1 in /physics/welcome."""
-    above = [n for n, folder in enumerate(folders[:-1]) if folder in entries("url_words", "units")]
+    above = [n for n, folder in enumerate(folders[:-1]) if folder in entries("url-words", "units")]
     if above:
         return above[-1] + 2
-    return 2 if folders and folders[0] in entries("url_words", "language") else 1
+    return 2 if folders and folders[0] in entries("url-words", "language") else 1
 
 
 def _follows_container(folders: tuple[str, ...], depth: int) -> bool:
-    return depth >= 2 and folders[depth - 2] in entries("url_words", "units")
+    return depth >= 2 and folders[depth - 2] in entries("url-words", "units")
 
 
 def _may_name_unit(folder: str) -> bool:
