@@ -1,33 +1,134 @@
 """Code's own list of who seems to be on the page."""
 
-from dataclasses import dataclass
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from itertools import groupby
 
-from extraction.page.names import clean_name, could_be_name
-from extraction.page.outline import Outline
+from extraction.lists.captions import is_other_topic, names_people
+from extraction.lists.families import is_corroborated
+from extraction.lists.headings import Headings, page_headings
+from extraction.lists.links import profile_link
+from extraction.lists.mentions import Mention, mentions_in
+from extraction.lists.selection import Selection
+from extraction.lists.tables import columns_of
+from extraction.lists.tabs import tab_strips
+from extraction.lists.totals import stated_total
+from extraction.page.emails import addresses_in
+from extraction.page.layout import Layout
+from extraction.page.menus import border_lines, navigation_lines
+from extraction.page.name_shapes import Shape
+from extraction.page.names import find_name, name_key
+from extraction.page.outline import Line, Outline
+
+_TOPIC_REACH = 8  # lines between a heading such as "Seminars" and the first name that it explains away
 
 
 @dataclass(frozen=True, slots=True)
 class Sighting:
+    """One record of one person. Several may share a line. `group` stands for the DOM path of the name."""
+
     name: str
     line: int
     record: range
     group: str
+    mention: Mention = field(repr=False)
+    link: str | None = None
 
 
-@dataclass(slots=True)
 class Witness:
-    outline: Outline
-    sightings: list[Sighting]
-    stated_total: int | None = None
+    def __init__(self, outline: Outline, label: str = "") -> None:
+        self.outline = outline
+        self.layout = layout = Layout(outline)
+        self.columns = columns_of(outline, layout)
+        self.page_headings = page_headings(outline, label)
+        self.is_about_people = any(map(names_people, self.page_headings))
+        navigation = navigation_lines(layout)
+        self.menus = navigation | border_lines(outline, layout)
+        selection = Selection(layout, self.columns, navigation, self.menus)
+        records = selection.records(self.is_about_people)
+        mentions = sorted(records, key=lambda mention: mention.line.number)
+        taken = navigation.union(*records.values(), *(column.header.lines for column in self.columns.values()))
+        self.tab_strips = tab_strips(outline, layout, taken)
+        self.headings = Headings(outline, layout, taken, [each.line.number for each in mentions], self.tab_strips)
+        self.sightings = [self._sighting(mention, records[mention]) for mention in self._listed(mentions)]
+        self.stated_total = stated_total(line for line in outline.lines if line.number not in taken)
 
     def headings_above(self, line: int) -> tuple[int, ...]:
-        return ()
+        """The lines of the headings and the table header that govern this one, outermost first."""
+        header = self.columns[line].header.lines if line in self.columns else ()
+        return tuple(dict.fromkeys([*(heading.line.number for heading in self.headings.above(line)), *header]))
 
     def sight(self, name: str, line: int) -> Sighting:
-        return Sighting(name, line, range(line, line + 1), f"{self.outline.lines[line].path:x}")
+        """For someone whom a model found on this line and the witness did not."""
+        text = self.outline.lines[line]
+        found = [mention for mention in mentions_in(text) if name_key(mention.name) == name_key(name)]
+        anchor = next((p.anchor for p in text.pieces if p.anchor is not None and find_name(name, p.text)), None)
+        mention = replace(found[0], name=name) if found else Mention(name, text, Shape.FAIR, anchor=anchor)
+        return self._sighting(
+            mention, self._record_around(text) if found and not mention.pieces else range(line, line + 1)
+        )
+
+    def lines_of(self, sighting: Sighting) -> list[Line]:
+        """The record, or the person's own part of a line that holds several."""
+        if pieces := sighting.mention.pieces:
+            return [replace(sighting.mention.line, text=" ".join(piece.text for piece in pieces), pieces=list(pieces))]
+        return self.outline.lines[sighting.record.start : sighting.record.stop]
+
+    @cached_property
+    def shared(self) -> frozenset[str]:
+        """The links and addresses that stand in the records of several names, and so belong to none."""
+        names: dict[str, set[str]] = defaultdict(set)
+        for sighting in self.sightings:
+            for value in [sighting.link or "", *(address.email for address in addresses_in(self.lines_of(sighting)))]:
+                names[value].add(name_key(sighting.name))
+        return frozenset(value for value, keys in names.items() if len(keys) > 1)
+
+    @cached_property
+    def recorded(self) -> frozenset[int]:
+        """The lines that are part of someone's record."""
+        return frozenset(number for sighting in self.sightings for number in sighting.record)
+
+    def _sighting(self, mention: Mention, record: range) -> Sighting:
+        link = profile_link(mention, record, self.outline, self.layout)
+        return Sighting(mention.name, mention.line.number, record, f"{mention.line.path:08x}", mention, link)
+
+    def _record_around(self, line: Line) -> range:
+        """The largest element around the line that holds no other record, and no second line like this one."""
+        record = range(line.number, line.number + 1)
+        for element in (line.element, *line.element.iterancestors()):
+            span = self.layout.span(element)
+            if len(span) > 2 * _TOPIC_REACH or not self.recorded.isdisjoint(span) or not self.menus.isdisjoint(span):
+                break
+            twins = sum(self.outline.lines[n].pieces[0].path == line.pieces[0].path for n in span)
+            if twins > 1 and element.tag != "tr":
+                break
+            record = span
+            if element.tag in ("tr", "li"):
+                break
+        return record
+
+    def _listed(self, mentions: list[Mention]) -> Iterator[Mention]:
+        """Without those whom the page only mentions, under a heading such as "Seminars" or "Publications"."""
+        for above, under in groupby(mentions, lambda mention: self.headings.above(mention.line.number)[-1:]):
+            section = list(under)
+            explained = (
+                above and is_other_topic(above[0].text) and section[0].line.number - above[0].start <= _TOPIC_REACH
+            )
+            if not explained or self._is_directory(section):
+                yield from section
+
+    def _is_directory(self, section: list[Mention]) -> bool:
+        """A box of news may stand just before the list, but its speakers neither follow each other nor show addresses."""
+        lines = self.outline.lines[section[0].line.number : section[-1].line.number + _TOPIC_REACH // 2]
+        linked = [each for each in section if each.anchor is not None and not each.pieces]
+        dense = len(linked) >= _TOPIC_REACH and (
+            2 * len(linked) > len(lines) or all(is_corroborated(each, self.layout) for each in linked)
+        )
+        return dense or (len(section) > 1 and 2 * len(addresses_in(lines)) > len(section))
 
 
 def survey(outline: Outline, label: str = "") -> Witness:
-    witness = Witness(outline, [])
-    witness.sightings = [witness.sight(clean_name(x.text), x.number) for x in outline.lines if could_be_name(x.text)]
-    return witness
+    """`label` is the text of the link that led here, and counts as an outermost heading."""
+    return Witness(outline, label)

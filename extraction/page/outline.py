@@ -3,6 +3,7 @@
 import re
 import zlib
 from dataclasses import dataclass
+from itertools import islice, pairwise
 
 from lxml import etree
 
@@ -10,6 +11,7 @@ from extraction import limits
 from extraction.gaps import Gap, GapKind
 from extraction.page.decode import decode
 from extraction.page.disguises import disguised_text
+from extraction.page.script_data import add_script_data
 from extraction.page.text import plain, visible
 from extraction.page.urls import web_url
 from extraction.records import Page
@@ -21,7 +23,9 @@ _INLINE = frozenset(
     " tt u var wbr".split()
 )
 _UNSEEN = frozenset("script style title template svg select iframe object noembed".split())
-_EARLY_END = re.compile(r"(?i)</(?:body|html)\s*>|\x00")
+_EARLY_END = re.compile(r"(?i)</(?:body|html)\s{0,20}>")
+# Left open, these would hide the rest of the page.
+_SWALLOWING = re.compile(r"(?i)<(/?)(title|textarea|iframe|select|object|svg|template|noembed|noframes|xmp)(?=[\s/>])")
 
 
 @dataclass(slots=True, eq=False)
@@ -66,6 +70,10 @@ def outline_of(page: Page) -> Outline:
     if cut:
         reason = f"tags nest over {limits.NESTING:,} deep, so the rest of the page is unread"
         gaps.append(Gap(kind=GapKind.LIMIT, url=page.url, reason=reason))
+    if _cut_links(root):
+        reason = f"the page has over {limits.LINKS:,} links, so the rest of it is unread"
+        gaps.append(Gap(kind=GapKind.LIMIT, url=page.url, reason=reason))
+    add_script_data(root)
     base = next((web_url(tag.get("href", ""), page.url) for tag in root.iter("base") if tag.get("href")), None)
     title = plain(root.findtext(".//title") or "")
     return Outline(page.url, base or page.url, title, root, _lines(root), gaps, page.rendered)
@@ -73,9 +81,40 @@ def outline_of(page: Page) -> Outline:
 
 def _parse(text: str) -> tuple[Element, bool]:
     parser = etree.HTMLParser(recover=True, huge_tree=True, encoding="utf-8", remove_comments=True, remove_pis=True)
-    root = etree.fromstring(_EARLY_END.sub("", text).encode(errors="replace") or b"<html/>", parser)
+    root = etree.fromstring(_mended(text).encode(errors="replace") or b"<html/>", parser)
     cut = any(error.type_name == "ERR_RESOURCE_LIMIT" for error in parser.error_log)  # type: ignore[attr-defined]
     return (etree.Element("html") if root is None else root), cut
+
+
+def _mended(text: str) -> str:
+    """Without early ends of the page, and with the comments and tags that are never closed made harmless."""
+    text = _EARLY_END.sub("", text.replace("\x00", ""))
+    closed = max(text.rfind("-->"), 0)
+    text = text[:closed] + text[closed:].replace("<!--", "")
+    unclosed: dict[str, list[re.Match[str]]] = {}
+    for tag in _SWALLOWING.finditer(text):
+        if tag[1]:
+            unclosed.pop(tag[2].lower(), None)
+        else:
+            unclosed.setdefault(tag[2].lower(), []).append(tag)
+    parts, done = [], 0
+    for start, end in sorted(tag.span() for opened in unclosed.values() for tag in opened):
+        parts += [text[done:start], "<span"]
+        done = end
+    return "".join([*parts, text[done:]])
+
+
+def _cut_links(root: Element) -> bool:
+    """Take the first link too many out of the tree, with all that follows it."""
+    last = next(islice(root.iter("a"), limits.LINKS, None), None)
+    if last is None:
+        return False
+    last.clear()
+    for element in [last, *last.iterancestors()]:
+        element.tail = None
+        if (parent := element.getparent()) is not None:
+            del parent[parent.index(element) + 1 :]
+    return True
 
 
 def _lines(root: Element) -> list[Line]:
@@ -111,7 +150,7 @@ def _lines(root: Element) -> list[Line]:
 def _joined(pieces: list[Piece]) -> str:
     """Join text nodes as a browser shows them, but keep apart what only styling separates: `Ann Lee` `Professor`."""
     parts = [pieces[0].text]
-    for before, piece in zip(pieces, pieces[1:], strict=False):
+    for before, piece in pairwise(pieces):
         two_links = piece.anchor is not before.anchor and piece.anchor is not None and before.anchor is not None
         new_word = before.text[-1:].islower() and piece.text[:1].isupper()
         parts.append(f" {piece.text}" if two_links or new_word else piece.text)

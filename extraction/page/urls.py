@@ -1,6 +1,15 @@
 """Web addresses."""
 
+import re
 from urllib.parse import urldefrag, urljoin, urlsplit
+
+from lxml import etree
+
+_LONGEST_SCRIPT = 1000
+# A whole address in quotes, and not the first part of one that the script goes on to build.
+_IN_SCRIPT = re.compile(
+    r"""[(=,] ?['"]((?:https?://|\.{0,2}/|\?\w+=)[^'"\s]+|[\w/.-]+\.(?:[sx]?html?|php|aspx?|[jp]sp|do)(?:\?[^'"\s]*)?)['"](?! ?\+)"""
+)
 
 
 def web_url(href: str, base: str = "") -> str | None:
@@ -16,3 +25,13 @@ def web_url(href: str, base: str = "") -> str | None:
 
 def without_fragment(url: str) -> str:
     return urldefrag(url).url
+
+
+def link_url(element: etree._Element, base: str) -> str | None:
+    """Where a click on the element leads, by its `href` or by an address that its script spells out."""
+    href = element.get("href", "").strip()
+    if href and not href.lower().startswith("javascript:") and href != "#":
+        return web_url(href, base)
+    spelled = _IN_SCRIPT.search(f"{href} {element.get('onclick', '')}"[:_LONGEST_SCRIPT])
+    address = spelled[1] if spelled else element.get("data-href") or element.get("data-url")
+    return web_url(address, base) if address else None

@@ -1,0 +1,78 @@
+"""Short texts that introduce people rather than name them."""
+
+import re
+from functools import cache
+
+from extraction.lists.roles import role_in, says_only_staff
+from extraction.page.name_shapes import IDEOGRAPH
+from extraction.page.outline import Line
+from extraction.page.text import fold
+from extraction.page.vocabulary import word_set
+
+_LONGEST = 80
+_LONGEST_IN_IDEOGRAPHS = 36
+_MOST_PLAIN_WORDS = 6
+_LONGEST_PLAIN_IN_IDEOGRAPHS = 16
+_HEADING_TAGS = frozenset(["h1", "h2", "h3", "h4", "h5", "h6", "caption", "legend", "summary"])
+_EMPHASIS_TAGS = frozenset(["b", "strong", "th", "dt"])
+_REMARK = re.compile(r"[(（][^()（）]{0,40}[)）]|[:：]$")
+_UNIT = re.compile(
+    r"(?:系|研究所|[^厕场]所|研究室|教研室|实验室|實驗室|中心|研究院|教研部|教学部|团队|课题组|학과|교실|専攻|研究科)$"
+    r"|^(?:Department|Division|Institute|Section) (?:of|for) "
+)
+_SENTENCE = re.compile(r"[。！？@]|\d{3}|[:：].")
+
+
+def bare(text: str) -> str:
+    """A caption without its padding and remarks: `教 授（按拼音排序）：` is `教授`."""
+    text = _REMARK.sub("", text).strip(" >»›|-—·•▪■●◆★【】[]")
+    return text.replace(" ", "") if IDEOGRAPH.match(text) and not re.search("[A-Za-z]", text) else text
+
+
+def is_unit(text: str) -> bool:
+    return len(text) <= _LONGEST and bool(_UNIT.search(bare(text)))
+
+
+def is_other_topic(text: str) -> bool:
+    """Whether it announces news, talks, courses or papers, where people are only mentioned."""
+    text = bare(text)
+    brief = len(text) <= 8 if IDEOGRAPH.match(text) else len(text.split()) <= 3
+    return brief and bool(_other_topics().search(fold(text)))
+
+
+def has_heading_tag(line: Line) -> bool:
+    parent = line.element.getparent()
+    return line.element.tag in _HEADING_TAGS or (
+        parent is not None and parent.tag in _HEADING_TAGS and len(parent) == 1
+    )
+
+
+def is_caption(line: Line) -> bool:
+    """Whether the line is set off like a heading, or says what headings say."""
+    if len(line.text) > _LONGEST or len(text := bare(line.text)) < 2:
+        return False
+    in_ideographs = bool(IDEOGRAPH.match(text))
+    if in_ideographs and len(text) > _LONGEST_IN_IDEOGRAPHS:
+        return False
+    if has_heading_tag(line):
+        return True
+    if _SENTENCE.search(text):
+        return False
+    brief = len(text) <= _LONGEST_PLAIN_IN_IDEOGRAPHS if in_ideographs else len(text.split()) <= _MOST_PLAIN_WORDS
+    return _is_emphasised(line) or (brief and (names_people(text) or is_unit(text) or is_other_topic(text)))
+
+
+def names_people(text: str) -> bool:
+    return role_in(text) is not None or says_only_staff(text)
+
+
+def _is_emphasised(line: Line) -> bool:
+    element = line.pieces[0].element
+    parent = element.getparent()
+    return not _EMPHASIS_TAGS.isdisjoint((element.tag, line.element.tag, "" if parent is None else parent.tag))
+
+
+@cache
+def _other_topics() -> re.Pattern[str]:
+    entries = (word if IDEOGRAPH.match(word) else rf"\b{word}\b" for word in sorted(word_set("other-topics")))
+    return re.compile("|".join(entries))

@@ -1,0 +1,117 @@
+"""Repeated structure: where most texts in one slot of the page look like names, the rest in that slot are names too."""
+
+from collections import Counter, defaultdict
+from collections.abc import Hashable, Iterable, Sequence
+from typing import NamedTuple
+
+from extraction.lists.captions import is_caption, names_people
+from extraction.lists.mentions import Mention
+from extraction.lists.tables import label_holds
+from extraction.page.layout import Layout, style_of
+from extraction.page.name_shapes import Shape
+from extraction.page.outline import Line
+from extraction.page.titles import find_title
+
+FEWEST = 3  # different names that make a slot a list
+_NAME_SHARE = 0.6
+_SURE_SHARE = 0.7  # above it, the slot vouches even for what hardly looks like a name
+_KNOWN_SHARE = 0.2  # of a list's names are made of known parts; of a list of labs or places, next to none
+_DISTINCT_SHARE = 0.2  # a column of towns or advisors repeats itself
+_NEAR = 3  # lines after a name within which its title or address stands
+_SHORT = 100
+
+
+class Slots(NamedTuple):
+    """Several ways to say where a line stands. Sites differ in which of them tells a name from its neighbours."""
+
+    inline: Hashable
+    styled: Hashable
+    block: Hashable
+    column: Hashable
+    inner_column: Hashable
+    listed: Hashable
+
+
+def find_families(mentions: Sequence[Mention], lines: Iterable[Line], layout: Layout) -> list[list[Mention]]:
+    """The mentions that stand in a slot of names, each with the largest such slot, largest first."""
+    on_line = Counter(mention.line.number for mention in mentions)
+    slots = {line.number: _slots(line, layout) for line in lines if line.number in on_line or not _is_neutral(line)}
+    sizes: Counter[Hashable] = Counter()
+    for number, keys in slots.items():
+        for key in keys:
+            sizes[key] += on_line[number] or 1
+    likely: dict[Hashable, list[Mention]] = defaultdict(list)
+    for mention in mentions:
+        for key in slots[mention.line.number] if mention.shape >= Shape.FAIR else ():
+            likely[key].append(mention)
+    shares = {key: len(found) / sizes[key] for key, found in likely.items() if _is_list(found, sizes[key], layout)}
+    families: dict[Hashable, list[Mention]] = defaultdict(list)
+    for mention in mentions:
+        own = slots[mention.line.number]
+        keys_of_names = [key for key in own if key in shares]
+        if keys_of_names and (mention.shape >= Shape.FAIR or _is_vouched_for(mention, own, shares)):
+            families[max(keys_of_names, key=lambda key: len(likely[key]))].append(mention)
+    return sorted(families.values(), key=lambda family: (-len(family), family[0].line.number))
+
+
+def is_corroborated(mention: Mention, layout: Layout) -> bool:
+    """Whether a title or an address stands with the name."""
+    after = mention.line.number + mention.height
+    near = [line.text for line in layout.lines[after : after + _NEAR] if len(line.text) <= _SHORT]
+    texts = [mention.label, mention.before, mention.rest[:_SHORT], *([] if mention.pieces else near)]
+    return any("@" in text or find_title(text) for text in texts if text) or mention.before.rstrip(".").endswith("Dr")
+
+
+def _slots(line: Line, layout: Layout) -> Slots:
+    element, parent, first = line.element, line.element.getparent(), line.pieces[0]
+    row = _row_in_block(line, layout)
+    column = ("column", line.path, row, layout.place(element))
+    return Slots(
+        inline=("inline", first.path, row),
+        styled=("styled", style_of(first.element), style_of(element), style_of(parent), row),
+        block=("block", line.path),
+        column=column,
+        inner_column=(*column, layout.place(parent)),
+        listed=("listed", line.path, layout.holder(element, line.number + 1 - 2 * _ends_parent(line, layout))),
+    )
+
+
+def _ends_parent(line: Line, layout: Layout) -> bool:
+    following = layout.lines[line.number + 1 : line.number + 2]
+    return not following or following[0].path != line.path
+
+
+def _row_in_block(line: Line, layout: Layout) -> bool:
+    """Whether a `<br>` comes before it."""
+    return line.number > layout.span(line.element).start
+
+
+def _is_neutral(line: Line) -> bool:
+    """Headings and labels stand among names without making them less of a list."""
+    text = line.text
+    return (
+        len(text) < 2
+        or not any(map(str.isalpha, text))
+        or label_holds(text) is not None
+        or (len(text) < 20 and names_people(text) and is_caption(line))
+    )
+
+
+def _is_list(found: list[Mention], size: int, layout: Layout) -> bool:
+    if len(found) < max(FEWEST, _NAME_SHARE * size):
+        return False
+    if len({mention.name for mention in found}) < max(FEWEST, _DISTINCT_SHARE * len(found)):
+        return False
+    known = sum(mention.shape is Shape.STRONG for mention in found)
+    return known >= _KNOWN_SHARE * len(found) or 2 * sum(is_corroborated(each, layout) for each in found) > len(found)
+
+
+def _is_vouched_for(mention: Mention, own: Slots, shares: dict[Hashable, float]) -> bool:
+    if names_people(mention.name):
+        return False
+    if mention.pieces:
+        return True
+    alike = (own.inline, own.styled) if mention.anchor is not None else (own.inline, own.styled, own.inner_column)
+    return any(shares.get(key, 0) >= _SURE_SHARE for key in alike) and not (
+        is_caption(mention.line) and own.inline not in shares
+    )

@@ -1,0 +1,164 @@
+"""The headings that govern each line."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass
+from enum import Enum, auto
+from itertools import islice, takewhile
+
+from extraction.lists.captions import bare, has_heading_tag, is_caption, names_people
+from extraction.lists.roles import is_rank
+from extraction.lists.tables import cell_span, label_holds
+from extraction.lists.tabs import Tab
+from extraction.page.layout import Layout, leads_away
+from extraction.page.outline import Element, Line, Outline
+
+_BANNER = 3  # lines that may share a box with a heading that governs what follows the box
+_DEEPEST = 8
+_TRAIL = re.compile(r"[>»›→]| / ")
+_HERE = re.compile(r"(?i)位置|you are here|^(?:网站)?首 ?页|^home\b")
+_TITLE_PARTS = re.compile(r" [-–—] |[|_:：·•»]|(?<![a-zA-Z])[-–—]")
+_LONGEST_TRAIL = 150
+
+
+class _Kind(Enum):
+    RANK = auto()
+    ROLE = auto()
+    OTHER = auto()
+
+
+@dataclass(frozen=True, slots=True)
+class Heading:
+    """It governs the lines from `start` up to `stop`, unless a later heading of its level takes over."""
+
+    text: str
+    line: Line
+    start: int
+    stop: int
+    kind: _Kind
+    is_tab: bool = False
+
+
+def page_headings(outline: Outline, label: str) -> tuple[str, ...]:
+    """What the page as a whole is called: by its title, by the link that led here, and at the end of its breadcrumbs."""
+    trails = (line.text for line in outline.lines if _is_trail(line))
+    crumbs = [_TRAIL.split(trail.rstrip(" >»›→"))[-1].strip() for trail in islice(trails, 1)]
+    titles = [part.strip() for part in _TITLE_PARTS.split(outline.title[:_LONGEST_TRAIL]) if names_people(part)]
+    return tuple(filter(None, [*titles[:1], label, *crumbs]))
+
+
+class Headings:
+    def __init__(
+        self, outline: Outline, layout: Layout, taken: Collection[int], people: Sequence[int], strips: list[list[Tab]]
+    ) -> None:
+        """`taken` are the lines of menus and records, and `people` the lines of names, in order."""
+        self._outline, self._layout, self._people = outline, layout, people
+        in_strips = {tab.line for strip in strips for tab in strip if not has_heading_tag(outline.lines[tab.line])}
+        lines = (line for line in outline.lines if line.number not in taken and line.number not in in_strips)
+        found = [self._heading(line) for line in lines if self._is_heading(line)]
+        found += [heading for strip in strips for heading in self._of_tabs(strip)]
+        self._starts: list[int] = []
+        self._stacks: list[tuple[Heading, ...]] = []
+        self._stack_up(sorted(found, key=lambda heading: (heading.start, not heading.is_tab)))
+
+    def above(self, line: int) -> tuple[Heading, ...]:
+        """Outermost first."""
+        index = bisect_right(self._starts, line) - 1
+        return tuple(heading for heading in self._stacks[index] if line < heading.stop) if index >= 0 else ()
+
+    def _is_heading(self, line: Line) -> bool:
+        if not is_caption(line) or _is_trail(line) or (label_holds(line.text) and not self._may_be_both(line)):
+            return False
+        links = {piece.anchor for piece in line.pieces if leads_away(piece, self._outline)}
+        return not links or has_heading_tag(line) or (len(links) == 1 and not self._is_among_links(line))
+
+    def _may_be_both(self, line: Line) -> bool:
+        """`教师` and `办公室` label a field, but they also head a section."""
+        return (
+            names_people(line.text)
+            and line.number + 1 in self._people[bisect_right(self._people, line.number) :][:1]
+            or has_heading_tag(line)
+        )
+
+    def _is_among_links(self, line: Line) -> bool:
+        """Like an entry of a side menu, it isn't followed by people."""
+        following = bisect_right(self._people, line.number)
+        before = self._layout.lines[line.number - 1]
+        is_last_entry = (
+            before.pieces[0].path == line.pieces[0].path
+            and before.number not in self._people[following - 1 : following]
+        )
+        return is_last_entry or following == len(self._people) or self._people[following] > line.number + 2
+
+    def _heading(self, line: Line) -> Heading:
+        return Heading(line.text, line, line.number + 1, self._reach(line), _kind(line.text))
+
+    def _of_tabs(self, strip: list[Tab]) -> Iterator[Heading]:
+        for tab in strip:
+            if tab.panel is not None and (span := self._layout.span(tab.panel)):
+                yield Heading(
+                    tab.text, self._layout.lines[tab.line], span.start, span.stop, _kind(tab.text), is_tab=True
+                )
+
+    def _reach(self, line: Line) -> int:
+        """The end of the nearest element that holds the heading and something for it to head."""
+        following = bisect_right(self._people, line.number)
+        wanted = min([line.number + _BANNER + 1, *self._people[following : following + 1]])
+        holder = self._layout.holder(line.element, wanted)
+        if holder.tag == "tr":
+            holder = _last_row(holder, line.element)
+        return self._layout.span(holder).stop or line.number + 1
+
+    def _stack_up(self, found: list[Heading]) -> None:
+        stack: list[Heading] = []
+        for index, heading in enumerate(found):
+            stack = [each for each in stack[-_DEEPEST:] if each.stop > heading.start]
+            if not heading.is_tab:
+                stack = stack[: _kept(stack, heading, _run_length(found, index))]
+            stack.append(heading)
+            self._starts.append(heading.start)
+            self._stacks.append(tuple(stack))
+
+
+def _is_trail(line: Line) -> bool:
+    return len(line.text) <= _LONGEST_TRAIL and bool(_HERE.search(line.text) and _TRAIL.search(line.text))
+
+
+def _kind(text: str) -> _Kind:
+    return _Kind.RANK if is_rank(bare(text)) else _Kind.ROLE if names_people(text) else _Kind.OTHER
+
+
+def _last_row(row: Element, inside: Element) -> Element:
+    """A heading at the side of a table reaches over the rows that its cell spans, or else down the table."""
+    cell = next((each for each in (inside, *inside.iterancestors()) if each.getparent() is row), row)
+    rows, table = cell_span(cell, "rowspan"), row.getparent()
+    if rows == 1:
+        return row if table is None else table
+    return [row, *islice(row.itersiblings("tr"), rows - 1)][-1]
+
+
+def _run_length(found: list[Heading], index: int) -> int:
+    """How many like headings follow each other from here with nothing between, as a unit's does its first rank's."""
+    first = found[index]
+    run = enumerate(found[index : index + _DEEPEST])
+    return len(
+        list(
+            takewhile(lambda each: each[1].start == first.start + each[0] and each[1].line.path == first.line.path, run)
+        )
+    )
+
+
+def _kept(stack: list[Heading], heading: Heading, run: int) -> int:
+    """How many of the open headings stay open. Where all look alike, their kinds and their runs show the levels."""
+    alike = [depth for depth, each in enumerate(stack) if each.line.path == heading.line.path and not each.is_tab]
+    ended = [depth for depth in alike if stack[depth].kind is heading.kind]
+    ended += [depth for depth, each in enumerate(stack) if _outranks(heading.line.element, each.line.element)]
+    if alike and (stack[alike[-1]].start < heading.start - 1 or has_heading_tag(heading.line)):
+        ended += alike[-run:]
+    return min(ended, default=len(stack))
+
+
+def _outranks(new: Element, old: Element) -> bool:
+    numbered = all(re.fullmatch("h[1-6]", element.tag) for element in (new, old))
+    return numbered and new.tag < old.tag and new.getparent() is old.getparent()

@@ -1,0 +1,82 @@
+"""The link from a person's record to their own page."""
+
+import re
+from collections.abc import Iterator
+from itertools import islice
+
+from extraction.lists.mentions import Mention
+from extraction.page.layout import Layout
+from extraction.page.names import find_name
+from extraction.page.outline import Element, Outline
+from extraction.page.spellings import plain_address
+from extraction.page.urls import link_url, without_fragment
+
+_TO_PROFILE = re.compile(
+    r"(?i)主页|主頁|简介|簡介|简历|详[细情]|詳細|更多|查看|介绍|个人|홈페이지|상세|profil|perfil|home ?page|web ?(?:site|page)|\bweb\b|\bbio"
+    r"|\bmore\b|details|\bview\b|personal|\bcv\b|\bwww\b|^https?:"
+)
+_NOT_A_PAGE = re.compile(r"(?i)\.(?:jpe?g|png|gif|webp|bmp|svg|vcf)$|/cdn-cgi/l/email-protection")
+_MOST_ELEMENTS = 300  # searched in one record
+_MOST_WRAPPERS = 12
+
+
+def profile_link(mention: Mention, record: range, outline: Outline, layout: Layout) -> str | None:
+    """The link on the name, or else on what surrounds it, on the photo, or on words such as "Profile"."""
+    urls = (_page_url(element, outline) for element in _clickables(mention, record, layout))
+    return next(filter(None, urls), None)
+
+
+def _clickables(mention: Mention, record: range, layout: Layout) -> Iterator[Element]:
+    if mention.anchor is not None:
+        yield mention.anchor
+    start = (mention.pieces or mention.line.pieces)[0].element
+    if mention.pieces:
+        yield from [start] if start is not mention.line.element else []
+        return
+    around = [
+        each for each in (start, *islice(start.iterancestors(), _MOST_WRAPPERS)) if _is_within(each, record, layout)
+    ]
+    yield from (element for element in around if element.tag != "a" or layout.span(element) == record)
+    inside = [] if not around else list(islice(around[-1].iter(), _MOST_ELEMENTS))
+    inside += [piece.anchor for number in record for piece in layout.lines[number].pieces if piece.anchor is not None]
+    links = [element for element in inside if element.tag == "a" or element.get("onclick")]
+    yield from (link for link in links if find_name(mention.name, _wording(link)))
+    yield from (link for link in links if _is_photo(link, mention, layout))
+    yield from (link for link in links if len(wording := _wording(link)) < 80 and _TO_PROFILE.search(wording))
+
+
+def _is_within(element: Element, record: range, layout: Layout) -> bool:
+    span = layout.span(element)
+    return record.start <= span.start and span.stop <= record.stop or element.tag == "tr" and span.stop == record.stop
+
+
+def _wording(link: Element) -> str:
+    hints = (
+        element.get(name, "")
+        for element in islice(link.iter(), _MOST_WRAPPERS)
+        for name in ("title", "alt", "aria-label")
+    )
+    return " ".join([*map(str, islice(link.itertext(), _MOST_WRAPPERS)), *hints]).strip()
+
+
+def _is_photo(link: Element, mention: Mention, layout: Layout) -> bool:
+    """A picture that comes before the name; those after it are icons."""
+    if next(link.iter("img"), None) is None and "url(" not in link.get("style", ""):
+        return False
+    for element in (link, *islice(link.iterancestors(), _MOST_WRAPPERS)):
+        if mention.line.number in layout.span(element):
+            return element is not link and (element is not mention.line.element or not (element.text or "").strip())
+        if any(
+            layout.span(earlier) and layout.span(earlier).stop > mention.line.number
+            for earlier in islice(element.itersiblings(preceding=True), _MOST_WRAPPERS)
+        ):
+            return False
+    return False
+
+
+def _page_url(element: Element, outline: Outline) -> str | None:
+    url = link_url(element, outline.base)
+    if not url or _NOT_A_PAGE.search(url) or plain_address(element.get("href", "")):
+        return None
+    is_here = without_fragment(url) in (without_fragment(outline.url), outline.base) and "#/" not in url
+    return None if is_here else url

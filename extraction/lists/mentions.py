@@ -1,0 +1,207 @@
+"""The texts that could be names, line by line."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from itertools import groupby
+
+from extraction.lists.captions import is_other_topic, is_unit
+from extraction.lists.roles import role_in
+from extraction.lists.tables import Holds, label_holds
+from extraction.page.name_shapes import IDEOGRAPH, IDEOGRAPHS, Shape, shape_of
+from extraction.page.names import Lead, is_honorific, split_name
+from extraction.page.outline import Element, Line, Piece
+from extraction.page.titles import find_title
+
+_LABEL = re.compile(rf"([^:：]{{1,40}})[:：] ?|([{IDEOGRAPHS}]{{2,8}}|[A-Z]) (?=[{IDEOGRAPHS}])")
+_BRACKET = r"[(（\[【][^()（）\[\]【】]{0,80}[)）\]】]"
+_HAN_ITEM = re.compile(rf"{_BRACKET}|[^\s、，,;；/|。()（）\[\]【】]+")
+_ALPHABETIC_ITEM = re.compile(rf"(?:{_BRACKET}|(?! and )[^,;|•·、])+")
+_INVERTED_ITEM = re.compile(rf"(?:{_BRACKET}|[^;|•])+")
+_YEAR = re.compile(r"(?<![\d-])(?:19|20)\d\d(?!\d)")
+_BRIEF = 25  # characters after a name that are a remark, and not yet a sentence or a citation
+_TITLE_REACH = 60
+_NAME_SHARE = 0.7  # of the items in a run of names
+_CUTS_TRIED = 4
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Mention:
+    """`before` and `rest` are its own part of the line, and `label` what introduces it, as in `教授：王芳、李明`."""
+
+    name: str
+    line: Line
+    shape: Shape
+    before: str = ""
+    rest: str = ""
+    anchor: Element | None = None
+    label: str = ""
+    pieces: tuple[Piece, ...] = ()  # its own, where it shares the line with other names
+    height: int = 1  # lines: a surname and a given name may have a cell each
+
+
+def mentions_in(line: Line) -> list[Mention]:
+    label, start = _label(line.text)
+    if found := _run_of_names(line, label, start):
+        return found
+    single = _leading_name(line, label, start)
+    return [single] if single else []
+
+
+def _label(text: str) -> tuple[str, int]:
+    found = _LABEL.match(text)
+    if not found or found.end() == len(text):
+        return "", 0
+    label = found[1] or found[2]
+    holds = label_holds(label)
+    if holds is Holds.NAME:
+        return "", found.end()
+    heads = holds is None and (len(label) == 1 or role_in(label) or is_unit(label)) and not is_other_topic(label)
+    return (label, found.end()) if heads and shape_of(split_name(label).name) < Shape.FAIR else ("", 0)
+
+
+def _leading_name(line: Line, label: str, start: int) -> Mention | None:
+    """A name may end where an element does, with nothing in the text to show it."""
+    whole = split_name(line.text[start:])
+    lead, shape, set_apart = whole, shape_of(whole.name), False
+    for cut, ends_link in _cuts(line, start):
+        part = split_name(line.text[start:cut])
+        part_shape = shape_of(part.name)
+        following = line.text[cut:].strip()
+        if part.rest[:1].isalpha() and not IDEOGRAPH.match(part.name):
+            break
+        own_words = not IDEOGRAPH.match(part.name) and " " in following
+        if part_shape >= Shape.FAIR and (ends_link or own_words or shape < Shape.FAIR or part.name == whole.name):
+            lead, shape, set_apart = Lead(part.before, part.name, f"{part.rest} {following}".strip()), part_shape, True
+            break
+    if shape is Shape.NONE or _is_citation(lead.rest) or label_holds(lead.name):
+        return None
+    if not set_apart and _runs_on(lead):
+        shape = Shape.WEAK
+    return Mention(lead.name, line, shape, lead.before, lead.rest, _anchor_of(lead.name, line), label)
+
+
+def _cuts(line: Line, start: int) -> Iterator[tuple[int, bool]]:
+    """Where the first few pieces end in the line's text, and whether a link ends there."""
+    end = 0
+    for piece, following in zip(line.pieces[:_CUTS_TRIED], line.pieces[1:], strict=False):
+        text = " ".join(piece.text.split())
+        end = max(line.text.find(text, end), end) + len(text)
+        if end > start:
+            yield end, piece.anchor is not None and _target(piece) != _target(following)
+
+
+def _runs_on(lead: Lead) -> bool:
+    """`Ann Lee Professor of Law` is more often a chair than a person."""
+    word = lead.rest.partition(" ")[0]
+    return (
+        not IDEOGRAPH.match(lead.name)
+        and word.isalpha()
+        and word.isascii()
+        and not (word == lead.rest and is_honorific(word))
+    )
+
+
+def _is_citation(rest: str) -> bool:
+    return len(rest) > _BRIEF and bool(_YEAR.search(rest)) and "@" not in rest and not find_title(rest[:_TITLE_REACH])
+
+
+def _anchor_of(name: str, line: Line) -> Element | None:
+    part = name[0] if IDEOGRAPH.match(name) else max(name.split(), key=len)
+    return next((piece.anchor for piece in line.pieces if part in piece.text and piece.anchor is not None), None)
+
+
+def _target(piece: Piece) -> object:
+    """Two links to one page are one link, as an editor leaves them."""
+    if piece.anchor is None:
+        return None
+    href = piece.anchor.get("href", "")
+    return piece.anchor if len(href) < 2 or href.startswith("javascript") else href
+
+
+def _run_of_names(line: Line, label: str, start: int) -> list[Mention]:
+    if len(line.text) - start < 5 or (len(line.pieces) == 1 and not re.search("[ 、，,;；/|]", line.text)):
+        return []
+    found: list[Mention] = []
+    strays = 0
+    for text, piece in _items(line, start):
+        lead = split_name(text)
+        shape = shape_of(lead.name)
+        own = replace(piece, text=text)
+        if (
+            shape
+            and text[0] not in "(（[【"
+            and not role_in(lead.name)
+            and not _runs_on(lead)
+            and _is_whole(lead, shape, piece)
+        ):
+            found.append(Mention(lead.name, line, shape, lead.before, lead.rest, piece.anchor, label, (own,)))
+            continue
+        strays += not _is_remark(text)
+        if strays > _BRIEF + len(found):
+            return []
+        if found and len(found[-1].pieces) < _BRIEF:
+            found[-1] = replace(found[-1], rest=f"{found[-1].rest} {text}".strip(), pieces=(*found[-1].pieces, own))
+    return found if _is_run(found, strays) else []
+
+
+def _is_whole(lead: Lead, shape: Shape, piece: Piece) -> bool:
+    return shape > Shape.WEAK or piece.anchor is not None or bool(IDEOGRAPH.match(lead.name))
+
+
+def _is_remark(text: str) -> bool:
+    if text[0] in "(（[【" or "@" in text or len(text) == 1 or not any(map(str.isalnum, text)):
+        return True
+    return len(text) <= _BRIEF and bool(role_in(text) or is_honorific(text))
+
+
+def _is_run(found: list[Mention], strays: int) -> bool:
+    likely = [mention for mention in found if mention.shape >= Shape.FAIR]
+    strong = sum(mention.shape is Shape.STRONG for mention in likely)
+    if len({mention.name for mention in likely}) < 2 or len(likely) < _NAME_SHARE * (len(found) + strays):
+        return False
+    if len({bool(IDEOGRAPH.match(mention.name)) for mention in likely}) == len(likely) == 2:
+        return False  # a name and its transcription
+    return all(mention.anchor is not None for mention in likely) or (strong >= 2 and 3 * strong >= len(likely))
+
+
+def _items(line: Line, start: int) -> Iterator[tuple[str, Piece]]:
+    """A link is one item; other text is cut at its separators."""
+    skipped = len(line.text[:start].replace(" ", ""))
+    for target, group in groupby(line.pieces, _target):
+        pieces = list(group)
+        text = line.text if len(pieces) == len(line.pieces) == 1 else _spaced(pieces)
+        while skipped and text:
+            text, skipped = text[1:].lstrip(), skipped - 1
+        whole_link = target is not None and "、" not in text
+        yield from ((item, pieces[0]) for item in ([text] if whole_link else _cut_up(text)) if item)
+
+
+def _spaced(pieces: list[Piece]) -> str:
+    """Names in neighbouring elements are often kept apart only by styling."""
+    parts = []
+    for piece in pieces:
+        text = " ".join(piece.text.split())
+        whole = len(text) > 1 and shape_of(split_name(text).name) >= Shape.FAIR and piece.anchor is None
+        parts.append(f"|{text}" if whole and parts else piece.text)
+    return " ".join("".join(parts).split())
+
+
+def _cut_up(text: str) -> list[str]:
+    if not IDEOGRAPH.search(text):
+        pattern = _INVERTED_ITEM if ";" in text else _ALPHABETIC_ITEM
+        return [item.strip().removeprefix("and ") for item in pattern.findall(text)]
+    items: list[str] = []
+    for item in _HAN_ITEM.findall(text):
+        if items and _continues(items[-1], item):
+            items[-1] += f" {item}"
+        else:
+            items.append(item)
+    return items
+
+
+def _continues(before: str, item: str) -> bool:
+    """Whether a space between the two is inside a name: `王 芳`, `山田 太郎`, `Ann Lee`."""
+    if not IDEOGRAPH.match(before):
+        return before[-1].isalpha() and item[0].isalpha() and not IDEOGRAPH.match(item) and len(before) < _BRIEF
+    return " " not in before and len(split_name(f"{before} {item}").name) > len(before)

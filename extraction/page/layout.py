@@ -1,0 +1,63 @@
+"""Where the lines of an outline stand in its tree."""
+
+import re
+
+from extraction.page.outline import Element, Line, Outline, Piece
+from extraction.page.urls import web_url, without_fragment
+
+_VARYING_CLASS = re.compile(r"\d+|\b(?:odd|even|first|last|active|on|current|clearfix)\b|\s")
+
+
+class Layout:
+    """The lines that each element holds, found in time linear in the page."""
+
+    def __init__(self, outline: Outline) -> None:
+        self.lines = outline.lines
+        self._first = _nearest(outline.lines)
+        self._last = _nearest(outline.lines[::-1])
+        self._places: dict[Element, int] = {}
+
+    def span(self, element: Element) -> range:
+        return range(self._first[element], self._last[element] + 1) if element in self._first else range(0)
+
+    def place(self, element: Element | None) -> int:
+        """The element's index among its siblings."""
+        if element is None or (parent := element.getparent()) is None:
+            return 0
+        if element not in self._places:
+            self._places.update((child, index) for index, child in enumerate(parent))
+        return self._places[element]
+
+    def holder(self, element: Element, line: int) -> Element:
+        """The nearest element, from this one upwards, that holds the line."""
+        while line not in self.span(element) and (parent := element.getparent()) is not None:
+            element = parent
+        return element
+
+
+def style_of(element: Element | None) -> str:
+    """An element's tag and classes, without those that differ from one item of a list to the next."""
+    return "" if element is None else f"{element.tag}.{_VARYING_CLASS.sub('', element.get('class', ''))}"
+
+
+def linked_share(line: Line) -> float:
+    letters = [(sum(map(str.isalnum, piece.text)), piece.anchor is not None) for piece in line.pieces]
+    return sum(count for count, linked in letters if linked) / max(sum(count for count, _ in letters), 1)
+
+
+def leads_away(piece: Piece, outline: Outline) -> bool:
+    """Whether the piece is a link to another page."""
+    href = "" if piece.anchor is None else piece.anchor.get("href", "").strip()
+    url = None if not href or href.startswith("#") else web_url(href, outline.base)
+    return url is not None and without_fragment(url) != without_fragment(outline.url)
+
+
+def _nearest(lines: list[Line]) -> dict[Element, int]:
+    nearest: dict[Element, int] = {}
+    for line in lines:
+        for piece in line.pieces:
+            element: Element | None = piece.element
+            while element is not None and element not in nearest:
+                nearest[element] = line.number
+                element = element.getparent()
+    return nearest

@@ -1,0 +1,111 @@
+"""People in inline scripts and JSON-LD, written into the tree as the list that a browser would have shown."""
+
+import re
+from collections.abc import Iterator
+from itertools import islice
+
+import chompjs
+from lxml import etree
+
+from extraction.page.name_shapes import Shape, shape_of
+from extraction.page.names import split_name
+from extraction.page.text import plain
+
+Element = etree._Element
+Row = dict[str, object]
+
+_HAS_ROWS = re.compile(r"""\[\s{0,200}\{|"Person\"""")
+_DATA_START = re.compile(r"""[=(:]\s{0,20}(\[\s{0,200}\{|\{\s{0,200}["'])|^\s{0,200}([\[{])""")
+_MOST_TRIES = 20  # in one script, each of which may read to its end
+_LONGEST_VALUE = 600
+_NAME_SHARE = 0.6
+_NAME_KEY = re.compile(r"(?i)name|title|^xm$|姓名|标题|^nom")
+_OTHERS_KEY = re.compile(
+    r"(?i)author|creat|publish|edit|review|modif|updat|user(?!_?name)|comment|performer|founder|speaker"
+)
+_LINK_KEY = re.compile(r"(?i)url|link|href|homepage")
+_PICTURE_KEY = re.compile(r"(?i)img|image|pic|photo|avatar|thumb|icon")
+_RESEARCH_KEY = re.compile(r"(?i)research|interest|direction|expertise|knowsAbout|yjfx|yjly|研究")
+_NOT_PROSE = re.compile(r"[\W\d_]*|(?:https?:)?/\S*|[\w-]*\d[\w-]*|[a-z_]+|\S+\.(?:html?|jpe?g|png)", re.ASCII)
+_MARKUP = re.compile(r"<[^<>]{0,500}>|&nbsp;|[\ud800-\udfff\ufffe\uffff]")
+
+
+def add_script_data(root: Element) -> None:
+    for script in list(root.iter("script")):
+        if script.text and _HAS_ROWS.search(script.text):
+            lists = [_as_list(rows, key) for rows in _tables(script.text) if (key := _name_key(rows))]
+            if lists:
+                # At the very end, where no heading of the visible page governs them by accident.
+                etree.SubElement(root, "data").extend(lists)
+
+
+def _values(script: str) -> Iterator[object]:
+    done = 0
+    for found in islice((each for each in _DATA_START.finditer(script) if each.start() >= done), _MOST_TRIES):
+        start = found.start(found.lastindex or 0)
+        try:
+            value = chompjs.parse_js_object(script[start:], loader_kwargs={"strict": False})
+        except (ValueError, RecursionError):
+            continue
+        done = _end_of(script, start)
+        yield value
+
+
+def _end_of(script: str, start: int) -> int:
+    """Where the bracket that opens here is closed."""
+    depth = 0
+    for found in re.compile(r'"(?:[^"\\\n]|\\.)*+"?|[\[\]{}]').finditer(script, start):
+        depth += (found[0] in "[{") - (found[0] in "]}")
+        if depth <= 0:
+            return found.end()
+    return len(script)
+
+
+def _tables(script: str) -> Iterator[list[Row]]:
+    """Every list of objects, at any depth, and then all that JSON-LD calls a Person."""
+    people: list[Row] = []
+    pending = list(_values(script))[::-1]
+    while pending:
+        value = pending.pop()
+        if isinstance(value, dict):
+            people += [value] if value.get("@type") == "Person" else []
+            pending += [inner for key, inner in reversed(value.items()) if not _OTHERS_KEY.search(key)]
+        elif isinstance(value, list):
+            pending += value[::-1]
+            yield [row for row in value if isinstance(row, dict) and "@type" not in row]
+    yield [person for person in people if len(people) > 1 or "jobTitle" in person or "email" in person]
+
+
+def _name_key(rows: list[Row]) -> str | None:
+    """The key whose values look most like names, if most of them do."""
+    scores: dict[str, list[Shape]] = {}
+    for row in rows:
+        for key, value in row.items():
+            if isinstance(value, str) and _NAME_KEY.search(key) and not _OTHERS_KEY.search(key):
+                scores.setdefault(key, []).append(shape_of(split_name(plain(value[:_LONGEST_VALUE])).name))
+    likely = {
+        key: found
+        for key, found in scores.items()
+        if sum(each >= Shape.FAIR for each in found) >= _NAME_SHARE * len(rows)
+    }
+    known = {key: count for key, found in likely.items() if 4 * (count := found.count(Shape.STRONG)) >= len(rows)}
+    return next(iter(known), None)
+
+
+def _as_list(rows: list[Row], name_key: str) -> Element:
+    people = etree.Element("ul")
+    for row in rows:
+        item = etree.SubElement(people, "li")
+        links = (_text(value) for key, value in row.items() if _LINK_KEY.search(key) and not _PICTURE_KEY.search(key))
+        link = etree.SubElement(etree.SubElement(item, "div"), "a", href=next(filter(None, links), ""))
+        link.text = _text(row.get(name_key))
+        for key, value in row.items():
+            text = _text(value).removeprefix("mailto:")
+            if key != name_key and key[:1] != "@" and not _OTHERS_KEY.search(key) and not _NOT_PROSE.fullmatch(text):
+                etree.SubElement(item, "p").text = f"Research interests: {text}" if _RESEARCH_KEY.search(key) else text
+    return people
+
+
+def _text(value: object) -> str:
+    parts = value if isinstance(value, list) else [value]
+    return plain(_MARKUP.sub(" ", "; ".join(part for part in parts if isinstance(part, str))[:_LONGEST_VALUE]))
