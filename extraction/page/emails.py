@@ -8,7 +8,7 @@ from itertools import islice
 from urllib.parse import urlsplit
 
 from extraction.page.disguises import link_target
-from extraction.page.likeness import Likeness, letters_of, likeness
+from extraction.page.likeness import Likeness, likeness
 from extraction.page.outline import Element, Line
 from extraction.page.phrases import any_of
 from extraction.page.privacy import redact
@@ -23,6 +23,7 @@ _LOCAL_ALONE = re.compile(r"[a-z][a-z0-9._-]{1,40}(?: ?(?:@|#|[\[(]at[\])]))?(?:
 _CIPHER = re.compile(r"[A-Za-z0-9+/=]{32}|\[email.protected\]|(?i:protected from spambots|javascript enabled)")
 _WRITES_ADDRESS = re.compile(r"(?i)mailto|document\.write|fromCharCode|&#64;|decrypt|unescape|atob|['\"]@['\"]")
 _GLUED_BEFORE = re.compile(r"(?:[A-Z][a-z]{2,20}|(?<![A-Za-z\d])[\d-]{3,20}|(?i:mail))$")
+_ACCOUNT = re.compile(r"[a-z]{1,4}\d+")
 _OFFICE_INSIDE = re.compile(r"office|admin|master|secretar|sekretar|admission|enquir|helpdesk|xueyuan|bgs$")
 
 
@@ -53,7 +54,7 @@ def addresses_in(lines: Sequence[Line]) -> list[Address]:
     found: list[Address] = []
     above = ""
     for line in lines:
-        here = list(_on_line(line, above))
+        here = list(_on_line(line, above)) if _may_have_address(line) else []
         found += here
         above = "" if here or len(line.text) > _SHORT_LINE else line.text
     return found
@@ -89,8 +90,9 @@ def is_someone_elses(address: Address, name: str, url: str = "") -> bool:
         return True
     if _others().search(address.lead):
         return likeness(address.email, name) < Likeness.CLEAR
-    if letters_of(address.email) in _office_words():
-        return letters_of(address.email) not in name.lower().replace(",", " ").split()
+    local = address.email.partition("@")[0]
+    if local in _office_words():
+        return local not in name.lower().replace(",", " ").split()
     return _is_office(address.email, url) and not likeness(address.email, name)
 
 
@@ -117,6 +119,10 @@ def why_none(lines: Sequence[Line], found: Sequence[Address]) -> Empty | None:
     if any(is_placeholder(address.email) for address in found):
         return Empty.PARTIAL_ADDRESS
     return Empty.NOT_THEIRS if found else None
+
+
+def _may_have_address(line: Line) -> bool:
+    return len(line.pieces) > 1 or line.pieces[0].anchor is not None or any(spellings_in(line.text))
 
 
 def _on_line(line: Line, above: str) -> Iterator[Address]:
@@ -181,7 +187,8 @@ def _doubts(address: Address, name: str) -> tuple[Hold, ...]:
 def _is_office(email: str, url: str) -> bool:
     """By a word in it, or because it is named after its own site, as `physics@` is on `physics.example.edu`."""
     local, _, domain = email.partition("@")
-    parts = set(re.findall("[a-z]+", local))
+    # A few letters and a number are how many universities name their people's accounts.
+    parts = set() if _ACCOUNT.fullmatch(local) else set(re.findall("[a-z]+", local))
     site_words = {*domain.split(".")[:-1], *(urlsplit(url).hostname or "").split(".")[:-1]}
     return bool(parts & _office_words() or _OFFICE_INSIDE.search(local) or local in site_words)
 

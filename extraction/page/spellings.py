@@ -19,6 +19,9 @@ _SPELLED_DOT = (
     rf" ?{_OPEN} ?(?i:dot|\.|punto|ponto|point|punkt|点) ?{_CLOSE} ?| (?:dot|Dot|DOT) |_(?:dot|DOT)_|-dot-|DOT"
 )
 _DOT = re.compile(rf"{_SPELLED_DOT}|(?<=[a-z])[点。](?=[a-z])| \. |\. (?=(?:edu|com|org|net|ac|cn)\b)| \.(?=[a-z])")
+_HAS_DOMAIN = re.compile(
+    r"\.(?:\S| (?:edu|com|org|net|ac|cn|[a-z]{2})\b| ?[\])}])|dot|Dot|DOT|[点。][^\u3400-\u9fff]|punt|punkt|po[in]+t"
+).search
 _IS_SPELLED = re.compile(_SPELLED_DOT).search
 _WORD = r"[A-Za-z0-9][A-Za-z0-9_+'-]{0,63}"
 _LOCAL = re.compile(rf"(?<![A-Za-z0-9])({_WORD}(?:(?:\.|{_SPELLED_DOT}){_WORD}){{0,4}}) ?$")
@@ -42,7 +45,7 @@ class Spelling(NamedTuple):
 def spellings_in(text: str) -> Iterator[Spelling]:
     """Each address in the text, in its plain form, with where it stands."""
     done = 0
-    for at in _AT.finditer(text):
+    for at in _AT.finditer(text) if _HAS_DOMAIN(text) else ():
         if at.start() >= done and (found := _around(at, done)):
             done = found.end
             yield found

@@ -8,9 +8,13 @@ from extraction.records import Supervises
 from extraction.wordlists import words
 
 # 教授 is also "to teach", and ranks begin the names of bodies and programmes.
-_NOT_A_TITLE = r"(?!课程|的课|过|本科|研究生课|《|委员会|会议|流动站|工作站|科研流动|科学基金|基金|学院|团队|课题组|信箱|合作导师|导师|处)"
+_NOT_A_TITLE = (
+    "(?!课程|的课|过|本科|研究生课|《|委员会|会议|流动站|工作站|科研流动|科学基金|基金"
+    "|学院|团队|课题组|信箱|合作导师|导师|处)"
+)
 _SUBJECT = re.compile(
-    rf" (?:of|in|for|to) (?:the )?[A-Z][{LETTER}'’-]{{0,30}}(?: (?:(?:and|of|&|the) ){{0,2}}(?!E-?mail|Phone|Tel|Office|Room)"
+    rf" (?:of|in|for|to) (?:the )?[A-Z][{LETTER}'’-]{{0,30}}"
+    rf"(?: (?:(?:and|of|&|the) ){{0,2}}(?!E-?mail|Phone|Tel|Office|Room)"
     rf"[A-Z][{LETTER}'’-]{{1,30}}(?![{LETTER}:@.])){{0,6}}"
 )
 _IS_CJK = re.compile(f"[{CJK}]").match
@@ -27,9 +31,10 @@ _SUPERVISOR = re.compile(
     r"|(?i:\bmaster(?:['’]?s)?(?: students?'?s?)? (?:supervisor|tutor)\b|supervisor of master)"
 )
 _DENIED_BEFORE = re.compile(
-    r"(?:非|不是|不再|不任|未|无|暂不|取消|拟|申请|师从|(?i:\bnot|\bnon|\bmy|\bhis|\bher))[^，,。；;、：:]{0,4}$"
+    r"(?:非|不是|不再(?:担任|是)?|不任|(?:未|不)(?:担任|获得?|具[备有])?|无|取消|拟聘?|申请|师从|(?i:\b(?:not|not a|non|my|his|her)[ -]))$"
 )
 _DENIED_AFTER = re.compile(r"(?:资格)?[ :：(（]{0,3}(?:否|无|不是|(?i:no\b|none\b))|[为是]|名单|遴选|招生目录")
+_MAY_SUPERVISE = re.compile("[导導]|upervisor|utor").search
 _ASKS = re.compile(r"是否为?$")
 _AFFIRMED = re.compile(r"[ :：?？]{0,3}是(?!否)")
 
@@ -51,7 +56,7 @@ def find_rank(text: str) -> str | None:
 
 
 def bare_title(title: str) -> str:
-    """A Chinese title as its rank alone: `教授` for `长聘教授（博导）`. A band, and other languages, stay as they are."""
+    """A Chinese title as its rank alone: `教授` for `长聘教授（博导）`. Bands and other languages stay."""
     if not _HAS_HAN(title) or is_band(title):
         return title
     found = _ranks().search(_PADDING.sub("", title))
@@ -69,6 +74,8 @@ def is_band(title: str) -> bool:
 
 def supervision(text: str) -> Supervises | None:
     """The highest degree that the text says the person supervises."""
+    if not _MAY_SUPERVISE(text):
+        return None
     stated = [found for found in _SUPERVISOR.finditer(text) if _is_affirmed(found)]
     if any(found["doctoral"] for found in stated):
         return Supervises.DOCTORAL

@@ -32,12 +32,13 @@ _CHINESE_CUES = [
 ]
 _SENTENCE_END = re.compile(r"[。！!]|(?<![A-Z])(?<!e\.g)(?<!i\.e)(?<!\d)\.(?= [A-Z]| ?$| ?[\u3400-\u9fff]{2})")
 _NEXT_CLAUSE = re.compile(
-    r"[，,；;] ?(?:并|已|曾|现|先后|近年|近[三五十\d]|目前|迄今|至今|共|累计|主持|承担|参与|发表|出版|获|取得|担任|兼任|入选|主讲|讲授|提出"
-    r"|在(?!线)|其中|相关|研究成果|成果|具有|欢迎|是|为|以第|作为|致力|旨在|尤其|特别是|重点|主要|\d{4}年)(?!代|象|取|性|融合|式)"
+    r"[，,；;] ?(?:并|已|曾|现|先后|近年|近[几三五十\d]|目前|迄今|至今|共|累计|主持|承担|参与|发表|出版|获|取得|担任|兼任|入选"
+    r"|主讲|讲授|提出|在(?!线)|其中|"
+    r"相关|研究成果|成果|具有|欢迎|是|为|以第|作为|致力|旨在|尤其|特别是|重点|主要|\d{4}年)(?!代|象|取|性|融合|式)"
     r"|,? (?:with (?:an? |particular |special )|where |which |and (?:he|she|I|has|is) )"
 )
 _OPENERS = re.compile(
-    rf"(?:{NUMBERING})?(?:(?:研究)?方向[一二三四五\d][：:、 ]|(?:主要|具体)?(?:包括|涉及)[：:]?|以及|及(?!时)"
+    rf"(?:{NUMBERING})?(?:(?:研究)?方向[一二三四五\d][：:、 ]|(?:主要|具体)?(?:包括|涉及)[：:]?|以及|及(?!时)|例?如[：:]?(?!何)"
     r"|(?:(?:mainly|primarily|broadly|generally|and|including|especially|particularly|in|on|at|within) ){1,3}"
     r"(?:the (?:\w+ )?(?:intersection|interface|areas?|fields?) (?:of|between) )?)?"
 )
@@ -55,9 +56,11 @@ _NUMBERED = re.compile(NUMBERING).match
 _CJK = re.compile(f"[{CJK}]")
 _LINK = re.compile(r"(?:https?://|www\.)[!-~]{1,300}")
 _NO_TOPIC = re.compile(
-    r"(?i)(?:19|20)\d\d|^(?:暂无.*|无|待.{0,3}|略|更多|.{0,2}查看.*|详[细情].{0,2}|n/?a|none|tb[ad]|(?:read |show |see )?more)$"
+    r"(?i)(?:19|20)\d\d|^(?:暂无.*|无|待.{0,3}|略|更多|.{0,2}查看.*|详[细情].{0,2}"
+    r"|n/?a|none|tb[ad]|(?:read |show |see )?more)$"
     r"|[:：]$|^[\W\d]*$|欢迎|版权|©|发表|^(?:本人|我们?)"
 )
+_IS_PROSE = re.compile(r"\d|博士|教授|大学|毕业|本人|我|从事").search
 _HEADINGS = frozenset(["h1", "h2", "h3", "h4", "h5", "h6", "dt", "th"])
 
 
@@ -100,7 +103,7 @@ def topics_of(texts: Sequence[str]) -> tuple[str, ...]:
     if not texts:
         return ()
     if not _NUMBERED(texts[0]) and (stated := stated_topics([texts[0], *filter(_NUMBERED, texts[1:])]).topics):
-        return stated
+        return _tidied([*_opening_list(texts[0]), *stated])
     numbered = [text for text in texts if _NUMBERED(text)]
     if len(numbered) > 1:
         return _listed(numbered)
@@ -114,6 +117,16 @@ def split_topics(text: str) -> tuple[str, ...]:
     separators = _SEPARATORS if _CJK.search(text) or ";" not in text else _STRONG_SEPARATORS
     parts = _split(text, separators)
     return _tidied(parts if len(parts) > 1 else _split(text, _SPACES))
+
+
+def _opening_list(text: str) -> tuple[str, ...]:
+    """The topics with which a text begins, before it goes on as a sentence."""
+    opening = _statement(text, ends_with_work=False)
+    return (
+        split_topics(opening)
+        if "、" in opening and not _IS_PROSE(opening) and not stated_topics([opening]).topics
+        else ()
+    )
 
 
 def _listed(items: Sequence[str]) -> tuple[str, ...]:

@@ -4,14 +4,15 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
+from itertools import islice, takewhile
 
 from extraction.page.labels import Entry, entries_in, label_of
 from extraction.page.likeness import spells_name
 from extraction.page.menus import menu_lines
-from extraction.page.names import find_name, name_key
+from extraction.page.name_shapes import Shape, shape_of
+from extraction.page.names import clean_name, find_name
 from extraction.page.outline import Element, Line, Outline
 from extraction.page.phrases import HAN, any_of, width
-from extraction.page.titles import find_title
 from extraction.profiles.knowledge import SiteKnowledge
 from extraction.profiles.tabs import with_tabs_unfolded
 from extraction.records import Empty
@@ -19,6 +20,7 @@ from extraction.wordlists import words
 
 HEADINGS = frozenset(["h1", "h2", "h3", "h4"])
 _HEADING_WIDTH = 90  # a name with its degrees and title
+_MARKS = 6  # the width of padding or a bullet round a bare name
 _NAME_REACH = 60  # a sentence about someone names them within so many characters
 _SIDE_LINES = 14  # above the name, where a side column may give title and address
 _SHELL_WIDTH = 400  # of text outside links; a page with less has yet to be filled
@@ -30,14 +32,13 @@ _NEWS = re.compile(
     r"荣获|获得|获批|应邀|参加|出席|举办|举行|讲座|报告会|祝贺|喜报|当选|入选|(?i:\b(?:wins?|receives?|named|awarded)\b)"
 )
 _NAME_FIELD = re.compile(r"(?:教师|导师)?姓 ?名 ?[:：] ?(\S.{1,20})")
-_AFTER_HAN_NAME = re.compile(
-    rf"(?![{HAN}])|的|个人|主页|简[介历]|老师|先生|女士|博士|[男女是现系于在]|课题组|实验室|[副特长准助]|教|研|讲|院士"
-)
+_THIRD_CHARACTER = re.compile(rf"(?![男女的副])[{HAN}](?![{HAN}])|(?!副)[{HAN}](?:副?教授|老师|的?个人|博士)")
 _COPYRIGHT = re.compile(
-    r"(?i)©|copyright|all rights reserved|版权所有|版權所有|ICP[备证]|技术支持|derechos reservados|impressum"
+    r"©|copyright|all rights reserved|版权所有|版權所有|icp[备证]|技术支持|derechos reservados|impressum"
 )
-_FOOT_NAMES = re.compile(r"(?i)(?<![a-z])(?:foot|copyright)|footer")
-_FOOT_LINES = 12  # above the copyright notice
+_FOOT_NAMES = re.compile(r"foot(?!note|ball|print)|copyright")
+_NEXT_ARTICLE = re.compile(r"[上下]一[篇条个]|相关(?:文章|新闻|教师)|Related (?:[Nn]ews|[Cc]ontent|[Pp]eople)")
+_FOOT_LINES = 12  # from the end, within which a footer shows itself
 
 
 @dataclass(frozen=True)
@@ -60,18 +61,22 @@ class Body:
 def body_of(outline: Outline, name: str, site: SiteKnowledge, *, part: bool = False) -> Body | Empty:
     """A `part` of a profile, such as a frame, need not name the person again."""
     menus = menu_lines(outline)
-    heading = _heading(outline, menus, name)
-    if heading is None and (part or _names(name, outline.title)) and not _is_missing(outline):
+    is_own_page = part or _names(name, outline.title)
+    heading = _heading(outline, menus, name, site)
+    if heading is None and is_own_page and not _is_missing(outline):
         heading = next((line for line in outline.lines if line.number not in menus and not is_link(line)), None)
-    if heading is None or _is_anothers(outline, heading, name, site):
-        return Empty.NEEDS_BROWSER if heading is None and is_shell(outline) else Empty.PROFILE_WRONG
-    own = [line for line in outline.lines if line.number not in menus or line is heading]
-    start = own.index(heading)
-    after = own[start:]
-    end = min(_foot(after), _next_person(after, name, site))
-    alone = not any(_is_colleague(line, heading, name, site) for line in own[:start])
-    side = [line for line in own[max(0, start - _SIDE_LINES) : start] if alone and not leads_away(line)]
-    return Body(outline, [heading, *with_tabs_unfolded(after[1:end])], side)
+    if heading is None:
+        return Empty.NEEDS_BROWSER if is_shell(outline) else Empty.PROFILE_WRONG
+    if not is_own_page and _is_anothers(outline, heading, name, site):
+        return Empty.PROFILE_WRONG
+    before = [line for line in outline.lines[: heading.number] if line.number not in menus]
+    after = outline.lines[heading.number + 1 : _end(outline.lines, heading)]
+    after = [line for line in after if line.number not in menus]
+    if not is_own_page:  # several people may share the page, and each one's part ends at the next one's name
+        after = list(takewhile(lambda line: not _is_colleague(line, heading, name, site), after))
+        before = [] if any(_is_colleague(line, heading, name, site) for line in before) else before
+    side = [line for line in before[-_SIDE_LINES:] if not leads_away(line)]
+    return Body(outline, [heading, *with_tabs_unfolded(after)], side)
 
 
 def is_link(line: Line) -> bool:
@@ -93,8 +98,8 @@ def is_shell(outline: Outline) -> bool:
     return nearly_empty or any("{{" in text for text in texts)
 
 
-def _heading(outline: Outline, menus: frozenset[int], name: str) -> Line | None:
-    """The first line that presents the person. A link, a breadcrumb or a mention in passing does not."""
+def _heading(outline: Outline, menus: frozenset[int], name: str, site: SiteKnowledge) -> Line | None:
+    """The first line that presents the person. A link, a breadcrumb, a roll or a mention does not."""
     opening = None
     for line in outline.lines:
         if line.number in menus and line.element.tag != "h1":
@@ -102,6 +107,9 @@ def _heading(outline: Outline, menus: frozenset[int], name: str) -> Line | None:
         if not _names(name, line.text[:_NAME_REACH]) or _BREADCRUMB.search(line.text[:_HEADING_WIDTH]):
             continue
         if leads_away(line) and not (line.element.tag in HEADINGS and _names(name, outline.title)):
+            continue
+        neighbours = outline.lines[max(0, line.number - 1) : line.number + 2]
+        if width(line.text) <= width(name) + _MARKS and any(_is_colleague(n, line, name, site) for n in neighbours):
             continue
         if width(line.text) <= _HEADING_WIDTH and not _NEWS.search(line.text):
             return opening or line
@@ -114,7 +122,7 @@ def _names(name: str, text: str) -> bool:
     if not find_name(name, text):
         return spells_name(text, name)
     start = -1 if name.isascii() else text.find(name)
-    return start < 0 or len(name) > 2 or bool(_AFTER_HAN_NAME.match(text, start + len(name)))  # 王芳 is not 王芳菲
+    return start < 0 or len(name) > 2 or not _THIRD_CHARACTER.match(text, start + len(name))  # 王芳 is not 王芳菲
 
 
 def _introduces(name: str, text: str) -> bool:
@@ -125,8 +133,6 @@ def _introduces(name: str, text: str) -> bool:
 
 def _is_anothers(outline: Outline, heading: Line, name: str, site: SiteKnowledge) -> bool:
     """Someone else's page may well list this person, as a student or a member of the team."""
-    if _names(name, outline.title):
-        return False
     if any(part in site.colleagues for part in re.split(r"[-|_–—:：]", outline.title)[:2]):
         return True
     above = outline.lines[: heading.number]
@@ -146,41 +152,36 @@ def _is_missing(outline: Outline) -> bool:
     )
 
 
-def _next_person(lines: Sequence[Line], name: str, site: SiteKnowledge) -> int:
-    """Where several people share a page, each one's part ends at the next one's name."""
-    return next((n for n, line in enumerate(lines) if n and _is_colleague(line, lines[0], name, site)), len(lines))
-
-
 def _is_colleague(line: Line, heading: Line, name: str, site: SiteKnowledge) -> bool:
-    if line.path != heading.path or width(line.text) > _HEADING_WIDTH or leads_away(line):
+    """Whether the line presents someone else in the way that the heading presents this person."""
+    if line.path != heading.path or line is heading or width(line.text) > _HEADING_WIDTH or leads_away(line):
         return False
     stated = _NAME_FIELD.match(line.text)
-    text = stated[1] if stated else line.text
-    text = re.split("[,，|]", text.replace(find_title(text) or "\0", ""))[0].strip()
-    return text in site.colleagues and name_key(text) != name_key(name) and label_of(text) is None
+    other = clean_name(stated[1] if stated else line.text)
+    is_name = other in site.colleagues or ((stated or line.element.tag in HEADINGS) and shape_of(other) is Shape.STRONG)
+    return bool(is_name) and not _names(name, line.text) and label_of(other) is None
 
 
-def _foot(lines: Sequence[Line]) -> int:
-    """Where the site's footer begins: at the widest element round the copyright notice that holds little else."""
-    tail = range(max(1, len(lines) - 3 * _FOOT_LINES), len(lines))
-    around_name = set(lines[0].element.iterancestors()) | {lines[0].element}
-    for n in tail:
-        if (block := _footer_at(lines[n], around_name)) is not None:
+def _end(lines: Sequence[Line], heading: Line) -> int:
+    """Where the article ends: at the link to the next one, or where the site's footer begins."""
+    around_name = {heading.element, *heading.element.iterancestors()}
+    first = heading.number + 1
+    ends = [line.number for line in lines[first + _FOOT_LINES // 2 :] if _NEXT_ARTICLE.match(line.text)]
+    for line in lines[max(first, len(lines) - _FOOT_LINES) :]:
+        if (block := _footer_at(line, around_name)) is not None:
             inside = set(block.iter())
-            first = next(m for m in range(1, n + 1) if lines[m].element in inside or m == n)
-            return first if n - first <= _FOOT_LINES else n
-    return len(lines)
+            start = next(each.number for each in lines[first:] if each.element in inside or each is line)
+            return min([*ends, start if line.number - start <= 2 * _FOOT_LINES else line.number])
+    return min(ends, default=len(lines))
 
 
 def _footer_at(line: Line, around_name: set[Element]) -> Element | None:
-    blocks = []
-    block: Element | None = line.element
-    while block is not None and block not in around_name and len(blocks) < _FOOT_LINES:
-        blocks.append(block)
-        block = block.getparent()
-    if width(line.text) < 4 * _HEADING_WIDTH and _COPYRIGHT.search(line.text):
+    """The widest element round a copyright notice that doesn't hold the name, or one that calls itself a footer."""
+    chain = islice([line.element, *line.element.iterancestors()], _FOOT_LINES)
+    blocks = list(takewhile(lambda block: block not in around_name, chain))
+    if _COPYRIGHT.search(line.text[: 2 * _HEADING_WIDTH].lower()):
         return blocks[-1] if blocks else line.element.makeelement("p")
-    return next((each for each in blocks if _FOOT_NAMES.search(f"{each.get('class')} {each.get('id')}")), None)
+    return next((each for each in blocks if _FOOT_NAMES.search(f"{each.get('class')} {each.get('id')}".lower())), None)
 
 
 @cache

@@ -52,7 +52,9 @@ def embedded(outline: Outline) -> Iterator[str]:
     host = urlsplit(outline.url).hostname
     for element in outline.root.iter("frame", "iframe", "embed", "object", "div"):
         if element.tag == "div":
-            names = [str(name) for name, value in element.items() if value.endswith(".pdf")]  # a script's PDF viewer
+            names = [
+                str(name) for name, value in element.items() if str(value).endswith(".pdf")
+            ]  # a script's PDF viewer
         else:
             names = ["data" if element.tag == "object" else "src"]
         for url in filter(None, (_target(element, name, outline) for name in names)):

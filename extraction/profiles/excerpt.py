@@ -6,9 +6,9 @@ from collections.abc import Iterable, Iterator
 from extraction.page.emails import without_addresses
 from extraction.page.labels import Label
 from extraction.page.names import find_name
+from extraction.page.phrases import width
 from extraction.page.privacy import redact
 from extraction.page.titles import find_rank, find_title
-from extraction.page.phrases import width
 from extraction.profiles.rules import Part, RuleReading
 from extraction.profiles.standing import Source
 from extraction.records import Field

@@ -6,8 +6,8 @@ from typing import NamedTuple
 from extraction.model.question import Candidate, Reply
 from extraction.page.emails import without_addresses
 from extraction.page.names import find_name, name_key
-from extraction.page.spellings import plain_address
 from extraction.page.phrases import width
+from extraction.page.spellings import plain_address
 from extraction.page.text import plain, squeeze
 from extraction.page.titles import bare_title, find_rank, find_title
 from extraction.page.topics import MOST_TOPICS, is_topic

@@ -18,7 +18,8 @@ _INVITATION = re.compile(
     r"(?i)联系|来信|聯絡|发送?[至到]|投递|\b(?:contact|reach|write|send|kontakt|contacto?|contato)\b"
 )
 _OTHER_PEOPLE = re.compile(
-    r"(?i)^\W{0,3}(?:(?:current|former|phd|graduate|lab|group|team|research) ){0,3}(?:students?|members|alumni|staff|postdocs|people"
+    r"(?i)^\W{0,3}(?:(?:current|former|phd|graduate|lab|group|team|research) ){0,3}"
+    r"(?:students?|members|alumni|staff|postdocs|people"
     r"|assistants?|collaborators|references|referees|administrative (?:support|assistant|contact))\W{0,2}$"
     r"|^\W{0,3}(?:(?:团队|课题组|实验室)成员|(?:在读|毕业|指导的?)(?:学生|研究生|博士生|硕士生)|学生信息|相关教师|推荐人)\W{0,2}$"
 )
@@ -34,7 +35,7 @@ class Ownership(NamedTuple):
 
 
 def ownership(body: Body, name: str, site: SiteKnowledge) -> Ownership:
-    found = [address for address in addresses_in(body.outline.lines)]
+    found = addresses_in(body.outline.lines)
     places = {line.number: place for place, line in enumerate([*body.side, *body.lines], -len(body.side))}
     free = [address for address in found if not is_someone_elses(address, name, body.outline.url)]
     inside = [a for a in free if a.line.number in places and a.email not in site.addresses]

@@ -2,11 +2,14 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from urllib.parse import urlsplit
 
 from extraction.page.emails import Address
+from extraction.page.names import find_name
+from extraction.page.outline import Outline
 from extraction.page.privacy import no_contact, redact
 from extraction.profiles.body import Body, body_of, is_shell
-from extraction.profiles.documents import embedded, outline_or_none, sub_pages
+from extraction.profiles.documents import MOST_SUB_PAGES, embedded, outline_or_none, sub_pages
 from extraction.profiles.knowledge import SiteKnowledge
 from extraction.profiles.ownership import ownership
 from extraction.profiles.standing import Source, department_of, supervises, title_of
@@ -44,10 +47,10 @@ def read_by_rule(pages: Sequence[Page], name: str, link: str, site: SiteKnowledg
     outline = outline_or_none(pages[0]) if pages else None
     if outline is None:
         return _nothing(blank, Empty.PROFILE_UNREADABLE if pages else Empty.PROFILE_NOT_READ)
-    body = body_of(outline, name, site)
+    body = Empty.PROFILE_WRONG if _went_home(outline, link, name) else body_of(outline, name, site)
     parts = [_part(body, blank, site)] if isinstance(body, Body) else []
     lacking = {Field.EMAIL, Field.RESEARCH}.difference(*(part.observation.evidence for part in parts))
-    wanted = sub_pages(outline, lacking, site) if parts else tuple(dict.fromkeys(embedded(outline)))[:3]
+    wanted = sub_pages(outline, lacking, site) if parts else tuple(dict.fromkeys(embedded(outline)))[:MOST_SUB_PAGES]
     frames = set(embedded(outline)) if parts and pages[1:] else set()
     for inner in filter(None, map(outline_or_none, pages[1:])):
         if isinstance(more := body_of(inner, name, site, part=inner.url in frames), Body):
@@ -65,6 +68,18 @@ def evidence_for(url: str, quote: str, value: str = "", reader: ReaderName = Rea
     quote = redact(quote)
     start = max(0, quote.find(value) - _LONGEST_QUOTE // 2) if len(quote) > _LONGEST_QUOTE else 0
     return Evidence(url=url, quote=quote[start : start + _LONGEST_QUOTE], reader=reader)
+
+
+def _went_home(outline: Outline, link: str, name: str) -> bool:
+    """Whether a dead link was sent on to the site's front page, which may well name the person in its news."""
+    asked, got = urlsplit(link), urlsplit(outline.url)
+    return (
+        got.path in ("", "/")
+        and not got.query
+        and len(asked.path) > 1
+        and asked.netloc == got.netloc
+        and not find_name(name, outline.title)
+    )
 
 
 def _nothing(blank: Observation, reason: Empty, wanted: tuple[str, ...] = ()) -> RuleReading:

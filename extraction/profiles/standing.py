@@ -8,8 +8,8 @@ from typing import Generic, NamedTuple, TypeVar
 from extraction.page.labels import Entry, Label
 from extraction.page.names import find_name
 from extraction.page.outline import Line
-from extraction.page.titles import find_rank, find_title, is_band, supervision
 from extraction.page.phrases import width
+from extraction.page.titles import find_rank, find_title, is_band, supervision
 from extraction.profiles.body import Body, is_link
 from extraction.records import Supervises
 
@@ -23,11 +23,14 @@ _DATED = re.compile(r"(?:19|20)\d\d")
 _CLAUSES = re.compile(r"[，,；;]|(?<=[a-z]{3}) (?=(?:and was|before|after|prior to|where|under) )")
 _SENTENCES = re.compile(r"。|(?<=[a-z)\d]{3})(?<!Prof)(?<!Assoc)(?<!Asst)\. ")
 _NOW = re.compile(
-    r"现任|现为|现是|現任|現為|现聘|目前|现在|至今|迄今|[-–—~]今|(?i:\b(?:is|am|serves as|currently|present|now|since)\b|I['’]m\b"
+    r"现任|现为|现是|現任|現為|现聘|目前|现在|至今|迄今|[-–—~]今"
+    r"|(?i:\b(?:is|am|serves as|currently|present|now|since)\b|I['’]m\b"
     r"|\b(?:é|es|est|ist|è|atualmente|actualmente)\b)|\d ?[-–—~]+ ?(?:[,，:：]|$| \D)"
 )
 _PAST = re.compile(
-    r"曾|历任|歷任|先后|此前|之前|师从|師從|合作导师|导师[为是：:]|指导下|兼任|受邀|(?i:\b(?:was|were|previously|formerly|former|prior to"
+    r"曾(?:任|经|經|在|于|於|为|為|担任|获|赴|就|是|作|做|以|被|受|聘)"
+    r"|历任|歷任|先后|此前|之前|师从|師從|合作导师|导师[为是：:]|指导下|兼任|受邀"
+    r"|(?i:\b(?:was|were|previously|formerly|former|prior to"
     r"|before|served|worked|advised|supervised|under|advisor|with prof))"
 )
 _PROMOTED = re.compile(r"晋升|晋级|升任|聘为|聘任为|评为|任命为|破格|起任|(?i:promoted to)")

@@ -25,9 +25,9 @@ def with_tabs_unfolded(lines: Sequence[Line]) -> list[Line]:
     unfolded, opened = [], set()
     for line in lines:
         holder = line.pieces[0].element
-        if (tab := labels.get(holder)) is not None and tab not in opened:
-            opened.add(tab)
-            unfolded.append(Line(line.number, _text(tab), [Piece(_text(tab), tab, 0, None)], tab, 0))
+        if (label := labels.get(holder)) is not None and label not in opened:
+            opened.add(label)
+            unfolded.append(Line(line.number, _text(label), [Piece(_text(label), label, 0, None)], label, 0))
         if holder not in inside:
             unfolded.append(line)
     return unfolded

@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import islice
 
 from extraction.page.labels import NUMBERING, Label
 from extraction.page.outline import Line
+from extraction.page.phrases import width
 from extraction.page.privacy import redact
 from extraction.page.topics import labelled_topics, stated_topics
-from extraction.page.phrases import width
 from extraction.profiles.body import Body, is_link
 from extraction.profiles.knowledge import SiteKnowledge
 from extraction.profiles.standing import Found, Source
@@ -17,14 +18,17 @@ _CITATION_WIDTH = range(30, 900)
 _CITATION_LINES = 4  # authors, title and journal may each have their own
 _PROSE_WIDTH = 70
 _BIOGRAPHY_CHARACTERS = 3000
-_YEAR = re.compile(r"(?<!\d)(?:19[5-9]\d|20[0-4]\d)(?![\d])(?![-–]\d{4}\.)")
+_YEAR = re.compile(r"(?:19(?<!\d19)[5-9]|20(?<!\d20)[0-3])\d(?!\d|[-–]\d{4}\.)")
 _CITED = re.compile(
-    r"\[[JCM]\]|》.{0,12}\d{4}|\d ?\(\d{1,2}\) ?[:：,]|\b(?:Journal|Proceedings|Proc\.|Trans\.|Transactions|et al|doi|pp\.)"
+    r"\[[JCM]\]|》.{0,12}\d{4}|\d ?\(\d{1,2}\) ?[:：,]"
+    r"|\b(?:Journal|Proceedings|Proc\.|Trans\.|Transactions|et al|doi|pp\.)"
 )
 _NO_PAPER = re.compile(
-    r"主持|项目(?:[，,（(：:]|编号|负责)|课题|专利|[一二三特]等奖|发表.{0,20}[篇部]|余篇|编委|审稿|基金[^》]{0,12}项目|^(?:19|20)\d\d\S{0,5} ?[-–—~至]"
-    r"|(?i:\bpatent\b|\beditor(?:ial)? (?:board|of|in)|\breviewer\b|has published)"
+    r"主持|项目(?:[，,（(：:]|编号|负责)|课题|专利|[一二三特]等奖|发表.{0,20}[篇部]|余篇|编委|审稿"
+    r"|基金[^》]{0,12}项目|^(?:19|20)\d\d\S{0,5} ?[-–—~至]"
+    r"|\b(?:[Pp]atent\b|[Ee]ditor(?:ial)? (?:[Bb]oard|of|in)|[Rr]eviewer\b|has published)"
 )
+_TELLS_OF_WORK = re.compile("从事|研究方向|研究领域|研究兴趣")  # a section of results may open with a paragraph
 _NUMBERED = re.compile(NUMBERING)
 
 
@@ -42,12 +46,13 @@ def research_of(body: Body, texts: Sequence[str]) -> Found[tuple[str, ...]] | No
 def papers_of(body: Body) -> tuple[tuple[str, ...], set[int]]:
     """The newest papers, and the numbers of all the lines that cite one."""
     citations = [c for section in _paper_sections(body) for c in _citations(section)]
-    citations = citations or [[line] for line in body.lines if _CITED.search(line.text) and _NUMBERED.match(line.text)]
+    citations = citations or [[line] for line in body.lines if _NUMBERED.match(line.text) and _CITED.search(line.text)]
     texts = (" ".join(line.text for line in citation) for citation in citations)
-    dated = {text: max(years) for text in texts if (years := _YEAR.findall(text)) and not _NO_PAPER.search(text)}
-    newest = sorted((text for text in dated if width(text) in _CITATION_WIDTH), key=dated.__getitem__, reverse=True)
-    cited = {line.number for citation in citations for line in citation if " ".join(c.text for c in citation) in dated}
-    return tuple(_unnumbered(text) for text in newest[:MOST_PAPERS]), cited
+    dated = {text: max(years) for text in texts if (years := _YEAR.findall(text))}
+    newest = sorted(dated, key=dated.__getitem__, reverse=True)
+    papers = (_unnumbered(text) for text in newest if width(text) in _CITATION_WIDTH and not _NO_PAPER.search(text))
+    cited = {line.number for citation in citations for line in citation if not _TELLS_OF_WORK.search(line.text)}
+    return tuple(islice(papers, MOST_PAPERS)), cited
 
 
 def own_texts(body: Body, site: SiteKnowledge, cited: set[int]) -> list[str]:
