@@ -69,7 +69,7 @@ class Fetcher:
             raise Failed(GapKind.NEEDS_BROWSER, f"the page needs a browser, and {self._why_no_rendering}")
         response = await self._get(url, trusted)
         page = page_of(response, url)  # a challenge ends here, and so never reaches the browser
-        return await self._render(response, trusted) if render else page
+        return await self._render(response, urlsplit(url).fragment, trusted) if render else page
 
     async def _get(self, url: str, trusted: bool) -> Response:
         """Where HTTPS gets no answer, the site may have only HTTP."""
@@ -91,10 +91,10 @@ class Fetcher:
         self._http_only.add(parts.netloc)
         return response
 
-    async def _render(self, response: Response, trusted: bool) -> Page:
+    async def _render(self, response: Response, fragment: str, trusted: bool) -> Page:
         from scraper.fetching.renderer import Renderer  # plain crawls never load Playwright
 
         self._renderer = self._renderer or Renderer(self._crawler, self._client, find_browser(self._browser_setting))
-        page, gaps = await self._renderer.render(response, trusted)
+        page, gaps = await self._renderer.render(response, fragment, trusted)
         noted = {_GAPS_HEADER: _GAPS.dump_json(gaps).decode()} if gaps else {}
         return page.model_copy(update={"headers": page.headers | noted})

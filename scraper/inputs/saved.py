@@ -24,7 +24,7 @@ _FILE_BYTES = 10 * limits.PAGE_BYTES  # a single-file page holds its pictures to
 _MOST_FRAMES = 1000  # a damaged archive can hold itself
 _HEAD = 4000  # characters in which browsers note where a page came from
 _SAVED_FROM = re.compile(r"saved from url=\(\d+\)(\S+?)(?:\s|-->)|Page saved with SingleFile\s+url:\s*(\S+)")
-_ARCHIVE_HEADER = re.compile(r"(?im)^content-type:\s*multipart/")
+_ARCHIVE_HEADER = re.compile(r"(?i)content-type:\s*multipart/")
 _TAG = re.compile(r"<[a-zA-Z!]")
 # The folder of pictures, scripts and frames that a browser puts beside a complete page.
 _PARTS_FOLDER = re.compile(r"(?i).+[._-](?:files|dateien|fichiers|archivos|arquivos|file|bestanden|文件)")
@@ -103,9 +103,10 @@ def _original_address(body: bytes, root: Element) -> str | None:
 
 
 def _mime_archive(file: Path, data: bytes) -> list[Page]:
-    # An editor may have put a mark or blank lines before the headers, or saved the whole as UTF-16.
+    # An editor may have saved it as UTF-16, put a mark before the headers, or changed the ends of lines.
     is_wide = b"\x00" in data[:_HEAD]
-    archive = email.message_from_bytes((decode(data).encode() if is_wide else data).lstrip(b"\xef\xbb\xbf \t\r\n"))
+    source = (decode(data).encode() if is_wide else data).lstrip(b"\xef\xbb\xbf \t\r\n")
+    archive = email.message_from_bytes(b"\n".join(line.rstrip(b" \t") for line in source.splitlines()))
     parts = [part for part in archive.walk() if part.get_content_type() in ("text/html", "application/xhtml+xml")]
     if any(isinstance(defect, CloseBoundaryNotFoundDefect) for defect in archive.defects):
         raise UserError(f"{file} breaks off before its end. {_SAVE_AGAIN}")

@@ -10,20 +10,16 @@ from extraction.page.text import plain
 from extraction.page.urls import web_url
 from extraction.records import Affiliation
 from extraction.site.affiliation import affiliation_in
+from extraction.site.labels import entries
 from scraper.inputs.rows import Row, header_key
 from scraper.inputs.tables import read_table
 from storage.errors import UserError
 
-_COLUMNS = {
-    "url": "url, urls, link, links, address, web address, website, site, page, homepage, start url, list url,"
-    " faculty url, faculty list, faculty page, source url, 网址, 链接, 地址, 网站, 网页, 主页, 官网, 网址链接, 链接地址,"
-    " 师资网址, 师资链接, 师资页面, 列表页, 網址, 連結",
-    "university": "university, university name, institution, uni, 学校, 大学, 高校, 院校, 学校名称, 大学名称, 高校名称,"
-    " 院校名称, 學校, 大學",
-    "school": "school, school name, college, faculty, 学院, 院系, 学院名称, 院系名称, 院系所, 學院",
-    "department": "department, department name, dept, 系, 系所, 系别, 部门, 研究所, 學系",
+_FIELDS = {
+    header_key(header): field
+    for field in ("url", *Affiliation.model_fields)
+    for header in entries("url-list-headers", field)
 }
-_FIELDS = {header_key(header): field for field, headers in _COLUMNS.items() for header in headers.split(", ")}
 
 _SCHEME = re.compile(r"(?i)(https?)[:：][/／\\]{1,3}")
 _HOST = re.compile(

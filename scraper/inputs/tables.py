@@ -65,7 +65,8 @@ def _workbook_rows(path: Path, data: bytes, keys: Collection[str]) -> list[Row]:
 def _text_rows(path: Path, data: bytes, keys: Collection[str]) -> list[Row]:
     text = decode(data).replace("\ufeff", "").rstrip("\x1a\x00")
     if "\x00" in text:
-        raise UserError(f"{path} is not a text file. {_SAVE_AGAIN}")
+        line = text.count("\n", 0, text.index("\x00")) + 1
+        raise UserError(f"{path}, line {line}: a NUL byte, so the file is damaged or isn't text. {_SAVE_AGAIN}")
     if text.lstrip()[:14].lower().startswith(("<!doctype", "<html", "<?xml", "<table", "{\\rtf")):
         raise UserError(f"{path} is a web page or formatted text, not a table. {_SAVE_AGAIN}")
     if stated := _SEP_LINE.match(text):
@@ -74,7 +75,7 @@ def _text_rows(path: Path, data: bytes, keys: Collection[str]) -> list[Row]:
         delimiter = _delimiter(text, keys, is_csv=path.suffix.lower() == ".csv")
     rows = list(_parsed(text, delimiter))
     _check_quotes(path, text, rows[-1:], delimiter)
-    return rows
+    return [row for row in rows if not row.cells[0].startswith("```")]  # pasted from a chat
 
 
 def _delimiter(text: str, keys: Collection[str], is_csv: bool) -> str:
@@ -104,7 +105,7 @@ def _parsed(text: str, delimiter: str) -> Iterator[Row]:
 
 def _is_spaced(text: str, delimiter: str) -> bool:
     """Typed by hand, as in `name, "a, b"`, where the space would hide the quote."""
-    return 2 * text.count(f"{delimiter} ") > text.count(delimiter) and f'{delimiter}"' not in text
+    return 2 * text.count(f"{delimiter} ") > text.count(delimiter) > 0
 
 
 def _check_quotes(path: Path, text: str, last: list[Row], delimiter: str) -> None:

@@ -1,0 +1,127 @@
+"""The browser has no network of its own. What it asks for is fetched by the client, guarded and paced like any page."""
+
+import asyncio
+import time
+from contextlib import suppress
+from urllib.parse import urldefrag
+
+from playwright.async_api import Error as BrowserError
+from playwright.async_api import Request as BrowserRequest
+from playwright.async_api import Route
+from scrapy import Request
+from scrapy.http import Response
+from scrapy.utils.datatypes import LocalCache
+
+from extraction.gaps import GapKind
+from extraction.page.decode import decode
+from extraction.site.scope import same_site
+from scraper.fetching.client import Client, request_for
+from scraper.fetching.failures import Failed
+from scraper.fetching.responses import header, page_of
+
+_DATA = ("document", "xhr", "fetch")
+_CODE = ("script", "stylesheet")  # style decides which pager or panel is the visible one
+_MOST_REQUESTS = 2000
+_OTHER_SITE_SECONDS = 15  # a font or statistics host may be out of reach, and the list need not wait for it
+# The client sends its own name and the cookies that servers set. One that a script sets may be a challenge's answer.
+_UNSENT = ("user-agent", "cookie", "host", "accept-encoding", "accept-language", "content-length", "sec-", "proxy-")
+_UNPASSED = (b"content-encoding", b"content-length", b"transfer-encoding", b"content-security-policy", b"location")
+
+CodeCache = LocalCache[tuple[str, bool], Response]
+
+
+class Relay:
+    """Serves one rendering. Make it in the crawl's event loop; on Windows the browser calls it from another."""
+
+    def __init__(self, client: Client, page: Response, trusted: bool, code: CodeCache) -> None:
+        self.failures: list[Failed] = []
+        self.pressing = False
+        self._client = client
+        self._page = page
+        self._trusted = trusted
+        self._code = code
+        self._loop = asyncio.get_running_loop()
+        self._count = 0
+        self._open: set[asyncio.Future[Response]] = set()
+        self._last_answer = 0.0
+
+    def idle_seconds(self) -> float:
+        return 0 if self._open else time.monotonic() - self._last_answer
+
+    def cancel(self) -> None:
+        for fetching in self._open:
+            fetching.cancel()
+
+    async def serve(self, route: Route) -> None:
+        with suppress(BrowserError):  # the page has closed or moved on
+            response = await self._response(route.request) if route.request.resource_type in _DATA + _CODE else None
+            if response is None:
+                await route.abort("aborted")  # any other code replaces the document with an error page
+            else:
+                headers, body = _passed_on(response, route.request.resource_type)
+                await route.fulfill(status=response.status, headers=headers, body=body)
+
+    async def _response(self, asked: BrowserRequest) -> Response | None:
+        if asked.method == "GET" and asked.resource_type == "document" and urldefrag(asked.url).url == self._page.url:
+            return self._page
+        fetching = asyncio.wrap_future(asyncio.run_coroutine_threadsafe(self._fetch(asked), self._loop))
+        self._open.add(fetching)
+        try:
+            await asyncio.wait([fetching])
+            return None if fetching.cancelled() else fetching.result()
+        except Failed as failure:
+            self._note(asked, failure)
+        except TimeoutError:
+            self._note(asked, Failed(GapKind.UNREACHABLE, "the site did not answer in time"))
+        finally:
+            self._open.discard(fetching)
+            self._last_answer = time.monotonic()
+        return None
+
+    async def _fetch(self, asked: BrowserRequest) -> Response:
+        key = (asked.url, self._trusted)
+        if asked.resource_type in _CODE and key in self._code:
+            return self._code[key]
+        self._count += 1
+        if self._count > _MOST_REQUESTS:
+            raise Failed(GapKind.LIMIT, f"the page makes over {_MOST_REQUESTS:,} requests")
+        async with asyncio.timeout(None if same_site(asked.url, self._page.url) else _OTHER_SITE_SECONDS):
+            response = await self._client.send(_request(asked), self._trusted)
+        if asked.resource_type == "document":
+            page_of(response, asked.url)  # a challenge never gets to run
+        elif response.status >= 400 or response.status == 202:
+            self._note_refusal(asked, response)
+        elif asked.resource_type in _CODE:
+            self._code[key] = response
+        return response
+
+    def _note_refusal(self, asked: BrowserRequest, response: Response) -> None:
+        try:
+            page_of(response, asked.url)
+        except Failed as failure:
+            self._note(asked, failure)
+
+    def _note(self, asked: BrowserRequest, failure: Failed) -> None:
+        """Dead counters and refused "who am I" calls are common, so these count only in answer to a press."""
+        is_common = failure.kind in (GapKind.DEAD_LINK, GapKind.BLOCKED, GapKind.UNREADABLE)
+        is_data = asked.resource_type in _DATA and same_site(asked.url, self._page.url)
+        if is_data and (self.pressing or not is_common):
+            self.failures.append(Failed(failure.kind, f"the page loads {asked.url[:200]}, and {failure.reason}"))
+
+
+def _request(asked: BrowserRequest) -> Request:
+    if asked.method not in ("GET", "POST"):
+        raise Failed(GapKind.UNREADABLE, f"we send no {asked.method} request")
+    headers = {name: value for name, value in asked.headers.items() if not name.lower().startswith(_UNSENT)}
+    return request_for(asked.url).replace(method=asked.method, headers=headers, body=asked.post_data_buffer or b"")
+
+
+def _passed_on(response: Response, kind: str) -> tuple[dict[str, str], bytes]:
+    kept = {name: values for name, values in response.headers.items() if name.lower() not in _UNPASSED}
+    headers = {name.decode("latin-1").lower(): b"\n".join(values).decode("latin-1") for name, values in kept.items()}
+    if kind != "document":
+        return headers, response.body
+    # We see through wrong declarations, and a browser doesn't. A GBK page stays one, since its scripts are too.
+    text = decode(response.body, header(response, "content-type"))
+    encoding = "gb18030" if not text.isascii() and text == response.body.decode("gb18030", "replace") else "utf-8"
+    return headers | {"content-type": f"text/html; charset={encoding}"}, text.encode(encoding, "replace")

@@ -1,0 +1,112 @@
+"""Pages that need their scripts, in the browser that is already installed."""
+
+import asyncio
+from contextlib import suppress
+from importlib.resources import files
+
+from playwright.async_api import Error as BrowserError
+from playwright.async_api import Page as Tab
+from scrapy import Request
+from scrapy.crawler import Crawler
+from scrapy.http import Response
+from scrapy_playwright.handler import ScrapyPlaywrightDownloadHandler
+from scrapy_playwright.page import PageMethod
+
+from extraction import limits
+from extraction.gaps import Gap, GapKind
+from extraction.records import Page
+from scraper.fetching.client import Client
+from scraper.fetching.explorer import Explorer
+from scraper.fetching.failures import Failed
+from scraper.fetching.relay import CodeCache, Relay
+from scraper.fetching.views import combined
+
+DEFAULT_MAX_PRESSES = 300  # 3,000 people at ten a page
+_OPEN_TABS = 4
+_CACHED_SCRIPTS = 200
+_ARGUMENTS = [
+    # No name or address resolves, so what escapes the relay (a WebSocket, a pop-up, a prefetch) reaches nothing.
+    "--host-resolver-rules=MAP * ~NOTFOUND",
+    "--no-proxy-server",
+    "--force-webrtc-ip-handling-policy=disable_non_proxied_udp",
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-domain-reliability",
+    "--disable-sync",
+    "--no-pings",
+]
+
+
+class Renderer:
+    def __init__(self, crawler: Crawler, client: Client, program: str | None) -> None:
+        self._client = client
+        self._program = program
+        self._user_agent = crawler.settings["USER_AGENT"]
+        self._most_presses = crawler.settings.getint("FACULTY_MAX_PRESSES", DEFAULT_MAX_PRESSES)
+        self._script = files(__package__).joinpath("page.js").read_text(encoding="utf-8")
+        self._handler = ScrapyPlaywrightDownloadHandler(crawler)
+        self._launching = asyncio.ensure_future(self._launch())
+        self._tabs = asyncio.Semaphore(_OPEN_TABS)
+        self._code = CodeCache(_CACHED_SCRIPTS)
+
+    async def render(self, response: Response, fragment: str, trusted: bool) -> tuple[Page, list[Gap]]:
+        """The page with all that it showed, and the reasons why that may not be all. Raises `Failed`."""
+        if not await asyncio.shield(self._launching):
+            raise Failed(GapKind.NEEDS_BROWSER, f"the page needs a browser, and {self._program} did not start")
+        relay = Relay(self._client, response, trusted, self._code)
+        explorer = Explorer(relay, self._most_presses)
+        async with self._tabs:
+            with suppress(BrowserError):  # what was seen before a crash is kept
+                await self._handler.download_request(
+                    self._request(f"{response.url}#{fragment}".rstrip("#"), relay, explorer)
+                )
+        if not explorer.views:
+            raise explorer.cut_short or Failed(GapKind.UNREADABLE, "the browser could not open the page")
+        body = combined(explorer.views).encode()
+        if len(body) > limits.PAGE_BYTES:
+            raise Failed(GapKind.LIMIT, f"the rendered page is over {limits.PAGE_BYTES:,} bytes")
+        url = explorer.views[0].url
+        page = Page(url=url, body=body, headers={"content-type": "text/html; charset=utf-8"}, rendered=True)
+        causes = {failure.kind: failure.reason for failure in (*relay.failures, explorer.cut_short) if failure}
+        return page, [Gap(kind=kind, url=url, reason=reason) for kind, reason in causes.items()]
+
+    async def close(self) -> None:
+        await self._launching
+        with suppress(BrowserError):
+            await self._handler.close()
+
+    async def _launch(self) -> bool:
+        """The handler would start with the engine, which is why it isn't among Scrapy's. Its steps are private."""
+        handler = self._handler
+        await handler._maybe_launch_in_thread()
+        # The sandbox can't be had as root or in most containers.
+        for sandbox in (True, False):
+            options = {"executable_path": self._program, "args": _ARGUMENTS, "chromium_sandbox": sandbox}
+            handler.config.launch_options = options | {"headless": True, "handle_sigint": False}
+            with suppress(BrowserError):
+                await handler._maybe_future_from_coro(handler._maybe_launch_browser())
+                return True
+        return False
+
+    def _request(self, url: str, relay: Relay, explorer: Explorer) -> Request:
+        async def prepare(tab: Tab, _: Request) -> None:
+            await tab.route("**", relay.serve)
+            await tab.add_init_script(self._script)
+            tab.on("popup", lambda popup: popup.close())
+
+        async def explore(tab: Tab) -> None:
+            try:
+                await explorer.explore(tab)
+            finally:
+                relay.cancel()
+                await tab.goto("about:blank")  # stops the page's scripts, and leaves the handler nothing to wait for
+
+        context = {"user_agent": self._user_agent, "service_workers": "block", "accept_downloads": False}
+        meta = {
+            "playwright": True,
+            "playwright_context_kwargs": context,
+            "playwright_page_init_callback": prepare,
+            "playwright_page_goto_kwargs": {"wait_until": "commit"},
+            "playwright_page_methods": [PageMethod(explore)],
+        }
+        return Request(url, meta=meta)

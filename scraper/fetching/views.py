@@ -1,0 +1,136 @@
+"""One page that holds everything which a rendered page showed, one view after another."""
+
+import re
+from collections.abc import Sequence
+from copy import deepcopy
+from typing import NamedTuple
+from urllib.parse import urljoin
+
+from lxml import etree
+
+from extraction.page.outline import Element
+from extraction.page.urls import web_url
+
+_KEY, _HIDDEN = "data-faculty-key", "data-faculty-hidden"
+_HOLDS_NO_HEADING = frozenset({"table", "thead", "tbody", "tr", "ul", "ol", "dl"})
+_CLOCK = re.compile(r"\d{1,2}:\d\d(?::\d\d)?")
+
+
+class View(NamedTuple):
+    """The page at one moment. `heading` is the label of the open tab, and `tabs` has the keys of the tab bar."""
+
+    url: str
+    html: str
+    heading: str = ""
+    tabs: frozenset[str] = frozenset()
+
+
+def steady(text: str) -> str:
+    """The text without what a running clock changes."""
+    return _CLOCK.sub("", text)
+
+
+def combined(views: Sequence[View]) -> str:
+    """What the views share is given once, and where they differ, each one's part follows under its heading."""
+    roots = _cleaned(views)
+    shown = _distinct([(view.heading, _body(root)) for view, root in zip(views, roots, strict=True)])
+    if len(shown) > 1:
+        _join([heading for heading, _ in shown], [body for _, body in shown])
+    return etree.tostring(shown[0][1].getroottree().getroot(), method="html", encoding="unicode")
+
+
+def _cleaned(views: Sequence[View]) -> list[Element]:
+    """Without the tab bar, and without the hidden parts that another view shows under their own heading."""
+    parser = etree.HTMLParser(huge_tree=True, encoding="utf-8", remove_comments=True, remove_pis=True)
+    roots = [etree.fromstring(view.html.encode(errors="replace") or b"<html/>", parser) for view in views]
+    ever_shown = {element.get(_KEY) for root in roots for element in root.iter() if element.get(_HIDDEN) is None}
+    tabs = frozenset().union(*(view.tabs for view in views))
+    for view, root in zip(views, roots, strict=True):
+        for element in root.iter():
+            key = element.get(_KEY)
+            if key in tabs or (element.get(_HIDDEN) is not None and key in ever_shown):
+                element.tag = "faculty-dropped"
+            elif view.url != views[0].url and (href := element.get("href")) and web_url(href, view.url):
+                element.set("href", urljoin(view.url, href))
+        etree.strip_elements(root, "faculty-dropped", with_tail=False)
+        etree.strip_attributes(root, _KEY, _HIDDEN)
+    return roots
+
+
+def _body(root: Element) -> Element:
+    body = root.find("body")
+    return etree.SubElement(root, "body") if body is None else body
+
+
+def _distinct(views: list[tuple[str, Element]]) -> list[tuple[str, Element]]:
+    """Each view once. Those with no heading come first, where no other's heading would govern them."""
+    by_text = {(heading, _text(body)): body for heading, body in views}
+    headed = {text for heading, text in by_text if heading}
+    kept = [(heading, body) for (heading, text), body in by_text.items() if heading or text not in headed]
+    return sorted(kept, key=lambda view: bool(view[0]))
+
+
+def _join(headings: list[str], bodies: list[Element]) -> None:
+    """Put every view's own part into the first one."""
+    parents, before, after = _where_they_differ(bodies, needs_headings=any(headings))
+    target, added, previous = parents[0], list[Element](), ""
+    for heading, parent in zip(headings, parents, strict=True):
+        if heading != previous:
+            added.append(etree.Element("h2"))
+            added[-1].text = previous = heading
+        if parent.text != target.text:
+            added.append(etree.Element("div"))
+            added[-1].text = parent.text
+        added += parent[before : len(parent) - after]
+    target[before : max(len(target) - after, before)] = list(map(deepcopy, added))
+
+
+def _where_they_differ(parents: list[Element], needs_headings: bool) -> tuple[list[Element], int, int]:
+    """The innermost element that holds all differences, in each view, and how many children at each end are shared."""
+    while True:
+        before, after = _shared_ends(parents)
+        parts = [parent[before : len(parent) - after] for parent in parents]
+        if any(len(part) != 1 for part in parts) or not _can_enter([part[0] for part in parts], needs_headings):
+            return parents, *_whole_records(parents[0], before, after, parts)
+        parents = [part[0] for part in parts]
+
+
+def _shared_ends(parents: list[Element]) -> tuple[int, int]:
+    if len({parent.text for parent in parents}) > 1:
+        return 0, 0
+    texts = [[_text(child) + (child.tail or "").strip() for child in parent] for parent in parents]
+    before = _shared_start(texts)
+    return before, _shared_start([children[before:][::-1] for children in texts])
+
+
+def _shared_start(lists: list[list[str]]) -> int:
+    columns = enumerate(zip(*lists, strict=False))
+    return next((number for number, column in columns if len(set(column)) > 1), min(map(len, lists)))
+
+
+def _can_enter(elements: list[Element], needs_headings: bool) -> bool:
+    first = elements[0]
+    alike = len({(element.tag, element.text, element.tail) for element in elements}) == 1
+    # A lone record is no container: inside it, the name would be parted from the details.
+    holds_many = any(len(element) for element in elements) and first.tag not in ("tr", "li", "a", "p")
+    return alike and holds_many and not (needs_headings and first.tag in _HOLDS_NO_HEADING)
+
+
+def _whole_records(parent: Element, before: int, after: int, parts: list[list[Element]]) -> tuple[int, int]:
+    """A neighbour of the same shape is part of the list, even where it reads the same in every view."""
+    shapes = {_shape(child) for part in parts for child in part}
+    while before and _shape(parent[before - 1]) in shapes and parent.tag != "body":
+        before -= 1
+    while after and _shape(parent[-after]) in shapes and parent.tag != "body":
+        after -= 1
+    return before, after
+
+
+def _shape(element: Element) -> tuple[str, str | None]:
+    return element.tag, element.get("class")
+
+
+def _text(element: Element) -> str:
+    """With the links, since two people of one name differ in nothing else."""
+    links = " ".join(link.get("href", "") for link in element.iter("a"))
+    return steady(" ".join("".join(map(str, element.itertext())).split())) + links

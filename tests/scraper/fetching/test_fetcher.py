@@ -1,0 +1,220 @@
+"""Plain fetches from loopback servers. Each fixture is one process, and each test looks at a part of it."""
+
+import gzip
+import socket
+from itertools import pairwise
+
+import pytest
+
+from extraction.gaps import GapKind
+from extraction.records import Page
+from tests.scraper.fetching.fetch_driver import fetch_all
+from tests.site_server import Served, SiteServer, redirect
+
+LIST = "<ul>" + "<li>Ann Lee, Professor of Examples" * 30 + "</ul>"
+LOGIN = "<h1>Sign in</h1><form><input name=user><input type='password'></form>"
+SIZE_LIMIT = 100_000
+
+
+def in_turn(*answers):
+    waiting = list(answers)
+    return lambda _: waiting.pop(0)
+
+
+def with_session(visit):
+    if visit.headers.get("cookie") == "session=1":
+        return LIST
+    return Served(status=302, headers={"Set-Cookie": "session=1", "Location": "/session"})
+
+
+PAGES = {
+    "/list": Served(LIST, headers={"Set-Cookie": "id=secret; Path=/list", "X-Faculty-Gaps": "forged"}),
+    "/moved": redirect("/list", 301),
+    "/refresh": "<meta content='0; URL=list' http-equiv=Refresh>Moved",
+    "/scripted": "<script>window.location.href = '/list';</script>",
+    "/list-that-refreshes": f"<meta http-equiv=refresh content='5; url=/gone'>{LIST}",
+    "/no-script": "<noscript><meta http-equiv=refresh content='0; url=/gone'></noscript><div id=app></div>",
+    "/login-box": LOGIN + LIST,
+    "/session": with_session,
+    "/flaky": in_turn(Served(status=503), Served(status=500), LIST),
+    "/zipped": Served(gzip.compress(LIST.encode()), headers={"Content-Encoding": "gzip"}),
+    "/%BD%CC": LIST,
+    "/to-gbk": redirect("/\xbd\xcc"),
+    "/gone": Served(status=410),
+    "/loop": redirect("/loop"),
+    "/to-file": redirect("file:///nowhere/people.html"),
+    "/412": Served("<script>solve()</script>", 412),
+    "/202": Served("<script>solve()</script>", 202),
+    "/403": Served(LIST, 403),
+    "/waiting-room": Served("<title>Just a moment...</title>", 503),
+    "/cookie-test": "<script>document.cookie = 'k=' + f(); location.reload()</script>",
+    "/wall": LOGIN,
+    "/to-login": redirect("/cas/login?service=x"),
+    "/cas/login": "<div id=app></div>",
+    "/500": Served(status=500),
+    "/come-back-tomorrow": Served(status=429, headers={"Retry-After": "86400"}),
+    "/slow": Served(LIST, delay=5),
+    "/cut": Served(LIST, headers={"Content-Length": "90000"}),
+    "/large": "x" * (SIZE_LIMIT + 1),
+    "/bomb": Served(gzip.compress(b"x" * 50 * SIZE_LIMIT), headers={"Content-Encoding": "gzip"}),
+    "/photo": Served(b"\x89PNG", headers={"Content-Type": "image/png"}),
+}
+
+
+@pytest.fixture(scope="module")
+def crawl():
+    with SiteServer(dict(PAGES)) as site, socket.socket() as closed:
+        closed.bind(("127.0.0.1", 0))
+        jobs = {path: site.url(path) for path in (*PAGES, "/missing")} | {
+            "refused": f"http://127.0.0.1:{closed.getsockname()[1]}/",
+            "no host": site.url("/", "nowhere.example.edu"),
+            "file": "file:///nowhere/people.html",
+            "nonsense": "http://[nonsense",
+            "render": {"url": site.url("/list"), "render": True},
+        }
+        settings = {"DOWNLOAD_MAXSIZE": SIZE_LIMIT, "DOWNLOAD_TIMEOUT": 1.5, "FACULTY_BROWSER": "off"}
+        yield fetch_all(jobs, **settings), site
+
+
+def test_a_page_keeps_no_header_that_could_be_secret_or_forged(crawl):
+    results, site = crawl
+    headers = {"content-type": "text/html; charset=utf-8"}
+    assert results["/list"] == Page(url=site.url("/list"), body=LIST.encode(), headers=headers)
+
+
+@pytest.mark.parametrize(
+    ("asked", "final"),
+    [
+        *((path, "/list") for path in ("/moved", "/refresh", "/scripted")),
+        *((path, path) for path in ("/list-that-refreshes", "/login-box", "/session", "/flaky", "/zipped")),
+        ("/to-gbk", "/%BD%CC"),
+    ],
+)
+def test_the_list_is_reached(crawl, asked, final):
+    results, site = crawl
+    assert (results[asked].url, results[asked].body.endswith(LIST.encode())) == (site.url(final), True)
+
+
+def test_a_refresh_for_browsers_without_scripts_is_not_followed(crawl):
+    assert crawl[0]["/no-script"].body.endswith(b"<div id=app></div>")
+
+
+@pytest.mark.parametrize(
+    ("job", "kind", "reason"),
+    [
+        ("/missing", GapKind.DEAD_LINK, "HTTP 404"),
+        ("/gone", GapKind.DEAD_LINK, "HTTP 410"),
+        ("no host", GapKind.DEAD_LINK, "no such host"),
+        ("/loop", GapKind.DEAD_LINK, "redirects more than 10 times"),
+        ("/to-file", GapKind.DEAD_LINK, "other than an http or https address"),
+        ("file", GapKind.DEAD_LINK, "other than an http or https address"),
+        ("nonsense", GapKind.DEAD_LINK, "other than an http or https address"),
+        ("/412", GapKind.BLOCKED, "keeps programs out (HTTP 412)"),
+        ("/202", GapKind.BLOCKED, "keeps programs out (HTTP 202)"),
+        ("/403", GapKind.BLOCKED, "refused us (HTTP 403)"),
+        ("/waiting-room", GapKind.BLOCKED, "keeps programs out (HTTP 503)"),
+        ("/cookie-test", GapKind.BLOCKED, "keeps programs out (HTTP 200)"),
+        ("/wall", GapKind.BLOCKED, "asks for a login"),
+        ("/to-login", GapKind.BLOCKED, "asks for a login"),
+        ("/500", GapKind.UNREACHABLE, "HTTP 500"),
+        ("/come-back-tomorrow", GapKind.UNREACHABLE, "HTTP 429"),
+        ("/slow", GapKind.UNREACHABLE, "did not answer in time"),
+        ("/cut", GapKind.UNREACHABLE, "broke off"),
+        ("refused", GapKind.UNREACHABLE, "refused"),
+        ("/large", GapKind.LIMIT, "over 100,000 bytes"),
+        ("/bomb", GapKind.LIMIT, "over 100,000 bytes"),
+        ("/photo", GapKind.UNREADABLE, "image/png"),
+        ("render", GapKind.NEEDS_BROWSER, "FACULTY_BROWSER is off"),
+    ],
+)
+def test_a_failure_is_a_named_gap(crawl, job, kind, reason):
+    gap = crawl[0][job]
+    assert gap.kind == kind
+    assert reason in gap.reason
+
+
+def test_only_passing_faults_are_retried(crawl):
+    paths = crawl[1].paths
+    asked = ("/robots.txt", "/500", "/403", "/412", "/waiting-room", "/come-back-tomorrow")
+    assert [paths.count(path) for path in asked] == [1, 3, 1, 1, 1, 1]
+
+
+def test_we_say_who_we_are(crawl):
+    (agent,) = {visit.headers["user-agent"] for visit in crawl[1].requests}
+    assert agent.startswith("faculty-scraper/")
+
+
+def test_a_plain_crawl_loads_no_browser(crawl):
+    assert (crawl[0]["can_render"], crawl[0]["loaded_playwright"]) == (False, False)
+
+
+@pytest.fixture(scope="module")
+def polite_crawl():
+    robots = {
+        "closed": "\ufeffUser-agent: *\nDisallow: /closed",
+        "named": "User-agent: robots\nDisallow: /\n\nUser-agent: faculty-scraper\nDisallow: /closed",
+        "unhurried": "User-agent: *\nCrawl-delay: 0.6",
+        "absurd": "User-agent: *\nCrawl-delay: 86400",
+        "broken": Served(status=500),
+    }
+
+    def host(visit):
+        return visit.headers["host"].partition(".")[0]
+
+    def late_robots(visit):
+        rules = robots.get(host(visit), Served(status=404))
+        return Served(rules, delay=0.2) if isinstance(rules, str) else rules
+
+    pages = {"/robots.txt": late_robots, "/open": LIST, "/closed": LIST, "/hop": redirect("/closed")}
+    pages["/busy"] = in_turn(Served(status=429, headers={"Retry-After": "1"}), LIST)
+    asked = {
+        "closed": [*(f"/closed?{n}" for n in range(6)), "/hop", "/open"],
+        "named": ["/closed", "/open"],
+        "unhurried": ["/open?1", "/open?2", "/open?3"],
+        "usual": ["/open?1", "/open?2", "/open?3", "/open?4"],
+        "absurd": ["/open"],
+        "broken": ["/open"],
+        "busy": ["/busy"],
+    }
+    with SiteServer(pages) as site:
+        jobs = {f"{name}{path}": site.url(path, f"{name}.example.edu") for name in asked for path in asked[name]}
+        results = fetch_all(jobs, hosts={f"{name}.example.edu": "127.0.0.1" for name in asked}, DOWNLOAD_DELAY=0.3)
+    return results, {name: [visit for visit in site.requests if host(visit) == name] for name in asked}
+
+
+def test_robots_txt_holds_for_requests_that_wait_for_it_and_for_redirects(polite_crawl):
+    results, visits = polite_crawl
+    assert {results[f"closed/closed?{n}"].kind for n in range(6)} == {results["closed/hop"].kind} == {GapKind.ROBOTS}
+    assert sorted(visit.path for visit in visits["closed"]) == ["/hop", "/open", "/robots.txt"]
+
+
+def test_the_group_with_our_name_is_ours(polite_crawl):
+    assert [visit.path for visit in polite_crawl[1]["named"]] == ["/robots.txt", "/open"]
+
+
+@pytest.mark.parametrize(("host", "delay"), [("usual", 0.3), ("unhurried", 0.6), ("busy", 1)])
+def test_requests_keep_their_distance(polite_crawl, host, delay):
+    """Only a lower bound, and a loose one, so that a busy machine can't fail it."""
+    times = [visit.time for visit in polite_crawl[1][host][1:]]
+    pauses = [later - earlier for earlier, later in pairwise(times)]
+    assert sum(pauses) / len(pauses) > 0.6 * delay
+
+
+def test_an_absurd_delay_and_an_unreadable_robots_txt_are_gaps(polite_crawl):
+    results, visits = polite_crawl
+    assert (results["absurd/open"].kind, results["broken/open"].kind) == (GapKind.ROBOTS, GapKind.UNREACHABLE)
+    assert "Crawl-delay of 86400 seconds" in results["absurd/open"].reason
+    assert {visit.path for visit in visits["absurd"] + visits["broken"]} == {"/robots.txt"}
+
+
+def test_a_stuck_host_starves_no_other_and_its_fetches_can_be_cancelled():
+    with SiteServer({"/stuck": Served(LIST, delay=60), "/list": LIST}) as site:
+        stuck = {f"stuck {n}": {"url": site.url(f"/stuck?{n}", "a.example.edu"), "cancel_after": 2} for n in range(20)}
+        others = {f"list {n}": {"url": site.url(f"/list?{n}", "b.example.edu"), "cancel_after": 2} for n in range(5)}
+        hosts = {"a.example.edu": "127.0.0.1", "b.example.edu": "127.0.0.1"}
+        results = fetch_all(
+            stuck | others, {"later": site.url("/list", "a.example.edu")}, hosts=hosts, CONCURRENT_REQUESTS=4
+        )
+    assert {results[job] for job in stuck} == {"cancelled"}
+    assert {results[job].body for job in (*others, "later")} == {LIST.encode()}
+    assert sum(path.startswith("/stuck") for path in site.paths) == 2

@@ -1,0 +1,165 @@
+"""In a real browser. All pages are rendered in one process, and each test looks at one of them."""
+
+import json
+from urllib.parse import parse_qs, urlsplit
+
+import pytest
+
+from extraction.gaps import GapKind
+from extraction.page.outline import outline_of
+from scraper.fetching.browser import why_no_rendering
+from scraper.fetching.fetcher import render_gaps
+from tests.scraper.fetching.fetch_driver import PUBLIC, fetch_all
+from tests.site_server import Served, SiteServer, redirect
+
+pytestmark = pytest.mark.skipif(why_no_rendering(None) is not None, reason=str(why_no_rendering(None)))
+
+NAMES = ["Ann Lee", "Bo Chan", "Cy Diaz", "Di Egan", "Ed Fox", "Flo Gray"]
+SHOW = """const show = (names, keep) => {
+    list.innerHTML = (keep ? list.innerHTML : '') + names.map(name => `<li>${name}</li>`).join('') };
+    const load = (n, keep) => fetch('/api?page=' + n).then(r => r.json()).then(names => show(names, keep));
+    let n = 1;"""
+
+
+def page(body, script=""):
+    return f"<title>People</title><header>Top</header><main>{body}</main><footer>End</footer><script>{SHOW}{script}</script>"
+
+
+def api(visit):
+    number = int(parse_qs(urlsplit(visit.path).query)["page"][0])
+    return Served(json.dumps(NAMES[2 * number - 2 : 2 * number]), headers={"Content-Type": "application/json"})
+
+
+def postback(visit):
+    number = int(parse_qs(visit.body.decode()).get("to", ["1"])[0])
+    button = f"<form method=post><input type=hidden name=to value={number + 1}><button>Next</button></form>"
+    return page(f"<ul><li>{NAMES[2 * number - 2]}<li>{NAMES[2 * number - 1]}</ul>{button if number < 3 else ''}")
+
+
+LIST = "<ul id=list></ul>"
+PAGES = {
+    "/robots.txt": "User-agent: *\nDisallow: /closed",
+    "/api": api,
+    "/shell": page(LIST + "<img src=/photo.jpg>", "setTimeout(() => load(1), 700)"),
+    "/moved": redirect("/shell"),
+    "/more": page(LIST + "<button onclick='load(++n, true); if (n == 3) this.remove()'>Load more</button>", "load(1)"),
+    "/next": page(LIST + "<a href='javascript:;' onclick='load(n = n % 3 + 1)'>下一页</a>", "load(1)"),
+    "/numbers": page(LIST + "<p>" + "".join(f"<b onclick='load({n})'>{n}</b>" for n in (1, 2, 3)), "load(1)"),
+    "/postback": postback,
+    "/scroll": page("<style>li {height: 900px}</style>" + LIST, "load(1); onscroll = () => n < 3 && load(++n, true)"),
+    "/tabs": page(
+        "<div><a href=# onclick='load(1)'>教授</a><a href=# onclick='load(2)'>副教授</a>"
+        f"<a href=# onclick='load(3)'>退休教师</a></div>{LIST}",
+        "load(1)",
+    ),
+    "/panels": page(
+        "<div><button onclick='pick(0)'>Professors</button><button onclick='pick(1)'>Lecturers</button></div>"
+        "<section><p>Ann Lee<p>Bo Chan</section><section hidden><p>Cy Diaz<p>Di Egan</section>",
+        "const pick = i => document.querySelectorAll('section').forEach((panel, j) => panel.hidden = i != j)",
+    ),
+    "/address": page("<h1>Ann Lee</h1><p>Email: <script>document.write(atob('YW5uQGV4YW1wbGUuZWR1'))</script>"),
+    "/route": page(LIST, "load(location.hash == '#/staff' ? 2 : 1)"),
+    "/gbk": "<meta charset=utf-8><p>教师名录<p id=p></p><script>p.innerText = '王芳'</script>".encode("gbk"),
+    "/endless": page(LIST + "<button onclick='show([`A ${++n}`, `B ${n}`], true)'>Show more</button>"),
+    "/forbidden-data": page(LIST, "fetch('/closed/people')"),
+    "/failing": page(LIST + "<button onclick='fetch(`/broken`)'>Load more</button>", "load(1)"),
+    "/broken": Served(status=403),
+    "/challenge": Served("<script>fetch('/solved')</script>", 412),
+    "/own-cookie": page(LIST, "document.cookie = 'pass=1'; fetch('/with-cookie')"),
+}
+RENDERED = [path for path in PAGES if path not in ("/robots.txt", "/api", "/broken")]
+
+
+@pytest.fixture(scope="module")
+def crawl():
+    with SiteServer(dict(PAGES)) as site, SiteServer({"/": "secret"}) as private:
+        inside = private.url("/")
+        site.pages["/hop"] = redirect(inside)
+        site.pages["/prying"] = page(
+            f"<iframe src={inside}></iframe><link rel=prefetch href={inside}><link rel=preconnect href={inside}>"
+            f"<script src={inside}></script>{LIST}",
+            f"""load(1); fetch('{inside}'); fetch('/hop'); new WebSocket('ws://127.0.0.1:{private.port}/');
+            navigator.sendBeacon('{inside}'); open('{inside}'); new EventSource('{inside}');
+            new Worker(URL.createObjectURL(new Blob(["fetch('{inside}')"])))""",
+        )
+        jobs = {path: {"url": site.url(path), "render": True} for path in RENDERED}
+        jobs["/route"]["url"] += "#/staff"
+        # Public to our resolver, and loopback to a browser that escaped the relay.
+        jobs["/prying"] = {"url": site.url("/prying", "public.localhost"), "render": True}
+        cancelled = {"cancelled": {"url": site.url("/endless"), "render": True, "cancel_after": 1.5}}
+        results = fetch_all(jobs, cancelled, hosts={"public.localhost": PUBLIC}, FACULTY_MAX_PRESSES=6)
+        yield results, site, private
+
+
+def lines(page):
+    return [line.text for line in outline_of(page).lines]
+
+
+@pytest.mark.parametrize(
+    ("path", "expected"),
+    [
+        ("/shell", NAMES[:2]),
+        ("/moved", NAMES[:2]),
+        ("/more", NAMES),
+        ("/scroll", NAMES),
+        ("/next", [*NAMES, "下一页"]),
+        ("/numbers", [*NAMES, "123"]),
+        ("/postback", [*NAMES[:2], "Next", *NAMES[2:4], "Next", *NAMES[4:]]),
+        ("/tabs", ["教授", *NAMES[:2], "副教授", *NAMES[2:4], "退休教师", *NAMES[4:]]),
+        ("/panels", ["Professors", *NAMES[:2], "Lecturers", *NAMES[2:4]]),
+        ("/address", ["Ann Lee", "Email: ann@example.edu"]),
+        ("/route", NAMES[2:4]),
+    ],
+)
+def test_everything_is_seen_once(crawl, path, expected):
+    page = crawl[0][path]
+    assert (lines(page), page.rendered, render_gaps(page)) == (["Top", *expected, "End"], True, [])
+
+
+def test_a_misdeclared_encoding_is_mended_for_the_browser(crawl):
+    assert lines(crawl[0]["/gbk"]) == ["教师名录", "王芳"]
+
+
+def test_a_cap_leaves_a_gap_and_keeps_what_was_seen(crawl):
+    page = crawl[0]["/endless"]
+    assert [(gap.kind, gap.reason) for gap in render_gaps(page)] == [
+        (GapKind.CAP, "the page had more after 6 presses (FACULTY_MAX_PRESSES)")
+    ]
+    assert lines(page)[-4:] == ["A 7", "B 7", "Show more", "End"]
+
+
+def test_data_that_is_forbidden_or_refused_is_a_gap(crawl):
+    results, site, _ = crawl
+    assert [gap.kind for gap in render_gaps(results["/forbidden-data"])] == [GapKind.ROBOTS]
+    assert [gap.kind for gap in render_gaps(results["/failing"])] == [GapKind.BLOCKED]
+    assert "/closed/people" not in site.paths
+
+
+def test_the_browser_passes_no_challenge(crawl):
+    results, site, _ = crawl
+    assert results["/challenge"].kind == GapKind.BLOCKED
+    assert "/solved" not in site.paths
+    assert [visit.headers.get("cookie") for visit in site.requests if visit.path == "/with-cookie"] == [None]
+
+
+def test_the_browser_says_who_we_are_and_loads_no_pictures(crawl):
+    site = crawl[1]
+    assert {visit.headers["user-agent"].partition("/")[0] for visit in site.requests} == {"faculty-scraper"}
+    assert "/photo.jpg" not in site.paths
+
+
+def test_a_public_page_reaches_nothing_private(crawl):
+    results, site, private = crawl
+    assert lines(results["/prying"]) == ["Top", *NAMES[:2], "End"]
+    assert "/hop" in site.paths
+    assert private.requests == []
+
+
+def test_a_rendering_can_be_cancelled(crawl):
+    assert crawl[0]["cancelled"] == "cancelled"
+
+
+def test_the_browser_works_from_its_own_thread_as_on_windows():
+    with SiteServer(dict(PAGES)) as site:
+        results = fetch_all({"more": {"url": site.url("/more"), "render": True}}, _PLAYWRIGHT_THREADED_LOOP=True)
+    assert lines(results["more"]) == ["Top", *NAMES, "End"]
