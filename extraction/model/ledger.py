@@ -3,6 +3,8 @@
 from enum import StrEnum
 from typing import Protocol
 
+from pydantic import NonNegativeFloat, NonNegativeInt
+
 from extraction.records import Frozen
 
 
@@ -40,11 +42,11 @@ class Outcome(Frozen):
 
 
 class Budget(Frozen):
-    """Caps for one invocation. The defaults pay for some 10,000 mentors, and stop a mistake from emptying an account."""
+    """Caps for one invocation. The defaults pay for some 10,000 mentors, and keep a mistake from costing more."""
 
-    calls: int = 5_000
-    tokens: int = 5_000_000
-    seconds: float = 86_400
+    calls: NonNegativeInt = 5_000
+    tokens: NonNegativeInt = 5_000_000
+    seconds: NonNegativeFloat = 86_400
 
 
 class Ledger(Protocol):

@@ -1,0 +1,5 @@
+"""`python -m scraper` is the `faculty` command, for where its script isn't on the PATH."""
+
+from scraper.cli import main
+
+main(prog_name="faculty")

@@ -1,0 +1,61 @@
+"""The `faculty` command. Each subcommand is imported when it is used, so that a small one starts quickly."""
+
+from importlib import import_module
+from typing import Any
+
+import click
+
+from scraper import terminal
+from storage.errors import UserError
+
+_MODULES = {
+    "crawl": "crawling",
+    "demo": "crawling",
+    "export": "exporting",
+    "serve": "serving",
+    "report": "reporting",
+    "explain": "explaining",
+    "runs": "reporting",
+    "log": "reporting",
+    "review": "reviewing",
+    "approve": "releasing",
+    "reject": "releasing",
+    "publish": "releasing",
+    "rollback": "releasing",
+    "extract": "extracting",
+    "snapshot": "replaying",
+    "replay": "replaying",
+    "distribute": "distributing",
+    "merge": "merging",
+    "doctor": "doctoring",
+}
+
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(_MODULES)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in _MODULES:
+            return None
+        command: click.Command = getattr(import_module(f"scraper.cli.{_MODULES[cmd_name]}"), cmd_name)
+        return command
+
+    def invoke(self, ctx: click.Context) -> Any:
+        """A command returns its exit status, or nothing for 0."""
+        terminal.prepare_streams()
+        try:
+            ctx.exit(super().invoke(ctx) or terminal.COMPLETE)
+        except UserError as error:
+            ctx.exit(terminal.fail(error))
+
+
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="faculty-scraper")
+def main() -> None:
+    """Turn a department's faculty list into a sheet of mentors.
+
+    Start with `faculty demo`, `faculty crawl URL` or `faculty serve`.
+
+    Exit status: 0 complete; 3 ended with gaps or paused, results kept; 1 failed; 2 wrong usage.
+    """

@@ -1,0 +1,166 @@
+"""`faculty report`, `faculty runs` and `faculty log`."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+import click
+
+from extraction.records import Action
+from scraper import phrases, terminal
+from scraper.cli import options
+from scraper.config import Config
+from scraper.terminal import counted, say
+from storage.events import all_events, events_of
+from storage.reports import PageReport, Report, report_of, summary_of
+from storage.runs import UNFINISHED, Alert, Run, State, all_runs, chosen_runs
+from storage.store import Store
+from storage.tasks import Passed, TaskState
+
+_MOST_LINES = 40  # of changes, and of profiles that need a look; --json has them all
+_PASSED = {Passed.REPEAT: "repeats an earlier page", Passed.DEAD_GUESS: "a dead link that looked like a list"}
+
+
+@click.command()
+@click.argument("run", required=False)
+@options.as_json
+@options.stored
+def report(config: Config, store: Store, run: str | None, as_json: bool) -> None:
+    """Say what happened in a run, page by page, and why.
+
+    RUN is the start of a run's id. The default is every run of the latest crawl.
+    """
+    reports = [report_of(store, each) for each in chosen_runs(store, run)]
+    if as_json:
+        terminal.say_json(_as_json(reports))
+        return
+    for each in reports:
+        _say_outcome(each, config)
+        _say_pages(each)
+        _say_fields(each)
+        _say_changes(each)
+
+
+def _as_json(reports: Sequence[Report]) -> dict[str, object]:
+    """The state of several runs is that of the one which is least far along."""
+    return {
+        "state": min((each.summary.run.state for each in reports), key=list(State).index),
+        "gaps": [phrases.gap_record(gap) for each in reports for gap in each.summary.gaps],
+        "runs": [_run_json(each) for each in reports],
+    }
+
+
+def _run_json(report: Report) -> dict[str, object]:
+    summary = report.summary
+    return (
+        summary.run.model_dump(mode="json")
+        | summary.model_dump(mode="json", exclude={"run"})
+        | {"roll_call": summary.roll_call._asdict(), "alert_overdue": any(a.overdue for a in summary.run.alerts)}
+        | report.model_dump(mode="json", exclude={"summary"})
+    )
+
+
+def _say_outcome(report: Report, config: Config) -> None:
+    summary, run, health = report.summary, report.summary.run, report.health
+    say(f"Run {run.id} of {run.source}: {phrases.state(summary)}", "bold")
+    say(phrases.roll_call(summary.roll_call, len(summary.gaps)))
+    reader = run.versions.get("model", "built-in")
+    say(f"Started {phrases.when(run.started)}, took {run.seconds:.1f} s. Reader: {reader}.")
+    say(f"Spent: {phrases.spend(report.spend, config)}")
+    say(f"{counted(health.steps, 'request')}: {health.failure_rate:.1%} failed, p95 {health.p95_seconds:.2f} s")
+    troubles = [*map(phrases.gap, summary.gaps), *map(phrases.flag, run.flags), *map(_alert, run.alerts)]
+    if summary.missing:
+        troubles.append(phrases.missing(summary))
+    if run.state in UNFINISHED or run.error:
+        troubles.append(phrases.unfinished(run))
+    for line in troubles:
+        say(line, "yellow")
+
+
+def _alert(alert: Alert) -> str:
+    if alert.acknowledged:
+        standing = f"Acknowledged by {alert.acknowledged_by} at {phrases.when(alert.acknowledged)}."
+    else:
+        standing = "OVERDUE: nobody has acknowledged it by resuming." if alert.overdue else ""
+    return f"Alert at {phrases.when(alert.time)}: {alert.message} {standing}".strip()
+
+
+def _say_pages(report: Report) -> None:
+    say("\nLists", "bold")
+    for page in report.pages:
+        say(f"  {page.task.url}: {_page_roll_call(page)}")
+        for decision in page.decisions:
+            say(f"    {'  ' * decision.chunk.count('.')}{phrases.decision(decision)}", "dim")
+    if report.profiles:
+        say("\nProfiles", "bold")
+        usual = Counter(d.reason for page in report.profiles for d in page.decisions if d.action is Action.KEEP)
+        odd = (
+            (page.task, d)
+            for page in report.profiles
+            for d in page.decisions
+            if d.discarded or d.action is not Action.KEEP
+        )
+        _say_some([f"{number} × {reason}" for reason, number in usual.most_common()])
+        _say_some([f"{task.name} ({task.url}): {phrases.decision(decision)}" for task, decision in odd])
+
+
+def _page_roll_call(page: PageReport) -> str:
+    task = page.task
+    if task.passed:
+        return _PASSED[task.passed]
+    notes = [", ".join(f"{number} {role}" for role, number in page.roles.items()) or "nobody"]
+    if task.stated_total:
+        notes.append(f"the whole list states {task.stated_total}")
+    if task.state is not TaskState.DONE:
+        notes.append(task.state)
+    return "; ".join(notes)
+
+
+def _say_fields(report: Report) -> None:
+    say("\nMentors' fields", "bold")
+    for field in report.readers | report.empty:
+        given = ", ".join(f"{number} {reader}" for reader, number in report.readers.get(field, {}).items())
+        say(f"  {field}: {given or 'none'}")
+        for reason, number in report.empty.get(field, {}).items():
+            say(f"    {number} empty: {phrases.WHY_EMPTY[reason]}", "dim")
+
+
+def _say_changes(report: Report) -> None:
+    if report.previous_run:
+        found = report.changes
+        changed = len({change.name for change in found.changed})
+        say(
+            f"\nSince run {report.previous_run}: {len(found.new)} new, {len(found.gone)} gone, {changed} changed",
+            "bold",
+        )
+        _say_some(phrases.changes(found))
+    say()
+
+
+def _say_some(lines: Sequence[str]) -> None:
+    for line in lines[:_MOST_LINES]:
+        say(f"  {line}")
+    if len(lines) > _MOST_LINES:
+        say(f"  …and {len(lines) - _MOST_LINES} more; --json has them all.")
+
+
+@click.command()
+@options.stored
+def runs(config: Config, store: Store) -> None:
+    """List the runs, oldest first."""
+    header = ("run", "started", "state", "mentors", "held", "gaps", "flags", "source")
+    terminal.say_table(header, (_run_row(store, run) for run in all_runs(store)))
+
+
+def _run_row(store: Store, run: Run) -> tuple[object, ...]:
+    summary = summary_of(store, run)
+    counts = (summary.roll_call.mentors, summary.roll_call.held, len(summary.gaps), len(run.flags))
+    return run.id, phrases.when(run.started), phrases.state(summary), *counts, run.source
+
+
+@click.command()
+@click.argument("run", required=False)
+@options.stored
+def log(config: Config, store: Store, run: str | None) -> None:
+    """Print the events as JSON Lines: one run's, or all of them."""
+    for event in events_of(store, chosen_runs(store, run)[0].id) if run else all_events(store):
+        terminal.say_json(event.model_dump(mode="json"))

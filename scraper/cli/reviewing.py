@@ -1,0 +1,182 @@
+"""`faculty review` and its subcommands."""
+
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+import click
+
+from extraction.person import Person
+from extraction.records import Field, HoldKind
+from scraper import phrases
+from scraper.cli import options
+from scraper.config import Config
+from scraper.inputs.rows import Row, header_key
+from scraper.inputs.tables import read_table
+from scraper.terminal import counted, say
+from storage.errors import UserError, WrongUsage
+from storage.imports import import_rows
+from storage.reviews import Desk
+from storage.runs import standing_runs
+from storage.sheets import COLUMNS, FIELD_OF_COLUMN, STATUS_COLUMNS, unguarded
+from storage.store import Store
+
+_FIELDS = FIELD_OF_COLUMN | {field.value: field for field in Field}
+_who = click.argument("who", nargs=-1)
+_every = click.option("--all", "every", is_flag=True, help="Everyone who is held.")
+_kind = click.option(
+    "--kind", type=click.Choice([kind.value for kind in HoldKind]), help="Everyone who is held for this reason alone."
+)
+
+
+@click.group(invoke_without_command=True)
+@click.option("-i", "--interactive", is_flag=True, help="Decide on the holds one at a time.")
+@options.configured
+def review(config: Config, interactive: bool) -> None:
+    """List the gaps and holds, and decide on people.
+
+    WHO is a name, or an id where two people share one.
+    """
+    if click.get_current_context().invoked_subcommand:
+        return
+    with Store(config.db) as store:
+        desk = Desk(store, config.user)
+        gaps = [gap for run in standing_runs(store) for gap in run.gaps]
+        for gap in gaps:
+            say(phrases.gap(gap), "yellow")
+        for person in desk.held():
+            _say_held(person)
+            if interactive and not _ask_about(desk, person):
+                return
+    if not interactive:
+        say(f"{len(desk.held())} held, {counted(len(gaps), 'gap')}.", "bold")
+        if desk.held():
+            say("Decide with `faculty review -i`, or with `faculty review accept`, `edit` or `reject`.")
+
+
+def _say_held(person: Person) -> None:
+    say(f"{person.name} ({person.id})  {person.title or ''}  {person.email or ''}".rstrip(), "bold")
+    say(f"  {person.profile_url or person.source}", "dim")
+    for hold in person.held:
+        shown = person.evidence.get(hold.field)
+        say(f"  {hold.kind}: {hold.reason}", "yellow")
+        if quote := hold.quote or (shown and shown.quote):
+            say(f"    “{quote}”")
+
+
+def _ask_about(desk: Desk, person: Person) -> bool:
+    """Returns whether to go on."""
+    choices = click.Choice(["a", "e", "r", "s", "q"])
+    while True:
+        answer = click.prompt("[a]ccept, [e]dit, [r]eject, [s]kip, [q]uit", type=choices, show_choices=False)
+        try:
+            if answer == "e":
+                desk.edit(person, _changes([click.prompt("FIELD=VALUE")]))
+            elif answer in "ar":
+                (desk.accept if answer == "a" else desk.reject)(person)
+            return bool(answer != "q")
+        except UserError as error:
+            say(str(error), "red")
+
+
+@review.command()
+@_who
+@_every
+@_kind
+@options.stored
+def accept(config: Config, store: Store, who: tuple[str, ...], every: bool, kind: str | None) -> None:
+    """Let people into exports as they stand."""
+    _decide(store, Desk(store, config.user), Desk.accept, "Accepted", who, every, kind)
+
+
+@review.command()
+@_who
+@_every
+@_kind
+@options.stored
+def reject(config: Config, store: Store, who: tuple[str, ...], every: bool, kind: str | None) -> None:
+    """Keep people out of every export."""
+    _decide(store, Desk(store, config.user), Desk.reject, "Rejected", who, every, kind)
+
+
+def _decide(
+    store: Store,
+    desk: Desk,
+    verdict: Callable[[Desk, Person], None],
+    word: str,
+    who: Sequence[str],
+    every: bool,
+    kind: str | None,
+) -> None:
+    if bool(who) == bool(every or kind):
+        raise WrongUsage("Either name the people, or give --all or --kind.")
+    held = [person for person in desk.held() if not kind or all(hold.kind == kind for hold in person.held)]
+    people = [desk.find(name) for name in who] or held
+    with store.transaction():
+        for person in people:
+            verdict(desk, person)
+    say(f"{word} {counted(len(people), 'person', 'people')}.")
+
+
+@review.command()
+@click.argument("words", nargs=-1, required=True, metavar="WHO... FIELD=VALUE...")
+@options.stored
+def edit(config: Config, store: Store, words: tuple[str, ...]) -> None:
+    """Correct people, held or not, and settle their holds.
+
+    The fields are name, role, title, email, research, papers, supervises, profile_url, university, school and
+    department. An empty value clears one.
+    """
+    desk = Desk(store, config.user)
+    people, changes = [desk.find(word) for word in words if "=" not in word], _changes([w for w in words if "=" in w])
+    if not people or not changes:
+        raise WrongUsage("Say whom to correct and how: faculty review edit NAME email=someone@example.edu")
+    with store.transaction():
+        for person in people:
+            desk.edit(person, changes)
+    say(f"Corrected {counted(len(people), 'person', 'people')}.")
+
+
+@review.command()
+@click.argument("name")
+@click.argument("pairs", nargs=-1, metavar="[FIELD=VALUE]...")
+@click.option("--source", help="The start address of their list, where the database has several.")
+@options.stored
+def add(config: Config, store: Store, name: str, pairs: tuple[str, ...], source: str | None) -> None:
+    """Add a person whom the crawl missed."""
+    person = Desk(store, config.user).add({Field.NAME: name} | _changes(pairs), source)
+    say(f"Added {person.name} ({person.id}).")
+
+
+def _changes(pairs: Sequence[str]) -> dict[Field, str]:
+    parts = [pair.partition("=") for pair in pairs]
+    for name, equals, _ in parts:
+        if not equals or name not in _FIELDS:
+            raise WrongUsage(f"Give a correction as FIELD=VALUE. {name!r} is none of: {', '.join(Field)}.")
+    return {_FIELDS[name]: value for name, _, value in parts}
+
+
+@review.command("import")
+@click.argument("file", type=options.FILE)
+@options.stored
+def import_(config: Config, store: Store, file: Path) -> None:
+    """Take back an edited export: corrections, new rows, and columns of your own."""
+    imported = import_rows(store, file, _rows(file), config.user)
+    say(f"{imported.corrected} corrected, {imported.added} added, {imported.noted} changed in your own columns.")
+    for column, cells in imported.ignored.items():
+        say(f"Not taken: {counted(cells, 'edited cell')} in {column or 'a column with no header'}.", "yellow")
+
+
+def _rows(file: Path) -> list[tuple[int, dict[str, str]]]:
+    ours = {header_key(column): column for column in (*COLUMNS, *STATUS_COLUMNS)}
+    header, *rows = read_table(file, COLUMNS) or [Row(1, [])]
+    columns = [ours.get(header_key(cell), unguarded(cell.strip())) for cell in header.cells]
+    if "id" not in columns:
+        raise UserError(
+            f"{file} has no `id` column, so its rows can't be matched. Edit a fresh export, and keep that column."
+        )
+    if twice := next((column for column in columns if column and columns.count(column) > 1), None):
+        raise UserError(f"{file} has two columns called {twice!r}. Rename or delete one.")
+    for row in rows:
+        if any(map(str.strip, row.cells[len(columns) :])):
+            raise UserError(f"{file}, line {row.line}: there are more cells than headers. Give each column a header.")
+    return [(row.line, dict(zip(columns, row.cells, strict=False))) for row in rows]

@@ -1,0 +1,146 @@
+"""Our settings, from `-s`, the environment and a `.env` file, in that order of precedence."""
+
+import difflib
+import getpass
+import io
+import json
+import os
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Self, TypeVar
+
+from dotenv import dotenv_values
+from pydantic import BaseModel, ConfigDict, Field, SecretStr, ValidationError
+
+from extraction.model.ledger import Budget, Usage
+from extraction.model.settings import ModelSettings
+from extraction.page.decode import decode
+from storage.errors import WrongUsage
+
+Settings = TypeVar("Settings", bound=BaseModel)
+
+_PREFIXES = ("FACULTY_", "OPENAI_")
+_MODEL_NAMES = {
+    "model": "FACULTY_MODEL",
+    "base_url": "OPENAI_BASE_URL",
+    "api_key": "OPENAI_API_KEY",
+    "max_candidates": "FACULTY_MAX_CANDIDATES",
+    "max_output_tokens": "FACULTY_MAX_OUTPUT_TOKENS",
+    "extra_body": "FACULTY_EXTRA_BODY",
+    **{name: f"FACULTY_MODEL_{name.upper()}" for name in ("concurrency", "timeout", "attempts", "backoff")},
+}
+_BUDGET_NAMES = {name: f"FACULTY_BUDGET_{name.upper()}" for name in Budget.model_fields}
+_SHAPE_THE_CRAWL = ("profiles", "find_lists", "max_depth", "max_list_pages", "max_profiles")
+_SHAPE_THE_ANSWERS = ("model", "max_candidates", "max_output_tokens", "extra_body")
+_MILLION = 1_000_000
+
+
+class Config(BaseModel):
+    """Each plain field is the setting FACULTY_<NAME>."""
+
+    model_config = ConfigDict(frozen=True, hide_input_in_errors=True)
+
+    db: Path = Path("faculty.db")
+    reviewer: str | None = None
+    profiles: bool = True
+    find_lists: bool = True
+    browser: str | None = None
+    allow_private: bool = False
+    max_depth: int = Field(default=4, ge=0)  # home page, faculty, institute, rank, and one to spare
+    max_list_pages: int = Field(default=2_000, ge=1)
+    max_profiles: int = Field(default=50_000, ge=0)
+    parallel_runs: int = Field(default=32, ge=1)
+    price_input: float | None = Field(default=None, ge=0)
+    price_output: float | None = Field(default=None, ge=0)
+    price_cached: float | None = Field(default=None, ge=0)
+    currency: str = ""
+    shrink_limit: float = Field(default=0.2, ge=0, le=1)  # a department loses a few in a hundred each year
+    alert_window: int = Field(default=20, ge=1)
+    alert_failure_rate: float = Field(default=0.5, gt=0)
+    alert_p95_seconds: float = Field(default=60, gt=0)
+    alert_ack_hours: float = Field(default=24, ge=0, le=24 * 365)
+    webhook: SecretStr | None = None  # such an address is a key
+
+    model: ModelSettings | None = None
+    budget: Budget = Budget()
+    overrides: dict[str, str] = Field(default={}, repr=False)  # everything given with -s, Scrapy's settings too
+
+    @classmethod
+    def load(cls, overrides: Mapping[str, str] | None = None) -> Self:
+        overrides = dict(overrides or {})
+        _refuse_unknown(overrides)
+        return cls.from_values(outside_settings() | overrides).model_copy(update={"overrides": overrides})
+
+    @classmethod
+    def from_values(cls, given: Mapping[str, str]) -> Self:
+        values = {name: value for name, value in given.items() if value.strip()}
+        model = _parse(ModelSettings, _MODEL_NAMES, values) if "FACULTY_MODEL" in values else None
+        parts = {"model": model, "budget": _parse(Budget, _BUDGET_NAMES, values)}
+        return _parse(cls, _OWN_NAMES, values).model_copy(update=parts)
+
+    @property
+    def result_settings(self) -> dict[str, str]:
+        """The settings that affect what a run finds. They make its job key, and are stored with it."""
+        values = {_OWN_NAMES[name]: getattr(self, name) for name in _SHAPE_THE_CRAWL}
+        if self.model:
+            values |= {_MODEL_NAMES[name]: getattr(self.model, name) for name in _SHAPE_THE_ANSWERS}
+        return {name: v if isinstance(v, str) else json.dumps(v, sort_keys=True) for name, v in values.items()}
+
+    @property
+    def user(self) -> str:
+        """Who is recorded as deciding."""
+        try:
+            return self.reviewer or getpass.getuser()
+        except (OSError, KeyError, ImportError):
+            return "unknown"
+
+    def money(self, usage: Usage) -> str | None:
+        if self.price_input is None or self.price_output is None:
+            return None
+        cached_price = self.price_input if self.price_cached is None else self.price_cached
+        fresh = (usage.input_tokens - usage.cached_tokens) * self.price_input
+        cost = (fresh + usage.cached_tokens * cached_price + usage.output_tokens * self.price_output) / _MILLION
+        return f"{cost:.4f} {self.currency}".strip()
+
+
+_OWN_NAMES = {
+    name: f"FACULTY_{name.upper()}" for name in Config.model_fields if name not in ("model", "budget", "overrides")
+}
+SETTING_NAMES = (*_MODEL_NAMES.values(), *_BUDGET_NAMES.values(), *_OWN_NAMES.values())
+RESULT_SETTING_NAMES = (
+    *map(_OWN_NAMES.__getitem__, _SHAPE_THE_CRAWL),
+    *map(_MODEL_NAMES.__getitem__, _SHAPE_THE_ANSWERS),
+)
+
+
+def is_ours(name: str) -> bool:
+    return name.startswith(_PREFIXES)
+
+
+def outside_settings() -> dict[str, str]:
+    """Our settings in `.env` and the environment. Notepad and PowerShell save that file with a BOM, or as UTF-16."""
+    file = Path(".env")
+    try:
+        text = decode(file.read_bytes()) if file.is_file() else ""
+    except OSError as error:
+        raise WrongUsage(
+            f"Can't read {file.resolve()}: {error.strerror}. Mend its permissions, or remove it."
+        ) from None
+    values = {**dotenv_values(stream=io.StringIO(text), interpolate=False), **os.environ}
+    return {name: value for name, value in values.items() if name in SETTING_NAMES and value is not None}
+
+
+def _refuse_unknown(overrides: Mapping[str, str]) -> None:
+    for name in overrides:
+        if is_ours(name) and name not in SETTING_NAMES:
+            nearest = difflib.get_close_matches(name, SETTING_NAMES, n=1, cutoff=0)[0]
+            raise WrongUsage(f"There is no setting {name}. Did you mean {nearest}?")
+
+
+def _parse(kind: type[Settings], names: Mapping[str, str], values: Mapping[str, str]) -> Settings:
+    try:
+        return kind.model_validate({field: values[name] for field, name in names.items() if name in values})
+    except ValidationError as error:
+        problem = error.errors()[0]
+        message = problem["msg"].removeprefix("Value error, ").removeprefix("Input ")
+        raise WrongUsage(f"The setting {names[str(problem['loc'][0])]} {message}. Mend it, or unset it.") from None

@@ -1,0 +1,1 @@
+"""What the spider does: each run's lists, then its profiles, under a brake."""

@@ -1,0 +1,81 @@
+"""Which run serves each start: a new one, or one that is resumed."""
+
+import json
+from collections.abc import Sequence
+
+from extraction.gaps import GapKind
+from extraction.person import digest
+from extraction.records import Empty, PageKind
+from extraction.versions import code_versions
+from scraper.config import Config
+from scraper.crawl.plan import Start, filled
+from storage import pages, runs, tasks
+from storage.runs import UNFINISHED, Run, State
+from storage.store import Store
+from storage.tasks import Origin, Task, TaskState
+
+
+def assign(store: Store, invocation: str, starts: Sequence[Start], config: Config, asked: str) -> list[Run]:
+    """One transaction, so that two processes which are given the same job get the same run."""
+    with store.transaction():
+        wanted = [_new_run(start, config) for start in starts]
+        lasts = [_last_run(store, run.source) for run in wanted]
+        same = [last if last and last.job == run.job else None for run, last in zip(wanted, lasts, strict=True)]
+        # Where this command was cut short, the departments that it had finished are not crawled again.
+        siblings = runs.siblings(store, [run.id for run in same if run and run.state in UNFINISHED])
+        assigned = []
+        for start, new, last, run in zip(starts, wanted, lasts, same, strict=True):
+            done = run and run.finished and (run.finished > asked or run.id in siblings) and not start.from_last_run
+            if not run or not (run.state in UNFINISHED or (done and not start.fetches)):
+                run = _begin(store, new, start, last)
+            runs.join_invocation(store, invocation, run)
+            assigned.append(run)
+    return assigned
+
+
+def _new_run(start: Start, config: Config) -> Run:
+    settings = config.result_settings
+    versions = code_versions() | ({"model": config.model.model} if config.model else {})
+    job = digest(start.url, json.dumps([settings, versions], sort_keys=True), start.given.model_dump_json())
+    return Run(
+        source=start.url, job=job, settings=settings, versions=versions, given=start.given, affiliation=start.given
+    )
+
+
+def _last_run(store: Store, source: str) -> Run | None:
+    return next((run for run in reversed(runs.runs_of(store, source)) if run.state is not State.REJECTED), None)
+
+
+def _begin(store: Store, run: Run, start: Start, last: Run | None) -> Run:
+    lists = [start.url, *start.lists]
+    if last:  # what the user once said about this source still holds
+        given = filled(start.given, last.given)
+        run = run.model_copy(update={"given": given, "affiliation": given})
+    if last and start.from_last_run:
+        pages.inherit_fetches(store, run.id, last.id)
+        _forget_what_failed(store, run, last)
+        lists += [task.url for task in tasks.tasks_of(store, last.id, PageKind.LIST) if task.origin is Origin.GIVEN]
+    tasks.add_tasks(store, run.id, (Task(kind=PageKind.LIST, url=url, origin=Origin.GIVEN, pager=url) for url in lists))
+    return runs.add_run(store, run)
+
+
+def _forget_what_failed(store: Store, run: Run, last: Run) -> None:
+    """Pages that came but were of no use are fetched again too, except files: only the user can save those."""
+    seen = tasks.observations_of(store, last.id)
+    wrong = {each.profile_url for each in seen if each.profile_url and Empty.PROFILE_WRONG in each.empty.values()}
+    useless = {url for url in wrong | {gap.url for gap in last.gaps} if not url.startswith("file:")}
+    pages.forget_fetches(store, run.id, useless)
+    pages.forget_failed_fetches(store, run.id, pages.failed_fetches(store, run.id))
+
+
+def prepare(store: Store, run: Run, start: Start) -> None:
+    """Put back in the queue what deserves another try. Only the holder of the run's lock may."""
+    with store.transaction():
+        failed = pages.failed_fetches(store, run.id)
+        again = {url for url, gap in failed.items() if start.from_last_run or gap.kind is GapKind.UNREACHABLE}
+        pages.forget_failed_fetches(store, run.id, again)
+        for fetch in start.fetches:
+            pages.save_fetch(store, run.id, fetch)
+        again |= {fetch.url for fetch in start.fetches}
+        due = (task for task in tasks.tasks_of(store, run.id, PageKind.LIST) if task.url in again)
+        tasks.save_tasks(store, run.id, (task.model_copy(update={"state": TaskState.PENDING}) for task in due))

@@ -1,0 +1,38 @@
+"""Pausing a run: no new request is started, fetches are dropped, and calls in flight finish."""
+
+import asyncio
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+
+from extraction.records import Pause, Paused
+
+
+class Brake:
+    def __init__(self) -> None:
+        self.pause: Pause | None = None
+        self._waits: set[asyncio.Timeout] = set()
+
+    def pull(self, pause: Pause) -> None:
+        if not self.pause:
+            self.pause = pause
+            for wait in self._waits:
+                wait.reschedule(0)
+
+    def check(self) -> None:
+        if self.pause:
+            raise Paused(self.pause)
+
+    @asynccontextmanager
+    async def interruptible(self) -> AsyncIterator[None]:
+        """Raises Paused as soon as the brake is pulled."""
+        self.check()
+        try:
+            async with asyncio.timeout(None) as wait:
+                self._waits.add(wait)
+                try:
+                    yield
+                finally:
+                    self._waits.discard(wait)
+        except TimeoutError:
+            self.check()
+            raise

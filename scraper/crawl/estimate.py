@@ -1,0 +1,69 @@
+"""What a crawl would cost: its lists are read by rule in a scratch database, and no call is made."""
+
+import math
+import tempfile
+from pathlib import Path
+
+from extraction.lists.reading import estimate_list
+from extraction.model.ledger import Usage
+from extraction.model.settings import ModelSettings
+from extraction.page.outline import outline_of
+from extraction.records import Page, PageKind
+from scraper import phrases, terminal
+from scraper.config import Config
+from scraper.crawl.invocation import Invocation
+from scraper.crawl.launch import new_process, run_quietly
+from scraper.crawl.plan import Plan
+from scraper.terminal import counted, say
+from storage.ledger import Spend
+from storage.pages import saved_fetch
+from storage.people import everyone
+from storage.runs import Run, runs_in
+from storage.selection import roll_call
+from storage.store import Store
+from storage.tasks import tasks_of
+
+_PROFILE = Usage(input_tokens=400, output_tokens=70)  # one profile's question and answer; see docs/figures.md
+_SHARE_ASKED = 0.2  # the first of each template, and the spot checks
+
+
+def say_estimate(config: Config, plan: Plan) -> int:
+    with tempfile.TemporaryDirectory() as folder, Store(Path(folder, "estimate.db"), create=True) as store:
+        invocation = Invocation(store, config.model_copy(update={"model": None, "profiles": False}), plan)
+        run_quietly(new_process(config.overrides), [invocation])
+        runs, people = runs_in(store, invocation.id), everyone(store)
+        model = config.model or ModelSettings(model="any")
+        lists = _total([spend for run in runs for spend in _list_spends(store, run, model)])
+    gaps = [gap for run in runs for gap in run.gaps]
+    for gap in gaps:
+        say(phrases.gap(gap), "yellow")
+    say(phrases.roll_call(roll_call(people), len(gaps)))
+    profiles = sum(len(person.links) for person in people if person.is_mentor) if config.profiles else 0
+    _say_costs(config, lists, profiles)
+    return terminal.COMPLETE if all(run.complete for run in runs) else terminal.INCOMPLETE
+
+
+def _say_costs(config: Config, lists: Spend, profiles: int) -> None:
+    say(f"{counted(profiles, 'profile')} to fetch.")
+    if not config.model:
+        say("With no FACULTY_MODEL the run costs nothing. With a model:")
+    for words, asked in (
+        ("If the profiles share templates", math.ceil(profiles * _SHARE_ASKED)),
+        ("If none do", profiles),
+    ):
+        say(f"{words}: about {phrases.spend(_total([lists, *[Spend(calls=1, usage=_PROFILE)] * asked]), config)}")
+    say("Answers that are already stored cost nothing. No call was made, and nothing was stored.")
+
+
+def _list_spends(store: Store, run: Run, model: ModelSettings) -> list[Spend]:
+    spends = []
+    for task in tasks_of(store, run.id, PageKind.LIST):
+        for page in (saved_fetch(store, run.id, task.url, render) for render in (False, True)):
+            if isinstance(page, Page) and not task.passed:
+                spends.append(Spend(**estimate_list(outline_of(page), model, task.label)._asdict()))
+    return spends
+
+
+def _total(spends: list[Spend]) -> Spend:
+    sent, received = sum(s.usage.input_tokens for s in spends), sum(s.usage.output_tokens for s in spends)
+    return Spend(calls=sum(s.calls for s in spends), usage=Usage(input_tokens=sent, output_tokens=received))

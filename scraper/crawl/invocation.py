@@ -1,0 +1,137 @@
+"""One invocation: a run for each source, side by side, under one budget."""
+
+import asyncio
+import logging
+import time
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+
+from filelock import Timeout
+
+from extraction.model.reader import ModelReader
+from extraction.records import Pause, Paused, PauseKind
+from scraper import terminal
+from scraper.config import Config
+from scraper.crawl import verdict
+from scraper.crawl.assignment import assign, prepare
+from scraper.crawl.brake import Brake
+from scraper.crawl.lists import Lists
+from scraper.crawl.plan import Plan, Start, starts_of
+from scraper.crawl.profiles import Profiles
+from scraper.crawl.watch import Watch
+from scraper.crawl.work import RecordedLedger, WatchedLedger, Work, current_work
+from scraper.fetching.fetcher import Fetcher
+from storage import runs
+from storage.errors import StorageError
+from storage.ledger import budget_spent
+from storage.runs import UNFINISHED, Run, State
+from storage.store import Store, now
+
+logger = logging.getLogger(__name__)
+
+STOPPED = Pause(kind=PauseKind.STOPPED, reason="It was stopped.")
+_POLL_SECONDS = 0.25
+
+
+class Invocation:
+    def __init__(self, store: Store, config: Config, plan: Plan) -> None:
+        self.store, self.config, self._plan = store, config, plan
+        self.id = runs.start_invocation(store)
+        self._starts = starts_of(plan, store)
+        self.runs = assign(store, self.id, self._starts, config, plan.asked)
+        self.ledger = (RecordedLedger if plan.recorded_answers else WatchedLedger)(store, self.id, config.budget)
+        self._brakes = {run.id: Brake() for run in self.runs}
+        self._slots = asyncio.Semaphore(config.parallel_runs)
+
+    def stop(self, pause: Pause = STOPPED) -> None:
+        for brake in self._brakes.values():
+            brake.pull(pause)
+
+    async def crawl(self, fetcher: Fetcher) -> None:
+        """Raises StorageError, once every run has come to rest, if the database fails."""
+        model = ModelReader(self.config.model, self.ledger) if self.config.model else None
+        overseer = asyncio.create_task(self._oversee())
+        try:
+            online = None if self._plan.offline else fetcher
+            serving = (
+                self._serve(run, start, online, model) for run, start in zip(self.runs, self._starts, strict=True)
+            )
+            for failure in await asyncio.gather(*serving, return_exceptions=True):
+                if failure:
+                    raise failure
+        finally:
+            overseer.cancel()
+            await fetcher.close()
+            if model:
+                await model.close()
+
+    async def _oversee(self) -> None:
+        seconds = self.config.budget.seconds
+        deadline = time.monotonic() + seconds
+        while not runs.stop_requested(self.store, self.id):
+            if time.monotonic() >= deadline:
+                return self.stop(budget_spent(f"{seconds:g} seconds", "FACULTY_BUDGET_SECONDS").pause)
+            await asyncio.sleep(min(_POLL_SECONDS, seconds))
+        return self.stop()
+
+    async def _serve(self, run: Run, start: Start, fetcher: Fetcher | None, model: ModelReader | None) -> None:
+        brake = self._brakes[run.id]
+        try:
+            async with self._slots, self._locked(run, brake):
+                if (run := runs.find_run(self.store, run.id)).state in UNFINISHED:
+                    prepare(self.store, run, start)
+                    watch = Watch(self.store, run, self.config, brake)
+                    await _work(Work(self.store, run, self.config, fetcher, model, brake, watch))
+        except Paused:
+            logger.info("Stopped while another process was on run %s", run.id)
+        except StorageError:
+            self.stop()
+            raise
+
+    @asynccontextmanager
+    async def _locked(self, run: Run, brake: Brake) -> AsyncIterator[None]:
+        lock, waits = runs.job_lock(self.store, run.job), 0
+        while not lock.is_locked:
+            try:
+                lock.acquire(blocking=False)
+            except Timeout:
+                brake.check()
+                if (waits := waits + 1) == 2:
+                    terminal.warn(f"Another process is crawling {run.source}; waiting for its result.")
+                await asyncio.sleep(_POLL_SECONDS)
+        try:
+            yield
+        finally:
+            lock.release()
+
+
+async def _work(work: Work) -> None:
+    current_work.set(work)
+    store, run, began = work.store, work.run, time.monotonic()
+    if not work.brake.pause:
+        work.watch.acknowledge()
+    runs.move(store, run, State.RUNNING, pause=None)
+    try:
+        state, why, outcome = State.WAITING_APPROVAL, None, await _drain(work)
+    except Paused as paused:
+        state, why, outcome = State.PAUSED, paused.pause.kind, {"pause": paused.pause}
+    except StorageError:
+        raise
+    except Exception as error:  # one department's failure stops no other
+        logger.info("Run %s failed", run.id, exc_info=True)
+        state, why, outcome = State.FAILED, None, {"error": type(error).__name__}
+    finally:
+        await work.watch.close()
+    runs.move(store, run, state, None, why, seconds=run.seconds + time.monotonic() - began, **outcome)
+
+
+async def _drain(work: Work) -> dict[str, object]:
+    await Lists(work).read()
+    profiles = Profiles(work)
+    if work.config.profiles:
+        await profiles.read()
+    return {
+        "gaps": (*verdict.gaps_of(work.store, work.run), *profiles.gaps),
+        "flags": tuple(verdict.flags_of(work.store, work.run, work.config.shrink_limit)),
+        "finished": now(),
+    }

@@ -1,0 +1,168 @@
+"""Reading a run's list pages, wave by wave, so that the order in which pages arrive changes nothing."""
+
+import asyncio
+import logging
+import time
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from extraction.gaps import Gap, GapKind
+from extraction.lists.reading import read_list
+from extraction.page.outline import Outline, outline_of
+from extraction.page.urls import without_fragment
+from extraction.person import digest
+from extraction.records import Affiliation, ListReading, Page, PageKind, Paused
+from extraction.site.affiliation import affiliation_of
+from extraction.site.lists import ListLink, find_lists
+from scraper.crawl.plan import filled
+from scraper.crawl.work import Work
+from scraper.fetching.fetcher import render_gaps
+from storage.errors import UserError
+from storage.events import Status, Step
+from storage.runs import find_run, previous_run, update_run
+from storage.tasks import Origin, Passed, Task, TaskState, add_tasks, save_reading, save_tasks, tasks_of
+
+logger = logging.getLogger(__name__)
+
+_PAGES_AT_ONCE = 8  # enough to keep the model busy; each holds a parsed page in memory
+
+
+@dataclass(frozen=True)
+class _Visit:
+    reading: ListReading
+    url: str = ""  # after redirects
+    links: list[ListLink] = field(default_factory=list)
+    affiliation: Affiliation = field(default_factory=Affiliation)
+    seconds: float = 0
+
+
+class Lists:
+    def __init__(self, work: Work) -> None:
+        self._work, self._store, self._run = work, work.store, work.run.id
+        self._tasks = {task.url: task for task in tasks_of(self._store, self._run, PageKind.LIST)}
+        self._contents = {
+            (t.pager, t.fingerprint): t.url for t in self._tasks.values() if t.fingerprint and not t.passed
+        }
+        self._slots = asyncio.Semaphore(_PAGES_AT_ONCE)
+
+    async def read(self) -> None:
+        while wave := [task for task in self._tasks.values() if task.state is TaskState.PENDING]:
+            self._work.brake.check()
+            visits = await asyncio.gather(*map(self._visit, wave))
+            with self._store.transaction():
+                for task, visit in zip(wave, visits, strict=True):
+                    self._keep(task, visit)
+
+    async def _visit(self, task: Task) -> _Visit:
+        async with self._slots:
+            try:
+                return await self._read(task)
+            except Paused as paused:
+                return _Visit(ListReading(pause=paused.pause))
+            except UserError:
+                raise
+            except Exception as error:  # a page that trips our code is one gap, and not the end of the run
+                logger.info("Reading %s failed", task.url, exc_info=True)
+                reason = f"reading it failed with {type(error).__name__}; -s LOG_LEVEL=INFO shows where"
+                return _Visit(ListReading(gaps=(Gap(kind=GapKind.UNREADABLE, url=task.url, reason=reason),)))
+
+    async def _read(self, task: Task) -> _Visit:
+        page = await self._work.page(task.url)
+        if isinstance(page, Gap):
+            return _Visit(ListReading(gaps=(page,)))
+        began = time.monotonic()
+        outline = outline_of(page)
+        reading = await read_list(outline, self._work.model, task.label)
+        if not reading.pause and not page.rendered and any(gap.kind is GapKind.NEEDS_BROWSER for gap in reading.gaps):
+            outline, reading = await self._rendered(task, outline, reading)
+        links = self._links(outline, reading)
+        return _Visit(reading, page.url, links, affiliation_of(outline), time.monotonic() - began)
+
+    async def _rendered(self, task: Task, outline: Outline, plain: ListReading) -> tuple[Outline, ListReading]:
+        page = await self._work.page(task.url, render=True)
+        if isinstance(page, Page):
+            outline = outline_of(page)
+            reading = await read_list(outline, self._work.model, task.label)
+            return outline, reading.model_copy(update={"gaps": (*reading.gaps, *render_gaps(page))})
+        why = f"; {page.reason}"
+        gaps = [
+            g.model_copy(update={"reason": g.reason + why}) if g.kind is GapKind.NEEDS_BROWSER else g
+            for g in plain.gaps
+        ]
+        return outline, plain.model_copy(update={"gaps": tuple(gaps)})
+
+    def _links(self, outline: Outline, reading: ListReading) -> list[ListLink]:
+        if not self._work.config.find_lists:
+            return []
+        profiles = {seen.profile_url for seen in reading.observations if seen.profile_url}
+        return find_lists(outline, self._work.run.source, len(reading.observations), profiles)
+
+    def _keep(self, task: Task, visit: _Visit) -> None:
+        reading = visit.reading
+        if reading.pause:
+            self._work.brake.pull(reading.pause)
+            if reading.decisions:
+                save_reading(self._store, self._run, task, reading.observations, reading.decisions)
+            return
+        task = self._read_task(task, visit)
+        if not task.passed:
+            task = task.model_copy(update={"gaps": (*reading.gaps, *self._follow(task, visit))})
+            save_reading(self._store, self._run, task, reading.observations, reading.decisions)
+            self._place(task, visit.affiliation)
+        self._tasks[task.url] = task.model_copy(update={"state": TaskState.GAP if task.gaps else TaskState.DONE})
+        save_tasks(self._store, self._run, [self._tasks[task.url]])
+        if visit.url:
+            status, code = (Status.REFUSED, task.gaps[0].kind) if task.gaps else (Status.OK, None)
+            details = {"subject": task.url, "input_hash": task.fingerprint, "duration": visit.seconds}
+            self._work.watch.record(self._work.run.event(Step.READ, status=status, error_code=code, **details))
+
+    def _read_task(self, task: Task, visit: _Visit) -> Task:
+        reading, passed, fingerprint = visit.reading, None, ""
+        if visit.url:
+            fingerprint = digest(*sorted(f"{seen.name} {seen.profile_url}" for seen in reading.observations))
+            is_first = self._contents.setdefault((task.pager, fingerprint), task.url) == task.url
+            passed = None if is_first or (reading.gaps and not reading.observations) else Passed.REPEAT
+        elif task.origin is Origin.FOUND and reading.gaps[0].kind is GapKind.DEAD_LINK and not self._once_listed(task):
+            passed = Passed.DEAD_GUESS
+        # The pager of a page that lists nobody turns the pages of something else, such as news.
+        turns = reading.next_pages if reading.observations or task.origin is Origin.NEXT_PAGE else ()
+        found = {"records": len(reading.observations), "stated_total": reading.stated_total, "next_pages": turns}
+        return task.model_copy(update=found | {"fingerprint": fingerprint, "passed": passed, "gaps": ()})
+
+    def _once_listed(self, task: Task) -> bool:
+        previous = previous_run(self._store, self._work.run)
+        before = tasks_of(self._store, previous.id, PageKind.LIST) if previous else []
+        return any(each.url == task.url and each.records for each in before)
+
+    def _follow(self, task: Task, visit: _Visit) -> Iterator[Gap]:
+        """Add the pages that this one leads to, and yield a gap for each cap that stops one."""
+        config, stopped = self._work.config, {}
+        for new in _onward(task, visit):
+            if new.url in self._tasks or new.url == visit.url:
+                continue
+            if new.depth > config.max_depth:
+                stopped[f"FACULTY_MAX_DEPTH={config.max_depth}"] = new.url
+            elif len(self._tasks) >= config.max_list_pages:
+                stopped[f"FACULTY_MAX_LIST_PAGES={config.max_list_pages}"] = new.url
+            else:
+                self._tasks[new.url] = add_tasks(self._store, self._run, [new])[0]
+        for cap, url in stopped.items():
+            yield Gap(kind=GapKind.CAP, url=url, reason=f"not followed, because of {cap}")
+
+    def _place(self, task: Task, stated: Affiliation) -> None:
+        """Only a page that the user gave names the run's department: the others may be its institutes."""
+        run = find_run(self._store, self._run)
+        if task.origin is not Origin.GIVEN:
+            stated = stated.model_copy(update={"department": None})
+        if (known := filled(run.affiliation, stated)) != run.affiliation:
+            update_run(self._store, run, affiliation=known)
+
+
+def _onward(task: Task, visit: _Visit) -> Iterator[Task]:
+    for url in map(without_fragment, task.next_pages):
+        yield Task(
+            kind=PageKind.LIST, url=url, origin=Origin.NEXT_PAGE, label=task.label, depth=task.depth, pager=task.pager
+        )
+    for link in visit.links:
+        url = without_fragment(link.url)
+        yield Task(kind=PageKind.LIST, url=url, label=link.label, depth=task.depth + 1, pager=url)

@@ -1,0 +1,97 @@
+"""What an invocation is asked to crawl."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from urllib.parse import urlsplit
+
+from extraction.identity import link_key
+from extraction.lists.details import describe
+from extraction.lists.witness import survey
+from extraction.page.outline import outline_of
+from extraction.records import Affiliation, Page
+from scraper.inputs.sources import read_sources, start_url
+from storage.errors import WrongUsage
+from storage.pages import Fetch, fetched_urls
+from storage.runs import standing_runs
+from storage.store import Store, now
+
+_LOADED = now()
+
+
+@dataclass(frozen=True)
+class Start:
+    """One source. `fetches` stand in for the network, and `lists` are further pages to start from."""
+
+    url: str
+    given: Affiliation = field(default_factory=Affiliation)
+    fetches: Sequence[Fetch] = ()
+    lists: Sequence[str] = ()
+    from_last_run: bool = False  # keep the pages that the last run got, and fetch only the rest
+
+
+@dataclass(frozen=True)
+class Plan:
+    """A run of the same job that ended after `asked` was another process doing this work, and is not done again."""
+
+    starts: Sequence[Start] = ()
+    saved: Sequence[Page] = ()
+    given: Affiliation = field(default_factory=Affiliation)
+    offline: bool = False  # a replay: no page is fetched
+    recorded_answers: bool = False  # a replay: no call is made
+    asked: str = _LOADED
+
+
+def plan_for(
+    urls: Sequence[str], url_list: Path | None, given: Affiliation, retry_gaps: bool, saved: Sequence[Page] = ()
+) -> Plan:
+    sources = [(start_url(url), given) for url in urls]
+    if url_list:
+        sources += [(url, filled(row, given)) for url, row in read_sources(url_list)]
+    if not sources and not saved:
+        raise WrongUsage("Give the address of a faculty list: faculty crawl URL, or scrapy crawl faculty -a url=URL")
+    starts = [Start(url, affiliation, from_last_run=retry_gaps) for url, affiliation in dict(sources).items()]
+    return Plan(starts, saved, given)
+
+
+def filled(*choices: Affiliation) -> Affiliation:
+    """Each field from the first of these that has it."""
+    return Affiliation(**{name: value for choice in reversed(choices) for name, value in choice if value})
+
+
+def starts_of(plan: Plan, store: Store) -> list[Start]:
+    """A saved page joins every source whose last run wanted it. The rest make new sources, one for each site."""
+    starts = {start.url: start for start in plan.starts}
+    saved = {link_key(page.url): page for page in plan.saved}
+    unclaimed = dict(saved)
+    for run in standing_runs(store) if saved else ():
+        if wanted := [url for url in fetched_urls(store, run.id) if link_key(url) in saved]:
+            fetches = [Fetch(url, False, saved[link_key(url)]) for url in wanted]
+            starts[run.source] = Start(run.source, filled(plan.given, run.given), _all(plan.saved, fetches), (), True)
+            for url in wanted:
+                unclaimed.pop(link_key(url), None)
+    for first, *more in _by_site(_lists_among(plan.saved, unclaimed)):
+        starts[first] = Start(first, plan.given, _all(plan.saved), more)
+    return list(starts.values())
+
+
+def _all(pages: Sequence[Page], fetches: Sequence[Fetch] = ()) -> list[Fetch]:
+    return [*(Fetch(page.url, False, page) for page in pages), *fetches]
+
+
+def _lists_among(saved: Sequence[Page], unclaimed: dict[str, Page]) -> list[str]:
+    """The unclaimed pages that no saved list links to as someone's profile."""
+    profiles = set()
+    for page in saved if unclaimed and len(saved) > 1 else ():
+        witness = survey(outline_of(page))
+        links = (describe(witness, sighting).profile_url for sighting in witness.sightings)
+        profiles |= {link_key(link) for link in links if link} - {link_key(page.url)}
+    return [page.url for key, page in unclaimed.items() if key not in profiles]
+
+
+def _by_site(urls: Sequence[str]) -> list[list[str]]:
+    sites: dict[str, list[str]] = defaultdict(list)
+    for url in sorted(urls, key=lambda url: (len(url), url)):
+        sites[urlsplit(url).netloc or url.rpartition("/")[0]].append(url)
+    return list(sites.values())

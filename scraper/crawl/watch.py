@@ -1,0 +1,94 @@
+"""Watching a run's last steps, and raising the alarm when they fail or crawl."""
+
+import asyncio
+import http.client
+import json
+import urllib.request
+from collections import deque
+from datetime import UTC, datetime, timedelta
+
+from extraction.records import Pause, PauseKind
+from scraper import terminal
+from scraper.config import Config
+from scraper.crawl.brake import Brake
+from storage.events import Event, Health, Status, Step, write_event
+from storage.runs import Alert, Run, find_run, update_run
+from storage.store import Store, now
+
+_WEBHOOK_SECONDS = 10
+
+
+class Watch:
+    def __init__(self, store: Store, run: Run, config: Config, brake: Brake) -> None:
+        self._store, self._run, self._config, self._brake = store, run, config, brake
+        self._steps: deque[Event] = deque(maxlen=config.alert_window)
+        # Whoever resumes after an alert has seen it. The run pauses again only if it recovers and then fails anew.
+        self._armed = not (run.pause and run.pause.kind is PauseKind.FAILURES)
+        self._slow = False
+        self._deliveries: list[asyncio.Task[None]] = []
+
+    def acknowledge(self) -> None:
+        alerts = find_run(self._store, self._run.id).alerts
+        if any(not alert.acknowledged for alert in alerts):
+            seen = {"acknowledged": now(), "acknowledged_by": self._config.user}
+            marked = tuple(alert if alert.acknowledged else alert.model_copy(update=seen) for alert in alerts)
+            with self._store.transaction():
+                update_run(self._store, self._run, alerts=marked)
+                write_event(self._store, self._run.event(Step.ACKNOWLEDGE, approver=self._config.user))
+
+    def record(self, event: Event) -> None:
+        write_event(self._store, event)
+        if event.is_outside_step:
+            self._steps.append(event)
+            self._judge()
+
+    async def close(self) -> None:
+        await asyncio.gather(*self._deliveries)
+
+    def _judge(self) -> None:
+        window, health = self._config.alert_window, Health.of(self._steps)
+        failed = round(health.failure_rate * health.steps)
+        if failed < self._config.alert_failure_rate * window:
+            self._armed |= health.steps == window
+        elif self._armed and not self._brake.pause:
+            last = next(step for step in reversed(self._steps) if step.status is Status.FAILED)
+            message = (
+                f"{failed} of the last {health.steps} steps failed after retries ({last.step}: {last.error_code})."
+            )
+            due = datetime.now(UTC) + timedelta(hours=self._config.alert_ack_hours)
+            self._alert(Alert(message=message, due=due.isoformat()), "failures")
+            self._brake.pull(Pause(kind=PauseKind.FAILURES, reason=f"{message} Check the site, network and model."))
+        if not self._slow and health.steps == window and health.p95_seconds > self._config.alert_p95_seconds:
+            self._slow = True
+            self._alert(
+                Alert(message=f"Steps are slow: the p95 of the last {window} is {health.p95_seconds:.1f} s."), "slow"
+            )
+
+    def _alert(self, alert: Alert, code: str) -> None:
+        terminal.warn(f"Alert for {self._run.source}: {alert.message}")
+        update_run(self._store, self._run, alerts=(*find_run(self._store, self._run.id).alerts, alert))
+        self._deliveries.append(asyncio.create_task(self._deliver(alert, code)))
+
+    async def _deliver(self, alert: Alert, code: str) -> None:
+        effects, status = ["terminal"], Status.OK
+        if webhook := self._config.webhook:
+            run = self._run
+            body = {"text": f"{run.source}: {alert.message}", "run": run.id, "alert": code, "paused": bool(alert.due)}
+            if await asyncio.to_thread(_post, webhook.get_secret_value(), body):
+                effects.append("webhook")
+            else:
+                status = Status.FAILED
+                terminal.warn("The alert didn't reach FACULTY_WEBHOOK. Check that address.")
+        details = {"subject": alert.time, "error_code": code, "gate_reason": alert.message}
+        write_event(self._store, self._run.event(Step.ALERT, status=status, side_effects=effects, **details))
+
+
+def _post(url: str, body: object) -> bool:
+    if not url.startswith(("http://", "https://")):
+        return False
+    try:
+        request = urllib.request.Request(url, json.dumps(body).encode(), {"Content-Type": "application/json"})
+        urllib.request.urlopen(request, timeout=_WEBHOOK_SECONDS).close()
+    except (OSError, ValueError, http.client.HTTPException):
+        return False
+    return True

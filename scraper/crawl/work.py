@@ -1,0 +1,98 @@
+"""One run at work: what its steps share, and the two ways in which they reach outside."""
+
+import time
+from contextvars import ContextVar
+from dataclasses import dataclass
+
+from extraction.gaps import Gap, GapKind
+from extraction.model.ledger import Answer, Budget, Finish, Outcome
+from extraction.model.reader import ModelReader
+from extraction.records import Page
+from scraper.config import Config
+from scraper.crawl.brake import Brake
+from scraper.crawl.watch import Watch
+from scraper.fetching.fetcher import Fetcher
+from storage.events import Event, Status, Step
+from storage.ledger import StoredLedger
+from storage.pages import Fetch, content_hash, save_fetch, saved_fetch
+from storage.runs import Run
+from storage.store import Store
+
+
+@dataclass(frozen=True)
+class Work:
+    """With no `fetcher`, as in a replay, only saved pages can be had."""
+
+    store: Store
+    run: Run
+    config: Config
+    fetcher: Fetcher | None
+    model: ModelReader | None
+    brake: Brake
+    watch: Watch
+
+    async def page(self, url: str, render: bool = False) -> Page | Gap:
+        """What this run got for the address, fetched now if it hasn't been."""
+        if saved := saved_fetch(self.store, self.run.id, url, render):
+            return saved
+        if not self.fetcher:
+            unrecorded = Gap(kind=GapKind.NOT_RECORDED, url=url, reason="this request was not recorded")
+            save_fetch(self.store, self.run.id, Fetch(url, render, unrecorded))
+            return unrecorded
+        began = time.monotonic()
+        async with self.brake.interruptible():
+            result = await self.fetcher.fetch(url, self.run.source, render)
+        with self.store.transaction():
+            save_fetch(self.store, self.run.id, Fetch(url, render, result))
+            self.watch.record(self._fetch_event(url, result, time.monotonic() - began))
+        return result
+
+    def _fetch_event(self, url: str, result: Page | Gap, seconds: float) -> Event:
+        if isinstance(result, Page):
+            return self.run.event(Step.FETCH, subject=url, duration=seconds, input_hash=content_hash(url.encode())[:16])
+        status = Status.FAILED if result.kind is GapKind.UNREACHABLE else Status.REFUSED
+        return self.run.event(Step.FETCH, subject=url, duration=seconds, status=status, error_code=result.kind)
+
+
+# One model reader serves all the runs, so that its limit on calls in flight is for them all.
+current_work: ContextVar[Work] = ContextVar("current_work")
+
+
+class WatchedLedger(StoredLedger):
+    """Books each call to the run that makes it, under that run's brake and watch."""
+
+    def __init__(self, store: Store, invocation: str, budget: Budget) -> None:
+        super().__init__(store, invocation, budget, lambda: current_work.get().run.id)
+
+    async def reserve(self, key: str, tokens: int) -> str:
+        async with current_work.get().brake.interruptible():
+            return await super().reserve(key, tokens)
+
+    def settle(self, attempt: str, outcome: Outcome) -> None:
+        work = current_work.get()
+        with work.store.transaction():
+            super().settle(attempt, outcome)
+            key, number = self.attempt_number(attempt)
+            details = {"input_hash": key, "attempt": number, "duration": outcome.seconds, "error_code": outcome.error}
+            effects = (f"sent request {outcome.request_id or attempt}",)
+            work.watch.record(work.run.event(Step.CALL, status=_status(outcome), side_effects=effects, **details))
+
+
+def _status(outcome: Outcome) -> Status:
+    if not outcome.answer:
+        return Status.RETRIED
+    return Status.FAILED if outcome.answer.finish is Finish.FAILED else Status.OK
+
+
+class RecordedLedger(WatchedLedger):
+    """For a replay. A request that was not recorded fails, and is kept so that it can be named."""
+
+    def __init__(self, store: Store, invocation: str, budget: Budget) -> None:
+        super().__init__(store, invocation, budget)
+        self.unrecorded: set[str] = set()
+
+    def recall(self, key: str) -> Answer:
+        if answer := super().recall(key):
+            return answer
+        self.unrecorded.add(key)
+        return Answer(key=key, content="", finish=Finish.FAILED)

@@ -1,0 +1,63 @@
+"""The demo: an invented college, served on loopback."""
+
+import os
+import threading
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
+
+from scraper.demo.college import START, college_pages
+from storage.exports import is_replaceable
+from storage.store import Store
+
+DATABASE = Path("faculty-demo.db")
+_PORT = 8126  # the same each time where it is free, so that a second demo is a second run of one source
+
+
+def wrote(file: Path) -> bool:
+    """Whether the file is just as the demo left it, so that a first real crawl may replace it."""
+    if not DATABASE.exists():
+        return False
+    with Store(DATABASE) as store:
+        return is_replaceable(store, file)
+
+
+@contextmanager
+def served() -> Iterator[str]:
+    """Serve the college, and give the address of its list."""
+    handler = _handler(college_pages())
+    try:
+        server = _Server(("127.0.0.1", _PORT), handler)
+    except OSError:
+        server = _Server(("127.0.0.1", 0), handler)
+    os.environ["no_proxy"] = ",".join(
+        filter(None, [os.environ.get("no_proxy") or os.environ.get("NO_PROXY"), "127.0.0.1"])
+    )
+    with server:
+        threading.Thread(target=server.serve_forever, args=(0.05,), daemon=True).start()
+        try:
+            yield f"http://127.0.0.1:{server.server_port}{START}"
+        finally:
+            server.shutdown()
+
+
+class _Server(ThreadingHTTPServer):
+    request_queue_size = 64
+    allow_reuse_address = os.name != "nt"  # on Windows it would share a port that is in use
+
+
+def _handler(pages: Mapping[str, bytes]) -> type[BaseHTTPRequestHandler]:
+    class Handler(BaseHTTPRequestHandler):
+        def do_GET(self) -> None:
+            body = pages.get(self.path, b"Not found")
+            self.send_response(200 if self.path in pages else 404)
+            self.send_header("Content-Type", "text/html")
+            self.send_header("Content-Length", str(len(body)))
+            self.end_headers()
+            self.wfile.write(body)
+
+        def log_message(self, format: str, *args: object) -> None:
+            """Nothing: the crawl has its own display."""
+
+    return Handler

@@ -1,0 +1,1 @@
+"""Regression cases: snapshots of runs, and labelled pages."""

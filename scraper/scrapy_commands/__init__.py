@@ -1,0 +1,1 @@
+"""Our versions of Scrapy's commands."""

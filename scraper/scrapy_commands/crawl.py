@@ -1,0 +1,28 @@
+"""`scrapy crawl`, with a roll call, errors in plain words, and an exit status that tells the truth."""
+
+import argparse
+
+from scrapy.commands import crawl
+
+from scraper import terminal
+from storage.errors import UserError
+
+
+class Command(crawl.Command):
+    def run(self, args: list[str], opts: argparse.Namespace) -> None:
+        from scraper.crawl.launch import launch  # every `scrapy` command imports this module
+        from scraper.spider import FacultySpider, invocation_for
+
+        assert self.crawler_process is not None and self.settings is not None
+        if args != [FacultySpider.name]:
+            terminal.warn(f"Usage: scrapy crawl {FacultySpider.name} -a url=URL")
+            self.exitcode = terminal.WRONG_USAGE
+            return
+        terminal.prepare_streams()
+        terminal.out.stderr = "stdout:" in self.settings.getdict("FEEDS")
+        try:
+            invocation = invocation_for(self.settings, opts.spargs)
+            with invocation.store:
+                self.exitcode = launch(self.crawler_process, invocation)
+        except UserError as error:
+            self.exitcode = terminal.fail(error)

@@ -1,0 +1,82 @@
+"""The Scrapy spider. Its queue is the database's tasks, so it fetches from `start` and has no callbacks."""
+
+import asyncio
+from collections.abc import AsyncIterator
+from pathlib import Path
+from typing import Any, Self
+
+from scrapy import Spider
+from scrapy.crawler import Crawler
+
+from extraction.records import Affiliation
+from scraper.config import Config, is_ours
+from scraper.crawl.invocation import Invocation
+from scraper.crawl.plan import Plan, plan_for
+from scraper.crawl.progress import show_progress
+from scraper.fetching.fetcher import Fetcher
+from storage.errors import UserError, WrongUsage
+from storage.people import once_each, people_as_of
+from storage.runs import runs_in
+from storage.selection import Filters, select
+from storage.sheets import record_of
+from storage.store import Store
+
+_ARGUMENTS = ("url", "urls", "university", "school", "department", "retry_gaps")
+
+
+def invocation_for(settings: Any, arguments: dict[str, str]) -> Invocation:
+    """The invocation that Scrapy's `-s` settings and `-a` arguments ask for."""
+    if unknown := [name for name in arguments if name not in _ARGUMENTS and not name.startswith("_")]:
+        raise WrongUsage(f"The spider has no argument {unknown[0]!r}. It takes: {', '.join(_ARGUMENTS)}.")
+    config = Config.load({name: str(settings[name]) for name in settings if is_ours(name)})
+    given = Affiliation(**{name: arguments.get(name) or None for name in Affiliation.model_fields})
+    retry_gaps = str(arguments.get("retry_gaps", "")).lower() not in ("", "0", "no", "false")
+    urls, url_list = arguments.get("url"), arguments.get("urls")
+    plan: Plan = plan_for([urls] if urls else [], Path(url_list) if url_list else None, given, retry_gaps)
+    return Invocation(Store(config.db, create=True), config, plan)
+
+
+class FacultySpider(Spider):
+    name = "faculty"
+    invocation: Invocation
+    error: UserError | None = None
+    _crawling: "asyncio.Task[None] | None" = None
+
+    @classmethod
+    def from_crawler(cls, crawler: Crawler, *args: Any, invocation: Invocation | None = None, **kwargs: Any) -> Self:
+        spider = super().from_crawler(crawler, *args)
+        spider.invocation = invocation or invocation_for(crawler.settings, kwargs)
+        config = spider.invocation.config
+        crawler.settings.setdict(
+            {"FACULTY_BROWSER": config.browser, "FACULTY_ALLOW_PRIVATE": config.allow_private}, "cmdline"
+        )
+        return spider
+
+    async def start(self) -> AsyncIterator[dict[str, object]]:
+        self._crawling = asyncio.create_task(self._crawl())
+        try:
+            await asyncio.shield(self._crawling)
+        except asyncio.CancelledError:  # Ctrl-C
+            self.invocation.stop()
+            raise
+        if not self.error and (self.settings.getdict("FEEDS") or self.settings.getdict("ITEM_PIPELINES")):
+            store = self.invocation.store
+            people = once_each(p for run in runs_in(store, self.invocation.id) for p in people_as_of(store, run))
+            for mentor in select(people, Filters()).people:
+                yield record_of(mentor)
+
+    async def _crawl(self) -> None:
+        display = asyncio.create_task(show_progress(self.invocation))
+        try:
+            await self.invocation.crawl(Fetcher(self.crawler))
+        except UserError as error:
+            self.error = error
+        finally:
+            display.cancel()
+            await asyncio.wait([display])
+
+    async def closed(self, reason: str) -> None:
+        """Calls in flight are paid for, so their answers are awaited and stored."""
+        self.invocation.stop()
+        if self._crawling:
+            await self._crawling

@@ -1,0 +1,66 @@
+"""Writing to a terminal. Page text stays text: no markup is read, and no control character gets through."""
+
+import io
+import json
+import re
+import sys
+from collections.abc import Iterable, Sequence
+
+from rich import box
+from rich.console import Console
+from rich.table import Table
+from rich.text import Text
+
+from storage.errors import UserError, WrongUsage
+
+COMPLETE, FAILED, WRONG_USAGE, INCOMPLETE = 0, 1, 2, 3
+
+_CONTROLS = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+_PIPE_WIDTH = 400  # in a file or a pipe, a table's row stays one line
+
+out = Console(markup=False, highlight=False, emoji=False)
+err = Console(markup=False, highlight=False, emoji=False, stderr=True)
+
+
+def prepare_streams() -> None:
+    """A Windows pipe has a code page that can't write every name."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+
+
+def harmless(text: object) -> str:
+    return _CONTROLS.sub(" ", str(text))
+
+
+def say(text: str = "", style: str = "") -> None:
+    out.print(Text(harmless(text), style), soft_wrap=True)
+
+
+def warn(text: str, style: str = "yellow") -> None:
+    err.print(Text(harmless(text), style), soft_wrap=True)
+
+
+def say_json(value: object) -> None:
+    """One line of UTF-8, whatever the console's code page."""
+    text = _CONTROLS.sub(lambda match: f"\\u{ord(match[0]):04x}", json.dumps(value, ensure_ascii=False))
+    sys.stdout.buffer.write(f"{text}\n".encode(errors="replace"))
+
+
+def say_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
+    for name in header:
+        table.add_column(name, overflow="fold")
+    for row in rows:
+        table.add_row(*(Text(harmless("" if cell is None else cell)) for cell in row))
+    (out if out.is_terminal else Console(width=_PIPE_WIDTH, stderr=out.stderr)).print(table)
+
+
+def fail(error: UserError) -> int:
+    """Show the error, and return its exit status."""
+    warn(f"Error: {error}", "red")
+    return WRONG_USAGE if isinstance(error, WrongUsage) else FAILED
+
+
+def counted(number: int, one: str, many: str | None = None) -> str:
+    return f"{number:,} {one if number == 1 else many or f'{one}s'}"

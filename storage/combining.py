@@ -1,0 +1,45 @@
+"""Merging another database into this one. Every key is a content hash or a UUID, so doing it twice adds nothing."""
+
+from pathlib import Path
+from typing import NamedTuple
+
+from storage.store import Store
+
+# Exports and releases describe the other machine's files, and people are derived again.
+_SHARED = ("invocations", "invocation_runs", "pages", "answers", "attempts", "reviews", "events")
+_OF_A_RUN = ("tasks", "fetches", "observations", "decisions", "run_answers")
+_NEWER = """SELECT theirs.id FROM other.runs theirs LEFT JOIN main.runs ours USING (id)
+            WHERE ours.id IS NULL OR theirs.updated > ours.updated"""
+
+
+class Merged(NamedTuple):
+    runs: int
+    reviews: int
+
+
+def merge_database(store: Store, path: Path) -> Merged:
+    """Where both have a run, the copy that changed last wins."""
+    with Store(path) as other:  # opening it checks it, and brings its tables up to date
+        if other.path == store.path:
+            return Merged(0, 0)
+        other.verify()
+    store.execute("ATTACH DATABASE ? AS other", str(other.path))
+    try:
+        with store.transaction():
+            added = {
+                table: store.execute(f"INSERT OR IGNORE INTO {table} SELECT * FROM other.{table}") for table in _SHARED
+            }
+            runs = [run for (run,) in store.rows(_NEWER)]
+            for run in runs:
+                _copy_run(store, run)
+        return Merged(len(runs), added["reviews"])
+    finally:
+        store.execute("DETACH DATABASE other")
+
+
+def _copy_run(store: Store, run: str) -> None:
+    store.execute("REPLACE INTO main.runs SELECT * FROM other.runs WHERE id = ?", run)
+    store.execute("DELETE FROM main.people_stamps WHERE source = (SELECT source FROM other.runs WHERE id = ?)", run)
+    for table in _OF_A_RUN:
+        store.execute(f"DELETE FROM main.{table} WHERE run = ?", run)
+        store.execute(f"INSERT INTO main.{table} SELECT * FROM other.{table} WHERE run = ?", run)

@@ -1,0 +1,65 @@
+"""Everything that the database knows about one name."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from extraction.page.names import find_name, name_key
+from extraction.page.outline import outline_of
+from extraction.page.privacy import redact
+from extraction.person import Person
+from extraction.records import Decision, Observation, Page, PageKind
+from extraction.reviews import Review
+from storage.pages import fetches_of
+from storage.people import all_reviews, everyone
+from storage.runs import Run, State, all_runs
+from storage.store import Store
+from storage.tasks import decisions_of, observations_of, tasks_of
+
+_MOST_MENTIONS = 10
+_QUOTE_CHARACTERS = 200
+
+
+class Explanation(NamedTuple):
+    person: Person
+    observations: list[Observation]
+    reviews: list[Review]
+
+
+class Mention(NamedTuple):
+    """A saved page that shows a name which is nobody's in the export, and the decisions about its chunks."""
+
+    run: Run
+    url: str
+    is_list: bool
+    quote: str
+    decisions: list[Decision]
+
+
+def explanations(store: Store, name: str) -> list[Explanation]:
+    key, reviews = name_key(name), all_reviews(store)
+    people = [person for person in everyone(store) if person.id == name or name_key(person.name) == key]
+    return [Explanation(p, _observations(store, p), [r for r in reviews if r.person == p.id]) for p in people]
+
+
+def _observations(store: Store, person: Person) -> list[Observation]:
+    runs = [run for run in all_runs(store) if (run.source, run.started) == (person.source, person.last_seen)]
+    key, links = name_key(person.name), (None, *person.links)
+    seen = (each for run in runs for each in observations_of(store, run.id) if name_key(each.name) == key)
+    return [each for each in seen if each.profile_url in links or not person.links]
+
+
+def mentions(store: Store, name: str) -> list[Mention]:
+    """Where the name stands on the saved pages of each source's newest run."""
+    newest = {(run.source, run.state is State.REJECTED): run for run in all_runs(store)}
+    found = (mention for run in newest.values() for mention in _mentions(store, run, name))
+    return sorted(found, key=lambda mention: not mention.is_list)[:_MOST_MENTIONS]
+
+
+def _mentions(store: Store, run: Run, name: str) -> Iterator[Mention]:
+    lists = {task.url for task in tasks_of(store, run.id, PageKind.LIST)}
+    decided = {task.url: decisions for task, decisions in decisions_of(store, run.id)}
+    for url, _, page in fetches_of(store, run.id):
+        lines = outline_of(page).lines if isinstance(page, Page) else []
+        if line := next((line for line in lines if find_name(name, line.text)), None):
+            about = [d for d in decided.get(url, ()) if find_name(name, "\n".join((d.text, *d.dropped)))]
+            yield Mention(run, url, url in lists, redact(line.text)[:_QUOTE_CHARACTERS], about)

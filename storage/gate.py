@@ -1,0 +1,74 @@
+"""Approving and rejecting runs."""
+
+import json
+from collections.abc import Sequence
+from enum import StrEnum
+
+from extraction.person import Person, digest
+from extraction.records import Field
+from storage.errors import UserError
+from storage.events import Status, Step, write_event
+from storage.people import people_as_of
+from storage.runs import MOVES, Approval, Run, State, is_working, move
+from storage.selection import Filters, roll_call, select
+from storage.store import Store, now
+
+APPROVED = (State.APPROVED, State.PUBLISHED)
+
+
+class Obstacle(StrEnum):
+    STATE = "state"
+    HOLDS = "holds"
+    GAPS = "gaps"
+    FLAGS = "flags"
+
+
+def approved_content(people: Sequence[Person]) -> str:
+    """What an approval covers: the values of every mentor who would be published. The user's own columns are free."""
+    mentors = select(people, Filters()).people
+    return digest(json.dumps(sorted([p.id, *p.emails, *map(p.value, Field)] for p in mentors)))
+
+
+def is_approved(run: Run, people: Sequence[Person]) -> bool:
+    """Whether the run is approved, and its content is still what was approved."""
+    return run.state in APPROVED and run.approval is not None and run.approval.content_hash == approved_content(people)
+
+
+def approve(
+    store: Store, run: Run, by: str, accept_gaps: bool = False, accept_flags: bool = False
+) -> dict[Obstacle, str]:
+    """Approve the run, or return what stands in the way, each with its remedy."""
+    people = people_as_of(store, run)
+    if is_approved(run, people):
+        write_event(store, run.event(Step.APPROVE, status=Status.SKIPPED, approver=by))
+        return {}
+    obstacles = _obstacles(run, roll_call(people).held, accept_gaps, accept_flags)
+    content = approved_content(people)
+    accepted = f"accepted {len(run.gaps)} gaps and {len(run.flags)} flags" if run.gaps or run.flags else None
+    status, why = (Status.REFUSED, ", ".join(obstacles)) if obstacles else (Status.OK, accepted)
+    with store.transaction():
+        write_event(store, run.event(Step.APPROVE, status=status, input_hash=content, approver=by, gate_reason=why))
+        if not obstacles:
+            move(store, run, State.APPROVED, by, why, approval=Approval(by=by, time=now(), content_hash=content))
+    return obstacles
+
+
+def _obstacles(run: Run, held: int, accept_gaps: bool, accept_flags: bool) -> dict[Obstacle, str]:
+    if State.APPROVED not in MOVES[run.state]:
+        return {Obstacle.STATE: f"it is {run.state}, and only a finished run can be approved"}
+    obstacles = {}
+    if held:
+        obstacles[Obstacle.HOLDS] = f"{held} held; decide with `faculty review`"
+    if run.gaps and not accept_gaps:
+        obstacles[Obstacle.GAPS] = f"gaps: {len(run.gaps)}; see `faculty report {run.id}`, or add --accept-gaps"
+    if run.flags and not accept_flags:
+        obstacles[Obstacle.FLAGS] = f"{'; '.join(flag.reason for flag in run.flags[:3])}; add --accept-flags to go on"
+    return obstacles
+
+
+def reject(store: Store, run: Run, by: str, why: str | None = None) -> None:
+    if is_working(store, run):
+        raise UserError(f"Run {run.id} is still crawling. Stop it first.")
+    if run.state is State.PUBLISHED:
+        raise UserError(f"Run {run.id} is published. Undo that with `faculty rollback FILE` first.")
+    move(store, run, State.REJECTED, by, why)

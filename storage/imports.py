@@ -1,0 +1,84 @@
+"""Taking back an export that was edited in a spreadsheet."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from extraction.page.names import name_key
+from extraction.page.text import plain
+from extraction.person import Person
+from storage.errors import UserError
+from storage.exports import exported_rows, remember_rows
+from storage.files import hash_of
+from storage.reviews import Desk
+from storage.sheets import COLUMNS, FIELD_OF_COLUMN, STATUS_COLUMNS, Row, row_of, unguarded
+from storage.store import Store
+
+# An empty `personal_note` wipes the user's notes in the mail tool, so that no export may have that column.
+_NEVER_OWN = {*COLUMNS, *STATUS_COLUMNS, "personal_note", ""}
+_NOT_CORRECTABLE = ("other_emails", "title_raw", "personal_note", "")
+
+
+@dataclass
+class Imported:
+    corrected: int = 0
+    noted: int = 0
+    added: int = 0
+    ignored: Counter[str] = field(default_factory=Counter)  # edited cells that can't be taken, by column
+
+
+def import_rows(store: Store, file: Path, rows: Sequence[tuple[int, Row]], by: str) -> Imported:
+    """Take all of the rows, each with its line number, or none. A deleted row changes nothing."""
+    file, imported, taken = file.resolve(), Imported(), dict[str, Row]()
+    with store.transaction():
+        desk, exports = Desk(store, by), list(exported_rows(store, file))
+        by_name = {(name_key(person.name), person.email or ""): person for person in desk.people.values()}
+        for line, cells in rows:
+            row = {column: unguarded(text.strip()) for column, text in cells.items()}
+            try:
+                person = _person(desk, by_name, row, imported)
+                if taken.setdefault(person.id, row) != row:
+                    raise UserError(f"{person.name} has the id of an earlier row. Empty the id of a new person.")
+                _take(desk, person, row, _baseline(person, row, exports), imported)
+            except UserError as error:
+                raise UserError(f"{file.name}, line {line}: {error} Nothing was imported.") from error
+        # Edits that we couldn't take exist only in the file, so it must not pass for one that is safe to replace.
+        remember_rows(store, str(file), "" if imported.ignored else hash_of(file) or "", taken)
+    return imported
+
+
+def _person(desk: Desk, by_name: dict[tuple[str, str], Person], row: Row, imported: Imported) -> Person:
+    if given := row.get("id"):
+        if given not in desk.people:
+            raise UserError(f"Nobody has the id {given!r}. Is FACULTY_DB the database that this file came from?")
+        return desk.people[given]
+    key = (name_key(row.get("name", "")), row.get("email", ""))
+    if key not in by_name:
+        values = {field: row[column] for column, field in FIELD_OF_COLUMN.items() if row.get(column)}
+        by_name[key] = desk.add(values, row.get("source_url"))
+        imported.added += 1
+    return by_name[key]
+
+
+def _baseline(person: Person, row: Row, exports: list[dict[str, Row]]) -> Row:
+    """The row as it was before the user's edits: the exported one that is most like it."""
+    written = [rows[person.id] for rows in exports if person.id in rows] or [row_of(person)]
+    return min(written, key=lambda before: len(_edits(row, before)))
+
+
+def _edits(row: Row, before: Row) -> Row:
+    return {column: text for column, text in row.items() if plain(text) != plain(before.get(column, ""))}
+
+
+def _take(desk: Desk, person: Person, row: Row, before: Row, imported: Imported) -> None:
+    edits = _edits(_edits(row, before), row_of(person))
+    if not row.get("id"):
+        edits = {column: text for column, text in edits.items() if text}
+    if changes := {FIELD_OF_COLUMN[column]: text for column, text in edits.items() if column in FIELD_OF_COLUMN}:
+        desk.edit(person, changes, release=False)
+        imported.corrected += 1
+    if columns := {column: text for column, text in edits.items() if column not in _NEVER_OWN}:
+        desk.note(person, columns)
+        imported.noted += 1
+    imported.ignored.update(column for column in edits if column in _NOT_CORRECTABLE)

@@ -1,0 +1,77 @@
+"""Saved pages: what each address gave in each run, with the bytes kept once."""
+
+import hashlib
+import json
+import zlib
+from collections.abc import Collection, Iterator
+from typing import NamedTuple
+
+from extraction.gaps import Gap
+from extraction.records import Page
+from storage.store import Store
+
+
+class Fetch(NamedTuple):
+    url: str
+    render: bool
+    result: Page | Gap
+
+
+def content_hash(body: bytes) -> str:
+    return hashlib.sha256(body).hexdigest()
+
+
+def save_fetch(store: Store, run: str, fetch: Fetch) -> None:
+    result = fetch.result
+    with store.transaction():
+        if isinstance(result, Gap):
+            values: tuple[object, ...] = (None, None, None, None, result.model_dump_json())
+        else:
+            page = content_hash(result.body)
+            store.execute("INSERT OR IGNORE INTO pages VALUES (?, ?)", page, zlib.compress(result.body))
+            values = (page, result.url, json.dumps(result.headers), result.rendered, None)
+        store.execute("REPLACE INTO fetches VALUES (?, ?, ?, ?, ?, ?, ?, ?)", run, fetch.url, fetch.render, *values)
+
+
+def saved_fetch(store: Store, run: str, url: str, render: bool = False) -> Page | Gap | None:
+    sql = """SELECT gap, final_url, body, headers, rendered FROM fetches LEFT JOIN pages ON hash = page
+             WHERE run = ? AND url = ? AND render = ?"""
+    for gap, final_url, body, headers, rendered in store.rows(sql, run, url, render):
+        try:
+            if gap:
+                return Gap.model_validate_json(gap)
+            return Page(url=final_url, body=zlib.decompress(body), headers=json.loads(headers), rendered=rendered)
+        except (zlib.error, ValueError, TypeError) as error:
+            raise store.damaged() from error
+    return None
+
+
+def fetches_of(store: Store, run: str) -> Iterator[Fetch]:
+    for url, render in store.rows("SELECT url, render FROM fetches WHERE run = ? ORDER BY url, render", run):
+        if result := saved_fetch(store, run, url, render):
+            yield Fetch(url, bool(render), result)
+
+
+def fetched_urls(store: Store, run: str) -> list[str]:
+    return [url for (url,) in store.rows("SELECT DISTINCT url FROM fetches WHERE run = ?", run)]
+
+
+def failed_fetches(store: Store, run: str) -> dict[str, Gap]:
+    rows = store.rows("SELECT url, gap FROM fetches WHERE run = ? AND gap IS NOT NULL ORDER BY render DESC", run)
+    return {url: Gap.model_validate_json(gap) for url, gap in rows}
+
+
+def inherit_fetches(store: Store, run: str, earlier: str) -> None:
+    sql = (
+        "INSERT INTO fetches SELECT ?, url, render, page, final_url, headers, rendered, gap FROM fetches WHERE run = ?"
+    )
+    store.execute(sql, run, earlier)
+
+
+def forget_fetches(store: Store, run: str, urls: Collection[str]) -> None:
+    store.execute_many("DELETE FROM fetches WHERE run = ? AND url = ?", ((run, url) for url in urls))
+
+
+def forget_failed_fetches(store: Store, run: str, urls: Collection[str]) -> None:
+    sql = "DELETE FROM fetches WHERE run = ? AND url = ? AND gap IS NOT NULL"
+    store.execute_many(sql, ((run, url) for url in urls))

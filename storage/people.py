@@ -1,0 +1,101 @@
+"""The people in a database: derived from observations and reviews, and never edited in place."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+
+from extraction.history import Visit, people_after
+from extraction.page.names import name_key
+from extraction.person import Person, digest
+from extraction.reviews import Review, Verdict, reviewed
+from extraction.versions import code_versions
+from storage.runs import Run, State, runs_of
+from storage.store import Store
+from storage.tasks import observations_of
+
+_STAMPS = "SELECT source, count(*) || ' ' || max(updated) FROM runs GROUP BY source ORDER BY min(started)"
+
+
+def everyone(store: Store) -> list[Person]:
+    """Every source's people, once each: held, gone and rejected ones too."""
+    return once_each(with_reviews(unreviewed(store), all_reviews(store)))
+
+
+def unreviewed(store: Store, sources: Iterable[str] | None = None) -> list[Person]:
+    """People as the pages show them. Someone whom two sources list is here twice, with one id."""
+    stamps = dict(store.rows(_STAMPS))
+    return [person for source in sources or stamps for person in _stored(store, source, stamps[source])]
+
+
+def people_as_of(store: Store, run: Run) -> list[Person]:
+    """The people of a run's source as that run left them, with every review."""
+    runs = [each for each in runs_of(store, run.source) if each.state is not State.REJECTED or each.id == run.id]
+    if runs[-1].id == run.id and run.state is not State.REJECTED:
+        people = unreviewed(store, [run.source])
+    else:
+        people = _derived(store, run.source, [each for each in runs if each.started <= run.started])
+    return with_reviews(people, all_reviews(store), run.source)
+
+
+def stamp(store: Store) -> str:
+    """It changes whenever `everyone` may have."""
+    return digest(*map(str, store.rows(_STAMPS)), str(store.value("SELECT count(*) FROM reviews")))
+
+
+def _stored(store: Store, source: str, runs_stamp: str) -> list[Person]:
+    wanted = f"{code_versions()['rules']} {runs_stamp}"
+    if store.value("SELECT stamp FROM people_stamps WHERE source = ?", source) == wanted:
+        return list(store.records(Person, "SELECT data FROM people WHERE source = ? ORDER BY position", source))
+    people = _derived(store, source, [run for run in runs_of(store, source) if run.state is not State.REJECTED])
+    with store.transaction():
+        store.execute("DELETE FROM people WHERE source = ?", source)
+        rows = ((source, position, person.model_dump_json()) for position, person in enumerate(people))
+        store.execute_many("INSERT INTO people VALUES (?, ?, ?)", rows)
+        store.execute("REPLACE INTO people_stamps VALUES (?, ?)", source, wanted)
+    return people
+
+
+def _derived(store: Store, source: str, runs: Sequence[Run]) -> list[Person]:
+    visits = (Visit(run.started, observations_of(store, run.id), run.affiliation, run.complete) for run in runs)
+    return people_after(visits, source)
+
+
+def all_reviews(store: Store) -> list[Review]:
+    return list(store.records(Review, "SELECT data FROM reviews ORDER BY time, id"))
+
+
+def with_reviews(people: Sequence[Person], reviews: Sequence[Review], source: str | None = None) -> list[Person]:
+    """Lay the reviews on these people, and add those whom a review added to `source`, or to any."""
+    additions = [r for r in reviews if r.verdict is Verdict.ADD and source in (None, r.source)]
+    found_since = _found_since(people, additions)
+    by_person: dict[str, list[Review]] = defaultdict(list)
+    for review in reviews:
+        by_person[found_since.get(review.person, review.person)].append(review)
+    added = {
+        r.person: Person(id=r.person, name=r.name, source=r.source, first_seen=r.time, last_seen=r.time)
+        for r in additions
+        if r.person not in found_since
+    }
+    return [reviewed(p, by_person[p.id]) if p.id in by_person else p for p in (*people, *added.values())]
+
+
+def _found_since(people: Sequence[Person], additions: Sequence[Review]) -> dict[str, str]:
+    """For each added person whom a later crawl found too, the id that the crawl gave them."""
+    by_name = {(review.source, name_key(review.name)): review for review in additions}
+    matches = ((person, by_name.get((person.source, name_key(person.name)))) for person in people if by_name)
+    return {review.person: person.id for person, review in matches if review and person.first_seen > review.time}
+
+
+def once_each(people: Iterable[Person]) -> list[Person]:
+    """Of someone whom two sources list, keep the record that is present, then held, then newer."""
+    best: dict[str, Person] = {}
+    for person in people:
+        if twin := best.get(person.id):
+            kept = max(twin, person, key=lambda p: (not p.gone, bool(p.held), p.is_mentor, p.last_seen))
+            best[person.id] = kept.model_copy(update={"first_seen": min(twin.first_seen, person.first_seen)})
+        else:
+            best[person.id] = person
+    return list(best.values())
+
+
+def has_people(store: Store) -> bool:
+    return bool(store.value("SELECT 1 FROM observations LIMIT 1"))

@@ -1,0 +1,109 @@
+"""What happened in a run, gathered once for the terminal, JSON and the web page."""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from typing import TypeVar
+
+from extraction.changes import Changes, Entry, changes_between
+from extraction.gaps import Gap
+from extraction.person import Person
+from extraction.records import Decision, Empty, Field, Frozen, PageKind, ReaderName, Role
+from storage.events import Health, events_of
+from storage.ledger import Spend, run_spend
+from storage.people import people_as_of
+from storage.runs import Run, State, is_working, previous_run
+from storage.selection import RollCall, roll_call
+from storage.store import Store
+from storage.tasks import Task, decisions_of, observations_by_task, tasks_of
+
+Kind = TypeVar("Kind")
+
+_PROFILE_FAILURES = {
+    *(Empty.PROFILE_DEAD, Empty.PROFILE_UNREACHABLE, Empty.PROFILE_BLOCKED),
+    *(Empty.PROFILE_WRONG, Empty.PROFILE_UNREADABLE, Empty.NEEDS_BROWSER),
+}
+
+
+class Summary(Frozen):
+    """`missing` counts people whom an earlier run saw and this one didn't, though it can't show that they are gone."""
+
+    run: Run
+    roll_call: RollCall
+    missing: int
+    unread_profiles: int
+    interrupted: bool  # its process was killed
+    gaps: tuple[Gap, ...]
+
+
+class PageReport(Frozen):
+    task: Task
+    roles: dict[Role, int]
+    decisions: tuple[Decision, ...]
+
+
+class Report(Frozen):
+    summary: Summary
+    pages: tuple[PageReport, ...]
+    profiles: tuple[PageReport, ...]  # only those about which something was decided
+    empty: dict[Field, dict[Empty, int]]
+    readers: dict[Field, dict[ReaderName, int]]
+    spend: Spend
+    health: Health
+    previous_run: str | None
+    changes: Changes
+
+
+def listed_by(run: Run, people: Sequence[Person]) -> list[Person]:
+    """Those whom this run saw, and those whom a review added."""
+    return [person for person in people if not person.gone and (person.last_seen >= run.started or not person.seen_on)]
+
+
+def summary_of(store: Store, run: Run, people: Sequence[Person] | None = None) -> Summary:
+    people = people_as_of(store, run) if people is None else people
+    listed = listed_by(run, people)
+    so_far = () if run.finished else (gap for task in tasks_of(store, run.id, PageKind.LIST) for gap in task.gaps)
+    return Summary(
+        run=run,
+        roll_call=roll_call(listed),
+        missing=sum(not person.gone for person in people) - len(listed),
+        unread_profiles=sum(p.is_mentor and not _PROFILE_FAILURES.isdisjoint(p.empty.values()) for p in listed),
+        interrupted=run.state is State.RUNNING and not is_working(store, run),
+        gaps=tuple(dict.fromkeys((*run.gaps, *so_far))),
+    )
+
+
+def report_of(store: Store, run: Run) -> Report:
+    people = people_as_of(store, run)
+    mentors = [person for person in listed_by(run, people) if person.is_mentor]
+    decided = {
+        task.position: PageReport(task=task, roles={}, decisions=tuple(d)) for task, d in decisions_of(store, run.id)
+    }
+    previous = previous_run(store, run)
+    return Report(
+        summary=summary_of(store, run, people),
+        pages=tuple(_page(store, run, task, decided) for task in tasks_of(store, run.id, PageKind.LIST)),
+        profiles=tuple(page for page in decided.values() if page.task.kind is PageKind.PROFILE),
+        empty=_tally([(field, reason) for person in mentors for field, reason in person.empty.items()]),
+        readers=_tally([(field, shown.reader) for person in mentors for field, shown in person.evidence.items()]),
+        spend=run_spend(store, run.id),
+        health=Health.of([event for event in events_of(store, run.id) if event.is_outside_step]),
+        previous_run=previous and previous.id,
+        changes=changes_between(_entries(people_as_of(store, previous)), _entries(people)) if previous else Changes(),
+    )
+
+
+def _page(store: Store, run: Run, task: Task, decided: dict[int, PageReport]) -> PageReport:
+    roles = Counter(seen.role for seen in observations_by_task(store, run.id, task))
+    decisions = decided[task.position].decisions if task.position in decided else ()
+    return PageReport(task=task, roles=roles, decisions=decisions)
+
+
+def _entries(people: Sequence[Person]) -> list[Entry]:
+    return [Entry.of(person) for person in people if not person.gone]
+
+
+def _tally(pairs: Sequence[tuple[Field, Kind]]) -> dict[Field, dict[Kind, int]]:
+    counts: dict[Field, Counter[Kind]] = defaultdict(Counter)
+    for field, kind in pairs:
+        counts[field][kind] += 1
+    return {field: dict(counts[field].most_common()) for field in Field if field in counts}

@@ -1,0 +1,113 @@
+"""Recording what a person decides about the people that were found."""
+
+from collections import defaultdict
+from collections.abc import Collection, Mapping
+
+from extraction.page.names import name_key
+from extraction.person import Person, digest, person_id
+from extraction.records import Field
+from extraction.reviews import Review, Verdict, checked, evidence_version, reviewed
+from storage.errors import UserError
+from storage.events import Event, Step, write_event
+from storage.people import all_reviews, once_each, unreviewed, with_reviews
+from storage.store import Store, now
+
+
+class Desk:
+    """The people as they stood when it was made, and the decisions that `by` takes about them."""
+
+    def __init__(self, store: Store, by: str) -> None:
+        self._store, self._by = store, by
+        found = unreviewed(store)
+        self._as_found: dict[str, list[Person]] = defaultdict(list)
+        for person in found:
+            self._as_found[person.id].append(person)
+        listed = with_reviews(found, all_reviews(store))
+        self._held_fields: dict[str, set[Field]] = defaultdict(set)
+        for person in listed:
+            self._held_fields[person.id].update(hold.field for hold in person.held)
+        self.people = {person.id: person for person in once_each(listed)}
+
+    def held(self) -> list[Person]:
+        return [person for person in self.people.values() if person.held and not person.gone]
+
+    def find(self, who: str) -> Person:
+        """The one person with this id or name."""
+        if who in self.people:
+            return self.people[who]
+        key = name_key(who)
+        found = [person for person in self.people.values() if name_key(person.name) == key]
+        if not found:
+            raise UserError(f"Nobody has the id or name {who!r}. `faculty explain NAME` looks further.")
+        if len(found) > 1:
+            choices = "; ".join(f"{person.id} ({person.profile_url or person.source})" for person in found[:10])
+            raise UserError(f"{len(found)} people are called {who}. Give one of their ids: {choices}")
+        return found[0]
+
+    def accept(self, person: Person) -> None:
+        self._write(person, Verdict.ACCEPT, self._held_fields[person.id] or {Field.NAME})
+
+    def reject(self, person: Person) -> None:
+        self._write(person, Verdict.REJECT, {Field.NAME, *self._held_fields[person.id]})
+
+    def edit(self, person: Person, changes: Mapping[Field, str], release: bool = True) -> None:
+        """Correct some fields. Without `release`, holds on the other fields stay open."""
+        self._write(person, Verdict.EDIT, {*changes, *(self._held_fields[person.id] if release else ())}, changes)
+
+    def note(self, person: Person, columns: Mapping[str, str]) -> None:
+        self._write(person, Verdict.NOTE, (), columns=columns)
+
+    def add(self, values: Mapping[Field, str], source: str | None = None) -> Person:
+        name, source = values.get(Field.NAME, ""), self._source(source)
+        new_id = person_id("added", source, name_key(name), values.get(Field.EMAIL, ""))
+        person = Person(id=new_id, name=name, source=source)
+        review = self._write(person, Verdict.ADD, (), {Field.NAME: name, **values})
+        self.people[person.id] = reviewed(person, [review])
+        return self.people[person.id]
+
+    def _source(self, wanted: str | None) -> str:
+        sources = [source for (source,) in self._store.rows("SELECT DISTINCT source FROM runs")]
+        if wanted in sources or (len(sources) == 1 and not wanted):
+            return wanted or str(sources[0])
+        if neighbour := next((person for person in self.people.values() if wanted in person.seen_on), None):
+            return neighbour.source
+        raise UserError("Say which list this person belongs to, by its start address; `faculty runs` shows them.")
+
+    def _write(
+        self,
+        person: Person,
+        verdict: Verdict,
+        decided: Collection[Field],
+        changes: Mapping[Field, str] | None = None,
+        columns: Mapping[str, str] | None = None,
+    ) -> Review:
+        try:
+            corrections = checked(changes or {})
+        except ValueError as error:
+            raise UserError(f"{person.name or 'A new person'}: {error}.") from error
+        found = self._as_found[person.id]
+        review = Review(
+            time=now(),
+            by=self._by,
+            person=person.id,
+            name=person.name,
+            source=person.source,
+            verdict=verdict,
+            changes=corrections,
+            own_columns=dict(columns or {}),
+            evidence={field: tuple(evidence_version(p, field) for p in found) for field in sorted(decided) if found},
+        )
+        data = review.model_dump_json()
+        event = Event(
+            step=Step.REVIEW,
+            idempotency_key=digest(data),
+            subject=person.id,
+            input_hash=digest(*(version for versions in review.evidence.values() for version in versions)),
+            gate_reason=", ".join(hold.kind for hold in person.held) or None,
+            approver=self._by,
+            side_effects=(verdict,),
+        )
+        with self._store.transaction():
+            self._store.execute("INSERT INTO reviews VALUES (?, ?, ?)", event.idempotency_key, review.time, data)
+            write_event(self._store, event)
+        return review

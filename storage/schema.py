@@ -1,0 +1,57 @@
+"""The database's tables. A released migration is never edited: add a new one below it."""
+
+from sqlite_utils import Database, Migrations
+
+migrations = Migrations("faculty")
+
+
+@migrations()
+def m001_first_tables(db: Database) -> None:
+    db.executescript("""
+        CREATE TABLE invocations (
+            id TEXT PRIMARY KEY, started TEXT NOT NULL, stop_requested INTEGER NOT NULL DEFAULT 0,
+            calls INTEGER NOT NULL DEFAULT 0, tokens INTEGER NOT NULL DEFAULT 0);
+        CREATE TABLE runs (
+            id TEXT PRIMARY KEY, source TEXT NOT NULL, started TEXT NOT NULL, updated TEXT NOT NULL,
+            data TEXT NOT NULL);
+        CREATE INDEX runs_by_source ON runs (source, started);
+        CREATE TABLE invocation_runs (
+            invocation TEXT NOT NULL, run TEXT NOT NULL, PRIMARY KEY (invocation, run));
+        CREATE TABLE tasks (
+            run TEXT NOT NULL, kind TEXT NOT NULL, url TEXT NOT NULL, name TEXT NOT NULL,
+            position INTEGER NOT NULL, state TEXT NOT NULL, data TEXT NOT NULL, PRIMARY KEY (run, kind, url, name));
+
+        CREATE TABLE pages (hash TEXT PRIMARY KEY, body BLOB NOT NULL);
+        CREATE TABLE fetches (
+            run TEXT NOT NULL, url TEXT NOT NULL, render INTEGER NOT NULL,
+            page TEXT, final_url TEXT, headers TEXT, rendered INTEGER, gap TEXT, PRIMARY KEY (run, url, render));
+
+        CREATE TABLE observations (
+            run TEXT NOT NULL, task INTEGER NOT NULL, position INTEGER NOT NULL, data TEXT NOT NULL,
+            PRIMARY KEY (run, task, position));
+        CREATE TABLE decisions (
+            run TEXT NOT NULL, task INTEGER NOT NULL, position INTEGER NOT NULL, data TEXT NOT NULL,
+            PRIMARY KEY (run, task, position));
+
+        CREATE TABLE answers (key TEXT PRIMARY KEY, finish TEXT NOT NULL, data TEXT NOT NULL);
+        CREATE TABLE run_answers (run TEXT NOT NULL, key TEXT NOT NULL, data TEXT NOT NULL, PRIMARY KEY (run, key));
+        CREATE TABLE attempts (
+            id TEXT PRIMARY KEY, invocation TEXT NOT NULL, run TEXT NOT NULL, key TEXT NOT NULL, time TEXT NOT NULL,
+            reserved INTEGER NOT NULL, input_tokens INTEGER, output_tokens INTEGER, cached_tokens INTEGER,
+            request_id TEXT, error TEXT);
+        CREATE INDEX attempts_by_run ON attempts (run, key);
+        CREATE TABLE dialects (endpoint TEXT PRIMARY KEY, dialect TEXT NOT NULL);
+
+        CREATE TABLE reviews (id TEXT PRIMARY KEY, time TEXT NOT NULL, data TEXT NOT NULL);
+        CREATE TABLE events (id TEXT PRIMARY KEY, run TEXT, time TEXT NOT NULL, data TEXT NOT NULL);
+        CREATE INDEX events_by_run ON events (run, time);
+        CREATE TABLE exports (file TEXT PRIMARY KEY, hash TEXT NOT NULL, time TEXT NOT NULL, rows BLOB NOT NULL);
+        CREATE TABLE releases (
+            file TEXT NOT NULL, number INTEGER NOT NULL, body BLOB NOT NULL, data TEXT NOT NULL,
+            PRIMARY KEY (file, number));
+
+        -- Derived from the observations, and made again whenever a source's stamp is out of date.
+        CREATE TABLE people (
+            source TEXT NOT NULL, position INTEGER NOT NULL, data TEXT NOT NULL, PRIMARY KEY (source, position));
+        CREATE TABLE people_stamps (source TEXT PRIMARY KEY, stamp TEXT NOT NULL);
+    """)

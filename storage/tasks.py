@@ -1,0 +1,115 @@
+"""A run's tasks, and the observations and decisions that each one gave."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from enum import StrEnum
+
+from extraction.gaps import Gap
+from extraction.records import Decision, Frozen, Observation, PageKind
+from storage.store import Store, now
+
+
+class TaskState(StrEnum):
+    PENDING = "pending"
+    DONE = "done"
+    GAP = "gap"
+
+
+class Origin(StrEnum):
+    GIVEN = "given"
+    NEXT_PAGE = "next_page"
+    FOUND = "found"
+
+
+class Passed(StrEnum):
+    """Why a list page gave nobody, and yet is no gap."""
+
+    REPEAT = "repeat"
+    DEAD_GUESS = "dead_guess"  # a link that only looked as if it led to a list
+
+
+class Task(Frozen):
+    """One address to visit. `position` is its place in the run, and `pager` the first page of its list."""
+
+    kind: PageKind
+    url: str
+    name: str = ""
+    position: int = 0
+    origin: Origin = Origin.FOUND
+    label: str = ""
+    depth: int = 0
+    pager: str = ""
+
+    state: TaskState = TaskState.PENDING
+    gaps: tuple[Gap, ...] = ()
+    passed: Passed | None = None
+    records: int = 0
+    fingerprint: str = ""
+    stated_total: int | None = None
+    next_pages: tuple[str, ...] = ()
+
+
+def add_tasks(store: Store, run: str, tasks: Iterable[Task]) -> list[Task]:
+    """Add those that the run doesn't have yet, and return them with their positions."""
+    added = []
+    with store.transaction():
+        position = store.value("SELECT coalesce(max(position), 0) FROM tasks WHERE run = ?", run)
+        for task in tasks:
+            placed = task.model_copy(update={"position": position + 1})
+            if store.execute("INSERT OR IGNORE INTO tasks VALUES (?, ?, ?, ?, ?, ?, ?)", *_row(run, placed)):
+                added.append(placed)
+                position += 1
+    return added
+
+
+def save_tasks(store: Store, run: str, tasks: Iterable[Task]) -> None:
+    with store.transaction():
+        store.execute_many("REPLACE INTO tasks VALUES (?, ?, ?, ?, ?, ?, ?)", (_row(run, task) for task in tasks))
+
+
+def _row(run: str, task: Task) -> tuple[object, ...]:
+    return run, task.kind, task.url, task.name, task.position, task.state, task.model_dump_json(exclude_defaults=True)
+
+
+def tasks_of(store: Store, run: str, kind: PageKind) -> list[Task]:
+    return list(store.records(Task, "SELECT data FROM tasks WHERE run = ? AND kind = ? ORDER BY position", run, kind))
+
+
+def task_counts(store: Store, run: str) -> tuple[int, int]:
+    """How many of a run's addresses have been visited, and how many it knows."""
+    sql = """SELECT count(fetches.url), count(*) FROM tasks
+             LEFT JOIN fetches ON fetches.run = tasks.run AND fetches.url = tasks.url AND NOT render
+             WHERE tasks.run = ?"""
+    visited, known = store.rows(sql, run)[0]
+    return visited, known
+
+
+def save_reading(
+    store: Store, run: str, task: Task, observations: Sequence[Observation], decisions: Sequence[Decision]
+) -> None:
+    """Store what a task gave, in place of what an unfinished reading of it gave before."""
+    with store.transaction():
+        for table, records in (("observations", observations), ("decisions", decisions)):
+            store.execute(f"DELETE FROM {table} WHERE run = ? AND task = ?", run, task.position)
+            rows = ((run, task.position, n, record.model_dump_json()) for n, record in enumerate(records))
+            store.execute_many(f"INSERT INTO {table} VALUES (?, ?, ?, ?)", rows)
+        store.execute("UPDATE runs SET updated = ? WHERE id = ?", now(), run)
+
+
+def observations_of(store: Store, run: str) -> list[Observation]:
+    return list(store.records(Observation, "SELECT data FROM observations WHERE run = ? ORDER BY task, position", run))
+
+
+def observations_by_task(store: Store, run: str, task: Task) -> list[Observation]:
+    sql = "SELECT data FROM observations WHERE run = ? AND task = ? ORDER BY position"
+    return list(store.records(Observation, sql, run, task.position))
+
+
+def decisions_of(store: Store, run: str) -> list[tuple[Task, list[Decision]]]:
+    """Every task that has decisions, with them."""
+    by_task: dict[int, list[Decision]] = defaultdict(list)
+    for task, data in store.rows("SELECT task, data FROM decisions WHERE run = ? ORDER BY task, position", run):
+        by_task[task].append(Decision.model_validate_json(data))
+    sql = """SELECT data FROM tasks WHERE run = ?1 AND position IN (SELECT task FROM decisions WHERE run = ?1)
+             ORDER BY position"""
+    return [(task, by_task[task.position]) for task in store.records(Task, sql, run)]
