@@ -3,23 +3,25 @@
 Size is measured in people and bytes, never in tokens, so that a cut is the same on every machine.
 """
 
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from math import ceil
 from typing import NamedTuple
 
-from extraction.lists.entries import Entry, clauses, is_enumeration
-from extraction.lists.witness import Sighting
+from extraction.lists.entries import Entry, entries_of
+from extraction.lists.pruning import bare, lead_shape, opening
+from extraction.lists.witness import Sighting, Witness
 from extraction.model.question import Candidate, Question
-from extraction.page.names import could_be_name
+from extraction.page.name_shapes import Shape
 from extraction.records import Action
 
 _FILL = 0.8  # of the limit, to leave room for people whom the witness missed
 _BYTES = 7_000  # about 2,000 tokens: with its answer, that fits the 4,096 that local servers start with
 _LOOSE_ENTRIES = 150  # each may be a person whom the witness missed
 _CALLS = 32  # for one first chunk and all that it leads to: enough to halve it four times
-_LONGEST_LABEL = 80
+_RUN_OF_NAMES = 3  # fewer likely names at one DOM path are a contact or a byline
 
 
 class Find(NamedTuple):
@@ -33,7 +35,7 @@ class Find(NamedTuple):
 
 @dataclass(frozen=True)
 class Chunk:
-    """`place` is its place in the tree. `calls` is how many asks it and its descendants may make."""
+    """`label` is what the page is called. `calls` is how many asks this chunk and its descendants may make."""
 
     place: str
     entries: tuple[Entry, ...]
@@ -59,11 +61,12 @@ class Chunk:
 
     @cached_property
     def suspects(self) -> list[Entry]:
-        """Where the model has shown the witness to be blind, the lines like those in which it found someone."""
-        paths = {find.entry.rows[0].line.path for find in self.finds if not find.entry.sightings}
+        """Loose entries worth a second ask: ones like those in which the model found someone, and runs of names."""
         named = {find.entry for find in self.finds}
-        loose = (entry for entry in self.entries if not entry.sightings and entry not in named)
-        return [entry for entry in loose if entry.rows[0].line.path in paths and _opens_with_a_name(entry)]
+        loose = [entry for entry in self.entries if not entry.sightings and entry not in named]
+        runs = Counter(entry.path for entry in loose if entry.likely)
+        paths = {entry.path for entry in named if not entry.sightings} | {p for p in runs if runs[p] >= _RUN_OF_NAMES}
+        return [entry for entry in loose if entry.path in paths and lead_shape(entry.text) >= Shape.FAIR]
 
     @property
     def left_overs(self) -> int:
@@ -71,8 +74,7 @@ class Chunk:
 
     @property
     def room(self) -> int:
-        loose = (entry.text for entry in self.entries if not entry.sightings)
-        return sum(len(clauses(text)) if is_enumeration(text) else 1 for text in loose)
+        return sum(len(entry.slots) for entry in self.entries)
 
     def question(self) -> Question:
         return Question(self.text, None if Action.ASK_UNLIMITED in self.tried else self.limit, ask=self.ask)
@@ -103,9 +105,9 @@ class Chunk:
         ]
 
 
-def cut(entries: Sequence[Entry], limit: int, label: str = "") -> list[Chunk]:
+def cut(witness: Witness, limit: int) -> list[Chunk]:
     """The fewest chunks that should each fit at the first call."""
-    label = " ".join(label.split())[:_LONGEST_LABEL]
+    entries, label = entries_of(witness), opening(bare(" > ".join(dict.fromkeys(witness.page_headings))))
     return [Chunk(str(number), part, limit, label) for number, part in enumerate(_filled(entries, limit), start=1)]
 
 
@@ -117,7 +119,8 @@ def _filled(entries: Sequence[Entry], limit: int) -> Iterator[tuple[Entry, ...]]
     part: list[Entry] = []
     people = size = loose = 0
     for entry in entries:
-        more_people, more_size, more_loose = len(entry.sightings), len(entry.text.encode()), not entry.sightings
+        more_people = len(entry.sightings) + entry.likely
+        more_size, more_loose = len(entry.text.encode()), not entry.sightings
         too_many = people + more_people > _people(limit) or loose + more_loose > _LOOSE_ENTRIES
         if part and (too_many or size + more_size > _BYTES):
             yield tuple(part)
@@ -145,7 +148,3 @@ def _lines(label: str, entries: Iterable[Entry]) -> Iterator[str]:
         yield from (heading.text for heading in entry.headings if heading.line.number not in shown)
         yield entry.text
         shown.update(row.line.number for row in (*entry.headings, *entry.rows))
-
-
-def _opens_with_a_name(entry: Entry) -> bool:
-    return any(map(could_be_name, clauses(entry.text)[:1]))

@@ -1,30 +1,19 @@
-"""The text that the model is shown, as entries: a person's record, or a line where the witness sees nobody.
-
-What is left out costs no tokens, but it must be text in which nobody can stand whom the witness missed.
-"""
+"""The text that the model is shown, as entries: a person's record, or a line where the witness sees nobody."""
 
 import re
-from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import cache, cached_property
 from itertools import pairwise
 
+from extraction.lists.pruning import abridged, bare, clauses, is_enumeration, lead_shape, opening, wrapped
 from extraction.lists.witness import Sighting, Witness
-from extraction.page.emails import without_addresses
-from extraction.page.menus import menu_lines
-from extraction.page.names import could_be_name
+from extraction.page.name_shapes import Shape
 from extraction.page.outline import Line
 
 _RECORD_LINES = 20  # a longer record may hold people whom the witness missed, so it must be possible to cut it
-_PROSE_BYTES = 160  # of a biography or a heading; enough for the rank and the field that it opens with
-_ROW_CHARACTERS = 400  # a longer line is wrapped, so that it can be cut
-_NAME_BYTES = 28  # a line whose clauses are no longer, on average, may be a run of names
-
-_URL = re.compile(r"(?i)\b(?:https?://|ftp://|www\.)[!-~]*")
-_NUMBER = re.compile(r"[+(（]?\d[\d ()（）./:+–-]{5,40}\d")  # telephones, dates and identity numbers
-_TWO_LETTERS = re.compile(r"[^\W\d_]")
-_CLAUSE_END = re.compile(r"[,;:|/()，；：、。（）]|\s[-–—·•]\s|(?<=[^\x00-\u2fff])\s")
-_BREAKS = ("。", "；", "; ", "、", "，", ". ", ", ", " ")
+_NAME_REACH = 2_000  # characters from one name in a line to the next
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,17 +24,33 @@ class Row:
     text: str
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@dataclass(frozen=True, eq=False)
 class Entry:
-    """What no cut may part. A `suspect` entry has no sighting, but looks as if it could."""
+    """What no cut may part. One with no sightings is called loose, and has a single row."""
 
     rows: tuple[Row, ...]
     headings: tuple[Row, ...]
     sightings: tuple[Sighting, ...] = ()
 
-    @property
+    @cached_property
     def text(self) -> str:
         return " | ".join(row.text for row in self.rows)
+
+    @property
+    def path(self) -> int:
+        return self.rows[0].line.path
+
+    @cached_property
+    def slots(self) -> list[str]:
+        """The parts of a loose entry, each of which could be someone whom the witness missed."""
+        if self.sightings:
+            return []
+        return clauses(self.text) if is_enumeration(self.text) else [self.text]
+
+    @cached_property
+    def likely(self) -> int:
+        """How many of those begin with what is almost surely a name."""
+        return sum(lead_shape(slot) is Shape.STRONG for slot in self.slots)
 
 
 def entries_of(witness: Witness) -> list[Entry]:
@@ -53,40 +58,33 @@ def entries_of(witness: Witness) -> list[Entry]:
     sighted: dict[int, list[Sighting]] = defaultdict(list)
     for sighting in witness.sightings:
         sighted[sighting.line].append(sighting)
-    menus = menu_lines(witness.outline)
-    headings = _Headings(witness)
+    headings_above, menus = _headings(witness), _nameless_menu_lines(witness)
     entries: list[Entry] = []
     for span in _spans(len(lines), sighted):
         named = next((number for number in span if number in sighted), None)
         if named is not None:
-            entries += _record([lines[n] for n in span], lines[named], sighted[named], headings.above(named))
-        elif span.start not in menus or _may_name_someone(lines[span.start]):
-            entries += [Entry((row,), headings.above(span.start)) for row in _wrapped(lines[span.start])]
+            entries += _record(lines[span.start : span.stop], lines[named], sighted[named], headings_above(named))
+        elif span.start not in menus:
+            line = lines[span.start]
+            entries += [Entry((row,), headings_above(line.number)) for row in _rows(line, bare(line.text))]
     return entries
 
 
-def clauses(text: str) -> list[str]:
-    return [clause for clause in map(str.strip, _CLAUSE_END.split(text)) if clause]
+def _headings(witness: Witness) -> Callable[[int], tuple[Row, ...]]:
+    @cache
+    def row(number: int) -> Row:
+        line = witness.outline.lines[number]
+        return Row(line, opening(bare(line.text)))
+
+    return lambda line: tuple(heading for heading in map(row, witness.headings_above(line)) if heading.text)
 
 
-def is_enumeration(text: str) -> bool:
-    return len(text.encode()) <= _NAME_BYTES * len(clauses(text))
-
-
-class _Headings:
-    """Prepares each heading once, however many entries stand under it."""
-
-    def __init__(self, witness: Witness) -> None:
-        self._witness = witness
-        self._rows: dict[int, Row] = {}
-
-    def above(self, line: int) -> tuple[Row, ...]:
-        numbers = self._witness.headings_above(line)
-        for number in numbers:
-            if number not in self._rows:
-                heading = self._witness.outline.lines[number]
-                self._rows[number] = Row(heading, _opening(_bare(heading.text)))
-        return tuple(self._rows[number] for number in numbers if self._rows[number].text)
+def _nameless_menu_lines(witness: Witness) -> set[int]:
+    """People are sometimes put in a menu. A line stays if it looks like a name, or if most at its DOM path do."""
+    menu = [witness.outline.lines[number] for number in witness.menus]
+    named = {line for line in menu if any(lead_shape(clause) >= Shape.FAIR for clause in clauses(line.text))}
+    sizes, names = Counter(line.path for line in menu), Counter(line.path for line in named)
+    return {line.number for line in menu if line not in named and 2 * names[line.path] < sizes[line.path]}
 
 
 def _spans(count: int, sighted: dict[int, list[Sighting]]) -> Iterator[range]:
@@ -102,19 +100,20 @@ def _spans(count: int, sighted: dict[int, list[Sighting]]) -> Iterator[range]:
     yield from (range(number, number + 1) for number in range(done, count))
 
 
-def _record(lines: list[Line], named: Line, sightings: list[Sighting], headings: tuple[Row, ...]) -> Iterator[Entry]:
-    """One entry, or one for each name where several share a line."""
-    before = [row for line in lines if line.number < named.number for row in _shortened(line)]
-    after = [row for line in lines if line.number > named.number for row in _shortened(line)]
-    parts = list(_by_name(named.text, sightings))
-    for index, (text, owners) in enumerate(parts):
-        own = _wrapped(named, text) or [Row(named, owners[0].name)]
-        rows = (*(before if index == 0 else ()), own[0])
-        if len(own) == 1:
-            yield Entry((*rows, *(after if index == len(parts) - 1 else ())), headings, owners)
-        else:
-            yield Entry(rows, headings, owners)
-            yield from (Entry((row,), headings) for row in (*own[1:], *(after if index == len(parts) - 1 else ())))
+def _record(lines: list[Line], named: Line, sightings: list[Sighting], headings: tuple[Row, ...]) -> list[Entry]:
+    """One entry for the record, or one for each name where several share a line."""
+    parts: list[tuple[list[Row], tuple[Sighting, ...]]] = []
+    for text, owners in _by_name(named.text, sightings):
+        first, *overflow = _rows(named, abridged(bare(text))) or [Row(named, owners[0].name)]
+        parts += [([first], owners), *(([row], ()) for row in overflow)]
+    others = [row for line in lines if line is not named for row in _rows(line, abridged(bare(line.text)))]
+    parts[0][0][:0] = [row for row in others if row.line.number < named.number]
+    after = [row for row in others if row.line.number > named.number]
+    if parts[-1][1] and len(after) <= _RECORD_LINES:
+        parts[-1][0].extend(after)
+    else:
+        parts += [([row], ()) for row in after]
+    return [Entry(tuple(rows), headings, owners) for rows, owners in parts]
 
 
 def _by_name(text: str, sightings: Sequence[Sighting]) -> Iterator[tuple[str, tuple[Sighting, ...]]]:
@@ -122,7 +121,7 @@ def _by_name(text: str, sightings: Sequence[Sighting]) -> Iterator[tuple[str, tu
     start = searched = 0
     owners: list[Sighting] = []
     for sighting in sightings:
-        found = len(sightings) > 1 and re.compile(r"\s?".join(map(re.escape, sighting.name))).search(text, searched)
+        found = _spelling(sighting.name).search(text, searched, searched + _NAME_REACH) if len(sightings) > 1 else None
         if found and owners:
             yield text[start : found.start()], tuple(owners)
             start, owners = found.start(), []
@@ -131,36 +130,9 @@ def _by_name(text: str, sightings: Sequence[Sighting]) -> Iterator[tuple[str, tu
     yield text[start:], tuple(owners)
 
 
-def _shortened(line: Line) -> list[Row]:
-    """Within a record, prose is about the person whom the witness saw, and its opening is enough."""
-    if is_enumeration(line.text):
-        return _wrapped(line)
-    return _wrapped(line, _opening(_bare(line.text)))
+def _spelling(name: str) -> re.Pattern[str]:
+    return re.compile(r"\s?".join(map(re.escape, name)))
 
 
-def _wrapped(line: Line, text: str | None = None) -> list[Row]:
-    text = _bare(line.text if text is None else text)
-    rows, start = [], 0
-    while start < len(text):
-        stop = start + _ROW_CHARACTERS
-        if stop < len(text):
-            breaks = (text.rfind(mark, start + _ROW_CHARACTERS // 2, stop) for mark in _BREAKS)
-            stop = next((place + 1 for place in breaks if place >= 0), stop)
-        rows.append(Row(line, text[start:stop].strip()))
-        start = stop
-    return rows
-
-
-def _bare(text: str) -> str:
-    """Without addresses, links and long numbers, which code reads by itself; empty if no letter is left."""
-    text = " ".join(_NUMBER.sub(" ", _URL.sub(" ", without_addresses(text))).split())
-    return text if _TWO_LETTERS.search(text) else ""
-
-
-def _opening(text: str) -> str:
-    opening = text.encode()[:_PROSE_BYTES].decode(errors="ignore")
-    return opening if opening == text or not opening[-1].isascii() else opening.rpartition(" ")[0] or opening
-
-
-def _may_name_someone(line: Line) -> bool:
-    return any(map(could_be_name, clauses(line.text)))
+def _rows(line: Line, text: str) -> list[Row]:
+    return [Row(line, part) for part in wrapped(text)]

@@ -1,24 +1,24 @@
 """From the model's finds to observations: what rules say of each record, with what the model adds to it."""
 
-from collections.abc import Iterable, Sequence
 from collections import Counter
+from collections.abc import Sequence
 
 from extraction.lists.chunks import Find
 from extraction.lists.details import describe
-from extraction.lists.entries import clauses
+from extraction.lists.pruning import clauses
 from extraction.lists.witness import Sighting, Witness
-from extraction.page.names import name_key
+from extraction.page.name_shapes import IDEOGRAPH, Shape, shape_of
+from extraction.page.names import could_be_name, name_key
 from extraction.page.privacy import redact
 from extraction.page.text import squeeze
 from extraction.page.titles import find_title
-from extraction.records import Evidence, Field, Hold, HoldKind, Observation, ReaderName, Role
+from extraction.records import Evidence, Field, Hold, HoldKind, Observation, ReaderName
 
 _QUOTE_CHARACTERS = 240
 
 
-def newcomers(finds: Sequence[Find], known: Iterable[Observation], witness: Witness) -> dict[Sighting, Observation]:
+def newcomers(finds: Sequence[Find], known: Sequence[Observation], witness: Witness) -> dict[Sighting, Observation]:
     """Those whom only the model saw. They get nothing that is a sighted person's, and thin evidence is held."""
-    known = list(known)
     names = {name_key(person.name) for person in known}
     taken = {value for person in known for value in (person.profile_url, *person.emails)}
     peers = Counter(find.sighting.group for find in finds) + Counter(person.group for person in known)
@@ -33,8 +33,12 @@ def newcomers(finds: Sequence[Find], known: Iterable[Observation], witness: Witn
     return people
 
 
-def with_details(person: Observation, find: Find) -> Observation:
+def with_details(person: Observation, find: Find | None) -> Observation:
+    if not find:
+        return person
     candidate = find.candidate
+    if _is_better_name(candidate.name, person.name):
+        person = _with(person, find, Field.NAME, candidate.name)
     if candidate.title and _is_better_title(candidate.title, person.title):
         person = _with(person, find, Field.TITLE, candidate.title)
     if not person.research and (topics := tuple(each for each in candidate.research if redact(each) == each)):
@@ -42,8 +46,16 @@ def with_details(person: Observation, find: Find) -> Observation:
     return person
 
 
-def with_role(person: Observation, find: Find, role: Role) -> Observation:
-    return _with(person, find, Field.ROLE, role)
+def with_role(person: Observation, find: Find) -> Observation:
+    return _with(person, find, Field.ROLE, find.candidate.role)
+
+
+def _is_better_name(name: str, by_rule: str) -> bool:
+    """Rules may end a name too early or too late. In ideographs, any change must look more like a name."""
+    if name_key(name) == name_key(by_rule):
+        return False
+    least = shape_of(by_rule) + 1 if IDEOGRAPH.match(name) else max(shape_of(by_rule), Shape.FAIR)
+    return shape_of(name) >= least or (len(name) > len(by_rule) and not IDEOGRAPH.match(name))
 
 
 def _is_better_title(title: str, by_rule: str | None) -> bool:
@@ -76,6 +88,8 @@ def _doubts(find: Find, person: Observation, peers: int) -> tuple[Hold, ...]:
         return ()
     if not _stands_apart(find):
         where = "within a sentence"
+    elif not (could_be_name(person.name) or person.profile_url):
+        where = "which hardly looks like one"
     elif peers == 1 and not (person.title or find.candidate.title):
         where = "with no title, address or others like it"
     else:

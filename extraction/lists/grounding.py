@@ -1,19 +1,23 @@
 """The evidence layer: a name or value counts only if it stands in the chunk, and a value only in its own record."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from itertools import islice, takewhile
 
 from extraction.lists.chunks import Chunk, Find
 from extraction.lists.entries import Entry
+from extraction.lists.pruning import clauses
+from extraction.lists.roles import role_in
 from extraction.lists.witness import Sighting, Witness
 from extraction.model.question import Candidate, Reply
-from extraction.page.names import clean_name, could_be_name, find_name, name_key
+from extraction.page.names import clean_name, could_be_name, find_name, name_key, split_name
 from extraction.page.text import squeeze
 from extraction.page.titles import find_title
 
 _NEARBY_ENTRIES = 8  # details may follow a name in lines that the witness didn't tie to it
+_COMPANY = 3  # names at one DOM path that make it a place for names
 _LONGEST_VALUE = 200
 _LONGEST_NOTE = 80
 
@@ -30,7 +34,8 @@ class Grounded:
 def ground(reply: Reply, chunk: Chunk, witness: Witness) -> Grounded:
     namesakes: dict[str, list[Candidate]] = defaultdict(list)
     for candidate in reply.candidates:
-        namesakes[name_key(candidate.name[:_LONGEST_VALUE])].append(candidate)
+        name = _name_alone(candidate.name[:_LONGEST_VALUE])
+        namesakes[name_key(name)].append(candidate.model_copy(update={"name": name}))
     grounded, places = Grounded(), _Places(chunk, witness, set(namesakes))
     finds: list[Find] = []
     for key, candidates in namesakes.items():
@@ -52,6 +57,7 @@ class _Places:
 
     def __init__(self, chunk: Chunk, witness: Witness, named: set[str]) -> None:
         self._chunk, self._witness, self._named = chunk, witness, named
+        self._earlier = {(find.entry, name_key(find.sighting.name)): find.sighting for find in chunk.finds}
         self._sighted: dict[str, list[tuple[Sighting, Entry]]] = defaultdict(list)
         for entry in chunk.entries:
             for sighting in entry.sightings:
@@ -59,10 +65,10 @@ class _Places:
 
     def of(self, key: str, candidates: list[Candidate]) -> list[Find]:
         """A person may be listed twice and named once, or two may share a name of which the witness saw one."""
-        name = clean_name(candidates[0].name[:_LONGEST_VALUE])
+        name = candidates[0].name
         sighted = self._sighted.get(key, [])
         places = [(sighting, entry, True) for sighting, entry in sighted]
-        if len(places) < len(candidates) and could_be_name(name) and find_name(name, self._chunk.text.replace("|", "")):
+        if len(places) < len(candidates) and find_name(name, self._chunk.text):
             taken = {entry for _, entry in sighted}
             elsewhere = sorted(self._elsewhere(name, taken), key=lambda place: (not place[2], len(place[1].text)))
             places += elsewhere[: len(candidates) - len(places)]
@@ -78,13 +84,37 @@ class _Places:
                 continue
             if variant := next((each for each in entry.sightings if self._is_variant(name, each)), None):
                 yield variant, entry, True
-            elif (line := _line_with(name, entry, following)) is not None:
-                yield self._witness.sight(name, line), entry, False
+                continue
+            line = _line_with(name, entry, following)
+            if line is not None and (could_be_name(name) or self._stands_among_names(name, line)):
+                yield self._earlier.get((entry, name_key(name))) or self._witness.sight(name, line), entry, False
+
+    def _stands_among_names(self, name: str, number: int) -> bool:
+        """A rare name may look like a common word, but a title or a heading doesn't stand where the names do."""
+        line = self._witness.outline.lines[number]
+        is_heading = any(row.line is line for entry in self._chunk.entries for row in entry.headings)
+        alone = name_key(name) in map(name_key, (line.text, *clauses(line.text)))
+        return alone and self._names_at[line.path] >= _COMPANY and not (is_heading or find_title(name) or role_in(name))
+
+    @cached_property
+    def _names_at(self) -> Counter[int]:
+        """For each DOM path, how many of the reply's names open a row there."""
+        rows = (row for entry in self._chunk.entries for row in entry.rows)
+        return Counter(
+            row.line.path for row in rows if name_key(clean_name(row.text)) in self._named and could_be_name(row.text)
+        )
 
     def _is_variant(self, name: str, sighting: Sighting) -> bool:
         """A longer or shorter form of a sighted name, unless the reply also has that name as it is."""
         overlap = find_name(name, sighting.name) or find_name(sighting.name, name)
-        return overlap and name_key(sighting.name) not in self._named
+        return overlap and could_be_name(name) and name_key(sighting.name) not in self._named
+
+
+def _name_alone(text: str) -> str:
+    """Without honorifics and titles. A last word in lower case, where rules would stop, is the model's to vouch for."""
+    lead = split_name(text)
+    is_part = lead.rest.isalpha() and lead.rest.islower() and not find_title(lead.rest)
+    return f"{lead.name} {lead.rest}" if lead.name and is_part else clean_name(text)
 
 
 def _line_with(name: str, entry: Entry, following: Entry | None) -> int | None:
@@ -124,7 +154,7 @@ def _shown(find: Find, own_text: str) -> tuple[Candidate, list[str]]:
 
     title = candidate.title
     headings = squeeze("".join(row.text for row in find.entry.headings))
-    if title and not (stands(title) or (stands(title, headings) and find_title(title))):
+    if title and not (stands(title) or (stands(title, headings) and (find_title(title) or role_in(title)))):
         title = None
     research = tuple(dict.fromkeys(topic for topic in candidate.research if stands(topic)))
     discarded = [_note("title", candidate.title)] if candidate.title and not title else []

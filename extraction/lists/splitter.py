@@ -11,7 +11,7 @@ from dataclasses import dataclass, field
 from extraction.lists.chunks import Chunk
 from extraction.lists.decision import Facts, Verdict, decide
 from extraction.lists.grounding import Grounded, ground
-from extraction.lists.witness import Witness
+from extraction.lists.witness import Sighting, Witness
 from extraction.model.question import Reply
 from extraction.model.reader import ModelReader
 from extraction.records import Action, Pause, Paused
@@ -28,6 +28,11 @@ class Step:
     reply: Reply | None = None
     grounded: Grounded = field(default_factory=Grounded)
     pause: Pause | None = None
+
+    @property
+    def fallen(self) -> list[Sighting]:
+        """Those whom the built-in reader takes over."""
+        return self.chunk.unnamed if self.verdict.action is Action.FALL_BACK else []
 
 
 async def read_chunks(chunks: Iterable[Chunk], witness: Witness, model: ModelReader) -> list[Step]:

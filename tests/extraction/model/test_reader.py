@@ -203,11 +203,11 @@ def test_check_is_never_cached_and_names_a_remedy():
     ledger = MemoryLedger()
     with ModelServer(in_turn(ANN, "Hello!")) as server:
         asyncio.run(check(server.url, ledger))
-        with pytest.raises(Paused, match="had no JSON object.*FACULTY_MODEL"):
+        with pytest.raises(Paused, match=r"had no JSON object.*FACULTY_MODEL"):
             asyncio.run(check(server.url, ledger))
     with socket.socket() as silent:
         silent.bind(("127.0.0.1", 0))
-        with pytest.raises(Paused, match="unreachable.*OPENAI_BASE_URL"):
+        with pytest.raises(Paused, match=r"unreachable.*OPENAI_BASE_URL"):
             asyncio.run(check(f"http://127.0.0.1:{silent.getsockname()[1]}/v1", ledger))
 
 

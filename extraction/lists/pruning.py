@@ -1,0 +1,65 @@
+"""Shortening a line before it is sent. What is left out must be text in which nobody can stand unseen."""
+
+import re
+from collections.abc import Iterator
+
+from extraction.page.emails import without_addresses
+from extraction.page.name_shapes import Shape, shape_of
+from extraction.page.names import split_name
+
+_OPENING_BYTES = 160  # of a biography or a heading; enough for the rank and the field that it opens with
+_ROW_CHARACTERS = 400  # a longer line is wrapped, so that it can be cut
+_RUN_CHARACTERS = 120  # of a run of names: thirty in ideographs, which one answer can hold
+_NAME_BYTES = 28  # a line whose clauses are no longer, on average, may be a run of names
+
+_URL = re.compile(r"(?i)\b(?:https?://|ftp://|www\.)[!-~]*")
+_NUMBER = re.compile(r"[+(（]?\d[\d ()（）./:+–-]{5,40}\d")  # telephones, dates and identity numbers
+_LETTER = re.compile(r"[^\W\d_]")
+_CLAUSE_END = re.compile(r"[,;:|/()，；：、。（）]|\s[-–—·•]\s|(?<=[a-z]{4})\.\s|\sand\s|(?<=[\u3040-\ud7af]{2})\s")
+_BREAKS = ("。", "；", "; ", "、", "，", ". ", ", ", " ")
+
+
+def bare(text: str) -> str:
+    """Without addresses, links and long numbers, which code reads by itself; empty if no letter is left."""
+    text = " ".join(_NUMBER.sub(" ", _URL.sub(" ", without_addresses(text))).split())
+    return text if _LETTER.search(text) else ""
+
+
+def opening(text: str) -> str:
+    start = text.encode()[:_OPENING_BYTES].decode(errors="ignore")
+    return start if start == text or not start[-1].isascii() else start.rpartition(" ")[0] or start
+
+
+def abridged(text: str) -> str:
+    """For a line in someone's record: the opening of prose, and any later clause that begins with a name."""
+    start = opening(text)
+    if start == text or is_enumeration(text):
+        return text
+    whole = len(clauses(start)) - 1
+    later = [clause for clause in clauses(text)[whole:] if clause not in start and lead_shape(clause) >= Shape.FAIR]
+    return " … ".join([start, *map(opening, later)])
+
+
+def wrapped(text: str) -> Iterator[str]:
+    start, width = 0, _RUN_CHARACTERS if len(text) > _RUN_CHARACTERS and is_enumeration(text) else _ROW_CHARACTERS
+    while start < len(text):
+        stop = start + width
+        if stop < len(text):
+            breaks = (text.rfind(mark, start + width // 2, stop) for mark in _BREAKS)
+            stop = next((place + 1 for place in breaks if place >= 0), stop)
+        yield text[start:stop].strip()
+        start = stop
+
+
+def clauses(text: str) -> list[str]:
+    return [clause for clause in map(str.strip, _CLAUSE_END.split(text)) if clause]
+
+
+def is_enumeration(text: str) -> bool:
+    return len(text.encode()) <= _NAME_BYTES * len(clauses(text))
+
+
+def lead_shape(text: str) -> Shape:
+    """How much the start of a text looks like a name."""
+    name = split_name(text).name
+    return shape_of(name) if name else Shape.NONE
