@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from extraction.lists.captions import bare, is_unit
+from extraction.lists.captions import bare, is_unit, names_people
 from extraction.lists.roles import heading_role, own_role, role_in, role_under, says_only_staff
-from extraction.lists.tables import Holds, label_holds
+from extraction.lists.tables import NAME_LABELS, Holds, label_holds
 from extraction.lists.witness import Sighting, Witness
 from extraction.page.emails import OwnAddresses, own_addresses, without_addresses
 from extraction.page.labels import Label, entries_in
@@ -26,6 +26,7 @@ _OPENING = 60  # of a biography, where the present title stands
 _LABELLED = re.compile(r"([^:：]{1,24})[:：] ?(.*)")
 _MARK = re.compile(r"[(（\[【]([^()（）\[\]【】]{1,30})[)）\]】]")
 _PAST = re.compile(r"曾|毕业|师从|\d{4}|(?i:\bformerly|\bpreviously|\breceived|\bwas\b|\bjoined)")
+_SEVERAL = re.compile(r" (?:and|und|et|y|e|&) ")
 _LIST_WORD = re.compile("名单|名录|一览表?|列表|简介|介绍")
 
 
@@ -40,8 +41,13 @@ def describe(witness: Witness, sighting: Sighting) -> Observation:
     lines = [_labelled(line, witness) for line in witness.lines_of(sighting)]
     inner = [*(heading.text for heading in witness.headings.above(sighting.line)), sighting.mention.label]
     headings = [*witness.page_headings, *filter(None, inner)]
-    posts = _posts(sighting, lines)
-    title = _own_title(posts, sighting) or _heading_title(headings)
+    posts, honorific = _posts(sighting, lines), sighting.mention.before
+    title = (
+        _own_title([each for each in posts if each != honorific])
+        or _heading_title(headings)
+        or _own_title(posts)
+        or _Said()
+    )
     role, role_quote = _role(posts, headings, inner)
     addresses = _addresses(witness, sighting, lines)
     topics, topics_quote = topics_in(lines)
@@ -84,7 +90,7 @@ def describe(witness: Witness, sighting: Sighting) -> Observation:
 def _labelled(line: Line, witness: Witness) -> Line:
     """A cell with its column's label before it, as a card would have it."""
     column = witness.columns.get(line.number)
-    if not column or not column.label or label_holds(column.label) in (Holds.NAME, Holds.GIVEN, Holds.SURNAME):
+    if not column or not column.label or label_holds(column.label) in NAME_LABELS:
         return line
     return replace(line, text=f"{column.label}：{line.text}")
 
@@ -133,21 +139,19 @@ def _post(text: str) -> str | None:
     return text if is_mark or find_title(text) or (not in_ideographs and own_role([text])) else None
 
 
-def _own_title(posts: Sequence[str], sighting: Sighting) -> _Said | None:
-    own = [post for post in posts if post != sighting.mention.before]
-    found = (_Said(title, post) for find in (find_rank, find_title) for post in own if (title := find(post)))
+def _own_title(posts: Sequence[str]) -> _Said | None:
+    found = (_Said(title, post) for find in (find_rank, find_title) for post in posts if (title := find(post)))
     return next(found, None)
 
 
-def _heading_title(headings: Sequence[str]) -> _Said:
-    """The rank that the innermost heading about people names."""
-    for heading in reversed(headings):
-        text = _LIST_WORD.sub("", bare(heading))
-        if is_band(text):
-            return _Said(text, heading)
-        if (title := find_rank(text)) and heading_role(text):
-            return _Said(title, heading)
-    return _Said()
+def _heading_title(headings: Sequence[str]) -> _Said | None:
+    """The rank that the innermost heading about people names. "Professors and lecturers" names none."""
+    heading = next(filter(names_people, reversed(headings)), "")
+    text = _LIST_WORD.sub("", bare(heading))
+    if is_band(text):
+        return _Said(text, heading)
+    title = find_rank(text) if heading_role(text) and not _SEVERAL.search(text) else None
+    return _Said(title, heading) if title else None
 
 
 def _role(posts: Sequence[str], headings: Sequence[str], inner: Sequence[str]) -> tuple[Role, str]:

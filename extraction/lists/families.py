@@ -1,12 +1,13 @@
 """Repeated structure: where most texts in one slot of the page look like names, the rest in that slot are names too."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable, Sequence
 from typing import NamedTuple
 
-from extraction.lists.captions import is_caption, names_people
+from extraction.lists.captions import is_caption, is_unit, names_people
 from extraction.lists.mentions import Mention
-from extraction.lists.tables import label_holds
+from extraction.lists.tables import NAME_LABELS, Column, label_holds
 from extraction.page.layout import Layout, style_of
 from extraction.page.name_shapes import Shape
 from extraction.page.outline import Line
@@ -19,6 +20,8 @@ _KNOWN_SHARE = 0.2  # of a list's names are made of known parts; of a list of la
 _DISTINCT_SHARE = 0.2  # a column of towns or advisors repeats itself
 _NEAR = 3  # lines after a name within which its title or address stands
 _SHORT = 100
+_POST_BYTES = 45
+_CLAUSE = re.compile("[，,、；;：:。/|]|(?<=[\u3400-\u9fff]) ")
 
 
 class Slots(NamedTuple):
@@ -30,12 +33,19 @@ class Slots(NamedTuple):
     column: Hashable
     inner_column: Hashable
     listed: Hashable
+    announced: Hashable  # a column that its header calls "Name", or None
 
 
-def find_families(mentions: Sequence[Mention], lines: Iterable[Line], layout: Layout) -> list[list[Mention]]:
+def find_families(
+    mentions: Sequence[Mention], lines: Iterable[Line], layout: Layout, columns: dict[int, Column]
+) -> list[list[Mention]]:
     """The mentions that stand in a slot of names, each with the largest such slot, largest first."""
     on_line = Counter(mention.line.number for mention in mentions)
-    slots = {line.number: _slots(line, layout) for line in lines if line.number in on_line or not _is_neutral(line)}
+    slots = {
+        line.number: _slots(line, layout, columns.get(line.number))
+        for line in lines
+        if line.number in on_line or not _is_neutral(line)
+    }
     sizes: Counter[Hashable] = Counter()
     for number, keys in slots.items():
         for key in keys:
@@ -44,7 +54,10 @@ def find_families(mentions: Sequence[Mention], lines: Iterable[Line], layout: La
     for mention in mentions:
         for key in slots[mention.line.number] if mention.shape >= Shape.FAIR else ():
             likely[key].append(mention)
-    shares = {key: len(found) / sizes[key] for key, found in likely.items() if _is_list(found, sizes[key], layout)}
+    lists = {
+        key for key, found in likely.items() if key and _is_list(found, sizes[key], layout, isinstance(key, Column))
+    }
+    shares = {key: len(likely[key]) / sizes[key] for key in lists}
     families: dict[Hashable, list[Mention]] = defaultdict(list)
     for mention in mentions:
         own = slots[mention.line.number]
@@ -55,14 +68,21 @@ def find_families(mentions: Sequence[Mention], lines: Iterable[Line], layout: La
 
 
 def is_corroborated(mention: Mention, layout: Layout) -> bool:
-    """Whether a title or an address stands with the name."""
+    """Whether an honorific, a title or an address stands with the name."""
     after = mention.line.number + mention.height
-    near = [line.text for line in layout.lines[after : after + _NEAR] if len(line.text) <= _SHORT]
-    texts = [mention.label, mention.before, mention.rest[:_SHORT], *([] if mention.pieces else near)]
-    return any("@" in text or find_title(text) for text in texts if text) or mention.before.rstrip(".").endswith("Dr")
+    near = [] if mention.pieces else [line.text for line in layout.lines[after : after + _NEAR]]
+    texts = [mention.label, mention.rest[:_SHORT], *(text for text in near if len(text) <= _SHORT)]
+    return any(map(str.isalpha, mention.before)) or any("@" in text or _is_post(text) for text in texts if text)
 
 
-def _slots(line: Line, layout: Layout) -> Slots:
+def _is_post(text: str) -> bool:
+    """A headline names titles too, but inside a long clause."""
+    return any(
+        find_title(clause) for clause in _CLAUSE.split(text) if clause.isascii() or len(clause.encode()) <= _POST_BYTES
+    )
+
+
+def _slots(line: Line, layout: Layout, headed: Column | None) -> Slots:
     element, parent, first = line.element, line.element.getparent(), line.pieces[0]
     row = _row_in_block(line, layout)
     column = ("column", line.path, row, layout.place(element))
@@ -73,6 +93,7 @@ def _slots(line: Line, layout: Layout) -> Slots:
         column=column,
         inner_column=(*column, layout.place(parent)),
         listed=("listed", line.path, layout.holder(element, line.number + 1 - 2 * _ends_parent(line, layout))),
+        announced=headed if headed and label_holds(headed.label) in NAME_LABELS else None,
     )
 
 
@@ -97,19 +118,20 @@ def _is_neutral(line: Line) -> bool:
     )
 
 
-def _is_list(found: list[Mention], size: int, layout: Layout) -> bool:
-    if len(found) < max(FEWEST, _NAME_SHARE * size):
+def _is_list(found: list[Mention], size: int, layout: Layout, announced: bool) -> bool:
+    fewest = 1 if announced else FEWEST
+    if len(found) < max(fewest, _NAME_SHARE * size - announced):
         return False
-    if len({mention.name for mention in found}) < max(FEWEST, _DISTINCT_SHARE * len(found)):
+    if len({mention.name for mention in found}) < max(fewest, _DISTINCT_SHARE * len(found)):
         return False
-    known = sum(mention.shape is Shape.STRONG for mention in found)
+    known = sum(mention.shape is Shape.STRONG or mention.height > 1 for mention in found)
     return known >= _KNOWN_SHARE * len(found) or 2 * sum(is_corroborated(each, layout) for each in found) > len(found)
 
 
 def _is_vouched_for(mention: Mention, own: Slots, shares: dict[Hashable, float]) -> bool:
-    if names_people(mention.name):
+    if names_people(mention.name) or is_unit(mention.name):
         return False
-    if mention.pieces:
+    if mention.pieces or own.announced in shares:
         return True
     alike = (own.inline, own.styled) if mention.anchor is not None else (own.inline, own.styled, own.inner_column)
     return any(shares.get(key, 0) >= _SURE_SHARE for key in alike) and not (

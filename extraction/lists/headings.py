@@ -105,10 +105,14 @@ class Headings:
         """The end of the nearest element that holds the heading and something for it to head."""
         following = bisect_right(self._people, line.number)
         wanted = min([line.number + _BANNER + 1, *self._people[following : following + 1]])
-        holder = self._layout.holder(line.element, wanted)
-        if holder.tag == "tr":
-            holder = _last_row(holder, line.element)
-        return self._layout.span(holder).stop or line.number + 1
+        linked = leads_away(line.pieces[0], self._outline) and not has_heading_tag(line)
+        holder = line.element
+        while wanted not in (span := self._layout.span(holder)) and (parent := holder.getparent()) is not None:
+            # An item with more in it is a card whose name was missed, and a linked item is a menu's.
+            if holder.tag in ("li", "article") and (len(span) > 1 or linked):
+                return span.stop
+            holder = parent
+        return self._layout.span(_last_row(holder, line.element) if holder.tag == "tr" else holder).stop
 
     def _stack_up(self, found: list[Heading]) -> None:
         stack: list[Heading] = []
@@ -154,7 +158,7 @@ def _kept(stack: list[Heading], heading: Heading, run: int) -> int:
     alike = [depth for depth, each in enumerate(stack) if each.line.path == heading.line.path and not each.is_tab]
     ended = [depth for depth in alike if stack[depth].kind is heading.kind]
     ended += [depth for depth, each in enumerate(stack) if _outranks(heading.line.element, each.line.element)]
-    if alike and (stack[alike[-1]].start < heading.start - 1 or has_heading_tag(heading.line)):
+    if alike and stack[alike[-1]].start < heading.start - 1:
         ended += alike[-run:]
     return min(ended, default=len(stack))
 

@@ -76,6 +76,8 @@ def _leading_name(line: Line, label: str, start: int) -> Mention | None:
             break
     if shape is Shape.NONE or _is_citation(lead.rest) or label_holds(lead.name):
         return None
+    if lead.rest and IDEOGRAPH.match(lead.name) and find_title(line.text[:_BRIEF]) == line.text:
+        return None
     if not set_apart and _runs_on(lead):
         shape = Shape.WEAK
     return Mention(lead.name, line, shape, lead.before, lead.rest, _anchor_of(lead.name, line), label)
@@ -93,17 +95,15 @@ def _cuts(line: Line, start: int) -> Iterator[tuple[int, bool]]:
 
 def _runs_on(lead: Lead) -> bool:
     """`Ann Lee Professor of Law` is more often a chair than a person."""
-    word = lead.rest.partition(" ")[0]
-    return (
-        not IDEOGRAPH.match(lead.name)
-        and word.isalpha()
-        and word.isascii()
-        and not (word == lead.rest and is_honorific(word))
-    )
+    word = lead.rest.partition(" ")[0].lstrip("/")
+    if IDEOGRAPH.match(lead.name) or IDEOGRAPH.match(word) or "@" in word:
+        return False
+    return word[:1].isalpha() and not (word == lead.rest and is_honorific(word))
 
 
 def _is_citation(rest: str) -> bool:
-    return len(rest) > _BRIEF and bool(_YEAR.search(rest)) and "@" not in rest and not find_title(rest[:_TITLE_REACH])
+    dated = len(rest) > _BRIEF and rest[0] not in "(（" and _YEAR.search(rest)
+    return bool(dated) and "@" not in rest and not find_title(rest[:_TITLE_REACH])
 
 
 def _anchor_of(name: str, line: Line) -> Element | None:

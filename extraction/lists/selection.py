@@ -1,5 +1,6 @@
 """Which of the texts that could be names are the people whom the page lists."""
 
+import re
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 
@@ -8,7 +9,7 @@ from extraction.lists.extents import Extents
 from extraction.lists.families import FEWEST, find_families, is_corroborated
 from extraction.lists.mentions import Mention, mentions_in
 from extraction.lists.split_names import split_mentions
-from extraction.lists.tables import Column, Holds, label_holds
+from extraction.lists.tables import NAME_LABELS, Column, Holds, label_holds
 from extraction.page.layout import Layout, style_of
 from extraction.page.name_shapes import IDEOGRAPH, Shape
 from extraction.page.names import name_key
@@ -30,7 +31,9 @@ class Selection:
     def records(self, about_people: bool) -> dict[Mention, range]:
         """Each person's mention and record. `about_people` is whether the page's own title announces people."""
         mentions = [mention for mention in self._mentions() if not self._is_labelled_otherwise(mention)]
-        families, owners = self._principal(find_families(mentions, self._lines, self._layout))
+        families, owners = self._principal(
+            self._outside_menus(find_families(mentions, self._lines, self._layout, self._columns))
+        )
         chosen = {mention for family in families for mention in family}
         rest = [each for each in mentions if each not in chosen and each.line.number not in owners]
         families += _by_path(self._stragglers(rest, {each.line.number for each in chosen}, about_people))
@@ -49,7 +52,7 @@ class Selection:
                 return label_holds(column.label) in _NOT_PEOPLE and mention.height == 1 and not self._opens_row(number)
             return any(map(is_other_topic, column.header.labels))
         above = self._layout.lines[number - 1].text if number else ""
-        return above.endswith((":", "：")) and label_holds(above) in _NOT_PEOPLE[1:] and not mention.pieces
+        return above.endswith((":", "：")) and label_holds(above) is Holds.RELATION and not mention.pieces
 
     def _opens_row(self, number: int) -> bool:
         """A row that lacks a cell has its name under the wrong label."""
@@ -57,7 +60,24 @@ class Selection:
         labels = (
             self._columns[n].label for n in (self._layout.span(row) if row is not None else ()) if n in self._columns
         )
-        return not any(label_holds(label) in (Holds.NAME, Holds.SURNAME, Holds.GIVEN) for label in labels)
+        return not any(label_holds(label) in NAME_LABELS for label in labels)
+
+    def _outside_menus(self, families: list[list[Mention]]) -> list[list[Mention]]:
+        """Bare links in a declared menu or footer are the list only where the page has no other."""
+        outside = [
+            [
+                each
+                for each in family
+                if each.line.number not in self._borders or each.anchor is None or is_corroborated(each, self._layout)
+            ]
+            for family in families
+        ]
+        kept = [
+            own
+            for own, family in zip(outside, families, strict=True)
+            if 3 * len(own) > len(family) or any(each.line.number not in self._borders for each in own)
+        ]
+        return kept or families
 
     def _principal(self, families: list[list[Mention]]) -> tuple[list[list[Mention]], dict[int, Mention]]:
         """Without the families that only fill a field of another's records, and who owns each line."""
@@ -84,7 +104,7 @@ class Selection:
         among = range(min(chosen), max(chosen)) if chosen else range(0)
         for mention in mentions:
             number = mention.line.number
-            if mention.shape < Shape.FAIR or number in self._borders:
+            if mention.shape < Shape.FAIR or number in self._borders or _is_postal(mention):
                 continue
             introduced = (
                 bool(mention.pieces) or not chosen.isdisjoint((number - 1, number + 1)) or self._is_introduced(number)
@@ -94,7 +114,9 @@ class Selection:
                 expected = introduced or number in among or (about_people and not among and mention.anchor is not None)
                 keep = (bare and expected) or is_corroborated(mention, self._layout)
             else:
-                keep = _has_own_title(mention, self._layout) or (introduced and bare and _is_personal(mention))
+                keep = _has_own_title(mention, self._layout) or (
+                    introduced and bare and (_is_personal(mention) or is_corroborated(mention, self._layout))
+                )
             if keep:
                 chosen.add(number)
                 yield mention
@@ -136,6 +158,11 @@ def _is_menu_item(above: Line, line: Line) -> bool:
 def _has_own_title(mention: Mention, layout: Layout) -> bool:
     honoured = any(map(str.isalpha, mention.before))
     return honoured or (_is_personal(mention) and len(mention.rest) < 40 and is_corroborated(mention, layout))
+
+
+def _is_postal(mention: Mention) -> bool:
+    """Streets and buildings are named after people."""
+    return bool(re.search(r"\d{4}", mention.rest)) and "@" not in mention.rest and not names_people(mention.rest[:100])
 
 
 def _is_personal(mention: Mention) -> bool:

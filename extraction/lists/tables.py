@@ -29,6 +29,9 @@ class Holds(StrEnum):
     OTHER = "other"
 
 
+NAME_LABELS = (Holds.NAME, Holds.GIVEN, Holds.SURNAME)
+
+
 @dataclass(frozen=True, slots=True)
 class Header:
     lines: range
@@ -36,7 +39,7 @@ class Header:
 
     @property
     def names_people(self) -> bool:
-        return any(label_holds(label) in (Holds.NAME, Holds.GIVEN, Holds.SURNAME) for label in self.labels)
+        return any(label_holds(label) in NAME_LABELS for label in self.labels)
 
 
 @dataclass(frozen=True, slots=True)

@@ -7,8 +7,8 @@ from functools import cached_property
 from itertools import groupby
 
 from extraction.lists.captions import is_other_topic, names_people
-from extraction.lists.families import is_corroborated
-from extraction.lists.headings import Headings, page_headings
+from extraction.lists.families import FEWEST, is_corroborated
+from extraction.lists.headings import Heading, Headings, page_headings
 from extraction.lists.links import profile_link
 from extraction.lists.mentions import Mention, mentions_in
 from extraction.lists.selection import Selection
@@ -111,13 +111,23 @@ class Witness:
 
     def _listed(self, mentions: list[Mention]) -> Iterator[Mention]:
         """Without those whom the page only mentions, under a heading such as "Seminars" or "Publications"."""
-        for above, under in groupby(mentions, lambda mention: self.headings.above(mention.line.number)[-1:]):
+        for topic, under in groupby(mentions, self._other_topic):
             section = list(under)
-            explained = (
-                above and is_other_topic(above[0].text) and section[0].line.number - above[0].start <= _TOPIC_REACH
-            )
-            if not explained or self._is_directory(section):
+            far = topic and section[0].line.number - topic.start > _TOPIC_REACH
+            if (
+                not topic
+                or (far and (len(section) >= FEWEST or section[0].anchor is not None))
+                or self._is_directory(section)
+            ):
                 yield from section
+
+    def _other_topic(self, mention: Mention) -> Heading | None:
+        for heading in reversed(self.headings.above(mention.line.number)):
+            if is_other_topic(heading.text):
+                return heading
+            if names_people(heading.text):
+                break
+        return None
 
     def _is_directory(self, section: list[Mention]) -> bool:
         """A box of news may stand just before the list, but its speakers neither follow each other nor show addresses."""

@@ -23,6 +23,9 @@ _MULTI_BYTE = {
 _WIDER = {"gbk": "gb18030", "gb2312": "gb18030"}
 _NOT_ASCII = re.compile(r"[^\x00-\x7f]")
 _HIGH_RUNS = re.compile(rb"[\x80-\xff]+")
+# UTF-8 that was once read as Latin-1 and saved again. It leaves control characters that no real text has.
+_TWICE_ENCODED = re.compile("[\xc2-\xdf][\x80-\xbf]|[\xe0-\xef][\x80-\xbf]{2}")
+_SURELY_TWICE = re.compile(rb"\xc3[\x82-\xaf]\xc2[\x80-\x9f]|\xc3\x83\xc2[\xa0-\xbf]")
 # A few broken bytes, as where a CMS cuts a summary in mid-character, don't disprove an encoding.
 _TOLERATED_DAMAGE = 0.03
 
@@ -34,9 +37,13 @@ def decode(body: bytes, content_type: str = "") -> str:
     if wide := _unmarked_utf16(body):
         return body.decode(wide, "replace")
     if (text := _fitting(body, "utf-8")) is not None:
-        return text
+        return _TWICE_ENCODED.sub(_decoded_again, text) if _SURELY_TWICE.search(body) else text
     declared = _declared(body, content_type)
     return _multi_byte(body, declared) or _single_byte(body, declared)
+
+
+def _decoded_again(found: re.Match[str]) -> str:
+    return found[0].encode("latin-1").decode(errors="ignore") or found[0]
 
 
 def _unmarked_utf16(body: bytes) -> str | None:

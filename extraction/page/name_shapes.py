@@ -52,7 +52,7 @@ def is_given_name(word: str) -> bool:
 
 
 def is_particle(word: str) -> bool:
-    return word.lower().rstrip(".") in word_table("honorifics")["particle"]
+    return word.lower().rstrip(".'’") in word_table("honorifics")["particle"]
 
 
 def is_initial(word: str) -> bool:
@@ -79,13 +79,13 @@ def _han(name: str) -> Shape:
         return Shape.FAIR if word_at is None and len(name) <= _LONGEST_TRANSCRIPTION else Shape.NONE
     surname = surname_length(name)
     given = name[surname:]
-    usual = bool(given) and _given_characters().issuperset(given)
-    if not 2 <= len(name) <= 6 or name.endswith(_UNIT_ENDINGS):
+    if not 2 <= len(name) <= 6:
         return Shape.NONE
-    if word_at is not None:
-        return Shape.WEAK if surname and len(name) <= 3 and (usual or word_at) else Shape.NONE
+    if word_at is not None or name.endswith(_UNIT_ENDINGS):
+        return Shape.WEAK if surname and len(name) <= 3 else Shape.NONE
     if surname and 1 <= len(given) <= 2:
-        return Shape.STRONG if usual and (surname > 1 or not _KANA.search(given)) else Shape.FAIR
+        usual = _given_characters().issuperset(given) and (surname > 1 or not _KANA.search(given))
+        return Shape.STRONG if usual else Shape.FAIR
     return Shape.FAIR if surname > 1 and len(given) == 3 else Shape.WEAK
 
 
@@ -100,20 +100,17 @@ def _korean(name: str) -> Shape:
 
 def _alphabetic(words: list[str]) -> Shape:
     full = [word for word in words if not is_initial(word) and not (is_particle(word) and word.islower())]
-    if not full or len(words) > _MOST_WORDS or any(word[0].islower() and not _has_capital(word) for word in full):
+    if not full or len(words) > _MOST_WORDS or any(word.islower() for word in full[:2]):
         return Shape.NONE
     common = [word for word in full if is_common_word(word)]
     known = any(map(is_given_name, full)) or any("." in word for word in words if is_initial(word))
     if common:
         if known and len(common) == 1 and is_word_surname(common[0]):
             return Shape.FAIR
-        possible = len(common) == 1 and len(words) > 1 and (known or common[0] != words[0])
+        possible = (
+            len(common) == 1 and len(words) > 1 and (known or common[0] != words[0] or is_word_surname(common[0]))
+        )
         return Shape.WEAK if possible else Shape.NONE
     if len(words) == 1:
         return Shape.WEAK if len(words[0]) > 3 else Shape.NONE
     return Shape.STRONG if known else Shape.FAIR
-
-
-def _has_capital(word: str) -> bool:
-    """As in d'Arcy and al-Farabi."""
-    return word != word.lower()

@@ -19,7 +19,7 @@ from extraction.page.name_shapes import (
     surname_length,
 )
 from extraction.page.text import fold, plain, squeeze
-from extraction.page.vocabulary import word_table
+from extraction.page.vocabulary import word_set, word_table
 
 _HEAD = 160  # characters within which a name ends, honorifics included
 _BULLET = re.compile(r"(?:[\W_]{0,6}\d{1,4}[.、)）\]\s])?[\W_]{0,12}")
@@ -31,10 +31,12 @@ _HAN_TITLE = re.compile(
     "(?:教授|研究员|研究員|讲师|講師|助教|工程师|实验师|院士|博士后|博士生导师|硕士生导师|博导|硕导|博士|老师|老師|先生|女士|교수)"
 )
 _AFTER_HAN_TITLE = re.compile("(?:的?个人)?(?:简介|简历|主页|介绍)?$")
-_NICKNAME = re.compile(r"""\s[(“"‘][^\W\d_][\w .-]{0,20}[)”"’](?=\s[^\W\d_a-z])""")
+_NICKNAME = re.compile(r"""(?<=[\w.])\s?[(“"‘][^\W\d_][\w .-]{0,20}[)”"’](?=,?\s(?:[^\W\d_a-z]|\w{2,4}\.))""")
 _END_OF_NAME = re.compile(rf"\S{{0,64}}@|\S{{0,20}}\d|[^\w\s.,'’´`-]|\s-|-\s|_|[{IDEOGRAPHS}]")
 _WORD = re.compile(r",|[^\s,]+")
-_GLUED_HONORIFIC = re.compile(r"\b(Prof|Dr|Mrs?|Ms|dr)\.(?=[^\W\d_]{3})")
+_GLUED_HONORIFIC = re.compile(r"\b(Prof|Dr|Mrs?|Ms|dr|[A-Z](?=\.[A-Z][a-z]{3}))\.(?=[^\W\d_]{3})")
+_SPACED_DEGREE = re.compile(r"\b(?:[MB]\. (?:Sc|Eng|Tech|Phil)|Ph\. D)\b")
+_ABBREVIATION = re.compile(r"(?!Mohd|Muh|Moh|Chr|Abd)(?:[^\W\d_]{3,8}[.-]{1,2}){0,3}[^\W\d_]{3,8}\.")
 _LETTERS = re.compile(r"[^\W\d_]+")
 _BRACKETS = re.compile(r"[(（][^()（）]{0,60}[)）]")
 
@@ -93,7 +95,7 @@ def could_be_name(text: str) -> bool:
     """Lenient: false only for the headings, titles and the like that a model lists as people."""
     name = clean_name(text)
     if IDEOGRAPH.match(name):
-        return shape_of(name) > Shape.NONE
+        return shape_of(name) > Shape.NONE and name not in word_set("not-names-han")
     parts = name.split()
     own = [part for part in parts if len(part) > 1 and not is_common_word(part) and not is_honorific(part)]
     return bool(own) and 2 * len(own) >= sum(not is_initial(part) for part in parts) and not re.search(r"[\d@]", name)
@@ -136,13 +138,16 @@ def _padded_length(tokens: list[str]) -> int:
 
 
 def _split_alphabetic(text: str) -> Lead:
-    text = _GLUED_HONORIFIC.sub(r"\1. ", _NICKNAME.sub("", text, count=1))
+    text = _GLUED_HONORIFIC.sub(r"\1. ", _without_nickname(text))
+    text = _SPACED_DEGREE.sub(lambda degree: degree[0].replace(" ", ""), text)
     end = _END_OF_NAME.search(text)
     spots = list(_WORD.finditer(text, 0, end.start() if end else len(text)))
     words = [spot[0] for spot in spots]
     start = _past_honorifics(words, 0)
     stop = _past_name(words, start)
     name, honorifics = words[start:stop], words[:start]
+    if len(name) == 1 and words[stop + 1 : stop + 2] == [","] and words[stop].islower():
+        name, stop = words[start : stop + 1], stop + 1  # the second of two surnames, typed in lower case
     if name and words[stop : stop + 1] == [","]:
         given_start = _past_honorifics(words, stop + 1)
         given_stop = _past_name(words, given_start, least=1)
@@ -153,8 +158,23 @@ def _split_alphabetic(text: str) -> Lead:
     return Lead(" ".join(honorifics), _without_full_stop(name), rest)
 
 
+def _without_nickname(text: str) -> str:
+    """`Xiaofeng (Frank) Wang`, but not `Ann Lee (Chair) Professor`."""
+    found = _NICKNAME.search(text)
+    if not found or is_common_word(text[found.end() :].lstrip(", ").partition(" ")[0]):
+        return text
+    return text[: found.start()] + text[found.end() :]
+
+
 def _past_honorifics(words: list[str], start: int) -> int:
-    return start + len(list(takewhile(is_honorific, words[start:])))
+    """Every country has its own, so abbreviations before a full name count too, and so do capitals before a known one."""
+    stop = start
+    for index, word in enumerate(words[start:], start):
+        if is_honorific(word) or (_ABBREVIATION.fullmatch(word) and index + (1 if start else 2) < len(words)):
+            stop = index + 1
+        elif not (word.isupper() and word.isalpha() and len(word) <= 3 and index == stop):
+            break
+    return stop
 
 
 def _past_name(words: list[str], start: int, least: int = 2) -> int:
