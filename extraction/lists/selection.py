@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 
 from extraction.lists.captions import is_caption, is_other_topic, names_people
 from extraction.lists.extents import Extents
@@ -16,28 +16,34 @@ from extraction.page.names import name_key
 from extraction.page.outline import Line
 
 _ECHO = 12  # lines within which a card repeats its name, on its back or in a pop-up
+_FIELD_SHARE = 0.6  # of a family's records hold a second name, if that is a field of theirs
+_REMARK = 40  # characters after a name in which a title of its own stands
 _NOT_PEOPLE = (Holds.TITLE, Holds.DEPARTMENT, Holds.RELATION, Holds.OTHER)
+_HOUSE_NUMBER = re.compile(r"\d{4}")
+
+Family = list[Mention]
 
 
 class Selection:
+    """No one in the `navigation` is listed. Those in the other `borders` are, if they are the list."""
+
     def __init__(
         self, layout: Layout, columns: dict[int, Column], navigation: Collection[int], borders: Collection[int]
     ) -> None:
-        self._layout, self._columns, self._borders = layout, columns, borders
+        self._layout, self._columns, self._navigation, self._borders = layout, columns, navigation, borders
         self._lines = [line for line in layout.lines if line.number not in navigation]
-        self._navigation = navigation
         self._extents = Extents(layout, borders)
+        self._owners: dict[int, Mention] = {}
 
     def records(self, about_people: bool) -> dict[Mention, range]:
         """Each person's mention and record. `about_people` is whether the page's own title announces people."""
         mentions = [mention for mention in self._mentions() if not self._is_labelled_otherwise(mention)]
-        families, owners = self._principal(
-            self._outside_menus(find_families(mentions, self._lines, self._layout, self._columns))
-        )
-        chosen = {mention for family in families for mention in family}
-        rest = [each for each in mentions if each not in chosen and each.line.number not in owners]
-        families += _by_path(self._stragglers(rest, {each.line.number for each in chosen}, about_people))
-        return self._extents.of(self._without_echoes(families))
+        found = find_families(mentions, self._lines, self._layout, self._columns)
+        families = list(self._principal(self._outside_menus(found)))
+        judged = {mention for family in found for mention in family}
+        rest = [each for each in mentions if each not in judged and not self._is_field(each)]
+        families += _by_path(self._stragglers(rest, [each for family in families for each in family], about_people))
+        return self._extents.of(_without_echoes(families))
 
     def _mentions(self) -> Iterator[Mention]:
         joined = {mention.line.number: mention for mention in split_mentions(self._layout, self._columns)}
@@ -48,75 +54,88 @@ class Selection:
     def _is_labelled_otherwise(self, mention: Mention) -> bool:
         number = mention.line.number
         if column := self._columns.get(number):
-            if column.header.names_people:
-                return label_holds(column.label) in _NOT_PEOPLE and mention.height == 1 and not self._opens_row(number)
-            return any(map(is_other_topic, column.header.labels))
+            if not column.header.names_people:
+                return any(map(is_other_topic, column.header.labels))
+            return label_holds(column.label) in _NOT_PEOPLE and mention.height == 1 and self._has_name_cell(number)
         above = self._layout.lines[number - 1].text if number else ""
         return above.endswith((":", "：")) and label_holds(above) is Holds.RELATION and not mention.pieces
 
-    def _opens_row(self, number: int) -> bool:
+    def _has_name_cell(self, number: int) -> bool:
         """A row that lacks a cell has its name under the wrong label."""
         row = next(self._layout.lines[number].element.iterancestors("tr"), None)
-        labels = (
-            self._columns[n].label for n in (self._layout.span(row) if row is not None else ()) if n in self._columns
-        )
-        return not any(label_holds(label) in NAME_LABELS for label in labels)
+        numbers = () if row is None else self._layout.span(row)[: 4 * _ECHO]
+        cells = (self._layout.lines[n] for n in numbers if n in self._columns)
+        return any(label_holds(self._columns[cell.number].label) in NAME_LABELS and mentions_in(cell) for cell in cells)
 
-    def _outside_menus(self, families: list[list[Mention]]) -> list[list[Mention]]:
+    def _outside_menus(self, families: list[Family]) -> list[Family]:
         """Bare links in a declared menu or footer are the list only where the page has no other."""
-        outside = [
-            [
-                each
-                for each in family
-                if each.line.number not in self._borders or each.anchor is None or is_corroborated(each, self._layout)
-            ]
-            for family in families
-        ]
-        kept = [
-            own
-            for own, family in zip(outside, families, strict=True)
-            if 3 * len(own) > len(family) or any(each.line.number not in self._borders for each in own)
-        ]
-        return kept or families
+        outside = [[each for each in family if not self._is_menu_link(each)] for family in families]
+        return [family for family in outside if family] or families
 
-    def _principal(self, families: list[list[Mention]]) -> tuple[list[list[Mention]], dict[int, Mention]]:
-        """Without the families that only fill a field of another's records, and who owns each line."""
-        kept: list[list[Mention]] = []
-        owners: dict[int, Mention] = {}
+    def _is_menu_link(self, mention: Mention) -> bool:
+        return mention.line.number in self._borders and mention.anchor is not None and not self._has_details(mention)
+
+    def _has_details(self, mention: Mention) -> bool:
+        below = self._layout.lines[mention.line.number + 1 : mention.line.number + 2]
+        another_entry = any(
+            line.pieces[0].anchor not in (None, mention.anchor) and "@" not in line.text for line in below
+        )
+        return _is_titled(mention) or (not another_entry and is_corroborated(mention, self._layout))
+
+    def _principal(self, families: list[Family]) -> Iterator[Family]:
+        """Without the families that only fill a field of a larger one's records: an advisor, a transcription."""
+        largest = len(families[0]) if families else 0
         for family in families:
-            free = [each for each in family if not self._is_field(each, owners.get(each.line.number))]
-            if 2 * len(free) > len(family):
-                kept.append(free if len(family) < FEWEST else family)
+            owners = {self._owners[each.line.number] for each in family if each.line.number in self._owners}
+            one_each = len(owners) >= _FIELD_SHARE * largest and not all(map(self._is_second_column, family[:FEWEST]))
+            if not one_each and 2 * sum(map(self._is_field, family)) < len(family):
                 if len(family) >= FEWEST:
                     records = self._extents.of([family])
-                    owners |= {n: each for each, record in records.items() for n in record if n not in owners}
-        return kept, owners
+                    self._owners = {n: each for each, record in records.items() for n in record} | self._owners
+                yield family
 
-    def _is_field(self, mention: Mention, owner: Mention | None) -> bool:
+    def _is_field(self, mention: Mention) -> bool:
+        """On a flat page, a record seems to reach over neighbours who are set a little differently."""
+        owner = self._owners.get(mention.line.number)
         if owner is None:
             return False
-        alike = mention.line.path == owner.line.path and _look(mention) == _look(owner)
-        same_script = bool(IDEOGRAPH.match(mention.name)) == bool(IDEOGRAPH.match(owner.name))
-        return not (alike and same_script and mention.shape is Shape.STRONG and mention.line.element.tag == "td")
+        if not _in_one_script(mention, owner) or name_key(mention.name) == name_key(owner.name):
+            return True
+        linked_alike = mention.anchor is not None and owner.anchor is not None and mention.anchor is not owner.anchor
+        return not (
+            _is_titled(mention)
+            or self._is_second_column(mention)
+            or (linked_alike and _is_bare(mention) and _tags(mention) == _tags(owner) and mention.shape is Shape.STRONG)
+        )
 
-    def _stragglers(self, mentions: Sequence[Mention], chosen: set[int], about_people: bool) -> Iterator[Mention]:
+    def _is_second_column(self, mention: Mention) -> bool:
+        """As in `姓名 | 邮箱 | 姓名 | 邮箱`."""
+        owner = self._owners.get(mention.line.number)
+        if owner is None or not _in_one_script(mention, owner) or mention.line.element.tag != "td":
+            return False
+        column = self._columns.get(mention.line.number)
+        return label_holds(column.label) is Holds.NAME if column else _look(mention) == _look(owner)
+
+    def _stragglers(self, mentions: Sequence[Mention], listed: Family, about_people: bool) -> Iterator[Mention]:
         """People outside any repeated structure: a head of department, a section of two, a last page of one."""
+        chosen, looks = {each.line.number for each in listed}, set(map(_tags, listed))
         among = range(min(chosen), max(chosen)) if chosen else range(0)
         for mention in mentions:
             number = mention.line.number
             if mention.shape < Shape.FAIR or number in self._borders or _is_postal(mention):
                 continue
-            introduced = (
-                bool(mention.pieces) or not chosen.isdisjoint((number - 1, number + 1)) or self._is_introduced(number)
-            )
-            bare = not mention.rest[:1].isalnum() and len(mention.rest) < 20
+            follows = bool(mention.pieces) or not chosen.isdisjoint((number - 1, number + 1))
+            introduced = _is_bare(mention) and (follows or self._is_introduced(number))
             if mention.shape is Shape.STRONG:
-                expected = introduced or number in among or (about_people and not among and mention.anchor is not None)
-                keep = (bare and expected) or is_corroborated(mention, self._layout)
-            else:
-                keep = _has_own_title(mention, self._layout) or (
-                    introduced and bare and (_is_personal(mention) or is_corroborated(mention, self._layout))
+                expected = number in among or (about_people and not among and mention.anchor is not None)
+                keep = introduced or (expected and _is_bare(mention)) or is_corroborated(mention, self._layout)
+            elif IDEOGRAPH.match(mention.name):
+                keep = (
+                    introduced or (_is_bare(mention) and is_corroborated(mention, self._layout)) or _is_titled(mention)
                 )
+            else:  # two capitalised words are next to no evidence
+                fits = introduced or (mention.anchor is not None and _tags(mention) in looks)
+                keep = _is_titled(mention) or (fits and is_corroborated(mention, self._layout))
             if keep:
                 chosen.add(number)
                 yield mention
@@ -127,22 +146,19 @@ class Selection:
             return False
         return is_caption(above) and names_people(above.text)
 
-    def _without_echoes(self, families: list[list[Mention]]) -> list[list[Mention]]:
-        """A name repeated just below in another style is the same record. In the same style, it may be a namesake."""
-        rank = {mention: index for index, family in enumerate(families) for mention in family}
-        echoes: set[Mention] = set()
-        last: Mention | None = None
-        for mention in sorted(rank, key=lambda each: each.line.number):
-            if last and _is_echo(last, mention):
-                last, echo = sorted((last, mention), key=rank.__getitem__)
-                echoes.add(echo)
-            else:
-                last = mention
-        return [kept for family in families if (kept := [each for each in family if each not in echoes])]
 
-
-def _look(mention: Mention) -> tuple[int, str]:
-    return mention.line.pieces[0].path, style_of(mention.line.element)
+def _without_echoes(families: list[Family]) -> list[Family]:
+    """A name repeated just below in another style is the same record. In the same style, it may be a namesake."""
+    rank = {mention: index for index, family in enumerate(families) for mention in family}
+    echoes: set[Mention] = set()
+    last: Mention | None = None
+    for mention in sorted(rank, key=lambda each: each.line.number):
+        if last and _is_echo(last, mention):
+            last, echo = sorted((last, mention), key=rank.__getitem__)
+            echoes.add(echo)
+        else:
+            last = mention
+    return [kept for family in families if (kept := [each for each in family if each not in echoes])]
 
 
 def _is_echo(first: Mention, second: Mention) -> bool:
@@ -151,27 +167,39 @@ def _is_echo(first: Mention, second: Mention) -> bool:
     return near and name_key(first.name) == name_key(second.name) and _look(first) != _look(second) and len(links) < 2
 
 
+def _look(mention: Mention) -> tuple[int, str]:
+    return mention.line.pieces[0].path, style_of(mention.line.element)
+
+
+def _tags(mention: Mention) -> tuple[str, str]:
+    return style_of(mention.line.element), style_of(mention.line.pieces[0].element)
+
+
+def _in_one_script(one: Mention, other: Mention) -> bool:
+    return bool(IDEOGRAPH.match(one.name)) == bool(IDEOGRAPH.match(other.name))
+
+
 def _is_menu_item(above: Line, line: Line) -> bool:
     return above.pieces[0].anchor is not None and above.pieces[0].path == line.pieces[0].path
 
 
-def _has_own_title(mention: Mention, layout: Layout) -> bool:
-    honoured = any(map(str.isalpha, mention.before))
-    return honoured or (_is_personal(mention) and len(mention.rest) < 40 and is_corroborated(mention, layout))
+def _is_bare(mention: Mention) -> bool:
+    return not mention.rest[:1].isalnum() and 2 * len(mention.rest) < _REMARK
+
+
+def _is_titled(mention: Mention) -> bool:
+    """By an honorific before the name or a rank right after it."""
+    return any(map(str.isalpha, mention.before)) or names_people(mention.rest[: _REMARK // 2])
 
 
 def _is_postal(mention: Mention) -> bool:
     """Streets and buildings are named after people."""
-    return bool(re.search(r"\d{4}", mention.rest)) and "@" not in mention.rest and not names_people(mention.rest[:100])
+    rest = mention.rest[: 3 * _REMARK]
+    return bool(_HOUSE_NUMBER.search(rest)) and "@" not in rest and not names_people(rest)
 
 
-def _is_personal(mention: Mention) -> bool:
-    """A Chinese surname is some evidence; two capitalised words are next to none."""
-    return bool(IDEOGRAPH.match(mention.name)) or names_people(mention.rest[:40])
-
-
-def _by_path(mentions: Iterator[Mention]) -> list[list[Mention]]:
-    groups: dict[int, list[Mention]] = defaultdict(list)
+def _by_path(mentions: Iterable[Mention]) -> list[Family]:
+    groups: dict[int, Family] = defaultdict(list)
     for mention in mentions:
         groups[mention.line.path].append(mention)
     return list(groups.values())
