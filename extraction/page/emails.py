@@ -56,7 +56,7 @@ def addresses_in(lines: Sequence[Line]) -> list[Address]:
     for line in lines:
         here = list(_on_line(line, above)) if _may_have_address(line) else []
         found += here
-        above = "" if here or len(line.text) > _SHORT_LINE else line.text
+        above = line.text if not here and _is_caption(line.text) else ""
     return found
 
 
@@ -88,12 +88,22 @@ def is_someone_elses(address: Address, name: str, url: str = "") -> bool:
     """Whether its label or its local part gives it to an office or an assistant. `url` is the page's."""
     if is_placeholder(address.email):
         return True
-    if _others().search(address.lead):
+    if _others().search(address.lead) and not _is_contact_person(name, address.lead):
         return likeness(address.email, name) < Likeness.CLEAR
     local = address.email.partition("@")[0]
     if local in _office_words():
         return local not in name.lower().replace(",", " ").split()
     return _is_office(address.email, url) and not likeness(address.email, name)
+
+
+def is_office_label(text: str) -> bool:
+    """Whether the text is, or begins with, a label such as "Assistant:" or "Secretariat"."""
+    found = _others().match(text)
+    return bool(found and (found[0].endswith((":", "：")) or text[found.end() :].lstrip()[:1] in ("", ":", "：")))
+
+
+def _is_contact_person(name: str, lead: str) -> bool:
+    return any(f"联系人：{form}" in lead.replace(":", "：") for form in (name, f"{name[:1]}老师", f"{name[:1]}教授"))
 
 
 def is_placeholder(email: str) -> bool:
@@ -119,6 +129,10 @@ def why_none(lines: Sequence[Line], found: Sequence[Address]) -> Empty | None:
     if any(is_placeholder(address.email) for address in found):
         return Empty.PARTIAL_ADDRESS
     return Empty.NOT_THEIRS if found else None
+
+
+def _is_caption(text: str) -> bool:
+    return len(text) <= _SHORT_LINE and (text.endswith((":", "：")) or has_label(text))
 
 
 def _may_have_address(line: Line) -> bool:
@@ -213,7 +227,7 @@ def _office_words() -> frozenset[str]:
 
 @cache
 def _others() -> re.Pattern[str]:
-    return re.compile(any_of(words("others-addresses")), re.IGNORECASE)
+    return re.compile(any_of(words("others-addresses")) + "(?![长長])", re.IGNORECASE)
 
 
 @cache

@@ -39,8 +39,8 @@ NUMBERING = (
 )
 _OPENS = re.compile(rf"(?:{NUMBERING})?[【\[]? ?")
 _JOINS = re.compile(r" ?(?:[/&、|与及和]|and )? ?")
-_TAIL = re.compile(r"[与及和][^\W\d]{2,6}|情况|一览| (?:and|&) [A-Za-z]{3,16}")
-_CLOSES = re.compile(r" ?[】\]]? ?(?:[(（][^()（）]{0,40}[)）])? ?(?:[:：︰∶] ?|$)")
+_TAIL = re.compile(r"[与及和][^\W\d]{2,6}|情况|一览|[一二三四五\d](?=[:：])| (?:and|&) [A-Za-z]{3,16}")
+_CLOSES = re.compile(r" ?[】\]]? ?(?:[(（][^()（）]{0,40}[)）])? ?(?:[:：︰∶] ?|(?:\+? ?(?:更多|(?i:more))\W{0,3})?$)")
 _INNER_START = re.compile(r"[ ,，;；。|\d](?=[^\d ][^:：]{0,30}[:：])")
 _COLON = re.compile(" ?[:：] ?")
 _IS_CJK = re.compile(f"[{CJK}]").match
@@ -104,7 +104,7 @@ def _closed(text: str, found: _Match) -> _Match | None:
     readings = [found]
     if second:
         readings.append(second if (found.label, second.label) in _SECOND_WINS else found._replace(end=second.end))
-    if tail:
+    if tail and (found.label is not Label.OTHER or found.end > 2):  # 课程与教学论 is a subject
         readings.append(found._replace(end=tail.end()))
     for reading in readings:
         # "职称 教授" and "Interests Education" are a label and its value; a translation is of the same kind.

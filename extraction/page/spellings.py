@@ -33,6 +33,7 @@ _INVITES = re.compile(r"(?i)(?:mail|contact|reach|邮箱|邮件|信箱|联系)[^
 _LOOKS_LIKE_MAIL = re.compile(
     r"\.(?:edu|ac)(?:\.[a-z]{2})?$|^(?:gmail|hotmail|outlook|yahoo|foxmail|sina|qq|163|126)\."
 )
+_AFTER_A_WORD = re.compile(r"[a-z\d,] \(?$|\($").search
 _REACH = 100  # characters before the @ in which its local part and its label are looked for
 
 
@@ -91,8 +92,8 @@ def _is_address(at: re.Match[str], left: re.Match[str], right: re.Match[str], do
     if domain.startswith("www.") or ("://" in before.rpartition(" ")[2] and before.endswith(("/", "=", ":"))):
         return False
     if at["sure"]:
-        handle = text[at.start() - 1] == " " and text[at.end()] != " "  # "follow me @example.org"
-        return not handle or left[1].lower() not in words("words-before-at")
+        loose = at[0] == "@" and text[at.start() - 1] == " " and text[at.end()] != " "  # "then add @example.edu"
+        return not before.endswith("@") and not (loose and _AFTER_A_WORD(before))
     if after.startswith(("/", "@")) or left[1].lower() in words("words-before-at") or _runs_into_at(after):
         return False
     introduced = bool(_INVITES.search(before))

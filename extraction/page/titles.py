@@ -10,7 +10,7 @@ from extraction.wordlists import words
 # 教授 is also "to teach", and ranks begin the names of bodies and programmes.
 _NOT_A_TITLE = (
     "(?!课程|的课|过|本科|研究生课|《|委员会|会议|流动站|工作站|科研流动|科学基金|基金"
-    "|学院|团队|课题组|信箱|合作导师|导师|处)"
+    "|学院|团队|课题组|信箱|合作导师|导师|处|(?<=博士后)(?:研究(?!员)|工作|出站|经历))"
 )
 _SUBJECT = re.compile(
     rf" (?:of|in|for|to) (?:the )?[A-Z][{LETTER}'’-]{{0,30}}"
@@ -31,9 +31,13 @@ _SUPERVISOR = re.compile(
     r"|(?i:\bmaster(?:['’]?s)?(?: students?'?s?)? (?:supervisor|tutor)\b|supervisor of master)"
 )
 _DENIED_BEFORE = re.compile(
-    r"(?:非|不是|不再(?:担任|是)?|不任|(?:未|不)(?:担任|获得?|具[备有])?|无|取消|拟聘?|申请|师从|(?i:\b(?:not|not a|non|my|his|her)[ -]))$"
+    r"(?:非|不是|不再(?:担任|是)?|不任|(?:未|不)(?:担任|获得?|具[备有])?|无|取消|拟聘?|申请|师从"
+    r"|(?i:\b(?:not|not a|non|my|his|her)[ -]))$"
 )
-_DENIED_AFTER = re.compile(r"(?:资格)?[ :：(（]{0,3}(?:否|无|不是|(?i:no\b|none\b))|[为是]|名单|遴选|招生目录")
+_DENIED_AFTER = re.compile(
+    r"(?:资格)?[ :：(（]{0,3}(?:否|无|不是|(?i:no\b|none\b))|[为是]|名单|遴选|招生目录"
+    rf"|[:：]?[{HAN}]{{2,3}}(?<![聘任席座级副理])(?:教授|院士|老师|研究员)"
+)
 _MAY_SUPERVISE = re.compile("[导導]|upervisor|utor").search
 _ASKS = re.compile(r"是否为?$")
 _AFFIRMED = re.compile(r"[ :：?？]{0,3}是(?!否)")

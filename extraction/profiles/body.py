@@ -76,7 +76,8 @@ def body_of(outline: Outline, name: str, site: SiteKnowledge, *, part: bool = Fa
         after = list(takewhile(lambda line: not _is_colleague(line, heading, name, site), after))
         before = [] if any(_is_colleague(line, heading, name, site) for line in before) else before
     side = [line for line in before[-_SIDE_LINES:] if not leads_away(line)]
-    return Body(outline, [heading, *with_tabs_unfolded(after)], side)
+    lines = with_tabs_unfolded([*side, heading, *after], keep=heading)
+    return Body(outline, lines[lines.index(heading) :], lines[: lines.index(heading)])
 
 
 def is_link(line: Line) -> bool:
@@ -104,7 +105,9 @@ def _heading(outline: Outline, menus: frozenset[int], name: str, site: SiteKnowl
     for line in outline.lines:
         if line.number in menus and line.element.tag != "h1":
             continue
-        if not _names(name, line.text[:_NAME_REACH]) or _BREADCRUMB.search(line.text[:_HEADING_WIDTH]):
+        if not _names(name, _whole_heading(outline, line)[:_NAME_REACH]) or _BREADCRUMB.search(
+            line.text[:_HEADING_WIDTH]
+        ):
             continue
         if leads_away(line) and not (line.element.tag in HEADINGS and _names(name, outline.title)):
             continue
@@ -116,6 +119,12 @@ def _heading(outline: Outline, menus: frozenset[int], name: str, site: SiteKnowl
         if opening is None and _introduces(name, line.text):
             opening = line
     return opening
+
+
+def _whole_heading(outline: Outline, line: Line) -> str:
+    """A heading may put the given name and the family name on a line each."""
+    lines = outline.lines[line.number : line.number + 2] if line.element.tag in HEADINGS else [line]
+    return " ".join(each.text for each in lines if each.element is line.element)
 
 
 def _names(name: str, text: str) -> bool:

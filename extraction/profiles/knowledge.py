@@ -25,7 +25,9 @@ class Colleagues:
         return bool(self._names) and name_key(text) in self._keys
 
     def could_own(self, email: str) -> bool:
-        return letters_of(email) in self._mailboxes
+        """Whether the address is made from one of the names. Each form of a name has a syllable, and so a vowel."""
+        letters = letters_of(email)
+        return not set(letters).isdisjoint("aeiouv") and letters in self._mailboxes
 
     @cached_property
     def _keys(self) -> frozenset[str]:

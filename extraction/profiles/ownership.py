@@ -2,29 +2,48 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
-from extraction.page.emails import Address, OwnAddresses, addresses_in, has_label, is_someone_elses, ranked, why_none
+from extraction.page.emails import (
+    Address,
+    OwnAddresses,
+    addresses_in,
+    has_label,
+    is_office_label,
+    is_someone_elses,
+    ranked,
+    why_none,
+)
 from extraction.page.likeness import Likeness, likeness
-from extraction.page.names import find_name
-from extraction.page.outline import Line
-from extraction.page.phrases import width
+from extraction.page.name_shapes import Shape, shape_of
+from extraction.page.names import clean_name, name_key
+from extraction.page.phrases import HAN, width
+from extraction.page.titles import find_rank
 from extraction.profiles.body import Body
 from extraction.profiles.knowledge import SiteKnowledge
 from extraction.records import Empty
 
 _NEAR = 14  # lines from the name within which an address needs no label
+_CARD = 3  # lines above an address that may name its owner
+_SECTION = 150  # lines above an address in which its section's heading is looked for
+_HEADING_WIDTH = 60
 _INVITATION = re.compile(
     r"(?i)联系|来信|聯絡|发送?[至到]|投递|\b(?:contact|reach|write|send|kontakt|contacto?|contato)\b"
 )
 _OTHER_PEOPLE = re.compile(
-    r"(?i)^\W{0,3}(?:(?:current|former|phd|graduate|lab|group|team|research) ){0,3}"
-    r"(?:students?|members|alumni|staff|postdocs|people"
-    r"|assistants?|collaborators|references|referees|administrative (?:support|assistant|contact))\W{0,2}$"
-    r"|^\W{0,3}(?:(?:团队|课题组|实验室)成员|(?:在读|毕业|指导的?)(?:学生|研究生|博士生|硕士生)|学生信息|相关教师|推荐人)\W{0,2}$"
+    r"(?i)\W{0,3}(?:(?:(?:current|former|phd|graduate|lab|group|team|research) ){0,3}"
+    r"(?:students?|members|alumni|staff|postdocs|people|assistants?|collaborators|references|referees|contact us)"
+    r"|(?:团队|课题组|实验室)成员|(?:在读|毕业|指导的?)(?:学生|研究生|博士生|硕士生)|学生信息|相关教师|推荐人|联系我们)\W{0,2}$"
 )
-_SCRIPTED = re.compile(r"(?i)mailto:?['\"] ?\+|document\.write[^;]{0,200}(?:mailto|@|&#64;)|['\"]@['\"] ?\+")
-_HEADING_WIDTH = 60
+_ADDRESSED = re.compile(rf"([{HAN}]{{1,3}})(?:老师|女士|先生)")
+_CONTACT_PERSON = re.compile(
+    r"(?:(?i:contact|e-?mail|to|with|or)|[Dd]r\.|M[rs]s?\.) ([A-Z][a-z]{1,20} [A-Z][a-z]{1,20})"
+)
+_CITATION = re.compile(r"(?i:correspond)|通[讯信]作者|\[[JCM]\]")
+_POSTAL = re.compile(r"邮编|邮政编码|郵遞區號|(?i:post ?code|zip)")
+_SCRIPTED = re.compile(r"mailto:?['\"] ?\+|document\.write[^;]{0,200}(?:mailto|@|&#64;)|['\"]@['\"] ?\+")
 
 
 class Ownership(NamedTuple):
@@ -35,83 +54,100 @@ class Ownership(NamedTuple):
 
 
 def ownership(body: Body, name: str, site: SiteKnowledge) -> Ownership:
+    judge = _Judge(body, name, site)
     found = addresses_in(body.outline.lines)
-    places = {line.number: place for place, line in enumerate([*body.side, *body.lines], -len(body.side))}
     free = [address for address in found if not is_someone_elses(address, name, body.outline.url)]
-    inside = [a for a in free if a.line.number in places and a.email not in site.addresses]
-    if len({a.email for a in free}) == 1 and inside and _is_plainly_theirs(inside[0], body, places):
-        return Ownership(ranked(name, inside))  # the common case, settled without pinyin
-    alike = [a for a in free if likeness(a.email, name) >= (Likeness.SOME if a in inside else Likeness.CLEAR)]
-    unlike = [a for a in inside if a not in alike and not _is_a_colleagues(a, body, places, site)]
-    introduced = [a for a in unlike if _is_introduced(a, places[a.line.number])]
-    if own := _chosen(name, alike, introduced):
+    undisputed = [address for address in free if judge.may_be_theirs(address)]
+    introduced = [address for address in undisputed if judge.is_introduced(address)]
+    if introduced and len({address.email for address in free}) == 1:
+        return Ownership(ranked(name, introduced))  # the common case, settled without pinyin
+    if own := _chosen(name, free, undisputed, introduced):
         return Ownership(ranked(name, own))
-    return Ownership(OwnAddresses(empty=_why_none(body, found)), tuple(a for a in unlike if a.shown))
+    return Ownership(OwnAddresses(empty=_why_none(body, found)), tuple(a for a in undisputed if a.shown))
 
 
-def _chosen(name: str, alike: list[Address], introduced: list[Address]) -> list[Address]:
-    """The best address, and those that are as like the name or stand with it."""
-    clear = [address for address in alike if likeness(address.email, name) is Likeness.CLEAR]
-    own = clear or sorted([*alike, *introduced[:1]], key=lambda address: address.line.number)
-    if not own:
-        return []
-    beside = [a for a in [*alike, *introduced] if abs(a.line.number - own[0].line.number) <= 1 and a not in own]
-    return [*own, *beside]
+def _chosen(name: str, free: list[Address], undisputed: list[Address], introduced: list[Address]) -> list[Address]:
+    """An address made from the name is theirs wherever it stands. Others count where they stand with the best one."""
+    clear = [address for address in free if likeness(address.email, name) is Likeness.CLEAR]
+    alike = [address for address in undisputed if likeness(address.email, name)]
+    own = clear or alike[:1] or introduced[:1]
+    return own and [*own, *(a for a in [*alike, *introduced] if abs(a.line.number - own[0].line.number) <= 1)]
 
 
-def _is_plainly_theirs(address: Address, body: Body, places: dict[int, int]) -> bool:
-    place = places[address.line.number]
-    return address.shown and 0 <= place <= _NEAR and _is_labelled(address) and not _under_other_people(body, place)
+@dataclass(frozen=True)
+class _Judge:
+    body: Body
+    name: str
+    site: SiteKnowledge
 
+    @cached_property
+    def _places(self) -> dict[int, int]:
+        """Each line's distance from the name, by its number. Lines above the name are at less than nought."""
+        lines = [*self.body.side, *self.body.lines]
+        return {line.number: place for place, line in enumerate(lines, -len(self.body.side))}
 
-def _is_labelled(address: Address) -> bool:
-    return has_label(address.lead) or bool(_INVITATION.search(address.lead))
+    def may_be_theirs(self, address: Address) -> bool:
+        """Whether it is in the person's part of the page, and nothing there gives it to someone else."""
+        place = self._places.get(address.line.number)
+        if place is None or address.email in self.site.addresses:
+            return False
+        if self._names_another(address) or self._is_under_other_people(place):
+            return False
+        doubted = self._is_on_anothers_card(address, place) or self.site.colleagues.could_own(address.email)
+        return not doubted or bool(likeness(address.email, self.name))
 
+    def is_introduced(self, address: Address) -> bool:
+        """Whether its place or its label says that it is theirs, whatever it looks like."""
+        place = self._places[address.line.number]
+        labelled = has_label(address.lead) or bool(_INVITATION.search(address.lead))
+        if self._could_be_the_sites(address, place):
+            return False
+        if place < 0:
+            return labelled or address.line.text.lower() == address.email
+        return (place <= _NEAR and (labelled or width(address.lead) < _HEADING_WIDTH / 2)) or (
+            labelled and address.shown
+        )
 
-def _is_introduced(address: Address, place: int) -> bool:
-    """Above the name there may be the site's own header, so there an address needs both a label and nearness."""
-    if place < 0:
-        return place >= -_NEAR / 2 and address.shown and _is_labelled(address)
-    return place <= _NEAR or (address.shown and _is_labelled(address))
+    def _could_be_the_sites(self, address: Address, place: int) -> bool:
+        """On one page alone, a header or a last postal line looks just like a person's own."""
+        if self.site.lines:
+            return False
+        if place < 0:
+            parent = address.line.element.getparent()
+            return parent is None or parent.tag == "body"
+        return place >= len(self.body.lines) - 2 and bool(_POSTAL.search(address.line.text))
 
+    def _names_another(self, address: Address) -> bool:
+        """Whether the words just before the address give it to someone else."""
+        addressed = _ADDRESSED.findall(address.lead)
+        if _CITATION.search(address.lead) or (addressed and not any(self.name[:1] in each for each in addressed)):
+            return True
+        return any(map(self._is_other_name, _CONTACT_PERSON.findall(address.lead)))
 
-def _is_a_colleagues(address: Address, body: Body, places: dict[int, int], site: SiteKnowledge) -> bool:
-    place = places[address.line.number]
-    return (
-        _under_other_people(body, place)
-        or site.colleagues.could_own(address.email)
-        or _names_owner(address, body, place)
-    )
+    def _is_on_anothers_card(self, address: Address, place: int) -> bool:
+        card = [line.text for line in self.body.lines[max(1, place - _CARD) : max(place, 0)]]
+        card = [text for text in card if width(text) <= _HEADING_WIDTH]
+        if card and _INVITATION.match(card[-1]):
+            return False
+        return any(map(is_office_label, card)) or any(map(self._is_other_name, [*card[-2:], address.lead.strip()]))
 
+    def _is_other_name(self, text: str) -> bool:
+        other = clean_name(text)
+        if name_key(other) == name_key(self.name) or other in self.body.lines[0].text or find_rank(other):
+            return False
+        return other in self.site.colleagues or (other.isascii() and shape_of(other) is Shape.STRONG)
 
-def _under_other_people(body: Body, place: int) -> bool:
-    """Whether the nearest telling heading above is one such as "Students", and not "Contact"."""
-    for line in reversed(body.lines[max(1, place - 10 * _NEAR) : max(place, 0)]):
-        if width(line.text) <= _HEADING_WIDTH:
-            if _OTHER_PEOPLE.match(line.text):
-                return True
-            if _INVITATION.search(line.text):
-                return False
-    return False
-
-
-def _names_owner(address: Address, body: Body, place: int) -> bool:
-    """Whether the address is made from another name that stands beside it."""
-    own_name = body.lines[0].text
-    nearby = " , ".join(
-        [*(line.text[:_HEADING_WIDTH] for line in body.lines[max(1, place - 2) : max(place, 0)]), address.lead]
-    )
-    names = re.findall(
-        r"[A-Z][a-z]{1,20} [A-Z][a-z]{1,20}|(?<![\u3400-\u9fff])[\u3400-\u9fff]{2,3}(?![\u3400-\u9fff])", nearby
-    )
-    return any(likeness(address.email, other) is Likeness.CLEAR and not find_name(other, own_name) for other in names)
+    def _is_under_other_people(self, place: int) -> bool:
+        """Whether the nearest telling heading above is one such as "Students", and not "Contact"."""
+        above = reversed(self.body.lines[max(1, place - _SECTION) : max(place, 0)])
+        headings = (line.text for line in above if width(line.text) <= _HEADING_WIDTH)
+        telling = next((text for text in headings if _OTHER_PEOPLE.match(text) or _INVITATION.search(text)), "")
+        return bool(_OTHER_PEOPLE.match(telling))
 
 
 def _why_none(body: Body, found: Sequence[Address]) -> Empty | None:
-    lines: list[Line] = [*body.side, *body.lines]
-    reason = why_none(lines, found)
-    if reason in (None, Empty.NOT_THEIRS) and any(
-        _SCRIPTED.search(s.text or "") for s in body.outline.root.iter("script")
-    ):
+    reason = why_none([*body.side, *body.lines], found)
+    scripts = (script.text or "" for script in body.outline.root.iter("script"))
+    if reason in (None, Empty.NOT_THEIRS) and any(map(_SCRIPTED.search, scripts)):
         reason = Empty.NEEDS_BROWSER
     return Empty.PARTIAL_ADDRESS if reason is Empty.NEEDS_BROWSER and body.outline.rendered else reason

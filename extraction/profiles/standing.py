@@ -20,6 +20,8 @@ _SHORT = 130  # the width of a line that is a title and no sentence
 _OPENING_LINES = 60  # in which a biography or a CV's current post begins
 _LONGEST_DEPARTMENT = 90
 _DATED = re.compile(r"(?:19|20)\d\d")
+_PERIOD = re.compile(r"(?:19|20)\d\d[\d./年月 ]{0,6}(?:[-–—~～－]{1,2}|至|到| to ) ?(?:\w{3,9} )?(?:19|20)\d\d")
+_BORN = re.compile(r"生[于人]|出生|[年月]生|(?i:born)")
 _CLAUSES = re.compile(r"[，,；;]|(?<=[a-z]{3}) (?=(?:and was|before|after|prior to|where|under) )")
 _SENTENCES = re.compile(r"。|(?<=[a-z)\d]{3})(?<!Prof)(?<!Assoc)(?<!Asst)\. ")
 _NOW = re.compile(
@@ -33,8 +35,10 @@ _PAST = re.compile(
     r"|(?i:\b(?:was|were|previously|formerly|former|prior to"
     r"|before|served|worked|advised|supervised|under|advisor|with prof))"
 )
-_PROMOTED = re.compile(r"晋升|晋级|升任|聘为|聘任为|评为|任命为|破格|起任|(?i:promoted to)")
+_PROMOTED = re.compile(r"晋升|晋级|升任|聘为|聘任为|评为|任命为|破格|起任|遴选|加入|入职|留校|(?i:promoted to|joined)")
 _SIDE_POST = re.compile(r"访问|客座|兼职|博士后|(?i:visiting|postdoc|post-doc|guest)")
+_CHAIR = re.compile(r"(?:(?:[A-Z][\w.'’-]{0,20}|and|&) ){1,8}")
+_ANSWERS = ("是", "否", "无", "Yes", "No")
 _AWARD = re.compile(r"奖|称号|计划$|(?i:award|prize)")
 
 
@@ -50,11 +54,17 @@ class Found(NamedTuple, Generic[Value]):
     source: Source
 
 
+class _Clause(NamedTuple):
+    text: str
+    year: int  # the last that its sentence has named so far, or 0
+
+
 def title_of(body: Body, name: str) -> Found[str] | None:
-    """The surest rank; or else a band or a post."""
+    """The surest rank; or else a band or a post. Many name a past 博士后 post as if it were a degree."""
     lesser = None
     for found in _titles(body, name):
-        if find_rank(found.value) and (found.source is not Source.LABEL or not is_band(found.value)):
+        passing = is_band(found.value) if found.source is Source.LABEL else found.value == "博士后"
+        if find_rank(found.value) and not passing:
             return found
         lesser = lesser or found
     return lesser
@@ -63,13 +73,12 @@ def title_of(body: Body, name: str) -> Found[str] | None:
 def supervises(body: Body) -> Found[Supervises] | None:
     """Links never count: a menu has 博士生导师 on every page."""
     stated = []
-    lines = [*body.side[-2:], *body.lines]
-    for line, above, below in zip(lines, [None, *lines], [*lines[1:], None], strict=False):
-        if not supervision(line.text) or is_link(line) or (above and above.text.endswith("是否")):
-            continue
-        answer = below.text if below and len(below.text) <= 2 else ""
-        for sentence in _SENTENCES.split(f"{line.text} {answer}".strip()):
-            stated += [Found(level, c, Source.PROSE) for c in _own_clauses(sentence) if (level := supervision(c))]
+    lines = [*(line for line in body.side if line.element.tag != "li"), *body.lines]
+    for line, below in zip(lines, [*lines[1:], None], strict=True):
+        text = f"{line.text} {below.text}" if below and below.text in _ANSWERS else line.text
+        if supervision(text) and not is_link(line):
+            clauses = (clause.text for sentence in _SENTENCES.split(text) for clause in _own_clauses(sentence))
+            stated += [Found(level, clause, Source.PROSE) for clause in clauses if (level := supervision(clause))]
     return min(stated, key=lambda found: found.value is not Supervises.DOCTORAL, default=None)
 
 
@@ -82,13 +91,19 @@ def _titles(body: Body, name: str) -> Iterator[Found[str]]:
     for found in _labelled(body, Label.TITLE):
         if title := find_title(found.value):
             yield found._replace(value=title)
-    head = [line for line in _head(body) if width(line.text) <= _SHORT and not _DATED.search(line.text)]
-    for line in head:
-        if (title := find_title(line.text)) and not _PAST.search(line.text) and not _AWARD.search(line.text):
-            yield Found(_with_chair(title, line, name), line.text, Source.HEAD)
+    for line in filter(_is_caption, _head(body)):
+        titles = filter(None, map(find_title, re.split("[，、；]", line.text)))
+        yield from (Found(_with_chair(title, line, name), line.text, Source.HEAD) for title in titles)
     yield from _in_prose(body.lines[:_OPENING_LINES], name)
+    beside = {rank: line.text for line in filter(_is_caption, body.side) if (rank := find_rank(line.text))}
+    if len(beside) == 1:  # several would be a menu
+        yield Found(*beside.popitem(), Source.HEAD)
     if (title := find_rank(body.outline.title)) and find_name(name, body.outline.title):
         yield Found(title, body.outline.title, Source.PROSE)
+
+
+def _is_caption(line: Line) -> bool:
+    return width(line.text) <= _SHORT and not any(each.search(line.text) for each in (_DATED, _PAST, _AWARD))
 
 
 def _head(body: Body) -> list[Line]:
@@ -105,7 +120,7 @@ def _head(body: Body) -> list[Line]:
 def _with_chair(title: str, line: Line, name: str) -> str:
     """On a line of its own, the words before "Professor" are the name of the chair."""
     before = line.text.partition(title)[0]
-    named = before.isascii() and before[:1].isupper() and not re.search("[,:;|(]", before) and " is " not in before
+    named = _CHAIR.fullmatch(before)
     return (
         before + title
         if named and find_rank(title) and not find_name(name, before) and len(line.pieces) == 1
@@ -113,22 +128,26 @@ def _with_chair(title: str, line: Line, name: str) -> str:
     )
 
 
-def _in_prose(lines: Sequence[Line], name: str) -> Iterator[Found[str]]:
-    """What is said to hold now, then what the introduction says, then the last promotion."""
-    now, introduction, promotions = [], [], []
+def _in_prose(lines: Sequence[Line], name: str) -> list[Found[str]]:
+    """What the introduction says, then what is said to hold now, then the latest appointment."""
+    claims: list[tuple[tuple[bool, int, int], Found[str]]] = []
     texts = [line.text for line in lines if not is_link(line) and find_rank(line.text)]
     for text in texts:
         for n, sentence in enumerate(_SENTENCES.split(text)):
-            clauses = _own_clauses(sentence)
-            ranks = [Found(rank, sentence, Source.PROSE) for clause in clauses if (rank := find_rank(clause))]
-            if _NOW.search(sentence) and (n or not _is_about_another(sentence, name)):
-                now += ranks
-            if n == 0 and (find_name(name, sentence) or (text is texts[0] and not _DATED.match(sentence))):
-                introduction += ranks
-            if _PROMOTED.search(sentence):
-                promotions += ranks
-    ordered = [*introduction[:1], *now, *introduction[1:], *reversed(promotions)]
-    yield from sorted(ordered, key=lambda found: bool(_SIDE_POST.search(found.value)))
+            opens = n == 0 and (find_name(name, sentence) or text is texts[0])
+            for clause in [] if _is_about_another(sentence, name) else _own_clauses(sentence):
+                if (rank := find_rank(clause.text)) and (tier := _tier(clause, sentence, opens)):
+                    order = (bool(_SIDE_POST.search(rank)), tier, -clause.year)
+                    claims.append((order, Found(rank, sentence, Source.PROSE)))
+    return [found for _, found in sorted(claims, key=lambda claim: claim[0])]
+
+
+def _tier(clause: _Clause, sentence: str, opens: bool) -> int | None:
+    if (opens and not clause.year) or _NOW.search(clause.text):
+        return 1
+    if _NOW.search(sentence):
+        return 2
+    return 3 if clause.year or opens else None
 
 
 def _is_about_another(sentence: str, name: str) -> bool:
@@ -138,15 +157,17 @@ def _is_about_another(sentence: str, name: str) -> bool:
     )
 
 
-def _own_clauses(sentence: str) -> list[str]:
-    """The clauses that speak of this person today: not of a past post, and not of their own supervisor."""
-    own, past = [], False
-    for clause in _CLAUSES.split(sentence):
-        past = bool(_PAST.search(clause)) or (past and not _NOW.search(clause))
-        dated = _DATED.search(clause) and not (_NOW.search(clause) or _PROMOTED.search(clause) or "遴选" in clause)
-        if not past and not dated:
-            own.append(clause.strip())
-    return own
+def _own_clauses(sentence: str) -> Iterator[_Clause]:
+    """The clauses that may hold for this person today: not those of a past post, nor of their own supervisor."""
+    past, year = False, 0
+    for text in _CLAUSES.split(sentence):
+        ended = _PAST.search(text) or _PERIOD.search(text)
+        past = (past or bool(ended)) and not (_NOW.search(text) and not _PAST.search(text))
+        if (dated := _DATED.search(text)) and not _BORN.search(text):
+            year = int(dated[0])
+            past = past and (bool(ended) or not _PROMOTED.search(text))
+        if not past:
+            yield _Clause(text.strip(), year)
 
 
 def _labelled(body: Body, label: Label) -> Iterator[Found[str]]:

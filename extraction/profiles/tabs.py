@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from itertools import islice, pairwise
 
-from extraction.page.labels import label_of
+from extraction.page.labels import Label, label_of
 from extraction.page.outline import Element, Line, Piece
 from extraction.page.text import plain
 
@@ -12,7 +12,7 @@ _MOST_TABS = 16
 _CLIMB = 3  # wrappers between a tab's text and its strip, and between the strip and its panels
 
 
-def with_tabs_unfolded(lines: Sequence[Line]) -> list[Line]:
+def with_tabs_unfolded(lines: Sequence[Line], keep: Line) -> list[Line]:
     """The lines with each such label moved to just above its contents, or taken out where these can't be found."""
     strips = _strips(lines)
     if not strips:
@@ -28,7 +28,7 @@ def with_tabs_unfolded(lines: Sequence[Line]) -> list[Line]:
         if (label := labels.get(holder)) is not None and label not in opened:
             opened.add(label)
             unfolded.append(Line(line.number, _text(label), [Piece(_text(label), label, 0, None)], label, 0))
-        if holder not in inside:
+        if holder not in inside or line is keep:
             unfolded.append(line)
     return unfolded
 
@@ -54,10 +54,17 @@ def _is_strip(strip: Element) -> bool:
     if len(children) > _MOST_TABS or len({child.tag for child in children}) > 1:
         return False
     texts = [_text(child) for child in children]
-    if not all(0 < len(text) <= _LONGEST_TAB for text in texts):
+    if not all(0 < len(text) <= _LONGEST_TAB for text in texts) or _is_translation(texts):
+        return False
+    above = strip.getprevious()
+    if above is not None and label_of(_text(above)) is Label.RESEARCH:  # Education and Software are also fields
         return False
     needed = 1 if strip.tag in ("tr", "dl") else 0.6  # cells also alternate between labels and values
     return sum(map(_is_tab, texts)) >= needed * len(texts)
+
+
+def _is_translation(texts: Sequence[str]) -> bool:
+    return len(texts) == 2 and texts[0].isascii() != texts[1].isascii()
 
 
 def _panels(strip: Element) -> list[Element]:

@@ -3,13 +3,14 @@
 import re
 from collections.abc import Iterator, Sequence
 from itertools import islice
+from typing import NamedTuple
 
 from extraction.page.labels import NUMBERING, Label
 from extraction.page.outline import Line
 from extraction.page.phrases import width
 from extraction.page.privacy import redact
 from extraction.page.topics import labelled_topics, stated_topics
-from extraction.profiles.body import Body, is_link
+from extraction.profiles.body import HEADINGS, Body, is_link
 from extraction.profiles.knowledge import SiteKnowledge
 from extraction.profiles.standing import Found, Source
 
@@ -32,7 +33,12 @@ _TELLS_OF_WORK = re.compile("从事|研究方向|研究领域|研究兴趣")  # 
 _NUMBERED = re.compile(NUMBERING)
 
 
-def research_of(body: Body, texts: Sequence[str]) -> Found[tuple[str, ...]] | None:
+class _Citation(NamedTuple):
+    lines: list[Line]
+    year: str
+
+
+def research_of(body: Body, texts: list[str]) -> Found[tuple[str, ...]] | None:
     """`texts` are the person's lines, without the site's own and the papers."""
     for lines, entries in ((body.lines, body.entries), (body.side, body.side_entries)):
         if (found := labelled_topics(lines, entries, Label.RESEARCH)).topics:
@@ -45,13 +51,12 @@ def research_of(body: Body, texts: Sequence[str]) -> Found[tuple[str, ...]] | No
 
 def papers_of(body: Body) -> tuple[tuple[str, ...], set[int]]:
     """The newest papers, and the numbers of all the lines that cite one."""
-    citations = [c for section in _paper_sections(body) for c in _citations(section)]
-    citations = citations or [[line] for line in body.lines if _NUMBERED.match(line.text) and _CITED.search(line.text)]
-    texts = (" ".join(line.text for line in citation) for citation in citations)
-    dated = {text: max(years) for text in texts if (years := _YEAR.findall(text))}
-    newest = sorted(dated, key=dated.__getitem__, reverse=True)
-    papers = (_unnumbered(text) for text in newest if width(text) in _CITATION_WIDTH and not _NO_PAPER.search(text))
-    cited = {line.number for citation in citations for line in citation if not _TELLS_OF_WORK.search(line.text)}
+    citations = [citation for section in _paper_sections(body) for citation in _citations(section)]
+    citations = citations or [_Citation([line], _year(line)) for line in body.lines if _is_cited(line)]
+    newest = sorted(citations, key=lambda citation: citation.year, reverse=True)
+    texts = dict.fromkeys(" ".join(line.text for line in citation.lines) for citation in newest)
+    papers = (_unnumbered(text) for text in texts if width(text) in _CITATION_WIDTH and not _NO_PAPER.search(text))
+    cited = {line.number for each in citations for line in each.lines if not _TELLS_OF_WORK.search(line.text)}
     return tuple(islice(papers, MOST_PAPERS)), cited
 
 
@@ -77,21 +82,35 @@ def _paper_sections(body: Body) -> Iterator[list[Line]]:
             yield body.lines[entry.place + 1 : following.place if following else None]
 
 
-def _citations(section: Sequence[Line]) -> Iterator[list[Line]]:
-    """A citation ends with the line that has its year."""
+def _citations(section: Sequence[Line]) -> Iterator[_Citation]:
+    """A citation ends with the line that has its year. A list's item needs none, and may have it in a heading."""
     pending: list[Line] = []
-    for line in section:
+    heading_year = ""
+    for line, below in zip(section, [*section[1:], None], strict=False):
         if pending and (_NUMBERED.match(line.text) or not _in_one_item(pending[0], line)):
             pending = []
         pending = [*pending[1 - _CITATION_LINES :], line]
-        if _YEAR.search(line.text):
-            yield pending
+        year = _year(line)
+        is_item = pending[0].element.tag == "li" or _NUMBERED.match(pending[0].text)
+        is_whole = below is None or _NUMBERED.match(below.text) or not _in_one_item(pending[0], below)
+        if year and len(line.text) <= len("2020年:") and len(pending) == 1:
+            heading_year, pending = year, []
+        elif year or (is_item and is_whole and not is_link(line)):
+            yield _Citation(pending, year or heading_year)
             pending = []
+
+
+def _is_cited(line: Line) -> bool:
+    return bool(_NUMBERED.match(line.text) and _CITED.search(line.text) and _year(line))
+
+
+def _year(line: Line) -> str:
+    return max(_YEAR.findall(line.text), default="")
 
 
 def _in_one_item(first: Line, line: Line) -> bool:
     item = first.element.getparent()
-    if first.text.endswith((":", "：")):
+    if first.text.endswith((":", "：")) or first.element.tag in HEADINGS - {"h4"}:
         return False
     return (
         first.element is line.element
