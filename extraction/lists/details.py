@@ -9,7 +9,7 @@ from extraction.lists.captions import bare, is_unit, names_people
 from extraction.lists.roles import heading_role, own_role, role_in, role_under, says_only_staff
 from extraction.lists.tables import NAME_LABELS, Holds, label_holds
 from extraction.lists.witness import Sighting, Witness
-from extraction.page.emails import OwnAddresses, own_addresses, without_addresses
+from extraction.page.emails import OwnAddresses, addresses_in, own_addresses, without_addresses
 from extraction.page.labels import Label, entries_in
 from extraction.page.name_shapes import IDEOGRAPH, Shape
 from extraction.page.outline import Line
@@ -49,7 +49,9 @@ def describe(witness: Witness, sighting: Sighting) -> Observation:
         or _Said()
     )
     role, role_quote = _role(posts, headings, inner)
-    addresses = _addresses(witness, sighting, lines)
+    addresses = _addresses(
+        witness, sighting, [line for line in lines if line.text not in posts or addresses_in([line])]
+    )
     topics, topics_quote = topics_in(lines)
     supervises, supervises_quote = _supervises(lines, headings)
     department = _department(lines, inner)

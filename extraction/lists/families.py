@@ -1,6 +1,7 @@
 """Repeated structure: where most texts in one slot of the page look like names, the rest in that slot are names too."""
 
 import re
+from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable, Sequence
 from typing import NamedTuple
@@ -42,7 +43,7 @@ def find_families(
     """The mentions that stand in a slot of names, each with the largest such slot, largest first."""
     on_line = Counter(mention.line.number for mention in mentions)
     slots = {
-        line.number: _slots(line, layout, columns.get(line.number))
+        line.number: _slots(line, layout, columns.get(line.number), on_line[line.number] > 1)
         for line in lines
         if line.number in on_line or not _is_neutral(line)
     }
@@ -62,8 +63,11 @@ def find_families(
     for mention in mentions:
         own = slots[mention.line.number]
         keys_of_names = [key for key in own if key in shares]
-        if keys_of_names and (mention.shape >= Shape.FAIR or _is_vouched_for(mention, own, shares)):
-            families[max(keys_of_names, key=lambda key: len(likely[key]))].append(mention)
+        key = max(keys_of_names, key=lambda key: len(likely[key]), default=None)
+        if key and (
+            mention.shape >= Shape.FAIR or (_is_near(mention, likely[key]) and _is_vouched_for(mention, own, shares))
+        ):
+            families[key].append(mention)
     return sorted(families.values(), key=lambda family: (-len(family), family[0].line.number))
 
 
@@ -82,9 +86,9 @@ def _is_post(text: str) -> bool:
     )
 
 
-def _slots(line: Line, layout: Layout, headed: Column | None) -> Slots:
+def _slots(line: Line, layout: Layout, headed: Column | None, is_run: bool) -> Slots:
     element, parent, first = line.element, line.element.getparent(), line.pieces[0]
-    row = _row_in_block(line, layout)
+    row = "run" if is_run else _row_in_block(line, layout)
     column = ("column", line.path, row, layout.place(element))
     return Slots(
         inline=("inline", first.path, row),
@@ -126,6 +130,18 @@ def _is_list(found: list[Mention], size: int, layout: Layout, announced: bool) -
         return False
     known = sum(mention.shape is Shape.STRONG or mention.height > 1 for mention in found)
     return known >= _KNOWN_SHARE * len(found) or 2 * sum(is_corroborated(each, layout) for each in found) > len(found)
+
+
+def _is_near(mention: Mention, names: list[Mention]) -> bool:
+    """Next to a likely name at the same path, as measured by the list's own spacing."""
+    number = mention.line.number
+    reach = _NEAR * ((names[-1].line.number - names[0].line.number) // len(names) + 1)
+    index = bisect_left(names, number, key=lambda each: each.line.number)
+    beside = names[max(index - 1, 0) : index + 1]
+    return any(
+        each.line.path == mention.line.path and (len(names) < FEWEST or abs(each.line.number - number) <= reach)
+        for each in beside
+    )
 
 
 def _is_vouched_for(mention: Mention, own: Slots, shares: dict[Hashable, float]) -> bool:

@@ -13,9 +13,11 @@ from extraction.page.urls import link_url, without_fragment
 
 _TO_PROFILE = re.compile(
     r"(?i)主页|主頁|简介|簡介|简历|详[细情]|詳細|更多|查看|介绍|个人|홈페이지|상세|profil|perfil|home ?page|web ?(?:site|page)|\bweb\b|\bbio"
-    r"|\bmore\b|details|\bview\b|personal|\bcv\b|\bwww\b|^https?:"
+    r"|\bmore\b|details|^view$|personal|\bcv\b|\bwww\b|^https?:"
 )
 _NOT_A_PAGE = re.compile(r"(?i)\.(?:jpe?g|png|gif|webp|bmp|svg|vcf)$|/cdn-cgi/l/email-protection")
+_NUMBER = re.compile(r"(\d+)")
+_ARTICLE_DIGITS = 4
 _MOST_ELEMENTS = 300  # searched in one record
 _MOST_WRAPPERS = 12
 
@@ -24,6 +26,16 @@ def profile_link(mention: Mention, record: range, outline: Outline, layout: Layo
     """The link on the name, or else on what surrounds it, on the photo, or on words such as "Profile"."""
     urls = (_page_url(element, outline) for element in _clickables(mention, record, layout))
     return next(filter(None, urls), None)
+
+
+def article_key(url: str) -> str:
+    """One key for the addresses of one article in several columns, which differ only before its long number."""
+    parts = _NUMBER.split(url)
+    return (
+        "".join([*parts[:-2:2], *parts[-2:]])
+        if len(parts) > 3 and len(parts[-2]) >= _ARTICLE_DIGITS and "?" not in url
+        else url
+    )
 
 
 def _clickables(mention: Mention, record: range, layout: Layout) -> Iterator[Element]:

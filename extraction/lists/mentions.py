@@ -18,6 +18,7 @@ _BRACKET = r"[(（\[【][^()（）\[\]【】]{0,80}[)）\]】]"
 _HAN_ITEM = re.compile(rf"{_BRACKET}|[^\s、，,;；/|。()（）\[\]【】]+")
 _ALPHABETIC_ITEM = re.compile(rf"(?:{_BRACKET}|(?! and )[^,;|•·、])+")
 _INVERTED_ITEM = re.compile(rf"(?:{_BRACKET}|[^;|•])+")
+_GOES_ON = re.compile(r"/?[^\W\d_]|['’]\d\d$")
 _YEAR = re.compile(r"(?<![\d-])(?:19|20)\d\d(?!\d)")
 _BRIEF = 25  # characters after a name that are a remark, and not yet a sentence or a citation
 _TITLE_REACH = 60
@@ -94,11 +95,11 @@ def _cuts(line: Line, start: int) -> Iterator[tuple[int, bool]]:
 
 
 def _runs_on(lead: Lead) -> bool:
-    """`Ann Lee Professor of Law` is more often a chair than a person."""
-    word = lead.rest.partition(" ")[0].lstrip("/")
-    if IDEOGRAPH.match(lead.name) or IDEOGRAPH.match(word) or "@" in word:
+    """`Ann Lee Professor of Law` is more often a chair than a person. A degree or a bare "Prof" may follow a name."""
+    word = lead.rest.partition(" ")[0]
+    if IDEOGRAPH.match(lead.name) or IDEOGRAPH.match(word) or "@" in word or not _GOES_ON.match(word):
         return False
-    return word[:1].isalpha() and not (word == lead.rest and is_honorific(word))
+    return not (is_honorific(word.rstrip(",")) and (word == lead.rest or "." in word or not word.istitle()))
 
 
 def _is_citation(rest: str) -> bool:

@@ -83,5 +83,5 @@ def _patterns() -> dict[str, re.Pattern[str]]:
 
 def _pattern(entry: str) -> str:
     if IDEOGRAPH.match(entry):
-        return entry
+        return entry.replace("~", ".{0,4}")
     return rf"(?<![a-z]){entry[:-1]}" if entry.endswith("*") else rf"(?<![a-z]){entry}(?:e?s)?(?![a-z])"

@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
+from itertools import pairwise
 
 from extraction.lists.captions import is_caption, is_other_topic, names_people
 from extraction.lists.extents import Extents
@@ -43,7 +44,7 @@ class Selection:
         judged = {mention for family in found for mention in family}
         rest = [each for each in mentions if each not in judged and not self._is_field(each)]
         families += _by_path(self._stragglers(rest, [each for family in families for each in family], about_people))
-        return self._extents.of(_without_echoes(families))
+        return self._extents.of(_without_echoes(_without_transcriptions(families)))
 
     def _mentions(self) -> Iterator[Mention]:
         joined = {mention.line.number: mention for mention in split_mentions(self._layout, self._columns)}
@@ -101,7 +102,7 @@ class Selection:
             return False
         if not _in_one_script(mention, owner) or name_key(mention.name) == name_key(owner.name):
             return True
-        linked_alike = mention.anchor is not None and owner.anchor is not None and mention.anchor is not owner.anchor
+        linked_alike = mention.anchor is None or mention.anchor is not owner.anchor
         return not (
             _is_titled(mention)
             or self._is_second_column(mention)
@@ -145,6 +146,21 @@ class Selection:
         if not number or above.number in self._navigation or _is_menu_item(above, self._layout.lines[number]):
             return False
         return is_caption(above) and names_people(above.text)
+
+
+def _without_transcriptions(families: list[Family]) -> list[Family]:
+    """Where names come in pairs of two scripts, the second of each pair is the first again."""
+    everyone = sorted((each for family in families for each in family), key=lambda each: each.line.number)
+    seconds = {
+        second
+        for first, second in pairwise(everyone)
+        if _in_one_script(first, everyone[0])
+        and not _in_one_script(first, second)
+        and second.line.number - first.line.number <= 2
+    }
+    if len(seconds) < max(2, _FIELD_SHARE * (len(everyone) - len(seconds))):
+        return families
+    return [kept for family in families if (kept := [each for each in family if each not in seconds])]
 
 
 def _without_echoes(families: list[Family]) -> list[Family]:

@@ -13,6 +13,9 @@ _LONGEST_TAB = 40
 _MOST_TABS = 30
 _CLIMB = 3  # levels between a strip and the element that also holds its panels
 _TAB_TAGS = frozenset(["li", "a", "span", "button", "div", "label", "dd", "td"])
+_PANEL_TAGS = frozenset(
+    ["div", "section", "article", "ul", "ol", "dl", "table", "tbody"]
+)  # the rest are only jumped to
 _POINTERS = ("aria-controls", "data-target", "data-bs-target", "href")
 
 
@@ -72,7 +75,10 @@ def _tabs(strip: Element, layout: Layout, by_id: dict[str, Element]) -> list[Tab
 
 def _named_panel(item: Element, by_id: dict[str, Element]) -> Element | None:
     pointers = (element.get(name, "").rpartition("#")[2] for element in item.iter() for name in _POINTERS)
-    return next((by_id[pointer] for pointer in pointers if pointer and pointer in by_id), None)
+    return next(
+        (by_id[pointer] for pointer in pointers if pointer and pointer in by_id and by_id[pointer].tag in _PANEL_TAGS),
+        None,
+    )
 
 
 def _panels_in_order(strip: Element, count: int) -> list[Element | None]:
@@ -81,6 +87,6 @@ def _panels_in_order(strip: Element, count: int) -> list[Element | None]:
         following = [each for each in element.itersiblings() if each.tag not in ("script", "style", "br")]
         options = [following, list(following[0])] if following else []
         for panels in options:
-            if len(panels) == count and len({panel.tag for panel in panels}) == 1 and panels[0].tag not in ("li", "tr"):
+            if len(panels) == count and len({panel.tag for panel in panels}) == 1 and panels[0].tag in _PANEL_TAGS:
                 return list(panels)
     return []

@@ -9,7 +9,7 @@ from itertools import groupby
 from extraction.lists.captions import is_other_topic, names_people
 from extraction.lists.families import FEWEST, is_corroborated
 from extraction.lists.headings import Heading, Headings, page_headings
-from extraction.lists.links import profile_link
+from extraction.lists.links import article_key, profile_link
 from extraction.lists.mentions import Mention, mentions_in
 from extraction.lists.selection import Selection
 from extraction.lists.tables import columns_of
@@ -22,6 +22,7 @@ from extraction.page.name_shapes import Shape
 from extraction.page.names import find_name, name_key
 from extraction.page.outline import Line, Outline
 
+_NAMESAKE_SHARE = 0.1  # more names than this with two links are people listed twice, not namesakes
 _TOPIC_REACH = 8  # lines between a heading such as "Seminars" and the first name that it explains away
 
 
@@ -52,7 +53,7 @@ class Witness:
         taken = navigation.union(*records.values(), *(column.header.lines for column in self.columns.values()))
         self.tab_strips = tab_strips(outline, layout, taken)
         self.headings = Headings(outline, layout, taken, [each.line.number for each in mentions], self.tab_strips)
-        self.sightings = [self._sighting(mention, records[mention]) for mention in self._listed(mentions)]
+        self.sightings = self._relisted([self._sighting(each, records[each]) for each in self._listed(mentions)])
         self.stated_total = stated_total(line for line in outline.lines if line.number not in taken)
 
     def headings_above(self, line: int) -> tuple[int, ...]:
@@ -93,6 +94,20 @@ class Witness:
     def _sighting(self, mention: Mention, record: range) -> Sighting:
         link = profile_link(mention, record, self.outline, self.layout)
         return Sighting(mention.name, mention.line.number, record, f"{mention.line.path:08x}", mention, link)
+
+    def _relisted(self, sightings: list[Sighting]) -> list[Sighting]:
+        """A CMS may give one person a link of their own under each discipline, which must not make two people."""
+        first_links: dict[tuple[str, str], str | None] = {}
+        links: dict[tuple[str, str], set[str]] = defaultdict(set)
+        for index, each in enumerate(sightings):
+            if each.link:
+                link = first_links.setdefault((name_key(each.name), article_key(each.link)), each.link)
+                sightings[index] = replace(each, link=link)
+                links[name_key(each.name), each.group].add(link or "")
+        if sum(len(found) > 1 for found in links.values()) < max(FEWEST, _NAMESAKE_SHARE * len(links)):
+            return sightings
+        sections = ((each, self.headings.above(each.line)[-1:]) for each in sightings)
+        return [replace(each, group=f"{each.group}/{above[0].start}") if above else each for each, above in sections]
 
     def _record_around(self, line: Line) -> range:
         """The largest element around the line that holds no other record, and no second line like this one."""

@@ -25,7 +25,7 @@ _NOT_ASCII = re.compile(r"[^\x00-\x7f]")
 _HIGH_RUNS = re.compile(rb"[\x80-\xff]+")
 # UTF-8 that was once read as Latin-1 and saved again. It leaves control characters that no real text has.
 _TWICE_ENCODED = re.compile("[\xc2-\xdf][\x80-\xbf]|[\xe0-\xef][\x80-\xbf]{2}")
-_SURELY_TWICE = re.compile(rb"\xc3[\x82-\xaf]\xc2[\x80-\x9f]|\xc3\x83\xc2[\xa0-\xbf]")
+_SURELY_TWICE = re.compile(rb"\xc3[\x82-\xaf]\xc2[\x80-\x9f]|\xc3[\x82\x83]\xc2[\xa0-\xbf]")
 # A few broken bytes, as where a CMS cuts a summary in mid-character, don't disprove an encoding.
 _TOLERATED_DAMAGE = 0.03
 

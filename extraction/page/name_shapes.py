@@ -90,9 +90,9 @@ def _han(name: str) -> Shape:
 
 
 def _korean(name: str) -> Shape:
-    if not 2 <= len(name) <= 5 or common_word_at(name) is not None:
-        return Shape.NONE
     surnames = word_set("surnames-korean")
+    if not 2 <= len(name) <= 5 or common_word_at(name) is not None:
+        return Shape.WEAK if len(name) == 3 and name[0] in surnames else Shape.NONE
     if (len(name) == 3 and name[0] in surnames) or name[:2] in surnames:
         return Shape.STRONG
     return Shape.FAIR if len(name) == 2 and name[0] in surnames else Shape.WEAK
@@ -107,10 +107,7 @@ def _alphabetic(words: list[str]) -> Shape:
     if common:
         if known and len(common) == 1 and is_word_surname(common[0]):
             return Shape.FAIR
-        possible = (
-            len(common) == 1 and len(words) > 1 and (known or common[0] != words[0] or is_word_surname(common[0]))
-        )
-        return Shape.WEAK if possible else Shape.NONE
+        return Shape.WEAK if len(common) == 1 and len(words) > 1 else Shape.NONE
     if len(words) == 1:
         return Shape.WEAK if len(words[0]) > 3 else Shape.NONE
     return Shape.STRONG if known else Shape.FAIR

@@ -146,12 +146,13 @@ def _split_alphabetic(text: str) -> Lead:
     start = _past_honorifics(words, 0)
     stop = _past_name(words, start)
     name, honorifics = words[start:stop], words[:start]
-    if len(name) == 1 and words[stop + 1 : stop + 2] == [","] and words[stop].islower():
-        name, stop = words[start : stop + 1], stop + 1  # the second of two surnames, typed in lower case
+    if _ends_in_lower_case(name, words, stop):
+        name, stop = words[start : stop + 1], stop + 1
     if name and words[stop : stop + 1] == [","]:
         given_start = _past_honorifics(words, stop + 1)
         given_stop = _past_name(words, given_start, least=1)
-        if _is_inverted(name, words[given_start:given_stop]):
+        ends_there = len(name) == 1 or _is_last(words, given_stop - 1) or is_honorific(words[given_stop])
+        if ends_there and _is_inverted(name, words[given_start:given_stop]):
             name, stop = words[given_start:given_stop] + name, given_stop
             honorifics += words[start + len(name) - (given_stop - given_start) + 1 : given_start]
     rest = text[spots[stop - 1].end() :] if stop else text
@@ -191,12 +192,25 @@ def _past_name(words: list[str], start: int, least: int = 2) -> int:
     return stop
 
 
+def _ends_in_lower_case(name: list[str], words: list[str], stop: int) -> bool:
+    """A last word that was typed without its capital: `Ruiz soto, Ana`, `Ravi Kiran babu`."""
+    if not name or stop >= len(words) or not _is_last(words, stop) or (len(name) == 1 and stop + 1 == len(words)):
+        return False
+    word = words[stop]
+    return word.isalpha() and word.islower() and len(word) > 3 and not is_common_word(word) and not is_honorific(word)
+
+
 def _is_last(words: list[str], index: int) -> bool:
     return words[index + 1 : index + 2] in ([], [","])
 
 
 def _is_inverted(before: list[str], after: list[str]) -> bool:
-    if not after or len(after) > 4 or is_common_word(after[0]) or after[0].rstrip(".") in ("Jr", "Sr", "II", "III"):
+    if (
+        not after
+        or len(after) > 4
+        or (is_common_word(after[0]) and not is_word_surname(after[0]))
+        or after[0].rstrip(".") in ("Jr", "Sr", "II", "III")
+    ):
         return False
     surnames = [word for word in before if not is_particle(word) and word.rstrip(".") not in ("Jr", "Sr", "II", "III")]
     if len(surnames) <= 1:

@@ -18,15 +18,16 @@ _HAS_ROWS = re.compile(r"""\[\s{0,200}\{|"Person\"""")
 _DATA_START = re.compile(r"""[=(:]\s{0,20}(\[\s{0,200}\{|\{\s{0,200}["'])|^\s{0,200}([\[{])""")
 _MOST_TRIES = 20  # in one script, each of which may read to its end
 _LONGEST_VALUE = 600
+_SHORT_VALUE = 40  # a title or an address; biographies come after them
 _NAME_SHARE = 0.6
-_NAME_KEY = re.compile(r"(?i)name|title|^xm$|姓名|标题|^nom")
+_NAME_KEY = re.compile(r"(?i)name|title|\bxm$|姓名|标题|^nom")
 _OTHERS_KEY = re.compile(
     r"(?i)author|creat|publish|edit|review|modif|updat|user(?!_?name)|comment|performer|founder|speaker"
 )
 _LINK_KEY = re.compile(r"(?i)url|link|href|homepage")
 _PICTURE_KEY = re.compile(r"(?i)img|image|pic|photo|avatar|thumb|icon")
 _RESEARCH_KEY = re.compile(r"(?i)research|interest|direction|expertise|knowsAbout|yjfx|yjly|研究")
-_NOT_PROSE = re.compile(r"[\W\d_]*|(?:https?:)?/\S*|[\w-]*\d[\w-]*|[a-z_]+|\S+\.(?:html?|jpe?g|png)", re.ASCII)
+_NOT_PROSE = re.compile(r"[\W\d_]*|(?:https?:)?/\S*|[\w-]*\d[\w-]*|[a-z_]+|[A-Z]|\S+\.(?:html?|jpe?g|png)", re.ASCII)
 _MARKUP = re.compile(r"<[^<>]{0,500}>|&nbsp;|[\ud800-\udfff\ufffe\uffff]")
 
 
@@ -72,7 +73,7 @@ def _tables(script: str) -> Iterator[list[Row]]:
             pending += [inner for key, inner in reversed(value.items()) if not _OTHERS_KEY.search(key)]
         elif isinstance(value, list):
             pending += value[::-1]
-            yield [row for row in value if isinstance(row, dict) and "@type" not in row]
+            yield [_flat(row) for row in value if isinstance(row, dict) and "@type" not in row]
     yield [person for person in people if len(people) > 1 or "jobTitle" in person or "email" in person]
 
 
@@ -99,11 +100,23 @@ def _as_list(rows: list[Row], name_key: str) -> Element:
         links = (_text(value) for key, value in row.items() if _LINK_KEY.search(key) and not _PICTURE_KEY.search(key))
         link = etree.SubElement(etree.SubElement(item, "div"), "a", href=next(filter(None, links), ""))
         link.text = _text(row.get(name_key))
-        for key, value in row.items():
-            text = _text(value).removeprefix("mailto:")
-            if key != name_key and key[:1] != "@" and not _OTHERS_KEY.search(key) and not _NOT_PROSE.fullmatch(text):
-                etree.SubElement(item, "p").text = f"Research interests: {text}" if _RESEARCH_KEY.search(key) else text
+        for text in sorted(_details(row, link.text), key=lambda text: len(text) > _SHORT_VALUE):
+            etree.SubElement(item, "p").text = text
     return people
+
+
+def _details(row: Row, name: str) -> Iterator[str]:
+    """Keys mean nothing to a reader, so only research gets a label; titles and addresses are known by their text."""
+    for key, value in row.items():
+        text = _text(value).removeprefix("mailto:")
+        if text != name and key[:1] != "@" and not _OTHERS_KEY.search(key) and not _NOT_PROSE.fullmatch(text):
+            yield f"Research interests: {text}" if _RESEARCH_KEY.search(key) else text
+
+
+def _flat(row: Row) -> Row:
+    """With the fields of its own inner objects, where a CMS keeps the custom ones."""
+    inner = ((key, value) for key, value in row.items() if isinstance(value, dict) and not _OTHERS_KEY.search(key))
+    return row | {f"{key}.{name}": each for key, value in inner for name, each in value.items() if name[:1] != "@"}
 
 
 def _text(value: object) -> str:
