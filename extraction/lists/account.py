@@ -8,11 +8,14 @@ from extraction.gaps import Gap, GapKind
 from extraction.lists.chunks import Find
 from extraction.lists.decision import Verdict, judge_group
 from extraction.lists.details import describe
+from extraction.lists.entries import site_roster
 from extraction.lists.finds import newcomers, with_details, with_role
 from extraction.lists.overruling import RoleJudge
+from extraction.lists.pruning import lead_shape
 from extraction.lists.splitter import Step
 from extraction.lists.witness import Sighting, Witness
-from extraction.page.names import name_key
+from extraction.page.name_shapes import Shape
+from extraction.page.names import clean_name, name_key
 from extraction.page.titles import find_rank
 from extraction.records import Action, Decision, ListReading, Observation, ReaderName
 
@@ -25,7 +28,7 @@ _ROLES_REFUSED = Verdict(Action.FALL_BACK, "the model gives nearly everyone one 
 
 def account_for(steps: Sequence[Step], witness: Witness) -> ListReading:
     described = {sighting: describe(witness, sighting) for sighting in witness.sightings}
-    finds = {find.sighting: find for step in reversed(steps) for find in step.grounded.finds}
+    finds = {find.sighting: find for step in steps for find in step.grounded.finds}
     fallen = {sighting for step in steps for sighting in step.fallen}
     pause = next((step.pause for step in steps if step.pause), None)
     decisions = [_step_decision(step) for step in steps]
@@ -40,7 +43,7 @@ def account_for(steps: Sequence[Step], witness: Witness) -> ListReading:
     recast, role_decisions = _roles(people, finds, witness)
     return ListReading(
         observations=tuple((people | recast).values()),
-        decisions=(*decisions, *role_decisions),
+        decisions=(*decisions, *role_decisions, *_roster_decision(people, witness)),
         gaps=_unread(steps, witness),
         pause=pause,
     )
@@ -103,6 +106,15 @@ def _group_decision(place: str, verdict: Verdict, sightings: list[Sighting]) -> 
 def _role_decision(verdict: Verdict, finds: list[Find]) -> Decision:
     text = "\n".join(f"{find.sighting.name}: {find.candidate.role}" for find in finds)
     return _decision("roles" if verdict is _ROLES_TAKEN else "roles refused", verdict, text=text)
+
+
+def _roster_decision(people: People, witness: Witness) -> Iterator[Decision]:
+    listed = {name_key(person.name) for person in people.values()}
+    texts = (witness.outline.lines[number].text for number in sorted(site_roster(witness)))
+    names = (clean_name(text) for text in texts if lead_shape(text) is Shape.STRONG)
+    if others := tuple(name for name in names if name_key(name) not in listed):
+        reason = "these names stand only in the site's navigation, and the page has a list of its own"
+        yield Decision(chunk="menu", action=Action.DROP, reason=reason, reader=ReaderName.BUILT_IN, dropped=others)
 
 
 def _decision(place: str, verdict: Verdict, **details: Any) -> Decision:

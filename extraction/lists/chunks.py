@@ -10,7 +10,7 @@ from functools import cached_property
 from math import ceil
 from typing import NamedTuple
 
-from extraction.lists.entries import Entry, entries_of
+from extraction.lists.entries import Entry, Row, entries_of
 from extraction.lists.pruning import bare, lead_shape, opening
 from extraction.lists.witness import Sighting, Witness
 from extraction.model.question import Candidate, Question
@@ -21,6 +21,7 @@ _FILL = 0.8  # of the limit, to leave room for people whom the witness missed
 _BYTES = 7_000  # about 2,000 tokens: with its answer, that fits the 4,096 that local servers start with
 _LOOSE_ENTRIES = 150  # each may be a person whom the witness missed
 _CALLS = 32  # for one first chunk and all that it leads to: enough to halve it four times
+_MOST_PARTS = 8  # so that each is left calls enough to split again
 _RUN_OF_NAMES = 3  # fewer likely names at one DOM path are a contact or a byline
 
 
@@ -31,6 +32,7 @@ class Find(NamedTuple):
     entry: Entry
     candidate: Candidate
     witnessed: bool
+    context: tuple[Row, ...] = ()  # where their values may stand
 
 
 @dataclass(frozen=True)
@@ -82,8 +84,11 @@ class Chunk:
     def after(self, finds: Iterable[Find]) -> "Chunk":
         return replace(self, finds=(*self.finds, *finds))
 
-    def split(self, count: int) -> list["Chunk"]:
-        return self._children(_parts(self.entries, max(2, ceil(count / _people(self.limit)))), Action.SPLIT)
+    def split(self, count: int, reached: int) -> list["Chunk"]:
+        """Into parts that should fit: under the limit, and under what a cut-off answer `reached`."""
+        people = max(count, sum(entry.people for entry in self.entries))
+        parts = ceil(people / _people(min(self.limit, reached or self.limit)))
+        return self._children(_parts(self.entries, min(max(2, parts), _MOST_PARTS)), Action.SPLIT)
 
     def split_for_the_rest(self) -> list["Chunk"]:
         return self._children(_parts(self.entries, 2), Action.KEEP_AND_SPLIT)
@@ -119,21 +124,20 @@ def _filled(entries: Sequence[Entry], limit: int) -> Iterator[tuple[Entry, ...]]
     part: list[Entry] = []
     people = size = loose = 0
     for entry in entries:
-        more_people = len(entry.sightings) + entry.likely
         more_size, more_loose = len(entry.text.encode()), not entry.sightings
-        too_many = people + more_people > _people(limit) or loose + more_loose > _LOOSE_ENTRIES
+        too_many = people + entry.people > _people(limit) or loose + more_loose > _LOOSE_ENTRIES
         if part and (too_many or size + more_size > _BYTES):
             yield tuple(part)
             part, people, size, loose = [], 0, 0, 0
         part.append(entry)
-        people, size, loose = people + more_people, size + more_size, loose + more_loose
+        people, size, loose = people + entry.people, size + more_size, loose + more_loose
     if part:
         yield tuple(part)
 
 
 def _parts(entries: tuple[Entry, ...], count: int) -> list[tuple[Entry, ...]]:
-    """Parts with like numbers of the witness's people, or of entries where it sees too few to go by."""
-    starts = [index for index, entry in enumerate(entries) if entry.sightings]
+    """Parts with like numbers of people, or of entries where code sees too few people to go by."""
+    starts = [index for index, entry in enumerate(entries) if entry.people]
     if len(starts) < count:
         starts = list(range(len(entries)))
     cuts = sorted({starts[len(starts) * part // count] for part in range(1, count)} - {0})

@@ -9,10 +9,12 @@ from itertools import pairwise
 
 from extraction.lists.pruning import abridged, bare, clauses, is_enumeration, lead_shape, opening, wrapped
 from extraction.lists.witness import Sighting, Witness
+from extraction.page.menus import navigation_lines
 from extraction.page.name_shapes import Shape
 from extraction.page.outline import Line
 
 _RECORD_LINES = 20  # a longer record may hold people whom the witness missed, so it must be possible to cut it
+_OWN_LIST = 2  # people; one alone may be the contact on a page whose list is its menu
 _NAME_REACH = 2_000  # characters from one name in a line to the next
 
 
@@ -52,13 +54,17 @@ class Entry:
         """How many of those begin with what is almost surely a name."""
         return sum(lead_shape(slot) is Shape.STRONG for slot in self.slots)
 
+    @property
+    def people(self) -> int:
+        return len(self.sightings) + self.likely
+
 
 def entries_of(witness: Witness) -> list[Entry]:
     lines = witness.outline.lines
     sighted: dict[int, list[Sighting]] = defaultdict(list)
     for sighting in witness.sightings:
         sighted[sighting.line].append(sighting)
-    headings_above, menus = _headings(witness), _nameless_menu_lines(witness)
+    headings_above, menus = _headings(witness), _nameless_menu_lines(witness) | site_roster(witness)
     entries: list[Entry] = []
     for span in _spans(len(lines), sighted):
         named = next((number for number in span if number in sighted), None)
@@ -68,6 +74,15 @@ def entries_of(witness: Witness) -> list[Entry]:
             line = lines[span.start]
             entries += [Entry((row,), headings_above(line.number)) for row in _rows(line, bare(line.text))]
     return entries
+
+
+def site_roster(witness: Witness) -> frozenset[int]:
+    """The site's navigation, on a page that has a list of its own. Its drop-downs often name every colleague.
+
+    A model would put them all under this page's heading, be it "Retired". So they are left out, and that is reported.
+    """
+    own_list = sum(sighting.line not in witness.menus for sighting in witness.sightings) >= _OWN_LIST
+    return navigation_lines(witness.layout) if own_list else frozenset()
 
 
 def _headings(witness: Witness) -> Callable[[int], tuple[Row, ...]]:

@@ -7,11 +7,12 @@ from functools import cached_property
 from itertools import islice, takewhile
 
 from extraction.lists.chunks import Chunk, Find
-from extraction.lists.entries import Entry
+from extraction.lists.entries import Entry, Row
 from extraction.lists.pruning import clauses
 from extraction.lists.roles import role_in
 from extraction.lists.witness import Sighting, Witness
 from extraction.model.question import Candidate, Reply
+from extraction.page.name_shapes import IDEOGRAPH
 from extraction.page.names import clean_name, could_be_name, find_name, name_key, split_name
 from extraction.page.text import squeeze
 from extraction.page.titles import find_title
@@ -46,8 +47,9 @@ def ground(reply: Reply, chunk: Chunk, witness: Witness) -> Grounded:
             grounded.discarded.append(_note("name", candidates[0].name))
     peopled = {find.entry for find in (*chunk.finds, *finds)}
     for find in finds:
-        candidate, discarded = _shown(find, _own_text(find, chunk, peopled))
-        grounded.finds.append(find._replace(candidate=candidate))
+        own = _own_rows(find, chunk, peopled)
+        candidate, discarded = _shown(find, own)
+        grounded.finds.append(find._replace(candidate=candidate, context=(*own, *find.entry.headings)))
         grounded.discarded += discarded
     return grounded
 
@@ -86,8 +88,19 @@ class _Places:
                 yield variant, entry, True
                 continue
             line = _line_with(name, entry, following)
-            if line is not None and (could_be_name(name) or self._stands_among_names(name, line)):
+            if line is not None and (owner := self._transcribed(name, line, entry)):
+                yield owner, entry, True
+            elif line is not None and (could_be_name(name) or self._stands_among_names(name, line)):
                 yield self._earlier.get((entry, name_key(name))) or self._witness.sight(name, line), entry, False
+
+    def _transcribed(self, name: str, line: int, entry: Entry) -> Sighting | None:
+        """The person whose record gives their name in a second script. A neighbour would be at their own DOM path."""
+        for owner in entry.sightings:
+            is_neighbour = self._witness.outline.lines[line].path == owner.mention.line.path
+            own_place = not owner.mention.pieces if line == owner.line else not is_neighbour
+            if own_place and could_be_name(name) and bool(IDEOGRAPH.match(name)) != bool(IDEOGRAPH.match(owner.name)):
+                return owner
+        return None
 
     def _stands_among_names(self, name: str, number: int) -> bool:
         """A rare name may look like a common word, but a title or a heading doesn't stand where the names do."""
@@ -139,15 +152,15 @@ def _likeliest(namesakes: Sequence[Candidate], index: int, entry: Entry) -> Cand
     return fitting[0] if fitting and in_order not in fitting else in_order
 
 
-def _own_text(find: Find, chunk: Chunk, peopled: set[Entry]) -> str:
+def _own_rows(find: Find, chunk: Chunk, peopled: set[Entry]) -> list[Row]:
     following = islice(chunk.entries, chunk.entries.index(find.entry) + 1, None)
     nearby = takewhile(lambda entry: not entry.sightings and entry not in peopled, islice(following, _NEARBY_ENTRIES))
-    return "\n".join(entry.text for entry in (find.entry, *nearby))
+    return [row for entry in (find.entry, *nearby) for row in entry.rows]
 
 
-def _shown(find: Find, own_text: str) -> tuple[Candidate, list[str]]:
+def _shown(find: Find, own_rows: list[Row]) -> tuple[Candidate, list[str]]:
     """The candidate with only the values that the page shows for them, and a note of each other value."""
-    candidate, own, name = find.candidate, squeeze(own_text), squeeze(find.sighting.name)
+    candidate, own, name = find.candidate, squeeze("".join(row.text for row in own_rows)), squeeze(find.sighting.name)
 
     def stands(value: str, text: str = own) -> bool:
         return len(value) <= _LONGEST_VALUE and squeeze(value) not in name and squeeze(value) in text

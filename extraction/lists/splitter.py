@@ -51,7 +51,7 @@ async def _read_chunk(chunk: Chunk, witness: Witness, model: ModelReader) -> lis
     verdict = decide(facts)
     match verdict.action:
         case Action.SPLIT:
-            grounded, children = Grounded(), chunk.split(facts.count)
+            grounded, children = Grounded(), chunk.split(facts.count, reply.reached)
         case Action.ASK_UNLIMITED:
             children = [chunk.after(grounded.finds).unlimited()]
         case Action.ASK_LEFT_OVERS:

@@ -39,7 +39,7 @@ def _read(answer: Answer) -> Reply:
         case Finish.REFUSED:
             return Reply(usable=False, problem="the provider refused this text")
         case Finish.LENGTH:
-            return Reply(cut_off=True, problem="the answer was cut off")
+            return Reply(cut_off=True, reached=answer.content.count('"name"'), problem="the answer was cut off")
         case Finish.UNREAD:
             return Reply(cut_off=True, problem="the text was more than the model can read")
     if len(answer.content) > limits.ANSWER_CHARACTERS:

@@ -48,6 +48,7 @@ class Reply(Frozen):
     count: int = 0
     candidates: tuple[Candidate, ...] = ()
     cut_off: bool = False
+    reached: int = 0  # how many candidates a cut-off answer had room for
     answer_key: str | None = None
     problem: str = ""
 

@@ -221,6 +221,21 @@ def test_pruning_removes_nobody_whom_the_witness_missed(blind_witness, body):
     assert names(read(body, faithful)[0]) == NAMES[:50]
 
 
+def test_colleagues_in_the_sites_menu_are_not_put_under_this_pages_heading():
+    items = "".join(f'<li><a href="/{word}">{word}</a></li>' for word in ("首页", "学院概况", "新闻动态", "联系我们"))
+    menu = f'<ul>{items}<li><a href="/people">师资队伍</a>{links(NAMES[:9])}</li></ul>'
+    reading, sent = read(f"{menu}<h2>退休教师</h2>{cards(NAMES[6:12])}", faithful)
+    assert names(reading) == shown(sent[0]) == NAMES[6:12]
+    assert (reading.decisions[-1].chunk, reading.decisions[-1].dropped) == ("menu", tuple(NAMES[:6]))
+    assert names(read(menu, faithful)[0]) == NAMES[:9]
+
+
+def test_a_name_in_a_second_script_is_the_same_person():
+    spellings = ["Mingwei Wang", "Mingwei Li", "Mingwei Zhang", "Mingfang Wang"]
+    body = "".join(f"<li><h3>{name}</h3><p>{other}</p></li>" for name, other in zip(NAMES, spellings, strict=False))
+    assert names(read(f"<h2>教授</h2><ul>{body}</ul>", lambda *_: answer(*spellings, NAMES[0]))[0]) == NAMES[:4]
+
+
 def test_where_the_witness_is_blind_a_skipped_line_is_still_asked_about(blind_witness):
     blind_witness.update(NAMES)
     reading, sent = read(links(NAMES[:9]), lambda system, user: answer(*shown(user)[:7]))

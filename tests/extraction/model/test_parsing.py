@@ -65,7 +65,7 @@ def test_an_unknown_role_is_left_to_code():
 
 
 def test_a_cut_off_answer_names_nobody_even_if_it_parses():
-    assert read(GOOD, Finish.LENGTH) == Reply(cut_off=True, answer_key="k", problem="the answer was cut off")
+    assert read(GOOD, Finish.LENGTH) == Reply(cut_off=True, reached=1, answer_key="k", problem="the answer was cut off")
 
 
 KEYS = st.sampled_from(["candidate_count", "candidates", "name", "role", "title", "email", "research"])
