@@ -18,7 +18,8 @@ _PARTS = re.compile(
     r"[|｜:：;；_>»·•©@()（）\[\]【】/，。]|\s[-–—]+\s|--|——|[-–—](?=[^\x00-\u2fff])|\d[\d\s,–-]*|(?<=\w{5})\."
 )
 _COMMA_OR_AT = re.compile(r",|\sat\s")
-_SPACE_OR_LATIN = re.compile(r"[\x00-\x7f]+")
+_ASCII = re.compile(r"[\x00-\x7f]+")
+_STREET = re.compile(r"地址\s?[:：]?\s?\S*")
 _LATIN = re.compile(r"[A-Za-z]+")
 _UNSPACED = re.compile(
     r"(?P<university>[^\W\d]{2,14}?(?:大学|大學|대학교)(?!院)|[^\W\d]{2,8}?[学學]院(?=[^\W\d]{2,14}?(?:[学學]院|系)))?"
@@ -41,7 +42,7 @@ def affiliation_in(statements: Iterable[str]) -> Affiliation:
     """Each field is from the first statement that has it, in that statement's own words."""
     found: dict[str, str] = {}
     for statement in (statement for statement in statements if len(statement) <= _LONGEST_LINE):
-        for part in _PARTS.split(_around().sub("|", statement)):
+        for part in _PARTS.split(_around().sub("|", _STREET.sub("|", statement))):
             for field, name in _unspaced_names(part) if is_unspaced(part) else _spaced_names(part):
                 found.setdefault(field, name)
     return Affiliation(**found)
@@ -62,7 +63,7 @@ def _statements(outline: Outline) -> Iterator[str]:
 
 
 def _unspaced_names(part: str) -> Iterator[tuple[str, str]]:
-    for run in _SPACE_OR_LATIN.split(part):
+    for run in _ASCII.split(part):
         names = _UNSPACED.match(run)
         for field, name in names.groupdict().items() if names else ():
             if name and not _NAMELESS.match(name):
@@ -89,7 +90,7 @@ def _clauses(part: str) -> list[str]:
 
 
 def _goes_on(whole: str, clause: str) -> bool:
-    is_campus = fold(whole).startswith("university of") and whole.count(",") == 1 and len(clause.split()) <= 2
+    is_campus = "university of" in fold(whole) and whole.count(",") == 1 and len(clause.split()) <= 2
     return clause.istitle() if is_campus else " and " in f" {clause}" or "&" in clause
 
 

@@ -40,17 +40,27 @@ def label_of(text: str) -> Label:
         return Label.INITIAL
     if label and not _pattern("section", "people", "beside").sub("", label).strip():
         return _pure_label(label)
+    if label.endswith(entries("list-links", "unit")) and not label.endswith(entries("list-links", "not-unit")):
+        return Label.UNIT
     if not label or _pattern("other").search(label):
         return Label.OTHER
     if _pattern("people").search(label):
         return Label.MIXED
-    is_unit = label.endswith(entries("list-links", "unit")) if is_unspaced(label) else _pattern("unit").search(label)
-    return Label.UNIT if is_unit else Label.UNKNOWN
+    is_group = label.endswith(entries("list-links", "group")) if is_unspaced(label) else _pattern("group").search(label)
+    return Label.UNIT if is_group else Label.UNKNOWN
 
 
 def names_everyone(text: str) -> bool:
     """Whether it speaks of the teachers as a body (教师名录, Robotics Faculty), and not of a rank or of one person."""
-    return bool(_pattern("body").search(_words(text))) and not _pattern("part").search(_words(text))
+    label = _words(text[:LONGEST_LABEL])
+    *before, after = _pattern("body").split(label)
+    return (
+        bool(before) and not _pattern("section", "beside").sub("", after).strip() and not _pattern("part").search(label)
+    )
+
+
+def heads_other_matter(text: str) -> bool:
+    return len(text) <= LONGEST_LABEL and bool(_pattern("elsewhere").search(_words(text)))
 
 
 def is_unspaced(text: str) -> bool:

@@ -9,10 +9,11 @@ from extraction import limits
 from extraction.page.outline import Element, Outline
 from extraction.page.text import plain
 from extraction.page.urls import web_url, without_fragment
-from extraction.site.labels import LONGEST_LABEL, Label, label_of
+from extraction.site.labels import LONGEST_LABEL, Label, heads_other_matter, label_of
 from extraction.site.scope import Place, place_of
 
 _CLIMB = 5  # levels from a label up to its menu: span, a, td, tr, table
+_SHORT_MENU = 10  # links
 _SCRIPTED = re.compile(r"""(?:location(?:\.href)?\s{0,3}=|open\()\s{0,3}["']([^"']{1,2000})["']""")
 
 
@@ -46,6 +47,11 @@ class Links:
                 return around, links
         return None
 
+    def is_under_other_matter(self, link: Link) -> bool:
+        """Whether it stands in a short menu that a heading such as "Jobs" opens."""
+        menus = (around for around in _around(link.element) if len(self._below[around]) <= _SHORT_MENU)
+        return any(heads_other_matter(first_text(menu)) and not is_flat(menu) for menu in menus)
+
     def has_profiles(self, element: Element) -> bool:
         return element in self._with_profiles
 
@@ -63,6 +69,11 @@ class Links:
         self.all.append(link)
         for around in _around(element):
             self._below.setdefault(around, []).append(link)
+
+
+def is_flat(menu: Element) -> bool:
+    """Whether its first link is a neighbour of the rest, and no heading."""
+    return menu.tag in ("ul", "ol", "tr", "nav", "body", "html")
 
 
 def short_text(element: Element) -> str:

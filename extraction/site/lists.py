@@ -9,11 +9,12 @@ from extraction.page.outline import Outline
 from extraction.page.text import plain
 from extraction.page.urls import web_url, without_fragment
 from extraction.site.labels import Label, is_unspaced, label_of, names_everyone
-from extraction.site.links import Link, Links, first_text
+from extraction.site.links import Link, Links, first_text, is_flat
 from extraction.site.scope import (
     Place,
     department_root,
     is_about_people,
+    is_narrowed_to,
     is_no_list,
     is_shared_host,
     language_of,
@@ -64,7 +65,7 @@ def _candidates(outline: Outline, links: Links, people: int) -> Iterator[Link]:
     is_titled_list = any(label_of(part) in _PEOPLE_LABELS for part in _TITLE_PARTS.split(outline.title))
     # From the list itself, the way up to "People" leads only to the lists beside it, which its own menu shows.
     plain_labels = (Label.LIST,) if people and _is_whole_list(outline.title) else _PEOPLE_LABELS
-    named = [link for link in links.all if link.label in plain_labels]
+    named = [link for link in links.all if link.label in plain_labels and not links.is_under_other_matter(link)]
     yield from named
     if not named and not people:
         yield from (link for link in links.all if link.label is Label.MIXED and _is_body(link))
@@ -85,7 +86,12 @@ def _under_people_headings(outline: Outline, links: Links, people: int) -> Itera
     for piece in (piece for line in outline.lines for piece in line.pieces):
         text = plain(piece.text)
         group = links.group_of(piece.element) if label_of(text) in _PEOPLE_LABELS else None
-        if group and group[0] not in seen and first_text(group[0]) == text:
+        if (
+            group
+            and group[0] not in seen
+            and first_text(group[0]) == text
+            and not (piece.anchor is not None and is_flat(group[0]))
+        ):
             seen.add(group[0])
             is_menu = len(group[1]) <= _LONGEST_MENU and not links.has_profiles(group[0])
             for link in group[1]:
@@ -95,13 +101,18 @@ def _under_people_headings(outline: Outline, links: Links, people: int) -> Itera
 
 
 def _tabs(links: Links, here: Place) -> Iterator[Link]:
-    """The links beside the one to this page, where that one names a unit; and the parts of this page's own address."""
-    groups = (links.group_of(link.element) for link in links.all if link.place == here and link.label is Label.UNIT)
+    """The links beside the one to this page, where that one is a tab; and the parts of this page's own address."""
+    groups = (links.group_of(link.element) for link in links.all if link.place == here and _is_tab(link))
     for beside in dict(filter(None, groups)).values():
         if len(beside) <= _LONGEST_MENU:
             yield from (link for link in beside if _is_part(link, is_menu=False))
     if here.folders and is_about_people(here.folders[-1]):
         yield from (link for link in links.all if here.holds(link.place) and _is_part(link, is_menu=False))
+
+
+def _is_tab(link: Link) -> bool:
+    """Beside "Faculty" stands the rest of the site's top menu, "Research Groups" included."""
+    return link.label is Label.UNIT or (link.label is Label.LIST and is_unspaced(link.text))
 
 
 def _initials(links: Links, here: Place) -> Iterator[Link]:
@@ -131,7 +142,7 @@ def _in_department(wanted: list[Link], outline: Outline, start: str, links: Link
     here = place_of(outline.url)
     on_start_host = place_of(start).host == here.host
     origin = start if on_start_host else outline.url
-    root = department_root(origin)
+    root = _own_folder(wanted, origin) or department_root(origin)
     inside = [link for link in wanted if root.holds(link.place)]
     on_host = [link for link in wanted if link.place.host == here.host]
     is_lost = not inside and people < _FEW_PEOPLE
@@ -140,8 +151,15 @@ def _in_department(wanted: list[Link], outline: Outline, start: str, links: Link
     if inside or people >= _FEW_PEOPLE or place_of(start) != here:
         return inside
     # The department keeps its list in the university's directory.
-    elsewhere = [link for link in wanted if link.label is Label.LIST or is_unspaced(link.text)]
-    return [link for link in elsewhere if same_site(link.url, start) and (link.place.query or link.place.folders[1:])]
+    return [link for link in wanted if link.label in _PEOPLE_LABELS and is_narrowed_to(link.url, start)]
+
+
+def _own_folder(wanted: list[Link], start: str) -> Place | None:
+    """A start such as /science/physics/ is itself the root, where /science/physics/people exists."""
+    place = place_of(start)
+    below = (link.place.folders[len(place.folders) :] for link in wanted if place.holds(link.place))
+    is_home = not any(map(is_about_people, place.folders))
+    return place if is_home and any(folders and is_about_people(folders[0]) for folders in below) else None
 
 
 def _is_sub_site(root: Place, start: str, links: Links, people: int) -> bool:

@@ -66,6 +66,13 @@ def same_site(url: str, other: str) -> bool:
     return (one.domain, one.suffix) == (two.domain, two.suffix)
 
 
+def is_narrowed_to(url: str, start: str) -> bool:
+    """Whether an address in the university's directory names the start's department, by a query or a folder."""
+    place = place_of(url)
+    own_names = {*department_root(start).folders[-1:], place_of(start).host.partition(".")[0]}
+    return same_site(url, start) and bool(place.query or own_names & set(place.folders))
+
+
 def is_about_people(folder: str) -> bool:
     is_unit = folder.startswith(("faculty-of", "faculty_of"))
     return not is_unit and any(word in entries("url-words", "people") for word in _WORDS.findall(folder))

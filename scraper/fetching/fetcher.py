@@ -1,12 +1,14 @@
 """The one way in which the crawl gets a page."""
 
 import logging
+from contextlib import suppress
 from typing import TYPE_CHECKING
 from urllib.parse import urlsplit
 
 from pydantic import TypeAdapter
 from scrapy.crawler import Crawler
 from scrapy.http import Response
+from scrapy.utils.httpobj import urlparse_cached
 
 from extraction.gaps import Gap, GapKind
 from extraction.records import Page
@@ -39,7 +41,7 @@ class Fetcher:
         self._browser_setting: str | None = crawler.settings.get("FACULTY_BROWSER")
         self._why_no_rendering = why_no_rendering(self._browser_setting)
         self._renderer: Renderer | None = None
-        self._http_only: set[str] = set()
+        self._has_https: dict[str, bool] = {}
 
     @property
     def can_render(self) -> bool:
@@ -72,24 +74,29 @@ class Fetcher:
         return await self._render(response, urlsplit(url).fragment, trusted) if render else page
 
     async def _get(self, url: str, trusted: bool) -> Response:
-        """Where HTTPS gets no answer, the site may have only HTTP."""
-        parts = urlsplit(request_for(url).url) if url[:6].lower() == "https:" else None
-        if parts is None:
+        """Where HTTPS has never answered, the site may have only HTTP."""
+        parts = urlparse_cached(request_for(url))
+        if parts.scheme == "http" or self._has_https.get(parts.netloc):
             return await self._client.get(url, trusted)
         plain = parts._replace(scheme="http", netloc=parts.netloc.removesuffix(":443")).geturl()
-        if parts.netloc in self._http_only:
+        if parts.netloc in self._has_https:
             return await self._client.get(plain, trusted)
         try:
-            return await self._client.get(url, trusted)
+            response = await self._client.get(url, trusted)
         except NoAnswer as failure:
-            try:
-                response = await self._client.get(plain, trusted)
-            except NoAnswer:
-                raise failure from None
-            if response.status != 200:
-                raise
-        self._http_only.add(parts.netloc)
+            response = await self._instead(plain, trusted, failure)
+            self._has_https.setdefault(parts.netloc, response.url.startswith("https:"))
+        else:
+            self._has_https[parts.netloc] = True
         return response
+
+    async def _instead(self, plain: str, trusted: bool, failure: NoAnswer) -> Response:
+        """If this fails too, the first failure is the one to name. 400 is a TLS port's answer to plain HTTP."""
+        with suppress(NoAnswer):
+            response = await self._client.get(plain, trusted)
+            if response.status != 400:
+                return response
+        raise failure
 
     async def _render(self, response: Response, fragment: str, trusted: bool) -> Page:
         from scraper.fetching.renderer import Renderer  # plain crawls never load Playwright

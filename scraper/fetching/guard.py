@@ -70,7 +70,7 @@ class Guard:
 async def resolve(host: str) -> str:
     from twisted.internet import reactor
 
-    return str(await maybe_deferred_to_future(reactor.resolve(host)))
+    return str(await maybe_deferred_to_future(reactor.resolve(host)))  # type: ignore[arg-type]
 
 
 def is_private(address: Address) -> bool:

@@ -1,9 +1,9 @@
 """The browser has no network of its own. What it asks for is fetched by the client, guarded and paced like any page."""
 
 import asyncio
+import html
 import time
 from contextlib import suppress
-from urllib.parse import urldefrag
 
 from playwright.async_api import Error as BrowserError
 from playwright.async_api import Request as BrowserRequest
@@ -11,6 +11,7 @@ from playwright.async_api import Route
 from scrapy import Request
 from scrapy.http import Response
 from scrapy.utils.datatypes import LocalCache
+from w3lib.url import canonicalize_url
 
 from extraction.gaps import GapKind
 from extraction.page.decode import decode
@@ -37,7 +38,7 @@ class Relay:
         self.failures: list[Failed] = []
         self.pressing = False
         self._client = client
-        self._page = page
+        self._page = self._arrived = page
         self._trusted = trusted
         self._code = code
         self._loop = asyncio.get_running_loop()
@@ -57,13 +58,20 @@ class Relay:
             response = await self._response(route.request) if route.request.resource_type in _DATA + _CODE else None
             if response is None:
                 await route.abort("aborted")  # any other code replaces the document with an error page
+            elif route.request.resource_type == "document" and _has_moved(route.request, response):
+                # A real redirect would pass by the route, and the page's links need its true address.
+                self._arrived = response
+                onward = f'<meta http-equiv="refresh" content="0; url={html.escape(response.url)}">'
+                await route.fulfill(content_type="text/html", body=onward)
             else:
                 headers, body = _passed_on(response, route.request.resource_type)
                 await route.fulfill(status=response.status, headers=headers, body=body)
 
     async def _response(self, asked: BrowserRequest) -> Response | None:
-        if asked.method == "GET" and asked.resource_type == "document" and urldefrag(asked.url).url == self._page.url:
-            return self._page
+        if asked.method == "GET" and asked.resource_type == "document":
+            for page in (self._page, self._arrived):
+                if not _has_moved(asked, page):
+                    return page
         fetching = asyncio.wrap_future(asyncio.run_coroutine_threadsafe(self._fetch(asked), self._loop))
         self._open.add(fetching)
         try:
@@ -107,6 +115,10 @@ class Relay:
         is_data = asked.resource_type in _DATA and same_site(asked.url, self._page.url)
         if is_data and (self.pressing or not is_common):
             self.failures.append(Failed(failure.kind, f"the page loads {asked.url[:200]}, and {failure.reason}"))
+
+
+def _has_moved(asked: BrowserRequest, response: Response) -> bool:
+    return canonicalize_url(asked.url) != canonicalize_url(response.url)
 
 
 def _request(asked: BrowserRequest) -> Request:

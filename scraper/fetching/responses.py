@@ -20,26 +20,28 @@ _NOT_PAGES = re.compile(r"(?i)(?:image|audio|video|font)/|application/(?:zip|x-r
 # A page that only stands in the way (a challenge, a login form, a "moved" note) is small and says little.
 _STUB_BYTES = 100_000
 _STUB_CHARACTERS = 400
+_STUB_LINKS = 6
+_LOGIN_CHARACTERS = 2000  # a university's sign-on page has its notices and help
 _LONGEST_REFRESH = 10  # seconds; a longer wait is a session's time-out, not a redirect
-_NOT_TEXT = re.compile(r"(?is)<(script|style)\b.*?(?:</\1|\Z)|<!--.*?(?:-->|\Z)")
+_NOT_TEXT = re.compile(r"(?is)<(script|style)\b.*?(?:</\1>?|\Z)|<!--.*?(?:-->|\Z)")
 _TAG = re.compile(r"<[^<>]*>")
 _PASSWORD = re.compile(r"""(?i)<input\b[^<>]{0,300}type\s{0,3}=\s{0,3}["']?password""")
-_LOGIN_ADDRESS = re.compile(r"(?i)(?:^|[./_-])(?:log[io]n|sign-?[io]n|sso|cas|authserver|idp|oauth2?|saml2?)(?![a-z])")
+_LOGIN_ADDRESS = re.compile(r"(?i)(?:^|[./_-])(?:log[io]n|sign-?[io]n|sso|authserver|idp|oauth2?|saml2?)(?![a-z])")
 _CHALLENGE = re.compile(
     r"(?i)just a moment|checking your browser|verify(?:ing)? (?:that )?you are (?:a )?human|not a (?:ro)?bot"
     r"|access denied|request (?:was )?(?:rejected|blocked|unsuccessful)|attention required|enable (?:\w+ and )?cookies"
-    r"|安全验证|人机验证|滑动验证|输入验证码|访问被拒绝|拒绝访问|禁止访问|访问受限|访问过于频繁|仅限校内|校内(?:ip|地址|网络)"
+    r"|(?:完成|进行|通过)(?:安全|人机|滑动)验证|输入验证码|访问被拒绝|拒绝访问|禁止访问|访问过于频繁|仅(?:限|允许)校内"
 )
 _SETS_COOKIE = re.compile(r"document\.cookie\s{0,3}=")
+_SCRIPT_FILE = re.compile(r"(?i)<script\b[^<>]{0,300}\bsrc")
 _RELOADS = re.compile(r"location\.(?:reload|replace)\b|location(?:\.href)?\s{0,3}=")
 _REFRESH = re.compile(r"(?i)<meta\b[^<>]{0,500}?\brefresh\b[^<>]{0,2000}>")
 _REFRESH_TARGET = re.compile(r"""(?i)(\d{1,6})[\d.]{0,6}\s{0,9}[;,]\s{0,9}url\s{0,9}=[\s"']{0,9}([^"'>]{1,2000})""")
-_NOSCRIPT = re.compile(r"(?is)<noscript\b.*?(?:</noscript|\Z)")
+_NOSCRIPT = re.compile(r"(?is)<noscript\b.*?(?:</noscript>?|\Z)")
 _SCRIPT_TARGET = re.compile(
     r"""(?i)<script[^<>]{0,200}>\s{0,99}(?:(?:window|self|top|document)\.){0,2}location"""
     r"""(?:(?:\.href)?\s{0,3}=|\.replace\()\s{0,3}["']([^"']{1,2000})["'][\s);]{0,99}</script"""
 )
-_MAY_FORWARD = re.compile(rb"(?i)refresh|location")
 
 
 def header(response: Response, name: str) -> str:
@@ -54,13 +56,13 @@ def redirect_of(response: Response) -> str | None:
 
 def forward_of(response: Response) -> str | None:
     """Where a page that holds nothing else sends its visitor, by a refresh or by a script of that one statement."""
-    if response.status != 200 or len(response.body) > _STUB_BYTES or not _MAY_FORWARD.search(response.body):
+    if response.status != 200 or _is_full_page(response):
         return None
     source = _NOSCRIPT.sub("", _source(response))
     refreshes = (_REFRESH_TARGET.search(tag) for tag in _REFRESH.findall(_NOT_TEXT.sub("", source)))
     targets = [html.unescape(found[2]) for found in refreshes if found and int(found[1]) <= _LONGEST_REFRESH]
     targets += _SCRIPT_TARGET.findall(source)
-    if not targets or not _is_stub(source):
+    if not targets or len(_text(source)) > _STUB_CHARACTERS:
         return None
     onward = response.urljoin(targets[0].strip())
     return None if safe_url_string(onward) == response.url else onward
@@ -92,7 +94,7 @@ def page_of(response: Response, asked: str) -> Page:
 def _is_challenge(response: Response) -> bool:
     if header(response, "cf-mitigated") or header(response, "x-amzn-waf-action"):
         return True
-    if len(response.body) > _STUB_BYTES and response.status == 200:
+    if response.status == 200 and _is_full_page(response):
         return False
     source = _source(response)
     text = _text(_NOSCRIPT.sub("", source))
@@ -100,17 +102,24 @@ def _is_challenge(response: Response) -> bool:
         return False
     if response.status in (202, 412):
         return True
-    cookie_test = len(text) < _STUB_CHARACTERS / 10 and _SETS_COOKIE.search(source) and _RELOADS.search(source)
-    return bool(cookie_test or _CHALLENGE.search(text))
+    return bool(_CHALLENGE.search(text)) or (len(text) < _STUB_CHARACTERS / 10 and _tests_for_scripts(source))
+
+
+def _tests_for_scripts(source: str) -> bool:
+    """It sets a cookie and loads itself again. An application's empty shell may do both, but has scripts in files."""
+    return bool(_SETS_COOKIE.search(source) and _RELOADS.search(source)) and not _SCRIPT_FILE.search(source)
+
+
+def _is_full_page(response: Response) -> bool:
+    """A quick look that spares most pages a decoding."""
+    return len(response.body) > _STUB_BYTES or response.body.lower().count(b"<a ") > _STUB_LINKS
 
 
 def _is_login_wall(response: Response, asked: str) -> bool:
     """Many lists have a login box in a corner, so a form counts only where there is little else."""
-    if response.url != asked and _names_login(response.url) and not _names_login(asked):
-        return True
-    if len(response.body) > _STUB_BYTES or b"password" not in response.body.lower():
-        return False
-    source = _source(response)
+    if response.url != asked and _names_login(response.url):
+        return len(_text(_source(response))) < _LOGIN_CHARACTERS
+    source = "" if _is_full_page(response) else _source(response)
     return bool(_PASSWORD.search(source)) and len(_text(source)) < _STUB_CHARACTERS / 2
 
 
@@ -119,13 +128,9 @@ def _names_login(url: str) -> bool:
     return bool(_LOGIN_ADDRESS.search(f"{(parts.hostname or '').partition('.')[0]}{parts.path}"))
 
 
-def _is_stub(source: str) -> bool:
-    return len(_text(source)) <= _STUB_CHARACTERS
-
-
 def _source(response: Response) -> str:
     return decode(response.body, header(response, "content-type"))
 
 
 def _text(source: str) -> str:
-    return " ".join(_TAG.sub(" ", _NOT_TEXT.sub("<", source)).split())
+    return " ".join(_TAG.sub(" ", _NOT_TEXT.sub(" ", source)).split())

@@ -81,7 +81,7 @@ def _join(headings: list[str], bodies: list[Element]) -> None:
         if parent.text != target.text:
             added.append(etree.Element("div"))
             added[-1].text = parent.text
-        added += parent[before : len(parent) - after]
+        added += _between(parent, before, after)
     target[before : max(len(target) - after, before)] = list(map(deepcopy, added))
 
 
@@ -89,10 +89,14 @@ def _where_they_differ(parents: list[Element], needs_headings: bool) -> tuple[li
     """The innermost element that holds all differences, in each view, and how many children at each end are shared."""
     while True:
         before, after = _shared_ends(parents)
-        parts = [parent[before : len(parent) - after] for parent in parents]
+        parts = [_between(parent, before, after) for parent in parents]
         if any(len(part) != 1 for part in parts) or not _can_enter([part[0] for part in parts], needs_headings):
             return parents, *_whole_records(parents[0], before, after, parts)
         parents = [part[0] for part in parts]
+
+
+def _between(parent: Element, before: int, after: int) -> list[Element]:
+    return list(parent)[before : len(parent) - after]
 
 
 def _shared_ends(parents: list[Element]) -> tuple[int, int]:

@@ -61,6 +61,7 @@ def read_sources(path: Path | str) -> list[Source]:
 def _from_columns(path: Path | str, header: Row, rows: list[Row]) -> Iterator[Source]:
     fields = [_FIELDS.get(header_key(cell)) for cell in header.cells]
     column = _address_column(path, header, fields, rows)
+    fields[column : column + 1] = ["url"]
     last = max((row.line for row in rows if _addresses(row, column)), default=0)
     for row in rows:
         urls = _addresses(row, column)

@@ -40,7 +40,7 @@ def _rows(shown: Worksheet, typed: Worksheet) -> list[Row]:
     texts: dict[int, dict[int, str]] = defaultdict(dict)
     links: dict[int, list[tuple[int, str]]] = defaultdict(list)
     # Only the cells that exist: one stray format in a far corner makes `iter_rows` walk billions.
-    for cell in list(typed._cells.values()):  # type: ignore[attr-defined]
+    for cell in list(typed._cells.values()):
         if cell.value is not None:
             link = _link(cell)
             texts[cell.row][cell.column] = _text(shown.cell(cell.row, cell.column)) or link  # type: ignore[arg-type]

@@ -46,9 +46,18 @@ def crawl():
 
 @pytest.mark.parametrize(
     "job",
-    "link,name,user name,mapped,redirect,refresh,saved page,from a stand-in,bare name with a stand-in,unknown start".split(
-        ","
-    ),
+    [
+        "link",
+        "name",
+        "user name",
+        "mapped",
+        "redirect",
+        "refresh",
+        "saved page",
+        "from a stand-in",
+        "bare name with a stand-in",
+        "unknown start",
+    ],
 )
 def test_a_public_start_leads_to_no_private_address(crawl, job):
     results, private = crawl
@@ -81,8 +90,23 @@ def test_a_proxy_on_loopback_is_used_and_is_no_way_in():
 
 @pytest.mark.parametrize(
     "address",
-    "0.0.0.0 10.1.2.3 100.64.0.1 169.254.1.1 172.16.0.1 192.168.0.1 198.18.0.1 224.0.0.1 ::1 :: fe80::1 fd00::1"
-    " ::ffff:10.0.0.1 64:ff9b::a00:1 2002:a00:1::".split(),
+    [
+        "0.0.0.0",
+        "10.1.2.3",
+        "100.64.0.1",
+        "169.254.1.1",
+        "172.16.0.1",
+        "192.168.0.1",
+        "198.18.0.1",
+        "224.0.0.1",
+        "::1",
+        "::",
+        "fe80::1",
+        "fd00::1",
+        "::ffff:10.0.0.1",
+        "64:ff9b::a00:1",
+        "2002:a00:1::",
+    ],
 )
 def test_private_ranges(address):
     assert is_private(ip_address(address))

@@ -22,7 +22,7 @@ SHOW = """const show = (names, keep) => {
 
 
 def page(body, script=""):
-    return f"<title>People</title><header>Top</header><main>{body}</main><footer>End</footer><script>{SHOW}{script}</script>"
+    return f"<header>Top</header><main>{body}</main><footer>End</footer><script>{SHOW}{script}</script>"
 
 
 def api(visit):

@@ -1,0 +1,107 @@
+from contextlib import suppress
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from openpyxl import Workbook
+
+from scraper.inputs.sources import read_sources, start_url
+from storage.errors import UserError
+
+CS, MATH = "https://cs.example.edu/list.htm", "https://math.example.edu/js"
+BOTH = [(CS, "示例大学", "计算机学院"), (MATH, "示例大学", "数学学院")]
+
+
+def read(file):
+    return [(url, stated.university, stated.school) for url, stated in read_sources(file)]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        f"url,university,school\n{CS},示例大学,计算机学院\n{MATH},示例大学,数学学院",
+        f"名单\n\n序号;学校名称;院系;网址\n1;示例大学;计算机学院;{CS}\n"
+        ";;;\n2;示例大学;数学学院;math.example.edu/js\n共 2 个",
+        f"#\tUniversity \tSchool\tWhere\n1\t示例大学\t\t{CS}\n2\t示例大学\t数学学院\t{MATH}\n"
+        f"3\t示例大学\t计算机学院\t{CS}#top",
+        f"# 备选\n1. 示例大学计算机学院：{CS}\n\n示例大学 数学学院 <{MATH}>\n# {MATH}/old",
+        f"示例大学,计算机学院,{CS}\n示例大学,数学学院,{MATH}",
+        f"学校，学院，网址\n示例大学，计算机学院，{CS}\n示例大学，数学学院，{MATH}",
+    ],
+)
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "gbk", "utf-16"])
+def test_a_list_as_people_write_it(tmp_path, text, encoding):
+    (file := tmp_path / "urls.csv").write_bytes(text.encode(encoding))
+    assert read(file) == BOTH
+
+
+@pytest.mark.parametrize(("header", "name"), [("", "urls.txt"), ("url\n", "urls.txt"), ("url\n", "urls.csv")])
+def test_a_lone_address_keeps_its_commas_and_semicolons(tmp_path, header, name):
+    (file := tmp_path / name).write_text(f"{header}{CS};v=1?ids=1,2\n")
+    assert read(file) == [(f"{CS};v=1?ids=1,2", None, None)]
+
+
+def test_a_title_that_is_also_a_header_word(tmp_path):
+    (file := tmp_path / "urls.txt").write_text(f"Faculty\n{CS}\n")
+    assert read(file) == [(CS, None, None)]
+
+
+def test_links_formulas_and_merged_cells_in_a_workbook(tmp_path):
+    book = Workbook()
+    for row in (
+        ["学校", "学院", "链接"],
+        ["示例大学", "计算机学院", "师资"],
+        [None, "数学学院", f'=HYPERLINK("{MATH}","打开")'],
+    ):
+        book.active.append(row)
+    book.active["C2"].hyperlink = CS
+    book.active.merge_cells("A2:A3")
+    book.save(file := tmp_path / "urls.xlsx")
+    assert read(file) == BOTH
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("url,school\n", "holds no web address"),
+        (f"url,school\n,数学学院\n{CS},计算机学院", "line 2: the address is missing"),
+        (f"url,school\n{CS},计算机学院\n,数学学院", "line 3: the address is missing"),
+        (f"{CS}\nhtp://math.example.edu", "line 2: 'htp://math.example.edu' is not an http or https address"),
+        (f"网址,官网\n{CS},{MATH}", "addresses in columns 1 and 2"),
+        (f"url,school\n{CS},Art, Design", "line 2: more cells than the header"),
+    ],
+)
+def test_what_is_unclear_is_refused_by_line(tmp_path, text, cause):
+    (file := tmp_path / "urls.csv").write_bytes(text.encode())
+    with pytest.raises(UserError, match=cause):
+        read(file)
+
+
+@pytest.mark.parametrize(
+    ("typed", "url"),
+    [
+        ("cs.example.edu/list.htm", CS),
+        (f" “{CS}”\u200b", CS),
+        ("HTTPS：//cs.example.edu/list.htm", CS),
+        ("127.0.0.1:8000/a", "http://127.0.0.1:8000/a"),
+        ("localhost:8000", "http://localhost:8000"),
+        ("http://cs.example.edu/#/people", "http://cs.example.edu/#/people"),
+    ],
+)
+def test_start_url(typed, url):
+    assert start_url(typed) == url
+
+
+@pytest.mark.parametrize(
+    "typed", ["", "计算机学院", "people.html", "file:///a", "ftp://example.edu", "ann@example.edu", "http://", "3.5"]
+)
+def test_what_is_no_start_url(typed):
+    with pytest.raises(UserError, match="is not an http or https address"):
+        start_url(typed)
+
+
+@given(st.binary(max_size=60) | st.text('url,;"\n\t:/.[]#ahtps', max_size=60).map(str.encode))
+def test_any_file_gives_addresses_or_a_clear_error(tmp_path, data):
+    (file := tmp_path / "urls.csv").write_bytes(data)
+    with suppress(UserError):
+        assert all(source.url.startswith(("http://", "https://")) for source in read_sources(file))
