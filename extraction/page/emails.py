@@ -124,7 +124,7 @@ def why_none(lines: Sequence[Line], found: Sequence[Address]) -> Empty | None:
         value = value or holder.text
         if (label and _CIPHER.search(value[:_LEAD])) or (label and _has_script(line.element, holder.element)):
             return Empty.NEEDS_BROWSER
-        if _LOCAL_ALONE.fullmatch(value) and (label or line.element.find(".//img") is not None):
+        if _LOCAL_ALONE.fullmatch(value) and value not in words("words-before-at") and (label or _has_picture(line)):
             return Empty.PARTIAL_ADDRESS
     if any(is_placeholder(address.email) for address in found):
         return Empty.PARTIAL_ADDRESS
@@ -205,6 +205,10 @@ def _is_office(email: str, url: str) -> bool:
     parts = set() if _ACCOUNT.fullmatch(local) else set(re.findall("[a-z]+", local))
     site_words = {*domain.split(".")[:-1], *(urlsplit(url).hostname or "").split(".")[:-1]}
     return bool(parts & _office_words() or _OFFICE_INSIDE.search(local) or local in site_words)
+
+
+def _has_picture(line: Line) -> bool:
+    return any(next(child.iter("img"), None) is not None for child in islice(line.element, _SMALL_BLOCK))
 
 
 def _has_script(*blocks: Element) -> bool:

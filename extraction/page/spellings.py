@@ -34,6 +34,8 @@ _LOOKS_LIKE_MAIL = re.compile(
     r"\.(?:edu|ac)(?:\.[a-z]{2})?$|^(?:gmail|hotmail|outlook|yahoo|foxmail|sina|qq|163|126)\."
 )
 _AFTER_A_WORD = re.compile(r"[a-z\d,] \(?$|\($").search
+# "please add at cs dot example dot edu" is an instruction; an address follows only a few words.
+_IN_A_SENTENCE = re.compile(r"\b(?!(?:at|to|is|me|via|or|on|under|mail|email|contact|address) )[a-z]{2,20} $").search
 _REACH = 100  # characters before the @ in which its local part and its label are looked for
 
 
@@ -99,6 +101,8 @@ def _is_address(at: re.Match[str], left: re.Match[str], right: re.Match[str], do
     introduced = bool(_INVITES.search(before))
     if at["sign"]:
         return introduced or bool(_LOOKS_LIKE_MAIL.search(domain)) or (at[0] == "#" and not before)
+    if at[0] == "at" and _IN_A_SENTENCE(before):
+        return False
     return introduced or at[0] != "at" or bool(_IS_SPELLED(right[1])) or (not before and len(after) < 2)
 
 

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import takewhile
+from itertools import islice, takewhile
 from typing import NamedTuple
 
 from extraction.page.emails import without_addresses
@@ -13,6 +13,7 @@ from extraction.page.privacy import redact
 from extraction.page.statements import first_clause, first_sentence, masked, statements_in
 
 MOST_TOPICS = 15
+_FEW_TOPICS = 2
 _MOST_LINES = 30  # under one label, explanations included
 _TOPIC_WIDTH = 160
 _SENTENCE_WIDTH = 400  # where a page describes its research and lists nothing, the first sentence stands for it
@@ -21,7 +22,7 @@ _LONGEST_QUOTE = 300
 _OPENERS = re.compile(
     rf"(?:{NUMBERING})?(?:(?:研究)?方向[一二三四五\d][：:、 ]|(?:主要|具体)?(?:包括|涉及|涵盖)[：:]?|以及|及(?!时)"
     r"|(?:主要|重点|尤其|特别)(?:研究|关注|聚焦于?|从事)|例?如[：:]?(?!何)"
-    r"|(?:(?:mainly|primarily|broadly|generally|and|including|especially|particularly|in|on|at|within) ){0,3}"
+    r"|(?:(?:mainly|primarily|broadly|generally|and|including|especially|particularly|in|on|at|within)(?: |$)){0,3}"
     r"(?:the (?:\w+ )?(?:intersection|interface|areas?|fields?) (?:of|between) )?)?"
 )
 _CLOSERS = re.compile(
@@ -56,27 +57,37 @@ def topics_in(lines: Sequence[Line]) -> Topics:
 
 
 def labelled_topics(lines: Sequence[Line], entries: Sequence[Entry], label: Label) -> Topics:
-    """The topics at the first such label that has any."""
+    """The topics at the first such label that has any. A field that names only a discipline takes in a later list."""
     labelled = {entry.place: entry for entry in entries}
-    for entry in (entry for entry in entries if entry.label is label):
-        goes_on = not entry.value or _NUMBERED(entry.value) or entry.value.endswith((":", "：", "；", ";", "、"))
-        below = list(_section(lines, entry.place, labelled)) if goes_on else _repeats(entry, labelled)
-        value = _parted(entry.value, lines[entry.place])
-        if topics := topics_of([value, *below] if value else below):
-            return Topics(topics, _quote(" ".join([lines[entry.place].text, *below]), topics))
-    return Topics()
+    first_few = [entry for entry in entries if entry.label is label][:MOST_TOPICS]
+    found = (topics for entry in first_few if (topics := _at_label(lines, entry, labelled)).topics)
+    first = next(found, Topics())
+    second = next(found, None) if 0 < len(first.topics) <= _FEW_TOPICS else None
+    if second is None or sum(map(width, second.topics)) > _TOPIC_WIDTH:
+        return first
+    return Topics(
+        tuple(dict.fromkeys(first.topics + second.topics)), " … ".join(dict.fromkeys([first.quote, second.quote]))
+    )
+
+
+def _at_label(lines: Sequence[Line], entry: Entry, labelled: dict[int, Entry]) -> Topics:
+    goes_on = not entry.value or _NUMBERED(entry.value) or entry.value.endswith((":", "：", "；", ";", "、"))
+    below = list(_section(lines, entry.place, labelled)) if goes_on else _repeats(entry, labelled)
+    value = _parted(entry.value, lines[entry.place])
+    topics = _topics_under([value, *below] if value else below)
+    return Topics(topics, _quote(" ".join([lines[entry.place].text, *below]), topics)) if topics else Topics()
 
 
 def stated_topics(texts: list[str]) -> Topics:
     """The topics of the sentence that most plainly states them, or of the numbered lines that it introduces."""
-    for n, start, statement in statements_in(texts):
+    for n, start, statement in islice(statements_in(texts), _MOST_LINES):
         listed = [] if statement else list(takewhile(_NUMBERED, texts[n + 1 : n + 1 + MOST_TOPICS]))
         if topics := split_topics(statement) or _listed(listed):
             return Topics(topics, _quote(" ".join([texts[n][start:], *listed]), topics))
     return Topics()
 
 
-def topics_of(texts: Sequence[str]) -> tuple[str, ...]:
+def _topics_under(texts: Sequence[str]) -> tuple[str, ...]:
     """The topics in what stands under a research label: a list, or prose."""
     if not texts:
         return ()

@@ -17,7 +17,7 @@ from extraction.profiles.knowledge import SiteKnowledge
 from extraction.records import Field, Page
 from extraction.wordlists import words
 
-MOST_SUB_PAGES = 3
+_MOST_SUB_PAGES = 3
 _PDF_PAGES = 6  # a CV says who someone is and what they work on well before that
 _WRAPPED = re.compile(r"[^\n]{38}[^\n。.:：;；]$")  # a full line with no closing mark goes on in the next
 _STARTS_ANEW = re.compile(r"[\[(（]?\d{1,4}[\])）.、]|[•·●▪-]|[^:：]{1,20}[:：]")
@@ -39,16 +39,25 @@ def outline_or_none(page: Page) -> Outline | None:
 
 def sub_pages(outline: Outline, lacking: set[Field], site: SiteKnowledge) -> tuple[str, ...]:
     """The frames, tabs and PDFs of this profile that may hold what it lacks."""
-    if not lacking & {Field.RESEARCH, Field.EMAIL}:
+    if not lacking:
         return ()
     links = [(url, anchor) for anchor in outline.root.iter("a") if (url := _target(anchor, "href", outline))]
     tabs = [url for url, anchor in links if _promises(anchor, lacking) and _is_within(url, outline.url)]
     papers = [url for url, anchor in links if _is_cv(url, anchor) and anchor.get("href") not in site.links]
-    return tuple(dict.fromkeys([*embedded(outline), *tabs, *papers]))[:MOST_SUB_PAGES]
+    return tuple(dict.fromkeys([*embedded(outline), *tabs, *papers]))[:_MOST_SUB_PAGES]
 
 
-def embedded(outline: Outline) -> Iterator[str]:
-    """What the page shows as part of itself. An iframe from another host is a map, a video or a counter."""
+def embedded(outline: Outline) -> tuple[str, ...]:
+    """What the page shows as part of itself."""
+    return tuple(dict.fromkeys(_embedded(outline)))[:_MOST_SUB_PAGES]
+
+
+def is_part_of(url: str, profile: Outline) -> bool:
+    return url in embedded(profile) or (_is_within(url, profile.url) and not _is_pdf(url))
+
+
+def _embedded(outline: Outline) -> Iterator[str]:
+    """An iframe from another host is a map, a video or a counter."""
     host = urlsplit(outline.url).hostname
     for element in outline.root.iter("frame", "iframe", "embed", "object", "div"):
         if element.tag == "div":

@@ -13,10 +13,12 @@ from extraction.profiles.rules import Part, RuleReading
 from extraction.profiles.standing import Source
 from extraction.records import Field
 
+CLAUSE_WIDTH = 60  # a "topic" that rules cut from prose and that is wider than this is a clause
 # Widths: a token is about four, in Chinese and English alike.
 _NAME_WIDTH = 150
 _TITLE_WIDTH = 400
-_RESEARCH_WIDTH = 1300
+_RESEARCH_WIDTH = 600  # where the model checks what the rules found
+_SEARCH_WIDTH = 1300  # where they found nothing
 _ADDRESS_WIDTH = 300
 _SECTION_LINES = 16
 _HEAD_LINES = 6
@@ -35,7 +37,7 @@ def excerpt_of(ruled: RuleReading, name: str) -> str:
     texts = [
         *_within(_NAME_WIDTH, _sentences(naming)),
         *_within(_TITLE_WIDTH, _about_title(ruled)),
-        *_within(_RESEARCH_WIDTH, _about_research(ruled)),
+        *_within(_RESEARCH_WIDTH if ruled.reading.observation.research else _SEARCH_WIDTH, _about_research(ruled)),
     ]
     shown = [without_addresses(text) for text in texts]
     if not ruled.reading.observation.emails:
@@ -52,6 +54,8 @@ def may_say_more(ruled: RuleReading) -> bool:
         return True
     if not observation.title and any(map(find_rank, texts)):
         return True
+    if ruled.source(Field.RESEARCH) is Source.PROSE:
+        return any(width(topic) > CLAUSE_WIDTH for topic in observation.research)
     return not observation.research and any(width(text) > _SHORT / 4 and _OF_RESEARCH.search(text) for text in texts)
 
 

@@ -11,13 +11,13 @@ from extraction.page.spellings import plain_address
 from extraction.page.text import plain, squeeze
 from extraction.page.titles import bare_title, find_rank, find_title
 from extraction.page.topics import MOST_TOPICS, is_topic
+from extraction.profiles.excerpt import CLAUSE_WIDTH
 from extraction.profiles.rules import RuleReading, evidence_for
 from extraction.profiles.standing import Source
 from extraction.records import Action, Decision, Evidence, Field, Hold, HoldKind, ProfileReading, ReaderName
 
 CHUNK = "1"  # a profile is never split
 _LONGEST_TITLE = 120
-_CLAUSE_WIDTH = 60  # a "topic" that rules cut from prose and that is wider than this is a clause
 
 
 class Weighed(NamedTuple):
@@ -98,7 +98,7 @@ def _changes(candidate: Candidate, ruled: RuleReading) -> dict[Field, tuple[str,
 
 def _is_better_title(offered: str, known: str | None, source: Source | None) -> bool:
     """A label outweighs the model, and part of a title is no news: 教授 stands inside every 副教授."""
-    if known is None:
+    if known is None or (find_rank(offered) and not find_rank(known)):
         return True
     if source is Source.LABEL or not find_rank(offered) or squeeze(offered) in squeeze(known):
         return False
@@ -112,7 +112,7 @@ def _better_topics(offered: Sequence[str], known: tuple[str, ...], source: Sourc
     topics = list(new) if 2 * len(new) >= len(offered) or source is not Source.LABEL else []
     for topic in known:
         inside = [each for each in offered if squeeze(each) in squeeze(topic)]
-        is_clause = source is not Source.LABEL and width(topic) > max(_CLAUSE_WIDTH, 2 * sum(map(width, inside)))
+        is_clause = source is not Source.LABEL and width(topic) > max(CLAUSE_WIDTH, 2 * sum(map(width, inside)))
         topics += inside if inside and is_clause else [topic]
     return known if set(topics) == set(known) else tuple(dict.fromkeys(topics))[: MOST_TOPICS + len(known)]
 

@@ -1,6 +1,6 @@
 """A profile as the built-in reader reads it."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from urllib.parse import urlsplit
 
@@ -9,10 +9,10 @@ from extraction.page.names import find_name
 from extraction.page.outline import Outline
 from extraction.page.privacy import no_contact, redact
 from extraction.profiles.body import Body, body_of, is_shell
-from extraction.profiles.documents import MOST_SUB_PAGES, embedded, outline_or_none, sub_pages
+from extraction.profiles.documents import embedded, is_part_of, outline_or_none, sub_pages
 from extraction.profiles.knowledge import SiteKnowledge
 from extraction.profiles.ownership import ownership
-from extraction.profiles.standing import Source, department_of, supervises, title_of
+from extraction.profiles.standing import Source, department_of, former_role, supervises, title_of
 from extraction.profiles.writings import biography_of, own_texts, papers_of, research_of
 from extraction.records import Empty, Evidence, Field, Observation, Page, PageKind, ProfileReading, ReaderName
 
@@ -43,18 +43,19 @@ class RuleReading:
 
 
 def read_by_rule(pages: Sequence[Page], name: str, link: str, site: SiteKnowledge) -> RuleReading:
+    """`pages` are the profile and then its sub-pages, and `link` is the list's link to it."""
     blank = Observation(kind=PageKind.PROFILE, url=pages[0].url if pages else link, name=name, profile_url=link)
     outline = outline_or_none(pages[0]) if pages else None
     if outline is None:
         return _nothing(blank, Empty.PROFILE_UNREADABLE if pages else Empty.PROFILE_NOT_READ)
     body = Empty.PROFILE_WRONG if _went_home(outline, link, name) else body_of(outline, name, site)
-    parts = [_part(body, blank, site)] if isinstance(body, Body) else []
-    lacking = {Field.EMAIL, Field.RESEARCH}.difference(*(part.observation.evidence for part in parts))
-    wanted = sub_pages(outline, lacking, site) if parts else tuple(dict.fromkeys(embedded(outline)))[:MOST_SUB_PAGES]
-    frames = set(embedded(outline)) if parts and pages[1:] else set()
-    for inner in filter(None, map(outline_or_none, pages[1:])):
-        if isinstance(more := body_of(inner, name, site, part=inner.url in frames), Body):
-            parts.append(_part(more, blank, site))
+    if isinstance(body, Empty):
+        parts, wanted = [], embedded(outline)
+    else:
+        parts = [_part(body, blank, site)]
+        wanted = sub_pages(outline, {Field.EMAIL, Field.RESEARCH}.difference(parts[0].observation.evidence), site)
+    is_theirs = bool(parts) or find_name(name, outline.title)
+    parts += [_part(more, blank, site) for more in _sub_bodies(pages[1:], outline, is_theirs, name, site)]
     if isinstance(body, Empty) and not parts:
         return _nothing(blank, body, wanted)
     observation = _joined([part.observation for part in parts])
@@ -68,6 +69,16 @@ def evidence_for(url: str, quote: str, value: str = "", reader: ReaderName = Rea
     quote = redact(quote)
     start = max(0, quote.find(value) - _LONGEST_QUOTE // 2) if len(quote) > _LONGEST_QUOTE else 0
     return Evidence(url=url, quote=quote[start : start + _LONGEST_QUOTE], reader=reader)
+
+
+def _sub_bodies(
+    pages: Sequence[Page], profile: Outline, is_theirs: bool, name: str, site: SiteKnowledge
+) -> Iterator[Body]:
+    """A frame or a tab of the person's own page need not name them again. A linked CV must: it may be a student's."""
+    for outline in filter(None, map(outline_or_none, pages)):
+        body = body_of(outline, name, site, part=is_theirs and is_part_of(outline.url, profile))
+        if isinstance(body, Body):
+            yield body
 
 
 def _went_home(outline: Outline, link: str, name: str) -> bool:
@@ -93,8 +104,10 @@ def _part(body: Body, blank: Observation, site: SiteKnowledge) -> Part:
     texts = own_texts(body, site, cited)
     own, unclear = ownership(body, blank.name, site)
     lines = [line for line in body.lines if line.number not in cited]
+    title = title_of(body, blank.name)
     stated = {
-        Field.TITLE: title_of(body, blank.name),
+        Field.TITLE: title,
+        Field.ROLE: former_role(title),
         Field.RESEARCH: research_of(body, texts),
         Field.SUPERVISES: supervises(body),
         Field.DEPARTMENT: department_of(body),

@@ -5,19 +5,21 @@ from collections.abc import Iterator, Sequence
 from enum import StrEnum
 from typing import Generic, NamedTuple, TypeVar
 
+from extraction.lists.roles import role_in
 from extraction.page.labels import Entry, Label
 from extraction.page.names import find_name
 from extraction.page.outline import Line
 from extraction.page.phrases import width
 from extraction.page.titles import find_rank, find_title, is_band, supervision
 from extraction.profiles.body import Body, is_link
-from extraction.records import Supervises
+from extraction.records import Role, Supervises
 
 Value = TypeVar("Value")
 
 _HEAD_LINES = 8  # below the name, where a title stands alone
 _SHORT = 130  # the width of a line that is a title and no sentence
 _OPENING_LINES = 60  # in which a biography or a CV's current post begins
+_PARAGRAPH = 2000  # characters of one line that are weighed
 _LONGEST_DEPARTMENT = 90
 _DATED = re.compile(r"(?:19|20)\d\d")
 _PERIOD = re.compile(r"(?:19|20)\d\d[\d./年月 ]{0,6}(?:[-–—~～－]{1,2}|至|到| to ) ?(?:\w{3,9} )?(?:19|20)\d\d")
@@ -82,6 +84,13 @@ def supervises(body: Body) -> Found[Supervises] | None:
     return min(stated, key=lambda found: found.value is not Supervises.DOCTORAL, default=None)
 
 
+def former_role(title: Found[str] | None) -> Found[Role] | None:
+    """A title such as "Professor Emeritus" tells what a list of bare names could not."""
+    if title and title.source is not Source.PROSE and role_in(title.value) is Role.EMERITUS:
+        return Found(Role.EMERITUS, title.quote, title.source)
+    return None
+
+
 def department_of(body: Body) -> Found[str] | None:
     values = _labelled(body, Label.DEPARTMENT)
     return next((found for found in values if 1 < width(found.value) <= _LONGEST_DEPARTMENT), None)
@@ -131,7 +140,7 @@ def _with_chair(title: str, line: Line, name: str) -> str:
 def _in_prose(lines: Sequence[Line], name: str) -> list[Found[str]]:
     """What the introduction says, then what is said to hold now, then the latest appointment."""
     claims: list[tuple[tuple[bool, int, int], Found[str]]] = []
-    texts = [line.text for line in lines if not is_link(line) and find_rank(line.text)]
+    texts = [text for line in lines if not is_link(line) and find_rank(text := line.text[:_PARAGRAPH])]
     for text in texts:
         for n, sentence in enumerate(_SENTENCES.split(text)):
             opens = n == 0 and (find_name(name, sentence) or text is texts[0])

@@ -109,14 +109,16 @@ def _year(line: Line) -> str:
 
 
 def _in_one_item(first: Line, line: Line) -> bool:
-    item = first.element.getparent()
     if first.text.endswith((":", "：")) or first.element.tag in HEADINGS - {"h4"}:
         return False
-    return (
-        first.element is line.element
-        or (item is line.element.getparent() and first.path != line.path)
-        or (first.text.endswith((";", ",", "，")))
-    )
+    if first.element is line.element or first.text.endswith((";", ",", "，")):
+        return True
+    if first.element.tag == "p" and all(piece.element.tag in ("a", "b", "strong") for piece in first.pieces):
+        return width(first.text) >= _PROSE_WIDTH / 2  # a paper's title, above its journal
+    around = [*islice(first.element.iterancestors(), 2), first.element]
+    item = next((each for each in islice(line.element.iterancestors(), 2) if each in around), None)
+    is_small = item is not None and next(islice(item, _CITATION_LINES + 1, None), None) is None
+    return is_small and (first.element.tag != "li" or item is first.element)
 
 
 def _unnumbered(text: str) -> str:
