@@ -20,6 +20,9 @@ _UNIT = re.compile(
     r"(?:系|研究所|[^厕场]所|研究室|教研室|实验室|實驗室|中心|研究院|教研部|教学部|团队|课题组|학과|교실|専攻|研究科)$"
     r"|^(?:Department|Division|Institute|Section) (?:of|for) "
 )
+_LONGEST_TRAIL = 150
+_TRAIL = re.compile(r"[>»›→]| / |(?<![a-z\d]) ?[-—/] ?(?![a-z\d])")
+_HERE = re.compile(r"(?i)位置|you are here|^(?:网站)?首 ?页|^home\b")
 _SENTENCE = re.compile(r"[。！？@]|\d{3}|[:：].")
 
 
@@ -60,6 +63,13 @@ def is_caption(line: Line) -> bool:
         return False
     brief = len(text) <= _LONGEST_PLAIN_IN_IDEOGRAPHS if in_ideographs else len(text.split()) <= _MOST_PLAIN_WORDS
     return _is_emphasised(line) or (brief and (names_people(text) or is_unit(text) or is_other_topic(text)))
+
+
+def last_crumb(line: Line) -> str | None:
+    """The end of a trail such as `首页 > 师资队伍 > 教授`."""
+    if len(line.text) > _LONGEST_TRAIL or not (_TRAIL.search(line.text) and _HERE.search(line.text)):
+        return None
+    return _TRAIL.split(line.text.rstrip(" >»›→"))[-1].strip()
 
 
 def names_people(text: str) -> bool:

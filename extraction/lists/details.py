@@ -48,7 +48,7 @@ def describe(witness: Witness, sighting: Sighting) -> Observation:
         or _own_title(posts)
         or _Said()
     )
-    role, role_quote = _role(posts, headings, inner)
+    role, role_quote = _role(posts, headings, inner, witness.sets_faculty_apart)
     addresses = _addresses(
         witness, sighting, [line for line in lines if line.text not in posts or addresses_in([line])]
     )
@@ -156,7 +156,7 @@ def _heading_title(headings: Sequence[str]) -> _Said | None:
     return _Said(title, heading) if title else None
 
 
-def _role(posts: Sequence[str], headings: Sequence[str], inner: Sequence[str]) -> tuple[Role, str]:
+def _role(posts: Sequence[str], headings: Sequence[str], inner: Sequence[str], faculty_apart: bool) -> tuple[Role, str]:
     """A mark or a title says more than a heading, except that a rank doesn't undo "Retired" or "Office staff"."""
     marked = own_role([mark for post in posts for mark in _MARK.findall(post) if len(mark) <= _LONGEST_MARK])
     own, under = own_role(posts), role_under(headings)
@@ -167,7 +167,7 @@ def _role(posts: Sequence[str], headings: Sequence[str], inner: Sequence[str]) -
         return under
     if other := next((each for each in stated if each[0] is not Role.FACULTY), None):
         return other
-    if not own and (staff := next(filter(says_only_staff, inner[1:]), None)):
+    if not own and faculty_apart and (staff := next(filter(says_only_staff, inner), None)):
         return Role.STAFF, staff
     return own or (under if under and under[1] in inner else (Role.FACULTY, ""))
 

@@ -6,7 +6,7 @@ from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable, Sequence
 from typing import NamedTuple
 
-from extraction.lists.captions import is_caption, is_unit, names_people
+from extraction.lists.captions import is_caption, is_unit, last_crumb, names_people
 from extraction.lists.mentions import Mention
 from extraction.lists.tables import NAME_LABELS, Column, label_holds
 from extraction.page.layout import Layout, style_of
@@ -58,7 +58,8 @@ def find_families(
     lists = {
         key for key, found in likely.items() if key and _is_list(found, sizes[key], layout, isinstance(key, Column))
     }
-    shares = {key: len(likely[key]) / sizes[key] for key in lists}
+    weak = Counter(key for each in mentions if each.shape is Shape.WEAK for key in slots[each.line.number])
+    shares = {key: (len(likely[key]) + weak[key] / 2) / sizes[key] for key in lists}
     families: dict[Hashable, list[Mention]] = defaultdict(list)
     for mention in mentions:
         own = slots[mention.line.number]
@@ -77,6 +78,14 @@ def is_corroborated(mention: Mention, layout: Layout) -> bool:
     near = [] if mention.pieces else [line.text for line in layout.lines[after : after + _NEAR]]
     texts = [mention.label, mention.rest[:_SHORT], *(text for text in near if len(text) <= _SHORT)]
     return any(map(str.isalpha, mention.before)) or any("@" in text or _is_post(text) for text in texts if text)
+
+
+def is_introduced(mention: Mention, layout: Layout) -> bool:
+    """Whether a heading about people, or breadcrumbs that end in one, stand right above the name."""
+    above = layout.lines[mention.line.number - 1]
+    is_entry = above.pieces[0].anchor is not None and above.pieces[0].path == mention.line.pieces[0].path
+    caption = last_crumb(above) or (above.text if is_caption(above) else "")
+    return above.number < mention.line.number and not is_entry and names_people(caption)
 
 
 def _is_post(text: str) -> bool:
@@ -129,7 +138,9 @@ def _is_list(found: list[Mention], size: int, layout: Layout, announced: bool) -
     if len({mention.name for mention in found}) < max(fewest, _DISTINCT_SHARE * len(found)):
         return False
     known = sum(mention.shape is Shape.STRONG or mention.height > 1 for mention in found)
-    return known >= _KNOWN_SHARE * len(found) or 2 * sum(is_corroborated(each, layout) for each in found) > len(found)
+    if known >= _KNOWN_SHARE * len(found) or (is_introduced(found[0], layout)):
+        return True
+    return 2 * sum(is_corroborated(each, layout) for each in found) > len(found)
 
 
 def _is_near(mention: Mention, names: list[Mention]) -> bool:

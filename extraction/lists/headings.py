@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from enum import Enum, auto
 from itertools import islice, takewhile
 
-from extraction.lists.captions import bare, has_heading_tag, is_caption, names_people
+from extraction.lists.captions import bare, has_heading_tag, is_caption, last_crumb, names_people
 from extraction.lists.roles import is_rank
 from extraction.lists.tables import cell_span, label_holds
 from extraction.lists.tabs import Tab
@@ -16,10 +16,8 @@ from extraction.page.outline import Element, Line, Outline
 
 _BANNER = 3  # lines that may share a box with a heading that governs what follows the box
 _DEEPEST = 8
-_TRAIL = re.compile(r"[>»›→]| / ")
-_HERE = re.compile(r"(?i)位置|you are here|^(?:网站)?首 ?页|^home\b")
 _TITLE_PARTS = re.compile(r" [-–—] |[|_:：·•»]|(?<![a-zA-Z])[-–—]")
-_LONGEST_TRAIL = 150
+_LONGEST_TITLE = 150
 
 
 class _Kind(Enum):
@@ -42,9 +40,8 @@ class Heading:
 
 def page_headings(outline: Outline, label: str) -> tuple[str, ...]:
     """What the page as a whole is called: by its title, by the link that led here, and at the end of its breadcrumbs."""
-    trails = (line.text for line in outline.lines if _is_trail(line))
-    crumbs = [_TRAIL.split(trail.rstrip(" >»›→"))[-1].strip() for trail in islice(trails, 1)]
-    titles = [part.strip() for part in _TITLE_PARTS.split(outline.title[:_LONGEST_TRAIL]) if names_people(part)]
+    crumbs = islice(filter(None, map(last_crumb, outline.lines)), 1)
+    titles = [part.strip() for part in _TITLE_PARTS.split(outline.title[:_LONGEST_TITLE]) if names_people(part)]
     return tuple(filter(None, [*titles[:1], label, *crumbs]))
 
 
@@ -62,13 +59,16 @@ class Headings:
         self._stacks: list[tuple[Heading, ...]] = []
         self._stack_up(sorted(found, key=lambda heading: (heading.start, not heading.is_tab)))
 
+    def __iter__(self) -> Iterator[Heading]:
+        return (stack[-1] for stack in self._stacks)
+
     def above(self, line: int) -> tuple[Heading, ...]:
         """Outermost first."""
         index = bisect_right(self._starts, line) - 1
         return tuple(heading for heading in self._stacks[index] if line < heading.stop) if index >= 0 else ()
 
     def _is_heading(self, line: Line) -> bool:
-        if not is_caption(line) or _is_trail(line) or (label_holds(line.text) and not self._may_be_both(line)):
+        if not is_caption(line) or last_crumb(line) or (label_holds(line.text) and not self._may_be_both(line)):
             return False
         links = {piece.anchor for piece in line.pieces if leads_away(piece, self._outline)}
         return not links or has_heading_tag(line) or (len(links) == 1 and not self._is_among_links(line))
@@ -123,10 +123,6 @@ class Headings:
             stack.append(heading)
             self._starts.append(heading.start)
             self._stacks.append(tuple(stack))
-
-
-def _is_trail(line: Line) -> bool:
-    return len(line.text) <= _LONGEST_TRAIL and bool(_HERE.search(line.text) and _TRAIL.search(line.text))
 
 
 def _kind(text: str) -> _Kind:

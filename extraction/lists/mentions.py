@@ -13,14 +13,22 @@ from extraction.page.names import Lead, is_honorific, split_name
 from extraction.page.outline import Element, Line, Piece
 from extraction.page.titles import find_title
 
-_LABEL = re.compile(rf"([^:：]{{1,40}})[:：] ?|([{IDEOGRAPHS}]{{2,8}}|[A-Z]) (?=[{IDEOGRAPHS}])")
+_LABEL = re.compile(
+    rf"([^:：]{{1,40}})(?:[:：] ?|(?<=[{IDEOGRAPHS}]) ?[-—]{{1,2}} ?)|([{IDEOGRAPHS}]{{2,8}}|[A-Z]) (?=[{IDEOGRAPHS}])"
+)
 _BRACKET = r"[(（\[【][^()（）\[\]【】]{0,80}[)）\]】]"
 _HAN_ITEM = re.compile(rf"{_BRACKET}|[^\s、，,;；/|。()（）\[\]【】]+")
 _ALPHABETIC_ITEM = re.compile(rf"(?:{_BRACKET}|(?! and )[^,;|•·、])+")
 _INVERTED_ITEM = re.compile(rf"(?:{_BRACKET}|[^;|•])+")
 _GOES_ON = re.compile(r"/?[^\W\d_]|['’]\d\d$")
+_DATE = re.compile(
+    r"\W{0,3}(?:\d{4}[-./年] ?\d\d?[-./月] ?\d\d?日?|\d\d[-/]\d\d)(?![\d-])(?: \d\d:\d\d)?[\])）]? ?"
+)  # a CMS dates people as it does news
+_FIRST_CLAUSE = re.compile(f"([：:、])? ?([{IDEOGRAPHS}]*)")
+_SHORTEST_SENTENCE = 5  # characters
 _YEAR = re.compile(r"(?<![\d-])(?:19|20)\d\d(?!\d)")
 _BRIEF = 25  # characters after a name that are a remark, and not yet a sentence or a citation
+_LONGEST_STRAY = 27  # bytes
 _TITLE_REACH = 60
 _NAME_SHARE = 0.7  # of the items in a run of names
 _CUTS_TRIED = 4
@@ -50,15 +58,18 @@ def mentions_in(line: Line) -> list[Mention]:
 
 
 def _label(text: str) -> tuple[str, int]:
-    found = _LABEL.match(text)
+    """The label that opens the text, if it heads people, and where they would begin."""
+    dated = _DATE.match(text)
+    start = dated.end() if dated else 0
+    found = _LABEL.match(text, start)
     if not found or found.end() == len(text):
-        return "", 0
+        return "", start
     label = found[1] or found[2]
     holds = label_holds(label)
     if holds is Holds.NAME:
         return "", found.end()
     heads = holds is None and (len(label) == 1 or role_in(label) or is_unit(label)) and not is_other_topic(label)
-    return (label, found.end()) if heads and shape_of(split_name(label).name) < Shape.FAIR else ("", 0)
+    return (label, found.end()) if heads and shape_of(split_name(label).name) < Shape.FAIR else ("", start)
 
 
 def _leading_name(line: Line, label: str, start: int) -> Mention | None:
@@ -81,7 +92,8 @@ def _leading_name(line: Line, label: str, start: int) -> Mention | None:
         return None
     if not set_apart and _runs_on(lead):
         shape = Shape.WEAK
-    return Mention(lead.name, line, shape, lead.before, lead.rest, _anchor_of(lead.name, line), label)
+    rest = "" if _DATE.fullmatch(lead.rest) else lead.rest
+    return Mention(lead.name, line, shape, lead.before, rest, _anchor_of(lead.name, line), label)
 
 
 def _cuts(line: Line, start: int) -> Iterator[tuple[int, bool]]:
@@ -97,9 +109,22 @@ def _cuts(line: Line, start: int) -> Iterator[tuple[int, bool]]:
 def _runs_on(lead: Lead) -> bool:
     """`Ann Lee Professor of Law` is more often a chair than a person. A degree or a bare "Prof" may follow a name."""
     word = lead.rest.partition(" ")[0]
-    if IDEOGRAPH.match(lead.name) or IDEOGRAPH.match(word) or "@" in word or not _GOES_ON.match(word):
+    if IDEOGRAPH.match(lead.name):
+        return _is_headline(lead.rest)
+    if IDEOGRAPH.match(word) or "@" in word or not _GOES_ON.match(word):
         return False
     return not (is_honorific(word.rstrip(",")) and (word == lead.rest or "." in word or not word.istitle()))
+
+
+def _is_headline(rest: str) -> bool:
+    """After a name, as in `王芳：我的科研之路` and `王芳 教授应邀来我院作报告`."""
+    found = _FIRST_CLAUSE.match(rest)
+    if not found or len(found[2]) < _SHORTEST_SENTENCE:
+        return False
+    title = find_title(found[2])
+    if title and found[2].startswith(title):
+        return not role_in(found[2][len(title) :]) and len(found[2]) - len(title) >= _SHORTEST_SENTENCE
+    return bool(found[1]) and not title
 
 
 def _is_citation(rest: str) -> bool:
@@ -139,14 +164,21 @@ def _run_of_names(line: Line, label: str, start: int) -> list[Mention]:
             found.append(Mention(lead.name, line, shape, lead.before, lead.rest, piece.anchor, label, (own,)))
             continue
         strays += not _is_remark(text)
-        if strays > _BRIEF + len(found):
+        if strays > _BRIEF + len(found) or _ends_citation(text):
             return []
         if found and len(found[-1].pieces) < _BRIEF:
             found[-1] = replace(found[-1], rest=f"{found[-1].rest} {text}".strip(), pieces=(*found[-1].pieces, own))
     return found if _is_run(found, strays) else []
 
 
+def _ends_citation(text: str) -> bool:
+    """Authors are followed by a title or a year."""
+    return not _is_remark(text) and (len(text.encode()) > _LONGEST_STRAY or bool(_YEAR.search(text)))
+
+
 def _is_whole(lead: Lead, shape: Shape, piece: Piece) -> bool:
+    if _is_citation(lead.rest) or (piece.anchor is None and lead.rest[:1] in ("·", ".")):
+        return False
     return shape > Shape.WEAK or piece.anchor is not None or bool(IDEOGRAPH.match(lead.name))
 
 

@@ -23,6 +23,8 @@ _WITH_RANKS = (Role.EMERITUS, Role.ADJUNCT, Role.STAFF)
 @lru_cache(maxsize=4096)
 def role_in(text: str) -> Role | None:
     """The role that a short phrase names."""
+    if "†" in text:
+        return Role.EMERITUS
     phrase = _SUPERVISOR.sub("导师", _patterns()["none"].sub(" ", _normal(text)))
     return next(
         (Role(kind) for kind, pattern in _patterns().items() if kind != "none" and pattern.search(phrase)), None

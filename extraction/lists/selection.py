@@ -1,20 +1,20 @@
 """Which of the texts that could be names are the people whom the page lists."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
+from dataclasses import replace
 from itertools import pairwise
 
-from extraction.lists.captions import is_caption, is_other_topic, names_people
+from extraction.lists.captions import has_heading_tag, is_other_topic, names_people
 from extraction.lists.extents import Extents
-from extraction.lists.families import FEWEST, find_families, is_corroborated
+from extraction.lists.families import FEWEST, find_families, is_corroborated, is_introduced
 from extraction.lists.mentions import Mention, mentions_in
 from extraction.lists.split_names import split_mentions
 from extraction.lists.tables import NAME_LABELS, Column, Holds, label_holds
 from extraction.page.layout import Layout, style_of
-from extraction.page.name_shapes import IDEOGRAPH, Shape
+from extraction.page.name_shapes import IDEOGRAPH, Shape, shape_of
 from extraction.page.names import name_key
-from extraction.page.outline import Line
 
 _ECHO = 12  # lines within which a card repeats its name, on its back or in a pop-up
 _FIELD_SHARE = 0.6  # of a family's records hold a second name, if that is a field of theirs
@@ -38,13 +38,16 @@ class Selection:
 
     def records(self, about_people: bool) -> dict[Mention, range]:
         """Each person's mention and record. `about_people` is whether the page's own title announces people."""
-        mentions = [mention for mention in self._mentions() if not self._is_labelled_otherwise(mention)]
-        found = find_families(mentions, self._lines, self._layout, self._columns)
+        mentions = _without_authors([each for each in self._mentions() if not self._is_labelled_otherwise(each)])
+        found = self._families(mentions) or self._families([_at_face_value(each, about_people) for each in mentions])
         families = list(self._principal(self._outside_menus(found)))
-        judged = {mention for family in found for mention in family}
-        rest = [each for each in mentions if each not in judged and not self._is_field(each)]
+        judged = {(each.line.number, each.name) for family in found for each in family}
+        rest = [each for each in mentions if (each.line.number, each.name) not in judged and not self._is_field(each)]
         families += _by_path(self._stragglers(rest, [each for family in families for each in family], about_people))
         return self._extents.of(_without_echoes(_without_transcriptions(families)))
+
+    def _families(self, mentions: list[Mention]) -> list[Family]:
+        return find_families(mentions, self._lines, self._layout, self._columns)
 
     def _mentions(self) -> Iterator[Mention]:
         joined = {mention.line.number: mention for mention in split_mentions(self._layout, self._columns)}
@@ -126,7 +129,9 @@ class Selection:
             if mention.shape < Shape.FAIR or number in self._borders or _is_postal(mention):
                 continue
             follows = bool(mention.pieces) or not chosen.isdisjoint((number - 1, number + 1))
-            introduced = _is_bare(mention) and (follows or self._is_introduced(number))
+            introduced = _is_bare(mention) and (
+                follows or (number - 1 not in self._navigation and is_introduced(mention, self._layout))
+            )
             if mention.shape is Shape.STRONG:
                 expected = number in among or (about_people and not among and mention.anchor is not None)
                 keep = introduced or (expected and _is_bare(mention)) or is_corroborated(mention, self._layout)
@@ -135,17 +140,28 @@ class Selection:
                     introduced or (_is_bare(mention) and is_corroborated(mention, self._layout)) or _is_titled(mention)
                 )
             else:  # two capitalised words are next to no evidence
-                fits = introduced or (mention.anchor is not None and _tags(mention) in looks)
+                fits = introduced or (
+                    (mention.anchor is not None or has_heading_tag(mention.line)) and _tags(mention) in looks
+                )
                 keep = _is_titled(mention) or (fits and is_corroborated(mention, self._layout))
             if keep:
                 chosen.add(number)
+                looks.add(_tags(mention))
                 yield mention
 
-    def _is_introduced(self, number: int) -> bool:
-        above = self._layout.lines[number - 1]
-        if not number or above.number in self._navigation or _is_menu_item(above, self._layout.lines[number]):
-            return False
-        return is_caption(above) and names_people(above.text)
+
+def _without_authors(mentions: list[Mention]) -> list[Mention]:
+    """Runs of names in most of which one person recurs are the authors of that person's papers."""
+    in_runs = [each for each in mentions if each.pieces and not each.label]
+    runs = len({each.line.number for each in in_runs})
+    most = max(Counter(name_key(each.name) for each in in_runs).values(), default=0)
+    return [each for each in mentions if not each.pieces or each.label] if 2 * most > runs > FEWEST else mentions
+
+
+def _at_face_value(mention: Mention, about_people: bool) -> Mention:
+    """On a page with no other list, `Ann Lee Professor` is a person and a title after all."""
+    is_titled = not IDEOGRAPH.match(mention.name) and names_people(mention.rest[:_REMARK])
+    return replace(mention, shape=shape_of(mention.name)) if about_people or is_titled else mention
 
 
 def _without_transcriptions(families: list[Family]) -> list[Family]:
@@ -193,10 +209,6 @@ def _tags(mention: Mention) -> tuple[str, str]:
 
 def _in_one_script(one: Mention, other: Mention) -> bool:
     return bool(IDEOGRAPH.match(one.name)) == bool(IDEOGRAPH.match(other.name))
-
-
-def _is_menu_item(above: Line, line: Line) -> bool:
-    return above.pieces[0].anchor is not None and above.pieces[0].path == line.pieces[0].path
 
 
 def _is_bare(mention: Mention) -> bool:

@@ -7,10 +7,11 @@ from functools import cached_property
 from itertools import groupby
 
 from extraction.lists.captions import is_other_topic, names_people
-from extraction.lists.families import FEWEST, is_corroborated
+from extraction.lists.families import FEWEST
 from extraction.lists.headings import Heading, Headings, page_headings
 from extraction.lists.links import article_key, profile_link
 from extraction.lists.mentions import Mention, mentions_in
+from extraction.lists.roles import heading_role
 from extraction.lists.selection import Selection
 from extraction.lists.tables import columns_of
 from extraction.lists.tabs import tab_strips
@@ -21,6 +22,7 @@ from extraction.page.menus import border_lines, navigation_lines
 from extraction.page.name_shapes import Shape
 from extraction.page.names import find_name, name_key
 from extraction.page.outline import Line, Outline
+from extraction.records import Role
 
 _NAMESAKE_SHARE = 0.1  # more names than this with two links are people listed twice, not namesakes
 _TOPIC_REACH = 8  # lines between a heading such as "Seminars" and the first name that it explains away
@@ -91,6 +93,11 @@ class Witness:
         """The lines that are part of someone's record."""
         return frozenset(number for sighting in self.sightings for number in sighting.record)
 
+    @cached_property
+    def sets_faculty_apart(self) -> bool:
+        """Whether a heading on the page names those who teach, so that "Staff" are the others."""
+        return any(heading_role(heading.text) is Role.FACULTY for heading in self.headings)
+
     def _sighting(self, mention: Mention, record: range) -> Sighting:
         link = profile_link(mention, record, self.outline, self.layout)
         return Sighting(mention.name, mention.line.number, record, f"{mention.line.path:08x}", mention, link)
@@ -145,13 +152,13 @@ class Witness:
         return None
 
     def _is_directory(self, section: list[Mention]) -> bool:
-        """A box of news may stand just before the list, but its speakers neither follow each other nor show addresses."""
+        """A box of news may stand just before the list, but its speakers are no links and show no addresses."""
         lines = self.outline.lines[section[0].line.number : section[-1].line.number + _TOPIC_REACH // 2]
-        linked = [each for each in section if each.anchor is not None and not each.pieces]
-        dense = len(linked) >= _TOPIC_REACH and (
-            2 * len(linked) > len(lines) or all(is_corroborated(each, self.layout) for each in linked)
-        )
-        return dense or (len(section) > 1 and 2 * len(addresses_in(lines)) > len(section))
+        linked = sum(each.anchor is not None for each in section)
+        in_a_row = 2 * len(section) > section[-1].line.number - section[0].line.number and not section[0].pieces
+        if 2 * linked > len(section) >= FEWEST and (in_a_row or self.is_about_people):
+            return True
+        return len(section) > 1 and 2 * len(addresses_in(lines)) > len(section)
 
 
 def survey(outline: Outline, label: str = "") -> Witness:

@@ -69,8 +69,8 @@ def common_word_at(name: str) -> int | None:
 
 
 @cache
-def _given_characters() -> frozenset[str]:
-    return frozenset("".join(word_set("given-characters")))
+def _characters(name: str) -> frozenset[str]:
+    return frozenset("".join(word_set(name)))
 
 
 def _han(name: str) -> Shape:
@@ -84,9 +84,10 @@ def _han(name: str) -> Shape:
     if word_at is not None or name.endswith(_UNIT_ENDINGS):
         return Shape.WEAK if surname and len(name) <= 3 else Shape.NONE
     if surname and 1 <= len(given) <= 2:
-        usual = _given_characters().issuperset(given) and (surname > 1 or not _KANA.search(given))
+        usual = _characters("given-characters").issuperset(given) and (surname > 1 or not _KANA.search(given))
         return Shape.STRONG if usual else Shape.FAIR
-    return Shape.FAIR if surname > 1 and len(given) == 3 else Shape.WEAK
+    transcribed = len(name) > 2 and _characters("transcribed-characters").issuperset(name)
+    return Shape.FAIR if transcribed or (surname > 1 and len(given) == 3) else Shape.WEAK
 
 
 def _korean(name: str) -> Shape:

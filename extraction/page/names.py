@@ -31,12 +31,13 @@ _HAN_TITLE = re.compile(
     "(?:教授|研究员|研究員|讲师|講師|助教|工程师|实验师|院士|博士后|博士生导师|硕士生导师|博导|硕导|博士|老师|老師|先生|女士|교수)"
 )
 _AFTER_HAN_TITLE = re.compile("(?:的?个人)?(?:简介|简历|主页|介绍)?$")
-_NICKNAME = re.compile(r"""(?<=[\w.])\s?[(“"‘][^\W\d_][\w .-]{0,20}[)”"’](?=,?\s(?:[^\W\d_a-z]|\w{2,4}\.))""")
+_NICKNAME = re.compile(r"""(?<=[\w.,])\s?[(“"‘][^\W\d_][\w .-]{0,20}[)”"’](?=,?\s(?:[^\W\d_a-z]|\w{2,4}\.))""")
 _END_OF_NAME = re.compile(rf"\S{{0,64}}@|\S{{0,20}}\d|[^\w\s.,'’´`-]|\s-|-\s|_|[{IDEOGRAPHS}]")
 _WORD = re.compile(r",|[^\s,]+")
 _GLUED_HONORIFIC = re.compile(r"\b(Prof|Dr|Mrs?|Ms|dr|[A-Z](?=\.[A-Z][a-z]{3}))\.(?=[^\W\d_]{3})")
 _SPACED_DEGREE = re.compile(r"\b(?:[MB]\. (?:Sc|Eng|Tech|Phil)|Ph\. D)\b")
 _ABBREVIATION = re.compile(r"(?!Mohd|Muh|Moh|Chr|Abd)(?:[^\W\d_]{3,8}[.-]{1,2}){0,3}[^\W\d_]{3,8}\.")
+_INNER_SUFFIX = re.compile(r", (?:Jr|Sr|III?)\.?,")
 _LETTERS = re.compile(r"[^\W\d_]+")
 _BRACKETS = re.compile(r"[(（][^()（）]{0,60}[)）]")
 
@@ -138,7 +139,7 @@ def _padded_length(tokens: list[str]) -> int:
 
 
 def _split_alphabetic(text: str) -> Lead:
-    text = _GLUED_HONORIFIC.sub(r"\1. ", _without_nickname(text))
+    text = _GLUED_HONORIFIC.sub(r"\1. ", _without_nickname(_INNER_SUFFIX.sub(",", text)))
     text = _SPACED_DEGREE.sub(lambda degree: degree[0].replace(" ", ""), text)
     end = _END_OF_NAME.search(text)
     spots = list(_WORD.finditer(text, 0, end.start() if end else len(text)))
@@ -146,7 +147,7 @@ def _split_alphabetic(text: str) -> Lead:
     start = _past_honorifics(words, 0)
     stop = _past_name(words, start)
     name, honorifics = words[start:stop], words[:start]
-    if _ends_in_lower_case(name, words, stop):
+    if (stop + 1 < len(words) or not end) and len(text) < _HEAD / 2 and _ends_in_lower_case(name, words, stop):
         name, stop = words[start : stop + 1], stop + 1
     if name and words[stop : stop + 1] == [","]:
         given_start = _past_honorifics(words, stop + 1)

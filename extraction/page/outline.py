@@ -11,7 +11,7 @@ from extraction import limits
 from extraction.gaps import Gap, GapKind
 from extraction.page.decode import decode
 from extraction.page.disguises import disguised_text
-from extraction.page.script_data import add_script_data
+from extraction.page.script_data import add_script_data, name_photos
 from extraction.page.text import plain, visible
 from extraction.page.urls import web_url
 from extraction.records import Page
@@ -73,6 +73,7 @@ def outline_of(page: Page) -> Outline:
     if _cut_links(root):
         reason = f"the page has over {limits.LINKS:,} links, so the rest of it is unread"
         gaps.append(Gap(kind=GapKind.LIMIT, url=page.url, reason=reason))
+    name_photos(root)
     add_script_data(root)
     base = next((web_url(tag.get("href", ""), page.url) for tag in root.iter("base") if tag.get("href")), None)
     title = plain(root.findtext(".//title") or "")

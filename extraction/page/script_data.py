@@ -1,4 +1,4 @@
-"""People in inline scripts and JSON-LD, written into the tree as the list that a browser would have shown."""
+"""People whom the page holds but not as text, in inline scripts, JSON-LD or photos, written into its tree."""
 
 import re
 from collections.abc import Iterator
@@ -8,8 +8,8 @@ import chompjs
 from lxml import etree
 
 from extraction.page.name_shapes import Shape, shape_of
-from extraction.page.names import split_name
-from extraction.page.text import plain
+from extraction.page.names import clean_name, split_name
+from extraction.page.text import plain, squeeze
 
 Element = etree._Element
 Row = dict[str, object]
@@ -19,6 +19,7 @@ _DATA_START = re.compile(r"""[=(:]\s{0,20}(\[\s{0,200}\{|\{\s{0,200}["'])|^\s{0,
 _MOST_TRIES = 20  # in one script, each of which may read to its end
 _LONGEST_VALUE = 600
 _SHORT_VALUE = 40  # a title or an address; biographies come after them
+_FEWEST_PHOTOS = 3
 _NAME_SHARE = 0.6
 _NAME_KEY = re.compile(r"(?i)name|title|\bxm$|姓名|标题|^nom")
 _OTHERS_KEY = re.compile(
@@ -27,7 +28,9 @@ _OTHERS_KEY = re.compile(
 _LINK_KEY = re.compile(r"(?i)url|link|href|homepage")
 _PICTURE_KEY = re.compile(r"(?i)img|image|pic|photo|avatar|thumb|icon")
 _RESEARCH_KEY = re.compile(r"(?i)research|interest|direction|expertise|knowsAbout|yjfx|yjly|研究")
-_NOT_PROSE = re.compile(r"[\W\d_]*|(?:https?:)?/\S*|[\w-]*\d[\w-]*|[a-z_]+|[A-Z]|\S+\.(?:html?|jpe?g|png)", re.ASCII)
+_NOT_PROSE = re.compile(
+    r"[\W\d_]*|(?:https?:|\.\.)?/\S*|[a-zA-Z_-]*\d[a-zA-Z\d_-]*|[a-z_]+|[A-Z]|\S+\.(?:html?|jpe?g|png)"
+)
 _MARKUP = re.compile(r"<[^<>]{0,500}>|&nbsp;|[\ud800-\udfff\ufffe\uffff]")
 
 
@@ -38,6 +41,20 @@ def add_script_data(root: Element) -> None:
             if lists:
                 # At the very end, where no heading of the visible page governs them by accident.
                 etree.SubElement(root, "data").extend(lists)
+
+
+def name_photos(root: Element) -> None:
+    """Where several linked photos bear names that the page has nowhere as text, write each beside its photo."""
+    alts = [(photo, alt) for photo in root.iterfind(".//a//img[@alt]") if (alt := plain(photo.get("alt", "")))]
+    named = [
+        (photo, alt) for photo, alt in alts if len(alts) >= _FEWEST_PHOTOS and shape_of(clean_name(alt)) is Shape.STRONG
+    ]
+    if len(named) < _FEWEST_PHOTOS:
+        return
+    text = squeeze("".join(map(str, root.itertext())))
+    if not any(squeeze(clean_name(alt).split()[-1]) in text for _, alt in named[:_FEWEST_PHOTOS]):
+        for photo, alt in alts:
+            photo.tail = f" {_MARKUP.sub('', alt)} {plain(_MARKUP.sub('', photo.tail or ''))}"
 
 
 def _values(script: str) -> Iterator[object]:
