@@ -33,7 +33,7 @@ class StoredLedger:
 
     async def reserve(self, key: str, tokens: int) -> str:
         while not (attempt := self._book(key, tokens)):
-            calls, spent = self._store.rows("SELECT calls, tokens FROM invocations WHERE id = ?", self._invocation)[0]
+            calls, spent = self.booked()
             if calls >= self._budget.calls:
                 raise budget_spent(f"{self._budget.calls:,} calls", "FACULTY_BUDGET_CALLS")
             if not self._in_flight:
@@ -42,6 +42,11 @@ class StoredLedger:
             await asyncio.sleep(_SETTLE_POLL_SECONDS)
         self._in_flight.add(attempt)
         return attempt
+
+    def booked(self) -> tuple[int, int]:
+        """The calls and tokens that count against the budget, reserved ones included."""
+        calls, tokens = self._store.rows("SELECT calls, tokens FROM invocations WHERE id = ?", self._invocation)[0]
+        return calls, tokens
 
     def _book(self, key: str, tokens: int) -> str | None:
         claim = """UPDATE invocations SET calls = calls + 1, tokens = tokens + ?1

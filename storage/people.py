@@ -99,3 +99,8 @@ def once_each(people: Iterable[Person]) -> list[Person]:
 
 def has_people(store: Store) -> bool:
     return bool(store.value("SELECT 1 FROM observations LIMIT 1"))
+
+
+def people_of_run(store: Store, run: Run) -> list[Person]:
+    """What one run found by itself, without earlier runs and reviews."""
+    return _derived(store, run.source, [run])

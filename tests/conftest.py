@@ -25,3 +25,21 @@ def offline_environment(tmp_path_factory):
                 patch.delenv(name)
         patch.setenv("TIKTOKEN_CACHE_DIR", str(cache))
         yield
+
+
+@pytest.fixture
+def faculty(tmp_path, monkeypatch):
+    from tests.product import Product
+
+    monkeypatch.chdir(tmp_path)
+    return Product(tmp_path)
+
+
+@pytest.fixture
+def site():
+    """A department of six, at /people.html."""
+    from tests.product import NAMES, department
+    from tests.site_server import SiteServer
+
+    with SiteServer(department(NAMES[:6])) as server:
+        yield server

@@ -168,7 +168,7 @@ def import_(config: Config, store: Store, file: Path) -> None:
 
 def _rows(file: Path) -> list[tuple[int, dict[str, str]]]:
     ours = {header_key(column): column for column in (*COLUMNS, *STATUS_COLUMNS)}
-    header, *rows = read_table(file, COLUMNS) or [Row(1, [])]
+    header, *rows = read_table(file, COLUMNS) or [Row(1, ())]
     columns = [ours.get(header_key(cell), unguarded(cell.strip())) for cell in header.cells]
     if "id" not in columns:
         raise UserError(

@@ -30,7 +30,7 @@ _SHARE_ASKED = 0.2  # the first of each template, and the spot checks
 def say_estimate(config: Config, plan: Plan) -> int:
     with tempfile.TemporaryDirectory() as folder, Store(Path(folder, "estimate.db"), create=True) as store:
         invocation = Invocation(store, config.model_copy(update={"model": None, "profiles": False}), plan)
-        run_quietly(new_process(config.overrides), [invocation])
+        run_quietly(new_process(config.overrides), invocation)
         runs, people = runs_in(store, invocation.id), everyone(store)
         model = config.model or ModelSettings(model="any")
         lists = _total([spend for run in runs for spend in _list_spends(store, run, model)])

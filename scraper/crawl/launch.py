@@ -1,6 +1,8 @@
 """Running an invocation in Scrapy, and the words before and after it."""
 
-from collections.abc import Mapping, Sequence
+import asyncio
+from collections.abc import Coroutine, Mapping, Sequence
+from typing import TypeVar
 
 from scrapy.crawler import AsyncCrawlerProcess, Crawler, CrawlerProcessBase
 from scrapy.settings import Settings
@@ -17,6 +19,8 @@ from storage.reports import Summary, listed_by, summary_of
 from storage.runs import UNFINISHED, State, runs_in
 from storage.selection import roll_call
 
+Result = TypeVar("Result")
+
 _MOST_SHOWN = 5  # of one run's gaps or flags; the report has them all
 
 
@@ -28,13 +32,29 @@ def new_process(overrides: Mapping[str, str]) -> AsyncCrawlerProcess:
     return AsyncCrawlerProcess(settings)
 
 
-def run_quietly(process: CrawlerProcessBase, invocations: Sequence[Invocation]) -> None:
-    crawlers = [process.create_crawler(FacultySpider) for _ in invocations]
-    for crawler, invocation in zip(crawlers, invocations, strict=True):
-        process.crawl(crawler, invocation=invocation)
+def run_quietly(process: CrawlerProcessBase, invocation: Invocation) -> None:
+    crawler = process.create_crawler(FacultySpider)
+    process.crawl(crawler, invocation=invocation)
     process.start()
-    for crawler in crawlers:
-        _raise_its_failure(crawler, process)
+    _raise_its_failure(crawler, process)
+
+
+async def crawl_in(process: AsyncCrawlerProcess, invocation: Invocation) -> None:
+    crawler = process.create_crawler(FacultySpider)
+    await process.crawl(crawler, invocation=invocation)
+    _raise_its_failure(crawler, process)
+
+
+def run_until_done(process: AsyncCrawlerProcess, work: Coroutine[object, object, Result]) -> Result:
+    """Keep the process running for work that makes several crawls, one after another."""
+    from twisted.internet import reactor  # importing it before the process exists would install the wrong one
+
+    task = asyncio.get_event_loop().create_task(work)
+    task.add_done_callback(lambda _: reactor.stop())
+    process.start(stop_after_crawl=False)
+    if not task.done():
+        raise UserError("Stopped before the end.")
+    return task.result()
 
 
 def _raise_its_failure(crawler: Crawler, process: CrawlerProcessBase) -> None:
@@ -51,7 +71,7 @@ def launch(process: CrawlerProcessBase, invocation: Invocation) -> int:
     for run in invocation.runs:
         if run.state in (State.RUNNING, State.PAUSED):
             say(f"Resuming run {run.id} of {run.source}")
-    run_quietly(process, [invocation])
+    run_quietly(process, invocation)
     return _close(invocation)
 
 

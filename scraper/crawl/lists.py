@@ -24,6 +24,7 @@ from storage.tasks import Origin, Passed, Task, TaskState, add_tasks, save_readi
 
 logger = logging.getLogger(__name__)
 
+_NO_SUCH_PAGE = (GapKind.DEAD_LINK, GapKind.NOT_RECORDED)
 _PAGES_AT_ONCE = 8  # enough to keep the model busy; each holds a parsed page in memory
 
 
@@ -122,7 +123,7 @@ class Lists:
             fingerprint = digest(*sorted(f"{seen.name} {seen.profile_url}" for seen in reading.observations))
             is_first = self._contents.setdefault((task.pager, fingerprint), task.url) == task.url
             passed = None if is_first or (reading.gaps and not reading.observations) else Passed.REPEAT
-        elif task.origin is Origin.FOUND and reading.gaps[0].kind is GapKind.DEAD_LINK and not self._once_listed(task):
+        elif task.origin is Origin.FOUND and reading.gaps[0].kind in _NO_SUCH_PAGE and not self._once_listed(task):
             passed = Passed.DEAD_GUESS
         # The pager of a page that lists nobody turns the pages of something else, such as news.
         turns = reading.next_pages if reading.observations or task.origin is Origin.NEXT_PAGE else ()

@@ -95,4 +95,5 @@ class RecordedLedger(WatchedLedger):
         if answer := super().recall(key):
             return answer
         self.unrecorded.add(key)
-        return Answer(key=key, content="", finish=Finish.FAILED)
+        self._record(failed := Answer(key=key, content="no answer was recorded", finish=Finish.FAILED))
+        return failed

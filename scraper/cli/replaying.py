@@ -1,0 +1,73 @@
+"""`faculty snapshot` and `faculty replay`."""
+
+from functools import partial
+from pathlib import Path
+
+import click
+
+from scraper import terminal
+from scraper.cli import options
+from scraper.config import Config
+from scraper.crawl.launch import crawl_in, new_process, run_until_done
+from scraper.replay.folders import cases_in
+from scraper.replay.player import Player
+from scraper.replay.snapshots import write_snapshot
+from scraper.terminal import counted, say
+from storage.errors import UserError
+from storage.runs import chosen_runs
+from storage.store import Store
+
+
+@click.command()
+@click.argument("folder", type=options.PATH, metavar="DIR")
+@click.argument("run", required=False)
+@options.stored
+def snapshot(config: Config, store: Store, folder: Path, run: str | None) -> None:
+    """Save a run as a regression case; by default, those of the latest crawl."""
+    runs = chosen_runs(store, run)
+    if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
+        raise UserError(f"{folder} is not an empty folder. Choose a new name, or use `faculty replay --update`.")
+    if unfinished := next((each for each in runs if not each.finished), None):
+        raise UserError(f"Run {unfinished.id} is not finished, so it can't be replayed. Resume its crawl first.")
+    for each in runs:
+        write_snapshot(store, each, folder / each.id if len(runs) > 1 else folder)
+    say(f"Wrote {counted(len(runs), 'run')} to {folder}")
+    say(
+        "It holds real people's pages, with their addresses: think before you share or commit it. It holds no key.",
+        "yellow",
+    )
+
+
+@click.command()
+@click.argument("folders", nargs=-1, required=True, type=options.PATH, metavar="DIR...")
+@click.option("--update", is_flag=True, help="Accept the new result of each snapshot.")
+@click.option("--live", is_flag=True, help="Ask the configured model, in place of the recorded answers.")
+@options.configured
+def replay(config: Config, folders: tuple[Path, ...], update: bool, live: bool) -> int:
+    """Run snapshots or labelled cases offline, and say who was lost, gained or changed.
+
+    DIR is a case, or a folder of cases. The exit status is 0 when all match, and 1 otherwise.
+    """
+    marks = [mark for folder in folders for mark in cases_in(folder)]
+    process = new_process(config.overrides)
+    player = Player(config, live, update, partial(crawl_in, process))
+    failed = run_until_done(process, _play_all(player, marks))
+    if player.score.labelled or player.score.listed:
+        reader = config.model.endpoint if live and config.model else "the built-in reader; --live asks a model"
+        say(f"{player.score} (read by {reader})")
+    say(f"{len(marks) - failed} of {counted(len(marks), 'case')} match.", "bold")
+    return terminal.FAILED if failed else terminal.COMPLETE
+
+
+async def _play_all(player: Player, marks: list[Path]) -> int:
+    failed = 0
+    for mark in marks:
+        try:
+            differences = await player.play(mark)
+        except UserError as error:
+            differences = [str(error)]
+        failed += bool(differences)
+        say(f"{'FAIL' if differences else 'ok  '} {mark.parent}", "red" if differences else "green")
+        for line in differences:
+            say(f"  {line}")
+    return failed

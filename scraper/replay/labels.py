@@ -1,0 +1,142 @@
+"""Labelled cases, and how far a result is from its labels."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+
+from extraction.gaps import Gap, GapKind
+from extraction.identity import link_key
+from extraction.page.names import name_key
+from extraction.page.text import squeeze
+from extraction.page.titles import bare_title
+from extraction.page.urls import web_url
+from extraction.person import Person
+from extraction.records import Empty, Field, Frozen
+
+
+class Label(Frozen):
+    """A key that is present is checked, and null means that the field must be empty."""
+
+    name: str
+    name_alt: str | None = None
+    role: str | None = None
+    role_uncertain: bool = False
+    href: str | None = None
+    profile_url: str | None = None
+    other_hrefs: tuple[str, ...] = ()
+    other_profile_urls: tuple[str, ...] = ()
+    email: str | None = None
+    other_emails: tuple[str, ...] = ()
+    title: str | None = None
+    research: tuple[str, ...] | None = None
+    papers: tuple[str, ...] | None = None
+    supervises: str | None = None
+    department: str | None = None
+    held: bool = False
+    empty: dict[Field, Empty] = {}
+
+    def links(self, base: str) -> set[str]:
+        hrefs = (self.href, self.profile_url, *self.other_hrefs, *self.other_profile_urls)
+        return {link_key(web_url(href, base) or href) for href in hrefs if href}
+
+
+class Labelled(Frozen):
+    people: tuple[Label, ...]
+    gaps: tuple[GapKind, ...] = ()
+
+
+class LabelledPage(Labelled):
+    url: str
+    kind: str = "directory"
+    content_type: str = ""
+    next_page: str | None = None
+
+
+class SitePage(Frozen):
+    file: str
+
+
+class LabelledSite(Labelled):
+    start: str
+    pages: dict[str, SitePage]
+
+
+@dataclass
+class Score:
+    """Counts over any number of cases."""
+
+    labelled: int = 0
+    listed: int = 0
+    found: int = 0
+    checked: Counter[str] = field(default_factory=Counter)
+    right: Counter[str] = field(default_factory=Counter)
+
+    def add(self, case: Labelled, base: str, people: Sequence[Person], gaps: Sequence[Gap]) -> list[str]:
+        """Count one case, and return its differences."""
+        pairs, missed, extra = _pair_up(case.people, people, base)
+        self.labelled += len(case.people)
+        self.listed += len(people)
+        self.found += len(pairs)
+        differences = [f"lost: {label.name}" for label in missed] + [f"gained: {person.name}" for person in extra]
+        for label, person in pairs:
+            for name, is_right, given in _checks(label, person, base):
+                self.checked[name] += 1
+                self.right[name] += is_right
+                if not is_right:
+                    differences.append(f"wrong: {label.name}: {name}: {getattr(label, name)!r} → {given!r}")
+        return differences + _gap_differences(case, gaps)
+
+    def __str__(self) -> str:
+        recall, precision = (self.found / total if total else 1 for total in (self.labelled, self.listed))
+        fields = "".join(f", {name} {self.right[name] / n:.3f} of {n}" for name, n in sorted(self.checked.items()))
+        return f"{self.labelled} labelled people: recall {recall:.3f}, precision {precision:.3f}{fields}"
+
+
+def _pair_up(
+    labels: Sequence[Label], people: Sequence[Person], base: str
+) -> tuple[list[tuple[Label, Person]], list[Label], list[Person]]:
+    waiting: dict[str, list[Person]] = defaultdict(list)
+    for person in people:
+        waiting[name_key(person.name)].append(person)
+    pairs, missed = [], []
+    for label in sorted(labels, key=lambda label: not label.links(base)):
+        if namesakes := waiting[name_key(label.name)] or waiting[name_key(label.name_alt or label.name)]:
+            likest = max(namesakes, key=lambda person: sum(right for _, right, _ in _checks(label, person, base)))
+            namesakes.remove(likest)
+            pairs.append((label, likest))
+        else:
+            missed.append(label)
+    return pairs, missed, [person for rest in waiting.values() for person in rest]
+
+
+def _checks(label: Label, person: Person, base: str) -> Iterator[tuple[str, bool, object]]:
+    links, emails = label.links(base), {email.lower() for email in (label.email, *label.other_emails) if email}
+    link_is_right = (
+        link_key(person.profile_url) in links if person.profile_url else not (label.href or label.profile_url)
+    )
+    titles = {squeeze(title or "") for title in (person.title, person.title_raw)}
+    checks = {
+        "role": (label.role_uncertain or label.role == person.role, person.role.value),
+        "href": (link_is_right, person.profile_url),
+        "profile_url": (link_is_right, person.profile_url),
+        "email": (person.email.lower() in emails if person.email else not label.email, person.email),
+        "title": (squeeze((label.title and bare_title(label.title)) or "") in titles, person.title_raw),
+        "research": (_same_texts(label.research, person.research), person.research),
+        "papers": (_same_texts(label.papers, person.papers), person.papers),
+        "supervises": (label.supervises == person.supervises, person.value(Field.SUPERVISES) or None),
+        "department": (label.department == person.department, person.department),
+        "held": (label.held == bool(person.holds), [hold.reason for hold in person.holds]),
+        "empty": (label.empty.items() <= person.empty.items(), person.empty),
+    }
+    return ((name, *check) for name, check in checks.items() if name in label.model_fields_set)
+
+
+def _same_texts(wanted: Sequence[str] | None, given: Sequence[str]) -> bool:
+    return set(map(squeeze, wanted or ())) == set(map(squeeze, given))
+
+
+def _gap_differences(case: Labelled, gaps: Sequence[Gap]) -> list[str]:
+    """Where nobody is labelled, the gap that says so is right without being named."""
+    expected = {*case.gaps, *(() if case.people else (GapKind.NOBODY,))}
+    unexpected = [f"new gap: {gap.kind}: {gap.reason}" for gap in gaps if gap.kind not in expected]
+    return unexpected + [f"no gap: {kind}" for kind in case.gaps if kind not in {gap.kind for gap in gaps}]

@@ -1,0 +1,185 @@
+"""Running cases through the real spider and extraction code, with no network unless the model is live."""
+
+import tempfile
+import time
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterator, Mapping, Sequence
+from contextlib import asynccontextmanager
+from itertools import zip_longest
+from pathlib import Path
+
+from extraction.changes import changes_between
+from extraction.gaps import GapKind
+from extraction.identity import link_key
+from extraction.model.ledger import Answer, Budget, Usage
+from extraction.model.memory import MemoryLedger
+from extraction.model.reader import ModelReader
+from extraction.page.urls import web_url
+from extraction.records import Page
+from extraction.saved_page import extract
+from scraper import phrases
+from scraper.config import Config, outside_settings
+from scraper.crawl.invocation import Invocation
+from scraper.crawl.plan import Plan, Start
+from scraper.crawl.work import RecordedLedger
+from scraper.replay.folders import LABELLED_PAGE, SNAPSHOT, damaged, read_bytes, read_json
+from scraper.replay.labels import LabelledPage, LabelledSite, Score
+from scraper.replay.snapshots import PageDecision, Result, Snapshot, read_snapshot, result_of, write_snapshot
+from scraper.terminal import say, say_table
+from storage.errors import UserError, WrongUsage
+from storage.ledger import answers_of, cache_answers
+from storage.pages import Fetch, failed_fetches
+from storage.people import people_of_run
+from storage.runs import Run, find_run
+from storage.store import Store
+from storage.tasks import decisions_of
+
+
+class Player:
+    """Each `play` returns the case's differences. `crawl` runs an invocation in Scrapy."""
+
+    def __init__(
+        self, config: Config, live: bool, update: bool, crawl: Callable[[Invocation], Awaitable[None]]
+    ) -> None:
+        if live and not config.model:
+            raise WrongUsage("--live needs a model. Set FACULTY_MODEL, OPENAI_BASE_URL and OPENAI_API_KEY.")
+        self._config, self._live, self._update, self._crawl = config, live, update, crawl
+        self._budget = _Allowance(config.budget)
+        self.score = Score()
+
+    async def play(self, mark: Path) -> list[str]:
+        if mark.name == SNAPSHOT:
+            return await self._snapshot(mark.parent)
+        return await (self._page(mark) if mark.name == LABELLED_PAGE else self._site(mark))
+
+    async def _page(self, mark: Path) -> list[str]:
+        case, config = read_json(mark.parent, mark.name, LabelledPage), self._config_for({})
+        if case.kind == "profile" and not case.people:
+            raise damaged(mark.parent, "a profile's case must name its person")
+        page = Page(
+            url=case.url, body=read_bytes(mark.parent, "page.html"), headers={"content-type": case.content_type}
+        )
+        ledger = MemoryLedger(config.budget)
+        model = ModelReader(config.model, ledger) if config.model else None
+        try:
+            found = await extract(page, model, case.people[0].name if case.kind == "profile" else None)
+        finally:
+            if model:
+                await model.close()
+        self._budget.spend(ledger.calls, ledger.tokens)
+        differences = self.score.add(case, case.url, found.people, found.gaps)
+        wanted = case.next_page and link_key(web_url(case.next_page, case.url) or "")
+        is_right = wanted in map(link_key, found.next_pages) if wanted else not found.next_pages
+        if "next_page" in case.model_fields_set and not is_right:
+            differences.append(f"wrong: next_page: {case.next_page!r} → {found.next_pages}")
+        return differences
+
+    async def _site(self, mark: Path) -> list[str]:
+        case = read_json(mark.parent, mark.name, LabelledSite)
+        pages = (Page(url=url, body=read_bytes(mark.parent, saved.file)) for url, saved in case.pages.items())
+        start = Start(case.start, fetches=[Fetch(page.url, False, page) for page in pages])
+        async with self._replayed(start, self._config_for({}), ()) as (invocation, run):
+            return self.score.add(case, case.start, people_of_run(invocation.store, run), run.gaps)
+
+    async def _snapshot(self, folder: Path) -> list[str]:
+        snapshot = read_snapshot(folder)
+        try:
+            config = self._config_for(snapshot.manifest.settings)
+        except WrongUsage as error:
+            raise damaged(folder, str(error).partition(". ")[0]) from None
+        async with self._replayed(snapshot.start, config, snapshot.answers) as (invocation, run):
+            result = result_of(invocation.store, run)
+            differences = [*_differences(snapshot.expected, result), *_unrecorded(invocation, run, snapshot)]
+            if differences:
+                differences += _first_other_decision(snapshot.expected, result)
+            if self._live:
+                sides = (
+                    ("recorded", snapshot.expected, snapshot.answers),
+                    ("live", result, answers_of(invocation.store, run.id)),
+                )
+                say_table(("", "people", "gaps", "calls", "tokens in", "tokens out"), [_side(*side) for side in sides])
+            if not self._update:
+                return differences
+            write_snapshot(invocation.store, run, folder)
+        for line in differences:
+            say(f"  {line}")
+        say(f"Updated {folder}")
+        return []
+
+    def _config_for(self, recorded: Mapping[str, str]) -> Config:
+        """A case's own settings, then `-s`. The environment counts only when live, and then names the model."""
+        values = {name: value for name, value in recorded.items() if not self._live or name != "FACULTY_EXTRA_BODY"}
+        values |= (outside_settings() if self._live else {}) | self._config.overrides
+        config = Config.from_values(values)
+        model = config.model if self._live or recorded else None
+        return config.model_copy(update={"budget": self._budget.left(), "model": model})
+
+    @asynccontextmanager
+    async def _replayed(
+        self, start: Start, config: Config, answers: Sequence[Answer]
+    ) -> AsyncIterator[tuple[Invocation, Run]]:
+        with tempfile.TemporaryDirectory() as folder, Store(Path(folder, "replay.db"), create=True) as store:
+            with store.transaction():
+                cache_answers(store, () if self._live else answers)
+            invocation = Invocation(store, config, Plan([start], offline=True, recorded_answers=not self._live))
+            await self._crawl(invocation)
+            self._budget.spend(*invocation.ledger.booked())
+            if not (run := find_run(store, invocation.runs[0].id)).finished:
+                raise UserError(
+                    f"The replay of {start.url} did not finish. {run.pause.reason if run.pause else run.error}"
+                )
+            yield invocation, run
+
+
+class _Allowance:
+    """One budget for all the cases of a replay."""
+
+    def __init__(self, budget: Budget) -> None:
+        self._calls, self._tokens, self._deadline = budget.calls, budget.tokens, time.monotonic() + budget.seconds
+
+    def spend(self, calls: int, tokens: int) -> None:
+        self._calls, self._tokens = self._calls - calls, max(0, self._tokens - tokens)
+
+    def left(self) -> Budget:
+        return Budget(calls=self._calls, tokens=self._tokens, seconds=max(0, self._deadline - time.monotonic()))
+
+
+def _side(name: str, result: Result, answers: Sequence[Answer]) -> tuple[object, ...]:
+    usages: list[Usage] = [answer.usage for answer in answers]
+    tokens = sum(usage.input_tokens for usage in usages), sum(usage.output_tokens for usage in usages)
+    return name, len(result.people), len(result.gaps), len(answers), *tokens
+
+
+def _differences(expected: Result, result: Result) -> Iterator[str]:
+    yield from phrases.changes(changes_between(expected.people, result.people), new="gained", gone="lost")
+    for word, these, those in (("new gap", result.gaps, expected.gaps), ("no gap", expected.gaps, result.gaps)):
+        known = {(gap.kind, gap.url) for gap in those}
+        yield from (f"{word}: {gap.url}: {gap.reason}" for gap in these if (gap.kind, gap.url) not in known)
+
+
+def _unrecorded(invocation: Invocation, run: Run, snapshot: Snapshot) -> Iterator[str]:
+    recorded = {fetch.url for fetch in snapshot.start.fetches if not isinstance(fetch.result, Page)}
+    for url, gap in failed_fetches(invocation.store, run.id).items():
+        if gap.kind is GapKind.NOT_RECORDED and url not in recorded:
+            yield f"not recorded: the page {url}"
+    if isinstance(invocation.ledger, RecordedLedger):
+        asked = {
+            d.answer_key: f"chunk {d.chunk} of {task.url}"
+            for task, made in decisions_of(invocation.store, run.id)
+            for d in made
+        }
+        for key in sorted(invocation.ledger.unrecorded):
+            yield f"not recorded: the model's answer to {asked.get(key, f'request {key[:12]}')}; --live asks it"
+
+
+def _first_other_decision(expected: Result, result: Result) -> Iterator[str]:
+    for old, new in zip_longest(expected.decisions, result.decisions):
+        if _gist(old) != _gist(new):
+            yield "first decision that differs:"
+            for word, made in (("was", old), ("now", new)):
+                yield f"  {word}: {f'{made.url} {phrases.decision(made.decision)}' if made else 'none'}"
+            return
+
+
+def _gist(made: PageDecision | None) -> tuple[object, ...]:
+    """A reason's wording may change between versions, and that is no difference."""
+    return (made.url, made.decision.chunk, made.decision.action, made.decision.kept) if made else ()

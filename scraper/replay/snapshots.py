@@ -1,0 +1,142 @@
+"""A run as a folder that reads well in a diff. docs/replay.md describes the format."""
+
+import re
+from pathlib import Path
+from typing import Any, NamedTuple
+from urllib.parse import urlsplit
+
+from pydantic import TypeAdapter
+
+from extraction.changes import Entry
+from extraction.gaps import Gap
+from extraction.model.ledger import Answer
+from extraction.person import digest
+from extraction.records import Affiliation, Decision, Frozen, Page, PageKind
+from scraper.config import RESULT_SETTING_NAMES
+from scraper.crawl.plan import Start
+from scraper.replay.folders import SNAPSHOT, damaged, inside, read_bytes, read_json
+from storage.errors import UserError
+from storage.files import file_error, replace_file
+from storage.ledger import answers_of
+from storage.pages import Fetch, fetches_of
+from storage.people import people_of_run
+from storage.runs import Run
+from storage.store import Store
+from storage.tasks import Origin, decisions_of, tasks_of
+
+FORMAT = 1
+_ANSWERS, _EXPECTED = "answers.json", "expected.json"
+_SLUG_CHARACTERS = 40
+
+
+class _Format(Frozen):
+    format: int
+
+
+class SavedFetch(Frozen):
+    """A request, and either its page's `file` or its `gap`."""
+
+    url: str
+    render: bool = False
+    file: str | None = None
+    final_url: str | None = None
+    headers: dict[str, str] = {}
+    rendered: bool = False
+    gap: Gap | None = None
+
+
+class Manifest(_Format):
+    source: str
+    lists: tuple[str, ...] = ()
+    given: Affiliation = Affiliation()
+    settings: dict[str, str] = {}
+    versions: dict[str, str] = {}
+    fetches: tuple[SavedFetch, ...]
+
+
+class PageDecision(Frozen):
+    url: str
+    decision: Decision
+
+
+class Result(Frozen):
+    people: tuple[Entry, ...]
+    gaps: tuple[Gap, ...] = ()
+    decisions: tuple[PageDecision, ...] = ()
+
+
+class Snapshot(NamedTuple):
+    manifest: Manifest
+    start: Start
+    answers: list[Answer]
+    expected: Result
+
+
+def result_of(store: Store, run: Run) -> Result:
+    """What the run found by itself: no review and no earlier run is in it."""
+    decisions = (
+        PageDecision(url=task.url, decision=decision.model_copy(update={"text": ""}))
+        for task, made in decisions_of(store, run.id)
+        for decision in made
+    )
+    return Result(people=tuple(map(Entry.of, people_of_run(store, run))), gaps=run.gaps, decisions=tuple(decisions))
+
+
+def write_snapshot(store: Store, run: Run, folder: Path) -> None:
+    """The manifest is written last, so that a folder left half written is no case."""
+    try:
+        inside(folder, "pages").mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise file_error(folder, error) from error
+    given = (task.url for task in tasks_of(store, run.id, PageKind.LIST) if task.origin is Origin.GIVEN)
+    manifest = Manifest(
+        format=FORMAT,
+        source=run.source,
+        lists=tuple(url for url in given if url != run.source),
+        given=run.given,
+        settings=run.settings,
+        versions=run.versions,
+        fetches=tuple(_write_fetch(folder, fetch) for fetch in fetches_of(store, run.id)),
+    )
+    for name, value in (
+        (_ANSWERS, answers_of(store, run.id)),
+        (_EXPECTED, result_of(store, run)),
+        (SNAPSHOT, manifest),
+    ):
+        replace_file(inside(folder, name), TypeAdapter(Any).dump_json(value, indent=1, exclude_defaults=True) + b"\n")
+
+
+def _write_fetch(folder: Path, fetch: Fetch) -> SavedFetch:
+    url, render, page = fetch
+    if isinstance(page, Gap):
+        return SavedFetch(url=url, render=render, gap=page)
+    slug = "-".join(re.findall(r"[a-z0-9]+", urlsplit(url).path.lower()))[-_SLUG_CHARACTERS:].strip("-") or "home"
+    file = f"pages/{slug}-{digest(url, str(render))[:8]}.{'pdf' if page.body.startswith(b'%PDF') else 'html'}"
+    replace_file(inside(folder, file), page.body)
+    final_url = None if page.url == url else page.url
+    return SavedFetch(
+        url=url, render=render, file=file, final_url=final_url, headers=page.headers, rendered=page.rendered
+    )
+
+
+def read_snapshot(folder: Path) -> Snapshot:
+    if (found := read_json(folder, SNAPSHOT, _Format).format) > FORMAT:
+        raise UserError(
+            f"The snapshot {folder} has format {found}, and this version reads {FORMAT}. Upgrade to replay it."
+        )
+    manifest = read_json(folder, SNAPSHOT, Manifest)
+    if foreign := next((name for name in manifest.settings if name not in RESULT_SETTING_NAMES), None):
+        raise damaged(folder, f"a snapshot may not set {foreign}")
+    fetches = [_read_fetch(folder, saved) for saved in manifest.fetches]
+    start = Start(manifest.source, manifest.given, fetches, manifest.lists)
+    return Snapshot(manifest, start, read_json(folder, _ANSWERS, list[Answer]), read_json(folder, _EXPECTED, Result))
+
+
+def _read_fetch(folder: Path, saved: SavedFetch) -> Fetch:
+    if saved.gap:
+        return Fetch(saved.url, saved.render, saved.gap)
+    if not saved.file:
+        raise damaged(folder, f"{saved.url} has neither a file nor a gap")
+    body = read_bytes(folder, saved.file)
+    page = Page(url=saved.final_url or saved.url, body=body, headers=saved.headers, rendered=saved.rendered)
+    return Fetch(saved.url, saved.render, page)
