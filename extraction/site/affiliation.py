@@ -73,7 +73,8 @@ def _unspaced_names(part: str) -> Iterator[tuple[str, str]]:
 def _spaced_names(part: str) -> Iterator[tuple[str, str]]:
     for name in _clauses(part):
         field = _field_of(name)
-        if field and len(name) <= _LONGEST_NAME and name[:1].isupper() and not _word(field).fullmatch(fold(name)):
+        is_name = len(name) <= _LONGEST_NAME and name[:1].isupper() and not _word("not").search(fold(name))
+        if field and is_name and not _word(field).fullmatch(fold(name)):
             yield field, name
 
 

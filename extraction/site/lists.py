@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
-from extraction.page.outline import Outline
+from extraction.page.outline import Element, Outline
 from extraction.page.text import plain
 from extraction.page.urls import web_url, without_fragment
 from extraction.site.labels import Label, is_unspaced, label_of, names_everyone
@@ -18,6 +18,7 @@ from extraction.site.scope import (
     is_no_list,
     is_shared_host,
     language_of,
+    names_unit,
     place_of,
     same_site,
 )
@@ -66,6 +67,8 @@ def _candidates(outline: Outline, links: Links, people: int) -> Iterator[Link]:
     # From the list itself, the way up to "People" leads only to the lists beside it, which its own menu shows.
     plain_labels = (Label.LIST,) if people and _is_whole_list(outline.title) else _PEOPLE_LABELS
     named = [link for link in links.all if link.label in plain_labels and not links.is_under_other_matter(link)]
+    if people >= _FEW_PEOPLE:  # further down, "Members" are those of one professor's laboratory
+        named = [link for link in named if link.label is Label.LIST or len(link.place.folders) <= len(here.folders)]
     yield from named
     if not named and not people:
         yield from (link for link in links.all if link.label is Label.MIXED and _is_body(link))
@@ -82,22 +85,26 @@ def _is_whole_list(title: str) -> bool:
 
 def _under_people_headings(outline: Outline, links: Links, people: int) -> Iterator[Link]:
     """The entries of a sub-menu, a side bar or a box that opens with a label such as 师资队伍."""
-    seen = set()
+    for box, entries in _people_boxes(outline, links).items():
+        is_menu = len(entries) <= _LONGEST_MENU and not links.has_profiles(box)
+        yield from (link for link in entries if _is_part(link, is_menu))
+        more = [link for link in entries if link.label in (Label.MORE, Label.ALL)]
+        if len(more) == 1 and people < _FEW_PEOPLE and not _ARTICLE.search(more[0].url):
+            yield more[0]
+
+
+def _people_boxes(outline: Outline, links: Links) -> dict[Element, list[Link]]:
+    boxes = {}
     for piece in (piece for line in outline.lines for piece in line.pieces):
         text = plain(piece.text)
         group = links.group_of(piece.element) if label_of(text) in _PEOPLE_LABELS else None
-        if (
-            group
-            and group[0] not in seen
-            and first_text(group[0]) == text
-            and not (piece.anchor is not None and is_flat(group[0]))
-        ):
-            seen.add(group[0])
-            is_menu = len(group[1]) <= _LONGEST_MENU and not links.has_profiles(group[0])
-            for link in group[1]:
-                is_more = link.label in (Label.MORE, Label.ALL) and people < _FEW_PEOPLE and len(seen) < _FEW_PEOPLE
-                if _is_part(link, is_menu) or (is_more and not _ARTICLE.search(link.url)):
-                    yield link
+        if group is None or first_text(group[0]) != text:
+            continue
+        box, entries = group
+        # Under a plain heading with people beneath it, a laboratory's link is part of someone's record.
+        if not (links.has_profiles(box) if piece.anchor is None else is_flat(box)):
+            boxes[box] = entries
+    return boxes
 
 
 def _tabs(links: Links, here: Place) -> Iterator[Link]:
@@ -146,7 +153,9 @@ def _in_department(wanted: list[Link], outline: Outline, start: str, links: Link
     inside = [link for link in wanted if root.holds(link.place)]
     on_host = [link for link in wanted if link.place.host == here.host]
     is_lost = not inside and people < _FEW_PEOPLE
-    if not is_shared_host(origin) and (is_lost or not _is_sub_site(root, origin, links, people)):
+    if not (is_shared_host(origin) or names_unit(origin)) and (
+        is_lost or not _is_sub_site(root, origin, links, people)
+    ):
         inside = on_host
     if inside or people >= _FEW_PEOPLE or place_of(start) != here:
         return inside

@@ -41,7 +41,7 @@ def department_root(start: str) -> Place:
     place = place_of(start)
     units = _unit_depth(place.folders)
     people = next((n for n, folder in enumerate(place.folders) if is_about_people(folder)), None)
-    if people is not None and (people >= units - 1 or not _follows_container(place.folders, units)):
+    if people is not None and (people >= units - 1 or not names_unit(start)):
         below = place.folders[people + 1 :]
         is_filtered = bool(place.query) or any(map(_may_name_unit, below))
         is_whole_site = all(folder in entries("url-words", "language") for folder in place.folders[:people])
@@ -58,6 +58,11 @@ def is_shared_host(url: str) -> bool:
     parts = _domains()(url)
     shared = ("", *entries("url-words", "shared"), *entries("url-words", "people"))
     return bool(parts.suffix) and parts.subdomain in shared
+
+
+def names_unit(url: str) -> bool:
+    """As /departments/physics does."""
+    return any(folder in entries("url-words", "units") for folder in place_of(url).folders[:-1])
 
 
 def same_site(url: str, other: str) -> bool:
@@ -95,10 +100,6 @@ def _unit_depth(folders: tuple[str, ...]) -> int:
     if above:
         return above[-1] + 2
     return 2 if folders and folders[0] in entries("url-words", "language") else 1
-
-
-def _follows_container(folders: tuple[str, ...], depth: int) -> bool:
-    return depth >= 2 and folders[depth - 2] in entries("url-words", "units")
 
 
 def _may_name_unit(folder: str) -> bool:

@@ -21,7 +21,7 @@ _POLL = 0.05
 _QUIET = 0.25  # with no request and no change, the page is ready
 _PATIENCE = 3.5  # with timers or text that never rest
 _LONGEST_LOAD = 120  # a page with a hundred scripts takes fifty, at two requests a second
-_LONGEST_SCRIPT = 20
+_LONGEST_SCRIPT = 30
 
 _WAYS_TRIED = 3  # dead buttons pressed before the list is taken to have ended
 _VIEW_CHARACTERS = 5 * limits.PAGE_BYTES  # all views together, each with the site's menus
@@ -38,7 +38,17 @@ class Explorer:
         self._most_presses = most_presses
         self._presses = 0
         self._lines: frozenset[str] = frozenset()
+        self._last_call = time.monotonic()
+        self._stopped = False
         self._tab: Tab
+
+    @property
+    def is_stalled(self) -> bool:
+        return time.monotonic() - self._last_call > _LONGEST_LOAD
+
+    def stop(self) -> None:
+        """Unlike a cancellation, this reaches the browser's thread on Windows, and lets the tab close."""
+        self._stopped = True
 
     async def explore(self, tab: Tab) -> None:
         self._tab = tab
@@ -122,17 +132,18 @@ class Explorer:
             raise Failed(GapKind.CAP, f"the page had more after {self._most_presses} presses (FACULTY_MAX_PRESSES)")
 
     async def _settle(self) -> None:
-        began = changed = time.monotonic()
-        calm_since, text = None, None
+        began = changed = now = time.monotonic()
+        calm, text = 0.0, None
         while True:
             await asyncio.sleep(_POLL)
-            glance, now = await self._glance(), time.monotonic()
+            glance = await self._glance()
+            before, now = now, time.monotonic()
             if (latest := steady(glance["text"])) != text:
                 text, changed = latest, now
-            self._lines = frozenset(filter(None, map(str.strip, latest.splitlines())))
+                self._lines = frozenset(filter(None, map(str.strip, latest.splitlines())))
             if self._relay.idle_seconds() >= _QUIET:
-                calm_since = calm_since or now
-                if (now - changed >= _QUIET and not glance["waiting"]) or now - calm_since >= _PATIENCE:
+                calm += min(now - before, _QUIET)  # time in which the machine was too busy to look doesn't count
+                if (now - changed >= _QUIET and not glance["waiting"]) or calm >= _PATIENCE:
                     return
             if now - began > _LONGEST_LOAD:
                 self.cut_short = Failed(
@@ -159,6 +170,9 @@ class Explorer:
         return [Control(**control) for control in await self._call("controls")]
 
     async def _call(self, function: str, argument: str = "") -> Any:
+        if self._stopped:
+            raise Failed(GapKind.UNREAD, "the rendering was stopped")
+        self._last_call = time.monotonic()
         async with asyncio.timeout(_LONGEST_SCRIPT):
             return await self._tab.evaluate(f"argument => facultyScraper.{function}(argument)", argument)
 

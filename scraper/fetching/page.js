@@ -19,6 +19,20 @@
   };
   window.clearTimeout = (timer) => (timers.delete(timer), stop(timer));
 
+  // On a busy machine the relay hears of a request well after the page has made it.
+  let underWay = 0;
+  const done = () => underWay--;
+  const { fetch: ask } = window;
+  window.fetch = (...rest) => (underWay++, ask(...rest).finally(done));
+  const { send } = XMLHttpRequest.prototype;
+  XMLHttpRequest.prototype.send = function (...rest) {
+    underWay++;
+    this.addEventListener("loadend", done, { once: true });
+    return send.apply(this, rest);
+  };
+  let leaving = false;
+  addEventListener("beforeunload", () => (leaving = true));
+
   const listening = new WeakSet();
   const listen = EventTarget.prototype.addEventListener;
   EventTarget.prototype.addEventListener = function (type, ...rest) {
@@ -70,16 +84,19 @@
 
   function press(key) {
     timers.clear();
+    leaving = false;
     // Some tabs open on a hover.
     for (const type of ["mouseover", "mousedown", "mouseup", "click"]) {
       offered.get(key)?.dispatchEvent(new MouseEvent(type, { bubbles: true, cancelable: true, view: window }));
     }
   }
 
-  function scroll() {
+  async function scroll() {
     timers.clear();
     const before = scrollY;
     scrollTo({ top: document.documentElement.scrollHeight, behavior: "instant" });
+    // The page learns of it only with the next frames.
+    for (let frame = 0; frame < 2; frame++) await new Promise(requestAnimationFrame);
     return scrollY !== before;
   }
 
@@ -91,7 +108,10 @@
     return document.documentElement.outerHTML;
   }
 
-  const glance = () => ({ text: document.body?.innerText ?? "", waiting: timers.size > 0 || document.readyState === "loading" });
+  const glance = () => ({
+    text: document.body?.innerText ?? "",
+    waiting: timers.size > 0 || underWay > 0 || leaving || document.readyState !== "complete",
+  });
 
   Object.defineProperty(window, "facultyScraper", { value: { controls, press, scroll, html, glance } });
 })();

@@ -24,6 +24,7 @@ from scraper.fetching.views import combined
 DEFAULT_MAX_PRESSES = 300  # 3,000 people at ten a page
 _OPEN_TABS = 4
 _CACHED_SCRIPTS = 200
+_CLOSING_SECONDS = 20
 _ARGUMENTS = [
     # No name or address resolves, so what escapes the relay (a WebSocket, a pop-up, a prefetch) reaches nothing.
     "--host-resolver-rules=MAP * ~NOTFOUND",
@@ -47,6 +48,7 @@ class Renderer:
         self._handler = ScrapyPlaywrightDownloadHandler(crawler)
         self._launching = asyncio.ensure_future(self._launch())
         self._tabs = asyncio.Semaphore(_OPEN_TABS)
+        self._visits: set[asyncio.Task[None]] = set()
         self._code = CodeCache(_CACHED_SCRIPTS)
 
     async def render(self, response: Response, fragment: str, trusted: bool) -> tuple[Page, list[Gap]]:
@@ -54,12 +56,9 @@ class Renderer:
         if not await asyncio.shield(self._launching):
             raise Failed(GapKind.NEEDS_BROWSER, f"the page needs a browser, and {self._program} did not start")
         relay = Relay(self._client, response, trusted, self._code)
-        explorer = Explorer(relay, self._most_presses)
         async with self._tabs:
-            with suppress(BrowserError):  # what was seen before a crash is kept
-                await self._handler.download_request(
-                    self._request(f"{response.url}#{fragment}".rstrip("#"), relay, explorer)
-                )
+            explorer = Explorer(relay, self._most_presses)
+            await self._visit(self._request(f"{response.url}#{fragment}".rstrip("#"), relay, explorer), explorer)
         if not explorer.views:
             raise explorer.cut_short or Failed(GapKind.UNREADABLE, "the browser could not open the page")
         body = combined(explorer.views).encode()
@@ -71,9 +70,29 @@ class Renderer:
         return page, [Gap(kind=kind, url=url, reason=reason) for kind, reason in causes.items()]
 
     async def close(self) -> None:
-        await self._launching
-        with suppress(BrowserError):
-            await self._handler.close()
+        with suppress(BrowserError, TimeoutError):
+            async with asyncio.timeout(_CLOSING_SECONDS):
+                await self._launching
+                if self._visits:
+                    await asyncio.wait(self._visits, timeout=_CLOSING_SECONDS / 4)
+                await self._handler.close()
+
+    async def _visit(self, request: Request, explorer: Explorer) -> None:
+        """Some of the browser's steps have no time limit of their own."""
+        visit = asyncio.ensure_future(self._download(request))
+        self._visits.add(visit)
+        visit.add_done_callback(self._visits.discard)
+        try:
+            while not visit.done() and not explorer.is_stalled:
+                await asyncio.wait([visit], timeout=1)
+        finally:
+            explorer.stop()
+        if not visit.done():
+            explorer.cut_short = Failed(GapKind.UNREADABLE, "the browser stopped answering")
+
+    async def _download(self, request: Request) -> None:
+        with suppress(BrowserError):  # what was seen before a crash is kept
+            await self._handler.download_request(request)
 
     async def _launch(self) -> bool:
         """The handler would start with the engine, which is why it isn't among Scrapy's. Its steps are private."""

@@ -92,8 +92,18 @@ def test_from_one_tab_to_those_beside_it():
 
 
 def test_a_side_bar_under_a_heading_that_is_no_link():
-    side = f"<div><h2>师资力量</h2><ul>{links('软件研究所=/a.htm', '欧阳修文=/p/1.htm')}</ul></div>"
-    assert found(f"{CS}/hub.htm", side, people=1, profiles=[f"{CS}/p/1.htm"]) == ["软件研究所=/a.htm"]
+    side = f"<div><h2>师资力量</h2><ul>{links('软件研究所=/a.htm', '欧阳修=/p/1.htm')}</ul></div>"
+    assert found(f"{CS}/hub.htm", side) == ["软件研究所=/a.htm"]
+
+
+def test_a_professors_laboratory_is_no_list():
+    card = links("Ann Lee=/lee", "Vision Laboratory=/vision", "Members=/groups/vision/members")
+    assert found(f"{CS}/people", f"<div><h2>Professors</h2>{card}</div>", people=9, profiles=[f"{CS}/lee"]) == []
+
+
+def test_a_box_on_the_home_page_leads_on_by_its_more():
+    box = "<div><h2>师资队伍</h2><a href=/all.htm>更多</a></div><div><h2>新闻</h2><a href=/n.htm>更多</a></div>"
+    assert found(f"{CS}/", box) == ["=/all.htm"]
 
 
 def test_the_way_up_is_taken_from_a_rank_but_not_from_the_whole_list():

@@ -213,7 +213,11 @@ def test_a_stuck_host_starves_no_other_and_its_fetches_can_be_cancelled():
         others = {f"list {n}": {"url": site.url(f"/list?{n}", "b.example.edu"), "cancel_after": 2} for n in range(5)}
         hosts = {"a.example.edu": "127.0.0.1", "b.example.edu": "127.0.0.1"}
         results = fetch_all(
-            stuck | others, {"later": site.url("/list", "a.example.edu")}, hosts=hosts, CONCURRENT_REQUESTS=4
+            stuck | others,
+            {"later": site.url("/list", "a.example.edu")},
+            hosts=hosts,
+            CONCURRENT_REQUESTS=4,
+            CONCURRENT_REQUESTS_PER_DOMAIN=20,
         )
     assert {results[job] for job in stuck} == {"cancelled"}
     assert {results[job].body for job in (*others, "later")} == {LIST.encode()}

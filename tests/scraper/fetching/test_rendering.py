@@ -1,6 +1,7 @@
 """In a real browser. All pages are rendered in one process, and each test looks at one of them."""
 
 import json
+import sys
 from urllib.parse import parse_qs, urlsplit
 
 import pytest
@@ -58,6 +59,7 @@ PAGES = {
         "const pick = i => document.querySelectorAll('section').forEach((panel, j) => panel.hidden = i != j)",
     ),
     "/address": page("<h1>Ann Lee</h1><p>Email: <script>document.write(atob('YW5uQGV4YW1wbGUuZWR1'))</script>"),
+    "/leaving": page("", "location.href = '/moved'"),
     "/route": page(LIST, "load(location.hash == '#/staff' ? 2 : 1)"),
     "/gbk": "<meta charset=utf-8><p>教师名录<p id=p></p><script>p.innerText = '王芳'</script>".encode("gbk"),
     "/endless": page(LIST + "<button onclick='show([`A ${++n}`, `B ${n}`], true)'>Show more</button>"),
@@ -100,6 +102,7 @@ def lines(page):
     [
         ("/shell", NAMES[:2]),
         ("/moved", NAMES[:2]),
+        ("/leaving", NAMES[:2]),
         ("/more", NAMES),
         ("/scroll", NAMES),
         ("/next", [*NAMES, "下一页"]),
@@ -114,6 +117,11 @@ def lines(page):
 def test_everything_is_seen_once(crawl, path, expected):
     page = crawl[0][path]
     assert (lines(page), page.rendered, render_gaps(page)) == (["Top", *expected, "End"], True, [])
+
+
+def test_a_page_has_the_address_that_its_links_are_relative_to(crawl):
+    results, site, _ = crawl
+    assert results["/moved"].url == results["/leaving"].url == site.url("/shell")
 
 
 def test_a_misdeclared_encoding_is_mended_for_the_browser(crawl):
@@ -163,3 +171,9 @@ def test_the_browser_works_from_its_own_thread_as_on_windows():
     with SiteServer(dict(PAGES)) as site:
         results = fetch_all({"more": {"url": site.url("/more"), "render": True}}, _PLAYWRIGHT_THREADED_LOOP=True)
     assert lines(results["more"]) == ["Top", *NAMES, "End"]
+
+
+def test_a_program_that_is_no_browser_is_a_gap():
+    with SiteServer(dict(PAGES)) as site:
+        gap = fetch_all({"shell": {"url": site.url("/shell"), "render": True}}, FACULTY_BROWSER=sys.executable)["shell"]
+    assert (gap.kind, gap.reason.endswith("did not start")) == (GapKind.NEEDS_BROWSER, True)
