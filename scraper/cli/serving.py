@@ -1,0 +1,54 @@
+"""`faculty serve`."""
+
+import errno
+import logging
+import signal
+import socket
+import sys
+import threading
+import webbrowser
+
+import click
+
+from scraper.cli import options
+from scraper.config import Config
+from scraper.terminal import say
+from storage.errors import UserError
+from storage.store import Store
+
+_THREADS = 6  # as many connections as a browser opens to one host
+
+
+@click.command()
+@click.option("--port", type=click.IntRange(0, 65535), default=8765, show_default=True, help="0 takes any free one.")
+@click.option("--no-open", is_flag=True, help="Don't open the page in a browser.")
+@options.configured
+def serve(config: Config, port: int, no_open: bool) -> None:
+    """Open a page on this computer to crawl, search, review and publish."""
+    from waitress.server import create_server  # here, so that `faculty --help` loads no web framework
+
+    from scraper.web.app import create_app
+    from scraper.web.crawls import Crawls
+
+    if config.db.expanduser().exists():
+        Store(config.db).close()  # a file that we can't use is better refused now than on every page
+    logging.getLogger("waitress.queue").setLevel(logging.ERROR)
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit())
+    with _listen(port) as listener, Crawls(config) as crawls:
+        server = create_server(create_app(config, crawls), sockets=[listener], threads=_THREADS)
+        address = f"http://127.0.0.1:{listener.getsockname()[1]}/"
+        say(f"Database: {config.db.expanduser().resolve()}")
+        say(f"The page is at {address} (only this computer can open it). Press Ctrl-C to close it.", "bold")
+        if not no_open:
+            threading.Thread(target=webbrowser.open, args=(address,), daemon=True).start()
+        server.run()
+
+
+def _listen(port: int) -> socket.socket:
+    """Our own socket, since on Windows waitress would share a port that is in use."""
+    try:
+        return socket.create_server(("127.0.0.1", port))
+    except OSError as error:
+        taken = error.errno == errno.EADDRINUSE
+        why = "is taken, perhaps by another `faculty serve`" if taken else "is closed to this user"
+        raise UserError(f"Port {port} {why}. Choose another with --port, or any free one with --port 0.") from None

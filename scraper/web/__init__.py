@@ -1,0 +1,1 @@
+"""The web page: the commands' own storage functions, behind server-rendered templates."""

@@ -1,0 +1,76 @@
+"""Putting the page together."""
+
+import secrets
+
+from flask import Flask, redirect, render_template, request
+from jinja2 import StrictUndefined
+from werkzeug import Response
+from werkzeug.exceptions import HTTPException, InternalServerError, NotFound
+
+from extraction.page.privacy import redact
+from extraction.page.urls import web_url
+from extraction.records import Field, Role, Supervises
+from scraper import phrases
+from scraper.config import Config
+from scraper.web import context, guards, language
+from scraper.web.crawls import Crawls
+from scraper.web.language import Trouble, t, term, trouble
+from scraper.web.quotes import highlighted
+from scraper.web.views import crawling, mentors, people, releases, reviewing, runs
+from storage.errors import StorageError, UserError
+from storage.warm import Roster
+
+_LARGEST_POST = 64 * 2**20  # a page saved as one file, with its pictures
+_A_YEAR = 365 * 24 * 60 * 60
+
+
+def create_app(config: Config, crawls: Crawls) -> Flask:
+    app = Flask(__name__)
+    app.secret_key = secrets.token_bytes()  # signs the cookie that carries a notice to the next page
+    app.config.update(MAX_CONTENT_LENGTH=_LARGEST_POST, SESSION_COOKIE_NAME="faculty", SESSION_COOKIE_SAMESITE="Strict")
+    app.extensions["faculty"] = context.Shared(config, crawls, Roster(config.db))
+    app.before_request(guards.refuse_strangers)
+    app.after_request(guards.add_headers)
+    app.teardown_request(context.close_store)
+    app.register_error_handler(UserError, _user_error)
+    app.register_error_handler(HTTPException, _http_error)
+    app.add_url_rule("/language", "language", _switch_language, methods=["POST"])
+    for view in (crawling, mentors, people, reviewing, runs, releases):
+        app.register_blueprint(view.blueprint)
+    _teach_templates(app, config)
+    return app
+
+
+def _teach_templates(app: Flask, config: Config) -> None:
+    jinja = app.jinja_env
+    jinja.undefined, jinja.trim_blocks, jinja.lstrip_blocks = StrictUndefined, True, True
+    jinja.globals.update(t=t, language=language.language, held_count=_held_count, money=config.money, request=request)
+    jinja.globals.update(Field=Field, Role=Role, Supervises=Supervises, version_of=reviewing.version_of)
+    jinja.filters.update(term=term, trouble=trouble, highlighted=highlighted, redact=redact, when=phrases.when)
+    jinja.filters.update(web_url=web_url, number="{:,}".format)
+
+
+def _held_count() -> int:
+    """The menu is on the page that reports a broken database too."""
+    try:
+        return len(context.held())
+    except StorageError:
+        return 0
+
+
+def _switch_language() -> Response:
+    path = request.form.get("back", "")
+    response = redirect(request.host_url + (path.lstrip("/\\") if path.isprintable() else ""), 303)
+    if (chosen := request.form.get("language", "")) in language.LANGUAGES:
+        response.set_cookie(language.COOKIE, chosen, max_age=_A_YEAR, httponly=True, samesite="Lax")
+    return response
+
+
+def _user_error(error: UserError) -> tuple[str, int]:
+    return render_template("error.html", problem=trouble(error)), 503 if isinstance(error, StorageError) else 400
+
+
+def _http_error(error: HTTPException) -> tuple[str, int]:
+    keys = {NotFound: "error.not_found", InternalServerError: "error.ours"}
+    problem = Trouble(t(keys.get(type(error), "error.bad_form")), f"{error.code} {error.name}")
+    return render_template("error.html", problem=problem), error.code or 500

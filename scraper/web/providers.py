@@ -1,0 +1,60 @@
+"""The model providers that the form offers, and the settings that a choice of one makes."""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from extraction.model.settings import OPENAI_URL
+from scraper.config import Config, outside_settings
+from scraper.web.language import Refused
+
+NONE, OTHER = "none", "other"
+
+
+class Provider(NamedTuple):
+    """Where the form starts. Providers rename their models often, so both can be edited."""
+
+    url: str
+    model: str
+
+
+PROVIDERS = {
+    "deepseek": Provider("https://api.deepseek.com", "deepseek-flash"),
+    "qwen": Provider("https://dashscope.aliyuncs.com/compatible-mode/v1", "qwen-plus"),
+    "kimi": Provider("https://api.moonshot.cn/v1", "kimi-k2.6"),
+    "glm": Provider("https://open.bigmodel.cn/api/paas/v4", "glm-4.7"),
+    "openai": Provider(OPENAI_URL, "gpt-5-mini"),
+    "ollama": Provider("http://localhost:11434/v1", "qwen3:8b"),
+    OTHER: Provider("", ""),
+}
+
+
+def configured_reader(config: Config) -> dict[str, str]:
+    """The form's first values. An address that holds a password is a key, so it is left for `reader_settings`."""
+    if not config.model:
+        return {"provider": NONE}
+    url = config.model.url
+    provider = next((name for name, each in PROVIDERS.items() if each.url == url), OTHER)
+    return {"provider": provider, "base_url": "" if "@" in url else url, "model": config.model.model}
+
+
+def reader_settings(config: Config, form: Mapping[str, str]) -> dict[str, str]:
+    """A key and an extra body that were set outside the page go only to the endpoint that they were set for."""
+    if form.get("provider", NONE) == NONE:
+        return {"FACULTY_MODEL": "", "OPENAI_API_KEY": ""}
+    outside = outside_settings() | config.overrides
+    usual = PROVIDERS.get(form["provider"], PROVIDERS[OTHER])
+    url = form.get("base_url", "").strip() or usual.url or outside.get("OPENAI_BASE_URL", "").strip()
+    model = form.get("model", "").strip() or usual.model
+    if not url or not model:
+        raise Refused("error.no_model")
+    is_configured = _endpoint(url) == _endpoint(outside.get("OPENAI_BASE_URL", ""))
+    inherited = outside if is_configured else {}
+    key = form.get("key", "").strip() or inherited.get("OPENAI_API_KEY", "")
+    if not key and url == usual.url and url.startswith("https:"):
+        raise Refused("error.no_key")
+    extra = inherited.get("FACULTY_EXTRA_BODY", "")
+    return {"FACULTY_MODEL": model, "OPENAI_BASE_URL": url, "OPENAI_API_KEY": key, "FACULTY_EXTRA_BODY": extra}
+
+
+def _endpoint(url: str) -> str:
+    return url.strip().rstrip("/") or OPENAI_URL

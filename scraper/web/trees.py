@@ -1,0 +1,24 @@
+"""A page's decisions as the tree of chunks that they were made about."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from extraction.records import Decision
+
+
+@dataclass
+class Node:
+    chunk: str
+    decisions: list[Decision] = field(default_factory=list)
+    children: list["Node"] = field(default_factory=list)
+
+
+def chunk_tree(decisions: Sequence[Decision]) -> list[Node]:
+    """The chunks that the page was first cut into, each with the parts that it was split into."""
+    nodes: dict[str, Node] = {}
+    for decision in decisions:
+        nodes.setdefault(decision.chunk, Node(decision.chunk)).decisions.append(decision)
+    page = Node("")
+    for chunk, node in nodes.items():
+        nodes.get(chunk.rpartition(".")[0], page).children.append(node)
+    return page.children

@@ -1,0 +1,154 @@
+"""Starting, watching, stopping and resuming crawls."""
+
+from collections.abc import Mapping
+
+from flask import Blueprint, redirect, render_template, request, url_for
+from flask.typing import ResponseReturnValue
+
+from extraction.page.text import plain
+from extraction.page.urls import web_url
+from extraction.records import Affiliation
+from scraper.crawl.plan import filled
+from scraper.inputs.sources import Source, start_url
+from scraper.web import context
+from scraper.web.crawls import Order, pasted_sources
+from scraper.web.language import Refused, Trouble, trouble
+from scraper.web.progress import progress_of
+from scraper.web.providers import NONE, OTHER, PROVIDERS, configured_reader, reader_settings
+from storage.errors import UserError
+from storage.runs import UNFINISHED, Run, State, find_run, latest_invocation, request_stop, runs_in
+
+blueprint = Blueprint("crawling", __name__)
+
+_READER_FIELDS = ("provider", "base_url", "model")
+
+
+@blueprint.get("/")
+def home() -> str:
+    config = context.shared().config
+    return _home(_last_reader() | {"profiles": "on" if config.profiles else ""})
+
+
+def _home(form: Mapping[str, str], problem: Trouble | None = None) -> str:
+    return render_template("crawl.html", form=form, problem=problem, **_reader_choices(), **_standing())
+
+
+def _standing() -> dict[str, object]:
+    crawls = context.shared().crawls
+    return {"progress": progress_of(context.store_if_any(), crawls), "crawl_error": crawls.error}
+
+
+def _reader_choices() -> dict[str, object]:
+    config = context.shared().config
+    has_key = config.model and config.model.api_key.get_secret_value()
+    key_host = config.model.host if config.model and has_key else None
+    return {"providers": PROVIDERS, "key_host": key_host, "budget": config.budget.tokens}
+
+
+def _last_reader() -> dict[str, str]:
+    return context.shared().last_reader or configured_reader(context.shared().config)
+
+
+def _typed() -> dict[str, str]:
+    """What the form may show again, which is never a key, nor an address with a password in it."""
+    return {
+        name: text for name, text in request.form.items() if name != "key" and (name != "base_url" or "@" not in text)
+    }
+
+
+@blueprint.get("/progress")
+def progress() -> str:
+    return render_template("progress.html", **_standing())
+
+
+@blueprint.post("/")
+def start() -> ResponseReturnValue:
+    form = request.form
+    given = Affiliation(**{name: plain(form.get(name, "")) or None for name in Affiliation.model_fields})
+    try:
+        if not form.get("urls", "").strip():
+            raise Refused("error.no_urls")
+        sources = [Source(url, filled(own, given)) for url, own in pasted_sources(form["urls"])]
+        return _launch(Order(sources, _settings() | {"FACULTY_PROFILES": str("profiles" in form)}, saved=_upload()))
+    except UserError as error:
+        return _home(_typed(), trouble(error)), 400
+
+
+def _settings() -> dict[str, str]:
+    tokens = request.form.get("budget", "").strip()
+    return reader_settings(context.shared().config, request.form) | (
+        {"FACULTY_BUDGET_TOKENS": tokens} if tokens else {}
+    )
+
+
+def _upload() -> bytes | None:
+    file = request.files.get("saved")
+    return file.read() if file else None
+
+
+def _launch(order: Order) -> ResponseReturnValue:
+    if order.saved is not None and len(order.sources) != 1:
+        raise Refused("error.one_address")
+    shared, store = context.shared(), context.store_if_any()
+    shared.crawls.start(order, latest_invocation(store) if store else None)
+    shared.last_reader.clear()
+    shared.last_reader.update({name: text for name, text in _typed().items() if name in _READER_FIELDS})
+    return redirect(url_for(".home"), 303)
+
+
+@blueprint.post("/stop")
+def stop() -> ResponseReturnValue:
+    request_stop(context.store())
+    context.tell("crawl.stopping")
+    return redirect(url_for(".home"), 303)
+
+
+@blueprint.route("/runs/<run_id>/again", methods=["GET", "POST"])
+def again(run_id: str) -> ResponseReturnValue:
+    """Resume a run, retry its gaps, or fill one with a saved page; a key is asked for anew, since none is kept."""
+    run = find_run(context.store(), run_id)
+    if not web_url(run.source):
+        raise Refused("error.from_files")
+    if request.method != "POST":
+        return _again(run, _reader_of(run))
+    try:
+        return _launch(_order_for(run))
+    except UserError as error:
+        return _again(run, _typed(), trouble(error)), 400
+
+
+def _again(run: Run, form: Mapping[str, str], problem: Trouble | None = None) -> str:
+    page = {"run": run, "resuming": run.state in UNFINISHED, "gap_url": request.args.get("gap")}
+    return render_template("again.html", form=form, problem=problem, **page, **_reader_choices())
+
+
+def _reader_of(run: Run) -> dict[str, str]:
+    """A run records its model and not its endpoint, so the likeliest one is offered."""
+    if not (model := run.settings.get("FACULTY_MODEL")):
+        return {"provider": NONE}
+    known = [_last_reader(), configured_reader(context.shared().config)]
+    known += [{"provider": name, "base_url": each.url, "model": each.model} for name, each in PROVIDERS.items()]
+    matching = (reader for reader in known if reader.get("model") == model and reader["provider"] != NONE)
+    return next(matching, {"provider": OTHER, "model": model})
+
+
+def _order_for(run: Run) -> Order:
+    """With the run's own model, its own settings make the same job, which is what resumes it."""
+    chosen = _settings()
+    same_model = chosen["FACULTY_MODEL"] == run.settings.get("FACULTY_MODEL")
+    settings = chosen | run.settings if same_model else run.settings | chosen
+    if gap_url := request.args.get("gap"):
+        if (saved := _upload()) is None:
+            raise Refused("error.no_file")
+        return Order([Source(start_url(gap_url), Affiliation())], settings, saved=saved)
+    if run.state not in UNFINISHED:
+        return Order([Source(run.source, run.given)], settings, retry_gaps=True)
+    return Order([Source(each.source, each.given) for each in _begun_with(run)], settings)
+
+
+def _begun_with(run: Run) -> list[Run]:
+    """Resuming is the same command again, so the latest crawl goes on as a whole."""
+    store = context.store()
+    latest = runs_in(store, latest_invocation(store))
+    together = latest if any(each.id == run.id for each in latest) else [run]
+    return [each for each in together if web_url(each.source) and each.state is not State.REJECTED]

@@ -1,0 +1,69 @@
+"""The table of mentors, and downloads of what it shows."""
+
+import io
+import re
+from collections import Counter
+from collections.abc import Iterable
+
+from flask import Blueprint, render_template, request, send_file
+from pydantic import ValidationError
+from werkzeug import Response
+
+from scraper.web import context
+from scraper.web.language import Refused
+from scraper.web.paging import Paged
+from storage.exports import remember_export
+from storage.pages import content_hash
+from storage.selection import Filters, select
+from storage.sheets import FORMATS, sheet_bytes
+
+blueprint = Blueprint("mentors", __name__)
+
+_ROWS = 50
+_SUGGESTIONS = 100
+_WORD_LISTS = ("departments", "titles", "research")
+_MEDIA_TYPES = {
+    ".csv": "text/csv",
+    ".xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
+    ".jsonl": "application/jsonl",
+}
+
+
+@blueprint.get("/mentors")
+def table() -> str:
+    people, filters = context.people(), _filters()
+    selection = select(people, filters)
+    return render_template(
+        "mentors.html",
+        anyone=bool(people),
+        selection=selection,
+        rows=Paged(selection.people, _ROWS),
+        formats=FORMATS,
+        sources=list(dict.fromkeys(person.source for person in people)),
+        departments=_commonest(name for person in people for name in (person.school, person.department)),
+        titles=_commonest(person.title for person in {person.title_raw: person for person in people}.values()),
+    )
+
+
+def _filters() -> Filters:
+    chosen = {name: text.strip() for name, text in request.args.items() if text.strip()}
+    lists = {name: [word for word in re.split("[,，、]", chosen.get(name, "")) if word.strip()] for name in _WORD_LISTS}
+    try:
+        return Filters.model_validate({**chosen, **lists})
+    except ValidationError:
+        raise Refused("error.bad_filter") from None
+
+
+def _commonest(names: Iterable[str | None]) -> list[str]:
+    return [name for name, _ in Counter(filter(None, names)).most_common(_SUGGESTIONS)]
+
+
+@blueprint.post("/mentors<any('.csv', '.xlsx', '.jsonl'):suffix>")
+def download(suffix: str) -> Response:
+    """Each different download is remembered, since `faculty review import` may be given any of them."""
+    store, filters = context.store(), _filters()
+    people = select(context.people(), filters).people
+    body = sheet_bytes(people, suffix, filters.everyone)
+    with store.transaction():
+        remember_export(store, f"download {content_hash(body)[:12]}{suffix}", body, people)
+    return send_file(io.BytesIO(body), _MEDIA_TYPES[suffix], as_attachment=True, download_name=f"mentors{suffix}")

@@ -1,0 +1,69 @@
+"""The review queue, and decisions about one person or many."""
+
+from collections import Counter
+
+from flask import Blueprint, abort, redirect, render_template, request, url_for
+from werkzeug import Response
+
+from extraction.person import Person, digest
+from extraction.records import Field
+from extraction.reviews import evidence_version
+from scraper.web import context
+from scraper.web.language import Refused
+from scraper.web.paging import Paged
+from storage.reviews import Desk
+from storage.runs import standing_runs
+
+blueprint = Blueprint("reviewing", __name__)
+
+_CARDS = 50
+_VERDICTS = {"accept": (Desk.accept, "review.accepted"), "reject": (Desk.reject, "review.rejected")}
+
+
+def version_of(person: Person) -> str:
+    """A form names a person with this, so that nobody decides on evidence which they haven't seen."""
+    return f"{person.id}:{digest(*(evidence_version(person, field) for field in Field))}"
+
+
+def as_shown(desk: Desk, version: str) -> Person:
+    person = desk.people.get(version.partition(":")[0])
+    if not person or version_of(person) != version:
+        raise Refused("error.changed")
+    return person
+
+
+@blueprint.get("/review")
+def queue() -> str:
+    store, held, kind = context.store_if_any(), context.held(), request.args.get("kind")
+    chosen = [person for person in held if not kind or any(hold.kind == kind for hold in person.held)]
+    return render_template(
+        "review.html",
+        cards=Paged(chosen or held, _CARDS),
+        kind=kind if chosen else None,
+        total=len(held),
+        kinds=Counter(each for person in held for each in dict.fromkeys(hold.kind for hold in person.held)),
+        rejected=[person for person in context.people() if person.rejected],
+        runs=standing_runs(store) if store else [],
+    )
+
+
+@blueprint.post("/review")
+def decide() -> Response:
+    verdict, notice = _VERDICTS.get(request.form["verdict"]) or abort(400)
+    store = context.store()
+    desk = Desk(store, context.user())
+    people = [as_shown(desk, version) for version in dict.fromkeys(request.form.getlist("person"))]
+    if not people:
+        context.tell("review.nobody_chosen", "warn")
+        return back_to_queue()
+    with store.transaction():
+        for person in people:
+            verdict(desk, person)
+    context.tell(notice, n=len(people), name=people[0].name)
+    return back_to_queue() if "at" in request.args else redirect(url_for("people.person", who=people[0].id), 303)
+
+
+def back_to_queue() -> Response:
+    """To the same place, where the next person now stands."""
+    kind, page, at = map(request.args.get, ("kind", "page", "at"))
+    return redirect(url_for("reviewing.queue", kind=kind, page=page, at=at), 303)
