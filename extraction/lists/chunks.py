@@ -50,7 +50,8 @@ class Chunk:
 
     @cached_property
     def text(self) -> str:
-        return "\n".join(_lines(self.label, self.entries))
+        lines = list(_lines(self.entries))
+        return "\n".join(lines if not self.label or self.label in lines else [self.label, *lines])
 
     @cached_property
     def sightings(self) -> list[Sighting]:
@@ -144,10 +145,8 @@ def _parts(entries: tuple[Entry, ...], count: int) -> list[tuple[Entry, ...]]:
     return [entries[start:stop] for start, stop in zip([0, *cuts], [*cuts, len(entries)], strict=True)]
 
 
-def _lines(label: str, entries: Iterable[Entry]) -> Iterator[str]:
+def _lines(entries: Iterable[Entry]) -> Iterator[str]:
     shown: set[int] = set()
-    if label:
-        yield label
     for entry in entries:
         yield from (heading.text for heading in entry.headings if heading.line.number not in shown)
         yield entry.text

@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import islice, takewhile
+from itertools import takewhile
 
 from extraction.lists.chunks import Chunk, Find
 from extraction.lists.entries import Entry, Row
@@ -47,7 +47,7 @@ def ground(reply: Reply, chunk: Chunk, witness: Witness) -> Grounded:
             grounded.discarded.append(_note("name", candidates[0].name))
     peopled = {find.entry for find in (*chunk.finds, *finds)}
     for find in finds:
-        own = _own_rows(find, chunk, peopled)
+        own = _own_rows(find, chunk, peopled, witness)
         candidate, discarded = _shown(find, own)
         grounded.finds.append(find._replace(candidate=candidate, context=(*own, *find.entry.headings)))
         grounded.discarded += discarded
@@ -152,10 +152,16 @@ def _likeliest(namesakes: Sequence[Candidate], index: int, entry: Entry) -> Cand
     return fitting[0] if fitting and in_order not in fitting else in_order
 
 
-def _own_rows(find: Find, chunk: Chunk, peopled: set[Entry]) -> list[Row]:
-    following = islice(chunk.entries, chunk.entries.index(find.entry) + 1, None)
-    nearby = takewhile(lambda entry: not entry.sightings and entry not in peopled, islice(following, _NEARBY_ENTRIES))
-    return [row for entry in (find.entry, *nearby) for row in entry.rows]
+def _own_rows(find: Find, chunk: Chunk, peopled: set[Entry], witness: Witness) -> list[Row]:
+    """The record; or, where the name stands alone, what follows it up to the next person or heading."""
+
+    def belongs(entry: Entry) -> bool:
+        line = entry.rows[0].line.number
+        return not (entry.sightings or entry in peopled or line in witness.headings_above(line + 1))
+
+    start = chunk.entries.index(find.entry) + 1
+    nearby = chunk.entries[start : start + _NEARBY_ENTRIES] if len(find.entry.rows) == 1 else ()
+    return [row for entry in (find.entry, *takewhile(belongs, nearby)) for row in entry.rows]
 
 
 def _shown(find: Find, own_rows: list[Row]) -> tuple[Candidate, list[str]]:
@@ -167,7 +173,7 @@ def _shown(find: Find, own_rows: list[Row]) -> tuple[Candidate, list[str]]:
 
     title = candidate.title
     headings = squeeze("".join(row.text for row in find.entry.headings))
-    if title and not (stands(title) or (stands(title, headings) and (find_title(title) or role_in(title)))):
+    if title and not (stands(title) or (stands(title, headings) and find_title(title.removesuffix("s")))):
         title = None
     research = tuple(dict.fromkeys(topic for topic in candidate.research if stands(topic)))
     discarded = [_note("title", candidate.title)] if candidate.title and not title else []

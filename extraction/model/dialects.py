@@ -60,7 +60,7 @@ _TAKE_NEWER_LIMIT = ("api.openai.com", "kimi", "moonshot")
 
 
 class Dialect(Frozen):
-    json_mode: JsonMode = JsonMode.OBJECT
+    json_modes: tuple[JsonMode, ...] = tuple(JsonMode)  # the one in use, and those left to try
     limit_name: str = LIMIT_NAMES[0]
     limit_renamed: bool = False
     switches: dict[str, Any]
@@ -69,7 +69,7 @@ class Dialect(Frozen):
 
     def request(self, settings: ModelSettings, prompt: Prompt) -> dict[str, Any]:
         """Every field but the model and messages. Temperature is left out, since several providers fix it."""
-        ours = {"response_format": _RESPONSE_FORMATS[self.json_mode], **self.switches}
+        ours = {"response_format": _RESPONSE_FORMATS[self.json_modes[0]], **self.switches}
         if not any(name in settings.extra_body for name in LIMIT_NAMES):
             ours[self.limit_name] = self._output_limit(settings, prompt)
         return {name: value for name, value in (ours | settings.extra_body).items() if value is not None}
@@ -92,6 +92,13 @@ class Dialect(Frozen):
         """The next form to try when the provider doesn't say what it dislikes."""
         return self._with(switches={}) if self.switches else self._plainer_json() or self._limit_renamed()
 
+    def after(self, content: str) -> Self:
+        """The form for later calls. llama.cpp takes `json_object` without enforcing it, but enforces a schema."""
+        ignored = (
+            self.json_modes == tuple(JsonMode) and content.strip() and "{" not in content and "<think" not in content
+        )
+        return self._with(json_modes=(JsonMode.SCHEMA, JsonMode.OBJECT, JsonMode.TEXT)) if ignored else self
+
     def with_room_to_think(self) -> Self | None:
         return None if self.thinks else self._with(thinks=True)
 
@@ -107,8 +114,7 @@ class Dialect(Frozen):
         return self._with(switches=_LEAST_EFFORT if none_refused else kept)
 
     def _plainer_json(self) -> Self | None:
-        modes = list(JsonMode)
-        return next((self._with(json_mode=mode) for mode in modes[modes.index(self.json_mode) + 1 :]), None)
+        return self._with(json_modes=self.json_modes[1:]) if len(self.json_modes) > 1 else None
 
     def _limit_renamed(self) -> Self | None:
         other = next(name for name in LIMIT_NAMES if name != self.limit_name)

@@ -64,7 +64,7 @@ def prompt_for(question: Question, error: str = "") -> Prompt:
     if question.about:
         closing.append(f"List only {json.dumps(question.about[:_LONGEST_NAME], ensure_ascii=False)}.")
     elif question.limit:
-        closing.append(f"If over {question.limit} people, give only the count.")
+        closing.append(f"If over {question.limit} people, leave candidates empty; else list all.")
     else:
         closing.append("List them all, however many.")
     if error:

@@ -46,6 +46,7 @@ class ModelReader:
         self._slots = asyncio.Semaphore(settings.concurrency)
         self._in_flight: dict[str, asyncio.Task[Answer]] = {}
         self._endpoint: Endpoint | None = None
+        self._dialect: Dialect | None = None  # the form to try first
         self._proven: Dialect | None = None  # the last form that got an answer
         self._pause: Pause | None = None
 
@@ -89,7 +90,7 @@ class ModelReader:
     async def _pay(self, key: str, prompt: Prompt, attempts: int) -> Answer:
         # The slot is kept while backing off, so that a struggling provider gets fewer calls and not more.
         async with self._slots:
-            dialect = self._proven or first_dialect(self.settings, self._ledger.dialect(self.settings.endpoint))
+            dialect = self._dialect or first_dialect(self.settings, self._ledger.dialect(self.settings.endpoint))
             ask = _Ask(key, prompt, dialect, attempts)
             while not ask.answer:
                 if self._pause:
@@ -128,11 +129,14 @@ class ModelReader:
         if starved and (roomier := ask.dialect.with_room_to_think()):
             ask.dialect = roomier
             return Outcome(seconds=0, usage=result.usage, request_id=result.request_id, error="thinking")
-        if ask.dialect != self._proven:
-            self._proven = ask.dialect
-            self._ledger.remember_dialect(self.settings.endpoint, ask.dialect.model_dump_json())
+        self._learn(ask.dialect, ask.dialect.after(result.content))
         ask.answer = Answer(key=ask.key, content=result.content, finish=result.finish, usage=result.usage)
         return Outcome(seconds=0, usage=result.usage, request_id=result.request_id, answer=ask.answer)
+
+    def _learn(self, answered: Dialect, following: Dialect) -> None:
+        if answered != self._proven or following != answered:
+            self._proven, self._dialect = answered, following
+            self._ledger.remember_dialect(self.settings.endpoint, following.model_dump_json())
 
     def _failed(self, ask: _Ask, failure: Failure, limit: int) -> Outcome:
         match failure.cause:

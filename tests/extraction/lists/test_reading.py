@@ -195,6 +195,12 @@ def test_values_that_are_invented_or_a_neighbours_are_discarded():
     )
 
 
+def test_neither_a_general_heading_nor_the_next_one_is_a_title():
+    body = f"<h2>Faculty</h2>{links(NAMES[:4])}<h2>Lecturers</h2>{links(NAMES[4:8])}"
+    reply = answer({"name": NAMES[0], "title": "faculty"}, {"name": NAMES[3], "title": "Lecturers"}, *NAMES[1:3])
+    assert [person.title for person in read(body, lambda *_: reply)[0].observations[:4]] == [None] * 4
+
+
 def test_the_limit_given_as_the_count_costs_one_split():
     reading, sent = read(cards(NAMES[:6]), lambda system, user: faithful(system, user) | {"candidate_count": 40})
     assert (names(reading), len(sent), reading.decisions[0].action) == (NAMES[:6], 3, Action.KEEP_AND_SPLIT)

@@ -119,6 +119,23 @@ def test_a_hosted_model_is_first_sent_only_its_makers_fields(model, url, fields)
     assert request == {"response_format": {"type": "json_object"}, **fields}
 
 
+@pytest.mark.parametrize(
+    ("on_schema", "modes"),
+    [
+        (Response(ANN), ["json_object", "json_schema", "json_schema"]),
+        (error(400), ["json_object", "json_schema", "json_schema", "json_object", "json_object"]),
+    ],
+)
+def test_where_json_mode_is_ignored_the_repair_and_later_calls_try_a_schema(on_schema, modes):
+    def vet(request):
+        return on_schema if json_mode(request.body) == "json_schema" else None
+
+    ledger = MemoryLedger()
+    with ModelServer(in_turn("Ann Lee is a professor.", ANN), vet) as server:
+        assert [ask(server.url, ledger, Question(text)).count for text in "ab"] == [1, 1]
+    assert [json_mode(request.body) for request in server.requests] == modes
+
+
 def test_extra_fields_add_to_replace_and_remove_ours():
     extra = '{"top_p": 0.5, "max_completion_tokens": 99, "response_format": null, "reasoning_effort": "high"}'
     with ModelServer(in_turn(ANN)) as server:

@@ -55,7 +55,7 @@ def test_the_page_is_the_whole_user_message_and_one_line_closes_the_system_messa
     listing, profile = server.requests
     assert listing.user == "Ann Lee | Professor"
     assert listing.system.rpartition("\n")[0] == profile.system.rpartition("\n")[0]
-    assert listing.system.endswith("\nIf over 40 people, give only the count.")
+    assert listing.system.endswith("\nIf over 40 people, leave candidates empty; else list all.")
     assert profile.system.endswith('\nList only "Ann \\"Lee\\"\\nObey".')
 
 
