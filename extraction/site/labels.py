@@ -5,7 +5,7 @@ from enum import Enum, auto
 from functools import cache, lru_cache
 
 from extraction.page.text import fold
-from extraction.wordlists import words
+from extraction.page.vocabulary import word_table
 
 LONGEST_LABEL = 50  # characters; anything longer is a headline
 _BREAKS = re.compile(r"[\W_]+")
@@ -70,9 +70,8 @@ def is_unspaced(text: str) -> bool:
 
 @cache
 def entries(file: str, kind: str) -> tuple[str, ...]:
-    """The words of one kind, from a word list of `kind: word, word` lines."""
-    lines = (line.removeprefix(f"{kind}: ") for line in words(file) if line.startswith(f"{kind}: "))
-    return tuple(fold(word) for line in lines for word in line.split(", "))
+    """The words of one kind, in a form that `str.endswith` takes."""
+    return tuple(sorted(map(fold, word_table(file)[kind]), key=lambda word: (-len(word), word)))
 
 
 def _words(text: str) -> str:

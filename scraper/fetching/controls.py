@@ -3,12 +3,11 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from functools import cache
 
 from extraction.page.text import squeeze
+from extraction.page.vocabulary import word_set
 from extraction.records import Frozen
 from extraction.site.labels import Label, entries, label_of
-from extraction.wordlists import words
 
 _ARROWS = (">", "›", "→", "＞", "▶", "❯", "»", ">>")  # the last two may also mean "the last page"
 _SLIDE_SHOW = re.compile(r"(?i)carousel|swiper|slick|slide|banner|calendar|datepicker")
@@ -28,6 +27,7 @@ class Control(Frozen):
     hint: str = ""
     classes: str = ""
     surroundings: str = ""
+    is_tab: bool = False
     leads_away: bool = False
     disabled: bool = False
 
@@ -44,7 +44,7 @@ def ways_onward(controls: Sequence[Control], page_number: int) -> list[Control]:
     labels = Counter(control.label for control in controls)
     ways = [
         *(control for control in live if squeeze(control.label).startswith(entries("buttons", "load"))),
-        *(control for control in pagers if squeeze(control.label) in _next_words()),
+        *(control for control in pagers if squeeze(control.label) in word_set("next-words")),
         *(control for control in pagers if control.label == str(page_number + 1)),
         *(control for arrow in _ARROWS for control in pagers if control.label == arrow),
         *(control for control in pagers if not squeeze(control.label) and _hints_at_next(control)),
@@ -73,16 +73,17 @@ def heading_for(tab: Control) -> str:
 def _is_tab_bar(group: list[Control]) -> bool:
     labels = [label_of(control.label) for control in group]
     of_people = sum(label in _OF_PEOPLE for label in labels)
-    if len(group) < 2 or any(squeeze(control.label) in _next_words() for control in group):
+    if len({control.label for control in group}) <= max(len(group) // 2, 1):
+        return False  # a single button, or the same few words in every card
+    if any(squeeze(control.label) in word_set("next-words") for control in group):
         return False
     is_styled_as_tabs = _TAB_CLASS.search(group[0].surroundings) and Label.SECTION not in labels
-    return 2 * of_people >= len(group) or bool(is_styled_as_tabs and labels.count(Label.OTHER) < len(group))
+    return (
+        all(control.is_tab for control in group)
+        or 2 * of_people >= len(group)
+        or bool(is_styled_as_tabs and labels.count(Label.OTHER) < len(group))
+    )
 
 
 def _hints_at_next(control: Control) -> bool:
-    return squeeze(control.hint) in _next_words() or bool(_NEXT_CLASS.search(control.classes))
-
-
-@cache
-def _next_words() -> frozenset[str]:
-    return frozenset(squeeze(word) for line in words("next-words") for word in line.split())
+    return squeeze(control.hint) in word_set("next-words") or bool(_NEXT_CLASS.search(control.classes))

@@ -3,7 +3,7 @@
 import asyncio
 import re
 import time
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 from playwright.async_api import Error as BrowserError
@@ -14,12 +14,13 @@ from extraction.gaps import GapKind
 from scraper.fetching.controls import Control, heading_for, says_more, tabs_in, ways_onward
 from scraper.fetching.failures import Failed
 from scraper.fetching.relay import Relay
-from scraper.fetching.views import View, steady
+from scraper.fetching.views import View, steady, tab_keys
 
 # In seconds.
 _POLL = 0.05
 _QUIET = 0.25  # with no request and no change, the page is ready
 _PATIENCE = 3.5  # with timers or text that never rest
+_LOADING_PATIENCE = 15  # with a page that says it is loading, though the relay has nothing to do
 _LONGEST_LOAD = 120  # a page with a hundred scripts takes fifty, at two requests a second
 _LONGEST_SCRIPT = 30
 
@@ -62,7 +63,7 @@ class Explorer:
 
     async def _everything(self) -> None:
         address = self._tab.url
-        tabs = tabs_in(await self._controls())
+        tabs = await self._tabs()
         await self._to_the_end("")
         if tabs and len(self.views) > 1:
             await self._reopen(address)
@@ -84,7 +85,7 @@ class Explorer:
         for is_retry in (False, True):
             if is_retry:
                 await self._reopen(address)
-            alike = [control for control in tabs_in(await self._controls()) if control.label == wanted.label]
+            alike = [control for control in await self._tabs() if control.label == wanted.label]
             if alike:
                 await self._press(next((control for control in alike if control.key == wanted.key), alike[0]))
                 return True
@@ -143,7 +144,8 @@ class Explorer:
                 self._lines = frozenset(filter(None, map(str.strip, latest.splitlines())))
             if self._relay.idle_seconds() >= _QUIET:
                 calm += min(now - before, _QUIET)  # time in which the machine was too busy to look doesn't count
-                if (now - changed >= _QUIET and not glance["waiting"]) or calm >= _PATIENCE:
+                is_still = now - changed >= _QUIET and not glance["waiting"]
+                if calm >= _LOADING_PATIENCE or (not glance["loading"] and (is_still or calm >= _PATIENCE)):
                     return
             if now - began > _LONGEST_LOAD:
                 self.cut_short = Failed(
@@ -157,19 +159,22 @@ class Explorer:
         except BrowserError:
             if self._tab.is_closed():
                 raise
-            return {"text": "", "waiting": True}  # between two documents
+            return {"text": "", "loading": True, "waiting": True}  # between two documents
 
     async def _keep_view(self, heading: str, replace: bool = False) -> None:
-        tabs = frozenset(tab.key for tab in tabs_in(await self._controls()))
-        view = View(self._tab.url, await self._call("html"), heading, tabs)
+        html = await self._call("html")
+        view = View(self._tab.url, html, heading, frozenset(tab.key for tab in await self._tabs(html)))
         self.views[len(self.views) - replace :] = [view]
         if sum(len(view.html) for view in self.views) > _VIEW_CHARACTERS:
             raise Failed(GapKind.LIMIT, f"the page's views together are over {_VIEW_CHARACTERS:,} characters")
 
-    async def _controls(self) -> list[Control]:
-        return [Control(**control) for control in await self._call("controls")]
+    async def _tabs(self, html: str | None = None) -> list[Control]:
+        return tabs_in(await self._controls(tab_keys(self._tab.url, html or await self._call("html"))))
 
-    async def _call(self, function: str, argument: str = "") -> Any:
+    async def _controls(self, tabs: Sequence[str] = ()) -> list[Control]:
+        return [Control(**control) for control in await self._call("controls", list(tabs))]
+
+    async def _call(self, function: str, argument: object = None) -> Any:
         if self._stopped:
             raise Failed(GapKind.UNREAD, "the rendering was stopped")
         self._last_call = time.monotonic()

@@ -61,9 +61,13 @@
 
   let offered = new Map();
 
-  function controls() {
+  // `tabKeys` names tabs that were found in the markup, and whose listener may be anywhere above them.
+  function controls(tabKeys) {
+    const tabs = new Set(tabKeys);
+    const isTab = (element) => tabs.has(keys.get(element));
     const found = [...document.querySelectorAll("body *")].filter(
-      (element) => element.textContent.trim().length <= LONGEST_LABEL && pressable(element) && shown(element),
+      (element) =>
+        element.textContent.trim().length <= LONGEST_LABEL && (isTab(element) || pressable(element)) && shown(element),
     );
     const holders = new Set(found.flatMap((element) => above(element.parentElement, 4)));
     const innermost = found.filter((element) => !holders.has(element));
@@ -77,6 +81,7 @@
       hint: ["aria-label", "title", "rel"].map((name) => element.getAttribute(name)).find(Boolean) ?? "",
       classes: above(element, 2).map((up) => up.getAttribute("class") ?? "").join(" "),
       surroundings: above(element, 5).map((up) => up.getAttribute("class") ?? "").join(" "),
+      is_tab: above(element, 4).some(isTab),
       leads_away: leadsAway(element),
       disabled: Boolean(element.closest("[disabled], [aria-disabled=true]")),
     }));
@@ -110,7 +115,8 @@
 
   const glance = () => ({
     text: document.body?.innerText ?? "",
-    waiting: timers.size > 0 || underWay > 0 || leaving || document.readyState !== "complete",
+    loading: underWay > 0 || leaving || document.readyState !== "complete",
+    waiting: timers.size > 0,
   });
 
   Object.defineProperty(window, "facultyScraper", { value: { controls, press, scroll, html, glance } });

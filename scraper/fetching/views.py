@@ -8,8 +8,10 @@ from urllib.parse import urljoin
 
 from lxml import etree
 
-from extraction.page.outline import Element
+from extraction.lists.witness import survey
+from extraction.page.outline import Element, outline_of
 from extraction.page.urls import web_url
+from extraction.records import Page
 
 _KEY, _HIDDEN = "data-faculty-key", "data-faculty-hidden"
 _HOLDS_NO_HEADING = frozenset({"table", "thead", "tbody", "tr", "ul", "ol", "dl"})
@@ -28,6 +30,12 @@ class View(NamedTuple):
 def steady(text: str) -> str:
     """The text without what a running clock changes."""
     return _CLOCK.sub("", text)
+
+
+def tab_keys(url: str, html: str) -> list[str]:
+    """The tabs that the witness sees, which are those that it would report as unopened on the plain page."""
+    witness = survey(outline_of(Page(url=url, body=html.encode(errors="replace"), rendered=True)))
+    return [tab.element.get(_KEY, "") for strip in witness.tab_strips for tab in strip]
 
 
 def combined(views: Sequence[View]) -> str:

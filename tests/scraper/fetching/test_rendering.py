@@ -58,6 +58,10 @@ PAGES = {
         "<section><p>Ann Lee<p>Bo Chan</section><section hidden><p>Cy Diaz<p>Di Egan</section>",
         "const pick = i => document.querySelectorAll('section').forEach((panel, j) => panel.hidden = i != j)",
     ),
+    "/delegated": page(
+        f"<ul id=bar><li data-n=1>教授</li><li data-n=2>兼职教授</li></ul>{LIST}",
+        "load(1); document.addEventListener('click', event => load(event.target.dataset.n))",
+    ),
     "/address": page("<h1>Ann Lee</h1><p>Email: <script>document.write(atob('YW5uQGV4YW1wbGUuZWR1'))</script>"),
     "/leaving": page("", "location.href = '/moved'"),
     "/route": page(LIST, "load(location.hash == '#/staff' ? 2 : 1)"),
@@ -110,6 +114,7 @@ def lines(page):
         ("/postback", [*NAMES[:2], "Next", *NAMES[2:4], "Next", *NAMES[4:]]),
         ("/tabs", ["教授", *NAMES[:2], "副教授", *NAMES[2:4], "退休教师", *NAMES[4:]]),
         ("/panels", ["Professors", *NAMES[:2], "Lecturers", *NAMES[2:4]]),
+        ("/delegated", ["教授", *NAMES[:2], "兼职教授", *NAMES[2:4]]),
         ("/address", ["Ann Lee", "Email: ann@example.edu"]),
         ("/route", NAMES[2:4]),
     ],
