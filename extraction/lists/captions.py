@@ -66,10 +66,12 @@ def is_caption(line: Line) -> bool:
 
 
 def last_crumb(line: Line) -> str | None:
-    """The end of a trail such as `首页 > 师资队伍 > 教授`."""
-    if len(line.text) > _LONGEST_TRAIL or not (_TRAIL.search(line.text) and _HERE.search(line.text)):
+    """The end of a trail such as `首页 > 师资队伍 > 教授`, whose arrows may be pictures."""
+    if len(line.text) > _LONGEST_TRAIL or not _HERE.search(line.text):
         return None
-    return _TRAIL.split(line.text.rstrip(" >»›→"))[-1].strip()
+    if _TRAIL.search(line.text):
+        return _TRAIL.split(line.text.rstrip(" >»›→"))[-1].strip()
+    return line.pieces[-1].text.strip() if "位置" in line.pieces[0].text and len(line.pieces) > 2 else None
 
 
 def names_people(text: str) -> bool:

@@ -10,7 +10,7 @@ from extraction.lists.captions import is_caption, is_unit, last_crumb, names_peo
 from extraction.lists.mentions import Mention
 from extraction.lists.tables import NAME_LABELS, Column, label_holds
 from extraction.page.layout import Layout, style_of
-from extraction.page.name_shapes import Shape
+from extraction.page.name_shapes import IDEOGRAPH, Shape
 from extraction.page.outline import Line
 from extraction.page.titles import find_title
 
@@ -157,6 +157,8 @@ def _is_near(mention: Mention, names: list[Mention]) -> bool:
 
 def _is_vouched_for(mention: Mention, own: Slots, shares: dict[Hashable, float]) -> bool:
     if names_people(mention.name) or is_unit(mention.name):
+        return False
+    if mention.anchor is None and mention.rest[:1].isalpha() and not IDEOGRAPH.match(mention.name):
         return False
     if mention.pieces or own.announced in shares:
         return True

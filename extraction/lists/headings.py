@@ -45,6 +45,11 @@ def page_headings(outline: Outline, label: str) -> tuple[str, ...]:
     return tuple(filter(None, [*titles[:1], label, *crumbs]))
 
 
+def announcements(outline: Outline) -> Iterator[str]:
+    """Whole breadcrumbs and top headings, which may say that a page named after an institute lists its people."""
+    return (line.text for line in outline.lines if line.element.tag == "h1" or last_crumb(line))
+
+
 class Headings:
     def __init__(
         self, outline: Outline, layout: Layout, taken: Collection[int], people: Sequence[int], strips: list[list[Tab]]

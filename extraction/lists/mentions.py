@@ -8,16 +8,17 @@ from itertools import groupby
 from extraction.lists.captions import is_other_topic, is_unit
 from extraction.lists.roles import role_in
 from extraction.lists.tables import Holds, label_holds
+from extraction.page.layout import style_of
 from extraction.page.name_shapes import IDEOGRAPH, IDEOGRAPHS, Shape, shape_of
 from extraction.page.names import Lead, is_honorific, split_name
 from extraction.page.outline import Element, Line, Piece
 from extraction.page.titles import find_title
 
 _LABEL = re.compile(
-    rf"([^:：]{{1,40}})(?:[:：] ?|(?<=[{IDEOGRAPHS}]) ?[-—]{{1,2}} ?)|([{IDEOGRAPHS}]{{2,8}}|[A-Z]) (?=[{IDEOGRAPHS}])"
+    rf"([^:：]{{1,40}})(?:[:：] ?|(?<=[{IDEOGRAPHS}]) ?[-—]{{1,2}} ?)|([{IDEOGRAPHS}]{{2,16}}|[A-Z]) (?=[{IDEOGRAPHS}])"
 )
 _BRACKET = r"[(（\[【][^()（）\[\]【】]{0,80}[)）\]】]"
-_HAN_ITEM = re.compile(rf"{_BRACKET}|[^\s、，,;；/|。()（）\[\]【】]+")
+_HAN_ITEM = re.compile(rf"{_BRACKET}|[^\s、，,;；/|。：()（）\[\]【】]+")
 _ALPHABETIC_ITEM = re.compile(rf"(?:{_BRACKET}|(?! and )[^,;|•·、])+")
 _INVERTED_ITEM = re.compile(rf"(?:{_BRACKET}|[^;|•])+")
 _GOES_ON = re.compile(r"/?[^\W\d_]|['’]\d\d$")
@@ -29,6 +30,8 @@ _SHORTEST_SENTENCE = 5  # characters
 _YEAR = re.compile(r"(?<![\d-])(?:19|20)\d\d(?!\d)")
 _BRIEF = 25  # characters after a name that are a remark, and not yet a sentence or a citation
 _LONGEST_STRAY = 27  # bytes
+_SHORTEST_RUN = 5  # characters
+_SEPARATOR = re.compile("[ 、，,;；/|]")
 _TITLE_REACH = 60
 _NAME_SHARE = 0.7  # of the items in a run of names
 _CUTS_TRIED = 4
@@ -47,6 +50,20 @@ class Mention:
     label: str = ""
     pieces: tuple[Piece, ...] = ()  # its own, where it shares the line with other names
     height: int = 1  # lines: a surname and a given name may have a cell each
+
+    @property
+    def is_bare(self) -> bool:
+        """With nothing after it but a mark or a short remark."""
+        return not self.rest[:1].isalnum() and len(self.rest) < _BRIEF
+
+    @property
+    def is_titled(self) -> bool:
+        """By an honorific before the name or a rank right after it."""
+        return any(map(str.isalpha, self.before)) or role_in(self.rest[:_BRIEF]) is not None
+
+    @property
+    def styles(self) -> tuple[str, str]:
+        return style_of(self.line.element), style_of(self.line.pieces[0].element)
 
 
 def mentions_in(line: Line) -> list[Mention]:
@@ -80,7 +97,7 @@ def _leading_name(line: Line, label: str, start: int) -> Mention | None:
         part = split_name(line.text[start:cut])
         part_shape = shape_of(part.name)
         following = line.text[cut:].strip()
-        if part.rest[:1].isalpha() and not IDEOGRAPH.match(part.name):
+        if _runs_on(part):
             break
         own_words = not IDEOGRAPH.match(part.name) and " " in following
         if part_shape >= Shape.FAIR and (ends_link or own_words or shape < Shape.FAIR or part.name == whole.name):
@@ -146,29 +163,25 @@ def _target(piece: Piece) -> object:
 
 
 def _run_of_names(line: Line, label: str, start: int) -> list[Mention]:
-    if len(line.text) - start < 5 or (len(line.pieces) == 1 and not re.search("[ 、，,;；/|]", line.text)):
+    """Several names in one line, each with the remarks that follow it."""
+    if len(line.text) - start < _SHORTEST_RUN or (len(line.pieces) == 1 and not _SEPARATOR.search(line.text)):
+        return []
+    opening = _LABEL.match(line.text, start)
+    field = opening[1] if opening and opening[1] and shape_of(split_name(opening[1]).name) < Shape.FAIR else ""
+    if opening and field and (is_other_topic(field) or label_holds(field) not in (None, Holds.RELATION)):
         return []
     found: list[Mention] = []
     strays = 0
-    for text, piece in _items(line, start):
-        lead = split_name(text)
-        shape = shape_of(lead.name)
-        own = replace(piece, text=text)
-        if (
-            shape
-            and text[0] not in "(（[【"
-            and not role_in(lead.name)
-            and not _runs_on(lead)
-            and _is_whole(lead, shape, piece)
-        ):
-            found.append(Mention(lead.name, line, shape, lead.before, lead.rest, piece.anchor, label, (own,)))
+    for piece in _items(line, opening.end() if opening and field else start):
+        if mention := _item_mention(piece, line, label):
+            found.append(mention)
             continue
-        strays += not _is_remark(text)
-        if strays > _BRIEF + len(found) or _ends_citation(text):
+        strays += not _is_remark(piece.text)
+        if strays > _NAME_SHARE * len(found) + _CUTS_TRIED or (found and _ends_citation(piece.text)):
             return []
-        if found and len(found[-1].pieces) < _BRIEF:
-            found[-1] = replace(found[-1], rest=f"{found[-1].rest} {text}".strip(), pieces=(*found[-1].pieces, own))
-    return found if _is_run(found, strays) else []
+        if found and len((last := found[-1]).pieces) < _BRIEF:
+            found[-1] = replace(last, rest=f"{last.rest} {piece.text}".strip(), pieces=(*last.pieces, piece))
+    return found if _is_run(found, strays) and len(found) > (2 if field else 1) else []
 
 
 def _ends_citation(text: str) -> bool:
@@ -176,10 +189,14 @@ def _ends_citation(text: str) -> bool:
     return not _is_remark(text) and (len(text.encode()) > _LONGEST_STRAY or bool(_YEAR.search(text)))
 
 
-def _is_whole(lead: Lead, shape: Shape, piece: Piece) -> bool:
-    if _is_citation(lead.rest) or (piece.anchor is None and lead.rest[:1] in ("·", ".")):
-        return False
-    return shape > Shape.WEAK or piece.anchor is not None or bool(IDEOGRAPH.match(lead.name))
+def _item_mention(piece: Piece, line: Line, label: str) -> Mention | None:
+    lead = split_name(piece.text)
+    shape, linked = shape_of(lead.name), piece.anchor is not None
+    if not shape or piece.text[0] in "(（[【" or role_in(lead.name) or _runs_on(lead) or _is_citation(lead.rest):
+        return None
+    if not linked and (lead.rest.startswith(".") or (shape is Shape.WEAK and not IDEOGRAPH.match(lead.name))):
+        return None
+    return Mention(lead.name, line, shape, lead.before, lead.rest, piece.anchor, label, (piece,))
 
 
 def _is_remark(text: str) -> bool:
@@ -198,7 +215,7 @@ def _is_run(found: list[Mention], strays: int) -> bool:
     return all(mention.anchor is not None for mention in likely) or (strong >= 2 and 3 * strong >= len(likely))
 
 
-def _items(line: Line, start: int) -> Iterator[tuple[str, Piece]]:
+def _items(line: Line, start: int) -> Iterator[Piece]:
     """A link is one item; other text is cut at its separators."""
     skipped = len(line.text[:start].replace(" ", ""))
     for target, group in groupby(line.pieces, _target):
@@ -207,7 +224,7 @@ def _items(line: Line, start: int) -> Iterator[tuple[str, Piece]]:
         while skipped and text:
             text, skipped = text[1:].lstrip(), skipped - 1
         whole_link = target is not None and "、" not in text
-        yield from ((item, pieces[0]) for item in ([text] if whole_link else _cut_up(text)) if item)
+        yield from (replace(pieces[0], text=item) for item in ([text] if whole_link else _cut_up(text)) if item)
 
 
 def _spaced(pieces: list[Piece]) -> str:

@@ -1,16 +1,16 @@
 """Which of the texts that could be names are the people whom the page lists."""
 
-import re
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import replace
 from itertools import pairwise
 
-from extraction.lists.captions import has_heading_tag, is_other_topic, names_people
+from extraction.lists.captions import is_other_topic, names_people
 from extraction.lists.extents import Extents
-from extraction.lists.families import FEWEST, find_families, is_corroborated, is_introduced
+from extraction.lists.families import FEWEST, find_families, is_corroborated
 from extraction.lists.mentions import Mention, mentions_in
 from extraction.lists.split_names import split_mentions
+from extraction.lists.stragglers import Stragglers
 from extraction.lists.tables import NAME_LABELS, Column, Holds, label_holds
 from extraction.page.layout import Layout, style_of
 from extraction.page.name_shapes import IDEOGRAPH, Shape, shape_of
@@ -20,7 +20,6 @@ _ECHO = 12  # lines within which a card repeats its name, on its back or in a po
 _FIELD_SHARE = 0.6  # of a family's records hold a second name, if that is a field of theirs
 _REMARK = 40  # characters after a name in which a title of its own stands
 _NOT_PEOPLE = (Holds.TITLE, Holds.DEPARTMENT, Holds.RELATION, Holds.OTHER)
-_HOUSE_NUMBER = re.compile(r"\d{4}")
 
 Family = list[Mention]
 
@@ -31,7 +30,7 @@ class Selection:
     def __init__(
         self, layout: Layout, columns: dict[int, Column], navigation: Collection[int], borders: Collection[int]
     ) -> None:
-        self._layout, self._columns, self._navigation, self._borders = layout, columns, navigation, borders
+        self._layout, self._columns, self._borders = layout, columns, borders
         self._lines = [line for line in layout.lines if line.number not in navigation]
         self._extents = Extents(layout, borders)
         self._owners: dict[int, Mention] = {}
@@ -43,7 +42,8 @@ class Selection:
         families = list(self._principal(self._outside_menus(found)))
         judged = {(each.line.number, each.name) for family in found for each in family}
         rest = [each for each in mentions if (each.line.number, each.name) not in judged and not self._is_field(each)]
-        families += _by_path(self._stragglers(rest, [each for family in families for each in family], about_people))
+        listed = [each for family in families for each in family]
+        families += _by_path(Stragglers(self._layout, listed, self._borders, about_people).among(rest))
         return self._extents.of(_without_echoes(_without_transcriptions(families)))
 
     def _families(self, mentions: list[Mention]) -> list[Family]:
@@ -72,9 +72,12 @@ class Selection:
         return any(label_holds(self._columns[cell.number].label) in NAME_LABELS and mentions_in(cell) for cell in cells)
 
     def _outside_menus(self, families: list[Family]) -> list[Family]:
-        """Bare links in a declared menu or footer are the list only where the page has no other."""
+        """Bare links in a declared menu or footer are the list only if the page has no other, and they fill it."""
         outside = [[each for each in family if not self._is_menu_link(each)] for family in families]
-        return [family for family in outside if family] or families
+        border_lines = sum(line.number in self._borders for line in self._lines)
+        return [family for family in outside if family] or [
+            each for each in families if FEWEST * len(each) > border_lines
+        ]
 
     def _is_menu_link(self, mention: Mention) -> bool:
         return mention.line.number in self._borders and mention.anchor is not None and not self._has_details(mention)
@@ -84,7 +87,7 @@ class Selection:
         another_entry = any(
             line.pieces[0].anchor not in (None, mention.anchor) and "@" not in line.text for line in below
         )
-        return _is_titled(mention) or (not another_entry and is_corroborated(mention, self._layout))
+        return mention.is_titled or (not another_entry and is_corroborated(mention, self._layout))
 
     def _principal(self, families: list[Family]) -> Iterator[Family]:
         """Without the families that only fill a field of a larger one's records: an advisor, a transcription."""
@@ -107,9 +110,9 @@ class Selection:
             return True
         linked_alike = mention.anchor is None or mention.anchor is not owner.anchor
         return not (
-            _is_titled(mention)
+            mention.is_titled
             or self._is_second_column(mention)
-            or (linked_alike and _is_bare(mention) and _tags(mention) == _tags(owner) and mention.shape is Shape.STRONG)
+            or (linked_alike and mention.is_bare and mention.styles == owner.styles and mention.shape is Shape.STRONG)
         )
 
     def _is_second_column(self, mention: Mention) -> bool:
@@ -119,35 +122,6 @@ class Selection:
             return False
         column = self._columns.get(mention.line.number)
         return label_holds(column.label) is Holds.NAME if column else _look(mention) == _look(owner)
-
-    def _stragglers(self, mentions: Sequence[Mention], listed: Family, about_people: bool) -> Iterator[Mention]:
-        """People outside any repeated structure: a head of department, a section of two, a last page of one."""
-        chosen, looks = {each.line.number for each in listed}, set(map(_tags, listed))
-        among = range(min(chosen), max(chosen)) if chosen else range(0)
-        for mention in mentions:
-            number = mention.line.number
-            if mention.shape < Shape.FAIR or number in self._borders or _is_postal(mention):
-                continue
-            follows = bool(mention.pieces) or not chosen.isdisjoint((number - 1, number + 1))
-            introduced = _is_bare(mention) and (
-                follows or (number - 1 not in self._navigation and is_introduced(mention, self._layout))
-            )
-            if mention.shape is Shape.STRONG:
-                expected = number in among or (about_people and not among and mention.anchor is not None)
-                keep = introduced or (expected and _is_bare(mention)) or is_corroborated(mention, self._layout)
-            elif IDEOGRAPH.match(mention.name):
-                keep = (
-                    introduced or (_is_bare(mention) and is_corroborated(mention, self._layout)) or _is_titled(mention)
-                )
-            else:  # two capitalised words are next to no evidence
-                fits = introduced or (
-                    (mention.anchor is not None or has_heading_tag(mention.line)) and _tags(mention) in looks
-                )
-                keep = _is_titled(mention) or (fits and is_corroborated(mention, self._layout))
-            if keep:
-                chosen.add(number)
-                looks.add(_tags(mention))
-                yield mention
 
 
 def _without_authors(mentions: list[Mention]) -> list[Mention]:
@@ -203,27 +177,8 @@ def _look(mention: Mention) -> tuple[int, str]:
     return mention.line.pieces[0].path, style_of(mention.line.element)
 
 
-def _tags(mention: Mention) -> tuple[str, str]:
-    return style_of(mention.line.element), style_of(mention.line.pieces[0].element)
-
-
 def _in_one_script(one: Mention, other: Mention) -> bool:
     return bool(IDEOGRAPH.match(one.name)) == bool(IDEOGRAPH.match(other.name))
-
-
-def _is_bare(mention: Mention) -> bool:
-    return not mention.rest[:1].isalnum() and 2 * len(mention.rest) < _REMARK
-
-
-def _is_titled(mention: Mention) -> bool:
-    """By an honorific before the name or a rank right after it."""
-    return any(map(str.isalpha, mention.before)) or names_people(mention.rest[: _REMARK // 2])
-
-
-def _is_postal(mention: Mention) -> bool:
-    """Streets and buildings are named after people."""
-    rest = mention.rest[: 3 * _REMARK]
-    return bool(_HOUSE_NUMBER.search(rest)) and "@" not in rest and not names_people(rest)
 
 
 def _by_path(mentions: Iterable[Mention]) -> list[Family]:

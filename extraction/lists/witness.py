@@ -8,7 +8,7 @@ from itertools import groupby
 
 from extraction.lists.captions import is_other_topic, names_people
 from extraction.lists.families import FEWEST
-from extraction.lists.headings import Heading, Headings, page_headings
+from extraction.lists.headings import Heading, Headings, announcements, page_headings
 from extraction.lists.links import article_key, profile_link
 from extraction.lists.mentions import Mention, mentions_in
 from extraction.lists.roles import heading_role
@@ -46,7 +46,7 @@ class Witness:
         self.layout = layout = Layout(outline)
         self.columns = columns_of(outline, layout)
         self.page_headings = page_headings(outline, label)
-        self.is_about_people = any(map(names_people, self.page_headings))
+        self.is_about_people = any(map(names_people, [*self.page_headings, *announcements(outline)]))
         navigation = navigation_lines(layout)
         self.menus = navigation | border_lines(outline, layout)
         selection = Selection(layout, self.columns, navigation, self.menus)

@@ -77,14 +77,16 @@ def _han(name: str) -> Shape:
     word_at = common_word_at(name)
     if "·" in name:
         return Shape.FAIR if word_at is None and len(name) <= _LONGEST_TRANSCRIPTION else Shape.NONE
-    surname = surname_length(name)
-    given = name[surname:]
     if not 2 <= len(name) <= 6:
         return Shape.NONE
+    surname = surname_length(name)
+    given = name[surname:]
+    usual = _characters("given-characters").issuperset(given) and (surname > 1 or not _KANA.search(given))
     if word_at is not None or name.endswith(_UNIT_ENDINGS):
-        return Shape.WEAK if surname and len(name) <= 3 else Shape.NONE
+        if not surname or len(name) > 3:
+            return Shape.NONE
+        return Shape.FAIR if word_at == 1 and usual else Shape.WEAK  # a given name may be a word: 王建设
     if surname and 1 <= len(given) <= 2:
-        usual = _characters("given-characters").issuperset(given) and (surname > 1 or not _KANA.search(given))
         return Shape.STRONG if usual else Shape.FAIR
     transcribed = len(name) > 2 and _characters("transcribed-characters").issuperset(name)
     return Shape.FAIR if transcribed or (surname > 1 and len(given) == 3) else Shape.WEAK

@@ -5,6 +5,7 @@ import unicodedata
 
 _INVISIBLE = re.compile("[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\xad\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufeff]")
 _FULL_WIDTH = re.compile("[０-９Ａ-Ｚａ-ｚ＠．＿]")
+_UNACCENTED = re.compile("[ -~、。\u3400-\u9fff]*")
 _NOT_LETTERS = re.compile(r"[\W_]+")
 
 
@@ -24,7 +25,10 @@ def fold(text: str) -> str:
     """Lower case, without accents or differences of width."""
     if text.isascii():
         return text.lower()
-    bare = "".join(c for c in unicodedata.normalize("NFKD", text) if not unicodedata.combining(c))
+    parts = unicodedata.normalize("NFKD", text)
+    if _UNACCENTED.fullmatch(parts):
+        return parts.lower()
+    bare = "".join(c for c in parts if not unicodedata.combining(c))
     return unicodedata.normalize("NFC", bare).casefold()
 
 
