@@ -5,15 +5,18 @@ from collections.abc import AsyncIterator
 from pathlib import Path
 from typing import Any, Self
 
+from pydantic import TypeAdapter
 from scrapy import Spider
 from scrapy.crawler import Crawler
+from scrapy.settings import BaseSettings
 
 from extraction.records import Affiliation
 from scraper.config import Config, is_ours
 from scraper.crawl.invocation import Invocation
-from scraper.crawl.plan import Plan, plan_for
+from scraper.crawl.plan import plan_for, sources_from
 from scraper.crawl.progress import show_progress
 from scraper.fetching.fetcher import Fetcher
+from scraper.inputs.sources import Source
 from storage.errors import UserError, WrongUsage
 from storage.people import once_each, people_as_of
 from storage.runs import runs_in
@@ -24,15 +27,17 @@ from storage.store import Store
 _ARGUMENTS = ("url", "urls", "university", "school", "department", "retry_gaps")
 
 
-def invocation_for(settings: Any, arguments: dict[str, str]) -> Invocation:
+def invocation_for(settings: BaseSettings, arguments: dict[str, str]) -> Invocation:
     """The invocation that Scrapy's `-s` settings and `-a` arguments ask for."""
     if unknown := [name for name in arguments if name not in _ARGUMENTS and not name.startswith("_")]:
         raise WrongUsage(f"The spider has no argument {unknown[0]!r}. It takes: {', '.join(_ARGUMENTS)}.")
     config = Config.load({name: str(settings[name]) for name in settings if is_ours(name)})
     given = Affiliation(**{name: arguments.get(name) or None for name in Affiliation.model_fields})
     retry_gaps = str(arguments.get("retry_gaps", "")).lower() not in ("", "0", "no", "false")
-    urls, url_list = arguments.get("url"), arguments.get("urls")
-    plan: Plan = plan_for([urls] if urls else [], Path(url_list) if url_list else None, given, retry_gaps)
+    url, url_list = arguments.get("url"), arguments.get("urls")
+    sources = sources_from([url] if url else [], Path(url_list) if url_list else None)
+    sources += TypeAdapter(list[Source]).validate_json(arguments.get("_sources", "[]"))  # from `faculty distribute`
+    plan = plan_for(sources, given, retry_gaps)
     return Invocation(Store(config.db, create=True), config, plan)
 
 

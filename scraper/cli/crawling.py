@@ -13,7 +13,7 @@ from scraper.config import Config
 from scraper.crawl.estimate import say_estimate
 from scraper.crawl.invocation import Invocation
 from scraper.crawl.launch import launch, new_process
-from scraper.crawl.plan import Plan, plan_for
+from scraper.crawl.plan import Plan, plan_for, sources_from
 from scraper.inputs.saved import saved_pages
 from scraper.inputs.sources import start_url
 from storage.errors import WrongUsage
@@ -60,7 +60,7 @@ def crawl(
     format_of(out)
     files = [place for place in places if _is_file(place)]
     urls = [place for place in places if place not in files]
-    plan = plan_for(urls, url_list, Affiliation(**given), retry_gaps, _saved(files, saved_from))
+    plan = plan_for(sources_from(urls, url_list), Affiliation(**given), retry_gaps, _saved(files, saved_from))
     if estimate:
         return say_estimate(config, plan)
     return _crawl(config, plan, None if no_export else out, Filters(), force)
@@ -104,6 +104,6 @@ def demo(config: Config, out: Path, force: bool) -> int:
     own = {"FACULTY_DB": str(college.DATABASE), "DOWNLOAD_DELAY": "0"}  # the only server that it hurries is ours
     config = Config.load(own | config.overrides)
     with college.served() as url:
-        status = _crawl(config, plan_for([url], None, Affiliation(), False), out, Filters(source=url), force)
+        status = _crawl(config, plan_for(sources_from([url]), Affiliation(), False), out, Filters(source=url), force)
     terminal.say(f"Look further with `faculty report --db {config.db}` or `faculty serve --db {config.db}`.")
     return status

@@ -23,16 +23,16 @@ def configured(command: Command) -> Command:
     """Add `-s` and `--db`, and pass the command a Config first."""
 
     @click.option(
-        "-s", "--set", "pairs", multiple=True, metavar="NAME=VALUE", help="Change a setting; may be repeated."
+        "-s", "--set", "settings", multiple=True, metavar="NAME=VALUE", help="Change a setting; may be repeated."
     )
     @click.option("--db", metavar="FILE", help="The database; short for -s FACULTY_DB=FILE.")
     @functools.wraps(command)
-    def wrapper(pairs: tuple[str, ...], db: str | None, **arguments: Any) -> int | None:
-        if any("=" not in pair for pair in pairs):
+    def wrapper(settings: tuple[str, ...], db: str | None, **arguments: Any) -> int | None:
+        if any("=" not in pair for pair in settings):
             raise WrongUsage("Give a setting as -s NAME=VALUE.")
         # A command under a group inherits what the group was given.
         given = click.get_current_context().meta.setdefault("overrides", {})
-        given |= dict(pair.split("=", 1) for pair in pairs) | ({"FACULTY_DB": db} if db else {})
+        given |= dict(pair.split("=", 1) for pair in settings) | ({"FACULTY_DB": db} if db else {})
         return command(Config.load(given), **arguments)
 
     return wrapper

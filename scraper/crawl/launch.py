@@ -1,6 +1,7 @@
 """Running an invocation in Scrapy, and the words before and after it."""
 
 import asyncio
+import logging
 from collections.abc import Coroutine, Mapping, Sequence
 from typing import TypeVar
 
@@ -16,8 +17,10 @@ from storage.errors import UserError
 from storage.ledger import invocation_spend
 from storage.people import once_each, people_as_of
 from storage.reports import Summary, listed_by, summary_of
-from storage.runs import UNFINISHED, State, runs_in
+from storage.runs import UNFINISHED, Run, State, runs_in
 from storage.selection import roll_call
+
+logger = logging.getLogger(__name__)
 
 Result = TypeVar("Result")
 
@@ -89,9 +92,16 @@ def _close(invocation: Invocation) -> int:
     flags = sum(len(summary.run.flags) for summary in summaries)
     total = phrases.roll_call(roll_call(once_each(listed)), sum(len(summary.gaps) for summary in summaries))
     say(total + (f"; {counted(flags, 'flag')}" if flags else ""), "bold")
-    if all(summary.run.state is State.FAILED for summary in summaries):
+    status = _status([summary.run for summary in summaries])
+    paused = sum(summary.run.state in UNFINISHED for summary in summaries)
+    logger.info("Ended with status %d in database %s | %s; %d paused", status, store.path, total, paused)
+    return status
+
+
+def _status(runs: Sequence[Run]) -> int:
+    if all(run.state is State.FAILED for run in runs):
         return terminal.FAILED
-    return terminal.COMPLETE if all(summary.run.complete for summary in summaries) else terminal.INCOMPLETE
+    return terminal.COMPLETE if all(run.complete for run in runs) else terminal.INCOMPLETE
 
 
 def _say_troubles(summary: Summary) -> None:

@@ -11,7 +11,7 @@ from extraction.lists.details import describe
 from extraction.lists.witness import survey
 from extraction.page.outline import outline_of
 from extraction.records import Affiliation, Page
-from scraper.inputs.sources import read_sources, start_url
+from scraper.inputs.sources import Source, read_sources, start_url
 from storage.errors import WrongUsage
 from storage.pages import Fetch, fetched_urls
 from storage.runs import standing_runs
@@ -43,15 +43,14 @@ class Plan:
     asked: str = _LOADED
 
 
-def plan_for(
-    urls: Sequence[str], url_list: Path | None, given: Affiliation, retry_gaps: bool, saved: Sequence[Page] = ()
-) -> Plan:
-    sources = [(start_url(url), given) for url in urls]
-    if url_list:
-        sources += [(url, filled(row, given)) for url, row in read_sources(url_list)]
+def sources_from(urls: Sequence[str], url_list: Path | None = None) -> list[Source]:
+    return [*(Source(start_url(url), Affiliation()) for url in urls), *(read_sources(url_list) if url_list else ())]
+
+
+def plan_for(sources: Sequence[Source], given: Affiliation, retry_gaps: bool, saved: Sequence[Page] = ()) -> Plan:
     if not sources and not saved:
         raise WrongUsage("Give the address of a faculty list: faculty crawl URL, or scrapy crawl faculty -a url=URL")
-    starts = [Start(url, affiliation, from_last_run=retry_gaps) for url, affiliation in dict(sources).items()]
+    starts = [Start(url, filled(own, given), from_last_run=retry_gaps) for url, own in dict(sources).items()]
     return Plan(starts, saved, given)
 
 

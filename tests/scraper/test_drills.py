@@ -54,7 +54,7 @@ def test_success(faculty, site):
 def test_timeout(faculty, site):
     with ModelServer(lambda *_: Response(trickle=True)) as model:
         faculty.use_model(model)
-        limits = ("-s", "FACULTY_MODEL_TIMEOUT=1.5", "-s", "FACULTY_MODEL_ATTEMPTS=2", "-s", "FACULTY_PROFILES=0")
+        limits = ("-s", "FACULTY_MODEL_TIMEOUT=1.5", "-s", "FACULTY_PROFILES=0")
         faculty.crawl(site.url("/people.html"), *limits)
     calls = [(event["attempt"], event["status"], event["error_code"]) for event in faculty.events("call")]
     assert calls == [(1, "retried", "timeout"), (2, "failed", "timeout")]

@@ -1,0 +1,1 @@
+"""Crawling on several machines, through Scrapyd."""

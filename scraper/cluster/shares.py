@@ -1,0 +1,41 @@
+"""Sharing a list of sources out as jobs. A university stays in one job, so that only one process visits its hosts."""
+
+import math
+from collections import defaultdict
+from collections.abc import Sequence
+from typing import NamedTuple
+from urllib.parse import urlsplit
+
+from extraction.model.ledger import Budget
+from extraction.site.scope import registered_domain
+from scraper.inputs.sources import Source
+
+_SOURCES_PER_JOB = 150  # they travel on the job's command line, which Windows limits to 32,000 characters
+
+
+class Share(NamedTuple):
+    sources: list[Source]
+    budget: Budget
+
+
+def share_out(sources: Sequence[Source], nodes: int, budget: Budget) -> list[Share]:
+    """Shares of about one size, to be dealt to the nodes in turn. Together they never get more than the budget."""
+    jobs: list[list[Source]] = [[] for _ in range(nodes * math.ceil(len(sources) / nodes / _SOURCES_PER_JOB))]
+    for university in sorted(_by_university(sources), key=len, reverse=True):
+        min(jobs, key=len).extend(university)
+    return [Share(job, _part(budget, len(job), len(sources))) for job in jobs if job]
+
+
+def _by_university(sources: Sequence[Source]) -> list[list[Source]]:
+    domains: dict[str, list[Source]] = defaultdict(list)
+    for source in sources:
+        domains[registered_domain(urlsplit(source.url).hostname or "")].append(source)
+    universities: dict[str, list[Source]] = defaultdict(list)
+    for domain, members in domains.items():
+        universities[next(filter(None, (each.affiliation.university for each in members)), domain)] += members
+    return list(universities.values())
+
+
+def _part(budget: Budget, part: int, whole: int) -> Budget:
+    """The jobs run side by side, so each may take all of the seconds."""
+    return Budget(calls=budget.calls * part // whole, tokens=budget.tokens * part // whole, seconds=budget.seconds)

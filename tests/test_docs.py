@@ -1,0 +1,51 @@
+"""The manual is checked against the product. `python -m tests.test_docs` writes docs/commands.md again."""
+
+import re
+from pathlib import Path
+
+import click
+
+from scraper.cli import main
+from scraper.config import SETTING_NAMES
+
+ROOT = Path(__file__).parent.parent
+REFERENCE = ROOT / "docs/commands.md"
+
+
+def contexts(command=main, name="faculty", parent=None):
+    yield (context := click.Context(command, parent, name, terminal_width=110, max_content_width=110))
+    if isinstance(command, click.Group):
+        for child in command.list_commands(context):
+            yield from contexts(command.get_command(context, child), child, context)
+
+
+def reference():
+    sections = (f"## {each.command_path}\n\n```text\n{each.get_help()}\n```\n" for each in contexts())
+    return "\n".join(
+        ["# Commands\n\nThe output of `--help`; `python -m tests.test_docs` writes this page.\n", *sections]
+    )
+
+
+def test_the_command_reference_is_current():
+    assert REFERENCE.read_text(encoding="utf-8") == reference()
+
+
+def test_every_command_and_option_has_help():
+    for context in contexts():
+        options = [param for param in context.command.params if isinstance(param, click.Option)]
+        assert context.command.help and all(option.help for option in options), context.command_path
+
+
+def test_the_settings_page_names_every_setting_and_no_other():
+    page = (ROOT / "docs/settings.md").read_text(encoding="utf-8")
+    assert set(re.findall(r"`((?:FACULTY|OPENAI)_\w+)`", page)) == set(SETTING_NAMES)
+
+
+def test_links_lead_somewhere():
+    for page in [*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")]:
+        for target in re.findall(r"\]\((?!http)([^)#]+)", page.read_text(encoding="utf-8")):
+            assert (page.parent / target).exists(), f"{page.name}: {target}"
+
+
+if __name__ == "__main__":
+    REFERENCE.write_text(reference(), encoding="utf-8")
