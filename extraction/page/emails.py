@@ -23,6 +23,7 @@ _LOCAL_ALONE = re.compile(r"[a-z][a-z0-9._-]{1,40}(?: ?(?:@|#|[\[(]at[\])]))?(?:
 _CIPHER = re.compile(r"[A-Za-z0-9+/=]{32}|\[email.protected\]|(?i:protected from spambots|javascript enabled)")
 _WRITES_ADDRESS = re.compile(r"(?i)mailto|document\.write|fromCharCode|&#64;|decrypt|unescape|atob|['\"]@['\"]")
 _GLUED_BEFORE = re.compile(r"(?:[A-Z][a-z]{2,20}|(?<![A-Za-z\d])[\d-]{3,20}|(?i:mail))$")
+_LINK_WORDS = ("contact", "write", "send", "message", "link", "click")
 _ACCOUNT = re.compile(r"[a-z]{1,4}\d+")
 _OFFICE_INSIDE = re.compile(r"office|admin|master|secretar|sekretar|admission|enquir|helpdesk|xueyuan|bgs$")
 
@@ -136,7 +137,8 @@ def _is_caption(text: str) -> bool:
 
 
 def _may_have_address(line: Line) -> bool:
-    return len(line.pieces) > 1 or line.pieces[0].anchor is not None or any(spellings_in(line.text))
+    anchor = line.pieces[0].anchor
+    return len(line.pieces) > 1 or bool(anchor is not None and link_target(anchor)) or any(spellings_in(line.text))
 
 
 def _on_line(line: Line, above: str) -> Iterator[Address]:
@@ -153,10 +155,16 @@ def _on_line(line: Line, above: str) -> Iterator[Address]:
         seen |= {email, target}
         done = end
     for target, label in links:
-        if target not in seen:
+        if target not in seen and not _is_other_local_part(label, target):
             lead = f"{above} {text[: max(text.find(label), 0) + len(label)][-_LEAD:]}"
             yield Address(target, f"{redact(label[:_LEAD])} <{target}>", line, lead, shown=False)
             seen.add(target)
+
+
+def _is_other_local_part(label: str, target: str) -> bool:
+    """A link's text that is half an address counts for more than a target that may be left over."""
+    is_word = label in words("words-before-at") or has_label(label) or label in _LINK_WORDS
+    return bool(_LOCAL_ALONE.fullmatch(label)) and not is_word and not target.startswith(label.rstrip("@# "))
 
 
 def _other(target: str, email: str) -> str | None:

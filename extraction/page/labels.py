@@ -8,7 +8,7 @@ from itertools import accumulate
 from typing import NamedTuple
 
 from extraction.page.outline import Line
-from extraction.page.phrases import CJK, LETTER
+from extraction.page.phrases import CJK, HAN, LETTER
 from extraction.wordlists import words
 
 
@@ -41,6 +41,7 @@ _OPENS = re.compile(rf"(?:{NUMBERING})?[【\[]? ?")
 _JOINS = re.compile(r" ?(?:[/&、|与及和]|and )? ?")
 _TAIL = re.compile(r"[与及和][^\W\d]{2,6}|情况|一览|[一二三四五\d](?=[:：])| (?:and|&) [A-Za-z]{3,16}")
 _CLOSES = re.compile(r" ?[】\]]? ?(?:[(（][^()（）]{0,40}[)）])? ?(?:[:：︰∶] ?|(?:\+? ?(?:更多|(?i:more))\W{0,3})?$)")
+_FREE_HEADING = re.compile(rf"{_OPENS.pattern}([{HAN}][{HAN}\d]{{3,17}}){_CLOSES.pattern}")
 _INNER_START = re.compile(r"[ ,，;；。|\d](?=[^\d ][^:：]{0,30}[:：])")
 _COLON = re.compile(" ?[:：] ?")
 _IS_CJK = re.compile(f"[{CJK}]").match
@@ -67,7 +68,7 @@ def entries_in(lines: Sequence[Line]) -> list[Entry]:
 def label_of(text: str) -> Label | None:
     """The kind of a text that is a label and nothing more."""
     found = _opening(text)
-    closed = found and _closed(text, found)
+    closed = (found and _closed(text, found)) or _by_last_word(text)
     return closed.label if closed and closed.end == len(text) else None
 
 
@@ -89,7 +90,22 @@ def _fields(line: Line) -> Iterator[tuple[Label, str]]:
 
 def _first(line: Line) -> _Match | None:
     found = _opening(line.text)
-    return found and (_closed(line.text, found) or (found if _stands_apart(line, found.end) else None))
+    known = found and (_closed(line.text, found) or (found if _stands_apart(line, found.end) else None))
+    return known or _by_last_word(line.text)
+
+
+def _by_last_word(text: str) -> _Match | None:
+    """Chinese headings are freely worded, but end in the word that counts: `主持或参与的科研项目`."""
+    heading = None if text.isascii() else _FREE_HEADING.match(text)
+    if not heading:
+        return None
+    kinds = _vocabulary()[0]
+    for start in range(len(heading[1]) - 1):
+        label = kinds.get(ending := heading[1][start:])
+        is_research = label in (Label.RESEARCH, Label.RESEARCH_BROAD) and ending.endswith(("方向", "领域", "兴趣"))
+        if label and (is_research or label is Label.PAPERS):
+            return _Match(label, heading.end())
+    return _Match(Label.OTHER, heading.end()) if heading[1].endswith(words("label-heads")) else None
 
 
 def _opening(text: str) -> _Match | None:

@@ -65,6 +65,11 @@ def _latin_words(text: str) -> list[str]:
     return [word for word in _LATIN_WORD.findall(fold(text)) if word not in _HONORIFICS]
 
 
+def may_be_a_name(email: str) -> bool:
+    """Each clear form of a name has a syllable, and so a vowel. This much can be told without pinyin."""
+    return not set(letters_of(email)).isdisjoint("aeiouv")
+
+
 def letters_of(email: str) -> str:
     return "".join(_LATIN_WORD.findall(email.partition("@")[0]))
 

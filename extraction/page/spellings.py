@@ -18,7 +18,9 @@ _AT = re.compile(
 _SPELLED_DOT = (
     rf" ?{_OPEN} ?(?i:dot|\.|punto|ponto|point|punkt|点) ?{_CLOSE} ?| (?:dot|Dot|DOT) |_(?:dot|DOT)_|-dot-|DOT"
 )
-_DOT = re.compile(rf"{_SPELLED_DOT}|(?<=[a-z])[点。](?=[a-z])| \. |\. (?=(?:edu|com|org|net|ac|cn)\b)| \.(?=[a-z])")
+_DOT = re.compile(
+    rf"{_SPELLED_DOT}|(?<=[a-z])[点。](?=[a-z])| \. |\. (?=(?:edu|com|org|net|ac|cn)\b)| \.(?=[a-z])|[,，](?=cn\b)"
+)
 _HAS_DOMAIN = re.compile(
     r"\.(?:\S| (?:edu|com|org|net|ac|cn|[a-z]{2})\b| ?[\])}])|dot|Dot|DOT|[点。][^\u3400-\u9fff]|punt|punkt|po[in]+t"
 ).search
@@ -36,6 +38,7 @@ _LOOKS_LIKE_MAIL = re.compile(
 _AFTER_A_WORD = re.compile(r"[a-z\d,] \(?$|\($").search
 # "please add at cs dot example dot edu" is an instruction; an address follows only a few words.
 _IN_A_SENTENCE = re.compile(r"\b(?!(?:at|to|is|me|via|or|on|under|mail|email|contact|address) )[a-z]{2,20} $").search
+_BROKEN_LOCAL = re.compile(r"(?:(?i:mail)|邮箱|邮件) ?[:：] ?[a-z][a-z\d._]{0,20} $").search  # "Email: ann lee@…"
 _REACH = 100  # characters before the @ in which its local part and its label are looked for
 
 
@@ -95,7 +98,7 @@ def _is_address(at: re.Match[str], left: re.Match[str], right: re.Match[str], do
         return False
     if at["sure"]:
         loose = at[0] == "@" and text[at.start() - 1] == " " and text[at.end()] != " "  # "then add @example.edu"
-        return not before.endswith("@") and not (loose and _AFTER_A_WORD(before))
+        return not before.endswith("@") and not _BROKEN_LOCAL(before) and not (loose and _AFTER_A_WORD(before))
     if after.startswith(("/", "@")) or left[1].lower() in words("words-before-at") or _runs_into_at(after):
         return False
     introduced = bool(_INVITES.search(before))

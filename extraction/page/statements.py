@@ -23,10 +23,13 @@ _WORKED = re.compile(
     r"(?:开展|进行|从事|展开|有)[^。，,；]{0,8}研究"
 )
 _HE_STUDIES = re.compile(
-    r"(?:^|(?<=\. ))(?:[A-Z][\w.'-]{1,20} ){1,3}(?:studies|researches|investigates|works on) "
+    r"(?:^|(?<=\. ))(?:[A-Z][\w.'-]{1,20} ){1,3}"
+    r"(?:studies|researches|investigates|works on|works in(?= the (?:field|area))|is interested in) "
     r"(?!at |in |and |of |have |show|are |were )"
 )
-_SENTENCE_END = re.compile(r"[。！!]|(?<![A-Z])(?<!e\.g)(?<!i\.e)(?<!\d)\.(?= [A-Z]| ?$| ?[\u3400-\u9fff]{2})")
+_SENTENCE_END = re.compile(
+    r"[。！!]|(?<![A-Z])(?<!Prof)(?<!Dr)(?<!e\.g)(?<!i\.e)(?<!\d)\.(?= [A-Z]| ?$| ?[\u3400-\u9fff]{2})"
+)
 _GOES_ON = "(?:主要|具体|重点|尤其|特别)?(?:包括|涉及|涵盖|关注|聚焦|研究(?!成果|生|工作|论文))"
 _NEXT_CLAUSE = re.compile(
     rf"[，,；;] ?(?!{_GOES_ON})(?:并|已|曾|现|先后|近年|近[几三五十\d]|目前|迄今|至今|共|累计|主持|承担|参与|发表|出版"

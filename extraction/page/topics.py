@@ -92,15 +92,22 @@ def _topics_under(texts: Sequence[str]) -> tuple[str, ...]:
     if not texts:
         return ()
     numbered = [text for text in texts if _NUMBERED(text)]
-    if len(numbered) > 1:
+    leads_in = _NUMBERED(texts[0]) or texts[0].endswith((":", "：", "。", ".")) or width(texts[0]) > _TOPIC_WIDTH / 2
+    if len(numbered) > 1 and leads_in:
         return _listed(numbered)
     if stated := stated_topics([texts[0], *numbered]).topics:
         return _tidied([*_opening_list(texts[0]), *stated])
     if _IS_SENTENCE(texts[0]):
-        sentence = first_sentence(without_addresses(texts[0]))
-        return stated_topics(list(texts)).topics or ((sentence,) if width(sentence) <= _SENTENCE_WIDTH else ())
+        return stated_topics(list(texts)).topics or _as_one_topic(texts[0])
     short = [text for text in texts if width(text) <= _TOPIC_WIDTH]
-    return _listed(short) if len(short) > 1 else split_topics(first_sentence(texts[0]))
+    return _listed(short) if len(short) > 1 else split_topics(first_sentence(texts[0])) or _as_one_topic(texts[0])
+
+
+def _as_one_topic(text: str) -> tuple[str, ...]:
+    sentence = first_sentence(_LINK.sub("", without_addresses(text)))
+    return (
+        (sentence,) if _TOPIC_WIDTH / 4 < width(sentence) <= _SENTENCE_WIDTH and not _NO_TOPIC.search(sentence) else ()
+    )
 
 
 def split_topics(text: str) -> tuple[str, ...]:
@@ -156,10 +163,19 @@ def _section(lines: Sequence[Line], place: int, labelled: dict[int, Entry]) -> I
 def _is_next_heading(line: Line, label: Line, first: Line) -> bool:
     if line.element.tag in _HEADINGS and label.element.tag in _HEADINGS:
         return line.element.tag <= label.element.tag
-    if label.element.tag in ("td", "th", "dt") and line.path == label.path:
+    if _numbering(label) not in ("", _numbering(first)) and _numbering(line) == _numbering(label):
+        return True
+    in_one_row = label.element.getparent() is first.element.getparent()
+    if label.element.tag in ("td", "th", "dt") and line.path == label.path and in_one_row:
         return line.element not in (first.element, label.element)
     styled_alike = {piece.path for piece in line.pieces} == {label.pieces[0].path}
     return styled_alike and label.pieces[0].path != first.pieces[0].path and not _NUMBERED(line.text)
+
+
+def _numbering(line: Line) -> str:
+    """The style of the line's number or bullet."""
+    number = _NUMBERED(line.text)
+    return re.sub(r"\d+", "0", number[0]).strip() if number else ""
 
 
 def _belong_together(line: Line, first: Line, above: Line) -> bool:

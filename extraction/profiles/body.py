@@ -14,7 +14,7 @@ from extraction.page.names import clean_name, find_name
 from extraction.page.outline import Element, Line, Outline
 from extraction.page.phrases import HAN, any_of, width
 from extraction.profiles.knowledge import SiteKnowledge
-from extraction.profiles.tabs import with_tabs_unfolded
+from extraction.profiles.tabs import with_labels_rejoined, with_tabs_unfolded
 from extraction.records import Empty
 from extraction.wordlists import words
 
@@ -76,7 +76,7 @@ def body_of(outline: Outline, name: str, site: SiteKnowledge, *, part: bool = Fa
         after = list(takewhile(lambda line: not _is_colleague(line, heading, name, site), after))
         before = [] if any(_is_colleague(line, heading, name, site) for line in before) else before
     side = [line for line in before[-_SIDE_LINES:] if not leads_away(line)]
-    lines = with_tabs_unfolded([*side, heading, *after], keep=heading)
+    lines = with_tabs_unfolded([*side, heading, *with_labels_rejoined(after)], keep=heading)
     return Body(outline, lines[lines.index(heading) :], lines[: lines.index(heading)])
 
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from extraction.page.emails import addresses_in
-from extraction.page.likeness import forms_of, letters_of
+from extraction.page.likeness import forms_of, letters_of, may_be_a_name
 from extraction.page.names import name_key
 from extraction.page.outline import Outline
 
@@ -25,9 +25,7 @@ class Colleagues:
         return bool(self._names) and name_key(text) in self._keys
 
     def could_own(self, email: str) -> bool:
-        """Whether the address is made from one of the names. Each form of a name has a syllable, and so a vowel."""
-        letters = letters_of(email)
-        return not set(letters).isdisjoint("aeiouv") and letters in self._mailboxes
+        return may_be_a_name(email) and letters_of(email) in self._mailboxes
 
     @cached_property
     def _keys(self) -> frozenset[str]:

@@ -16,8 +16,8 @@ from extraction.page.emails import (
     ranked,
     why_none,
 )
-from extraction.page.likeness import Likeness, likeness
-from extraction.page.name_shapes import Shape, shape_of
+from extraction.page.likeness import Likeness, likeness, may_be_a_name
+from extraction.page.name_shapes import Shape, shape_of, surname_length
 from extraction.page.names import clean_name, name_key
 from extraction.page.phrases import HAN, width
 from extraction.page.titles import find_rank
@@ -38,6 +38,7 @@ _OTHER_PEOPLE = re.compile(
     r"|(?:团队|课题组|实验室)成员|(?:在读|毕业|指导的?)(?:学生|研究生|博士生|硕士生)|学生信息|相关教师|推荐人|联系我们)\W{0,2}$"
 )
 _ADDRESSED = re.compile(rf"([{HAN}]{{1,3}})(?:老师|女士|先生)")
+_HAN_NAMES = re.compile(rf"(?=([{HAN}]{{2,3}}))")
 _CONTACT_PERSON = re.compile(
     r"(?:(?i:contact|e-?mail|to|with|or)|[Dd]r\.|M[rs]s?\.) ([A-Z][a-z]{1,20} [A-Z][a-z]{1,20})"
 )
@@ -122,6 +123,11 @@ class _Judge:
         addressed = _ADDRESSED.findall(address.lead)
         if _CITATION.search(address.lead) or (addressed and not any(self.name[:1] in each for each in addressed)):
             return True
+        others = [
+            other for other in _HAN_NAMES.findall(address.lead) if surname_length(other) and other not in self.name
+        ]
+        if may_be_a_name(address.email) and any(likeness(address.email, other) is Likeness.CLEAR for other in others):
+            return True
         return any(map(self._is_other_name, _CONTACT_PERSON.findall(address.lead)))
 
     def _is_on_anothers_card(self, address: Address, place: int) -> bool:
@@ -133,9 +139,9 @@ class _Judge:
 
     def _is_other_name(self, text: str) -> bool:
         other = clean_name(text)
-        if name_key(other) == name_key(self.name) or other in self.body.lines[0].text or find_rank(other):
-            return False
-        return other in self.site.colleagues or (other.isascii() and shape_of(other) is Shape.STRONG)
+        is_name = other in self.site.colleagues or (other.isascii() and shape_of(other) is Shape.STRONG)
+        is_theirs = name_key(other) == name_key(self.name) or other in self.body.lines[0].text
+        return is_name and not is_theirs and not find_rank(other)
 
     def _is_under_other_people(self, place: int) -> bool:
         """Whether the nearest telling heading above is one such as "Students", and not "Contact"."""

@@ -34,13 +34,15 @@ _NOW = re.compile(
 _PAST = re.compile(
     r"曾(?:任|经|經|在|于|於|为|為|担任|获|赴|就|是|作|做|以|被|受|聘)"
     r"|历任|歷任|先后|此前|之前|师从|師從|合作导师|导师[为是：:]|指导下|兼任|受邀"
-    r"|(?i:\b(?:was|were|previously|formerly|former|prior to"
+    r"|(?:与|在|随|导师)[\u3400-\u9fff]{2,3}(?<![任为聘副院系学所])(?:教授|研究员)"
+    r"|(?i:\b(?:was(?! promoted| appointed)|were|previously|formerly|former|prior to"
     r"|before|served|worked|advised|supervised|under|advisor|with prof))"
 )
 _PROMOTED = re.compile(r"晋升|晋级|升任|聘为|聘任为|评为|任命为|破格|起任|遴选|加入|入职|留校|(?i:promoted to|joined)")
 _SIDE_POST = re.compile(r"访问|客座|兼职|博士后|(?i:visiting|postdoc|post-doc|guest)")
 _CHAIR = re.compile(r"(?:(?:[A-Z][\w.'’-]{0,20}|and|&) ){1,8}")
 _ANSWERS = ("是", "否", "无", "Yes", "No")
+_HONORIFIC = re.compile(r"^Prof(?:essor|\.)? (?:Dr\.? )?(\w+)")
 _AWARD = re.compile(r"奖|称号|计划$|(?i:award|prize)")
 
 
@@ -101,14 +103,20 @@ def _titles(body: Body, name: str) -> Iterator[Found[str]]:
         if title := find_title(found.value):
             yield found._replace(value=title)
     for line in filter(_is_caption, _head(body)):
-        titles = filter(None, map(find_title, re.split("[，、；]", line.text)))
+        titles = filter(None, map(find_title, re.split("[，、；]", _without_honorific(line.text, name))))
         yield from (Found(_with_chair(title, line, name), line.text, Source.HEAD) for title in titles)
     yield from _in_prose(body.lines[:_OPENING_LINES], name)
     beside = {rank: line.text for line in filter(_is_caption, body.side) if (rank := find_rank(line.text))}
     if len(beside) == 1:  # several would be a menu
         yield Found(*beside.popitem(), Source.HEAD)
-    if (title := find_rank(body.outline.title)) and find_name(name, body.outline.title):
-        yield Found(title, body.outline.title, Source.PROSE)
+    for text in (body.lines[0].text, body.outline.title):
+        if width(text) <= _SHORT and (title := find_title(text)) and find_name(name, text) and not _PAST.search(text):
+            yield Found(title, text, Source.PROSE)
+
+
+def _without_honorific(text: str, name: str) -> str:
+    """Every rank is addressed as "Professor Lee", so that counts only where nothing else does."""
+    return _HONORIFIC.sub(lambda found: found[1] if found[1] in name else found[0], text)
 
 
 def _is_caption(line: Line) -> bool:
@@ -145,7 +153,9 @@ def _in_prose(lines: Sequence[Line], name: str) -> list[Found[str]]:
         for n, sentence in enumerate(_SENTENCES.split(text)):
             opens = n == 0 and (find_name(name, sentence) or text is texts[0])
             for clause in [] if _is_about_another(sentence, name) else _own_clauses(sentence):
-                if (rank := find_rank(clause.text)) and (tier := _tier(clause, sentence, opens)):
+                if (rank := find_rank(_without_honorific(clause.text, name))) and (
+                    tier := _tier(clause, sentence, opens)
+                ):
                     order = (bool(_SIDE_POST.search(rank)), tier, -clause.year)
                     claims.append((order, Found(rank, sentence, Source.PROSE)))
     return [found for _, found in sorted(claims, key=lambda claim: claim[0])]

@@ -1,13 +1,15 @@
-"""Rows of labels whose contents come later: tabs above their panels, or a table's header above its row."""
+"""Labels that don't stand whole and just above their contents: tabs, a table's header, or a narrow cell."""
 
 from collections.abc import Iterator, Sequence
-from itertools import islice, pairwise
+from dataclasses import replace
+from itertools import groupby, islice, pairwise
 
 from extraction.page.labels import Label, label_of
 from extraction.page.outline import Element, Line, Piece
 from extraction.page.text import plain
 
 _LONGEST_TAB = 30
+_BROKEN_PART = 3  # characters
 _MOST_TABS = 16
 _CLIMB = 3  # wrappers between a tab's text and its strip, and between the strip and its panels
 
@@ -31,6 +33,23 @@ def with_tabs_unfolded(lines: Sequence[Line], keep: Line) -> list[Line]:
         if holder not in inside or line is keep:
             unfolded.append(line)
     return unfolded
+
+
+def with_labels_rejoined(lines: Sequence[Line]) -> list[Line]:
+    """A narrow cell may break its label over several lines: `研究` `方向`."""
+    rejoined = []
+    for cell, group in groupby(lines, key=_cell):
+        parts = list(group)
+        text = "".join(line.text for line in parts) if cell is not None and len(parts) > 1 else ""
+        is_broken = text and all(len(line.text) <= _BROKEN_PART for line in parts) and label_of(text)
+        rejoined += [replace(parts[0], text=text)] if is_broken else parts
+    return rejoined
+
+
+def _cell(line: Line) -> Element | None:
+    return next(
+        (each for each in (line.element, line.element.getparent()) if each is not None and each.tag == "td"), None
+    )
 
 
 def _strips(lines: Sequence[Line]) -> list[Element]:

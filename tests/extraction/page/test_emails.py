@@ -71,6 +71,8 @@ def test_every_spelling_gives_the_plain_address(html):
         'Ann Lee <img src="globe.png"> example.edu',
         '<a href="mailto:bo@example.edu"></a>Ann',
         "ann@example.edu.cnn",
+        "Email: ann lee@example.edu",
+        'Email: <a href="mailto:bo@example.edu">alee</a> (add the domain)',
     ],
 )
 def test_what_only_looks_like_an_address_gives_none(html):

@@ -71,6 +71,17 @@ def test_the_title_is_the_present_one(rows, title):
     assert said(*rows).title == title
 
 
+def test_being_addressed_as_professor_counts_only_where_nothing_else_does():
+    def title(rest):
+        return read(page(f"<h1>Professor Ann Lee</h1>{rest}"), name="Ann Lee").observation.title
+
+    assert (title("<p>Associate Professor</p>"), title("")) == ("Associate Professor", "Professor")
+
+
+def test_a_label_broken_over_the_lines_of_a_narrow_cell():
+    assert said("<table><tr><td>研究<br>方向</td><td>遥感、测绘</td></tr></table>").research == ("遥感", "测绘")
+
+
 def test_only_a_retired_title_states_a_role():
     retired, serving = said("Professor Emerita", name="Ann Lee"), said("Professor", name="Ann Lee")
     assert (retired.role, retired.evidence[Field.ROLE].quote) == (Role.EMERITUS, "Professor Emerita")
@@ -88,6 +99,7 @@ def test_only_a_retired_title_states_a_role():
         (["For appointments contact Sam Ridley (sr12@example.edu)"], ()),
         (["1. A paper. Journal of Examples, 2020. Corresponding email: gu@example.edu"], ()),
         (["地址：学府路1号 邮编：100000 邮箱：jxgc@example.edu"], ()),
+        (["课题组：顾清和团队 guqinghe@example.edu"], ()),
         (["联系我们", "邮箱：jxgc@example.edu"], ()),
         (['<div class="footer"><p>Email: jxgc@example.edu</p></div>'], ()),
     ],
