@@ -58,12 +58,14 @@ def find_lists(outline: Outline, start: str, people: int, profile_links: Collect
         says_nothing = link.label in (Label.INITIAL, Label.ALL, Label.MORE)
         found.setdefault(link.place, ListLink(link.url, "" if says_nothing else link.text))
     frames = _frames(outline) if people < _FEW_PEOPLE else []
-    return [*found.values(), *(ListLink(url, "") for url in frames if place_of(url) not in found)]
+    return [
+        *found.values(),
+        *(ListLink(url, _titled_list(outline.title)) for url in frames if place_of(url) not in found),
+    ]
 
 
 def _candidates(outline: Outline, links: Links, people: int) -> Iterator[Link]:
     here = place_of(outline.url)
-    is_titled_list = any(label_of(part) in _PEOPLE_LABELS for part in _TITLE_PARTS.split(outline.title))
     # From the list itself, the way up to "People" leads only to the lists beside it, which its own menu shows.
     plain_labels = (Label.LIST,) if people and _is_whole_list(outline.title) else _PEOPLE_LABELS
     named = [link for link in links.all if link.label in plain_labels and not links.is_under_other_matter(link)]
@@ -73,14 +75,18 @@ def _candidates(outline: Outline, links: Links, people: int) -> Iterator[Link]:
     if not named and not people:
         yield from (link for link in links.all if link.label is Label.MIXED and _is_body(link))
     yield from _under_people_headings(outline, links, people)
-    if people or is_titled_list:
+    if people or _titled_list(outline.title):
         yield from _initials(links, here)
         yield from _tabs(links, here)
 
 
+def _titled_list(title: str) -> str:
+    """The part of a page's title that says whom it lists, if any does."""
+    return next((part.strip() for part in _TITLE_PARTS.split(title) if label_of(part) in _PEOPLE_LABELS), "")
+
+
 def _is_whole_list(title: str) -> bool:
-    parts = [part for part in _TITLE_PARTS.split(title) if label_of(part) in _PEOPLE_LABELS]
-    return bool(parts) and (label_of(parts[0]) is Label.SECTION or names_everyone(parts[0]))
+    return label_of(listed := _titled_list(title)) is Label.SECTION or names_everyone(listed)
 
 
 def _under_people_headings(outline: Outline, links: Links, people: int) -> Iterator[Link]:

@@ -1,11 +1,13 @@
 """Keeps a public page from steering the crawl into the user's own network."""
 
 import asyncio
+from collections import defaultdict
 from functools import lru_cache
 from ipaddress import IPv4Address, IPv6Address, ip_address, ip_network
 from urllib.parse import urlsplit
 from urllib.request import getproxies, proxy_bypass
 
+from pydantic import TypeAdapter
 from scrapy.settings import BaseSettings
 from scrapy.utils.defer import maybe_deferred_to_future
 from twisted.internet.error import DNSLookupError
@@ -25,10 +27,11 @@ class Guard:
     """Names are looked up with the reactor's resolver, whose cache then gives the connection the same address."""
 
     def __init__(self, settings: BaseSettings) -> None:
-        self._allow_private = settings.getbool("FACULTY_ALLOW_PRIVATE")
+        self._allow_private = TypeAdapter(bool).validate_python(settings.get("FACULTY_ALLOW_PRIVATE") or False)
         self._proxies = getproxies() if settings.getbool("HTTPPROXY_ENABLED") else {}
         self._private: dict[str, bool] = {}
-        self._lookups: dict[str, asyncio.Lock] = {}
+        self._unknown_here: set[str] = set()
+        self._lookups: dict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
         self._bypassed = lru_cache(maxsize=None)(proxy_bypass)
 
     def is_proxied(self, scheme: str, host: str) -> bool:
@@ -40,31 +43,29 @@ class Guard:
             return True
         try:
             parts = urlsplit(start)
-            return parts.scheme in ("http", "https") and await self._is_private(parts.hostname or "")
-        except (DNSLookupError, ValueError):
+            return parts.scheme in ("http", "https") and await self._is_private(parts.scheme, parts.hostname or "")
+        except (Failed, ValueError):
             return False
 
     async def check(self, scheme: str, host: str, trusted: bool) -> None:
-        proxied = self.is_proxied(scheme, host)
-        if trusted and proxied:
+        if trusted and self.is_proxied(scheme, host):
             return
-        try:
-            private = await self._is_private(host)
-        except (DNSLookupError, ValueError) as error:
-            if not proxied:
-                raise lookup_failure(error) from error
-            # Behind a proxy, only the proxy may be able to look names up.
-            private = self._private[host] = _sounds_local(host)
-        if private and not trusted:
+        if await self._is_private(scheme, host) and not trusted:
             raise Failed(GapKind.PRIVATE_ADDRESS, f"a public page leads to {host}, which is a private address")
 
-    async def _is_private(self, host: str) -> bool:
-        if host not in self._private:
-            # Of two lookups at once, one could be judged and the other used.
-            async with self._lookups.setdefault(host, asyncio.Lock()):
-                if host not in self._private:
+    async def _is_private(self, scheme: str, host: str) -> bool:
+        """Behind a proxy, only the proxy may be able to look a name up, and then the name is all that we can judge."""
+        proxied = self.is_proxied(scheme, host)
+        # Of two lookups at once, one could be judged and the other used.
+        async with self._lookups[host]:
+            if host not in self._private and not (proxied and host in self._unknown_here):
+                try:
                     self._private[host] = await _judge(host)
-        return self._private[host]
+                except (DNSLookupError, ValueError) as error:
+                    if not proxied:
+                        raise lookup_failure(error) from error
+                    self._unknown_here.add(host)
+        return self._private[host] if host in self._private else _sounds_local(host)
 
 
 async def resolve(host: str) -> str:

@@ -127,6 +127,10 @@ def test_frames_of_the_same_organisation():
     assert found(f"{CS}/", frames) == ["=/list.htm", "=https://hr.example.edu/t"]
 
 
+def test_a_frame_takes_its_label_from_the_page_around_it():
+    assert found(f"{CS}/a", "<title>博士生导师_示例大学</title><frameset><frame src=b>") == ["博士生导师=/b"]
+
+
 def test_links_in_pictures_and_scripts():
     html = """<a href=/a><img alt=教师名录></a><span onclick="location.href='/b'">副教授</span>"""
     assert found(f"{CS}/", html) == ["副教授=/b", "教师名录=/a"]

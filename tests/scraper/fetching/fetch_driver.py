@@ -4,27 +4,25 @@ import asyncio
 import json
 import os
 import pickle
+import socket
 import subprocess
 import sys
-from typing import ClassVar
 
 from scrapy import Spider
 from scrapy.crawler import AsyncCrawlerProcess
-from scrapy.resolver import CachingThreadedResolver
 from scrapy.settings import Settings
-from twisted.internet import defer
-from twisted.internet.error import DNSLookupError
 
 from scraper.fetching import guard
 from scraper.fetching.fetcher import Fetcher
 
 PUBLIC = "203.0.113.7"  # reserved for documentation, and never connected to: see `_keep_on_loopback`
+_CONNECTIONS = set()
 
 
 def fetch_all(*waves: dict[str, str | dict], hosts=None, environment=None, **settings) -> dict:
     """Each wave's fetches run at once. A job is a URL, or has `url` and any of `start`, `render` and `cancel_after`.
 
-    `hosts` is all that the resolver knows.
+    `hosts` is all that the resolver knows: an address, a list of them to give in turn, or None for no answer.
     """
     order = {"waves": waves, "hosts": hosts or {}, "settings": {"DOWNLOAD_DELAY": 0, **settings}}
     clean = {name: value for name, value in os.environ.items() if not name.lower().endswith("_proxy")}
@@ -39,21 +37,24 @@ def fetch_all(*waves: dict[str, str | dict], hosts=None, environment=None, **set
     return pickle.loads(done.stdout)
 
 
-class Resolver(CachingThreadedResolver):
-    hosts: ClassVar[dict] = {}
+def _inject_resolver(hosts: dict) -> None:
+    """Beneath Scrapy's resolver, so that its cache is the real one. No name leaves the process."""
 
-    def getHostByName(self, name, timeout=()):
-        known = name if name == "127.0.0.1" else self.hosts.get(name)
-        return defer.succeed(known) if known else defer.fail(DNSLookupError(name))
+    def look_up(name):
+        known = name if name == "127.0.0.1" else hosts.get(name)
+        if not known:
+            raise socket.gaierror(socket.EAI_AGAIN if name in hosts else socket.EAI_NONAME, name)
+        return known.pop(0) if isinstance(known, list) else known
+
+    socket.gethostbyname = look_up
 
 
 def _keep_on_loopback():
     """Whatever address a connection is meant for, it goes to 127.0.0.1, so even a failing guard reaches only a test."""
-    import socket
-
     for name in ("connect", "connect_ex"):
 
         def on_loopback(self, address, real=getattr(socket.socket, name)):  # noqa: B008
+            _CONNECTIONS.add(address[0])
             return real(
                 self, ("127.0.0.1", address[1]) if self.family == socket.AF_INET else ("::ffff:127.0.0.1", address[1])
             )
@@ -89,15 +90,15 @@ async def _fetch(fetcher, job):
 
 def _main():
     order, results = json.load(sys.stdin), {}
-    Resolver.hosts = order["hosts"]
+    _inject_resolver(order["hosts"])
     _keep_on_loopback()
     settings = Settings()
     settings.setmodule("scraper.settings")
-    settings.update({"SPIDER_MODULES": [], "TWISTED_DNS_RESOLVER": Resolver, **order["settings"]}, priority="cmdline")
+    settings.update({"SPIDER_MODULES": [], **order["settings"]}, priority="cmdline")
     process = AsyncCrawlerProcess(settings)
     process.crawl(Driver, waves=order["waves"], results=results)
     process.start()
-    sys.stdout.buffer.write(pickle.dumps(results))
+    sys.stdout.buffer.write(pickle.dumps(results | {"meant_for": _CONNECTIONS}))
 
 
 if __name__ == "__main__":

@@ -68,12 +68,13 @@ def crawl():
         jobs = {path: site.url(path) for path in (*PAGES, "/missing")} | {
             "refused": f"http://127.0.0.1:{closed.getsockname()[1]}/",
             "no host": site.url("/", "nowhere.example.edu"),
+            "offline": site.url("/", "silent.example.edu"),
             "file": "file:///nowhere/people.html",
             "nonsense": "http://[nonsense",
             "render": {"url": site.url("/list"), "render": True},
         }
         settings = {"DOWNLOAD_MAXSIZE": SIZE_LIMIT, "DOWNLOAD_TIMEOUT": 1.5, "FACULTY_BROWSER": "off"}
-        yield fetch_all(jobs, **settings), site
+        yield fetch_all(jobs, hosts={"silent.example.edu": None}, **settings), site
 
 
 def test_a_page_keeps_no_header_that_could_be_secret_or_forged(crawl):
@@ -120,6 +121,7 @@ def test_a_refresh_for_browsers_without_scripts_is_not_followed(crawl):
         ("/come-back-tomorrow", GapKind.UNREACHABLE, "HTTP 429"),
         ("/slow", GapKind.UNREACHABLE, "did not answer in time"),
         ("/cut", GapKind.UNREACHABLE, "broke off"),
+        ("offline", GapKind.UNREACHABLE, "name server did not answer"),
         ("refused", GapKind.UNREACHABLE, "refused"),
         ("/large", GapKind.LIMIT, "over 100,000 bytes"),
         ("/bomb", GapKind.LIMIT, "over 100,000 bytes"),

@@ -72,7 +72,14 @@ def test_what_is_allowed_is_fetched(crawl, job):
 def test_the_setting_allows_private_addresses():
     with SiteServer({"/": "secret"}) as private:
         job = {"url": private.url(), "start": "http://cs.example.edu/"}
-        assert fetch_all({"link": job}, hosts=HOSTS, FACULTY_ALLOW_PRIVATE="1")["link"].body == b"secret"
+        assert fetch_all({"link": job}, hosts=HOSTS, FACULTY_ALLOW_PRIVATE="yes")["link"].body == b"secret"
+
+
+def test_a_name_is_connected_to_at_the_address_that_was_judged():
+    with SiteServer({"/": "list"}) as site:
+        jobs = {str(number): site.url(f"/?{number}", "fickle.example.edu") for number in range(3)}
+        results = fetch_all(jobs, hosts={"fickle.example.edu": [PUBLIC, *["127.0.0.1"] * 9]})
+    assert ({results[job].body for job in jobs}, results["meant_for"]) == ({b"list"}, {PUBLIC})
 
 
 def test_a_proxy_on_loopback_is_used_and_is_no_way_in():
