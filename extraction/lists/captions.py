@@ -15,7 +15,7 @@ _MOST_PLAIN_WORDS = 6
 _LONGEST_PLAIN_IN_IDEOGRAPHS = 16
 _HEADING_TAGS = frozenset(["h1", "h2", "h3", "h4", "h5", "h6", "caption", "legend", "summary"])
 _EMPHASIS_TAGS = frozenset(["b", "strong", "th", "dt"])
-_REMARK = re.compile(r"[(（][^()（）]{0,40}[)）]|[:：]$")
+_REMARK = re.compile(r"[(（][^()（）]{0,40}[)）]|[:：]$|(?:查看)?(?:更多|(?i:more))\W{0,4}$")
 _UNIT = re.compile(
     r"(?:系|研究所|[^厕场]所|研究室|教研室|实验室|實驗室|中心|研究院|教研部|教学部|团队|课题组|학과|교실|専攻|研究科)$"
     r"|^(?:Department|Division|Institute|Section) (?:of|for) "
@@ -61,7 +61,7 @@ def is_caption(line: Line) -> bool:
         return True
     if _SENTENCE.search(text):
         return False
-    brief = len(text) <= _LONGEST_PLAIN_IN_IDEOGRAPHS if in_ideographs else len(text.split()) <= _MOST_PLAIN_WORDS
+    brief = len(IDEOGRAPH.findall(text)) <= _LONGEST_PLAIN_IN_IDEOGRAPHS and len(text.split()) <= _MOST_PLAIN_WORDS
     return _is_emphasised(line) or (brief and (names_people(text) or is_unit(text) or is_other_topic(text)))
 
 

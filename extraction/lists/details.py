@@ -64,7 +64,9 @@ def describe(witness: Witness, sighting: Sighting) -> Observation:
 
 
 def _above(witness: Witness, sighting: Sighting) -> Above:
-    inner = [*(heading.text for heading in witness.headings.above(sighting.line)), sighting.mention.label]
+    column = witness.columns.get(sighting.line)
+    headings = (heading.text for heading in witness.headings.above(sighting.line))
+    inner = [*headings, column.label if column and not label_holds(column.label) else "", sighting.mention.label]
     return Above(witness.page_headings, tuple(filter(None, inner)), witness.sets_faculty_apart)
 
 

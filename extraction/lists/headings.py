@@ -75,26 +75,35 @@ class Headings:
     def _is_heading(self, line: Line) -> bool:
         if not is_caption(line) or last_crumb(line) or (label_holds(line.text) and not self._may_be_both(line)):
             return False
-        links = {piece.anchor for piece in line.pieces if leads_away(piece, self._outline)}
-        return not links or has_heading_tag(line) or (len(links) == 1 and not self._is_among_links(line))
+        if not leads_away(line.pieces[0], self._outline):
+            return sum(leads_away(piece, self._outline) for piece in line.pieces) < 2
+        if has_heading_tag(line):
+            return not self._has_linked_twin(line)
+        return len({piece.anchor for piece in line.pieces}) == 1 and not self._is_among_links(line)
+
+    def _has_linked_twin(self, line: Line) -> bool:
+        """A side menu may be made of heading tags."""
+        beside = self._layout.lines[max(line.number - 1, 0) : line.number + 2]
+        twins = (each for each in beside if each is not line and each.path == line.path)
+        return any(
+            each.element.getparent() is line.element.getparent() and leads_away(each.pieces[0], self._outline)
+            for each in twins
+        )
 
     def _may_be_both(self, line: Line) -> bool:
         """`教师` and `办公室` label a field, but they also head a section."""
-        return (
-            names_people(line.text)
-            and line.number + 1 in self._people[bisect_right(self._people, line.number) :][:1]
-            or has_heading_tag(line)
-        )
+        return has_heading_tag(line) or (names_people(line.text) and self._next_person(line) == line.number + 1)
+
+    def _next_person(self, line: Line) -> int:
+        """The line of the next name, or the end of the page."""
+        following = bisect_right(self._people, line.number)
+        return self._people[following] if following < len(self._people) else len(self._layout.lines) + _BANNER
 
     def _is_among_links(self, line: Line) -> bool:
-        """Like an entry of a side menu, it isn't followed by people."""
-        following = bisect_right(self._people, line.number)
+        """Like an entry of a side menu, it follows its like or isn't followed by people."""
         before = self._layout.lines[line.number - 1]
-        is_last_entry = (
-            before.pieces[0].path == line.pieces[0].path
-            and before.number not in self._people[following - 1 : following]
-        )
-        return is_last_entry or following == len(self._people) or self._people[following] > line.number + 2
+        follows_entry = before.pieces[0].path == line.pieces[0].path and is_caption(before)
+        return follows_entry or self._next_person(line) > line.number + 2
 
     def _heading(self, line: Line) -> Heading:
         return Heading(line.text, line, line.number + 1, self._reach(line), _kind(line.text))
@@ -108,8 +117,7 @@ class Headings:
 
     def _reach(self, line: Line) -> int:
         """The end of the nearest element that holds the heading and something for it to head."""
-        following = bisect_right(self._people, line.number)
-        wanted = min([line.number + _BANNER + 1, *self._people[following : following + 1]])
+        wanted = min(line.number + _BANNER + 1, self._next_person(line))
         linked = leads_away(line.pieces[0], self._outline) and not has_heading_tag(line)
         holder = line.element
         while wanted not in (span := self._layout.span(holder)) and (parent := holder.getparent()) is not None:

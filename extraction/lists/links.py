@@ -20,6 +20,7 @@ _NUMBER = re.compile(r"(\d+)")
 _ARTICLE_DIGITS = 4
 _MOST_ELEMENTS = 300  # searched in one record
 _MOST_WRAPPERS = 12
+_LONGEST_WORDING = 80
 
 
 def profile_link(mention: Mention, record: range, outline: Outline, layout: Layout) -> str | None:
@@ -45,21 +46,37 @@ def _clickables(mention: Mention, record: range, layout: Layout) -> Iterator[Ele
     if mention.pieces:
         yield from [start] if start is not mention.line.element else []
         return
-    around = [
-        each for each in (start, *islice(start.iterancestors(), _MOST_WRAPPERS)) if _is_within(each, record, layout)
-    ]
+    around = [each for each in _with_wrappers(start) if _is_within(each, record, layout)]
     yield from (element for element in around if element.tag != "a" or layout.span(element) == record)
-    inside = [] if not around else list(islice(around[-1].iter(), _MOST_ELEMENTS))
+    inside = list(islice(around[-1].iter(), _MOST_ELEMENTS)) if around else []
     inside += [piece.anchor for number in record for piece in layout.lines[number].pieces if piece.anchor is not None]
     links = [element for element in inside if element.tag == "a" or element.get("onclick")]
     yield from (link for link in links if find_name(mention.name, _wording(link)))
     yield from (link for link in links if _is_photo(link, mention, layout))
-    yield from (link for link in links if len(wording := _wording(link)) < 80 and _TO_PROFILE.search(wording))
+    yield from (
+        link for link in links if len(wording := _wording(link)) < _LONGEST_WORDING and _TO_PROFILE.search(wording)
+    )
+    yield from _photos_above(around[-1], layout) if around else ()
+
+
+def _with_wrappers(element: Element) -> list[Element]:
+    return [element, *islice(element.iterancestors(), _MOST_WRAPPERS)]
+
+
+def _photos_above(cell: Element, layout: Layout) -> Iterator[Element]:
+    """Old tables have a row of photos over a row of names."""
+    row = cell.getparent()
+    above = row.getprevious() if row is not None and row.tag == "tr" else None
+    if above is not None and not layout.span(above):
+        for photo_cell in islice(above, layout.place(cell), layout.place(cell) + 1):
+            yield from photo_cell.iter("a")
 
 
 def _is_within(element: Element, record: range, layout: Layout) -> bool:
+    """A row may begin with a heading that spans several."""
     span = layout.span(element)
-    return record.start <= span.start and span.stop <= record.stop or element.tag == "tr" and span.stop == record.stop
+    has_heading = element.tag == "tr" and len(element) > 0 and element[0].get("rowspan") is not None
+    return (record.start <= span.start or has_heading) and span.stop <= record.stop
 
 
 def _wording(link: Element) -> str:
@@ -75,15 +92,15 @@ def _is_photo(link: Element, mention: Mention, layout: Layout) -> bool:
     """A picture that comes before the name; those after it are icons."""
     if next(link.iter("img"), None) is None and "url(" not in link.get("style", ""):
         return False
-    for element in (link, *islice(link.iterancestors(), _MOST_WRAPPERS)):
-        if mention.line.number in layout.span(element):
-            return element is not link and (element is not mention.line.element or not (element.text or "").strip())
-        if any(
-            layout.span(earlier) and layout.span(earlier).stop > mention.line.number
-            for earlier in islice(element.itersiblings(preceding=True), _MOST_WRAPPERS)
-        ):
-            return False
-    return False
+    earlier = (
+        each
+        for element in _with_wrappers(link)
+        for each in islice(element.itersiblings(preceding=True), _MOST_WRAPPERS)
+    )
+    name = mention.line.pieces[0].element
+    return not any(mention.line.number in layout.span(each) for each in earlier) and not (
+        name is mention.line.element and name in _with_wrappers(link) and (name.text or "").strip()
+    )
 
 
 def _page_url(element: Element, outline: Outline) -> str | None:

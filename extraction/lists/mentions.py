@@ -12,10 +12,11 @@ from extraction.page.layout import style_of
 from extraction.page.name_shapes import IDEOGRAPH, IDEOGRAPHS, Shape, shape_of
 from extraction.page.names import Lead, is_honorific, split_name
 from extraction.page.outline import Element, Line, Piece
+from extraction.page.text import plain
 from extraction.page.titles import find_title
 
 _LABEL = re.compile(
-    rf"([^:：]{{1,40}})(?:[:：] ?|(?<=[{IDEOGRAPHS}]) ?[-—]{{1,2}} ?)|([{IDEOGRAPHS}]{{2,16}}|[A-Z]) (?=[{IDEOGRAPHS}])"
+    rf"([^:：]{{1,40}})(?:[:：] ?|(?<=[{IDEOGRAPHS}]) ?[-—]{{1,2}} ?)|([{IDEOGRAPHS}]{{2,16}}|[A-Z]) (?=[{IDEOGRAPHS}])|[【\[](\w{{1,16}})[】\]] ?"
 )
 _BRACKET = r"[(（\[【][^()（）\[\]【】]{0,80}[)）\]】]"
 _HAN_ITEM = re.compile(rf"{_BRACKET}|[^\s、，,;；/|。：()（）\[\]【】]+")
@@ -67,21 +68,24 @@ class Mention:
 
 
 def mentions_in(line: Line) -> list[Mention]:
-    label, start = _label(line.text)
+    label, start = _label(line)
     if found := _run_of_names(line, label, start):
         return found
     single = _leading_name(line, label, start)
     return [single] if single else []
 
 
-def _label(text: str) -> tuple[str, int]:
-    """The label that opens the text, if it heads people, and where they would begin."""
+def _label(line: Line) -> tuple[str, int]:
+    """The label that opens the line, if it heads people, and where they would begin."""
+    text, first = line.text, plain(line.pieces[0].text)
+    if len(line.pieces) > 1 and label_holds(first) is Holds.NAME and text.startswith(first):
+        return "", len(first)
     dated = _DATE.match(text)
     start = dated.end() if dated else 0
     found = _LABEL.match(text, start)
     if not found or found.end() == len(text):
         return "", start
-    label = found[1] or found[2]
+    label = found[found.lastindex or 0]
     holds = label_holds(label)
     if holds is Holds.NAME:
         return "", found.end()

@@ -108,6 +108,8 @@ class Selection:
             return False
         if not _in_one_script(mention, owner) or name_key(mention.name) == name_key(owner.name):
             return True
+        if mention.shape is Shape.STRONG and mention.is_bare and IDEOGRAPH.match(mention.name):
+            return False
         linked_alike = mention.anchor is None or mention.anchor is not owner.anchor
         return not (
             mention.is_titled

@@ -20,14 +20,16 @@ _SINGLE_SHARE = 0.6  # of a column of given names or surnames are one word
 def split_mentions(layout: Layout, columns: dict[int, Column]) -> list[Mention]:
     pairs: dict[tuple[int, int, int], list[tuple[Line, Line]]] = defaultdict(list)
     for left, right in pairwise(layout.lines):
-        if _are_neighbours(left, right) and _is_part(left.text) and _is_part(right.text):
+        if _are_neighbours(left, right, layout) and _is_part(left.text) and _is_part(right.text):
             pairs[left.path, layout.place(left.element), layout.place(right.element)].append((left, right))
     orders = [(rows, _given_side(rows, columns)) for rows in pairs.values()]
     return [found for rows, side in orders if side is not None for row in rows if (found := _joined(row, side))]
 
 
-def _are_neighbours(left: Line, right: Line) -> bool:
-    """In cells of one row; items of one list are not."""
+def _are_neighbours(left: Line, right: Line, layout: Layout) -> bool:
+    """In cells of one row, or parted by a `<br>`. Items of one list are not."""
+    if left.element is right.element:
+        return len(layout.span(left.element)) == 2
     return left.element.getnext() is right.element and left.element.tag != "li"
 
 

@@ -3,7 +3,7 @@
 import re
 
 from extraction.page.outline import Element, Line, Outline, Piece
-from extraction.page.urls import web_url, without_fragment
+from extraction.page.urls import link_url, without_fragment
 
 _VARYING_CLASS = re.compile(r"\d+|\b(?:odd|even|first|last|active|on|current|clearfix)\b|\s")
 
@@ -47,9 +47,8 @@ def linked_share(line: Line) -> float:
 
 def leads_away(piece: Piece, outline: Outline) -> bool:
     """Whether the piece is a link to another page."""
-    href = "" if piece.anchor is None else piece.anchor.get("href", "").strip()
-    url = None if not href or href.startswith("#") else web_url(href, outline.base)
-    return url is not None and without_fragment(url) != without_fragment(outline.url)
+    url = link_url(piece.element if piece.anchor is None else piece.anchor, outline.base)
+    return url is not None and without_fragment(url) not in (without_fragment(outline.url), outline.base)
 
 
 def _nearest(lines: list[Line]) -> dict[Element, int]:

@@ -25,11 +25,13 @@ def menu_lines(outline: Outline) -> frozenset[int]:
 
 def navigation_lines(layout: Layout) -> frozenset[int]:
     """Lists whose entries read Home, About, News and the like, with all that drops down from them."""
-    entries: dict[Element, int] = {}
-    for line in filter(_is_usual_entry, layout.lines):
-        if (menu := _list_of(line, layout)) is not None:
-            entries[menu] = entries.get(menu, 0) + 1
-    menus = (menu for menu, count in entries.items() if count >= _FEWEST_ENTRIES and _is_menu(menu, count, layout))
+    entries: dict[Element, set[str]] = {}
+    for line in layout.lines:
+        if (word := _usual_word(line)) and (menu := _list_of(line, layout)) is not None:
+            entries.setdefault(menu, set()).add(word)
+    menus = (
+        menu for menu, used in entries.items() if len(used) >= _FEWEST_ENTRIES and _is_menu(menu, len(used), layout)
+    )
     return frozenset(number for menu in menus for number in layout.span(menu))
 
 
@@ -53,10 +55,11 @@ def _usual_entries() -> re.Pattern[str]:
     return re.compile("|".join(entries))
 
 
-def _is_usual_entry(line: Line) -> bool:
+def _usual_word(line: Line) -> str | None:
     if len(line.text) > _LONGEST_ENTRY or line.pieces[0].anchor is None:
-        return False
-    return bool(_usual_entries().search(fold(line.text if line.text.isascii() else line.text.replace(" ", ""))))
+        return None
+    found = _usual_entries().search(fold(line.text if line.text.isascii() else line.text.replace(" ", "")))
+    return found[0] if found else None
 
 
 def _list_of(line: Line, layout: Layout) -> Element | None:

@@ -31,10 +31,11 @@ _HAN_TITLE = re.compile(
     "(?:教授|研究员|研究員|讲师|講師|助教|工程师|实验师|院士|博士后|博士生导师|硕士生导师|博导|硕导|博士|老师|老師|先生|女士|교수)"
 )
 _AFTER_HAN_TITLE = re.compile("(?:的?个人)?(?:简介|简历|主页|介绍)?$")
+_ABOUT = re.compile("的?个人(?:简介|简历|主页|介绍)$|(?<=...)简[介历]$")
 _NICKNAME = re.compile(r"""(?<=[\w.,])\s?[(“"‘][^\W\d_][\w .-]{0,20}[)”"’](?=,?\s(?:[^\W\d_a-z]|\w{2,4}\.))""")
 _END_OF_NAME = re.compile(rf"\S{{0,64}}@|\S{{0,20}}\d|[^\w\s.,'’´`-]|\s-|-\s|_|[{IDEOGRAPHS}]")
 _WORD = re.compile(r",|[^\s,]+")
-_GLUED_HONORIFIC = re.compile(r"\b(Prof|Dr|Mrs?|Ms|dr|[A-Z](?=\.[A-Z][a-z]{3}))\.(?=[^\W\d_]{3})")
+_GLUED_HONORIFIC = re.compile(r"\b(Prof|Dr|Mrs?|Ms|dr|[A-Z](?=\.[A-Z][a-z]{3}))\.(?=[A-Z]|[^\W\d_]{3})")
 _SPACED_DEGREE = re.compile(r"\b(?:[MB]\. (?:Sc|Eng|Tech|Phil)|Ph\. D)\b")
 _ABBREVIATION = re.compile(r"(?!Mohd|Muh|Moh|Chr|Abd)(?:[^\W\d_]{3,8}[.-]{1,2}){0,3}[^\W\d_]{3,8}\.")
 _INNER_SUFFIX = re.compile(r", (?:Jr|Sr|III?)\.?,")
@@ -113,11 +114,15 @@ def is_honorific(word: str) -> bool:
 
 def _split_han(text: str) -> Lead:
     text = _NAME_DOT.sub("·", text)
+    if (title := _HAN_TITLE.match(text)) and not _HAN_TITLE.match(text, title.end()):
+        after = _split_han(text[title.end() :])
+        if shape_of(after.name) is Shape.STRONG:
+            return after._replace(before=title[0])
     run = _HAN_RUN.match(text)
     tokens = run[0].split() if run else [""]
     used = _padded_length(tokens)
     name, rest = "".join(tokens[:used]), text[len(" ".join(tokens[:used])) :]
-    title = _HAN_TITLE.search(name, 2)
+    title = _HAN_TITLE.search(name, 2) or _ABOUT.search(name, 2)
     if title and (_AFTER_HAN_TITLE.match(name, title.end()) or _HAN_TITLE.match(name, title.end())):
         return Lead("", name[: title.start()], name[title.start() :] + rest)
     return Lead("", name.rstrip("·"), rest)

@@ -36,7 +36,9 @@ _MARKUP = re.compile(r"<[^<>]{0,500}>|&nbsp;|[\ud800-\udfff\ufffe\uffff]")
 
 def add_script_data(root: Element) -> None:
     for script in list(root.iter("script")):
-        if script.text and _HAS_ROWS.search(script.text):
+        if script.text and script.get("type", "").endswith("/xml"):
+            _add_markup(script.text, root)
+        elif script.text and _HAS_ROWS.search(script.text):
             lists = [_as_list(rows, key) for rows in _tables(script.text) if (key := _name_key(rows))]
             if lists:
                 # At the very end, where no heading of the visible page governs them by accident.
@@ -55,6 +57,16 @@ def name_photos(root: Element) -> None:
     if not any(squeeze(clean_name(alt).split()[-1]) in text for _, alt in named[:_FEWEST_PHOTOS]):
         for photo, alt in alts:
             photo.tail = f" {_MARKUP.sub('', alt)} {plain(_MARKUP.sub('', photo.tail or ''))}"
+
+
+def _add_markup(store: str, root: Element) -> None:
+    """Some CMSes keep each entry's HTML in an XML store, and page through it by script."""
+    entries = "".join(part.partition("]]>")[0] for part in store.split("<![CDATA[")[1:])
+    parsed = etree.fromstring(
+        f"<ul>{entries}".encode(errors="replace"),
+        etree.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True),
+    )
+    etree.SubElement(root, "data").extend(parsed.iterfind("body/*"))
 
 
 def _values(script: str) -> Iterator[object]:
