@@ -48,7 +48,10 @@ class Extents:
         return {each: range(min(start, number), stop) for number, start, stop in rooms for each in by_line[number]}
 
     def _boxes(self, family: Sequence[Mention], rooms: dict[Mention, range]) -> dict[Mention, tuple[range, Element]]:
-        """The lines of each name's own element, and the element around that. One who is alone in a section gets no more than the others."""
+        """The lines of each name's own element, and the element around that.
+
+        One who is alone in a section gets no more than the others.
+        """
         ladders = {each: self._ladder(each, rooms[each], len(family) < FEWEST) for each in family}
         usual = median_low(len(ladder) for ladder in ladders.values())
         return {

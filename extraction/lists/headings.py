@@ -39,7 +39,7 @@ class Heading:
 
 
 def page_headings(outline: Outline, label: str) -> tuple[str, ...]:
-    """What the page as a whole is called: by its title, by the link that led here, and at the end of its breadcrumbs."""
+    """What the page as a whole is called: by its title, by the link that led here, and by its breadcrumbs."""
     crumbs = islice(filter(None, map(last_crumb, outline.lines)), 1)
     titles = [part.strip() for part in _TITLE_PARTS.split(outline.title[:_LONGEST_TITLE]) if names_people(part)]
     return tuple(filter(None, [*titles[:1], label, *crumbs]))

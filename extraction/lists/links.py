@@ -12,7 +12,8 @@ from extraction.page.spellings import plain_address
 from extraction.page.urls import link_url, without_fragment
 
 _TO_PROFILE = re.compile(
-    r"(?i)主页|主頁|简介|簡介|简历|详[细情]|詳細|更多|查看|介绍|个人|홈페이지|상세|profil|perfil|home ?page|web ?(?:site|page)|\bweb\b|\bbio"
+    r"(?i)主页|主頁|简介|簡介|简历|详[细情]|詳細|更多|查看|介绍|个人|홈페이지|상세"
+    r"|profil|perfil|home ?page|web ?(?:site|page)|\bweb\b|\bbio"
     r"|\bmore\b|details|^view$|personal|\bcv\b|\bwww\b|^https?:"
 )
 _NOT_A_PAGE = re.compile(r"(?i)\.(?:jpe?g|png|gif|webp|bmp|svg|vcf)$|/cdn-cgi/l/email-protection")

@@ -16,7 +16,9 @@ from extraction.page.text import plain
 from extraction.page.titles import find_title
 
 _LABEL = re.compile(
-    rf"([^:：]{{1,40}})(?:[:：] ?|(?<=[{IDEOGRAPHS}]) ?[-—]{{1,2}} ?)|([{IDEOGRAPHS}]{{2,16}}|[A-Z]) (?=[{IDEOGRAPHS}])|[【\[](\w{{1,16}})[】\]] ?"
+    rf"([^:：]{{1,40}})(?:[:：] ?|(?<=[{IDEOGRAPHS}]) ?[-—]{{1,2}} ?)"
+    rf"|([{IDEOGRAPHS}]{{2,16}}|[A-Z]) (?=[{IDEOGRAPHS}])"
+    r"|[【\[](\w{1,16})[】\]] ?"
 )
 _BRACKET = r"[(（\[【][^()（）\[\]【】]{0,80}[)）\]】]"
 _HAN_ITEM = re.compile(rf"{_BRACKET}|[^\s、，,;；/|。：()（）\[\]【】]+")
@@ -172,7 +174,7 @@ def _run_of_names(line: Line, label: str, start: int) -> list[Mention]:
         return []
     opening = _LABEL.match(line.text, start)
     field = opening[1] if opening and opening[1] and shape_of(split_name(opening[1]).name) < Shape.FAIR else ""
-    if opening and field and (is_other_topic(field) or label_holds(field) not in (None, Holds.RELATION)):
+    if opening and field and is_other_topic(field):
         return []
     found: list[Mention] = []
     strays = 0
@@ -185,7 +187,14 @@ def _run_of_names(line: Line, label: str, start: int) -> list[Mention]:
             return []
         if found and len((last := found[-1]).pieces) < _BRIEF:
             found[-1] = replace(last, rest=f"{last.rest} {piece.text}".strip(), pieces=(*last.pieces, piece))
-    return found if _is_run(found, strays) and len(found) > (2 if field else 1) else []
+    return found if _is_run(found, strays) and len(found) >= _fewest_in_run(field) else []
+
+
+def _fewest_in_run(field: str) -> int:
+    """Two names after "Contact:" are no list, and neither are three towns after "Address:"."""
+    if not field:
+        return 2
+    return 3 if label_holds(field) in (None, Holds.RELATION) else 6
 
 
 def _ends_citation(text: str) -> bool:
@@ -233,7 +242,7 @@ def _items(line: Line, start: int) -> Iterator[Piece]:
 
 def _spaced(pieces: list[Piece]) -> str:
     """Names in neighbouring elements are often kept apart only by styling."""
-    parts = []
+    parts: list[str] = []
     for piece in pieces:
         text = " ".join(piece.text.split())
         whole = len(text) > 1 and shape_of(split_name(text).name) >= Shape.FAIR and piece.anchor is None

@@ -19,7 +19,7 @@ _QUOTED = 40
 
 
 def missed_gap(witness: Witness, people: Collection[Observation]) -> Gap | None:
-    """A gap if entries like the people's own, or several personal addresses, are left when the `people` are taken away."""
+    """A gap if entries like the people's own, or several personal addresses, are left beside the `people` found."""
     keys = {name_key(person.name) for person in people}
     if entries := [line for line in _unread_entries(witness) if name_key(line.text) not in keys]:
         example = redact(entries[0].text)[:_QUOTED]

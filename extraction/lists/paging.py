@@ -129,12 +129,8 @@ def _numbered(links: list[_Link], outline: Outline) -> Iterator[_Link]:
 def _current(row: Element, numbered: dict[int, _Link], outline: Outline) -> int | None:
     """The number that is marked, that is no link, or that leads nowhere."""
     text = _text(row)
-    if (
-        len(text) > _LONGEST_PAGER + 10 * len(numbered)
-        or row.tag == "tr"
-        and len(numbered) < 2
-        and not _OF_PAGES.search(text)
-    ):
+    is_data_row = row.tag == "tr" and len(numbered) < 2 and not _OF_PAGES.search(text)
+    if is_data_row or len(text) > _LONGEST_PAGER + 10 * len(numbered):
         return None
     shown = {int(found[1]) for word in text.split() if (found := _NUMBER.fullmatch(word))}
     marked = [number for number, link in numbered.items() if _is_marked(link.element)]

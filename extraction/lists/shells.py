@@ -14,10 +14,12 @@ from extraction.page.urls import link_url
 _PLACEHOLDER = re.compile(r"(?:\{\{|\$\{|<%=)[^{}]{0,60}?(?i:name|title|xm|姓名|标题)")
 _ANY_PLACEHOLDER = re.compile(r"\{\{[^{}]{1,80}\}\}")
 _LOAD_MORE = re.compile(
-    r"(?i)\W{0,3}(?:(?:点击)?(?:加载|載入)更多.{0,4}|もっと見る|더 ?보기|(?:load|show) more(?: \w+)?|mehr laden|cargar m[aá]s|carregar mais)\W{0,3}"
+    r"(?i)\W{0,3}(?:(?:点击)?(?:加载|載入)更多.{0,4}|もっと見る|더 ?보기"
+    r"|(?:load|show) more(?: \w+)?|mehr laden|cargar m[aá]s|carregar mais)\W{0,3}"
 )
 _FETCHES = re.compile(
-    r"\.ajax\(|\$\.(?:get|post|getJSON)\(|\bfetch\(|axios|XMLHttpRequest|new Vue|createApp|document\.write\(.{0,40}<(?:a|li|td)\b"
+    r"\.ajax\(|\$\.(?:get|post|getJSON)\(|\bfetch\(|axios|XMLHttpRequest"
+    r"|new Vue|createApp|document\.write\(.{0,40}<(?:a|li|td)\b"
 )
 _EVERYONE = re.compile(r"(?i)^(?:全部|所有|全体|不限|all\b)")
 _THIN = 200  # characters of a page's own text, outside its menus and links

@@ -7,9 +7,10 @@ from extraction.page.outline import Line
 
 _LONGEST_COUNTER = 120  # a longer line is prose, and counts the whole school
 _NUMBER = r"(\d{1,3}(?:,\d{3})|\d{1,5})"
-_ITEMS = "(?:results?|entries|items|records|people|persons|profiles|members|employees|resultados|résultats|Ergebnisse|risultati)"
+_ITEMS = "(?:results?|entries|items|records|people|persons|profiles|members|resultados|résultats|Ergebnisse)"
 _COUNTER = re.compile(
-    rf"(?:共有?|共计|总计|總計|总数|全)[ :：]{{0,2}}{_NUMBER} ?(?:条|條|筆|件|个?记录|项记录)|(?:总记录数|记录总数|记录数|总条数)[ :：]{{0,2}}{_NUMBER}"
+    rf"(?:共有?|共计|总计|總計|总数|全)[ :：]{{0,2}}{_NUMBER} ?(?:条|條|筆|件|个?记录|项记录)"
+    rf"|(?:总记录数|记录总数|记录数|总条数)[ :：]{{0,2}}{_NUMBER}"
     rf"|\b\d{{1,5}} ?(?:[-–]|to) ?\d{{1,5}} (?:of|out of|von|de|sur|di) {_NUMBER}\b(?! ?pages)"
     rf"|^(?:showing |found |total:? )?{_NUMBER} {_ITEMS}(?: found)?\.?$|(?:총|전체) ?{_NUMBER} ?건",
     re.IGNORECASE,

@@ -69,7 +69,7 @@ def clean_name(text: str) -> str:
 
 @lru_cache(maxsize=4096)
 def name_key(name: str) -> str:
-    """One key for the spellings of a name: padding, case, accents, order, honorifics and middle initials don't count."""
+    """One key for a name's spellings: padding, case, accents, order, honorifics and middle initials don't count."""
     bare = plain(_BRACKETS.sub(" ", name))
     lead = split_name(bare)
     if IDEOGRAPH.match(lead.name):
@@ -174,7 +174,7 @@ def _without_nickname(text: str) -> str:
 
 
 def _past_honorifics(words: list[str], start: int) -> int:
-    """Every country has its own, so abbreviations before a full name count too, and so do capitals before a known one."""
+    """Every country has its own, so any abbreviation before a full name counts, as do capitals before a known one."""
     stop = start
     for index, word in enumerate(words[start:], start):
         if is_honorific(word) or (_ABBREVIATION.fullmatch(word) and index + (1 if start else 2) < len(words)):

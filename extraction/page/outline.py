@@ -14,15 +14,13 @@ from extraction.page.disguises import disguised_text
 from extraction.page.script_data import add_script_data, name_photos
 from extraction.page.text import plain, visible
 from extraction.page.urls import web_url
+from extraction.page.vocabulary import word_set
 from extraction.records import Page
 
 Element = etree._Element
 
-_INLINE = frozenset(
-    "a abbr b bdi bdo big cite code del em font i img ins label mark nobr o:p q s small span strike strong sub sup time"
-    " tt u var wbr".split()
-)
-_UNSEEN = frozenset("script style title template svg select iframe object noembed".split())
+_INLINE = word_set("inline-tags")
+_UNSEEN = frozenset(["script", "style", "title", "template", "svg", "select", "iframe", "object", "noembed"])
 _EARLY_END = re.compile(r"(?i)</(?:body|html)\s{0,20}>")
 # Left open, these would hide the rest of the page.
 _SWALLOWING = re.compile(r"(?i)<(/?)(title|textarea|iframe|select|object|svg|template|noembed|noframes|xmp)(?=[\s/>])")
@@ -83,7 +81,7 @@ def outline_of(page: Page) -> Outline:
 def _parse(text: str) -> tuple[Element, bool]:
     parser = etree.HTMLParser(recover=True, huge_tree=True, encoding="utf-8", remove_comments=True, remove_pis=True)
     root = etree.fromstring(_mended(text).encode(errors="replace") or b"<html/>", parser)
-    cut = any(error.type_name == "ERR_RESOURCE_LIMIT" for error in parser.error_log)  # type: ignore[attr-defined]
+    cut = any(error.type_name == "ERR_RESOURCE_LIMIT" for error in parser.error_log)
     return (etree.Element("html") if root is None else root), cut
 
 
@@ -134,12 +132,12 @@ def _lines(root: Element) -> list[Line]:
         if event == "start":
             path = zlib.crc32(tag.encode(), path)
             own_block = (block, block_path) if tag in _INLINE else (element, path)
-            stack.append((element, path, element if tag == "a" else anchor, *own_block))
+            stack.append((element, path, element if tag == "a" else anchor, own_block[0], own_block[1]))
             text = "" if tag in _UNSEEN else disguised_text(element)
             if text is None:
                 text = element.text
             else:
-                walker.skip_subtree()  # type: ignore[attr-defined]
+                walker.skip_subtree()
         else:
             stack.pop()
             text = element.tail

@@ -74,7 +74,7 @@ def _values(script: str) -> Iterator[object]:
     for found in islice((each for each in _DATA_START.finditer(script) if each.start() >= done), _MOST_TRIES):
         start = found.start(found.lastindex or 0)
         try:
-            value = chompjs.parse_js_object(script[start:], loader_kwargs={"strict": False})
+            value: object = chompjs.parse_js_object(script[start:], loader_kwargs={"strict": False})
         except (ValueError, RecursionError):
             continue
         done = _end_of(script, start)

@@ -8,7 +8,8 @@ from lxml import etree
 _LONGEST_SCRIPT = 1000
 # A whole address in quotes, and not the first part of one that the script goes on to build.
 _IN_SCRIPT = re.compile(
-    r"""[(=,] ?['"]((?:https?://|\.{0,2}/|\?\w+=)[^'"\s]+|[\w/.-]+\.(?:[sx]?html?|php|aspx?|[jp]sp|do)(?:\?[^'"\s]*)?)['"](?! ?\+)"""
+    r"""[(=,] ?['"]((?:https?://|\.{0,2}/|\?\w+=)[^'"\s]+"""
+    r"""|[\w/.-]+\.(?:[sx]?html?|php|aspx?|[jp]sp|do)(?:\?[^'"\s]*)?)['"](?! ?\+)"""
 )
 
 
