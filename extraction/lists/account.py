@@ -22,6 +22,7 @@ from extraction.records import Action, Decision, ListReading, Observation, Reade
 People = dict[Sighting, Observation]
 Finds = dict[Sighting, Find]
 
+_KEEPING = (Action.KEEP, Action.FALL_BACK)
 _ROLES_TAKEN = Verdict(Action.KEEP, "the model gives these people other roles than the rules do")
 _ROLES_REFUSED = Verdict(Action.FALL_BACK, "the model gives nearly everyone one role, which the page doesn't bear out")
 
@@ -33,10 +34,10 @@ def account_for(steps: Sequence[Step], witness: Witness) -> ListReading:
     pause = next((step.pause for step in steps if step.pause), None)
     decisions = [_step_decision(step) for step in steps]
     kept = fallen | finds.keys()
-    # While chunks are pending no group can be judged, so the left-overs wait with them.
-    for number, (verdict, left_overs) in enumerate(() if pause else _judged(described, finds, fallen), start=1):
+    verdicts = _waiting(steps, kept, witness) if pause else _judged(described, finds, fallen)
+    for number, (verdict, left_overs) in enumerate(verdicts, start=1):
         decisions.append(_group_decision(f"left-overs {number}", verdict, left_overs))
-        kept.update(() if verdict.action is Action.DROP else left_overs)
+        kept.update(left_overs if verdict.action in _KEEPING else ())
     people = {sighting: person for sighting, person in described.items() if sighting in kept}
     people |= newcomers([find for find in finds.values() if not find.witnessed], list(people.values()), witness)
     people = {each: with_details(people[each], finds.get(each)) for each in sorted(people, key=lambda s: s.line)}
@@ -47,6 +48,12 @@ def account_for(steps: Sequence[Step], witness: Witness) -> ListReading:
         gaps=_unread(steps, witness),
         pause=pause,
     )
+
+
+def _waiting(steps: Sequence[Step], kept: set[Sighting], witness: Witness) -> Iterator[tuple[Verdict, list[Sighting]]]:
+    pending = {sighting for step in steps if step.pause for sighting in step.chunk.sightings}
+    if left_overs := [each for each in witness.sightings if each not in kept and each not in pending]:
+        yield Verdict(Action.PENDING, "their groups can't be judged while chunks are pending"), left_overs
 
 
 def _judged(described: People, finds: Finds, fallen: set[Sighting]) -> Iterator[tuple[Verdict, list[Sighting]]]:
@@ -99,7 +106,7 @@ def _step_decision(step: Step) -> Decision:
 
 def _group_decision(place: str, verdict: Verdict, sightings: list[Sighting]) -> Decision:
     names = tuple(sighting.name for sighting in sightings)
-    kept, dropped = ((), names) if verdict.action is Action.DROP else (names, ())
+    kept, dropped = (names if verdict.action in _KEEPING else ()), (names if verdict.action is Action.DROP else ())
     return _decision(place, verdict, text="\n".join(names), witness_count=len(names), kept=kept, dropped=dropped)
 
 

@@ -64,11 +64,14 @@ class Chunk:
 
     @cached_property
     def suspects(self) -> list[Entry]:
-        """Loose entries worth a second ask: ones like those in which the model found someone, and runs of names."""
+        """Loose entries worth a second ask: possible names at a DOM path where the witness seems to miss people."""
         named = {find.entry for find in self.finds}
         loose = [entry for entry in self.entries if not entry.sightings and entry not in named]
         runs = Counter(entry.path for entry in loose if entry.likely)
-        paths = {entry.path for entry in named if not entry.sightings} | {p for p in runs if runs[p] >= _RUN_OF_NAMES}
+        sighted = {sighting.mention.line.path for sighting in self.sightings}
+        paths = {entry.path for entry in named if not entry.sightings}
+        paths |= {path for path, size in runs.items() if size >= _RUN_OF_NAMES or path in sighted}
+        paths |= sighted if self.unnamed else set()  # they ride along on an ask that is made anyway
         return [entry for entry in loose if entry.path in paths and lead_shape(entry.text) >= Shape.FAIR]
 
     @property

@@ -46,9 +46,14 @@ def ground(reply: Reply, chunk: Chunk, witness: Witness) -> Grounded:
             grounded.invented += len(candidates)
             grounded.discarded.append(_note("name", candidates[0].name))
     peopled = {find.entry for find in (*chunk.finds, *finds)}
+    shown = squeeze(chunk.text)
     for find in finds:
         own = _own_rows(find, chunk, peopled, witness)
         candidate, discarded = _shown(find, own)
+        if candidate.role and squeeze(find.candidate.title or "") not in shown:
+            # A role can't be looked up on the page, but it is no sounder than the made-up title that came with it.
+            discarded.append(_note("role", candidate.role))
+            candidate = candidate.model_copy(update={"role": None})
         grounded.finds.append(find._replace(candidate=candidate, context=(*own, *find.entry.headings)))
         grounded.discarded += discarded
     return grounded

@@ -3,10 +3,10 @@
 import asyncio
 import json
 from dataclasses import dataclass
-from typing import Any
+from typing import Annotated, Any
 
 import openai
-from pydantic import BaseModel, Field, NonNegativeInt, ValidationError
+from pydantic import BaseModel, Field
 
 from extraction import limits
 from extraction.model.failures import Cause, Failure, failure_of
@@ -22,6 +22,8 @@ _CUT_OFF = ("length", "max_tokens")
 _REFUSED = ("content_filter", "sensitive", "safety", "refusal")
 _BROKEN_OFF = ("error", "network_error", "insufficient_system_resource")
 
+_Count = Annotated[int, Field(ge=0, lt=2**31)]
+
 
 @dataclass(frozen=True)
 class Completion:
@@ -35,15 +37,15 @@ class Completion:
 
 
 class _Details(BaseModel):
-    cached_tokens: NonNegativeInt | None = None
-    reasoning_tokens: NonNegativeInt | None = None
+    cached_tokens: _Count | None = None
+    reasoning_tokens: _Count | None = None
 
 
 class _Usage(_Details):
-    prompt_tokens: NonNegativeInt | None = None
-    completion_tokens: NonNegativeInt | None = None
-    total_tokens: NonNegativeInt | None = None
-    prompt_cache_hit_tokens: NonNegativeInt | None = None
+    prompt_tokens: _Count | None = None
+    completion_tokens: _Count | None = None
+    total_tokens: _Count | None = None
+    prompt_cache_hit_tokens: _Count | None = None
     prompt_tokens_details: _Details | None = None
     completion_tokens_details: _Details | None = None
 
@@ -133,7 +135,7 @@ class Endpoint:
         text = raw.decode(errors="replace")
         try:
             body = _Body.model_validate(json.loads(text))
-        except (ValueError, ValidationError, RecursionError):
+        except (ValueError, RecursionError):
             is_error = text.lstrip().startswith("{") and '"error"' in text
             return failure_of(self._settings, 200, text) if is_error else Failure(Cause.PASSING, "not_an_answer")
         return await self._completion(prompt, body, response.request_id)

@@ -22,7 +22,7 @@ _IDEOGRAPH = re.compile(r"[\u3040-\u9fff\uac00-\ud7af]")
 _WORD = re.compile(r"[^\W\u3040-\u9fff\uac00-\ud7af]+")
 
 _SMALLEST_WINDOW = 256  # a lower count is a server that doesn't count, or leaves out what it had cached
-_WINDOWS = (512, 1024, 2048, 4096, 8192)
+_WINDOWS = (2048, 4096, 8192)
 _WINDOW_SLACK = 4  # a server that cuts a prompt to its window reports that size, give or take its own marks
 
 

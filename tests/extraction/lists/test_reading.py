@@ -201,6 +201,13 @@ def test_neither_a_general_heading_nor_the_next_one_is_a_title():
     assert [person.title for person in read(body, lambda *_: reply)[0].observations[:4]] == [None] * 4
 
 
+def test_a_role_that_comes_with_a_made_up_title_is_discarded():
+    reply = answer({"name": NAMES[0], "role": "emeritus", "title": "faculty emeritus"}, *NAMES[1:5])
+    reading, _ = read(cards(NAMES[:5]), lambda *_: reply)
+    assert (reading.observations[0].role, reading.observations[0].title) == (Role.FACULTY, "教授")
+    assert reading.decisions[0].discarded == ("title: faculty emeritus", "role: emeritus")
+
+
 def test_the_limit_given_as_the_count_costs_one_split():
     reading, sent = read(cards(NAMES[:6]), lambda system, user: faithful(system, user) | {"candidate_count": 40})
     assert (names(reading), len(sent), reading.decisions[0].action) == (NAMES[:6], 3, Action.KEEP_AND_SPLIT)
@@ -305,10 +312,8 @@ def test_whatever_the_replies_extraction_ends_and_everyone_is_accounted_for(bloc
     model = ScriptedModel(script, limit)
     reading = asyncio.run(read_list(outline(body), model))
     dropped = [name for decision in reading.decisions for name in decision.dropped]
+    pending = [name for each in reading.decisions if each.action is Action.PENDING for name in shown(each.text)]
     assert model.asks <= 32 * sum(decision.chunk.isdigit() for decision in reading.decisions)
-    assert (reading.pause is not None) == any(decision.action is Action.PENDING for decision in reading.decisions)
+    assert (reading.pause is not None) == bool(pending)
     assert vouched.isdisjoint(dropped)
-    if reading.pause:
-        assert set(names(reading)) <= set(everyone)
-    else:
-        assert sorted(names(reading) + dropped) == sorted(everyone)
+    assert sorted(names(reading) + dropped + list(set(pending) - set(names(reading)))) == sorted(everyone)
