@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from itertools import groupby
 
 from extraction.lists.captions import is_other_topic, is_unit
+from extraction.lists.items import items_of, target_of
 from extraction.lists.roles import role_in
 from extraction.lists.tables import Holds, label_holds
 from extraction.page.layout import style_of
@@ -20,14 +20,9 @@ _LABEL = re.compile(
     rf"|([{IDEOGRAPHS}]{{2,16}}|[A-Z]) (?=[{IDEOGRAPHS}])"
     r"|[【\[](\w{1,16})[】\]] ?"
 )
-_BRACKET = r"[(（\[【][^()（）\[\]【】]{0,80}[)）\]】]"
-_HAN_ITEM = re.compile(rf"{_BRACKET}|[^\s、，,;；/|。：()（）\[\]【】]+")
-_ALPHABETIC_ITEM = re.compile(rf"(?:{_BRACKET}|(?! and )[^,;|•·、])+")
-_INVERTED_ITEM = re.compile(rf"(?:{_BRACKET}|[^;|•])+")
 _GOES_ON = re.compile(r"/?[^\W\d_]|['’]\d\d$")
-_DATE = re.compile(
-    r"\W{0,3}(?:\d{4}[-./年] ?\d\d?[-./月] ?\d\d?日?|\d\d[-/]\d\d)(?![\d-])(?: \d\d:\d\d)?[\])）]? ?"
-)  # a CMS dates people as it does news
+# A CMS dates people as it does news.
+_DATE = re.compile(r"\W{0,3}(?:\d{4}[-./年] ?\d\d?[-./月] ?\d\d?日?|\d\d[-/]\d\d)(?![\d-])(?: \d\d:\d\d)?[\])）]? ?")
 _FIRST_CLAUSE = re.compile(f"([：:、])? ?([{IDEOGRAPHS}]*)")
 _SHORTEST_SENTENCE = 5  # characters
 _YEAR = re.compile(r"(?<![\d-])(?:19|20)\d\d(?!\d)")
@@ -126,7 +121,7 @@ def _cuts(line: Line, start: int) -> Iterator[tuple[int, bool]]:
         text = " ".join(piece.text.split())
         end = max(line.text.find(text, end), end) + len(text)
         if end > start:
-            yield end, piece.anchor is not None and _target(piece) != _target(following)
+            yield end, piece.anchor is not None and target_of(piece) != target_of(following)
 
 
 def _runs_on(lead: Lead) -> bool:
@@ -160,14 +155,6 @@ def _anchor_of(name: str, line: Line) -> Element | None:
     return next((piece.anchor for piece in line.pieces if part in piece.text and piece.anchor is not None), None)
 
 
-def _target(piece: Piece) -> object:
-    """Two links to one page are one link, as an editor leaves them."""
-    if piece.anchor is None:
-        return None
-    href = piece.anchor.get("href", "")
-    return piece.anchor if len(href) < 2 or href.startswith("javascript") else href
-
-
 def _run_of_names(line: Line, label: str, start: int) -> list[Mention]:
     """Several names in one line, each with the remarks that follow it."""
     if len(line.text) - start < _SHORTEST_RUN or (len(line.pieces) == 1 and not _SEPARATOR.search(line.text)):
@@ -178,7 +165,7 @@ def _run_of_names(line: Line, label: str, start: int) -> list[Mention]:
         return []
     found: list[Mention] = []
     strays = 0
-    for piece in _items(line, opening.end() if opening and field else start):
+    for piece in items_of(line, opening.end() if opening and field else start):
         if mention := _item_mention(piece, line, label):
             found.append(mention)
             continue
@@ -226,45 +213,3 @@ def _is_run(found: list[Mention], strays: int) -> bool:
     if len({bool(IDEOGRAPH.match(mention.name)) for mention in likely}) == len(likely) == 2:
         return False  # a name and its transcription
     return all(mention.anchor is not None for mention in likely) or (strong >= 2 and 3 * strong >= len(likely))
-
-
-def _items(line: Line, start: int) -> Iterator[Piece]:
-    """A link is one item; other text is cut at its separators."""
-    skipped = len(line.text[:start].replace(" ", ""))
-    for target, group in groupby(line.pieces, _target):
-        pieces = list(group)
-        text = line.text if len(pieces) == len(line.pieces) == 1 else _spaced(pieces)
-        while skipped and text:
-            text, skipped = text[1:].lstrip(), skipped - 1
-        whole_link = target is not None and "、" not in text
-        yield from (replace(pieces[0], text=item) for item in ([text] if whole_link else _cut_up(text)) if item)
-
-
-def _spaced(pieces: list[Piece]) -> str:
-    """Names in neighbouring elements are often kept apart only by styling."""
-    parts: list[str] = []
-    for piece in pieces:
-        text = " ".join(piece.text.split())
-        whole = len(text) > 1 and shape_of(split_name(text).name) >= Shape.FAIR and piece.anchor is None
-        parts.append(f"|{text}" if whole and parts else piece.text)
-    return " ".join("".join(parts).split())
-
-
-def _cut_up(text: str) -> list[str]:
-    if not IDEOGRAPH.search(text):
-        pattern = _INVERTED_ITEM if ";" in text else _ALPHABETIC_ITEM
-        return [item.strip().removeprefix("and ") for item in pattern.findall(text)]
-    items: list[str] = []
-    for item in _HAN_ITEM.findall(text):
-        if items and _continues(items[-1], item):
-            items[-1] += f" {item}"
-        else:
-            items.append(item)
-    return items
-
-
-def _continues(before: str, item: str) -> bool:
-    """Whether a space between the two is inside a name: `王 芳`, `山田 太郎`, `Ann Lee`."""
-    if not IDEOGRAPH.match(before):
-        return before[-1].isalpha() and item[0].isalpha() and not IDEOGRAPH.match(item) and len(before) < _BRIEF
-    return " " not in before and len(split_name(f"{before} {item}").name) > len(before)

@@ -1,0 +1,66 @@
+"""A line cut into the items that it enumerates."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import groupby
+
+from extraction.page.name_shapes import IDEOGRAPH, Shape, shape_of
+from extraction.page.names import split_name
+from extraction.page.outline import Line, Piece
+
+_BRACKET = r"[(（\[【][^()（）\[\]【】]{0,80}[)）\]】]"
+_HAN_ITEM = re.compile(rf"{_BRACKET}|[^\s、，,;；/|。：()（）\[\]【】]+")
+_ALPHABETIC_ITEM = re.compile(rf"(?:{_BRACKET}|(?! and )[^,;|•·、])+")
+_INVERTED_ITEM = re.compile(rf"(?:{_BRACKET}|[^;|•])+")
+_LONGEST_NAME = 25
+
+
+def items_of(line: Line, start: int) -> Iterator[Piece]:
+    """A link is one item; other text is cut at its separators."""
+    skipped = len(line.text[:start].replace(" ", ""))
+    for target, group in groupby(line.pieces, target_of):
+        pieces = list(group)
+        text = line.text if len(pieces) == len(line.pieces) == 1 else _spaced(pieces)
+        while skipped and text:
+            text, skipped = text[1:].lstrip(), skipped - 1
+        whole_link = target is not None and "、" not in text
+        yield from (replace(pieces[0], text=item) for item in ([text] if whole_link else _cut_up(text)) if item)
+
+
+def target_of(piece: Piece) -> object:
+    """Two links to one page are one link, as an editor leaves them."""
+    if piece.anchor is None:
+        return None
+    href = piece.anchor.get("href", "")
+    return piece.anchor if len(href) < 2 or href.startswith("javascript") else href
+
+
+def _spaced(pieces: list[Piece]) -> str:
+    """Names in neighbouring elements are often kept apart only by styling."""
+    parts: list[str] = []
+    for piece in pieces:
+        text = " ".join(piece.text.split())
+        whole = len(text) > 1 and shape_of(split_name(text).name) >= Shape.FAIR and piece.anchor is None
+        parts.append(f"|{text}" if whole and parts else piece.text)
+    return " ".join("".join(parts).split())
+
+
+def _cut_up(text: str) -> list[str]:
+    if not IDEOGRAPH.search(text):
+        pattern = _INVERTED_ITEM if ";" in text else _ALPHABETIC_ITEM
+        return [item.strip().removeprefix("and ") for item in pattern.findall(text)]
+    items: list[str] = []
+    for item in _HAN_ITEM.findall(text):
+        if items and _continues(items[-1], item):
+            items[-1] += f" {item}"
+        else:
+            items.append(item)
+    return items
+
+
+def _continues(before: str, item: str) -> bool:
+    """Whether a space between the two is inside a name: `王 芳`, `山田 太郎`, `Ann Lee`."""
+    if not IDEOGRAPH.match(before):
+        return before[-1].isalpha() and item[0].isalpha() and not IDEOGRAPH.match(item) and len(before) < _LONGEST_NAME
+    return " " not in before and len(split_name(f"{before} {item}").name) > len(before)
