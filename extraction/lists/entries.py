@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
 from itertools import pairwise
@@ -14,6 +14,7 @@ from extraction.page.name_shapes import Shape
 from extraction.page.outline import Line
 
 _RECORD_LINES = 20  # a longer record may hold people whom the witness missed, so it must be possible to cut it
+_RECORD_BYTES = 240  # titles and fields come first; what follows them is a curriculum vitae
 _OWN_LIST = 2  # people; one alone may be the contact on a page whose list is its menu
 _NAME_REACH = 2_000  # characters from one name in a line to the next
 
@@ -121,7 +122,7 @@ def _record(lines: list[Line], named: Line, sightings: list[Sighting], headings:
     for text, owners in _by_name(named.text, sightings):
         first, *overflow = _rows(named, abridged(bare(text))) or [Row(named, owners[0].name)]
         parts += [([first], owners), *(([row], ()) for row in overflow)]
-    others = [row for line in lines if line is not named for row in _rows(line, abridged(bare(line.text)))]
+    others = list(_details(line for line in lines if line is not named))
     parts[0][0][:0] = [row for row in others if row.line.number < named.number]
     after = [row for row in others if row.line.number > named.number]
     if parts[-1][1] and len(after) <= _RECORD_LINES:
@@ -129,6 +130,14 @@ def _record(lines: list[Line], named: Line, sightings: list[Sighting], headings:
     else:
         parts += [([row], ()) for row in after]
     return [Entry(tuple(rows), headings, owners) for rows, owners in parts]
+
+
+def _details(lines: Iterable[Line]) -> Iterator[Row]:
+    room = _RECORD_BYTES
+    for line in lines:
+        text = abridged(bare(line.text), with_opening=room > 0)
+        room -= len(text.encode())
+        yield from _rows(line, text)
 
 
 def _by_name(text: str, sightings: Sequence[Sighting]) -> Iterator[tuple[str, tuple[Sighting, ...]]]:

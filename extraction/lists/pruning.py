@@ -8,6 +8,7 @@ from extraction.page.name_shapes import Shape, shape_of
 from extraction.page.names import split_name
 
 _OPENING_BYTES = 160  # of a biography or a heading; enough for the rank and the field that it opens with
+_SHORT_BYTES = 48  # a title, or a name of any shape
 _ROW_CHARACTERS = 400  # a longer line is wrapped, so that it can be cut
 _RUN_CHARACTERS = 120  # of a run of names: thirty in ideographs, which one answer can hold
 _NAME_BYTES = 28  # a line whose clauses are no longer, on average, may be a run of names
@@ -30,14 +31,16 @@ def opening(text: str) -> str:
     return start if start == text or not start[-1].isascii() else start.rpartition(" ")[0] or start
 
 
-def abridged(text: str) -> str:
-    """For a line in someone's record: the opening of prose, and any later clause that begins with a name."""
-    start = opening(text)
-    if start == text or is_enumeration(text):
+def abridged(text: str, with_opening: bool = True) -> str:
+    """For a line in someone's record: its opening, and any later clauses that begin with a name."""
+    if len(text.encode()) <= (_OPENING_BYTES if with_opening else _SHORT_BYTES):
         return text
-    whole = len(clauses(start)) - 1
-    later = [clause for clause in clauses(text)[whole:] if clause not in start and lead_shape(clause) >= Shape.FAIR]
-    return " … ".join([start, *map(opening, later)])
+    parts = clauses(text)
+    names = [clause for clause in parts if lead_shape(clause) >= Shape.FAIR]
+    if len(parts) > 1 and 2 * len(names) >= len(parts) and is_enumeration(text):
+        return text  # in a run of names, the rest may be rare ones
+    start = opening(text) if with_opening else ""
+    return " … ".join(filter(None, [start, *(opening(clause) for clause in names if clause not in start)]))
 
 
 def wrapped(text: str) -> Iterator[str]:

@@ -123,6 +123,12 @@ def test_no_address_number_link_or_menu_is_sent():
     assert read(body, faithful)[1] == ["\n".join(f"{name} | 教授" for name in NAMES[:3])]
 
 
+def test_a_long_record_is_cut_short_but_for_the_names_in_it():
+    career = f"<p>{'长期从事基础研究和人才培养工作，主持项目多项。' * 9}</p>" * 8
+    _, sent = read(cards(NAMES[:4], f"教授</p>{career}<p>{'本组另有一位教师长期在岗工作，' * 9}{NAMES[9]}"), faithful)
+    assert (shown(sent[0]), len(sent[0]) < 4 * 150) == ([*NAMES[:4], NAMES[9]], True)
+
+
 def test_with_no_model_the_witnesss_people_are_kept_with_decisions():
     reading = asyncio.run(read_list(outline(cards(NAMES[:40])), None))
     assert names(reading) == [name for decision in reading.decisions for name in decision.kept] == NAMES[:40]
