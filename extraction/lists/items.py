@@ -60,7 +60,7 @@ def _cut_up(text: str) -> list[str]:
 
 
 def _continues(before: str, item: str) -> bool:
-    """Whether a space between the two is inside a name: `王 芳`, `山田 太郎`, `Ann Lee`."""
+    """Whether a space between the two is inside a name: `王 湛`, `山田 太郎`, `Ann Lee`."""
     if not IDEOGRAPH.match(before):
         return before[-1].isalpha() and item[0].isalpha() and not IDEOGRAPH.match(item) and len(before) < _LONGEST_NAME
     return " " not in before and len(split_name(f"{before} {item}").name) > len(before)

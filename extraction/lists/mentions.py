@@ -37,7 +37,7 @@ _CUTS_TRIED = 4
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Mention:
-    """`before` and `rest` are its own part of the line, and `label` what introduces it, as in `教授：王芳、李明`."""
+    """`before` and `rest` are its own part of the line, and `label` what introduces it, as in `教授：王湛、李澈`."""
 
     name: str
     line: Line
@@ -135,7 +135,7 @@ def _runs_on(lead: Lead) -> bool:
 
 
 def _is_headline(rest: str) -> bool:
-    """After a name, as in `王芳：我的科研之路` and `王芳 教授应邀来我院作报告`."""
+    """After a name, as in `王湛：我的科研之路` and `王湛 教授应邀来我院作报告`."""
     found = _FIRST_CLAUSE.match(rest)
     if not found or len(found[2]) < _SHORTEST_SENTENCE:
         return False

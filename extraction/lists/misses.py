@@ -23,7 +23,7 @@ def missed_gap(witness: Witness, people: Collection[Observation]) -> Gap | None:
     keys = {name_key(person.name) for person in people}
     if entries := [line for line in _unread_entries(witness) if name_key(line.text) not in keys]:
         example = redact(entries[0].text)[:_QUOTED]
-        reason = f'no name was read in {len(entries)} of the list\'s entries, such as "{example}"'
+        reason = f'no name was read in {len(entries)} of the entries, such as "{example}"'
     elif len(spare := _spare_addresses(witness, people)) >= FEWEST:
         reason = f"{len(spare)} personal addresses stand outside everyone's records"
     else:

@@ -102,7 +102,7 @@ def _header(row: Element, cells: dict[int, Element], layout: Layout) -> Header |
     filled = [text for text in texts.values() if text]
     known = sum(label_holds(text) is not None for text in filled)
     declared = all(cell.tag == "th" for cell in cells.values())
-    # In `姓名 | 王芳 | 职称 | 教授` only half the cells are labels.
+    # In `姓名 | 王湛 | 职称 | 教授` only half the cells are labels.
     if len(filled) < 2 or not (declared or 2 * known > len(filled)):
         return None
     return Header(span, tuple(texts.get(index, "") for index in range(max(cells) + 1)))

@@ -69,9 +69,9 @@ class Witness:
         found = [mention for mention in mentions_in(text) if name_key(mention.name) == name_key(name)]
         anchor = next((p.anchor for p in text.pieces if p.anchor is not None and find_name(name, p.text)), None)
         mention = replace(found[0], name=name) if found else Mention(name, text, Shape.FAIR, anchor=anchor)
-        return self._sighting(
-            mention, self._record_around(text) if found and not mention.pieces else range(line, line + 1)
-        )
+        # A name in the middle of a sentence has no record but its line.
+        opens_line = not mention.pieces and bool(found or find_name(name, text.text[: 2 * len(name)]))
+        return self._sighting(mention, self._record_around(text) if opens_line else range(line, line + 1))
 
     def lines_of(self, sighting: Sighting) -> list[Line]:
         """The record, or the person's own part of a line that holds several."""

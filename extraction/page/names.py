@@ -129,7 +129,7 @@ def _split_han(text: str) -> Lead:
 
 
 def _padded_length(tokens: list[str]) -> int:
-    """How many of these words are one name: `王 芳`, `王 小明` and `山田 太郎` are, and `王芳 李明` is not."""
+    """How many of these words are one name: `王 湛`, `王 小明` and `山田 太郎` are, and `王湛 李澈` is not."""
     if singles := len(list(takewhile(lambda token: len(token) == 1, tokens))):
         if singles == 1:
             return 2 if len(tokens) > 1 and len(tokens[1]) == 2 and not _HAN_TITLE.match(tokens[1]) else 1
@@ -166,7 +166,7 @@ def _split_alphabetic(text: str) -> Lead:
 
 
 def _without_nickname(text: str) -> str:
-    """`Xiaofeng (Frank) Wang`, but not `Ann Lee (Chair) Professor`."""
+    """`Ruoxi (Rose) Shen`, but not `Ann Lee (Chair) Professor`."""
     found = _NICKNAME.search(text)
     if not found or is_common_word(text[found.end() :].lstrip(", ").partition(" ")[0]):
         return text
