@@ -163,7 +163,7 @@ def _is_missing(outline: Outline) -> bool:
 
 def _is_colleague(line: Line, heading: Line, name: str, site: SiteKnowledge) -> bool:
     """Whether the line presents someone else in the way that the heading presents this person."""
-    if line.path != heading.path or line is heading or width(line.text) > _HEADING_WIDTH or leads_away(line):
+    if line.path != heading.path or line is heading or width(line.text) > _HEADING_WIDTH:
         return False
     stated = _NAME_FIELD.match(line.text)
     other = clean_name(stated[1] if stated else line.text)

@@ -67,6 +67,12 @@ def test_a_page_that_only_lists_the_person_among_colleagues_is_wrong():
     assert (person.emails, person.empty[Field.EMAIL]) == ((), Empty.PROFILE_WRONG)
 
 
+def test_on_a_shared_page_the_next_colleagues_address_is_not_taken():
+    html = f'<p>{NAMES[1]}</p><div>讲师</div><p><a href="/b">{NAMES[2]}</a></p><div>邮箱：k2@example.edu</div>'
+    person = read([Profile(NAMES[1], URLS[1], lambda: [Page(url=URLS[1], body=html.encode())])])[NAMES[1]].observation
+    assert (person.title, person.emails) == ("讲师", ())
+
+
 def test_once_the_model_agrees_only_spot_checks_are_asked():
     with ModelServer(says(title="教授", research=["声学"])) as server:
         readings = read(site(), server)
