@@ -4,6 +4,7 @@ import asyncio
 import re
 import time
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from typing import Any
 
 from playwright.async_api import Error as BrowserError
@@ -114,7 +115,7 @@ class Explorer:
             await self._press(control)
             if _shows_more(self._lines, seen):
                 return True
-        if not await self._call("scroll"):
+        if not await self._read("scroll"):
             return False
         self._count_press()
         await self._settle()
@@ -123,7 +124,8 @@ class Explorer:
     async def _press(self, control: Control) -> None:
         self._count_press()
         self._relay.pressing = True
-        await self._call("press", control.key)
+        with suppress(BrowserError):  # the press took the document away
+            await self._call("press", control.key)
         await self._settle()
         self._relay.pressing = False
 
@@ -139,7 +141,7 @@ class Explorer:
             await asyncio.sleep(_POLL)
             glance = await self._glance()
             before, now = now, time.monotonic()
-            if (latest := steady(glance["text"])) != text:
+            if (latest := steady(glance["text"])) != text or glance["loading"]:
                 text, changed = latest, now
                 self._lines = frozenset(filter(None, map(str.strip, latest.splitlines())))
             if self._relay.idle_seconds() >= _QUIET:
@@ -162,17 +164,25 @@ class Explorer:
             return {"text": "", "loading": True, "waiting": True}  # between two documents
 
     async def _keep_view(self, heading: str, replace: bool = False) -> None:
-        html = await self._call("html")
+        html = await self._read("html")
         view = View(self._tab.url, html, heading, frozenset(tab.key for tab in await self._tabs(html)))
         self.views[len(self.views) - replace :] = [view]
         if sum(len(view.html) for view in self.views) > _VIEW_CHARACTERS:
             raise Failed(GapKind.LIMIT, f"the page's views together are over {_VIEW_CHARACTERS:,} characters")
 
     async def _tabs(self, html: str | None = None) -> list[Control]:
-        return tabs_in(await self._controls(tab_keys(self._tab.url, html or await self._call("html"))))
+        return tabs_in(await self._controls(tab_keys(self._tab.url, html or await self._read("html"))))
 
     async def _controls(self, tabs: Sequence[str] = ()) -> list[Control]:
-        return [Control(**control) for control in await self._call("controls", list(tabs))]
+        return [Control(**control) for control in await self._read("controls", list(tabs))]
+
+    async def _read(self, function: str, argument: object = None) -> Any:
+        """A page may move on to another document at any moment."""
+        try:
+            return await self._call(function, argument)
+        except BrowserError:
+            await self._settle()
+            return await self._call(function, argument)
 
     async def _call(self, function: str, argument: object = None) -> Any:
         if self._stopped:

@@ -22,8 +22,13 @@
   // On a busy machine the relay hears of a request well after the page has made it.
   let underWay = 0;
   const done = () => underWay--;
-  const { fetch: ask } = window;
-  window.fetch = (...rest) => (underWay++, ask(...rest).finally(done));
+  for (const [owner, name] of [[window, "fetch"], [Response.prototype, "json"], [Response.prototype, "text"]]) {
+    const work = owner[name];
+    owner[name] = function (...rest) {
+      underWay++;
+      return work.apply(owner === window ? window : this, rest).finally(done);
+    };
+  }
   const { send } = XMLHttpRequest.prototype;
   XMLHttpRequest.prototype.send = function (...rest) {
     underWay++;

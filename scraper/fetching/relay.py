@@ -1,7 +1,7 @@
 """The browser has no network of its own. What it asks for is fetched by the client, guarded and paced like any page."""
 
 import asyncio
-import html
+import json
 import time
 from contextlib import suppress
 
@@ -61,7 +61,7 @@ class Relay:
             elif route.request.resource_type == "document" and _has_moved(route.request, response):
                 # A real redirect would pass by the route, and the page's links need its true address.
                 self._arrived = response
-                onward = f'<meta http-equiv="refresh" content="0; url={html.escape(response.url)}">'
+                onward = f"<script>location.replace({json.dumps(response.url.replace('<', '%3C'))})</script>"
                 await route.fulfill(content_type="text/html", body=onward)
             else:
                 headers, body = _passed_on(response, route.request.resource_type)
