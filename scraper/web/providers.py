@@ -43,12 +43,12 @@ def reader_settings(config: Config, form: Mapping[str, str]) -> dict[str, str]:
         return {"FACULTY_MODEL": "", "OPENAI_API_KEY": ""}
     outside = outside_settings() | config.overrides
     usual = PROVIDERS.get(form["provider"], PROVIDERS[OTHER])
-    url = form.get("base_url", "").strip() or usual.url or outside.get("OPENAI_BASE_URL", "").strip()
+    configured = outside.get("OPENAI_BASE_URL", "")
+    url = form.get("base_url", "").strip() or usual.url or (configured if "@" in configured else "")
     model = form.get("model", "").strip() or usual.model
     if not url or not model:
         raise Refused("error.no_model")
-    is_configured = _endpoint(url) == _endpoint(outside.get("OPENAI_BASE_URL", ""))
-    inherited = outside if is_configured else {}
+    inherited = outside if _endpoint(url) == _endpoint(configured) else {}
     key = form.get("key", "").strip() or inherited.get("OPENAI_API_KEY", "")
     if not key and url == usual.url and url.startswith("https:"):
         raise Refused("error.no_key")

@@ -50,6 +50,7 @@ function filterLive(form) {
       const page = new DOMParser().parseFromString(await fetchText(url, request.signal), "text/html");
       one("#results").replaceWith(one("#results", page));
       history.replaceState(null, "", url);
+      one("[name=back]").value = location.pathname + url; // the language switch keeps the filters
     } catch (error) {
       if (error.name !== "AbortError") form.submit();
     }
@@ -75,7 +76,9 @@ function toggleEditor(button) {
 
 function workQueue(queue) {
   const cards = all("article", queue);
-  let current;
+  let current, deciding;
+  document.addEventListener("submit", () => (deciding = true)); // a second key must wait for the next person
+  addEventListener("pageshow", () => (deciding = false));
   function moveTo(index) {
     const card = cards[Math.max(0, Math.min(index, cards.length - 1))];
     card.focus({ preventScroll: true });
@@ -100,7 +103,7 @@ function workQueue(queue) {
     const key = event.shiftKey ? event.key.toUpperCase() : event.key.toLowerCase();
     if (key === "j" || key === "k") return moveTo(index + (key === "j" ? 1 : -1));
     const control = all("[data-key]", event.shiftKey ? one("#bulk") : current).find((each) => each.dataset.key === key);
-    if (control && !event.repeat) {
+    if (control && !event.repeat && !deciding) {
       event.preventDefault();
       control.click();
     }

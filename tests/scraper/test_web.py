@@ -1,0 +1,291 @@
+"""The page through Flask's client, on a real database."""
+
+import csv
+import io
+import json
+import socket
+from pathlib import Path
+
+import pytest
+from openpyxl import load_workbook
+from parsel import Selector
+
+from extraction.gaps import Gap, GapKind
+from extraction.records import Action, Decision, Evidence, Field, Hold, HoldKind, Observation, PageKind, ReaderName
+from scraper.config import Config
+from scraper.web.app import create_app
+from scraper.web.crawls import Crawls
+from storage.runs import Alert, Flag, FlagKind, Run, State, add_run, move
+from storage.store import Store, now
+from storage.tasks import Task, add_tasks, save_reading
+
+SOURCE = "https://cs.example.edu/people"
+VIEWS = ("/", "/mentors", "/review", "/runs", "/releases", "/add", "/explain?name=x")
+NO_CONTACT = Hold(kind=HoldKind.NO_CONTACT, field=Field.EMAIL, reason="asks for no mail", quote="请勿联系")
+
+
+def seen(name, login, **fields):
+    email = f"{login}@example.edu"
+    evidence = {Field.EMAIL: Evidence(url=SOURCE, quote=f"邮箱：{login}#example.edu")}
+    usual = {"title": "教授", "emails": (email,), "research": ("密码学",), "evidence": evidence}
+    return Observation(kind=PageKind.LIST, url=SOURCE, name=name, **usual | fields)
+
+
+JIANG, SHEN = seen("江知遥", "jiang"), seen("沈望舒", "shen", title="副教授", research=())
+HELD = seen("陆清和", "lu", holds=(NO_CONTACT,))
+
+
+def crawled(*people, decisions=(), source=SOURCE, **outcome) -> str:
+    with Store(Path("faculty.db"), create=True) as store:
+        run = add_run(store, Run(source=source, job="job"))
+        (task,) = add_tasks(store, run.id, [Task(kind=PageKind.LIST, url=source)])
+        save_reading(store, run.id, task, people, decisions)
+        move(store, run, State.RUNNING)
+        move(store, run, State.WAITING_APPROVAL, finished=now(), **outcome)
+    return run.id
+
+
+class Visitor:
+    def __init__(self, client):
+        self.client = client
+
+    def get(self, path, status=200, **headers) -> Selector:
+        response = self.client.get(path, headers=headers)
+        assert response.status_code == status, response.text
+        return Selector(response.text)
+
+    def send(self, path, **form):
+        return self.client.post(path, data=form, headers={"Origin": "http://localhost"}, follow_redirects=True)
+
+    def post(self, path, status=200, **form) -> str:
+        """What the next page says first."""
+        response = self.send(path, **form)
+        assert response.status_code == status, response.text
+        return text(Selector(response.text).css("main > .notice"))
+
+    def names(self, query="") -> list[str]:
+        return self.get(f"/mentors?{query}").css("a.name::text").getall()
+
+    def person(self, name) -> tuple[str, str]:
+        path = self.get("/mentors?everyone=on").xpath("//a[text()=$name]/@href", name=name).get()
+        return path, self.get(path).css("[name=person]::attr(value)").get()
+
+    def approve(self, run, **accepted) -> str:
+        content = self.get(f"/runs/{run}").css("[name=content]::attr(value)").get()
+        return self.post(f"/runs/{run}/approve", content=content, **accepted)
+
+
+def text(found) -> str:
+    return " ".join("".join(found.xpath("string()").getall()).split())
+
+
+@pytest.fixture
+def web(faculty):
+    config = Config.load({"FACULTY_REVIEWER": "tester"})
+    return Visitor(create_app(config, Crawls(config)).test_client())
+
+
+@pytest.mark.parametrize("language", ["en", "zh"])
+def test_every_view_works_with_no_database_and_makes_none(web, faculty, language):
+    for path in VIEWS:
+        assert web.get(path, **{"Accept-Language": language}).css("html::attr(lang)").get().startswith(language)
+    web.get("/runs/abc", 404)
+    web.get("/people/abc", 404)
+    assert web.post("/stop", 400) == "Nothing has been crawled yet. Start a crawl first."
+    assert list(faculty.folder.iterdir()) == []
+
+
+@pytest.mark.parametrize("host", ["example.edu", "localhost.example.edu", "127.0.0.1.example.edu:8765"])
+def test_a_foreign_host_is_refused(web, host):
+    crawled(JIANG)
+    for path in ("/mentors", "/static/page.js"):
+        assert text(web.get(path, 403, Host=host)).startswith("Refused")
+
+
+@pytest.mark.parametrize("origin", [None, "null", "https://example.edu", "http://localhost:1"])
+def test_a_post_from_elsewhere_does_nothing(web, faculty, origin):
+    run = crawled(JIANG)
+    assert web.client.post(f"/runs/{run}/reject", headers={"Origin": origin} if origin else {}).status_code == 403
+    assert faculty.states()[-1] == "WAITING_APPROVAL"
+
+
+def test_page_text_stays_text_and_only_web_addresses_are_links(web):
+    markup, script = '"><script>alert(1)</script>', "javascript:alert(1)"
+    evidence = {field: Evidence(url=script, quote=markup) for field in Field}
+    hold = Hold(kind=HoldKind.CONFLICT, field=Field.TITLE, reason=markup, quote=f"{markup}!")
+    person = seen(markup, "x", title=markup, research=(markup,), profile_url=script, evidence=evidence, holds=(hold,))
+    decision = Decision(chunk="1", action=Action.DROP, reason=markup, reader=ReaderName.MODEL, dropped=(markup,))
+    run = crawled(person, decisions=[decision], gaps=(Gap(kind=GapKind.BLOCKED, url=script, reason=markup),))
+    for path in ("/mentors?everyone=on", f"/explain?name={markup}", "/review", f"/runs/{run}", web.person(markup)[0]):
+        page = web.get(path)
+        assert markup in text(page.css("main"))
+        assert page.css("script::attr(src)").getall() == ["/static/page.js"] and len(page.css("script")) == 1
+        assert not page.css("[href^=javascript]")
+    assert web.client.get("/").headers["Content-Security-Policy"].startswith("default-src 'none'; script-src 'self';")
+
+
+def test_the_switch_overrides_the_browsers_language_and_stays_on_our_site(web):
+    assert text(web.get("/mentors", **{"Accept-Language": "fr, zh-TW;q=0.8, en;q=0.5"}).css("h1")) == "导师"
+    form = {"language": "en", "back": "//example.edu/"}
+    answer = web.client.post("/language", data=form, headers={"Origin": "http://localhost"})
+    assert answer.location == "http://localhost/example.edu/"
+    assert text(web.get("/mentors", **{"Accept-Language": "zh"}).css("h1")) == "Mentors"
+
+
+def test_filters_say_whom_they_left_out(web):
+    crawled(JIANG, SHEN, HELD)
+    assert web.names() == ["江知遥", "沈望舒"]
+    assert web.names("titles=教授") == web.names("search=JIANG") == ["江知遥"]
+    assert web.names("everyone=on&research=无，密码") == ["江知遥", "陆清和"]
+    page = web.get("/mentors?research=密码")
+    assert text(page.css(".toolbar p")) == "1 mentor 1 more held for review"
+    assert text(page.css("#results .notice")).startswith("The “Research” filter left out 1 more")
+    web.get("/mentors?new_since=soon", 400)
+
+
+def test_the_table_is_paged_and_a_download_is_not(web):
+    crawled(*(seen(f"江{chr(0x4E00 + number)}", f"u{number}") for number in range(60)))
+    assert [len(web.names(f"page={page}")) for page in (1, 2, 99, "x")] == [50, 10, 10, 50]
+    assert len(web.send("/mentors.jsonl?page=2").text.splitlines()) == 60
+
+
+def test_a_download_is_the_selection_and_can_be_imported(web, faculty):
+    crawled(JIANG, SHEN, HELD)
+    assert json.loads(web.send("/mentors.jsonl?titles=副教授").text)["name"] == "沈望舒"
+    sheet = load_workbook(io.BytesIO(web.send("/mentors.xlsx").data)).active
+    assert [cell.value for cell in sheet["A"]] == ["name", "江知遥", "沈望舒"]
+    body = web.send("/mentors.csv").data
+    faculty("export", "same.csv")
+    assert body == Path("same.csv").read_bytes()
+    Path("edited.csv").write_bytes(web.send("/mentors.csv?search=shen").data.replace(b"shen@", b"sws@"))
+    assert faculty("review", "import", "edited.csv").startswith("1 corrected")
+    assert web.names("search=sws@") == ["沈望舒"]
+
+
+def test_the_table_follows_later_crawls_and_the_terminal(web, faculty):
+    crawled(JIANG, HELD)
+    assert web.names() == ["江知遥"]
+    faculty("review", "accept", "陆清和")
+    assert web.names() == ["江知遥", "陆清和"]
+    crawled(SHEN, HELD)
+    assert sorted(web.names()) == ["沈望舒", "陆清和"]
+
+
+def test_the_queue_marks_values_and_decides_in_bulk(web, faculty):
+    crawled(JIANG, HELD, seen("顾砚", "gu", holds=(NO_CONTACT,)))
+    page = web.get("/review")
+    assert page.css("article")[0].css(".doubted mark::text").getall() == ["lu", "example.edu"]
+    both = page.css("[form=bulk]::attr(value)").getall()
+    assert web.post("/review?at=0", verdict="reject") == "Tick at least one person first."
+    assert web.post("/review?at=0", verdict="reject", person=both) == "Rejected 2 people."
+    assert [(event["approver"], event["side_effects"]) for event in faculty.events("review")] == [
+        ("tester", ["reject"])
+    ] * 2
+    undo = web.get(web.get("/review").css("#rejected a::attr(href)").get()).css("[name=person]::attr(value)").get()
+    assert web.post("/review", verdict="accept", person=undo) == "Accepted 陆清和."
+    assert faculty.names() == ["江知遥", "陆清和"]
+
+
+def test_nothing_is_decided_on_evidence_that_was_not_shown(web, faculty):
+    link = {"profile_url": f"{SOURCE}/lu", "holds": (NO_CONTACT,)}
+    crawled(seen("陆清和", "lu", **link))
+    _, version = web.person("陆清和")
+    crawled(seen("陆清和", "lu", title="讲师", **link))
+    assert web.post("/review", 400, verdict="accept", person=version).startswith("This changed after you opened")
+    assert faculty.events("review") == []
+
+
+def test_anyone_can_be_corrected_or_added(web, faculty):
+    crawled(JIANG)
+    path, version = web.person("江知遥")
+    refused = Selector(web.send(path, person=version, email="nonsense").text)
+    assert text(refused.css(".bad strong")) == "Give one email address, such as name@example.edu."
+    assert refused.css("[name=email]::attr(value)").get() == "nonsense"
+    assert web.post(path, person=version, name="江知遥", title="教授", email="j@example.edu") == "Saved 江知遥."
+    assert "Edited Email tester" in text(web.get(path).css(".columns"))
+    assert web.post("/add", 400, name=" ", source=SOURCE).startswith("The name can't be empty.")
+    assert web.post("/add", name="顾砚", role="faculty", supervises="", source=SOURCE) == "Added 顾砚."
+    assert [(p["name"], p["email"]) for p in faculty.people()] == [("江知遥", "j@example.edu"), ("顾砚", None)]
+
+
+def test_a_run_shows_its_roll_call_changes_alerts_and_tree(web):
+    crawled(JIANG, SHEN)
+    steps = {"1": Action.SPLIT, "1.1": Action.KEEP, "1.2": Action.FALL_BACK, "2": Action.DROP}
+    decisions = [Decision(chunk=c, action=a, reason="why", reader=ReaderName.MODEL) for c, a in steps.items()]
+    alert = Alert(message="10 of 20 failed", due="2000-01-01")
+    page = web.get(
+        f"/runs/{crawled(seen('江知遥', 'jiang', title='讲师'), HELD, decisions=decisions, alerts=(alert,))}"
+    )
+    assert text(page.css("h1 .tag")) == "Done"
+    assert page.css(".figures dd::text").getall() == ["1", "0", "1", "0", "0"]
+    assert page.css(".tree > ul > li > .chunk summary strong::text").getall() == ["Split", "Drop"]
+    assert page.css(".tree li li summary strong::text").getall() == ["Keep", "Fall back on rules"]
+    for words in ("New 1 陆清和", "Gone 1 沈望舒", "江知遥 Title 教授 → 讲师", "Overdue"):
+        assert words in text(page.css("main"))
+
+
+def test_approval_needs_holds_decided_and_gaps_and_flags_accepted(web, faculty):
+    gap, flag = Gap(kind=GapKind.ROBOTS, url=SOURCE, reason="no"), Flag(kind=FlagKind.SHRANK, url=SOURCE, reason="less")
+    run = crawled(JIANG, HELD, gaps=(gap,), flags=(flag,))
+    assert "请在浏览器中按 Ctrl-S" in text(web.get(f"/runs/{run}", **{"Accept-Language": "zh"}))
+    assert "still held" in web.approve(run, accept_gaps="on", accept_flags="on")
+    before = web.get(f"/runs/{run}").css("[name=content]::attr(value)").get()
+    faculty("review", "accept", "--all")
+    web.post(f"/runs/{run}/approve", 400, content=before, accept_gaps="on", accept_flags="on")
+    assert "has gaps" in web.approve(run, accept_flags="on")
+    assert "is flagged" in web.approve(run, accept_gaps="on")
+    assert faculty.states()[-1] == "WAITING_APPROVAL"
+    assert web.approve(run, accept_gaps="on", accept_flags="on") == "Approved. It can now be published."
+    assert faculty.states()[-1] == "APPROVED"
+
+
+def test_clean_runs_are_approved_together_and_a_rejected_one_is_ignored(web):
+    crawled(JIANG)
+    other = crawled(SHEN, HELD, source="https://math.example.edu/")
+    assert web.post("/runs/approve").startswith("Approved: 1.")
+    web.post(f"/runs/{other}/reject", reason="wrong list")
+    assert web.get("/runs").css("td .tag::text").getall() == ["Rejected", "Approved"]
+    assert web.names() == ["江知遥"]
+
+
+def test_publish_and_roll_back(web, faculty):
+    def published():
+        return [row["name"] for row in csv.DictReader(Path("out.csv").read_text("utf-8-sig").splitlines())]
+
+    first = crawled(JIANG)
+    assert web.post("/releases/publish", 400, file="out.csv").startswith("No run is approved")
+    web.approve(first)
+    assert web.post("/releases/publish", file="out.csv") == "Published release 1, with 1 mentor."
+    assert web.post("/releases/publish", file="out.csv") == "Nothing to do: the file already holds release 1."
+    assert web.post("/releases/rollback", 400, file="out.csv").startswith("There is no earlier release")
+    assert web.post(f"/runs/{first}/reject", 400).startswith("The run is published.")
+    web.approve(crawled(JIANG, SHEN))
+    web.post("/releases/publish", file="out.csv")
+    assert published() == ["江知遥", "沈望舒"]
+    Path("out.csv").write_text("edited")
+    assert web.post("/releases/rollback", 400, file="out.csv").startswith("The file was edited after its release.")
+    assert web.post("/releases/rollback", file="out.csv", force="on") == "Restored release 1, and verified its hash."
+    assert published() == ["江知遥"]
+    assert web.get("/releases").css("td .tag::text").getall() == ["Rolled back", "Current"]
+
+
+def test_the_page_names_only_files_in_the_working_folder(web, faculty, monkeypatch):
+    web.approve(crawled(JIANG))
+    (inner := faculty.folder / "inner").mkdir()
+    monkeypatch.chdir(inner)
+    for name in ("../out.csv", "..\\out.csv", str(faculty.folder / "out.csv"), "C:out.csv", ".out.csv", "NUL.csv", ""):
+        for action in ("publish", "rollback"):
+            assert web.post(f"/releases/{action}", 400, file=name).startswith("Give a plain file name")
+    assert web.post("/releases/publish", 400, file="out.py").startswith("End the file's name with")
+    assert list(faculty.folder.rglob("*out*")) == []
+
+
+def test_a_broken_database_is_explained(web):
+    Path("faculty.db").write_text("not a database" * 100)
+    assert text(web.get("/mentors", 503, **{"Accept-Language": "zh"}).css(".bad strong")).startswith("数据库已损坏")
+
+
+def test_a_taken_port_is_named(faculty):
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        port = taken.getsockname()[1]
+        assert f"Port {port} is taken" in faculty("serve", "--port", port, "--no-open", status=1)

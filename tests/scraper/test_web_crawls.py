@@ -1,0 +1,148 @@
+"""Crawls that the page starts, each a real process."""
+
+import io
+import threading
+from pathlib import Path
+
+import pytest
+from parsel import Selector
+
+from scraper.config import Config
+from scraper.web.app import create_app
+from scraper.web.crawls import Crawls
+from scraper.web.providers import reader_settings
+from tests.model_server import ModelServer, error
+from tests.product import NAMES, faithful, list_page, path_of, profile_page, wait_until
+from tests.site_server import Served
+
+KEY = "sk-pasted-secret"
+SETTINGS = {"DOWNLOAD_DELAY": "0", "RETRY_TIMES": "0", "FACULTY_BROWSER": "off"}
+
+
+class Page:
+    def __init__(self, crawls, client):
+        self.crawls, self.client = crawls, client
+
+    def post(self, path, **form):
+        return self.client.post(path, data=form, headers={"Origin": "http://localhost"})
+
+    def crawl(self, path="/", **form) -> str:
+        """Start a crawl, and return what the page says once it has ended."""
+        assert (answer := self.post(path, **form)).status_code == 303, answer.text
+        return self.ended()
+
+    def ended(self) -> str:
+        wait_until(lambda: not self.crawls.busy)
+        return self.progress().xpath("normalize-space()").get()
+
+    def progress(self) -> Selector:
+        return Selector(self.client.get("/progress").text)
+
+    def link(self, text) -> str:
+        return self.progress().xpath("//a[text()=$text]/@href", text=text).get()
+
+
+@pytest.fixture
+def page(faculty):
+    config = Config.load(SETTINGS)
+    with Crawls(config) as crawls:
+        yield Page(crawls, create_app(config, crawls).test_client())
+
+
+def test_a_refused_key_pauses_and_a_good_one_resumes_and_neither_is_kept(page, faculty, site):
+    def vet(request):
+        sent = {name.lower(): value for name, value in request.headers.items()}["authorization"]
+        return None if sent == f"Bearer {KEY}" else error(401, f"Incorrect API key: {sent}")
+
+    Path("scraper").mkdir()
+    Path("scraper/__init__.py").write_text("raise SystemExit('the wrong package')")
+    with ModelServer(faithful, vet) as model:
+        reader = {"provider": "other", "base_url": model.url, "model": "test"}
+        said = page.crawl(urls=site.url("/people.html"), school="数学学院", key=f"{KEY}-old", **reader)
+        assert "The provider refused the key." in said
+        form = page.client.get(page.link("Resume")).text
+        assert Selector(form).css("[name=base_url]::attr(value)").get() == model.url
+        model.requests.clear()
+        said += page.crawl(page.link("Resume"), key=KEY, **reader)
+    assert "The crawl is done" in said and f"{len(model.requests)} call" in said.partition("is done")[2]
+    assert faculty.states() == ["QUEUED", "RUNNING", "PAUSED", "RUNNING", "WAITING_APPROVAL"]
+    assert [(person["name"], person["school"]) for person in faculty.people()] == [(n, "数学学院") for n in NAMES[:6]]
+    assert path_of(NAMES[0]) not in site.paths  # the run's own setting, profiles off, held when it resumed
+    assert KEY not in said + form + page.client.get("/").text
+    assert not any(KEY.encode() in file.read_bytes() for file in faculty.folder.rglob("*") if file.is_file())
+
+
+def test_a_crawl_from_the_terminal_is_watched_stopped_and_resumed(page, faculty, site):
+    go_on = threading.Event()
+    site.pages[path_of(NAMES[0])] = lambda _: go_on.wait(60) and profile_page(NAMES[0])
+    with faculty.start("crawl", site.url("/people.html"), "--no-export", "-s", "DOWNLOAD_DELAY=0") as process:
+        try:
+            wait_until(lambda: path_of(NAMES[0]) in site.paths)
+            assert page.progress().css("[data-working] progress::attr(max)").get() == "7"
+            page.post("/stop")
+            wait_until(lambda: page.link("Resume"), 30)
+        finally:
+            go_on.set()
+            process.communicate()
+    assert "It was stopped." in page.ended()
+    again = page.link("Resume")
+    page.post(again)
+    assert "already running" in page.post(again).text
+    assert "7 of 7 pages" in page.ended()
+    assert faculty.states() == ["QUEUED", "RUNNING", "PAUSED", "RUNNING", "WAITING_APPROVAL"]
+
+
+def test_gaps_are_retried_or_filled_with_a_saved_page(page, faculty, site):
+    site.pages["/people.html"] = Served("busy", 503)
+    assert "The site could not be reached" in page.crawl(urls=site.url("/people.html"))
+    site.pages["/people.html"] = Served("keep out", 403)
+    assert "The site turns programs away" in page.crawl(page.link("Retry the gaps"))
+    saved = (io.BytesIO(list_page(NAMES[:6]).encode()), "师资.html")
+    assert "The crawl is done" in page.crawl(page.link("Use a saved page"), saved=saved)
+    assert faculty.names() == NAMES[:6]
+
+
+def test_a_crawl_that_cannot_start_says_why(page, faculty, site):
+    said = page.crawl(urls=site.url("/people.html"), saved=(io.BytesIO(b""), "empty.html"))
+    assert "Error: page.html is empty." in said
+    assert not Path("faculty.db").exists()
+
+
+@pytest.mark.parametrize(
+    ("form", "headline"),
+    [
+        ({"urls": " "}, "Paste the address"),
+        ({"urls": "the computer department"}, "No web address was found."),
+        ({"urls": "htp://127.0.0.1/"}, "One of the lines is not a web address."),
+        ({"model": ""}, "Give both the base URL and the model's name"),
+        ({"key": f"{KEY}，"}, "The key has a stray character."),
+        ({"base_url": "nowhere"}, "The base URL must be"),
+        ({"budget": "-1"}, "A setting has a value"),
+    ],
+)
+def test_a_bad_form_comes_back_without_its_key(page, site, form, headline):
+    sent = {"urls": site.url(), "provider": "other", "base_url": site.url("/v1"), "model": "m", "key": KEY} | form
+    answer = page.post("/", **sent)
+    assert Selector(answer.text).css(".bad strong::text").get().startswith(headline)
+    assert Selector(answer.text).css("textarea::text").get() == sent["urls"]
+    assert KEY not in answer.text and not page.crawls.busy
+
+
+def test_a_configured_key_goes_only_to_its_own_endpoint(faculty):
+    Path(".env").write_text("OPENAI_API_KEY=configured\nOPENAI_BASE_URL=https://a.example.edu/v1")
+
+    def key_for(url, pasted=""):
+        form = {"provider": "other", "model": "m", "base_url": url, "key": pasted}
+        return reader_settings(Config.load(), form)["OPENAI_API_KEY"]
+
+    assert key_for("https://a.example.edu/v1/") == "configured"
+    assert key_for("https://a.example.edu/v1", "pasted") == "pasted"
+    assert key_for("https://b.example.edu/v1") == key_for("http://a.example.edu/v1") == ""
+
+
+def test_a_crawl_does_not_inherit_the_key_of_another_endpoint(page, site, monkeypatch):
+    Path(".env").write_text(f"OPENAI_API_KEY={KEY}\nOPENAI_BASE_URL={site.url('/v1')}")
+    monkeypatch.setenv("OPENAI_API_KEY", KEY)
+    with ModelServer(faithful) as model:
+        page.crawl(urls=site.url("/people.html"), provider="ollama", base_url=model.url)
+    assert model.requests and KEY not in str(model.requests)
