@@ -4,6 +4,7 @@ import re
 from functools import cache
 
 from extraction.lists.roles import role_in, says_only_staff
+from extraction.page.layout import is_only_child
 from extraction.page.name_shapes import IDEOGRAPH
 from extraction.page.outline import Line
 from extraction.page.text import fold
@@ -46,7 +47,7 @@ def is_other_topic(text: str) -> bool:
 def has_heading_tag(line: Line) -> bool:
     parent = line.element.getparent()
     return line.element.tag in _HEADING_TAGS or (
-        parent is not None and parent.tag in _HEADING_TAGS and len(parent) == 1
+        parent is not None and parent.tag in _HEADING_TAGS and is_only_child(line.element)
     )
 
 

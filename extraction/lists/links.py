@@ -47,7 +47,7 @@ def _clickables(mention: Mention, record: range, layout: Layout) -> Iterator[Ele
     if mention.pieces:
         yield from [start] if start is not mention.line.element else []
         return
-    around = [each for each in _with_wrappers(start) if _is_within(each, record, layout)]
+    around = [each for each in _and_ancestors(start) if _is_within(each, record, layout)]
     yield from (element for element in around if element.tag != "a" or layout.span(element) == record)
     inside = list(islice(around[-1].iter(), _MOST_ELEMENTS)) if around else []
     inside += [piece.anchor for number in record for piece in layout.lines[number].pieces if piece.anchor is not None]
@@ -60,7 +60,7 @@ def _clickables(mention: Mention, record: range, layout: Layout) -> Iterator[Ele
     yield from _photos_above(around[-1], layout) if around else ()
 
 
-def _with_wrappers(element: Element) -> list[Element]:
+def _and_ancestors(element: Element) -> list[Element]:
     return [element, *islice(element.iterancestors(), _MOST_WRAPPERS)]
 
 
@@ -95,12 +95,12 @@ def _is_photo(link: Element, mention: Mention, layout: Layout) -> bool:
         return False
     earlier = (
         each
-        for element in _with_wrappers(link)
+        for element in _and_ancestors(link)
         for each in islice(element.itersiblings(preceding=True), _MOST_WRAPPERS)
     )
     name = mention.line.pieces[0].element
     return not any(mention.line.number in layout.span(each) for each in earlier) and not (
-        name is mention.line.element and name in _with_wrappers(link) and (name.text or "").strip()
+        name is mention.line.element and name in _and_ancestors(link) and (name.text or "").strip()
     )
 
 

@@ -7,6 +7,7 @@ from itertools import islice
 from typing import NamedTuple
 from urllib.parse import urlsplit
 
+from extraction.page.layout import with_wrappers
 from extraction.page.outline import Element, Outline
 from extraction.page.text import plain, squeeze
 from extraction.page.urls import link_url, web_url, without_fragment
@@ -75,16 +76,6 @@ def _around(element: Element) -> list[Element]:
     return list(islice(element.iterancestors(), _LEVELS))
 
 
-def _item(element: Element) -> Element:
-    """The link with the wrappers that hold nothing else."""
-    for parent in _around(element):
-        alone = element.getprevious() is None and element.getnext() is None
-        if not alone or f"{parent.text or ''}{element.tail or ''}".strip(" \n\t\r[]"):
-            break
-        element = parent
-    return element
-
-
 def _worded(links: list[_Link]) -> Iterator[_Link]:
     return (link for link in links if _says_next(link) and not _is_at_end(link.element))
 
@@ -106,7 +97,8 @@ def _says_next(link: _Link) -> bool:
 def _is_at_end(element: Element) -> bool:
     """The link is switched off, or its pager says "3/3"."""
     if any(
-        "disabled" in each.get("class", "").lower() or "disabled" in each.attrib for each in (element, _item(element))
+        "disabled" in each.get("class", "").lower() or "disabled" in each.attrib
+        for each in (element, with_wrappers(element))
     ):
         return True
     texts = (text for each in _around(element) if len(text := _text(each)) < _LONGEST_PAGER)
@@ -119,7 +111,7 @@ def _numbered(links: list[_Link], outline: Outline) -> Iterator[_Link]:
     rows: dict[Element | None, dict[int, _Link]] = defaultdict(dict)
     for link in links:
         if number := _NUMBER.fullmatch(link.text):
-            rows[_item(link.element).getparent()].setdefault(int(number[1]), link)
+            rows[with_wrappers(link.element).getparent()].setdefault(int(number[1]), link)
     for row, numbered in rows.items():
         current = None if row is None else _current(row, numbered, outline)
         if current is not None and current + 1 in numbered:
@@ -141,13 +133,19 @@ def _current(row: Element, numbered: dict[int, _Link], outline: Outline) -> int 
 
 
 def _is_marked(element: Element) -> bool:
-    return any(each.get("aria-current") or _CURRENT.search(each.get("class", "")) for each in (element, _item(element)))
+    return any(
+        each.get("aria-current") or _CURRENT.search(each.get("class", "")) for each in (element, with_wrappers(element))
+    )
 
 
 def _arrows(links: list[_Link]) -> Iterator[_Link]:
     """A bare arrow or icon also means "more" and "next slide", so it needs a page number in its address."""
     paged = [link for link in links if link.url and _NUMBERED_URL.search(link.url)]
-    icons = [link for link in paged if not link.text and _NEXT_CLASS.search(_names(link.element, _item(link.element)))]
+    icons = [
+        link
+        for link in paged
+        if not link.text and _NEXT_CLASS.search(_names(link.element, with_wrappers(link.element)))
+    ]
     for found in [icons, *([link for link in paged if link.text == arrow] for arrow in _ARROWS)]:
         # One in every card leads to that card's page. Beside numbers, which gave no next page, it leads to an end.
         if len({link.url for link in found}) == 1 and not _is_at_end(found[0].element) and not _has_numbers(found[0]):
@@ -156,7 +154,7 @@ def _arrows(links: list[_Link]) -> Iterator[_Link]:
 
 
 def _has_numbers(link: _Link) -> bool:
-    row = _item(link.element).getparent()
+    row = with_wrappers(link.element).getparent()
     return row is not None and sum(bool(_NUMBER.fullmatch(_text(each))) for each in islice(row, _MOST_TEXTS)) > 1
 
 

@@ -5,7 +5,7 @@ from collections.abc import Collection
 from dataclasses import dataclass
 
 from extraction.lists.captions import is_unit, names_people
-from extraction.page.layout import Layout, leads_away
+from extraction.page.layout import Layout, leads_away, with_wrappers
 from extraction.page.outline import Element, Outline
 from extraction.page.text import plain
 
@@ -34,18 +34,12 @@ def tab_strips(outline: Outline, layout: Layout, taken: Collection[int]) -> list
         for piece in () if line.number in taken or len(line.pieces) > _MOST_TABS else line.pieces:
             text = piece.text.strip()
             if len(text) <= _LONGEST_TAB and (names_people(text) or is_unit(text)) and not leads_away(piece, outline):
-                counts[_item(piece.element).getparent()] += 1
+                counts[with_wrappers(piece.element).getparent()] += 1
     strips = [
         strip for strip, count in counts.items() if count > 1 and strip is not None and _is_strip(strip, layout, taken)
     ]
     by_id = {element.get("id", ""): element for element in outline.root.iterfind(".//*[@id]")} if strips else {}
-    return [_tabs(strip, layout, by_id) for strip in strips]
-
-
-def _item(element: Element) -> Element:
-    while (parent := element.getparent()) is not None and len(parent) == 1 and not (parent.text or "").strip():
-        element = parent
-    return element
+    return [_tabs(strip, layout, by_id) for strip in strips[:_MOST_TABS]]
 
 
 def _items(strip: Element, layout: Layout) -> list[Element]:

@@ -1,10 +1,13 @@
 """Where the lines of an outline stand in its tree."""
 
 import re
+from functools import cached_property
+from itertools import accumulate, islice
 
 from extraction.page.outline import Element, Line, Outline, Piece
 from extraction.page.urls import link_url, without_fragment
 
+_MOST_WRAPPERS = 4
 _VARYING_CLASS = re.compile(r"\d+|\b(?:odd|even|first|last|active|on|current|clearfix)\b|\s")
 
 
@@ -19,6 +22,14 @@ class Layout:
 
     def span(self, element: Element) -> range:
         return range(self._first[element], self._last[element] + 1) if element in self._first else range(0)
+
+    def linked_lines(self, span: range) -> int:
+        """How many of these lines are mostly links."""
+        return self._linked_before[span.stop] - self._linked_before[span.start]
+
+    @cached_property
+    def _linked_before(self) -> list[int]:
+        return list(accumulate((linked_share(line) > 0.5 for line in self.lines), initial=0))
 
     def place(self, element: Element | None) -> int:
         """The element's index among its siblings."""
@@ -40,9 +51,23 @@ def style_of(element: Element | None) -> str:
     return "" if element is None else f"{element.tag}.{_VARYING_CLASS.sub('', element.get('class', ''))}"
 
 
+def is_only_child(element: Element) -> bool:
+    """Without `len(parent)`, which walks all the children."""
+    return element.getprevious() is None and element.getnext() is None
+
+
+def with_wrappers(element: Element) -> Element:
+    """The outermost element that holds nothing but this one, such as the item of a link in a strip of links."""
+    for parent in islice(element.iterancestors(), _MOST_WRAPPERS):
+        if not is_only_child(element) or f"{parent.text or ''}{element.tail or ''}".strip(" \n\t\r[]"):
+            break
+        element = parent
+    return element
+
+
 def linked_share(line: Line) -> float:
-    letters = [(sum(map(str.isalnum, piece.text)), piece.anchor is not None) for piece in line.pieces]
-    return sum(count for count, linked in letters if linked) / max(sum(count for count, _ in letters), 1)
+    linked = sum(len(piece.text.strip()) for piece in line.pieces if piece.anchor is not None)
+    return linked / sum(len(piece.text.strip()) for piece in line.pieces) if linked else 0
 
 
 def leads_away(piece: Piece, outline: Outline) -> bool:

@@ -2,9 +2,8 @@
 
 import re
 from functools import cache
-from itertools import pairwise
 
-from extraction.page.layout import Layout, linked_share
+from extraction.page.layout import Layout
 from extraction.page.outline import Element, Line, Outline
 from extraction.page.text import fold
 from extraction.page.vocabulary import word_set
@@ -25,14 +24,17 @@ def menu_lines(outline: Outline) -> frozenset[int]:
 
 def navigation_lines(layout: Layout) -> frozenset[int]:
     """Lists whose entries read Home, About, News and the like, with all that drops down from them."""
-    entries: dict[Element, set[str]] = {}
+    entries: dict[Element, dict[str, int]] = {}
     for line in layout.lines:
         if (word := _usual_word(line)) and (menu := _list_of(line, layout)) is not None:
-            entries.setdefault(menu, set()).add(word)
-    menus = (
-        menu for menu, used in entries.items() if len(used) >= _FEWEST_ENTRIES and _is_menu(menu, len(used), layout)
-    )
-    return frozenset(number for menu in menus for number in layout.span(menu))
+            entries.setdefault(menu, {})[word] = line.number
+    numbers: set[int] = set()
+    for menu, used in entries.items():
+        if len(used) >= _FEWEST_ENTRIES and _is_menu(menu, len(used), layout):
+            span = layout.span(menu)
+            left_open = span.stop == len(layout.lines)  # then its last entry holds the rest of the page
+            numbers.update(range(span.start, max(used.values()) + 1) if left_open else span)
+    return frozenset(numbers)
 
 
 def border_lines(outline: Outline, layout: Layout) -> frozenset[int]:
@@ -86,8 +88,7 @@ def _is_menu(menu: Element, usual: int, layout: Layout) -> bool:
 
 
 def _drops_down(span: range, layout: Layout) -> bool:
-    lines = layout.lines[span.start + 1 : span.stop]
-    return len(span) <= _SMALL_BLOCK and all(one.path == other.path for one, other in pairwise(lines))
+    return len(span) <= _SMALL_BLOCK and len({layout.lines[number].path for number in span[1:]}) == 1
 
 
 def _is_border(element: Element, span: range, layout: Layout) -> bool:
@@ -102,4 +103,4 @@ def _is_border(element: Element, span: range, layout: Layout) -> bool:
 
 
 def _mostly_links(span: range, layout: Layout) -> bool:
-    return sum(linked_share(layout.lines[number]) > 0.5 for number in span) >= _LINK_SHARE * len(span)
+    return layout.linked_lines(span) >= _LINK_SHARE * len(span)

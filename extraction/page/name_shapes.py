@@ -103,7 +103,7 @@ def _korean(name: str) -> Shape:
 
 def _alphabetic(words: list[str]) -> Shape:
     full = [word for word in words if not is_initial(word) and not (is_particle(word) and word.islower())]
-    if not full or len(words) > _MOST_WORDS or any(word.islower() for word in full[:2]):
+    if not full or len(words) > _MOST_WORDS or full[0].islower():
         return Shape.NONE
     common = [word for word in full if is_common_word(word)]
     known = any(map(is_given_name, full)) or any("." in word for word in words if is_initial(word))

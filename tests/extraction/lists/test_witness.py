@@ -23,7 +23,26 @@ LAYOUTS = [
 ]
 SCRAPS = [
     *NAMES,
-    *"<table> <tr> <td> <th> </td> </table> <ul> <li> </ul> <p> <div> </div> <h3> </h3> <br> <b> </a> <nav>".split(),
+    *[
+        "<table>",
+        "<tr>",
+        "<td>",
+        "<th>",
+        "</td>",
+        "</table>",
+        "<ul>",
+        "<li>",
+        "</ul>",
+        "<p>",
+        "<div>",
+        "</div>",
+        "<h3>",
+        "</h3>",
+        "<br>",
+        "<b>",
+        "</a>",
+        "<nav>",
+    ],
     *[
         "<td rowspan=2>",
         "<a href='/t/1001'>",
