@@ -29,9 +29,15 @@ def likeness(email: str, name: str) -> Likeness:
     parts = _LATIN_WORD.findall(local)
     letters = "".join(parts)
     clear, slight = forms_of(name)
-    if letters in clear or any(form in letters for form in clear if len(form) > _TELLING) or clear.intersection(parts):
+    # Only the whole name counts inside a longer word: per.anders ends like r.anders.
+    whole = max(_TELLING + 1, max(map(len, clear), default=0) - 1)
+    if letters in clear or clear.intersection(parts) or any(form in letters for form in clear if len(form) >= whole):
         return Likeness.CLEAR
-    if letters in slight or slight.intersection(parts) or any(f in letters for f in slight if len(f) >= _TELLING):
+    if (
+        letters in slight
+        or slight.intersection(parts)
+        or any(f in letters for f in slight | clear if len(f) >= _TELLING)
+    ):
         return Likeness.SOME
     return Likeness.NONE
 

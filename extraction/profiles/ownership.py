@@ -69,7 +69,7 @@ def ownership(body: Body, name: str, site: SiteKnowledge) -> Ownership:
 
 def _chosen(name: str, free: list[Address], undisputed: list[Address], introduced: list[Address]) -> list[Address]:
     """An address made from the name is theirs wherever it stands. Others count where they stand with the best one."""
-    clear = [address for address in free if likeness(address.email, name) is Likeness.CLEAR]
+    clear = [address for address in [*undisputed, *free] if likeness(address.email, name) is Likeness.CLEAR]
     alike = [address for address in undisputed if likeness(address.email, name)]
     own = clear or alike[:1] or introduced[:1]
     return own and [*own, *(a for a in [*alike, *introduced] if abs(a.line.number - own[0].line.number) <= 1)]

@@ -140,6 +140,7 @@ def test_a_link_that_looks_more_like_the_name_than_its_text_is_held():
         ("guqinghe", "沈若溪", Likeness.NONE),
         ("a.bruckner", "Annelie Brückner", Likeness.CLEAR),
         ("ab12", "Annelie Brückner", Likeness.SOME),
+        ("lena.bruckner", "Annelie Brückner", Likeness.SOME),
         ("lindt", "Annelie Brückner", Likeness.NONE),
     ],
 )
