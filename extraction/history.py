@@ -1,7 +1,7 @@
 """One source's people over its runs: who stays the same person, who is new, and who is gone."""
 
-from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections import defaultdict, deque
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from extraction.identity import link_key
@@ -23,7 +23,11 @@ class Visit(NamedTuple):
 
 
 def people_after(visits: Iterable[Visit], source: str) -> list[Person]:
-    """Everyone whom any of these visits saw, oldest visit first, as the newest to see them left them."""
+    return next(iter(deque(people_after_each(visits, source), maxlen=1)), [])
+
+
+def people_after_each(visits: Iterable[Visit], source: str) -> Iterator[list[Person]]:
+    """After each visit, oldest first: everyone seen so far, as the newest visit to see them left them."""
     known: dict[str, Person] = {}
     profiles: dict[tuple[str, str | None], Observation] = {}
     for visit in visits:
@@ -38,7 +42,7 @@ def people_after(visits: Iterable[Visit], source: str) -> list[Person]:
             current[stable_id] = person.model_copy(update={"id": stable_id} | dates | _placed(person, visit, source))
         absent = (person for person in known.values() if person.id not in current)
         known = current | {p.id: p.model_copy(update={"gone": True}) if visit.complete else p for p in absent}
-    return list(known.values())
+        yield list(known.values())
 
 
 def _remember_profiles(profiles: dict[tuple[str, str | None], Observation], seen: Sequence[Observation]) -> None:

@@ -7,11 +7,10 @@ from extraction.identity import Identity, identities, link_key
 from extraction.page.privacy import redact
 from extraction.page.titles import is_band
 from extraction.person import Person, person_id
-from extraction.records import Empty, Field, Hold, HoldKind, Observation, PageKind, Role, Supervises
+from extraction.records import PROFILE_FIELDS, Empty, Field, Hold, HoldKind, Observation, PageKind, Role, Supervises
 
 # Where lists disagree: a dean who is also on the office's list still takes students.
 _ROLES = (Role.FACULTY, Role.EMERITUS, Role.ADJUNCT, Role.POSTDOC, Role.STAFF, Role.STUDENT)
-PROFILE_FIELDS = (Field.TITLE, Field.EMAIL, Field.RESEARCH, Field.PAPERS, Field.SUPERVISES)
 _FREE_TEXT = (Field.TITLE, Field.RESEARCH, Field.PAPERS, Field.DEPARTMENT)
 
 

@@ -53,6 +53,9 @@ class Field(StrEnum):
     DEPARTMENT = "department"
 
 
+PROFILE_FIELDS = (Field.TITLE, Field.EMAIL, Field.RESEARCH, Field.PAPERS, Field.SUPERVISES)
+
+
 class ReaderName(StrEnum):
     BUILT_IN = "built-in"
     MODEL = "model"
@@ -129,6 +132,12 @@ class Observation(Frozen):
     evidence: dict[Field, Evidence] = {}
     empty: dict[Field, Empty] = {}  # only reasons more exact than "not stated"
     holds: tuple[Hold, ...] = ()
+
+
+def blank_profile(name: str, link: str, reason: Empty) -> Observation:
+    """The observation of a profile that gave nothing."""
+    empty = dict.fromkeys(PROFILE_FIELDS, reason)
+    return Observation(kind=PageKind.PROFILE, url=link, name=name, profile_url=link, empty=empty)
 
 
 class Action(StrEnum):

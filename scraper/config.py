@@ -49,6 +49,7 @@ class Config(BaseModel):
     max_depth: int = Field(default=4, ge=0)  # home page, faculty, institute, rank, and one to spare
     max_list_pages: int = Field(default=2_000, ge=1)
     max_profiles: int = Field(default=50_000, ge=0)
+    max_presses: int = Field(default=300, ge=0)  # 3,000 people at ten a page
     parallel_runs: int = Field(default=32, ge=1)
     price_input: float | None = Field(default=None, ge=0)
     price_output: float | None = Field(default=None, ge=0)

@@ -25,6 +25,7 @@ from storage.sheets import record_of
 from storage.store import Store
 
 _ARGUMENTS = ("url", "urls", "university", "school", "department", "retry_gaps")
+_FOR_FETCHING = ("browser", "allow_private", "max_presses")
 
 
 def invocation_for(settings: BaseSettings, arguments: dict[str, str]) -> Invocation:
@@ -51,10 +52,8 @@ class FacultySpider(Spider):
     def from_crawler(cls, crawler: Crawler, *args: Any, invocation: Invocation | None = None, **kwargs: Any) -> Self:
         spider = super().from_crawler(crawler, *args)
         spider.invocation = invocation or invocation_for(crawler.settings, kwargs)
-        config = spider.invocation.config
-        crawler.settings.setdict(
-            {"FACULTY_BROWSER": config.browser, "FACULTY_ALLOW_PRIVATE": config.allow_private}, "cmdline"
-        )
+        for name in _FOR_FETCHING:
+            crawler.settings.set(f"FACULTY_{name.upper()}", getattr(spider.invocation.config, name), "cmdline")
         return spider
 
     async def start(self) -> AsyncIterator[dict[str, object]]:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from extraction.page.names import name_key
-from extraction.page.text import plain
+from extraction.page.text import plain, squeeze
 from extraction.person import Person
 from storage.errors import UserError
 from storage.exports import exported_rows, remember_rows
@@ -17,6 +17,7 @@ from storage.store import Store
 
 # An empty `personal_note` wipes the user's notes in the mail tool, so that no export may have that column.
 _NEVER_OWN = {*COLUMNS, *STATUS_COLUMNS, "personal_note", ""}
+_TOTALS = ("total", "totals", "sum", "count", "合计", "总计", "共计")
 _NOT_CORRECTABLE = ("other_emails", "title_raw", "personal_note", "")
 
 
@@ -36,6 +37,8 @@ def import_rows(store: Store, file: Path, rows: Sequence[tuple[int, Row]], by: s
         by_name = {(name_key(person.name), person.email or ""): person for person in desk.people.values()}
         for line, cells in rows:
             row = {column: unguarded(text.strip()) for column, text in cells.items()}
+            if not row.get("id") and _is_total(row):
+                continue
             try:
                 person = _person(desk, by_name, row, imported)
                 if taken.setdefault(person.id, row) != row:
@@ -46,6 +49,11 @@ def import_rows(store: Store, file: Path, rows: Sequence[tuple[int, Row]], by: s
         # Edits that we couldn't take exist only in the file, so it must not pass for one that is safe to replace.
         remember_rows(store, str(file), "" if imported.ignored else hash_of(file) or "", taken)
     return imported
+
+
+def _is_total(row: Row) -> bool:
+    """A row that sums the sheet up, and so is nobody."""
+    return squeeze(row.get("name", "")) in _TOTALS
 
 
 def _person(desk: Desk, by_name: dict[tuple[str, str], Person], row: Row, imported: Imported) -> Person:

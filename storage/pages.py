@@ -21,7 +21,8 @@ def content_hash(body: bytes) -> str:
     return hashlib.sha256(body).hexdigest()
 
 
-def save_fetch(store: Store, run: str, fetch: Fetch) -> None:
+def save_fetch(store: Store, run: str, fetch: Fetch, supplied: bool = False) -> None:
+    """A `supplied` page came from the user, and so can't be fetched again."""
     result = fetch.result
     with store.transaction():
         if isinstance(result, Gap):
@@ -30,7 +31,8 @@ def save_fetch(store: Store, run: str, fetch: Fetch) -> None:
             page = content_hash(result.body)
             store.execute("INSERT OR IGNORE INTO pages VALUES (?, ?)", page, zlib.compress(result.body))
             values = (page, result.url, json.dumps(result.headers), result.rendered, None)
-        store.execute("REPLACE INTO fetches VALUES (?, ?, ?, ?, ?, ?, ?, ?)", run, fetch.url, fetch.render, *values)
+        sql = "REPLACE INTO fetches VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)"
+        store.execute(sql, run, fetch.url, fetch.render, *values, supplied)
 
 
 def saved_fetch(store: Store, run: str, url: str, render: bool = False) -> Page | Gap | None:
@@ -61,15 +63,11 @@ def failed_fetches(store: Store, run: str) -> dict[str, Gap]:
     return {url: Gap.model_validate_json(gap) for url, gap in rows}
 
 
-def inherit_fetches(store: Store, run: str, earlier: str) -> None:
-    sql = (
-        "INSERT INTO fetches SELECT ?, url, render, page, final_url, headers, rendered, gap FROM fetches WHERE run = ?"
-    )
-    store.execute(sql, run, earlier)
-
-
-def forget_fetches(store: Store, run: str, urls: Collection[str]) -> None:
-    store.execute_many("DELETE FROM fetches WHERE run = ? AND url = ?", ((run, url) for url in urls))
+def inherit_fetches(store: Store, run: str, earlier: str, useless: Collection[str]) -> None:
+    """Give a run the pages that an earlier one got, but for the useless ones that can be fetched again."""
+    sql = """INSERT INTO fetches SELECT ?, url, render, page, final_url, headers, rendered, gap, supplied FROM fetches
+             WHERE run = ? AND gap IS NULL AND (supplied OR url NOT IN (SELECT value FROM json_each(?)))"""
+    store.execute(sql, run, earlier, json.dumps(list(useless)))
 
 
 def forget_failed_fetches(store: Store, run: str, urls: Collection[str]) -> None:

@@ -1,9 +1,9 @@
 """The people in a database: derived from observations and reviews, and never edited in place."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
-from extraction.history import Visit, people_after
+from extraction.history import Visit, people_after, people_after_each
 from extraction.page.names import name_key
 from extraction.person import Person, digest
 from extraction.reviews import Review, Verdict, reviewed
@@ -36,6 +36,15 @@ def people_as_of(store: Store, run: Run) -> list[Person]:
     return with_reviews(people, all_reviews(store), run.source)
 
 
+def people_by_run(store: Store, source: str) -> Iterator[tuple[Run, list[Person]]]:
+    """`people_as_of` for each of a source's runs, in one pass through its history."""
+    runs, reviews = runs_of(store, source), all_reviews(store)
+    states = people_after_each(_visits(store, [run for run in runs if run.state is not State.REJECTED]), source)
+    for run in runs:
+        rejected = run.state is State.REJECTED
+        yield run, people_as_of(store, run) if rejected else with_reviews(next(states), reviews, source)
+
+
 def stamp(store: Store) -> str:
     """It changes whenever `everyone` may have."""
     return digest(*map(str, store.rows(_STAMPS)), str(store.value("SELECT count(*) FROM reviews")))
@@ -55,8 +64,11 @@ def _stored(store: Store, source: str, runs_stamp: str) -> list[Person]:
 
 
 def _derived(store: Store, source: str, runs: Sequence[Run]) -> list[Person]:
-    visits = (Visit(run.started, observations_of(store, run.id), run.affiliation, run.complete) for run in runs)
-    return people_after(visits, source)
+    return people_after(_visits(store, runs), source)
+
+
+def _visits(store: Store, runs: Sequence[Run]) -> Iterator[Visit]:
+    return (Visit(run.started, observations_of(store, run.id), run.affiliation, run.complete) for run in runs)
 
 
 def all_reviews(store: Store) -> list[Review]:

@@ -10,8 +10,8 @@ from extraction.person import Person
 from extraction.records import Decision, Empty, Field, Frozen, PageKind, ReaderName, Role
 from storage.events import Health, events_of
 from storage.ledger import Spend, run_spend
-from storage.people import people_as_of
-from storage.runs import Run, State, is_working, previous_run
+from storage.people import people_as_of, people_by_run
+from storage.runs import Run, State, all_runs, is_working, previous_run
 from storage.selection import RollCall, roll_call
 from storage.store import Store
 from storage.tasks import Task, decisions_of, observations_by_task, tasks_of
@@ -61,15 +61,27 @@ def listed_by(run: Run, people: Sequence[Person]) -> list[Person]:
 def summary_of(store: Store, run: Run, people: Sequence[Person] | None = None) -> Summary:
     people = people_as_of(store, run) if people is None else people
     listed = listed_by(run, people)
-    so_far = () if run.finished else (gap for task in tasks_of(store, run.id, PageKind.LIST) for gap in task.gaps)
     return Summary(
         run=run,
         roll_call=roll_call(listed),
         missing=sum(not person.gone for person in people) - len(listed),
         unread_profiles=sum(p.is_mentor and not _PROFILE_FAILURES.isdisjoint(p.empty.values()) for p in listed),
         interrupted=run.state is State.RUNNING and not is_working(store, run),
-        gaps=tuple(dict.fromkeys((*run.gaps, *so_far))),
+        gaps=gaps_so_far(store, run),
     )
+
+
+def all_summaries(store: Store) -> list[Summary]:
+    """Of every run, oldest first."""
+    sources = {run.source for run in all_runs(store)}
+    summaries = (summary_of(store, run, people) for source in sources for run, people in people_by_run(store, source))
+    return sorted(summaries, key=lambda summary: summary.run.started)
+
+
+def gaps_so_far(store: Store, run: Run) -> tuple[Gap, ...]:
+    if run.finished:
+        return run.gaps
+    return tuple(dict.fromkeys(gap for task in tasks_of(store, run.id, PageKind.LIST) for gap in task.gaps))
 
 
 def report_of(store: Store, run: Run) -> Report:

@@ -24,7 +24,8 @@ def m001_first_tables(db: Database) -> None:
         CREATE TABLE pages (hash TEXT PRIMARY KEY, body BLOB NOT NULL);
         CREATE TABLE fetches (
             run TEXT NOT NULL, url TEXT NOT NULL, render INTEGER NOT NULL,
-            page TEXT, final_url TEXT, headers TEXT, rendered INTEGER, gap TEXT, PRIMARY KEY (run, url, render));
+            page TEXT, final_url TEXT, headers TEXT, rendered INTEGER, gap TEXT, supplied INTEGER NOT NULL,
+            PRIMARY KEY (run, url, render));
 
         CREATE TABLE observations (
             run TEXT NOT NULL, task INTEGER NOT NULL, position INTEGER NOT NULL, data TEXT NOT NULL,

@@ -1,5 +1,6 @@
 """Keeping people in memory for a program that stays open, such as the web page."""
 
+import threading
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -8,28 +9,26 @@ from extraction.person import Person
 from storage.people import everyone, stamp
 from storage.store import Record, Store
 
-Parsed = dict[tuple[object, ...], tuple[list[Any], list[Any]]]  # by query: its rows, and the records made of them
+Parsed = dict[tuple[object, ...], tuple[str, list[Any]]]  # by query: its source's stamp, and the people that it gave
 
 
 class WarmStore(Store):
-    """Parsing 20,000 people takes over a second, and seeing that their rows are unchanged takes a twentieth of it."""
+    """Parsing 20,000 people takes seconds, so a source's are parsed again only when they have been stored anew."""
 
     def __init__(self, path: Path, parsed: Parsed) -> None:
         super().__init__(path)
         self._parsed = parsed
 
     def records(self, kind: type[Record], sql: str, *values: object) -> Iterator[Record]:
-        if not issubclass(kind, Person):
+        is_of_a_source = issubclass(kind, Person) and len(values) == 1
+        stored = is_of_a_source and self.value("SELECT stamp FROM people_stamps WHERE source = ?", *values)
+        if not stored:
             return super().records(kind, sql, *values)
-        query, rows = (sql, *values), self.rows(sql, *values)
-        known_rows, records = self._parsed.get(query, ([], []))
-        if rows != known_rows:
-            try:
-                records = [kind.model_validate_json(row[0]) for row in rows]
-            except ValueError as error:
-                raise self.damaged() from error
-            self._parsed[query] = rows, records
-        return iter(records)
+        known, people = self._parsed.get((sql, *values), ("", []))
+        if stored != known:
+            people = list(super().records(kind, sql, *values))
+            self._parsed[sql, *values] = stored, people
+        return iter(people)
 
 
 class Roster:
@@ -38,14 +37,15 @@ class Roster:
     def __init__(self, path: Path) -> None:
         self.path = path.expanduser().resolve()
         self._parsed: Parsed = {}
-        self._stamped: tuple[str, list[Person]] = ("", [])
+        self._loading = threading.Lock()
+        self._stamp = ""
+        self._people: list[Person] = []
 
     def open(self) -> Store:
         return WarmStore(self.path, self._parsed)
 
     def everyone(self, store: Store) -> list[Person]:
-        wanted, (known, people) = stamp(store), self._stamped
-        if wanted != known:
-            people = everyone(store)
-            self._stamped = wanted, people
-        return people
+        with self._loading:
+            if (wanted := stamp(store)) != self._stamp:
+                self._stamp, self._people = wanted, everyone(store)
+            return self._people

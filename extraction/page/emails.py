@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
-from itertools import islice
+from itertools import islice, zip_longest
 from urllib.parse import urlsplit
 
 from extraction.page.disguises import link_target
@@ -23,6 +23,8 @@ _LOCAL_ALONE = re.compile(r"[a-z][a-z0-9._-]{1,40}(?: ?(?:@|#|[\[(]at[\])]))?(?:
 _CIPHER = re.compile(r"[A-Za-z0-9+/=]{32}|\[email.protected\]|(?i:protected from spambots|javascript enabled)")
 _WRITES_ADDRESS = re.compile(r"(?i)mailto|document\.write|fromCharCode|&#64;|decrypt|unescape|atob|['\"]@['\"]")
 _GLUED_BEFORE = re.compile(r"(?:[A-Z][a-z]{2,20}|(?<![A-Za-z\d])[\d-]{3,20}|(?i:mail))$")
+_FROM_THE_DOT = re.compile(r"(?:\.[a-z]{2,20}){1,3}(?![a-z@])")
+_AFTER_THE_DOT = re.compile(r"(?:[a-z]{2,3}\.)?[a-z]{2,3}$")
 _LINK_WORDS = ("contact", "write", "send", "message", "link", "click")
 _ACCOUNT = re.compile(r"[a-z]{1,4}\d+")
 _OFFICE_INSIDE = re.compile(r"office|admin|master|secretar|sekretar|admission|enquir|helpdesk|xueyuan|bgs$")
@@ -54,8 +56,9 @@ def addresses_in(lines: Sequence[Line]) -> list[Address]:
     """In page order. A link whose text is an address counts as that text, wherever it leads."""
     found: list[Address] = []
     above = ""
-    for line in lines:
-        here = list(_on_line(line, above)) if _may_have_address(line) else []
+    for line, below in zip_longest(lines, lines[1:]):
+        rest = _rest_below(line.text, below.text) if below else ""
+        here = list(_on_line(line, above, rest)) if rest or _may_have_address(line) else []
         found += here
         above = line.text if not here and _is_caption(line.text) else ""
     return found
@@ -141,8 +144,14 @@ def _may_have_address(line: Line) -> bool:
     return len(line.pieces) > 1 or bool(anchor is not None and link_target(anchor)) or any(spellings_in(line.text))
 
 
-def _on_line(line: Line, above: str) -> Iterator[Address]:
-    text = _unglued(line)
+def _rest_below(text: str, below: str) -> str:
+    """The end of a domain that a line break put on the next line. Without it, the address would be another."""
+    rest = (_AFTER_THE_DOT if text.endswith(".") else _FROM_THE_DOT).match(below)
+    return rest[0] if rest and "@" in text.rpartition(" ")[2] else ""
+
+
+def _on_line(line: Line, above: str, rest: str) -> Iterator[Address]:
+    text = _unglued(line) + rest
     links = _links(line)
     targets = {plain_address(shown): target for target, shown in links}
     seen, done = set(), 0

@@ -1,6 +1,7 @@
 """Reading profiles: by rule first, and with a model where the rules are not yet trusted."""
 
 import asyncio
+import logging
 from collections.abc import AsyncIterator, Awaitable, Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
@@ -15,7 +16,9 @@ from extraction.profiles.grounding import CHUNK, Weighed, weigh
 from extraction.profiles.knowledge import NOTHING_KNOWN, SAMPLE, Colleagues, SiteKnowledge, learn
 from extraction.profiles.rules import RuleReading, read_by_rule
 from extraction.profiles.trust import Template, Trust, Why, template_of
-from extraction.records import Action, Decision, Page, Paused, ProfileReading, ReaderName
+from extraction.records import Action, Decision, Empty, Page, Paused, ProfileReading, ReaderName, blank_profile
+
+logger = logging.getLogger(__name__)
 
 _WAITING_PER_CALL = 2  # profiles held in memory for each call that may be in flight
 
@@ -107,7 +110,13 @@ def _host(profile: Profile) -> str:
 
 
 def _by_rule(profile: Profile, site: SiteKnowledge) -> RuleReading:
-    return read_by_rule(profile.load(), profile.name, profile.url, site)
+    pages = profile.load()
+    try:
+        return read_by_rule(pages, profile.name, profile.url, site)
+    except Exception:  # a page that trips the rules costs its own fields, and not the run
+        logger.info("Reading %s failed", profile.url, exc_info=True)
+        blank = blank_profile(profile.name, profile.url, Empty.PROFILE_UNREADABLE)
+        return RuleReading(ProfileReading(observation=blank))
 
 
 async def _ask(ruled: RuleReading, model: ModelReader, why: Why) -> Weighed:

@@ -14,9 +14,18 @@ from extraction.profiles.knowledge import SiteKnowledge
 from extraction.profiles.ownership import ownership
 from extraction.profiles.standing import Source, department_of, former_role, supervises, title_of
 from extraction.profiles.writings import biography_of, own_texts, papers_of, research_of
-from extraction.records import Empty, Evidence, Field, Observation, Page, PageKind, ProfileReading, ReaderName
+from extraction.records import (
+    PROFILE_FIELDS,
+    Empty,
+    Evidence,
+    Field,
+    Observation,
+    Page,
+    PageKind,
+    ProfileReading,
+    ReaderName,
+)
 
-PROFILE_FIELDS = (Field.TITLE, Field.EMAIL, Field.RESEARCH, Field.PAPERS, Field.SUPERVISES)
 _LONGEST_QUOTE = 300
 
 

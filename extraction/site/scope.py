@@ -67,8 +67,12 @@ def names_unit(url: str) -> bool:
 
 def same_site(url: str, other: str) -> bool:
     """Whether one organisation owns both hosts."""
-    one, two = _domains()(url), _domains()(other)
-    return (one.domain, one.suffix) == (two.domain, two.suffix)
+    return registered_domain(url) == registered_domain(other)
+
+
+def registered_domain(url: str) -> str:
+    parts = _domains()(url)
+    return f"{parts.domain}.{parts.suffix}"
 
 
 def is_narrowed_to(url: str, start: str) -> bool:

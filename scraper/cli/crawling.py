@@ -14,7 +14,7 @@ from scraper.crawl.estimate import say_estimate
 from scraper.crawl.invocation import Invocation
 from scraper.crawl.launch import launch, new_process
 from scraper.crawl.plan import Plan, plan_for, sources_from
-from scraper.inputs.saved import saved_pages
+from scraper.inputs.saved import SUFFIXES, saved_pages
 from scraper.inputs.sources import start_url
 from storage.errors import WrongUsage
 from storage.people import has_people
@@ -22,7 +22,6 @@ from storage.selection import Filters
 from storage.sheets import format_of
 from storage.store import Store
 
-_SAVED = (".html", ".htm", ".mhtml", ".mht", ".xhtml")
 _LISTS = (".txt", ".csv", ".tsv", ".xlsx")
 _out = click.option("--out", type=options.FILE, default="mentors.csv", show_default=True, help="The export.")
 
@@ -74,7 +73,7 @@ def _is_file(place: str) -> bool:
         raise WrongUsage(f"{place} looks like a list of addresses. Give it as: faculty crawl --urls {place}")
     # `cs.example.edu/people.htm` is an address without its scheme; `people.htm` and `saved/people.htm` are files.
     in_no_host = len(path.parts) == 1 or "." not in path.parts[0].strip(".")
-    return path.exists() or (path.suffix.lower() in _SAVED and in_no_host)
+    return path.exists() or (path.suffix.lower() in SUFFIXES and in_no_host)
 
 
 def _saved(files: list[str], url: str | None) -> list[Page]:

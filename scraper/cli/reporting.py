@@ -11,8 +11,8 @@ from scraper.cli import options
 from scraper.config import Config
 from scraper.terminal import counted, say
 from storage.events import all_events, events_of
-from storage.reports import PageReport, Report, report_of, summary_of
-from storage.runs import UNFINISHED, Alert, Run, State, all_runs, chosen_runs
+from storage.reports import PageReport, Report, Summary, all_summaries, report_of
+from storage.runs import UNFINISHED, Alert, State, chosen_runs
 from storage.store import Store
 from storage.tasks import Passed, TaskState
 
@@ -148,11 +148,11 @@ def _say_some(lines: Sequence[str]) -> None:
 def runs(config: Config, store: Store) -> None:
     """List the runs, oldest first."""
     header = ("run", "started", "state", "mentors", "held", "gaps", "flags", "source")
-    terminal.say_table(header, (_run_row(store, run) for run in all_runs(store)))
+    terminal.say_table(header, map(_run_row, all_summaries(store)))
 
 
-def _run_row(store: Store, run: Run) -> tuple[object, ...]:
-    summary = summary_of(store, run)
+def _run_row(summary: Summary) -> tuple[object, ...]:
+    run = summary.run
     counts = (summary.roll_call.mentors, summary.roll_call.held, len(summary.gaps), len(run.flags))
     return run.id, phrases.when(run.started), phrases.state(summary), *counts, run.source
 

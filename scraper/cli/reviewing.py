@@ -15,6 +15,7 @@ from scraper.inputs.tables import read_table
 from scraper.terminal import counted, say
 from storage.errors import UserError, WrongUsage
 from storage.imports import import_rows
+from storage.reports import gaps_so_far
 from storage.reviews import Desk
 from storage.runs import standing_runs
 from storage.sheets import COLUMNS, FIELD_OF_COLUMN, STATUS_COLUMNS, unguarded
@@ -40,7 +41,7 @@ def review(config: Config, interactive: bool) -> None:
         return
     with Store(config.db) as store:
         desk = Desk(store, config.user)
-        gaps = [gap for run in standing_runs(store) for gap in run.gaps]
+        gaps = [gap for run in standing_runs(store) for gap in gaps_so_far(store, run)]
         for gap in gaps:
             say(phrases.gap(gap), "yellow")
         for person in desk.held():

@@ -4,7 +4,6 @@ import math
 from collections import defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
-from urllib.parse import urlsplit
 
 from extraction.model.ledger import Budget
 from extraction.site.scope import registered_domain
@@ -29,7 +28,7 @@ def share_out(sources: Sequence[Source], nodes: int, budget: Budget) -> list[Sha
 def _by_university(sources: Sequence[Source]) -> list[list[Source]]:
     domains: dict[str, list[Source]] = defaultdict(list)
     for source in sources:
-        domains[registered_domain(urlsplit(source.url).hostname or "")].append(source)
+        domains[registered_domain(source.url)].append(source)
     universities: dict[str, list[Source]] = defaultdict(list)
     for domain, members in domains.items():
         universities[next(filter(None, (each.affiliation.university for each in members)), domain)] += members

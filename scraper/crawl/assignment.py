@@ -52,20 +52,16 @@ def _begin(store: Store, run: Run, start: Start, last: Run | None) -> Run:
         given = filled(start.given, last.given)
         run = run.model_copy(update={"given": given, "affiliation": given})
     if last and start.from_last_run:
-        pages.inherit_fetches(store, run.id, last.id)
-        _forget_what_failed(store, run, last)
+        pages.inherit_fetches(store, run.id, last.id, _useless_pages(store, last))
         lists += [task.url for task in tasks.tasks_of(store, last.id, PageKind.LIST) if task.origin is Origin.GIVEN]
     tasks.add_tasks(store, run.id, (Task(kind=PageKind.LIST, url=url, origin=Origin.GIVEN, pager=url) for url in lists))
     return runs.add_run(store, run)
 
 
-def _forget_what_failed(store: Store, run: Run, last: Run) -> None:
-    """Pages that came but were of no use are fetched again too, except files: only the user can save those."""
-    seen = tasks.observations_of(store, last.id)
+def _useless_pages(store: Store, run: Run) -> set[str]:
+    seen = tasks.observations_of(store, run.id)
     wrong = {each.profile_url for each in seen if each.profile_url and Empty.PROFILE_WRONG in each.empty.values()}
-    useless = {url for url in wrong | {gap.url for gap in last.gaps} if not url.startswith("file:")}
-    pages.forget_fetches(store, run.id, useless)
-    pages.forget_failed_fetches(store, run.id, pages.failed_fetches(store, run.id))
+    return wrong | {gap.url for gap in run.gaps}
 
 
 def prepare(store: Store, run: Run, start: Start) -> None:
@@ -75,7 +71,7 @@ def prepare(store: Store, run: Run, start: Start) -> None:
         again = {url for url, gap in failed.items() if start.from_last_run or gap.kind is GapKind.UNREACHABLE}
         pages.forget_failed_fetches(store, run.id, again)
         for fetch in start.fetches:
-            pages.save_fetch(store, run.id, fetch)
+            pages.save_fetch(store, run.id, fetch, supplied=True)
         again |= {fetch.url for fetch in start.fetches}
         due = (task for task in tasks.tasks_of(store, run.id, PageKind.LIST) if task.url in again)
         tasks.save_tasks(store, run.id, (task.model_copy(update={"state": TaskState.PENDING}) for task in due))

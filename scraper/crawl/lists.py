@@ -166,4 +166,4 @@ def _onward(task: Task, visit: _Visit) -> Iterator[Task]:
         )
     for link in visit.links:
         url = without_fragment(link.url)
-        yield Task(kind=PageKind.LIST, url=url, label=link.label, depth=task.depth + 1, pager=url)
+        yield Task(kind=PageKind.LIST, url=url, label=link.label or task.label, depth=task.depth + 1, pager=url)

@@ -10,6 +10,7 @@ from extraction.identity import link_key
 from extraction.lists.details import describe
 from extraction.lists.witness import survey
 from extraction.page.outline import outline_of
+from extraction.page.urls import without_fragment
 from extraction.records import Affiliation, Page
 from scraper.inputs.sources import Source, read_sources, start_url
 from storage.errors import WrongUsage
@@ -60,33 +61,36 @@ def filled(*choices: Affiliation) -> Affiliation:
 
 
 def starts_of(plan: Plan, store: Store) -> list[Start]:
-    """A saved page joins every source whose last run wanted it. The rest make new sources, one for each site."""
+    """A saved page joins every source whose last run wanted it. The other lists make new sources, one for each site."""
     starts = {start.url: start for start in plan.starts}
+    if not plan.saved:
+        return list(starts.values())
     saved = {link_key(page.url): page for page in plan.saved}
-    unclaimed = dict(saved)
-    for run in standing_runs(store) if saved else ():
-        if wanted := [url for url in fetched_urls(store, run.id) if link_key(url) in saved]:
-            fetches = [Fetch(url, False, saved[link_key(url)]) for url in wanted]
-            starts[run.source] = Start(run.source, filled(plan.given, run.given), _all(plan.saved, fetches), (), True)
-            for url in wanted:
-                unclaimed.pop(link_key(url), None)
-    for first, *more in _by_site(_lists_among(plan.saved, unclaimed)):
-        starts[first] = Start(first, plan.given, _all(plan.saved), more)
-    return list(starts.values())
+    fetches = [Fetch(page.url, False, page) for page in plan.saved]
+    listing = _people_on_lists(plan.saved)
+    unclaimed = list(listing)
+    for run in standing_runs(store):
+        if wanted := {link_key(url): url for url in fetched_urls(store, run.id) if link_key(url) in saved}:
+            claimed = [url for url in unclaimed if link_key(without_fragment(url)) in wanted]
+            fills = [Fetch(url, False, saved[key]) for key, url in wanted.items()]
+            more = [url for url in claimed if link_key(url) not in wanted]  # pages that were saved under one address
+            starts[run.source] = Start(run.source, filled(plan.given, run.given), fetches + fills, more, True)
+            unclaimed = [url for url in unclaimed if url not in claimed]
+    sites = _by_site(unclaimed)
+    # A site where nobody is seen is a frame's, such as a map, unless it is all that was given.
+    peopled = [site for site in sites if any(map(listing.get, site))] or (sites if not starts else [])
+    return list((starts | {first: Start(first, plan.given, fetches, more) for first, *more in peopled}).values())
 
 
-def _all(pages: Sequence[Page], fetches: Sequence[Fetch] = ()) -> list[Fetch]:
-    return [*(Fetch(page.url, False, page) for page in pages), *fetches]
-
-
-def _lists_among(saved: Sequence[Page], unclaimed: dict[str, Page]) -> list[str]:
-    """The unclaimed pages that no saved list links to as someone's profile."""
-    profiles = set()
-    for page in saved if unclaimed and len(saved) > 1 else ():
+def _people_on_lists(saved: Sequence[Page]) -> dict[str, int]:
+    """How many people are seen on each saved page that no other links to as someone's profile."""
+    people, profiles = {}, set()
+    for page in saved:
         witness = survey(outline_of(page))
+        people[page.url] = len(witness.sightings)
         links = (describe(witness, sighting).profile_url for sighting in witness.sightings)
         profiles |= {link_key(link) for link in links if link} - {link_key(page.url)}
-    return [page.url for key, page in unclaimed.items() if key not in profiles]
+    return {url: count for url, count in people.items() if link_key(url) not in profiles} or people
 
 
 def _by_site(urls: Sequence[str]) -> list[list[str]]:

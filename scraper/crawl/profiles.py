@@ -5,11 +5,20 @@ from collections.abc import Iterable, Sequence
 from functools import partial
 
 from extraction.gaps import Gap, GapKind
-from extraction.merging import PROFILE_FIELDS, merge
+from extraction.merging import merge
 from extraction.model.reader import ModelReader
 from extraction.page.urls import without_fragment
 from extraction.profiles.reading import Profile, read_profiles
-from extraction.records import Empty, Observation, Page, PageKind, Paused, PauseKind, ProfileReading, Role
+from extraction.records import (
+    Empty,
+    Page,
+    PageKind,
+    Paused,
+    PauseKind,
+    ProfileReading,
+    Role,
+    blank_profile,
+)
 from scraper.crawl.work import Work
 from storage.events import Step
 from storage.pages import failed_fetches, fetched_urls, saved_fetch
@@ -122,7 +131,7 @@ class Profiles:
 
     def _pages(self, link: str) -> list[Page]:
         url, extras = without_fragment(link), self._follow_ups.get(link, {})
-        main = ((url, True) in extras and self._saved(url, True)) or self._saved(url)
+        main = ((link, True) in extras and self._saved(link, True)) or self._saved(url)
         return [page for page in (main, *(self._saved(each) for each, render in extras if not render)) if page]
 
     def _saved(self, url: str, render: bool = False) -> Page | None:
@@ -141,11 +150,11 @@ class Profiles:
 
 
 def _wanted(link: str, reading: ProfileReading) -> list[_Request]:
-    render = [(without_fragment(link), True)] if Empty.NEEDS_BROWSER in reading.observation.empty.values() else []
+    render = [(link, True)] if Empty.NEEDS_BROWSER in reading.observation.empty.values() else []
     return render + [(url, False) for url in reading.sub_pages]
 
 
 def _unread(task: Task, gap: Gap) -> ProfileReading:
-    empty = dict.fromkeys(PROFILE_FIELDS, _WHY_EMPTY.get(gap.kind, Empty.PROFILE_UNREADABLE))
-    seen = Observation(kind=PageKind.PROFILE, url=task.url, name=task.name, profile_url=task.url, empty=empty)
-    return ProfileReading(observation=seen)
+    return ProfileReading(
+        observation=blank_profile(task.name, task.url, _WHY_EMPTY.get(gap.kind, Empty.PROFILE_UNREADABLE))
+    )

@@ -1,20 +1,21 @@
 """One run at work: what its steps share, and the two ways in which they reach outside."""
 
-import time
 from contextvars import ContextVar
 from dataclasses import dataclass
 
 from extraction.gaps import Gap, GapKind
 from extraction.model.ledger import Answer, Budget, Finish, Outcome
 from extraction.model.reader import ModelReader
+from extraction.person import digest
 from extraction.records import Page
 from scraper.config import Config
 from scraper.crawl.brake import Brake
 from scraper.crawl.watch import Watch
 from scraper.fetching.fetcher import Fetcher
+from scraper.fetching.pace import working_clock
 from storage.events import Event, Status, Step
 from storage.ledger import StoredLedger
-from storage.pages import Fetch, content_hash, save_fetch, saved_fetch
+from storage.pages import Fetch, save_fetch, saved_fetch
 from storage.runs import Run
 from storage.store import Store
 
@@ -39,17 +40,17 @@ class Work:
             unrecorded = Gap(kind=GapKind.NOT_RECORDED, url=url, reason="this request was not recorded")
             save_fetch(self.store, self.run.id, Fetch(url, render, unrecorded))
             return unrecorded
-        began = time.monotonic()
+        began = working_clock()
         async with self.brake.interruptible():
             result = await self.fetcher.fetch(url, self.run.source, render)
         with self.store.transaction():
             save_fetch(self.store, self.run.id, Fetch(url, render, result))
-            self.watch.record(self._fetch_event(url, result, time.monotonic() - began))
+            self.watch.record(self._fetch_event(url, result, working_clock() - began))
         return result
 
     def _fetch_event(self, url: str, result: Page | Gap, seconds: float) -> Event:
         if isinstance(result, Page):
-            return self.run.event(Step.FETCH, subject=url, duration=seconds, input_hash=content_hash(url.encode())[:16])
+            return self.run.event(Step.FETCH, subject=url, duration=seconds, input_hash=digest(url))
         status = Status.FAILED if result.kind is GapKind.UNREACHABLE else Status.REFUSED
         return self.run.event(Step.FETCH, subject=url, duration=seconds, status=status, error_code=result.kind)
 

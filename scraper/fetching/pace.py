@@ -5,9 +5,17 @@ import time
 from collections import defaultdict
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
+from contextvars import ContextVar
 from dataclasses import dataclass, field
 
 from scrapy.settings import BaseSettings
+
+_waited: ContextVar[float] = ContextVar("waited", default=0)
+
+
+def working_clock() -> float:
+    """Seconds on a clock that stands still while this task waits for its turn, so that politeness isn't slowness."""
+    return time.monotonic() - _waited.get()
 
 
 @dataclass(slots=True)
@@ -42,13 +50,14 @@ class Pace:
     @asynccontextmanager
     async def turn(self, name: str) -> AsyncIterator[None]:
         """A request takes one of the shared places only once its host is ready for it."""
-        host = self._hosts[name]
+        host, asked = self._hosts[name], time.monotonic()
         async with host.places:
             async with host.door:
                 while (seconds := host.wait()) > 0:
                     await asyncio.sleep(seconds)
                 await self._places.acquire()
                 host.last_request = time.monotonic()
+            _waited.set(_waited.get() + host.last_request - asked)
             try:
                 yield
             finally:

@@ -21,7 +21,6 @@ from scraper.fetching.failures import Failed
 from scraper.fetching.relay import CodeCache, Relay
 from scraper.fetching.views import combined
 
-DEFAULT_MAX_PRESSES = 300  # 3,000 people at ten a page
 _OPEN_TABS = 4
 _CACHED_SCRIPTS = 200
 _CLOSING_SECONDS = 20
@@ -43,7 +42,7 @@ class Renderer:
         self._client = client
         self._program = program
         self._user_agent = crawler.settings["USER_AGENT"]
-        self._most_presses = crawler.settings.getint("FACULTY_MAX_PRESSES", DEFAULT_MAX_PRESSES)
+        self._most_presses = crawler.settings.getint("FACULTY_MAX_PRESSES")
         self._script = files(__package__).joinpath("page.js").read_text(encoding="utf-8")
         self._handler = ScrapyPlaywrightDownloadHandler(crawler)
         self._launching = asyncio.ensure_future(self._launch())

@@ -148,6 +148,15 @@ def test_a_saved_page_fills_the_gap_of_a_blocked_run(faculty, site):
     ]
 
 
+def test_a_blocked_list_is_filled_one_saved_page_at_a_time(faculty, site):
+    site.pages |= {"/people.html": Served("", 403), "/2.html": Served("", 403)}
+    first, second = list_page(NAMES[:3], after='<p>共6条 <a href="2.html">下一页</a></p>'), list_page(NAMES[3:6])
+    for path, html, status in (("/people.html", first, 3), ("/2.html", second, 0)):
+        (faculty.folder / "saved.html").write_text(html, encoding="utf-8")
+        faculty.crawl("saved.html", "--url", site.url(path), status=status)
+    assert faculty.names() == NAMES[:6]
+
+
 def test_a_folder_of_saved_pages_needs_no_site(faculty, site):
     (folder := faculty.folder / "saved").mkdir()
     for number, (path, html) in enumerate(site.pages.items()):
