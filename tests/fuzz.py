@@ -1,0 +1,96 @@
+"""Coverage-guided fuzzing of everything that reads a stranger's bytes.
+
+    pip install atheris
+    python -m tests.fuzz decoding -max_total_time=600      # or: outline, emails, answers
+
+Keep an input that it finds in `FOUND`, which tests/test_fuzz.py runs with the same checks.
+"""
+
+import asyncio
+import re
+import sys
+import tempfile
+from pathlib import Path
+
+FIXTURES = Path(__file__).parent.parent / "fixtures"
+FOUND: dict[str, list[bytes]] = {"decoding": [], "outline": [], "emails": [], "answers": []}
+
+
+def decoding(data):
+    from extraction.page.decode import decode
+
+    content_type, _, body = data.partition(b"\n")
+    decode(body, content_type.decode("latin-1")).encode()
+    text = "<p>" + data.decode(errors="ignore").replace("\0", "")
+    assert decode(text.encode(), "text/html; charset=gb2312") == text
+
+
+def outline(data):
+    """And all that is read from it, as a list and as a profile."""
+    from extraction.page.outline import outline_of
+    from extraction.records import Page
+    from extraction.saved_page import extract
+    from extraction.site.affiliation import affiliation_of
+    from extraction.site.lists import find_lists
+
+    page = Page(url="https://cs.example.edu/people/", body=data)
+    read = outline_of(page)
+    assert all(line.text and "\x1b" not in line.text for line in read.lines)
+    affiliation_of(read)
+    assert all(link.url.lower().startswith("http") for link in find_lists(read, page.url, 0, ()))
+    for name in (None, "Ann Lee"):
+        found = asyncio.run(extract(page, None, name))
+        assert found.people or found.gaps
+        assert all(person.name and person.model_dump_json() for person in found.people)
+
+
+def emails(data):
+    from extraction.page.emails import addresses_in, own_addresses
+    from extraction.page.outline import outline_of
+    from extraction.records import Page
+
+    lines = outline_of(Page(url="https://cs.example.edu/", body=b"<p>" + data)).lines
+    found = {address.email for address in addresses_in(lines)}
+    assert all(re.fullmatch(r"[^@\s<>]+@[^@\s<>]+\.[^@\s<>.]+", email) for email in found), found
+    assert set(own_addresses("Ann Lee", lines).emails) <= found
+
+
+def answers(data):
+    from extraction.model.ledger import Answer, Finish
+    from extraction.model.parsing import reply_of
+
+    for finish in (Finish.STOP, Finish.LENGTH):
+        reply = reply_of(Answer(key="key", content=data.decode(errors="replace"), finish=finish))
+        assert reply.count >= 0 and (reply.usable or not reply.candidates)
+        assert all(candidate.name.encode() for candidate in reply.candidates)
+
+
+TARGETS = {target.__name__: target for target in (decoding, outline, emails, answers)}
+
+
+def seeds(target):
+    if target == "answers":
+        answer = (
+            b'{"candidate_count": "1", "candidates": [{"name": "Ann\\u0020Lee", "role": "faculty", "research": ["x"]}]}'
+        )
+        return [answer, b"<think>{}</think>\n```json\n" + answer + b"\n```"]
+    return [page.read_bytes()[:6000] for page in sorted(FIXTURES.glob("*/page.html"))]
+
+
+def main():
+    import atheris
+
+    target = sys.argv.pop(1)
+    with atheris.instrument_imports(include=["extraction"]):
+        import extraction.saved_page
+        import extraction.site.lists  # noqa: F401
+
+    with tempfile.TemporaryDirectory() as corpus:
+        for number, seed in enumerate(seeds(target)):
+            Path(corpus, str(number)).write_bytes(seed)
+        atheris.Setup([*sys.argv, corpus], TARGETS[target])
+        atheris.Fuzz()
+
+
+if __name__ == "__main__":
+    main()
