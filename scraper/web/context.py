@@ -50,7 +50,7 @@ def people() -> list[Person]:
 
 
 def held() -> list[Person]:
-    return [person for person in people() if person.held and not person.gone]
+    return [person for person in people() if person.holds and person.held and not person.gone]
 
 
 def user() -> str:

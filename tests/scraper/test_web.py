@@ -11,10 +11,22 @@ from openpyxl import load_workbook
 from parsel import Selector
 
 from extraction.gaps import Gap, GapKind
-from extraction.records import Action, Decision, Evidence, Field, Hold, HoldKind, Observation, PageKind, ReaderName
+from extraction.records import (
+    Action,
+    Decision,
+    Evidence,
+    Field,
+    Hold,
+    HoldKind,
+    Observation,
+    Page,
+    PageKind,
+    ReaderName,
+)
 from scraper.config import Config
 from scraper.web.app import create_app
 from scraper.web.crawls import Crawls
+from storage.pages import Fetch, save_fetch
 from storage.runs import Alert, Flag, FlagKind, Run, State, add_run, move
 from storage.store import Store, now
 from storage.tasks import Task, add_tasks, save_reading
@@ -289,3 +301,25 @@ def test_a_taken_port_is_named(faculty):
     with socket.create_server(("127.0.0.1", 0)) as taken:
         port = taken.getsockname()[1]
         assert f"Port {port} is taken" in faculty("serve", "--port", port, "--no-open", status=1)
+
+
+def test_a_link_out_of_the_working_folder_is_not_followed(web, faculty, monkeypatch):
+    web.approve(crawled(JIANG))
+    (inner := faculty.folder / "inner").mkdir()
+    monkeypatch.chdir(inner)
+    try:
+        Path("link.csv").symlink_to(faculty.folder / "out.csv")
+    except OSError:
+        pytest.skip("this user can't make links")
+    assert web.post("/releases/publish", 400, file="link.csv").startswith("Give a plain file name")
+    assert not (faculty.folder / "out.csv").exists()
+
+
+def test_a_missing_name_is_traced_to_the_saved_page(web):
+    run = crawled(JIANG)
+    with Store(Path("faculty.db")) as store:
+        page = Page(url=SOURCE, body="<p>江知遥</p><p>院长：顾砚</p><script>alert(1)</script>".encode())
+        save_fetch(store, run, Fetch(SOURCE, False, page))
+    explained = web.get(web.get("/mentors?search=顾砚").css(".empty a::attr(href)").get())
+    assert (text(explained.css("blockquote")), text(explained.css("mark"))) == ("院长：顾砚", "顾砚")
+    assert web.get(explained.css("main .button::attr(href)").get()).css("[name=name]::attr(value)").get() == "顾砚"

@@ -8,6 +8,7 @@ from flask.typing import ResponseReturnValue
 from extraction.page.text import plain
 from extraction.page.urls import web_url
 from extraction.records import Affiliation
+from extraction.versions import code_versions
 from scraper.crawl.plan import filled
 from scraper.inputs.sources import Source, start_url
 from scraper.web import context
@@ -119,6 +120,7 @@ def again(run_id: str) -> ResponseReturnValue:
 
 def _again(run: Run, form: Mapping[str, str], problem: Trouble | None = None) -> str:
     page = {"run": run, "resuming": run.state in UNFINISHED, "gap_url": request.args.get("gap")}
+    page["outdated"] = not code_versions().items() <= run.versions.items()
     return render_template("again.html", form=form, problem=problem, **page, **_reader_choices())
 
 

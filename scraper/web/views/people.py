@@ -28,12 +28,13 @@ def edit(who: str) -> ResponseReturnValue:
     desk = Desk(context.store(), context.user())
     shown = as_shown(desk, request.form["person"])
     changes = {field: text for field, text in _typed().items() if text != shown.value(field)}
+    decides = changes or shown.held or shown.rejected
     try:
-        if changes or shown.held:
+        if decides:
             desk.edit(shown, changes)
     except UserError as error:
         return person(who, trouble(error)), 400
-    context.tell("person.saved" if changes or shown.held else "person.unchanged", name=shown.name)
+    context.tell("person.saved" if decides else "person.unchanged", name=shown.name)
     return back_to_queue() if "at" in request.args else redirect(url_for(".person", who=shown.id), 303)
 
 
