@@ -82,7 +82,7 @@ def flag(raised: Flag) -> str:
 def unfinished(run: Run) -> str:
     if run.error:
         return f"Run {run.id} of {run.source} failed with {run.error}. Add -s LOG_LEVEL=INFO to see where."
-    why = f"is paused. {run.pause.reason}" if run.pause else "is not finished."
+    why = f"is paused: {run.pause.reason}." if run.pause else "is not finished."
     return f"Run {run.id} of {run.source} {why} Its results are kept; run the same command again to go on."
 
 

@@ -10,7 +10,7 @@ from extraction.person import Person
 from extraction.records import Decision, Observation, Page, PageKind
 from extraction.reviews import Review
 from storage.pages import fetches_of
-from storage.people import all_reviews, everyone
+from storage.people import all_reviews, called, everyone
 from storage.runs import Run, State, all_runs
 from storage.store import Store
 from storage.tasks import decisions_of, observations_of, tasks_of
@@ -36,8 +36,7 @@ class Mention(NamedTuple):
 
 
 def explanations(store: Store, name: str) -> list[Explanation]:
-    key, reviews = name_key(name), all_reviews(store)
-    people = [person for person in everyone(store) if person.id == name or name_key(person.name) == key]
+    people, reviews = called(everyone(store), name), all_reviews(store)
     return [Explanation(p, _observations(store, p), [r for r in reviews if r.person == p.id]) for p in people]
 
 

@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import Callable, Iterable
 
 from extraction.model.ledger import Answer, Budget, Finish, Outcome, Usage
-from extraction.records import Frozen, Pause, Paused, PauseKind
+from extraction.records import Frozen
 from storage.store import Store, new_id, now
 
 _SETTLE_POLL_SECONDS = 0.02
@@ -33,12 +33,10 @@ class StoredLedger:
 
     async def reserve(self, key: str, tokens: int) -> str:
         while not (attempt := self._book(key, tokens)):
-            calls, spent = self.booked()
-            if calls >= self._budget.calls:
-                raise budget_spent(f"{self._budget.calls:,} calls", "FACULTY_BUDGET_CALLS")
+            if self.booked()[0] >= self._budget.calls:
+                raise self._budget.spent("calls")
             if not self._in_flight:
-                cap = f"{self._budget.tokens:,} tokens ({spent:,} used, and the next call may take {tokens:,})"
-                raise budget_spent(cap, "FACULTY_BUDGET_TOKENS")
+                raise self._budget.spent("tokens")
             await asyncio.sleep(_SETTLE_POLL_SECONDS)
         self._in_flight.add(attempt)
         return attempt
@@ -93,10 +91,6 @@ class StoredLedger:
 
     def remember_dialect(self, endpoint: str, dialect: str) -> None:
         self._store.execute("REPLACE INTO dialects VALUES (?, ?)", endpoint, dialect)
-
-
-def budget_spent(cap: str, setting: str) -> Paused:
-    return Paused(Pause(kind=PauseKind.BUDGET, reason=f"The budget of {cap} is spent. {setting} sets it."))
 
 
 def cache_answers(store: Store, answers: Iterable[Answer]) -> None:

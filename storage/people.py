@@ -1,7 +1,7 @@
 """The people in a database: derived from observations and reviews, and never edited in place."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 
 from extraction.history import Visit, people_after, people_after_each
 from extraction.page.names import name_key
@@ -107,6 +107,12 @@ def once_each(people: Iterable[Person]) -> list[Person]:
         else:
             best[person.id] = person
     return list(best.values())
+
+
+def called(people: Collection[Person], who: str) -> list[Person]:
+    """The person with this id, or else everyone with this name."""
+    key = name_key(who)
+    return [person for person in people if person.id == who] or [p for p in people if name_key(p.name) == key]
 
 
 def has_people(store: Store) -> bool:

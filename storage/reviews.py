@@ -9,7 +9,7 @@ from extraction.records import Field
 from extraction.reviews import Review, Verdict, checked, evidence_version, reviewed
 from storage.errors import UserError
 from storage.events import Event, Step, write_event
-from storage.people import all_reviews, once_each, unreviewed, with_reviews
+from storage.people import all_reviews, called, once_each, unreviewed, with_reviews
 from storage.store import Store, now
 
 
@@ -33,10 +33,7 @@ class Desk:
 
     def find(self, who: str) -> Person:
         """The one person with this id or name."""
-        if who in self.people:
-            return self.people[who]
-        key = name_key(who)
-        found = [person for person in self.people.values() if name_key(person.name) == key]
+        found = [self.people[who]] if who in self.people else called(self.people.values(), who)
         if not found:
             raise UserError(f"Nobody has the id or name {who!r}. `faculty explain NAME` looks further.")
         if len(found) > 1:

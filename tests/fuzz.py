@@ -21,8 +21,8 @@ def decoding(data):
 
     content_type, _, body = data.partition(b"\n")
     decode(body, content_type.decode("latin-1")).encode()
-    text = "<p>" + data.decode(errors="ignore").replace("\0", "")
-    assert decode(text.encode(), "text/html; charset=gb2312") == text
+    clean = b"<p>" + data.decode(errors="ignore").encode()
+    assert decode(clean, "text/html; charset=gb2312") == decode(clean, "text/html; charset=utf-8")
 
 
 def outline(data):

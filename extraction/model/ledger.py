@@ -1,11 +1,11 @@
 """What the model reader needs from whoever keeps the books: a cache of answers, and a budget."""
 
 from enum import StrEnum
-from typing import Protocol
+from typing import Literal, Protocol
 
 from pydantic import NonNegativeFloat, NonNegativeInt
 
-from extraction.records import Frozen
+from extraction.records import Frozen, Pause, Paused, PauseKind
 
 
 class Finish(StrEnum):
@@ -39,6 +39,7 @@ class Outcome(Frozen):
     request_id: str | None = None
     error: str | None = None  # a short code, such as "timeout" or "http_429"
     answer: Answer | None = None  # on the last attempt of an ask, so that both are stored together
+    pauses: bool = False  # no retry can mend it
 
 
 class Budget(Frozen):
@@ -47,6 +48,11 @@ class Budget(Frozen):
     calls: NonNegativeInt = 5_000
     tokens: NonNegativeInt = 5_000_000
     seconds: NonNegativeFloat = 86_400
+
+    def spent(self, unit: Literal["calls", "tokens", "seconds"]) -> Paused:
+        cap = f"{getattr(self, unit):,.10g} {unit}"
+        reason = f"the budget of {cap} (FACULTY_BUDGET_{unit.upper()}) leaves no room for the next step"
+        return Paused(Pause(kind=PauseKind.BUDGET, reason=reason))
 
 
 class Ledger(Protocol):

@@ -4,7 +4,6 @@ import asyncio
 import time
 
 from extraction.model.ledger import Answer, Budget, Finish, Outcome
-from extraction.records import Pause, Paused, PauseKind
 
 
 class MemoryLedger:
@@ -49,12 +48,9 @@ class MemoryLedger:
         self._dialects[endpoint] = dialect
 
     def _refuse_if_spent(self, tokens: int) -> None:
-        for unit, spent in (
-            ("calls", self.calls >= self.budget.calls),
-            ("tokens", self.tokens + tokens > self.budget.tokens),
-            ("seconds", time.monotonic() - self._began >= self.budget.seconds),
-        ):
-            if spent:
-                cap = f"{getattr(self.budget, unit):,.0f} {unit}"
-                reason = f"the budget of {cap} allows no further call; raise FACULTY_BUDGET_{unit.upper()} to go on"
-                raise Paused(Pause(kind=PauseKind.BUDGET, reason=reason))
+        if self.calls >= self.budget.calls:
+            raise self.budget.spent("calls")
+        if self.tokens + tokens > self.budget.tokens:
+            raise self.budget.spent("tokens")
+        if time.monotonic() - self._began >= self.budget.seconds:
+            raise self.budget.spent("seconds")

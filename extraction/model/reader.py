@@ -153,7 +153,8 @@ class ModelReader:
             case _:
                 ask.pause = pause_for(self.settings, failure)
         usage = Usage() if failure.free else None
-        return Outcome(seconds=0, usage=usage, request_id=failure.request_id, error=failure.code, answer=ask.answer)
+        ending = {"error": failure.code, "answer": ask.answer, "pauses": ask.pause is not None}
+        return Outcome(seconds=0, usage=usage, request_id=failure.request_id, **ending)
 
     def _back_off(self, ask: _Ask, failure: Failure) -> None:
         ask.attempts_left -= _TIMEOUT_WEIGHT if failure.code == "timeout" else 1

@@ -18,8 +18,8 @@ from storage.tasks import Origin, Task, TaskState
 def assign(store: Store, invocation: str, starts: Sequence[Start], config: Config, asked: str) -> list[Run]:
     """One transaction, so that two processes which are given the same job get the same run."""
     with store.transaction():
-        wanted = [_new_run(start, config) for start in starts]
-        lasts = [_last_run(store, run.source) for run in wanted]
+        lasts = [_last_run(store, start.url) for start in starts]
+        wanted = [_new_run(start, last, config) for start, last in zip(starts, lasts, strict=True)]
         same = [last if last and last.job == run.job else None for run, last in zip(wanted, lasts, strict=True)]
         # Where this command was cut short, the departments that it had finished are not crawled again.
         siblings = runs.siblings(store, [run.id for run in same if run and run.state in UNFINISHED])
@@ -33,13 +33,12 @@ def assign(store: Store, invocation: str, starts: Sequence[Start], config: Confi
     return assigned
 
 
-def _new_run(start: Start, config: Config) -> Run:
+def _new_run(start: Start, last: Run | None, config: Config) -> Run:
+    given = filled(start.given, last.given) if last else start.given  # what the user once said still holds
     settings = config.result_settings
     versions = code_versions() | ({"model": config.model.model} if config.model else {})
-    job = digest(start.url, json.dumps([settings, versions], sort_keys=True), start.given.model_dump_json())
-    return Run(
-        source=start.url, job=job, settings=settings, versions=versions, given=start.given, affiliation=start.given
-    )
+    job = digest(start.url, json.dumps([settings, versions], sort_keys=True), given.model_dump_json())
+    return Run(source=start.url, job=job, settings=settings, versions=versions, given=given, affiliation=given)
 
 
 def _last_run(store: Store, source: str) -> Run | None:
@@ -48,9 +47,6 @@ def _last_run(store: Store, source: str) -> Run | None:
 
 def _begin(store: Store, run: Run, start: Start, last: Run | None) -> Run:
     lists = [start.url, *start.lists]
-    if last:  # what the user once said about this source still holds
-        given = filled(start.given, last.given)
-        run = run.model_copy(update={"given": given, "affiliation": given})
     if last and start.from_last_run:
         pages.inherit_fetches(store, run.id, last.id, _useless_pages(store, last))
         lists += [task.url for task in tasks.tasks_of(store, last.id, PageKind.LIST) if task.origin is Origin.GIVEN]

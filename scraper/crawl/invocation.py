@@ -23,13 +23,12 @@ from scraper.crawl.work import RecordedLedger, WatchedLedger, Work, current_work
 from scraper.fetching.fetcher import Fetcher
 from storage import runs
 from storage.errors import StorageError
-from storage.ledger import budget_spent
 from storage.runs import UNFINISHED, Run, State
 from storage.store import Store, now
 
 logger = logging.getLogger(__name__)
 
-STOPPED = Pause(kind=PauseKind.STOPPED, reason="It was stopped.")
+STOPPED = Pause(kind=PauseKind.STOPPED, reason="it was stopped")
 _POLL_SECONDS = 0.25
 
 
@@ -70,7 +69,7 @@ class Invocation:
         deadline = time.monotonic() + seconds
         while not runs.stop_requested(self.store, self.id):
             if time.monotonic() >= deadline:
-                return self.stop(budget_spent(f"{seconds:g} seconds", "FACULTY_BUDGET_SECONDS").pause)
+                return self.stop(self.config.budget.spent("seconds").pause)
             await asyncio.sleep(min(_POLL_SECONDS, seconds))
         return self.stop()
 
@@ -81,7 +80,7 @@ class Invocation:
                 if (run := runs.find_run(self.store, run.id)).state in UNFINISHED:
                     prepare(self.store, run, start)
                     watch = Watch(self.store, run, self.config, brake)
-                    await _work(Work(self.store, run, self.config, fetcher, model, brake, watch))
+                    await _work(Work(self.store, run, self.config, fetcher, model, brake, watch, start.from_last_run))
         except Paused:
             logger.info("Stopped while another process was on run %s", run.id)
         except StorageError:

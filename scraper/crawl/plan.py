@@ -74,7 +74,7 @@ def starts_of(plan: Plan, store: Store) -> list[Start]:
             claimed = [url for url in unclaimed if link_key(without_fragment(url)) in wanted]
             fills = [Fetch(url, False, saved[key]) for key, url in wanted.items()]
             more = [url for url in claimed if link_key(url) not in wanted]  # pages that were saved under one address
-            starts[run.source] = Start(run.source, filled(plan.given, run.given), fetches + fills, more, True)
+            starts[run.source] = Start(run.source, plan.given, fetches + fills, more, True)
             unclaimed = [url for url in unclaimed if url not in claimed]
     sites = _by_site(unclaimed)
     # A site where nobody is seen is a frame's, such as a map, unless it is all that was given.

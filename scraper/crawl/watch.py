@@ -57,7 +57,9 @@ class Watch:
             )
             due = datetime.now(UTC) + timedelta(hours=self._config.alert_ack_hours)
             self._alert(Alert(message=message, due=due.isoformat()), "failures")
-            self._brake.pull(Pause(kind=PauseKind.FAILURES, reason=f"{message} Check the site, network and model."))
+            self._brake.pull(
+                Pause(kind=PauseKind.FAILURES, reason=f"{message[:-1]}; check the site, the network and the model")
+            )
         if not self._slow and health.steps == window and health.p95_seconds > self._config.alert_p95_seconds:
             self._slow = True
             self._alert(

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from extraction.gaps import Gap, GapKind
 from extraction.model.ledger import Answer, Budget, Finish, Outcome
+from extraction.model.parsing import reply_of
 from extraction.model.reader import ModelReader
 from extraction.person import digest
 from extraction.records import Page
@@ -31,6 +32,7 @@ class Work:
     model: ModelReader | None
     brake: Brake
     watch: Watch
+    retrying: bool  # the last run's gaps
 
     async def page(self, url: str, render: bool = False) -> Page | Gap:
         """What this run got for the address, fetched now if it hasn't been."""
@@ -65,6 +67,11 @@ class WatchedLedger(StoredLedger):
     def __init__(self, store: Store, invocation: str, budget: Budget) -> None:
         super().__init__(store, invocation, budget, lambda: current_work.get().run.id)
 
+    def recall(self, key: str) -> Answer | None:
+        """An unusable answer stands like any other, until the user asks to try the gaps again."""
+        answer = super().recall(key)
+        return None if answer and current_work.get().retrying and not reply_of(answer).usable else answer
+
     async def reserve(self, key: str, tokens: int) -> str:
         async with current_work.get().brake.interruptible():
             return await super().reserve(key, tokens)
@@ -81,7 +88,7 @@ class WatchedLedger(StoredLedger):
 
 def _status(outcome: Outcome) -> Status:
     if not outcome.answer:
-        return Status.RETRIED
+        return Status.REFUSED if outcome.pauses else Status.RETRIED
     return Status.FAILED if outcome.answer.finish is Finish.FAILED else Status.OK
 
 

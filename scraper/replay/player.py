@@ -125,7 +125,7 @@ class Player:
             self._budget.spend(*invocation.ledger.booked())
             if not (run := find_run(store, invocation.runs[0].id)).finished:
                 raise UserError(
-                    f"The replay of {start.url} did not finish. {run.pause.reason if run.pause else run.error}"
+                    f"The replay of {start.url} did not finish: {run.pause.reason if run.pause else run.error}"
                 )
             yield invocation, run
 

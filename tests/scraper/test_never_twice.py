@@ -42,6 +42,15 @@ def test_a_second_crawl_pays_only_for_what_changed(faculty, site, model):
     assert not any(b"sk-test-secret" in file.read_bytes() for file in faculty.folder.glob("*.*") if file.is_file())
 
 
+def test_an_unusable_answer_is_asked_again_only_with_retry_gaps(faculty, site, model):
+    words = (site.url("/people.html"), "-s", "FACULTY_PROFILES=0")
+    model.reply = lambda *_: "   "
+    assert "1 flag" in faculty.crawl(*words)
+    model.reply, paid = faithful, len(model.requests)
+    assert "1 flag" in faculty.crawl(*words) and len(model.requests) == paid
+    assert "flag" not in faculty.crawl(*words, "--retry-gaps") and len(model.requests) == paid + 1
+
+
 def test_a_spent_budget_pauses_and_the_same_command_goes_on(faculty, site, model):
     url, prices = site.url("/people.html"), ("-s", "FACULTY_PRICE_INPUT=1", "-s", "FACULTY_PRICE_OUTPUT=4")
     output = faculty.crawl(url, "-s", "FACULTY_BUDGET_CALLS=2", *prices, status=3)
