@@ -1,6 +1,5 @@
 """Writing to a terminal. Page text stays text: no markup is read, and no control character gets through."""
 
-import io
 import json
 import re
 import sys
@@ -20,13 +19,6 @@ _PIPE_WIDTH = 400  # in a file or a pipe, a table's row stays one line
 
 out = Console(markup=False, highlight=False, emoji=False)
 err = Console(markup=False, highlight=False, emoji=False, stderr=True)
-
-
-def prepare_streams() -> None:
-    """A Windows pipe has a code page that can't write every name."""
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="backslashreplace")
 
 
 def harmless(text: object) -> str:

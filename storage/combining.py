@@ -39,7 +39,6 @@ def merge_database(store: Store, path: Path) -> Merged:
 
 def _copy_run(store: Store, run: str) -> None:
     store.execute("REPLACE INTO main.runs SELECT * FROM other.runs WHERE id = ?", run)
-    store.execute("DELETE FROM main.people_stamps WHERE source = (SELECT source FROM other.runs WHERE id = ?)", run)
     for table in _OF_A_RUN:
         store.execute(f"DELETE FROM main.{table} WHERE run = ?", run)
         store.execute(f"INSERT INTO main.{table} SELECT * FROM other.{table} WHERE run = ?", run)

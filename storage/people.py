@@ -12,7 +12,7 @@ from storage.runs import Run, State, runs_of
 from storage.store import Store
 from storage.tasks import observations_of
 
-_STAMPS = "SELECT source, count(*) || ' ' || max(updated) FROM runs GROUP BY source ORDER BY min(started)"
+_STAMPS = "SELECT source, group_concat(id || updated) FROM runs GROUP BY source ORDER BY min(started)"
 
 
 def everyone(store: Store) -> list[Person]:
@@ -51,7 +51,13 @@ def stamp(store: Store) -> str:
 
 
 def _stored(store: Store, source: str, runs_stamp: str) -> list[Person]:
-    wanted = f"{code_versions()['rules']} {runs_stamp}"
+    wanted, parsed = digest(code_versions()["rules"], runs_stamp), {} if store.parsed is None else store.parsed
+    if source not in parsed or parsed[source][0] != wanted:
+        parsed[source] = wanted, _loaded(store, source, wanted)
+    return parsed[source][1]
+
+
+def _loaded(store: Store, source: str, wanted: str) -> list[Person]:
     if store.value("SELECT stamp FROM people_stamps WHERE source = ?", source) == wanted:
         return list(store.records(Person, "SELECT data FROM people WHERE source = ? ORDER BY position", source))
     people = _derived(store, source, [run for run in runs_of(store, source) if run.state is not State.REJECTED])

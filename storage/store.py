@@ -12,11 +12,12 @@ from filelock import BaseFileLock, FileLock
 from pydantic import BaseModel, ValidationError
 from sqlite_utils import Database
 
-from extraction.person import digest
+from extraction.person import Person, digest
 from storage.errors import StorageError, UserError
 from storage.schema import migrations
 
 Record = TypeVar("Record", bound=BaseModel)
+Parsed = dict[str, tuple[str, list[Person]]]  # by source: its stamp, and its people
 
 LOCK_WAIT_SECONDS = 20.0  # our longest write, a source of 12,600 people, takes about a second
 
@@ -42,9 +43,13 @@ def new_id() -> str:
 
 
 class Store:
-    """One connection, for one thread. Never await inside `transaction()`."""
+    """One connection, for one thread. Never await inside `transaction()`.
 
-    def __init__(self, path: Path, create: bool = False) -> None:
+    Parsing 20,000 people takes seconds, so a program that stays open gives `parsed` to keep them in.
+    """
+
+    def __init__(self, path: Path, create: bool = False, parsed: Parsed | None = None) -> None:
+        self.parsed = parsed
         self.path = path.expanduser().resolve()
         if not create and not self.path.exists():
             raise UserError(

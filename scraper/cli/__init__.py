@@ -6,6 +6,7 @@ from typing import Any
 import click
 
 from scraper import terminal
+from scraper.process import prepare_process
 from storage.errors import UserError
 
 _MODULES = {
@@ -43,7 +44,7 @@ class _Commands(click.Group):
 
     def invoke(self, ctx: click.Context) -> Any:
         """A command returns its exit status, or nothing for 0."""
-        terminal.prepare_streams()
+        prepare_process()
         try:
             ctx.exit(super().invoke(ctx) or terminal.COMPLETE)
         except UserError as error:

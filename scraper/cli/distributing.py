@@ -1,7 +1,5 @@
 """`faculty distribute`."""
 
-import csv
-import io
 import time
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -10,13 +8,12 @@ from pathlib import Path
 
 import click
 
-from extraction.records import Affiliation
 from scraper import terminal
 from scraper.cli import options
 from scraper.cluster.nodes import Ending, Node, NodeError
 from scraper.cluster.shares import Share, share_out
 from scraper.config import Config
-from scraper.inputs.sources import read_sources
+from scraper.inputs.sources import read_sources, sources_csv
 from scraper.terminal import counted, say, warn
 from storage.errors import UserError, WrongUsage
 from storage.files import replace_file
@@ -106,14 +103,8 @@ def _close(jobs: Sequence[_Job], again_file: Path) -> int:
     again = [job for job in jobs if not job.ending or job.ending.status != terminal.COMPLETE]
     if not again:
         return terminal.COMPLETE
-    _write_sources(again_file, again)
+    replace_file(again_file, sources_csv(source for job in again for source in job.share.sources))
     for job in again:
         say(f"Run again: job {job.id or '(not started)'} of {job.node.name}", "yellow")
     say(f"Their lists are in {again_file}: give it as --urls, with --retry-gaps.", "yellow")
     return terminal.INCOMPLETE if any(job.ending for job in jobs) else terminal.FAILED
-
-
-def _write_sources(file: Path, jobs: Sequence[_Job]) -> None:
-    rows = ([url, *dict(affiliation).values()] for job in jobs for url, affiliation in job.share.sources)
-    csv.writer(text := io.StringIO()).writerows([["url", *Affiliation.model_fields], *rows])
-    replace_file(file, text.getvalue().encode("utf-8-sig"))

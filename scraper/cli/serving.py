@@ -1,7 +1,6 @@
 """`faculty serve`."""
 
 import errno
-import gc
 import logging
 import signal
 import socket
@@ -18,7 +17,6 @@ from storage.errors import UserError
 from storage.store import Store
 
 _THREADS = 6  # as many connections as a browser opens to one host
-_OBJECTS_BETWEEN_COLLECTIONS = 100_000  # at the usual 700, collecting takes half the time of loading 20,000 people
 
 
 @click.command()
@@ -34,7 +32,6 @@ def serve(config: Config, port: int, no_open: bool) -> None:
 
     if config.db.expanduser().exists():
         Store(config.db).close()  # a file that we can't use is better refused now than on every page
-    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     logging.getLogger("waitress.queue").setLevel(logging.ERROR)
     signal.signal(signal.SIGTERM, lambda *_: sys.exit())
     with _listen(port) as listener, Crawls(config) as crawls:

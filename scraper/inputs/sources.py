@@ -1,7 +1,9 @@
 """Start addresses: one that was typed, or a list of them in a file."""
 
+import csv
+import io
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import urlsplit
@@ -35,6 +37,13 @@ _EXAMPLE = "Give the address as your browser shows it, such as https://cs.exampl
 class Source(NamedTuple):
     url: str
     affiliation: Affiliation
+
+
+def sources_csv(sources: Iterable[Source]) -> bytes:
+    """A file that `read_sources` reads back."""
+    rows = ([url, *dict(affiliation).values()] for url, affiliation in sources)
+    csv.writer(text := io.StringIO()).writerows([["url", *Affiliation.model_fields], *rows])
+    return text.getvalue().encode("utf-8-sig")
 
 
 def start_url(text: str) -> str:

@@ -5,6 +5,7 @@ import argparse
 from scrapy.commands import crawl
 
 from scraper import terminal
+from scraper.process import prepare_process
 from storage.errors import UserError
 
 
@@ -18,7 +19,7 @@ class Command(crawl.Command):
             terminal.warn(f"Usage: scrapy crawl {FacultySpider.name} -a url=URL")
             self.exitcode = terminal.WRONG_USAGE
             return
-        terminal.prepare_streams()
+        prepare_process()
         terminal.out.stderr = "stdout:" in self.settings.getdict("FEEDS")
         try:
             invocation = invocation_for(self.settings, opts.spargs)

@@ -18,7 +18,7 @@ from scraper.web.language import Trouble, t, term, trouble
 from scraper.web.quotes import highlighted
 from scraper.web.views import crawling, mentors, people, releases, reviewing, runs
 from storage.errors import StorageError, UserError
-from storage.warm import Roster
+from storage.roster import Roster
 
 _LARGEST_POST = 64 * 2**20  # a page saved as one file, with its pictures
 _A_YEAR = 365 * 24 * 60 * 60

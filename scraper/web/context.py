@@ -8,8 +8,8 @@ from extraction.person import Person
 from scraper.config import Config
 from scraper.web.crawls import Crawls
 from scraper.web.language import Refused, t
+from storage.roster import Roster
 from storage.store import Store
-from storage.warm import Roster
 
 
 @dataclass(frozen=True)

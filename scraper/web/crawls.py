@@ -1,7 +1,5 @@
 """Running `faculty crawl` for the page. Twisted's reactor runs once in a process, so each crawl gets its own."""
 
-import csv
-import io
 import os
 import subprocess
 import sys
@@ -11,10 +9,9 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple, Self
 
-from extraction.records import Affiliation
 from scraper import terminal
 from scraper.config import Config, is_ours, outside_settings
-from scraper.inputs.sources import Source, read_sources
+from scraper.inputs.sources import Source, read_sources, sources_csv
 from scraper.web.language import Refused
 from storage.errors import UserError
 
@@ -98,7 +95,7 @@ class Crawls:
             (page := folder / "page.html").write_bytes(order.saved)
             url, given = order.sources[0]
             return [*command, str(page), f"--url={url}", *(f"--{name}={value}" for name, value in given if value)]
-        (urls := folder / "addresses.csv").write_bytes(_table(order.sources))
+        (urls := folder / "addresses.csv").write_bytes(sources_csv(order.sources))
         return [*command, f"--urls={urls}", *(["--retry-gaps"] if order.retry_gaps else [])]
 
     def _watch(self, process: subprocess.Popen[bytes], folder: TemporaryDirectory[str]) -> None:
@@ -107,10 +104,3 @@ class Crawls:
         if process.returncode not in (terminal.COMPLETE, terminal.INCOMPLETE):
             text = said.decode(errors="replace").replace(folder.name + os.sep, "").strip()
             self.error = text[-_ERROR_CHARACTERS:] or f"The crawl ended with status {process.returncode}."
-
-
-def _table(sources: Sequence[Source]) -> bytes:
-    text = io.StringIO()
-    rows = ([url, *given.model_dump().values()] for url, given in sources)
-    csv.writer(text).writerows([["url", *Affiliation.model_fields], *rows])
-    return text.getvalue().encode("utf-8-sig")

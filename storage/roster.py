@@ -1,0 +1,28 @@
+"""Keeping people in memory for a program that stays open, such as the web page."""
+
+import threading
+from pathlib import Path
+
+from extraction.person import Person
+from storage.people import everyone, stamp
+from storage.store import Parsed, Store
+
+
+class Roster:
+    """One database's people, shared by the threads that each open it. What it holds is replaced, never changed."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path.expanduser().resolve()
+        self._parsed: Parsed = {}
+        self._loading = threading.Lock()
+        self._stamp = ""
+        self._people: list[Person] = []
+
+    def open(self) -> Store:
+        return Store(self.path, parsed=self._parsed)
+
+    def everyone(self, store: Store) -> list[Person]:
+        with self._loading:
+            if (wanted := stamp(store)) != self._stamp:
+                self._stamp, self._people = wanted, everyone(store)
+            return self._people
