@@ -13,7 +13,12 @@ import tempfile
 from pathlib import Path
 
 FIXTURES = Path(__file__).parent.parent / "fixtures"
-FOUND: dict[str, list[bytes]] = {"decoding": [], "outline": [], "emails": [], "answers": []}
+FOUND: dict[str, list[bytes]] = {
+    "decoding": [b"\n\x00\xbdd><meta", b"\n<meta charset=hex>\xe9", b"text/html; charset=idna\n\xe9"],
+    "outline": [],
+    "emails": [],
+    "answers": [],
+}
 
 
 def decoding(data):
@@ -74,7 +79,8 @@ def seeds(target):
             b'{"candidate_count": "1", "candidates": [{"name": "Ann\\u0020Lee", "role": "faculty", "research": ["x"]}]}'
         )
         return [answer, b"<think>{}</think>\n```json\n" + answer + b"\n```"]
-    return [page.read_bytes()[:6000] for page in sorted(FIXTURES.glob("*/page.html"))]
+    header = b"text/html; charset=gbk\n" if target == "decoding" else b""
+    return [header + page.read_bytes()[:6000] for page in sorted(FIXTURES.glob("*/page.html"))]
 
 
 def main():

@@ -5,6 +5,7 @@ from typing import NamedTuple
 from extraction.lists.account import account_for
 from extraction.lists.chunks import Chunk, cut
 from extraction.lists.details import describe
+from extraction.lists.misses import missed_gap
 from extraction.lists.paging import next_pages
 from extraction.lists.shells import script_gap
 from extraction.lists.splitter import read_chunks
@@ -35,7 +36,8 @@ async def read_list(outline: Outline, model: ModelReader | None, label: str = ""
     else:
         people = tuple(describe(witness, sighting) for sighting in witness.sightings)
         reading = ListReading(observations=people, decisions=tuple(map(_by_rule, chunks)))
-    gaps = (*outline.gaps, *filter(None, [script_gap(witness)]), *reading.gaps)
+    missed = None if reading.pause or reading.gaps else missed_gap(witness, reading.observations)
+    gaps = (*outline.gaps, *filter(None, [script_gap(witness), missed]), *reading.gaps)
     page = {"gaps": gaps, "next_pages": next_pages(outline), "stated_total": witness.stated_total}
     return reading.model_copy(update=page)
 

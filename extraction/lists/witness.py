@@ -81,12 +81,15 @@ class Witness:
 
     @cached_property
     def shared(self) -> frozenset[str]:
-        """The links and addresses that stand in the records of several names, and so belong to none."""
+        """The links and addresses that stand in the records of several names, and so belong to none.
+
+        An address that just two claim is left for merging, which holds them both.
+        """
         names: dict[str, set[str]] = defaultdict(set)
         for sighting in self.sightings:
             for value in [sighting.link or "", *(address.email for address in addresses_in(self.lines_of(sighting)))]:
                 names[value].add(name_key(sighting.name))
-        return frozenset(value for value, keys in names.items() if len(keys) > 1)
+        return frozenset(value for value, keys in names.items() if len(keys) > (1 if "://" in value else 2))
 
     @cached_property
     def recorded(self) -> frozenset[int]:

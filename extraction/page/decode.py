@@ -4,7 +4,7 @@ import codecs
 import re
 
 import charset_normalizer
-from w3lib.encoding import html_body_declared_encoding, http_content_type_encoding, read_bom
+from w3lib.encoding import http_content_type_encoding, read_bom, resolve_encoding
 
 # Any bytes are valid in a single-byte encoding, so that decoding with one proves nothing.
 _MULTI_BYTE = {
@@ -22,6 +22,11 @@ _MULTI_BYTE = {
 }
 _WIDER = {"gbk": "gb18030", "gb2312": "gb18030"}
 _NOT_ASCII = re.compile(r"[^\x00-\x7f]")
+# Our own, since w3lib's reader of declarations panics on a page that breaks off inside a <meta> tag.
+_DECLARATION = re.compile(
+    rb"""(?i)<(?:meta|\?xml)\b[^<>]{0,300}?(?:charset|encoding)\s{0,9}=[\s"']{0,9}([\w-]{2,40})"""
+)
+_HEAD_BYTES = 8192
 _HIGH_RUNS = re.compile(rb"[\x80-\xff]+")
 # UTF-8 that was once read as Latin-1 and saved again. It leaves control characters that no real text has.
 _TWICE_ENCODED = re.compile("[\xc2-\xdf][\x80-\xbf]|[\xe0-\xef][\x80-\xbf]{2}")
@@ -55,9 +60,18 @@ def _unmarked_utf16(body: bytes) -> str | None:
 
 
 def _declared(body: bytes, content_type: str) -> list[str]:
-    stated = [html_body_declared_encoding(body), http_content_type_encoding(content_type)]
-    names = [codecs.lookup(name).name for name in stated if name]
+    in_body = _DECLARATION.search(body, 0, _HEAD_BYTES)
+    stated = [in_body and resolve_encoding(in_body[1].decode()), http_content_type_encoding(content_type)]
+    names = [codecs.lookup(name).name for name in stated if name and _is_for_pages(name)]
     return [_WIDER.get(name, name) for name in names if not name.startswith("utf")]
+
+
+def _is_for_pages(encoding: str) -> bool:
+    """Python also has codecs such as `hex` and `idna`, which a page may name."""
+    try:
+        return b"<p>\\u0041\xff".decode(encoding, "replace").startswith("<p>\\u0041")
+    except (LookupError, ValueError):
+        return False
 
 
 def _fitting(body: bytes, encoding: str) -> str | None:

@@ -53,7 +53,7 @@ def run_until_done(process: AsyncCrawlerProcess, work: Coroutine[object, object,
     from twisted.internet import reactor  # importing it before the process exists would install the wrong one
 
     task = asyncio.get_event_loop().create_task(work)
-    task.add_done_callback(lambda _: reactor.stop())
+    task.add_done_callback(lambda _: reactor.stop())  # type: ignore[misc]
     process.start(stop_after_crawl=False)
     if not task.done():
         raise UserError("Stopped before the end.")

@@ -2,7 +2,7 @@
 
 import html
 import re
-from urllib.parse import urlsplit
+from urllib.parse import urljoin, urlsplit
 
 from scrapy.http import Response
 from w3lib.url import safe_url_string
@@ -64,7 +64,7 @@ def forward_of(response: Response) -> str | None:
     targets += _SCRIPT_TARGET.findall(source)
     if not targets or len(_text(source)) > _STUB_CHARACTERS:
         return None
-    onward = response.urljoin(targets[0].strip())
+    onward = urljoin(response.url, targets[0].strip())
     return None if safe_url_string(onward) == response.url else onward
 
 
