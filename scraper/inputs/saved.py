@@ -11,6 +11,8 @@ from itertools import islice
 from pathlib import Path
 from urllib.parse import unquote
 
+from parsel import Selector
+
 from extraction import limits
 from extraction.page.decode import decode
 from extraction.page.outline import Element, outline_of
@@ -94,10 +96,11 @@ def _part_file(folder: Path, source: str, home: Path) -> Path | None:
 
 def _original_address(body: bytes, root: Element) -> str | None:
     noted = _SAVED_FROM.search(decode(body[: 4 * _HEAD]))
+    page = Selector(root=root, type="html")
     stated = [
         (noted[1] or noted[2]) if noted else None,
-        *(link.get("href") for link in root.iter("link") if link.get("rel", "").lower() == "canonical"),
-        *(meta.get("content") for meta in root.iter("meta") if meta.get("property") == "og:url"),
+        *page.css('link[rel="canonical" i]::attr(href)').getall(),
+        *page.css('meta[property="og:url"]::attr(content)').getall(),
     ]
     return next(filter(None, (web_url(url) for url in stated if url)), None)
 
