@@ -110,6 +110,11 @@ class Affiliation(Frozen):
     department: str | None = None
 
 
+def filled(*choices: Affiliation) -> Affiliation:
+    """Each field from the first of these that has it."""
+    return Affiliation(**{name: value for choice in reversed(choices) for name, value in choice if value})
+
+
 class Observation(Frozen):
     """This page said this about this person. Every value that the page gave has its `evidence`.
 

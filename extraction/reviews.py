@@ -28,9 +28,11 @@ class Review(Frozen):
     time: str
     by: str
     person: str
+    twins: tuple[str, ...] = ()  # the same person's ids in other sources
     name: str
     source: str
     verdict: Verdict
+    releases: bool = True  # false for what came from a sheet, which undoes no rejection
     changes: dict[Field, str] = {}
     own_columns: dict[str, str] = {}
     evidence: dict[Field, tuple[str, ...]] = {}
@@ -53,7 +55,7 @@ def reviewed(person: Person, reviews: Sequence[Review]) -> Person:
     }
     holds = [hold for hold in person.holds if hold.field not in deciding or hold.field in stale]
     holds += [_reopened(person, field, review) for field, review in stale.items()]
-    verdicts = [review.verdict for review in reviews if review.verdict is not Verdict.NOTE]
+    verdicts = [review.verdict for review in reviews if review.releases]
     columns = {name: text for review in reviews for name, text in review.own_columns.items()}
     rejected = verdicts[-1:] == [Verdict.REJECT] and not stale
     return corrected.model_copy(update={"holds": tuple(holds), "own_columns": columns, "rejected": rejected})

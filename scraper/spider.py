@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any, Self
 
 from pydantic import TypeAdapter
-from scrapy import Spider
+from scrapy import Request, Spider
 from scrapy.crawler import Crawler
 from scrapy.settings import BaseSettings
 
@@ -17,11 +17,8 @@ from scraper.crawl.plan import plan_for, sources_from
 from scraper.crawl.progress import show_progress
 from scraper.fetching.fetcher import Fetcher
 from scraper.inputs.sources import Source
+from scraper.scrapy_checks import check_feeds
 from storage.errors import UserError, WrongUsage
-from storage.people import once_each, people_as_of
-from storage.runs import runs_in
-from storage.selection import Filters, select
-from storage.sheets import record_of
 from storage.store import Store
 
 _ARGUMENTS = ("url", "urls", "university", "school", "department", "retry_gaps")
@@ -32,6 +29,7 @@ def invocation_for(settings: BaseSettings, arguments: dict[str, str]) -> Invocat
     """The invocation that Scrapy's `-s` settings and `-a` arguments ask for."""
     if unknown := [name for name in arguments if name not in _ARGUMENTS and not name.startswith("_")]:
         raise WrongUsage(f"The spider has no argument {unknown[0]!r}. It takes: {', '.join(_ARGUMENTS)}.")
+    check_feeds(settings)
     config = Config.load({name: str(settings[name]) for name in settings if is_ours(name)})
     given = Affiliation(**{name: arguments.get(name) or None for name in Affiliation.model_fields})
     retry_gaps = str(arguments.get("retry_gaps", "")).lower() not in ("", "0", "no", "false")
@@ -56,18 +54,15 @@ class FacultySpider(Spider):
             crawler.settings.set(f"FACULTY_{name.upper()}", getattr(spider.invocation.config, name), "cmdline")
         return spider
 
-    async def start(self) -> AsyncIterator[dict[str, object]]:
+    async def start(self) -> AsyncIterator[Request]:
         self._crawling = asyncio.create_task(self._crawl())
         try:
             await asyncio.shield(self._crawling)
         except asyncio.CancelledError:  # Ctrl-C
             self.invocation.stop()
             raise
-        if not self.error and (self.settings.getdict("FEEDS") or self.settings.getdict("ITEM_PIPELINES")):
-            store = self.invocation.store
-            people = once_each(p for run in runs_in(store, self.invocation.id) for p in people_as_of(store, run))
-            for mentor in select(people, Filters()).people:
-                yield record_of(mentor)
+        for request in list[Request]():  # Scrapy wants a generator, and nothing goes through its scheduler
+            yield request
 
     async def _crawl(self) -> None:
         display = asyncio.create_task(show_progress(self.invocation))
@@ -79,8 +74,11 @@ class FacultySpider(Spider):
             display.cancel()
             await asyncio.wait([display])
 
-    async def closed(self, reason: str) -> None:
+    async def come_to_rest(self) -> None:
         """Calls in flight are paid for, so their answers are awaited and stored."""
         self.invocation.stop()
         if self._crawling:
             await self._crawling
+
+    async def closed(self, reason: str) -> None:
+        await self.come_to_rest()

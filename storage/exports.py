@@ -13,10 +13,14 @@ from storage.pages import content_hash
 from storage.sheets import Row, format_of, row_of, sheet_bytes
 from storage.store import Store, now
 
+_EXPORTS_COMPARED = 100  # two years of weekly crawls
+
 
 def export(store: Store, file: Path, people: Sequence[Person], with_status: bool = False, force: bool = False) -> None:
     file = file.resolve()
     body = sheet_bytes(people, format_of(file), with_status)
+    if not force and file.exists() and store.value("SELECT 1 FROM releases WHERE file = ?", str(file)):
+        raise UserError(f"{file} is published, so it takes only approved runs. Use `faculty publish`, or another name.")
     if not force and not is_replaceable(store, file):
         raise UserError(
             f"{file} was edited since it was exported, or isn't an export. Keep the edits with"
@@ -54,7 +58,7 @@ def remember_rows(store: Store, name: str, body_hash: str, rows: Mapping[str, Ro
 
 
 def exported_rows(store: Store, file: Path) -> Iterator[dict[str, Row]]:
-    """The rows, by id, last written to this file; or, if it was saved under a new name, those of every export."""
-    own = store.rows("SELECT rows FROM exports WHERE file = ?", str(file))
-    for (packed,) in own or store.rows("SELECT rows FROM exports ORDER BY time DESC"):
+    """The rows, by id, last written to this file; or, if it was saved under a new name, those of recent exports."""
+    own = store.rows("SELECT rows FROM exports WHERE file = ? ORDER BY time DESC LIMIT 1", str(file))
+    for (packed,) in own or store.rows("SELECT rows FROM exports ORDER BY time DESC LIMIT ?", _EXPORTS_COMPARED):
         yield json.loads(zlib.decompress(packed))

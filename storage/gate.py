@@ -70,5 +70,5 @@ def reject(store: Store, run: Run, by: str, why: str | None = None) -> None:
     if is_working(store, run):
         raise UserError(f"Run {run.id} is still crawling. Stop it first.")
     if run.state is State.PUBLISHED:
-        raise UserError(f"Run {run.id} is published. Undo that with `faculty rollback FILE` first.")
+        raise UserError(f"Run {run.id} is published. Undo that with `faculty rollback FILE`, or publish a newer run.")
     move(store, run, State.REJECTED, by, why)

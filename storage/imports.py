@@ -1,6 +1,6 @@
 """Taking back an export that was edited in a spreadsheet."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -33,8 +33,8 @@ def import_rows(store: Store, file: Path, rows: Sequence[tuple[int, Row]], by: s
     """Take all of the rows, each with its line number, or none. A deleted row changes nothing."""
     file, imported, taken = file.resolve(), Imported(), dict[str, Row]()
     with store.transaction():
-        desk, exports = Desk(store, by), list(exported_rows(store, file))
-        by_name = {(name_key(person.name), person.email or ""): person for person in desk.people.values()}
+        desk, written = Desk(store, by), _written(store, file)
+        by_name = {(name_key(p.name), email): p for p in desk.people.values() for email in ("", *p.emails)}
         for line, cells in rows:
             row = {column: unguarded(text.strip()) for column, text in cells.items()}
             if not row.get("id") and _is_total(row):
@@ -43,7 +43,7 @@ def import_rows(store: Store, file: Path, rows: Sequence[tuple[int, Row]], by: s
                 person = _person(desk, by_name, row, imported)
                 if taken.setdefault(person.id, row) != row:
                     raise UserError(f"{person.name} has the id of an earlier row. Empty the id of a new person.")
-                _take(desk, person, row, _baseline(person, row, exports), imported)
+                _take(desk, person, row, _baseline(person, row, written[person.id]), imported)
             except UserError as error:
                 raise UserError(f"{file.name}, line {line}: {error} Nothing was imported.") from error
         # Edits that we couldn't take exist only in the file, so it must not pass for one that is safe to replace.
@@ -69,10 +69,19 @@ def _person(desk: Desk, by_name: dict[tuple[str, str], Person], row: Row, import
     return by_name[key]
 
 
-def _baseline(person: Person, row: Row, exports: list[dict[str, Row]]) -> Row:
+def _written(store: Store, file: Path) -> dict[str, list[Row]]:
+    """By id, each different row that the file may have begun with, newest first."""
+    written: dict[str, list[Row]] = defaultdict(list)
+    for rows in exported_rows(store, file):
+        for person, row in rows.items():
+            if row not in written[person]:
+                written[person].append(row)
+    return written
+
+
+def _baseline(person: Person, row: Row, written: list[Row]) -> Row:
     """The row as it was before the user's edits: the exported one that is most like it."""
-    written = [rows[person.id] for rows in exports if person.id in rows] or [row_of(person)]
-    return min(written, key=lambda before: len(_edits(row, before)))
+    return min(written or [row_of(person)], key=lambda before: len(_edits(row, before)))
 
 
 def _edits(row: Row, before: Row) -> Row:

@@ -58,6 +58,11 @@ def fetched_urls(store: Store, run: str) -> list[str]:
     return [url for (url,) in store.rows("SELECT DISTINCT url FROM fetches WHERE run = ?", run)]
 
 
+def served_urls(store: Store, run: str) -> set[str]:
+    """The addresses for which the site itself gave a page."""
+    return {url for (url,) in store.rows("SELECT url FROM fetches WHERE run = ? AND gap IS NULL AND NOT supplied", run)}
+
+
 def failed_fetches(store: Store, run: str) -> dict[str, Gap]:
     rows = store.rows("SELECT url, gap FROM fetches WHERE run = ? AND gap IS NOT NULL ORDER BY render DESC", run)
     return {url: Gap.model_validate_json(gap) for url, gap in rows}

@@ -7,6 +7,7 @@ from extraction.history import Visit, people_after, people_after_each
 from extraction.page.names import name_key
 from extraction.person import Person, digest
 from extraction.reviews import Review, Verdict, reviewed
+from extraction.twins import once_each
 from extraction.versions import code_versions
 from storage.runs import Run, State, runs_of
 from storage.store import Store
@@ -21,15 +22,17 @@ def everyone(store: Store) -> list[Person]:
 
 
 def unreviewed(store: Store, sources: Iterable[str] | None = None) -> list[Person]:
-    """People as the pages show them. Someone whom two sources list is here twice, with one id."""
+    """People as the pages show them. Someone whom two sources list is here twice."""
     stamps = dict(store.rows(_STAMPS))
     return [person for source in sources or stamps for person in _stored(store, source, stamps[source])]
 
 
 def people_as_of(store: Store, run: Run) -> list[Person]:
     """The people of a run's source as that run left them, with every review."""
-    runs = [each for each in runs_of(store, run.source) if each.state is not State.REJECTED or each.id == run.id]
-    if runs[-1].id == run.id and run.state is not State.REJECTED:
+    runs = runs_of(store, run.source)
+    if run.state is State.REJECTED:
+        people = people_of_run(store, run)
+    elif all(each.state is State.REJECTED for each in runs if each.started > run.started):
         people = unreviewed(store, [run.source])
     else:
         people = _derived(store, run.source, [each for each in runs if each.started <= run.started])
@@ -39,10 +42,8 @@ def people_as_of(store: Store, run: Run) -> list[Person]:
 def people_by_run(store: Store, source: str) -> Iterator[tuple[Run, list[Person]]]:
     """`people_as_of` for each of a source's runs, in one pass through its history."""
     runs, reviews = runs_of(store, source), all_reviews(store)
-    states = people_after_each(_visits(store, [run for run in runs if run.state is not State.REJECTED]), source)
-    for run in runs:
-        rejected = run.state is State.REJECTED
-        yield run, people_as_of(store, run) if rejected else with_reviews(next(states), reviews, source)
+    for run, people in zip(runs, people_after_each(_visits(store, runs), source), strict=True):
+        yield run, with_reviews(people_of_run(store, run) if run.state is State.REJECTED else people, reviews, source)
 
 
 def stamp(store: Store) -> str:
@@ -60,7 +61,7 @@ def _stored(store: Store, source: str, runs_stamp: str) -> list[Person]:
 def _loaded(store: Store, source: str, wanted: str) -> list[Person]:
     if store.value("SELECT stamp FROM people_stamps WHERE source = ?", source) == wanted:
         return list(store.records(Person, "SELECT data FROM people WHERE source = ? ORDER BY position", source))
-    people = _derived(store, source, [run for run in runs_of(store, source) if run.state is not State.REJECTED])
+    people = _derived(store, source, runs_of(store, source))
     with store.transaction():
         store.execute("DELETE FROM people WHERE source = ?", source)
         rows = ((source, position, person.model_dump_json()) for position, person in enumerate(people))
@@ -74,7 +75,9 @@ def _derived(store: Store, source: str, runs: Sequence[Run]) -> list[Person]:
 
 
 def _visits(store: Store, runs: Sequence[Run]) -> Iterator[Visit]:
-    return (Visit(run.started, observations_of(store, run.id), run.affiliation, run.complete) for run in runs)
+    for run in runs:
+        seen = observations_of(store, run.id)
+        yield Visit(run.started, seen, run.affiliation, run.complete, run.state is State.REJECTED)
 
 
 def all_reviews(store: Store) -> list[Review]:
@@ -87,7 +90,8 @@ def with_reviews(people: Sequence[Person], reviews: Sequence[Review], source: st
     found_since = _found_since(people, additions)
     by_person: dict[str, list[Review]] = defaultdict(list)
     for review in reviews:
-        by_person[found_since.get(review.person, review.person)].append(review)
+        for about in (review.person, *review.twins):
+            by_person[found_since.get(about, about)].append(review)
     added = {
         r.person: Person(id=r.person, name=r.name, source=r.source, first_seen=r.time, last_seen=r.time)
         for r in additions
@@ -103,18 +107,6 @@ def _found_since(people: Sequence[Person], additions: Sequence[Review]) -> dict[
     return {review.person: person.id for person, review in matches if review and person.first_seen > review.time}
 
 
-def once_each(people: Iterable[Person]) -> list[Person]:
-    """Of someone whom two sources list, keep the record that is present, then held, then newer."""
-    best: dict[str, Person] = {}
-    for person in people:
-        if twin := best.get(person.id):
-            kept = max(twin, person, key=lambda p: (not p.gone, bool(p.held), p.is_mentor, p.last_seen))
-            best[person.id] = kept.model_copy(update={"first_seen": min(twin.first_seen, person.first_seen)})
-        else:
-            best[person.id] = person
-    return list(best.values())
-
-
 def called(people: Collection[Person], who: str) -> list[Person]:
     """The person with this id, or else everyone with this name."""
     key = name_key(who)
@@ -127,4 +119,4 @@ def has_people(store: Store) -> bool:
 
 def people_of_run(store: Store, run: Run) -> list[Person]:
     """What one run found by itself, without earlier runs and reviews."""
-    return _derived(store, run.source, [run])
+    return people_after([Visit(run.started, observations_of(store, run.id), run.affiliation, True)], run.source)

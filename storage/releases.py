@@ -13,13 +13,14 @@ from pydantic import Field
 
 from extraction.person import Person, digest
 from extraction.records import Frozen
+from extraction.twins import once_each
 from storage.errors import UserError
 from storage.events import Event, Status, Step, write_event
 from storage.exports import remember_rows, rows_by_id
 from storage.files import bytes_of, hash_of, replace_file
 from storage.gate import APPROVED, is_approved
 from storage.pages import content_hash
-from storage.people import once_each, people_as_of
+from storage.people import people_as_of
 from storage.runs import Run, State, all_runs, find_run, move
 from storage.selection import Filters, select
 from storage.sheets import format_of, record_of, sheet_bytes

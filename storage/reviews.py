@@ -7,9 +7,10 @@ from extraction.page.names import name_key
 from extraction.person import Person, digest, person_id
 from extraction.records import Field
 from extraction.reviews import Review, Verdict, checked, evidence_version, reviewed
+from extraction.twins import as_one, twins
 from storage.errors import UserError
 from storage.events import Event, Step, write_event
-from storage.people import all_reviews, called, once_each, unreviewed, with_reviews
+from storage.people import all_reviews, called, unreviewed, with_reviews
 from storage.store import Store, now
 
 
@@ -22,11 +23,8 @@ class Desk:
         self._as_found: dict[str, list[Person]] = defaultdict(list)
         for person in found:
             self._as_found[person.id].append(person)
-        listed = with_reviews(found, all_reviews(store))
-        self._held_fields: dict[str, set[Field]] = defaultdict(set)
-        for person in listed:
-            self._held_fields[person.id].update(hold.field for hold in person.held)
-        self.people = {person.id: person for person in once_each(listed)}
+        self._twins = {records[0].id: records for records in twins(with_reviews(found, all_reviews(store)))}
+        self.people = {first: as_one(records) for first, records in self._twins.items()}
 
     def held(self) -> list[Person]:
         return [person for person in self.people.values() if person.held and not person.gone]
@@ -42,20 +40,29 @@ class Desk:
         return found[0]
 
     def accept(self, person: Person) -> None:
-        self._write(person, Verdict.ACCEPT, self._held_fields[person.id] or {Field.NAME})
+        self._write(person, Verdict.ACCEPT, self._held_fields(person) or {Field.NAME})
 
     def reject(self, person: Person) -> None:
-        self._write(person, Verdict.REJECT, {Field.NAME, *self._held_fields[person.id]})
+        self._write(person, Verdict.REJECT, {Field.NAME, *self._held_fields(person)})
 
     def edit(self, person: Person, changes: Mapping[Field, str], release: bool = True) -> None:
-        """Correct some fields. Without `release`, holds on the other fields stay open."""
-        self._write(person, Verdict.EDIT, {*changes, *(self._held_fields[person.id] if release else ())}, changes)
+        """Correct some fields. Without `release`, a rejection and the holds on other fields stand."""
+        decided = {*changes, *(self._held_fields(person) if release else ())}
+        self._write(person, Verdict.EDIT, decided, changes, releases=release)
+
+    def _held_fields(self, person: Person) -> set[Field]:
+        return {hold.field for record in self._twins.get(person.id, ()) for hold in record.held}
 
     def note(self, person: Person, columns: Mapping[str, str]) -> None:
-        self._write(person, Verdict.NOTE, (), columns=columns)
+        self._write(person, Verdict.NOTE, (), columns=columns, releases=False)
 
     def add(self, values: Mapping[Field, str], source: str | None = None) -> Person:
         name, source = values.get(Field.NAME, ""), self._source(source)
+        email = values.get(Field.EMAIL)
+        if twin := next(
+            (p for p in called(self.people.values(), name) if not p.gone and email in (None, *p.emails)), None
+        ):
+            raise UserError(f"{twin.name} is here already, as {twin.id}. Edit them, or give a namesake's own address.")
         new_id = person_id("added", source, name_key(name), values.get(Field.EMAIL, ""))
         person = Person(id=new_id, name=name, source=source)
         review = self._write(person, Verdict.ADD, (), {Field.NAME: name, **values})
@@ -77,16 +84,20 @@ class Desk:
         decided: Collection[Field],
         changes: Mapping[Field, str] | None = None,
         columns: Mapping[str, str] | None = None,
+        releases: bool = True,
     ) -> Review:
         try:
             corrections = checked(changes or {})
         except ValueError as error:
             raise UserError(f"{person.name or 'A new person'}: {error}.") from error
-        found = self._as_found[person.id]
+        ids = dict.fromkeys(record.id for record in self._twins.get(person.id, ()))
+        found = [record for each in ids for record in self._as_found[each]]
         review = Review(
             time=now(),
             by=self._by,
             person=person.id,
+            twins=tuple(ids)[1:],
+            releases=releases,
             name=person.name,
             source=person.source,
             verdict=verdict,

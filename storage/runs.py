@@ -1,7 +1,7 @@
 """Runs, their states, and the invocations that they belong to."""
 
 import json
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from enum import StrEnum
 from typing import Any
 
@@ -10,7 +10,7 @@ from pydantic import Field
 
 from extraction.gaps import Gap
 from extraction.records import Affiliation, Frozen, Pause
-from storage.errors import UserError
+from storage.errors import UserError, WrongUsage
 from storage.events import Event, Step, write_event
 from storage.store import Store, new_id, now
 
@@ -152,9 +152,9 @@ def standing_runs(store: Store) -> list[Run]:
     return list({run.source: run for run in all_runs(store) if run.state is not State.REJECTED}.values())
 
 
-def previous_run(store: Store, run: Run) -> Run | None:
+def previous_run(store: Store, run: Run, suits: Callable[[Run], bool] = lambda _: True) -> Run | None:
     """The last finished run of the same source before this one, unless it was rejected."""
-    earlier = [each for each in runs_of(store, run.source) if each.started < run.started]
+    earlier = [each for each in runs_of(store, run.source) if each.started < run.started and suits(each)]
     return next((each for each in reversed(earlier) if each.finished and each.state is not State.REJECTED), None)
 
 
@@ -198,6 +198,8 @@ def runs_in(store: Store, invocation: str | None) -> list[Run]:
 
 def chosen_runs(store: Store, prefix: str | None) -> list[Run]:
     """The run that is named, or else all the runs of the latest invocation."""
+    if prefix == "":
+        raise WrongUsage("The run's id is empty. Give one from `faculty runs`, or leave it out.")
     runs = [find_run(store, prefix)] if prefix else runs_in(store, latest_invocation(store))
     if not runs:
         raise UserError(f"{store.path} has no runs yet. Run `faculty crawl URL` first.")

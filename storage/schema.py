@@ -46,7 +46,8 @@ def m001_first_tables(db: Database) -> None:
         CREATE TABLE reviews (id TEXT PRIMARY KEY, time TEXT NOT NULL, data TEXT NOT NULL);
         CREATE TABLE events (id TEXT PRIMARY KEY, run TEXT, time TEXT NOT NULL, data TEXT NOT NULL);
         CREATE INDEX events_by_run ON events (run, time);
-        CREATE TABLE exports (file TEXT PRIMARY KEY, hash TEXT NOT NULL, time TEXT NOT NULL, rows BLOB NOT NULL);
+        CREATE TABLE exports (
+            file TEXT NOT NULL, hash TEXT NOT NULL, time TEXT NOT NULL, rows BLOB NOT NULL, PRIMARY KEY (file, hash));
         CREATE TABLE releases (
             file TEXT NOT NULL, number INTEGER NOT NULL, body BLOB NOT NULL, data TEXT NOT NULL,
             PRIMARY KEY (file, number));

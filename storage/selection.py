@@ -7,6 +7,8 @@ from dataclasses import dataclass, field
 from datetime import date, datetime
 from typing import NamedTuple
 
+from pydantic import field_validator
+
 from extraction.person import Person
 from extraction.records import Frozen, Supervises
 
@@ -27,6 +29,11 @@ class Filters(Frozen):
     new_since: date | None = None
     search: str = ""
     source: str | None = None
+
+    @field_validator("departments", "titles", "research")
+    @classmethod
+    def _split_at_commas(cls, texts: tuple[str, ...]) -> tuple[str, ...]:
+        return tuple(word for text in texts for word in re.split("[,，、]", text) if word.strip())
 
 
 @dataclass

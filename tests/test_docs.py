@@ -13,7 +13,7 @@ REFERENCE = ROOT / "docs/commands.md"
 
 
 def contexts(command=main, name="faculty", parent=None):
-    yield (context := click.Context(command, parent, name, terminal_width=110, max_content_width=110))
+    yield (context := click.Context(command, parent, name, terminal_width=110, **command.context_settings))
     if isinstance(command, click.Group):
         for child in command.list_commands(context):
             yield from contexts(command.get_command(context, child), child, context)

@@ -17,6 +17,7 @@ _LOAD_MORE = re.compile(
     r"(?i)\W{0,3}(?:(?:点击)?(?:加载|載入)更多.{0,4}|もっと見る|더 ?보기"
     r"|(?:load|show) more(?: \w+)?|mehr laden|cargar m[aá]s|carregar mais)\W{0,3}"
 )
+_LOADING = re.compile(r"(?i)(?:(?:正在|努力|数据)?(?:加载|載入)中?|[上下][拉滑]加载(?:更多)?|loading(?: more)?)\W{0,6}")
 _FETCHES = re.compile(
     r"\.ajax\(|\$\.(?:get|post|getJSON)\(|\bfetch\(|axios|XMLHttpRequest"
     r"|new Vue|createApp|document\.write\(.{0,40}<(?:a|li|td)\b"
@@ -34,6 +35,7 @@ def script_gap(witness: Witness) -> Gap | None:
         signs |= {
             "the page shows nobody until its scripts have run": _is_shell,
             'the rest of the list is behind a "load more" button': _loads_more,
+            "the rest of the list comes only on scrolling": _loads_on_scrolling,
             "the list's further pages are turned by a script": _turns_by_script,
             "the list has tabs that a script fills in": _has_empty_tabs,
         }
@@ -76,6 +78,15 @@ def _loads_more(witness: Witness) -> bool:
         return False
     anchor = buttons[0].pieces[0].anchor
     return anchor is None or link_url(anchor, outline.base) not in next_pages(outline)
+
+
+def _loads_on_scrolling(witness: Witness) -> bool:
+    """The sign is a "loading" note just under the list, since many sites watch the scrolling only for their menus."""
+    if not witness.sightings or _is_complete(witness):
+        return False
+    below = witness.outline.lines[witness.sightings[-1].line : witness.sightings[-1].record.stop + _BARE]
+    has_scripts = witness.outline.root.find(".//script") is not None
+    return has_scripts and any(_LOADING.fullmatch(line.text) for line in below) and not next_pages(witness.outline)
 
 
 def _is_complete(witness: Witness) -> bool:

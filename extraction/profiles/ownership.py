@@ -29,6 +29,7 @@ _NEAR = 14  # lines from the name within which an address needs no label
 _CARD = 3  # lines above an address that may name its owner
 _SECTION = 150  # lines above an address in which its section's heading is looked for
 _HEADING_WIDTH = 60
+_FOOTER_LINE = 300  # characters
 _INVITATION = re.compile(
     r"(?i)联系|来信|聯絡|发送?[至到]|投递|\b(?:contact|reach|write|send|kontakt|contacto?|contato)\b"
 )
@@ -116,7 +117,7 @@ class _Judge:
         if place < 0:
             parent = address.line.element.getparent()
             return parent is None or parent.tag == "body"
-        return place >= len(self.body.lines) - 2 and bool(_POSTAL.search(address.line.text))
+        return place >= len(self.body.lines) - 2 and bool(_POSTAL.search(address.line.text, 0, _FOOTER_LINE))
 
     def _names_another(self, address: Address) -> bool:
         """Whether the words just before the address give it to someone else."""

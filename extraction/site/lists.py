@@ -19,6 +19,7 @@ from extraction.site.scope import (
     is_shared_host,
     language_of,
     names_unit,
+    page_of,
     place_of,
     same_site,
 )
@@ -43,24 +44,26 @@ class ListLink(NamedTuple):
 def find_lists(outline: Outline, start: str, people: int, profile_links: Collection[str]) -> list[ListLink]:
     """`people` were found on this page, and `profile_links` are theirs."""
     links = Links(outline, set(profile_links))
-    here = place_of(outline.url)
+    here, this_page = place_of(outline.url), page_of(outline.url)
     language = _commonest_language(links, here)
     wanted = [
         link
         for link in _candidates(outline, links, people)
-        if link.place != here and not is_no_list(link.url) and language_of(link.place) in (language, language_of(here))
+        if page_of(link.url) != this_page
+        and not is_no_list(link.url)
+        and language_of(link.place) in (language, language_of(here))
     ]
-    found: dict[Place, ListLink] = {}
+    found: dict[tuple[Place, str], ListLink] = {}
     # One page often has two links, such as 师资队伍 and its first tab, and the narrower label is the true one.
     for link in sorted(
         _in_department(wanted, outline, start, links, people), key=lambda link: link.label is Label.SECTION
     ):
         says_nothing = link.label in (Label.INITIAL, Label.ALL, Label.MORE)
-        found.setdefault(link.place, ListLink(link.url, "" if says_nothing else link.text))
-    frames = _frames(outline) if people < _FEW_PEOPLE else []
+        found.setdefault(page_of(link.url), ListLink(link.url, "" if says_nothing else link.text))
+    frames = [url for url in _frames(outline) if people < _FEW_PEOPLE or place_of(url).host == here.host]
     return [
         *found.values(),
-        *(ListLink(url, _titled_list(outline.title)) for url in frames if place_of(url) not in found),
+        *(ListLink(url, _titled_list(outline.title)) for url in frames if page_of(url) not in found),
     ]
 
 

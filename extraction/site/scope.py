@@ -36,6 +36,12 @@ def place_of(url: str) -> Place:
     return Place(parts.netloc.lower().removeprefix("www."), tuple(folders), frozenset(parse_qsl(parts.query)))
 
 
+def page_of(url: str) -> tuple[Place, str]:
+    """`list.htm` and `main.htm` stand for their folder's place, but may be other pages than its `index.htm`."""
+    name = urlsplit(url).path.lower().rpartition("/")[2].partition(".")[0]
+    return place_of(url), name if name in ("list", "main", "home") else ""
+
+
 def department_root(start: str) -> Place:
     """The folder above the people in the start address; without one, the folder that seems to name the unit."""
     place = place_of(start)

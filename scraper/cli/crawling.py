@@ -86,8 +86,9 @@ def _saved(files: list[str], url: str | None) -> list[Page]:
 
 
 def _crawl(config: Config, plan: Plan, out: Path | None, filters: Filters, force: bool) -> int:
+    process = new_process(config.overrides)
     with Store(config.db, create=True) as store:
-        status = launch(new_process(config.overrides), Invocation(store, config, plan))
+        status = launch(process, Invocation(store, config, plan))
         if out and has_people(store):
             write_export(store, out, filters, force)
     return status

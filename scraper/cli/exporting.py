@@ -36,8 +36,6 @@ def export(config: Config, store: Store, file: Path, force: bool, new_since: dat
 
     --department, --title and --research may be repeated, or take several values with commas; any of them matches.
     """
-    for name in ("departments", "titles", "research"):
-        chosen[name] = [word for text in chosen[name] for word in text.replace("，", ",").split(",") if word.strip()]
     write_export(store, file, Filters(new_since=new_since and new_since.date(), **chosen), force)
 
 

@@ -24,7 +24,7 @@ def approve(config: Config, store: Store, run: str | None, every: bool, accept_g
 
     The clean ones are approved and the rest are listed. The exit status is 3 if some were refused, and 1 if all were.
     """
-    runs, refused = standing_runs(store) if every and not run else chosen_runs(store, run), 0
+    runs, refused = standing_runs(store) if every and run is None else chosen_runs(store, run), 0
     for each in runs:
         if obstacles := gate.approve(store, each, config.user, accept_gaps, accept_flags):
             refused += 1

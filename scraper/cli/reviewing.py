@@ -168,6 +168,8 @@ def import_(config: Config, store: Store, file: Path) -> None:
 
 
 def _rows(file: Path) -> list[tuple[int, dict[str, str]]]:
+    if file.suffix.lower() == ".jsonl":
+        raise UserError(f"{file} is JSON Lines, which can't be imported. Edit a .csv or .xlsx export.")
     ours = {header_key(column): column for column in (*COLUMNS, *STATUS_COLUMNS)}
     header, *rows = read_table(file, COLUMNS) or [Row(1, ())]
     columns = [ours.get(header_key(cell), unguarded(cell.strip())) for cell in header.cells]

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 
 from extraction.gaps import GapKind
 from extraction.person import digest
-from extraction.records import Empty, PageKind
+from extraction.records import Empty, PageKind, filled
 from extraction.versions import code_versions
 from scraper.config import Config
-from scraper.crawl.plan import Start, filled
+from scraper.crawl.plan import Start
 from storage import pages, runs, tasks
 from storage.runs import UNFINISHED, Run, State
 from storage.store import Store

@@ -8,14 +8,16 @@ from typing import TypeVar
 from scrapy.crawler import AsyncCrawlerProcess, Crawler, CrawlerProcessBase
 from scrapy.settings import Settings
 
+from extraction.twins import once_each
 from scraper import phrases, terminal
 from scraper.config import is_ours
 from scraper.crawl.invocation import Invocation
+from scraper.scrapy_checks import check_scrapy_settings
 from scraper.spider import FacultySpider
 from scraper.terminal import counted, say
 from storage.errors import UserError
 from storage.ledger import invocation_spend
-from storage.people import once_each, people_as_of
+from storage.people import people_as_of
 from storage.reports import Summary, listed_by, summary_of
 from storage.runs import UNFINISHED, Run, State, runs_in
 from storage.selection import roll_call
@@ -32,6 +34,7 @@ def new_process(overrides: Mapping[str, str]) -> AsyncCrawlerProcess:
     settings = Settings()
     settings.setmodule("scraper.settings", "project")
     settings.setdict({name: value for name, value in overrides.items() if not is_ours(name)}, "cmdline")
+    check_scrapy_settings(settings)
     return AsyncCrawlerProcess(settings)
 
 

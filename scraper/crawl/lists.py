@@ -5,16 +5,16 @@ import logging
 import time
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from extraction.gaps import Gap, GapKind
 from extraction.lists.reading import read_list
 from extraction.page.outline import Outline, outline_of
 from extraction.page.urls import without_fragment
 from extraction.person import digest
-from extraction.records import Affiliation, ListReading, Page, PageKind, Paused
+from extraction.records import Affiliation, ListReading, Page, PageKind, Paused, filled
 from extraction.site.affiliation import affiliation_of
 from extraction.site.lists import ListLink, find_lists
-from scraper.crawl.plan import filled
 from scraper.crawl.work import Work
 from scraper.fetching.fetcher import render_gaps
 from storage.errors import UserError
@@ -35,6 +35,7 @@ class _Visit:
     links: list[ListLink] = field(default_factory=list)
     affiliation: Affiliation = field(default_factory=Affiliation)
     seconds: float = 0
+    is_notice: bool = False  # it has no link at all, like "down for maintenance"
 
 
 class Lists:
@@ -77,7 +78,8 @@ class Lists:
         if not reading.pause and not page.rendered and any(gap.kind is GapKind.NEEDS_BROWSER for gap in reading.gaps):
             outline, reading = await self._rendered(task, outline, reading)
         links = self._links(outline, reading)
-        return _Visit(reading, page.url, links, affiliation_of(outline), time.monotonic() - began)
+        is_notice = bool(outline.lines) and outline.root.find(".//a") is None
+        return _Visit(reading, page.url, links, affiliation_of(outline), time.monotonic() - began, is_notice)
 
     async def _rendered(self, task: Task, outline: Outline, plain: ListReading) -> tuple[Outline, ListReading]:
         page = await self._work.page(task.url, render=True)
@@ -107,7 +109,9 @@ class Lists:
             return
         task = self._read_task(task, visit)
         if not task.passed:
-            task = task.model_copy(update={"gaps": (*reading.gaps, *self._follow(task, visit))})
+            task = task.model_copy(
+                update={"gaps": (*(reading.gaps or self._emptied(task, visit)), *self._follow(task, visit))}
+            )
             save_reading(self._store, self._run, task, reading.observations, reading.decisions)
             self._place(task, visit.affiliation)
         self._tasks[task.url] = task.model_copy(update={"state": TaskState.GAP if task.gaps else TaskState.DONE})
@@ -123,17 +127,30 @@ class Lists:
             fingerprint = digest(*sorted(f"{seen.name} {seen.profile_url}" for seen in reading.observations))
             is_first = self._contents.setdefault((task.pager, fingerprint), task.url) == task.url
             passed = None if is_first or (reading.gaps and not reading.observations) else Passed.REPEAT
-        elif task.origin is Origin.FOUND and reading.gaps[0].kind in _NO_SUCH_PAGE and not self._once_listed(task):
+        elif (
+            task.origin is Origin.FOUND and reading.gaps[0].kind in _NO_SUCH_PAGE and task.url not in self._once_listed
+        ):
             passed = Passed.DEAD_GUESS
         # The pager of a page that lists nobody turns the pages of something else, such as news.
         turns = reading.next_pages if reading.observations or task.origin is Origin.NEXT_PAGE else ()
         found = {"records": len(reading.observations), "stated_total": reading.stated_total, "next_pages": turns}
         return task.model_copy(update=found | {"fingerprint": fingerprint, "passed": passed, "gaps": ()})
 
-    def _once_listed(self, task: Task) -> bool:
+    def _emptied(self, task: Task, visit: _Visit) -> list[Gap]:
+        """A page that should list people and lists nobody is never read as "they have all left"."""
+        if task.records:
+            return []
+        if task.url in self._once_listed:
+            return [Gap(kind=GapKind.UNREAD, url=task.url, reason="it listed people last time, and now shows nobody")]
+        if task.origin is Origin.NEXT_PAGE and visit.is_notice:
+            return [Gap(kind=GapKind.UNREAD, url=task.url, reason="a further page of the list shows only a notice")]
+        return []
+
+    @cached_property
+    def _once_listed(self) -> set[str]:
         previous = previous_run(self._store, self._work.run)
         before = tasks_of(self._store, previous.id, PageKind.LIST) if previous else []
-        return any(each.url == task.url and each.records for each in before)
+        return {task.url for task in before if task.records and not task.passed}
 
     def _follow(self, task: Task, visit: _Visit) -> Iterator[Gap]:
         """Add the pages that this one leads to, and yield a gap for each cap that stops one."""

@@ -11,7 +11,7 @@ from extraction.lists.details import describe
 from extraction.lists.witness import survey
 from extraction.page.outline import outline_of
 from extraction.page.urls import without_fragment
-from extraction.records import Affiliation, Page
+from extraction.records import Affiliation, Page, filled
 from scraper.inputs.sources import Source, read_sources, start_url
 from storage.errors import WrongUsage
 from storage.pages import Fetch, fetched_urls
@@ -53,11 +53,6 @@ def plan_for(sources: Sequence[Source], given: Affiliation, retry_gaps: bool, sa
         raise WrongUsage("Give the address of a faculty list: faculty crawl URL, or scrapy crawl faculty -a url=URL")
     starts = [Start(url, filled(own, given), from_last_run=retry_gaps) for url, own in dict(sources).items()]
     return Plan(starts, saved, given)
-
-
-def filled(*choices: Affiliation) -> Affiliation:
-    """Each field from the first of these that has it."""
-    return Affiliation(**{name: value for choice in reversed(choices) for name, value in choice if value})
 
 
 def starts_of(plan: Plan, store: Store) -> list[Start]:

@@ -7,7 +7,7 @@ from extraction.identity import identities
 from extraction.records import Action, PageKind
 from extraction.totals import nobody, shortfall
 from scraper import phrases
-from storage.pages import failed_fetches, fetched_urls
+from storage.pages import failed_fetches, served_urls
 from storage.runs import Flag, FlagKind, Run, previous_run
 from storage.store import Store
 from storage.tasks import Origin, Task, decisions_of, observations_of, tasks_of
@@ -55,9 +55,16 @@ def _take_connected(first: str, joined: dict[str, list[str]]) -> Iterator[str]:
 
 def flags_of(store: Store, run: Run, shrink_limit: float) -> list[Flag]:
     flags = list(_fell_back(store, run))
+    if baseline := previous_run(store, run, lambda earlier: _is_unflagged(earlier, FlagKind.SHRANK)):
+        flags += _shrank(store, run, baseline, shrink_limit)
     if previous := previous_run(store, run):
-        flags += [*_shrank(store, run, previous, shrink_limit), *_newly_forbidden(store, run, previous)]
+        flags += _newly_forbidden(store, run, previous)
     return flags
+
+
+def _is_unflagged(run: Run, kind: FlagKind) -> bool:
+    """Only an approval makes a shrunken list the new measure; crawling again doesn't."""
+    return run.approval is not None or all(flag.kind is not kind for flag in run.flags)
 
 
 def _fell_back(store: Store, run: Run) -> Iterator[Flag]:
@@ -73,7 +80,7 @@ def _shrank(store: Store, run: Run, previous: Run, limit: float) -> Iterator[Fla
 
 
 def _newly_forbidden(store: Store, run: Run, previous: Run) -> Iterator[Flag]:
-    were_open = set(fetched_urls(store, previous.id)) - set(failed_fetches(store, previous.id))
+    were_open = served_urls(store, previous.id)
     shut = [gap for url, gap in failed_fetches(store, run.id).items() if gap.kind in _FORBIDDING and url in were_open]
     if shut:
         reason = f"the site now forbids {len(shut)} of the pages that it gave last time ({shut[0].reason})"

@@ -3,6 +3,7 @@
 import argparse
 
 from scrapy.commands import crawl
+from scrapy.exceptions import UsageError
 
 from scraper import terminal
 from scraper.process import prepare_process
@@ -10,6 +11,16 @@ from storage.errors import UserError
 
 
 class Command(crawl.Command):
+    def process_options(self, args: list[str], opts: argparse.Namespace) -> None:
+        from scraper.scrapy_checks import check_scrapy_settings
+
+        super().process_options(args, opts)
+        assert self.settings is not None
+        try:
+            check_scrapy_settings(self.settings)
+        except UserError as error:
+            raise UsageError(str(error), print_help=False) from None
+
     def run(self, args: list[str], opts: argparse.Namespace) -> None:
         from scraper.crawl.launch import launch  # every `scrapy` command imports this module
         from scraper.spider import FacultySpider, invocation_for

@@ -3,7 +3,7 @@ from hypothesis import strategies as st
 
 from extraction.history import Visit, people_after
 from extraction.merging import merge
-from extraction.records import Affiliation, Empty, Field, HoldKind, Role
+from extraction.records import Affiliation, Empty, Field, Hold, HoldKind, Role, blank_profile
 from tests.observed import listed, profile
 
 
@@ -92,6 +92,21 @@ def test_an_id_survives_a_new_link_and_a_new_namesake():
 def test_a_profile_that_is_down_keeps_what_it_said_and_a_dead_one_does_not():
     def email_after(reason):
         before = [listed("江砚", "/a"), profile("江砚", "/a", email="jy@example.edu")]
-        return after(before, [listed("江砚", "/a"), profile("江砚", "/a", empty={Field.EMAIL: reason})])[0].email
+        return after(before, [listed("江砚", "/a"), blank_profile("江砚", "https://cs.example.edu/a", reason)])[0].email
 
     assert (email_after(Empty.PROFILE_UNREACHABLE), email_after(Empty.PROFILE_DEAD)) == ("jy@example.edu", None)
+
+
+def test_a_list_that_a_run_missed_keeps_what_it_said():
+    supervisors = listed("江砚", "/a", supervises="doctoral").model_copy(update={"url": "https://example.edu/bd"})
+    only_there = listed("沈澄").model_copy(update={"url": "https://example.edu/bd"})
+    first = Visit("0", [listed("江砚", "/a"), supervisors, only_there], Affiliation(), True)
+    people = people_after([first, Visit("1", [listed("江砚", "/a")], Affiliation(), False)], "source")
+    assert [(p.name, p.supervises, p.last_seen) for p in people] == [("江砚", "doctoral", "1"), ("沈澄", None, "0")]
+
+
+def test_a_request_not_to_be_contacted_outlives_its_page():
+    hold = Hold(kind=HoldKind.NO_CONTACT, field=Field.EMAIL, reason="asked")
+    dead = blank_profile("江砚", "https://cs.example.edu/a", Empty.PROFILE_DEAD)
+    [person] = after([listed("江砚", "/a"), profile("江砚", "/a", holds=(hold,))], [listed("江砚", "/a"), dead])
+    assert person.held == (hold,)

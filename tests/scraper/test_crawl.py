@@ -214,3 +214,30 @@ def test_explain_gives_quotes_and_finds_a_name_that_gave_no_person(faculty, site
     assert "\x1b" not in explained and "[red]" in explained
     assert "on a saved page, but gave no person" in faculty("explain", NAMES[20])
     assert "on no page" in faculty("explain", NAMES[30], status=1)
+
+
+def test_a_page_under_maintenance_is_a_gap_and_nobody_is_gone(faculty, site):
+    frame = '<iframe src="/szdw/frame.htm"></iframe><a href="/szdw/list.htm">副教授</a>'
+    site.pages |= {
+        "/szdw/index.htm": list_page(NAMES[:6], after=frame),
+        "/szdw/list.htm": list_page(NAMES[6:9], "副教授"),
+        "/szdw/frame.htm": list_page(NAMES[9:12]),
+    }
+    words = (site.url("/szdw/index.htm"), "-s", "FACULTY_PROFILES=0")
+    faculty.crawl(*words)
+    site.pages["/szdw/frame.htm"] = "<p>网站维护中</p>"
+    assert "listed people last time" in faculty.crawl(*words, status=3)
+    assert faculty.names() == NAMES[:12]
+    assert "shrank from 12 people to 9" in faculty.crawl(*words)
+
+
+@pytest.mark.parametrize(("closer", "status"), [("CLOSESPIDER_ITEMCOUNT=2", 0), ("CLOSESPIDER_PAGECOUNT=4", 3)])
+def test_a_feed_holds_what_was_kept_however_the_crawl_closes(faculty, site, closer, status):
+    words = ("-a", f"url={site.url('/people.html')}", "-O", "feed.json", "-s", closer, "-s", "DOWNLOAD_DELAY=0.3")
+    assert finish(faculty.start("crawl", "faculty", *words, module="scrapy")).status == status
+    assert [person["name"] for person in json.loads((faculty.folder / "feed.json").read_bytes())] == NAMES[:6]
+
+
+def test_a_bad_scrapy_setting_is_wrong_usage(faculty, site):
+    assert "Give a number" in faculty.crawl(site.url(), "-s", "DOWNLOAD_TIMEOUT=abc", status=2)
+    assert finish(faculty.start("crawl", "faculty", "-L", "BOGUS", module="scrapy")).status == 2

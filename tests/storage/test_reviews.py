@@ -119,3 +119,42 @@ def test_an_import_takes_all_rows_or_none(faculty, crawl):
     assert (first(faculty)[1], faculty.names()) == ("研究员", ["江砚", "沈澄"])
     save_as_excel_does([{"name": "江砚", "email": "x@example.edu"}], "copy.csv")
     assert "no `id` column" in faculty("review", "import", "copy.csv", status=1)
+
+
+def test_an_imported_copy_undoes_neither_a_newer_crawl_nor_a_rejection(faculty, crawl):
+    faculty("export", "mentors.csv")
+    rows = faculty.sheet()
+    rows[1]["title"] = "研究员"
+    save_as_excel_does(rows, "copy.csv")
+    crawl(listed("江砚", "/a", email="newer@example.edu"), PEOPLE[1])
+    faculty("review", "reject", "沈澄")
+    faculty("export", "mentors.csv")
+    faculty("review", "import", "copy.csv")
+    assert [(p["name"], p["email"]) for p in faculty.people()] == [("江砚", "newer@example.edu")]
+
+
+def test_rejecting_an_old_run_loses_no_review(faculty, crawl):
+    old = faculty.report()["runs"][0]["id"]
+    faculty("review", "edit", "江砚", "title=研究员")
+    crawl(listed("江砚", "/moved", title="教授"))
+    faculty("reject", old)
+    assert [(p["name"], p["title"]) for p in faculty.people("--all")] == [("江砚", "研究员")]
+
+
+def test_twins_in_two_sources_are_one_person_with_one_review(faculty, crawl):
+    other = "https://cs.example.edu/"
+    both = [listed("江砚", "/0", email="old@example.edu", role=role) for role in (Role.FACULTY, Role.EMERITUS)]
+    store_run(faculty.folder / "faculty.db", [*both, listed("沈澄", "/b", supervises="master")], other)
+    assert [(p["name"], p["title"], p["supervises"]) for p in faculty.people()] == [("沈澄", "讲师", "master")]
+    faculty("review", "accept", "江砚")
+    assert faculty.names() == ["江砚", "沈澄"]
+    faculty("approve", "--all")
+    assert "here already" in faculty("review", "add", "江砚", "--source", other, status=1)
+
+
+def test_an_export_does_not_overwrite_a_published_file(faculty, crawl):
+    faculty("export", "live.csv")
+    faculty("approve")
+    faculty("publish", "live.csv")
+    assert "is published" in faculty("export", "live.csv", status=1)
+    assert "id is empty" in faculty("reject", "", status=2)

@@ -1,7 +1,6 @@
 """The table of mentors, and downloads of what it shows."""
 
 import io
-import re
 from collections import Counter
 from collections.abc import Iterable
 
@@ -47,7 +46,7 @@ def table() -> str:
 
 def _filters() -> Filters:
     chosen = {name: text.strip() for name, text in request.args.items() if text.strip()}
-    lists = {name: [word for word in re.split("[,，、]", chosen.get(name, "")) if word.strip()] for name in _WORD_LISTS}
+    lists = {name: [chosen.get(name, "")] for name in _WORD_LISTS}
     try:
         return Filters.model_validate({**chosen, **lists})
     except ValidationError:
