@@ -23,7 +23,7 @@ from storage.selection import roll_call
 from storage.store import Store
 from storage.tasks import tasks_of
 
-_PROFILE = Usage(input_tokens=400, output_tokens=70)  # one profile's question and answer; see docs/figures.md
+_PROFILE = Usage(input_tokens=200, output_tokens=70)  # one profile's question and answer; see docs/figures.md
 _SHARE_ASKED = 0.2  # the first of each template, and the spot checks
 
 
