@@ -16,7 +16,7 @@ def test_a_released_database_opens_whole(faculty, dump):
     assert [(p["name"], p["email"], p["research"]) for p in faculty.people("--all")] == [
         ("江知遥", "jiangzhiyao@example.edu", ["机器学习", "密码学"]),
         ("沈望舒", "new@example.edu", ["机器学习", "密码学"]),
-        ("顾砚", "guyan@example.edu", ["机器学习", "密码学"]),
+        ("秦景行", "qinjingxing@example.edu", ["机器学习", "密码学"]),
     ]
     assert (faculty.report()["state"], len(faculty.events("publish"))) == ("PUBLISHED", 1)
     assert "3 mentors" in faculty("publish", "again.csv")
