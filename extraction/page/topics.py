@@ -52,7 +52,10 @@ class Topics(NamedTuple):
 
 
 def topics_in(lines: Sequence[Line]) -> Topics:
-    found = labelled_topics(lines, entries_in(lines), Label.RESEARCH)
+    entries = entries_in(lines)
+    found = labelled_topics(lines, entries, Label.RESEARCH)
+    if not found.topics:  # a bare "Research" may be a link or a tab, so it counts only with its value beside it
+        found = labelled_topics(lines, [entry for entry in entries if entry.value], Label.RESEARCH_BROAD)
     return found if found.topics else stated_topics([line.text for line in lines])
 
 
