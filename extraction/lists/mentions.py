@@ -9,7 +9,7 @@ from extraction.lists.items import items_of, target_of
 from extraction.lists.roles import role_in
 from extraction.lists.tables import Holds, label_holds
 from extraction.page.layout import style_of
-from extraction.page.name_shapes import IDEOGRAPH, IDEOGRAPHS, Shape, shape_of, surname_length
+from extraction.page.name_shapes import IDEOGRAPH, IDEOGRAPHS, Shape, shape_of
 from extraction.page.names import Lead, is_honorific, split_name
 from extraction.page.outline import Element, Line, Piece
 from extraction.page.text import plain
@@ -208,14 +208,8 @@ def _is_remark(text: str) -> bool:
 def _is_run(found: list[Mention], strays: int) -> bool:
     likely = [mention for mention in found if mention.shape >= Shape.FAIR]
     strong = sum(mention.shape is Shape.STRONG for mention in likely)
-    if likely and not strays and len(found) > 1 and all(map(_is_linked_with_surname, found)):
-        return True  # in a cell of two, one name that holds a common word must not cost both
     if len({mention.name for mention in likely}) < 2 or len(likely) < _NAME_SHARE * (len(found) + strays):
         return False
     if len({bool(IDEOGRAPH.match(mention.name)) for mention in likely}) == len(likely) == 2:
         return False  # a name and its transcription
     return all(mention.anchor is not None for mention in likely) or (strong >= 2 and 3 * strong >= len(likely))
-
-
-def _is_linked_with_surname(mention: Mention) -> bool:
-    return mention.anchor is not None and len(mention.name) <= 3 and surname_length(mention.name) > 0
