@@ -7,9 +7,8 @@ from flask.typing import ResponseReturnValue
 
 from extraction.page.text import plain
 from extraction.page.urls import web_url
-from extraction.records import Affiliation
+from extraction.records import Affiliation, filled
 from extraction.versions import code_versions
-from scraper.crawl.plan import filled
 from scraper.inputs.sources import Source, start_url
 from scraper.web import context
 from scraper.web.crawls import Order, pasted_sources
