@@ -20,7 +20,6 @@ from scraper.fetching.views import View, steady, tab_keys
 # In seconds.
 _POLL = 0.05
 _QUIET = 0.25  # with no request and no change, the page is ready
-_SECOND_LOOK = 1
 _PATIENCE = 3.5  # with timers or text that never rest
 _LOADING_PATIENCE = 15  # with a page that says it is loading, though the relay has nothing to do
 _LONGEST_LOAD = 120  # a page with a hundred scripts takes fifty, at two requests a second
@@ -114,9 +113,6 @@ class Explorer:
     async def _step(self, seen: set[str], page_number: int) -> bool:
         for control in ways_onward(await self._controls(), page_number)[:_WAYS_TRIED]:
             await self._press(control)
-            if not _shows_more(self._lines, seen):  # a busy computer can look like a dead button
-                await asyncio.sleep(_SECOND_LOOK)
-                await self._settle()
             if _shows_more(self._lines, seen):
                 return True
         if not await self._read("scroll"):

@@ -24,7 +24,11 @@ def fetch_all(*waves: dict[str, str | dict], hosts=None, environment=None, **set
 
     `hosts` is all that the resolver knows: an address, a list of them to give in turn, or None for no answer.
     """
-    order = {"waves": waves, "hosts": hosts or {}, "settings": {"DOWNLOAD_DELAY": 0, **settings}}
+    order = {
+        "waves": waves,
+        "hosts": hosts or {},
+        "settings": {"DOWNLOAD_DELAY": 0, "FACULTY_MAX_PRESSES": 300, **settings},
+    }
     clean = {name: value for name, value in os.environ.items() if not name.lower().endswith("_proxy")}
     done = subprocess.run(
         [sys.executable, __file__],
