@@ -3,9 +3,9 @@
 import html
 import re
 from collections.abc import Iterator
-from functools import cache
 from typing import NamedTuple
 
+from extraction.page.domains import is_public_suffix
 from extraction.wordlists import words
 
 _OPEN, _CLOSE = r"[\[({<（【〔「]", r"[\])}>）】〕」]"
@@ -28,7 +28,9 @@ _IS_SPELLED = re.compile(_SPELLED_DOT).search
 _WORD = r"[A-Za-z0-9][A-Za-z0-9_+'-]{0,63}"
 _LOCAL = re.compile(rf"(?<![A-Za-z0-9])({_WORD}(?:(?:\.|{_SPELLED_DOT}){_WORD}){{0,4}}) ?$")
 _DOMAIN = re.compile(rf" ?([A-Za-z0-9-]{{1,63}}(?:(?:{_DOT.pattern}|\.)[A-Za-z0-9-]{{1,63}}){{1,7}})")
-_RUN_ON = re.compile(r"(?<=[a-z]{2})(?:[A-Z\d-]|https?$|www$).*")
+_RUN_ON = re.compile(r"(?<=[a-z]{2})[A-Z\d-].*")
+_GLUED_URL = re.compile(r"(?<=[a-z]{2})(?:https?$|www(?:$|\..*))")
+_PLAIN_ENDINGS = ("com", "edu", "gov", "net", "org")  # hundreds of the others are also words that open a sentence
 _DECOY = re.compile(r"(?i)[._-]?(?:no[_-]?spam|remove[_-]?(?:this|me))")
 _GLUED_LABEL = re.compile(r"^(?:E-?mail|E-?MAIL|e-mail)[._-]?(?=\w{2})")
 _INVITES = re.compile(r"(?i)(?:mail|contact|reach|邮箱|邮件|信箱|联系)[^.。]{0,16}$")
@@ -74,20 +76,23 @@ def _around(at: re.Match[str], earliest: int) -> Spelling | None:
 
 
 def _mail_domain(spelled: str) -> str | None:
-    """The domain without the words that run on after it: `example.edu.Office`, `example.eduTel`."""
-    labels = _DECOY.sub("", _DOT.sub(".", spelled)).strip(".").split(".")
-    for n in range(1, len(labels)):
-        short = _RUN_ON.sub("", labels[n])
-        runs_on = short != labels[n] or n + 1 == len(labels) or not labels[n + 1][:1].islower()
-        shouted = n + 1 < len(labels) and labels[n + 1].lower() in _endings() and not labels[n][:1].islower()
-        if short.lower() in _endings() and runs_on and not shouted:
-            return ".".join([*labels[:n], short]).lower()
-    return None
+    """Return the domain without the words that run on after it, or None where it has no public suffix.
 
-
-@cache
-def _endings() -> frozenset[str]:
-    return frozenset(words("top-level-domains"))
+    >>> _mail_domain("example.edu.Office"), _mail_domain("example.eduTel"), _mail_domain("informatik.hu-example.de")
+    ('example.edu', 'example.edu', 'informatik.hu-example.de')
+    """
+    labels = _GLUED_URL.sub("", _DECOY.sub("", _DOT.sub(".", spelled))).strip(".").split(".")
+    domain, may_have_ended = None, False
+    for n, label in enumerate(labels[1:], start=1):
+        ending = _RUN_ON.sub("", label)
+        goes_on = n + 1 < len(labels) and labels[n + 1][:1].islower()
+        if goes_on or not is_public_suffix(ending):
+            continue
+        is_plain = ending.lower() in _PLAIN_ENDINGS
+        if not may_have_ended or ending.islower() or is_plain or is_public_suffix(f"{labels[n - 1]}.{ending}"):
+            domain = ".".join([*labels[:n], ending]).lower()
+            may_have_ended = (ending.islower() or is_plain) and not label.startswith(f"{ending}-")
+    return domain
 
 
 def _is_address(at: re.Match[str], left: re.Match[str], right: re.Match[str], domain: str) -> bool:
@@ -98,7 +103,8 @@ def _is_address(at: re.Match[str], left: re.Match[str], right: re.Match[str], do
         return False
     if at["sure"]:
         loose = at[0] == "@" and text[at.start() - 1] == " " and text[at.end()] != " "  # "then add @example.edu"
-        return not before.endswith("@") and not _BROKEN_LOCAL(before) and not (loose and _AFTER_A_WORD(before))
+        is_handle = loose and (_AFTER_A_WORD(before) or len(domain.rpartition(".")[2]) > len("edu"))
+        return not (before.endswith("@") or _BROKEN_LOCAL(before) or is_handle)
     if after.startswith(("/", "@")) or left[1].lower() in words("words-before-at") or _runs_into_at(after):
         return False
     introduced = bool(_INVITES.search(before))

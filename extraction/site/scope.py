@@ -1,12 +1,10 @@
 """Which addresses belong to the department, where a host may hold a whole university."""
 
 import re
-from functools import cache
 from typing import NamedTuple
 from urllib.parse import parse_qsl, unquote, urlsplit
 
-from tldextract import TLDExtract
-
+from extraction.page.domains import domain_parts
 from extraction.site.labels import Label, entries, label_of
 
 _WORDS = re.compile(r"[a-z]+")
@@ -61,7 +59,7 @@ def department_root(start: str) -> Place:
 
 
 def is_shared_host(url: str) -> bool:
-    parts = _domains()(url)
+    parts = domain_parts(url)
     shared = ("", *entries("url-words", "shared"), *entries("url-words", "people"))
     return bool(parts.suffix) and parts.subdomain in shared
 
@@ -77,7 +75,7 @@ def same_site(url: str, other: str) -> bool:
 
 
 def registered_domain(url: str) -> str:
-    parts = _domains()(url)
+    parts = domain_parts(url)
     return f"{parts.domain}.{parts.suffix}"
 
 
@@ -114,9 +112,3 @@ def _unit_depth(folders: tuple[str, ...]) -> int:
 
 def _may_name_unit(folder: str) -> bool:
     return label_of(folder) not in (Label.SECTION, Label.LIST, Label.ALL, Label.INITIAL)
-
-
-@cache
-def _domains() -> TLDExtract:
-    """With the suffix list that comes with the library, so that nothing is downloaded."""
-    return TLDExtract(suffix_list_urls=(), cache_dir=None)

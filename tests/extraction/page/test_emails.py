@@ -1,5 +1,5 @@
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 
 from extraction.page.emails import addresses_in, own_addresses, without_addresses
@@ -38,6 +38,8 @@ def emails(html):
         "ann.lee@NOSPAM.example.edu",
         "ann.lee@example.edu.Office hours",
         "ann.lee@example.eduTel: 5550",
+        "ann.lee@example.edu.Tel.No. 5550",
+        "ann.lee@example.eduwww.example.org",
         "<b>a</b><span>nn.lee@exam</span>ple.edu",
         "<span>Professor</span><span>ann.lee@example.edu</span><span>room</span>",
         "<span>5550123</span><span>ann.lee@example.edu</span>",
@@ -68,9 +70,11 @@ def test_every_spelling_gives_the_plain_address(html):
         "Unless specified, please add at cs dot example dot edu after the login",
         "Email: al42 (append @example.edu)",
         "Follow @ann@social.example.org",
+        "Follow @ann.example.social",
         'Ann Lee <img src="globe.png"> example.edu',
         '<a href="mailto:bo@example.edu"></a>Ann',
         "ann@example.edu.cnn",
+        "ann@informatik.hu-example.dee",
         "Email: ann lee@example.edu",
         'Email: <a href="mailto:bo@example.edu">alee</a> (add the domain)',
     ],
@@ -87,6 +91,24 @@ def test_what_only_looks_like_an_address_gives_none(html):
 )
 def test_a_labelled_address_survives_any_mix_of_disguises(local, at, dot, after):
     assert emails(f"<p>Email: {local}{at}cs{dot}example{dot}edu{after}</p>") == [f"{local}@cs.example.edu"]
+
+
+LABELS = st.sampled_from(
+    ["cs", "informatik", "hu-example", "de-example", "uk2", "law", "mit", "example", "mail", "163"]
+)
+
+
+@given(
+    st.from_regex(r"[b-d][a-d0-9]{0,5}(?:[._+'-][b-d0-9]{1,5}){0,2}", fullmatch=True),
+    st.lists(LABELS, min_size=1, max_size=3),
+    st.sampled_from(["edu", "de", "edu.cn", "ac.uk", "university", "technology", "ac.za", "edu.np", "com"]),
+    st.sampled_from([str, str.upper, str.title]),
+    st.sampled_from(["{}", "Email: {}.", "({})", '<a href="mailto:{}">write</a>', "邮箱：{}，电话"]),
+)
+@example("a", ["informatik", "hu-example"], "de", str, '<a href="mailto:{}">write</a>')
+def test_a_plainly_written_email_comes_back_unchanged(local, labels, suffix, case, setting):
+    email = f"{local}@{'.'.join(labels)}.{suffix}"
+    assert emails(f"<p>{setting.format(case(email))}</p>") == [email]
 
 
 @given(st.lists(st.sampled_from(["a", "b1", ".", "@", " at ", " dot ", "#", "edu", "cn", " ", "(", "王", "-"])))
