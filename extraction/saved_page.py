@@ -2,15 +2,15 @@
 
 from typing import NamedTuple
 
+from extraction.document.outline import outline_of
 from extraction.gaps import Gap, GapKind
-from extraction.lists.reading import read_list
-from extraction.merging import merge
-from extraction.model.reader import ModelReader
-from extraction.page.outline import outline_of
-from extraction.person import Person
+from extraction.lists.stages import read_list
+from extraction.model.client.reader import ModelReader
+from extraction.people.audit import nobody, shortfall
+from extraction.people.merging import merge
+from extraction.people.person import Person
 from extraction.profiles.reading import read_profile
 from extraction.records import Decision, Observation, Page, PageKind, Pause
-from extraction.totals import nobody, shortfall
 
 
 class Extracted(NamedTuple):

@@ -3,11 +3,11 @@
 from functools import cache
 from pathlib import Path
 
-from extraction.person import digest
+from extraction.people.person import digest
 
 _FILES = {
-    "outline": ("page/decode.py", "page/outline.py", "page/text.py"),
-    "cutting": ("lists/chunks.py",),
+    "outline": ("document/decode.py", "document/outline.py", "fields/text.py"),
+    "cutting": ("model/chunks.py",),
     "rules": ("**/*.py", "data/*"),
 }
 

@@ -12,9 +12,9 @@ from typing import Self, TypeVar
 from dotenv import dotenv_values
 from pydantic import BaseModel, ConfigDict, Field, SecretStr, ValidationError
 
-from extraction.model.ledger import Budget, Usage
-from extraction.model.settings import ModelSettings
-from extraction.page.decode import decode
+from extraction.document.decode import decode
+from extraction.model.client.ledger import Budget, Usage
+from extraction.model.client.settings import ModelSettings
 from storage.errors import WrongUsage
 
 Settings = TypeVar("Settings", bound=BaseModel)

@@ -2,9 +2,9 @@
 
 from datetime import datetime
 
-from extraction.changes import Changes
 from extraction.gaps import Gap
-from extraction.person import Person
+from extraction.people.changes import Changes
+from extraction.people.person import Person
 from extraction.records import Decision, Empty
 from scraper.config import Config
 from scraper.terminal import counted

@@ -5,7 +5,7 @@ from typing import Self
 from scrapy import signals
 from scrapy.crawler import Crawler
 
-from extraction.twins import once_each
+from extraction.people.twins import once_each
 from scraper.spider import FacultySpider
 from storage.people import people_as_of
 from storage.runs import runs_in

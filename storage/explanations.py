@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from extraction.page.names import find_name, name_key
-from extraction.page.outline import outline_of
-from extraction.page.privacy import redact
-from extraction.person import Person
+from extraction.document.outline import outline_of
+from extraction.fields.names import find_name, name_key
+from extraction.fields.privacy import redact
+from extraction.people.person import Person
+from extraction.people.reviews import Review
 from extraction.records import Decision, Observation, Page, PageKind
-from extraction.reviews import Review
 from storage.pages import fetches_of
 from storage.people import all_reviews, called, everyone
 from storage.runs import Run, State, all_runs

@@ -5,7 +5,7 @@ import zlib
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
-from extraction.person import Person
+from extraction.people.person import Person
 from storage.errors import UserError
 from storage.events import Event, Step, write_event
 from storage.files import hash_of, replace_file

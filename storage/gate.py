@@ -4,7 +4,7 @@ import json
 from collections.abc import Sequence
 from enum import StrEnum
 
-from extraction.person import Person, digest
+from extraction.people.person import Person, digest
 from extraction.records import Field
 from storage.errors import UserError
 from storage.events import Status, Step, write_event

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from extraction.page.names import name_key
-from extraction.page.text import plain, squeeze
-from extraction.person import Person
+from extraction.fields.names import name_key
+from extraction.fields.text import plain, squeeze
+from extraction.people.person import Person
 from storage.errors import UserError
 from storage.exports import exported_rows, remember_rows
 from storage.files import hash_of

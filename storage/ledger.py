@@ -3,7 +3,7 @@
 import asyncio
 from collections.abc import Callable, Iterable
 
-from extraction.model.ledger import Answer, Budget, Finish, Outcome, Usage
+from extraction.model.client.ledger import Answer, Budget, Finish, Outcome, Usage
 from extraction.records import Frozen
 from storage.store import Store, new_id, now
 

@@ -3,11 +3,11 @@
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
 
-from extraction.history import Visit, people_after, people_after_each
-from extraction.page.names import name_key
-from extraction.person import Person, digest
-from extraction.reviews import Review, Verdict, reviewed
-from extraction.twins import once_each
+from extraction.fields.names import name_key
+from extraction.people.history import Visit, people_after, people_after_each
+from extraction.people.person import Person, digest
+from extraction.people.reviews import Review, Verdict, reviewed
+from extraction.people.twins import once_each
 from extraction.versions import code_versions
 from storage.runs import Run, State, runs_of
 from storage.store import Store

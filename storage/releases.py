@@ -11,9 +11,9 @@ from typing import NamedTuple
 
 from pydantic import Field
 
-from extraction.person import Person, digest
+from extraction.people.person import Person, digest
+from extraction.people.twins import once_each
 from extraction.records import Frozen
-from extraction.twins import once_each
 from storage.errors import UserError
 from storage.events import Event, Status, Step, write_event
 from storage.exports import remember_rows, rows_by_id

@@ -4,9 +4,9 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from typing import TypeVar
 
-from extraction.changes import Changes, Entry, changes_between
 from extraction.gaps import Gap
-from extraction.person import Person
+from extraction.people.changes import Changes, Entry, changes_between
+from extraction.people.person import Person
 from extraction.records import Decision, Empty, Field, Frozen, PageKind, ReaderName, Role
 from storage.events import Health, events_of
 from storage.ledger import Spend, run_spend

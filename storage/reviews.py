@@ -3,11 +3,11 @@
 from collections import defaultdict
 from collections.abc import Collection, Mapping
 
-from extraction.page.names import name_key
-from extraction.person import Person, digest, person_id
+from extraction.fields.names import name_key
+from extraction.people.person import Person, digest, person_id
+from extraction.people.reviews import Review, Verdict, checked, evidence_version, reviewed
+from extraction.people.twins import as_one, twins
 from extraction.records import Field
-from extraction.reviews import Review, Verdict, checked, evidence_version, reviewed
-from extraction.twins import as_one, twins
 from storage.errors import UserError
 from storage.events import Event, Step, write_event
 from storage.people import all_reviews, called, unreviewed, with_reviews

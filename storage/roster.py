@@ -3,7 +3,7 @@
 import threading
 from pathlib import Path
 
-from extraction.person import Person
+from extraction.people.person import Person
 from storage.people import everyone, stamp
 from storage.store import Parsed, Store
 

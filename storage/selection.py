@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from pydantic import field_validator
 
-from extraction.person import Person
+from extraction.people.person import Person
 from extraction.records import Frozen, Supervises
 
 # A professor is no associate professor.

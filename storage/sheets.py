@@ -6,7 +6,7 @@ import json
 from collections.abc import Sequence
 from pathlib import PurePath
 
-from extraction.person import Person
+from extraction.people.person import Person
 from extraction.records import Field
 from storage.errors import WrongUsage
 from storage.selection import local_date

@@ -12,7 +12,7 @@ from filelock import BaseFileLock, FileLock
 from pydantic import BaseModel, ValidationError
 from sqlite_utils import Database
 
-from extraction.person import Person, digest
+from extraction.people.person import Person, digest
 from storage.errors import StorageError, UserError
 from storage.schema import migrations
 

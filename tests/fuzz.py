@@ -22,7 +22,7 @@ FOUND: dict[str, list[bytes]] = {
 
 
 def decoding(data):
-    from extraction.page.decode import decode
+    from extraction.document.decode import decode
 
     content_type, _, body = data.partition(b"\n")
     decode(body, content_type.decode("latin-1")).encode()
@@ -32,11 +32,11 @@ def decoding(data):
 
 def outline(data):
     """And all that is read from it, as a list and as a profile."""
-    from extraction.page.outline import outline_of
+    from extraction.discovery.affiliation import affiliation_of
+    from extraction.discovery.lists import find_lists
+    from extraction.document.outline import outline_of
     from extraction.records import Page
     from extraction.saved_page import extract
-    from extraction.site.affiliation import affiliation_of
-    from extraction.site.lists import find_lists
 
     page = Page(url="https://cs.example.edu/people/", body=data)
     read = outline_of(page)
@@ -50,8 +50,8 @@ def outline(data):
 
 
 def emails(data):
-    from extraction.page.emails import addresses_in, own_addresses
-    from extraction.page.outline import outline_of
+    from extraction.document.outline import outline_of
+    from extraction.fields.emails import addresses_in, own_addresses
     from extraction.records import Page
 
     lines = outline_of(Page(url="https://cs.example.edu/", body=b"<p>" + data)).lines
@@ -61,8 +61,8 @@ def emails(data):
 
 
 def answers(data):
-    from extraction.model.ledger import Answer, Finish
-    from extraction.model.parsing import reply_of
+    from extraction.model.client.ledger import Answer, Finish
+    from extraction.model.client.parsing import reply_of
 
     for finish in (Finish.STOP, Finish.LENGTH):
         reply = reply_of(Answer(key="key", content=data.decode(errors="replace"), finish=finish))
@@ -88,8 +88,7 @@ def main():
 
     target = sys.argv.pop(1)
     with atheris.instrument_imports(include=["extraction"]):
-        import extraction.saved_page
-        import extraction.site.lists  # noqa: F401
+        import extraction.discovery.lists  # noqa: F401
 
     with tempfile.TemporaryDirectory() as corpus:
         for number, seed in enumerate(seeds(target)):

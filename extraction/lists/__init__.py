@@ -1,1 +1,1 @@
-"""Reading a list of people: the witness, the splitter and the decision."""
+"""Reading a list of people. `stages.py` calls the stages in order."""

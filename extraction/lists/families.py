@@ -6,13 +6,13 @@ from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable, Sequence
 from typing import NamedTuple
 
-from extraction.lists.captions import is_caption, is_unit, last_crumb, names_people
-from extraction.lists.mentions import Mention
-from extraction.lists.tables import NAME_LABELS, Column, label_holds
-from extraction.page.layout import Layout, style_of
-from extraction.page.name_shapes import IDEOGRAPH, Shape
-from extraction.page.outline import Line
-from extraction.page.titles import find_title
+from extraction.document.captions import is_caption, is_unit, last_crumb, names_people
+from extraction.document.layout import Layout, style_of
+from extraction.document.outline import Line
+from extraction.document.tables import NAME_LABELS, Column, label_holds
+from extraction.fields.name_shapes import IDEOGRAPH, Shape
+from extraction.fields.titles import find_title
+from extraction.lists.candidates import Mention
 
 FEWEST = 3  # different names that make a slot a list
 _NAME_SHARE = 0.6

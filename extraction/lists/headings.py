@@ -7,12 +7,12 @@ from dataclasses import dataclass
 from enum import Enum, auto
 from itertools import islice, takewhile
 
-from extraction.lists.captions import bare, has_heading_tag, is_caption, last_crumb, names_people
-from extraction.lists.roles import is_rank
-from extraction.lists.tables import cell_span, label_holds
-from extraction.lists.tabs import Tab
-from extraction.page.layout import Layout, leads_away
-from extraction.page.outline import Element, Line, Outline
+from extraction.document.captions import bare, has_heading_tag, is_caption, last_crumb, names_people
+from extraction.document.layout import Layout, leads_away
+from extraction.document.outline import Element, Line, Outline
+from extraction.document.tables import cell_span, label_holds
+from extraction.document.tabs import Tab
+from extraction.fields.roles import is_rank
 
 _BANNER = 3  # lines that may share a box with a heading that governs what follows the box
 _DEEPEST = 8

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import groupby
 
-from extraction.page.name_shapes import IDEOGRAPH, Shape, shape_of
-from extraction.page.names import split_name
-from extraction.page.outline import Line, Piece
+from extraction.document.outline import Line, Piece
+from extraction.fields.name_shapes import IDEOGRAPH, Shape, shape_of
+from extraction.fields.names import split_name
 
 _BRACKET = r"[(（\[【][^()（）\[\]【】]{0,80}[)）\]】]"
 _HAN_ITEM = re.compile(rf"{_BRACKET}|[^\s、，,;；/|。：()（）\[\]【】]+")

@@ -4,12 +4,12 @@ import re
 from collections.abc import Iterator
 from itertools import islice
 
-from extraction.lists.mentions import Mention
-from extraction.page.layout import Layout
-from extraction.page.names import find_name
-from extraction.page.outline import Element, Outline
-from extraction.page.spellings import plain_address
-from extraction.page.urls import link_url, without_fragment
+from extraction.document.layout import Layout
+from extraction.document.outline import Element, Outline
+from extraction.document.urls import link_url, without_fragment
+from extraction.fields.email_spellings import plain_address
+from extraction.fields.names import find_name
+from extraction.lists.candidates import Mention
 
 _TO_PROFILE = re.compile(
     r"(?i)主页|主頁|简介|簡介|简历|详[细情]|詳細|更多|查看|介绍|个人|홈페이지|상세"

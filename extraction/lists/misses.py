@@ -3,15 +3,15 @@
 from collections import Counter
 from collections.abc import Collection, Iterator
 
+from extraction.document.captions import names_people
+from extraction.document.layout import leads_away
+from extraction.document.outline import Line
+from extraction.fields.emails import addresses_in, is_someone_elses
+from extraction.fields.names import name_key
+from extraction.fields.privacy import redact
 from extraction.gaps import Gap, GapKind
-from extraction.lists.captions import names_people
 from extraction.lists.families import FEWEST
 from extraction.lists.witness import Witness
-from extraction.page.emails import addresses_in, is_someone_elses
-from extraction.page.layout import leads_away
-from extraction.page.names import name_key
-from extraction.page.outline import Line
-from extraction.page.privacy import redact
 from extraction.records import Observation
 
 _LONGEST_ENTRY = 60

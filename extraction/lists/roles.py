@@ -1,89 +1,115 @@
-"""The role that a heading, a mark or a title states."""
+"""A person's title and role, from the posts and marks in their record and the headings above it."""
 
 import re
 from collections.abc import Iterable, Sequence
-from functools import cache, lru_cache
+from typing import NamedTuple
 
-from extraction.page.name_shapes import IDEOGRAPH
-from extraction.page.text import fold
-from extraction.page.titles import find_rank, is_band
-from extraction.page.vocabulary import word_set, word_table
+from extraction.document.captions import bare, names_people
+from extraction.document.tables import Holds, label_holds
+from extraction.fields.emails import without_addresses
+from extraction.fields.name_shapes import IDEOGRAPH
+from extraction.fields.roles import heading_role, own_role, role_in, role_under, says_only_staff
+from extraction.fields.titles import find_rank, find_title, is_band
 from extraction.records import Role
 
-_NOT_WORDS = re.compile(r"[\W_]+")
-_PADDING = re.compile(r"(?<![a-zа-я]) | (?![a-zа-я])")
-_SUPERVISOR = re.compile("(?:博士|硕士|碩士|研究)(?:研究)?生?(?:[ 和及与]?(?:硕士|博士)生?)?(?:导师|導師|指导教师)")
-_CONJUNCTION = re.compile(r"[&/、及与與和,，]|\b(?:and|und|et|y|e)\b")
-_CLAUSE = re.compile(r"[;；,，、|/&]|\band\b")
-_BARE_STAFF = re.compile(r"(?i)(?:\w+ )?staff(?: members| list)?:?")
-# A heading of ranks can stand under these, but never under "Students".
-_WITH_RANKS = (Role.EMERITUS, Role.ADJUNCT, Role.STAFF)
+_LONGEST_POST = 200  # characters; a longer line is a biography, which tells of past posts and other people's
+_LONGEST_POST_IN_IDEOGRAPHS = 40
+_LONGEST_MARK = 30
+_OPENING = 100  # of a biography, where the present title stands
+_LABELLED = re.compile(r"([^:：]{1,24})[:：] ?(.*)")
+_MARK = re.compile(r"[(（\[【]([^()（）\[\]【】]{1,30})[)）\]】]")
+_PAST = re.compile(
+    r"曾|毕业|师从|\d{4}年(?!生|\d\d?月生|出生)|(?i:\bformerly|\bpreviously|\breceived|\bwas\b|\bjoined)"
+)
+_SEVERAL = re.compile(r" (?:and|und|et|y|e|&) ")
+_LIST_WORD = re.compile("名单|名录|一览表?|列表|简介|介绍")
 
 
-@lru_cache(maxsize=4096)
-def role_in(text: str) -> Role | None:
-    """The role that a short phrase names."""
-    if "†" in text:
-        return Role.EMERITUS
-    phrase = _SUPERVISOR.sub("导师", _patterns()["none"].sub(" ", _normal(text)))
-    return next(
-        (Role(kind) for kind, pattern in _patterns().items() if kind != "none" and pattern.search(phrase)), None
-    )
+class Said(NamedTuple):
+    """A value, and the text that says it."""
+
+    value: str | None = None
+    quote: str = ""
 
 
-def is_rank(text: str) -> bool:
-    return is_band(text.replace(" ", "")) or find_rank(text) is not None
+class Above(NamedTuple):
+    """The headings over a record, outermost first: what the whole page is called, and those on it."""
+
+    page: tuple[str, ...]
+    inner: tuple[str, ...]
+    faculty_apart: bool  # whether some heading on the page names those who teach
+
+    @property
+    def all(self) -> tuple[str, ...]:
+        return self.page + self.inner
 
 
-def heading_role(text: str) -> Role | None:
-    """None for a heading over several kinds of people, such as "Faculty and postdocs"."""
-    roles = [role for part in _CONJUNCTION.split(text) if (role := role_in(part))]
-    mixed = Role.FACULTY in roles and (len(set(roles)) > 1 or "staff" in text.lower().replace("academic staff", ""))
-    return None if mixed or not roles else roles[0]
+def posts_in(texts: Iterable[str]) -> list[str]:
+    """The texts that give present titles and marks."""
+    return [post for text in texts if text and (post := _post(text))]
 
 
-def says_only_staff(heading: str) -> bool:
-    """In America "Staff" are those who don't teach; in Britain they are everyone."""
-    return role_in(heading) is None and bool(_BARE_STAFF.fullmatch(heading))
+def title_of(posts: Sequence[str], honorific: str, above: Above) -> Said:
+    """A rank says more than a post such as dean, and "Prof." before a name says least."""
+    for found in (_first(posts, rank=True), _heading_title(above.all), _first([*posts, honorific], rank=False)):
+        if found:
+            return found
+    return Said()
 
 
-def role_under(headings: Iterable[str]) -> tuple[Role, str] | None:
-    """What headings say together, outermost first, and the one that says it: professors under "Retired" are retired."""
-    found: tuple[Role, str] | None = None
-    for heading in headings:
-        role = heading_role(heading)
-        stays = found and (found[0] is Role.EMERITUS or (found[0] in _WITH_RANKS and is_rank(heading)))
-        if role and not (role is Role.FACULTY and stays):
-            found = (role, heading)
-    return found
+def role_of(posts: Sequence[str], above: Above) -> tuple[Role, str]:
+    """The role and its quote. A mark says more than a heading, but a rank doesn't undo "Retired" or "Office staff"."""
+    marked = own_role([mark for post in posts for mark in _MARK.findall(post)])
+    own, under = own_role(posts), role_under(above.all)
+    # That a page is called "Faculty" says nothing of any one person on it.
+    if under and under[0] is Role.FACULTY and under[1] not in above.inner:
+        under = None
+    stated = [each for each in (own, marked, under) if each]
+    if retired := next((each for each in stated if each[0] is Role.EMERITUS), None):
+        return retired
+    if own and own[0] is Role.STAFF and under:
+        return under
+    if other := next((each for each in stated if each[0] is not Role.FACULTY), None):
+        return other
+    staff = next(filter(says_only_staff, above.inner), None) if above.faculty_apart else None
+    return own or ((Role.STAFF, staff) if staff else under) or (Role.FACULTY, "")
 
 
-def own_role(texts: Sequence[str]) -> tuple[Role, str] | None:
-    """What a person's marks and titles say. Of several posts the first counts, but retirement counts anywhere."""
-    stated = [(role, text) for text in texts for clause in _CLAUSE.split(text) if (role := _post_role(clause))]
-    retired = [each for each in stated if each[0] is Role.EMERITUS]
-    academic = [each for each in stated if each[0] is not Role.STAFF]
-    return next(iter(retired or academic or stated), None)
+def without_list_words(heading: str) -> str:
+    """`博士生导师名单` as `博士生导师`."""
+    return _LIST_WORD.sub("", bare(heading))
 
 
-def _post_role(clause: str) -> Role | None:
-    role = role_in(clause)
-    has_job = not word_set("staff-jobs").isdisjoint(_normal(clause).split())
-    if has_job and (role in (None, Role.STUDENT) or not is_rank(clause)) and role not in (Role.EMERITUS, Role.POSTDOC):
-        return role if role is Role.ADJUNCT and "faculty" in clause.lower() else Role.STAFF
-    return role
+def _post(text: str) -> str | None:
+    text = without_addresses(_value(text))
+    in_ideographs = bool(IDEOGRAPH.search(text[:_OPENING]))
+    if len(text) > (_LONGEST_POST_IN_IDEOGRAPHS if in_ideographs else _LONGEST_POST):
+        return find_rank(_PAST.split(text[:_OPENING])[0])
+    is_mark = len(text) <= _LONGEST_MARK and role_in(text) not in (None, Role.STAFF, Role.STUDENT)
+    return text if is_mark or find_title(text) or (not in_ideographs and own_role([text])) else None
 
 
-def _normal(text: str) -> str:
-    return _PADDING.sub("", _NOT_WORDS.sub(" ", fold(text)))
+def _value(text: str) -> str:
+    """Without its label, and nothing where the label announces something else."""
+    field = _LABELLED.fullmatch(text)
+    if not field:
+        return text
+    holds = label_holds(field[1])
+    if holds is None and find_title(field[1]):
+        return text
+    return field[2] if holds is Holds.TITLE or (holds is None and len(field[2]) <= _LONGEST_MARK) else ""
 
 
-@cache
-def _patterns() -> dict[str, re.Pattern[str]]:
-    return {kind: re.compile("|".join(map(_pattern, sorted(entries)))) for kind, entries in word_table("roles").items()}
+def _first(posts: Sequence[str], rank: bool) -> Said | None:
+    find = find_rank if rank else find_title
+    return next((Said(title, post) for post in posts if (title := find(post))), None)
 
 
-def _pattern(entry: str) -> str:
-    if IDEOGRAPH.match(entry):
-        return entry.replace("~", ".{0,4}")
-    return rf"(?<![a-z]){entry[:-1]}" if entry.endswith("*") else rf"(?<![a-z]){entry}(?:e?s)?(?![a-z])"
+def _heading_title(headings: Sequence[str]) -> Said | None:
+    """The rank that the innermost heading about people names. "Professors and lecturers" names none."""
+    heading = next(filter(names_people, reversed(headings)), "")
+    text = without_list_words(heading)
+    if is_band(text):
+        return Said(text, heading)
+    title = find_rank(text) if heading_role(text) and not _SEVERAL.search(text) else None
+    return Said(title, heading) if title else None

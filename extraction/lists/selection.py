@@ -5,16 +5,16 @@ from collections.abc import Collection, Iterable, Iterator
 from dataclasses import replace
 from itertools import pairwise
 
-from extraction.lists.captions import is_other_topic, names_people
-from extraction.lists.extents import Extents
+from extraction.document.captions import is_other_topic, names_people
+from extraction.document.layout import Layout, style_of
+from extraction.document.tables import NAME_LABELS, Column, Holds, label_holds
+from extraction.fields.name_shapes import IDEOGRAPH, Shape, shape_of
+from extraction.fields.names import name_key
+from extraction.lists.candidates import Mention, mentions_in
 from extraction.lists.families import FEWEST, find_families, is_corroborated
-from extraction.lists.mentions import Mention, mentions_in
+from extraction.lists.isolated_names import Stragglers
+from extraction.lists.record_bounds import Extents
 from extraction.lists.split_names import split_mentions
-from extraction.lists.stragglers import Stragglers
-from extraction.lists.tables import NAME_LABELS, Column, Holds, label_holds
-from extraction.page.layout import Layout, style_of
-from extraction.page.name_shapes import IDEOGRAPH, Shape, shape_of
-from extraction.page.names import name_key
 
 _ECHO = 12  # lines within which a card repeats its name, on its back or in a pop-up
 _FIELD_SHARE = 0.6  # of a family's records hold a second name, if that is a field of theirs

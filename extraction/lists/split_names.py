@@ -4,12 +4,12 @@ import re
 from collections import defaultdict
 from itertools import pairwise
 
-from extraction.lists.mentions import Mention
-from extraction.lists.tables import Column, Holds, label_holds
-from extraction.page.layout import Layout
-from extraction.page.name_shapes import Shape, is_common_word, is_given_name, shape_of
-from extraction.page.names import is_honorific, split_name
-from extraction.page.outline import Line
+from extraction.document.layout import Layout
+from extraction.document.outline import Line
+from extraction.document.tables import Column, Holds, label_holds
+from extraction.fields.name_shapes import Shape, is_common_word, is_given_name, shape_of
+from extraction.fields.names import is_honorific, split_name
+from extraction.lists.candidates import Mention
 
 _PART = re.compile(r"[^\W\d_][^\d@,:;()]{0,40}(?:\([^()]{1,20}\))?,?")
 _FEWEST_ROWS = 3

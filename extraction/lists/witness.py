@@ -6,22 +6,22 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import groupby
 
-from extraction.lists.captions import is_other_topic, names_people
+from extraction.document.captions import is_other_topic, names_people
+from extraction.document.layout import Layout
+from extraction.document.menus import border_lines, navigation_lines
+from extraction.document.outline import Line, Outline
+from extraction.document.tables import columns_of
+from extraction.document.tabs import tab_strips
+from extraction.document.totals import stated_total
+from extraction.fields.emails import addresses_in
+from extraction.fields.name_shapes import Shape
+from extraction.fields.names import find_name, name_key
+from extraction.fields.roles import heading_role
+from extraction.lists.candidates import Mention, mentions_in
 from extraction.lists.families import FEWEST
 from extraction.lists.headings import Heading, Headings, announcements, page_headings
 from extraction.lists.links import article_key, profile_link
-from extraction.lists.mentions import Mention, mentions_in
-from extraction.lists.roles import heading_role
 from extraction.lists.selection import Selection
-from extraction.lists.tables import columns_of
-from extraction.lists.tabs import tab_strips
-from extraction.lists.totals import stated_total
-from extraction.page.emails import addresses_in
-from extraction.page.layout import Layout
-from extraction.page.menus import border_lines, navigation_lines
-from extraction.page.name_shapes import Shape
-from extraction.page.names import find_name, name_key
-from extraction.page.outline import Line, Outline
 from extraction.records import Role
 
 _NAMESAKE_SHARE = 0.1  # more names than this with two links are people listed twice, not namesakes

@@ -1,1 +1,1 @@
-"""Asking a model: the question, the call, the answer and the ledger."""
+"""Checking a list with a model: the splitter, the decision table and grounding."""

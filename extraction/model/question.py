@@ -5,7 +5,7 @@ import json
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from extraction.model.settings import ModelSettings
+from extraction.model.client.settings import ModelSettings
 from extraction.records import Frozen, Role
 
 PROMPT_VERSION = "1"

@@ -6,17 +6,17 @@ from dataclasses import dataclass
 from functools import cache, cached_property
 from itertools import islice, takewhile
 
-from extraction.page.labels import Entry, entries_in, label_of
-from extraction.page.likeness import spells_name
-from extraction.page.menus import menu_lines
-from extraction.page.name_shapes import Shape, shape_of
-from extraction.page.names import clean_name, find_name
-from extraction.page.outline import Element, Line, Outline
-from extraction.page.phrases import HAN, any_of, width
+from extraction.document.labels import Entry, entries_in, label_of
+from extraction.document.menus import menu_lines
+from extraction.document.outline import Element, Line, Outline
+from extraction.fields.likeness import spells_name
+from extraction.fields.name_shapes import Shape, shape_of
+from extraction.fields.names import clean_name, find_name
+from extraction.fields.phrases import HAN, any_of, width
+from extraction.fields.wordlists import words
 from extraction.profiles.knowledge import SiteKnowledge
 from extraction.profiles.tabs import with_labels_rejoined, with_tabs_unfolded
 from extraction.records import Empty
-from extraction.wordlists import words
 
 HEADINGS = frozenset(["h1", "h2", "h3", "h4"])
 _HEADING_WIDTH = 90  # a name with its degrees and title

@@ -3,14 +3,14 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from extraction.page.emails import without_addresses
-from extraction.page.labels import Label
-from extraction.page.names import find_name
-from extraction.page.phrases import width
-from extraction.page.privacy import redact
-from extraction.page.titles import find_rank, find_title
+from extraction.document.labels import Label
+from extraction.fields.emails import without_addresses
+from extraction.fields.names import find_name
+from extraction.fields.phrases import width
+from extraction.fields.privacy import redact
+from extraction.fields.titles import find_rank, find_title
 from extraction.profiles.rules import Part, RuleReading
-from extraction.profiles.standing import Source
+from extraction.profiles.title import Source
 from extraction.records import Field
 
 CLAUSE_WIDTH = 60  # a "topic" that rules cut from prose and that is wider than this is a clause

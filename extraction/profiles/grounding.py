@@ -3,17 +3,17 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from extraction.fields.email_spellings import plain_address
+from extraction.fields.emails import without_addresses
+from extraction.fields.names import find_name, name_key
+from extraction.fields.phrases import width
+from extraction.fields.research import MOST_TOPICS, is_topic
+from extraction.fields.text import plain, squeeze
+from extraction.fields.titles import bare_title, find_rank, find_title
 from extraction.model.question import Candidate, Reply
-from extraction.page.emails import without_addresses
-from extraction.page.names import find_name, name_key
-from extraction.page.phrases import width
-from extraction.page.spellings import plain_address
-from extraction.page.text import plain, squeeze
-from extraction.page.titles import bare_title, find_rank, find_title
-from extraction.page.topics import MOST_TOPICS, is_topic
 from extraction.profiles.excerpt import CLAUSE_WIDTH
 from extraction.profiles.rules import RuleReading, evidence_for
-from extraction.profiles.standing import Source
+from extraction.profiles.title import Source
 from extraction.records import Action, Decision, Evidence, Field, Hold, HoldKind, ProfileReading, ReaderName
 
 CHUNK = "1"  # a profile is never split

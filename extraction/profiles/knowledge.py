@@ -5,10 +5,10 @@ from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from extraction.page.emails import addresses_in
-from extraction.page.likeness import forms_of, letters_of, may_be_a_name
-from extraction.page.names import name_key
-from extraction.page.outline import Outline
+from extraction.document.outline import Outline
+from extraction.fields.emails import addresses_in
+from extraction.fields.likeness import forms_of, letters_of, may_be_a_name
+from extraction.fields.names import name_key
 
 SAMPLE = 8  # profiles of a host to learn from
 _RECURRING_SHARE = 0.75  # of the sample; less than all, since one may be dead or in another template

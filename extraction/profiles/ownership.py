@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
-from extraction.page.emails import (
+from extraction.fields.emails import (
     Address,
     OwnAddresses,
     addresses_in,
@@ -16,11 +16,11 @@ from extraction.page.emails import (
     ranked,
     why_none,
 )
-from extraction.page.likeness import Likeness, likeness, may_be_a_name
-from extraction.page.name_shapes import Shape, shape_of, surname_length
-from extraction.page.names import clean_name, name_key
-from extraction.page.phrases import HAN, width
-from extraction.page.titles import find_rank
+from extraction.fields.likeness import Likeness, likeness, may_be_a_name
+from extraction.fields.name_shapes import Shape, shape_of, surname_length
+from extraction.fields.names import clean_name, name_key
+from extraction.fields.phrases import HAN, width
+from extraction.fields.titles import find_rank
 from extraction.profiles.body import Body
 from extraction.profiles.knowledge import SiteKnowledge
 from extraction.records import Empty

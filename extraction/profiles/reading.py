@@ -8,13 +8,13 @@ from functools import partial
 from itertools import groupby, islice
 from urllib.parse import urlsplit
 
+from extraction.model.client.reader import ModelReader
 from extraction.model.question import Question
-from extraction.model.reader import ModelReader
-from extraction.profiles.documents import outline_or_none
 from extraction.profiles.excerpt import excerpt_of
 from extraction.profiles.grounding import CHUNK, Weighed, weigh
 from extraction.profiles.knowledge import NOTHING_KNOWN, SAMPLE, Colleagues, SiteKnowledge, learn
 from extraction.profiles.rules import RuleReading, read_by_rule
+from extraction.profiles.sub_pages import outline_or_none
 from extraction.profiles.trust import Template, Trust, Why, template_of
 from extraction.records import Action, Decision, Empty, Page, Paused, ProfileReading, ReaderName, blank_profile
 

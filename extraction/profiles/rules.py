@@ -4,16 +4,16 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from urllib.parse import urlsplit
 
-from extraction.page.emails import Address
-from extraction.page.names import find_name
-from extraction.page.outline import Outline
-from extraction.page.privacy import no_contact, redact
+from extraction.document.outline import Outline
+from extraction.fields.emails import Address
+from extraction.fields.names import find_name
+from extraction.fields.privacy import no_contact, redact
 from extraction.profiles.body import Body, body_of, is_shell
-from extraction.profiles.documents import embedded, is_part_of, outline_or_none, sub_pages
 from extraction.profiles.knowledge import SiteKnowledge
 from extraction.profiles.ownership import ownership
-from extraction.profiles.standing import Source, department_of, former_role, supervises, title_of
-from extraction.profiles.writings import biography_of, own_texts, papers_of, research_of
+from extraction.profiles.research import biography_of, own_texts, papers_of, research_of
+from extraction.profiles.sub_pages import embedded, is_part_of, outline_or_none, sub_pages
+from extraction.profiles.title import Source, department_of, former_role, supervises, title_of
 from extraction.records import (
     PROFILE_FIELDS,
     Empty,

@@ -4,9 +4,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import groupby, islice, pairwise
 
-from extraction.page.labels import Label, label_of
-from extraction.page.outline import Element, Line, Piece
-from extraction.page.text import plain
+from extraction.document.labels import Label, label_of
+from extraction.document.outline import Element, Line, Piece
+from extraction.fields.text import plain
 
 _LONGEST_TAB = 30
 _BROKEN_PART = 3  # characters

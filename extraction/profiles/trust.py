@@ -8,7 +8,7 @@ from urllib.parse import urlsplit
 
 from extraction.profiles.excerpt import may_say_more
 from extraction.profiles.rules import RuleReading
-from extraction.profiles.standing import Source
+from extraction.profiles.title import Source
 from extraction.records import Field
 
 PROBES = 3  # the first profiles of a template, which the model always sees

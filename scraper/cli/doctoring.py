@@ -5,8 +5,8 @@ import os
 
 import click
 
-from extraction.model.memory import MemoryLedger
-from extraction.model.reader import ModelReader
+from extraction.model.client.memory import MemoryLedger
+from extraction.model.client.reader import ModelReader
 from extraction.records import Paused
 from scraper import terminal
 from scraper.cli import options

@@ -2,7 +2,7 @@
 
 import click
 
-from extraction.person import Person
+from extraction.people.person import Person
 from extraction.records import Field, ReaderName
 from scraper import phrases, terminal
 from scraper.cli import options

@@ -5,8 +5,8 @@ from pathlib import Path
 
 import click
 
-from extraction.model.memory import MemoryLedger
-from extraction.model.reader import ModelReader
+from extraction.model.client.memory import MemoryLedger
+from extraction.model.client.reader import ModelReader
 from extraction.records import Action, Page
 from extraction.saved_page import Extracted
 from extraction.saved_page import extract as extract_page

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import click
 
-from extraction.person import Person
+from extraction.people.person import Person
 from extraction.records import Field, HoldKind
 from scraper import phrases
 from scraper.cli import options

@@ -5,8 +5,8 @@ from collections import defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from extraction.model.ledger import Budget
-from extraction.site.scope import registered_domain
+from extraction.discovery.scope import registered_domain
+from extraction.model.client.ledger import Budget
 from scraper.inputs.sources import Source
 
 _SOURCES_PER_JOB = 150  # they travel on the job's command line, which Windows limits to 32,000 characters

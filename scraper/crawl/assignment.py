@@ -4,7 +4,7 @@ import json
 from collections.abc import Sequence
 
 from extraction.gaps import GapKind
-from extraction.person import digest
+from extraction.people.person import digest
 from extraction.records import Empty, PageKind, filled
 from extraction.versions import code_versions
 from scraper.config import Config

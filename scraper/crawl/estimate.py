@@ -4,10 +4,10 @@ import math
 import tempfile
 from pathlib import Path
 
-from extraction.lists.reading import estimate_list
-from extraction.model.ledger import Usage
-from extraction.model.settings import ModelSettings
-from extraction.page.outline import outline_of
+from extraction.document.outline import outline_of
+from extraction.lists.stages import estimate_list
+from extraction.model.client.ledger import Usage
+from extraction.model.client.settings import ModelSettings
 from extraction.records import Page, PageKind
 from scraper import phrases, terminal
 from scraper.config import Config

@@ -8,7 +8,7 @@ from contextlib import asynccontextmanager
 
 from filelock import Timeout
 
-from extraction.model.reader import ModelReader
+from extraction.model.client.reader import ModelReader
 from extraction.records import Pause, Paused, PauseKind
 from scraper import terminal
 from scraper.config import Config

@@ -8,7 +8,7 @@ from typing import TypeVar
 from scrapy.crawler import AsyncCrawlerProcess, Crawler, CrawlerProcessBase
 from scrapy.settings import Settings
 
-from extraction.twins import once_each
+from extraction.people.twins import once_each
 from scraper import phrases, terminal
 from scraper.config import is_ours
 from scraper.crawl.invocation import Invocation

@@ -7,14 +7,14 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 
+from extraction.discovery.affiliation import affiliation_of
+from extraction.discovery.lists import ListLink, find_lists
+from extraction.document.outline import Outline, outline_of
+from extraction.document.urls import without_fragment
 from extraction.gaps import Gap, GapKind
-from extraction.lists.reading import read_list
-from extraction.page.outline import Outline, outline_of
-from extraction.page.urls import without_fragment
-from extraction.person import digest
+from extraction.lists.stages import read_list
+from extraction.people.person import digest
 from extraction.records import Affiliation, ListReading, Page, PageKind, Paused, filled
-from extraction.site.affiliation import affiliation_of
-from extraction.site.lists import ListLink, find_lists
 from scraper.crawl.work import Work
 from scraper.fetching.fetcher import render_gaps
 from storage.errors import UserError

@@ -6,11 +6,11 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from urllib.parse import urlsplit
 
-from extraction.identity import link_key
-from extraction.lists.details import describe
+from extraction.document.outline import outline_of
+from extraction.document.urls import without_fragment
+from extraction.lists.fields import describe
 from extraction.lists.witness import survey
-from extraction.page.outline import outline_of
-from extraction.page.urls import without_fragment
+from extraction.people.identity import link_key
 from extraction.records import Affiliation, Page, filled
 from scraper.inputs.sources import Source, read_sources, start_url
 from storage.errors import WrongUsage

@@ -4,10 +4,10 @@ import asyncio
 from collections.abc import Iterable, Sequence
 from functools import partial
 
+from extraction.document.urls import without_fragment
 from extraction.gaps import Gap, GapKind
-from extraction.merging import merge
-from extraction.model.reader import ModelReader
-from extraction.page.urls import without_fragment
+from extraction.model.client.reader import ModelReader
+from extraction.people.merging import merge
 from extraction.profiles.reading import Profile, read_profiles
 from extraction.records import (
     Empty,

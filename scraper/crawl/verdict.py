@@ -3,9 +3,9 @@
 from collections.abc import Iterator, Sequence
 
 from extraction.gaps import Gap, GapKind
-from extraction.identity import identities
+from extraction.people.audit import nobody, shortfall
+from extraction.people.identity import identities
 from extraction.records import Action, PageKind
-from extraction.totals import nobody, shortfall
 from scraper import phrases
 from storage.pages import failed_fetches, served_urls
 from storage.runs import Flag, FlagKind, Run, previous_run

@@ -4,10 +4,10 @@ from contextvars import ContextVar
 from dataclasses import dataclass
 
 from extraction.gaps import Gap, GapKind
-from extraction.model.ledger import Answer, Budget, Finish, Outcome
-from extraction.model.parsing import reply_of
-from extraction.model.reader import ModelReader
-from extraction.person import digest
+from extraction.model.client.ledger import Answer, Budget, Finish, Outcome
+from extraction.model.client.parsing import reply_of
+from extraction.model.client.reader import ModelReader
+from extraction.people.person import digest
 from extraction.records import Page
 from scraper.config import Config
 from scraper.crawl.brake import Brake

@@ -9,8 +9,8 @@ from scrapy.crawler import Crawler
 from scrapy.http import Response
 from scrapy.utils.httpobj import urlparse_cached
 
+from extraction.document.urls import web_url
 from extraction.gaps import GapKind
-from extraction.page.urls import web_url
 from scraper.fetching.failures import Failed, NoAnswer, failure_of
 from scraper.fetching.guard import Guard
 from scraper.fetching.pace import Pace

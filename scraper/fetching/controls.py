@@ -4,10 +4,10 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 
-from extraction.page.text import squeeze
-from extraction.page.vocabulary import word_set
+from extraction.discovery.link_kinds import Label, entries, label_of
+from extraction.fields.text import squeeze
+from extraction.fields.wordlists import word_set
 from extraction.records import Frozen
-from extraction.site.labels import Label, entries, label_of
 
 _ARROWS = (">", "›", "→", "＞", "▶", "❯", "»", ">>")  # the last two may also mean "the last page"
 _SLIDE_SHOW = re.compile(r"(?i)carousel|swiper|slick|slide|banner|calendar|datepicker")

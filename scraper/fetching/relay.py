@@ -13,9 +13,9 @@ from scrapy.http import Response
 from scrapy.utils.datatypes import LocalCache
 from w3lib.url import canonicalize_url
 
+from extraction.discovery.scope import same_site
+from extraction.document.decode import decode
 from extraction.gaps import GapKind
-from extraction.page.decode import decode
-from extraction.site.scope import same_site
 from scraper.fetching.client import Client, request_for
 from scraper.fetching.failures import Failed
 from scraper.fetching.responses import header, page_of

@@ -7,8 +7,8 @@ from urllib.parse import urljoin, urlsplit
 from scrapy.http import Response
 from w3lib.url import safe_url_string
 
+from extraction.document.decode import decode
 from extraction.gaps import GapKind
-from extraction.page.decode import decode
 from extraction.records import Page
 from scraper.fetching.failures import Failed
 

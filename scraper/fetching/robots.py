@@ -11,8 +11,8 @@ from scrapy.http import Response
 from scrapy.settings import BaseSettings
 from scrapy.utils.httpobj import urlparse_cached
 
+from extraction.document.decode import decode
 from extraction.gaps import GapKind
-from extraction.page.decode import decode
 from scraper.fetching.failures import Failed
 from scraper.fetching.responses import is_passing_fault
 

@@ -8,9 +8,9 @@ from urllib.parse import urljoin
 
 from lxml import etree
 
+from extraction.document.outline import Element, outline_of
+from extraction.document.urls import web_url
 from extraction.lists.witness import survey
-from extraction.page.outline import Element, outline_of
-from extraction.page.urls import web_url
 from extraction.records import Page
 
 _KEY, _HIDDEN = "data-faculty-key", "data-faculty-hidden"

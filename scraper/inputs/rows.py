@@ -3,7 +3,7 @@
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
-from extraction.page.text import squeeze
+from extraction.fields.text import squeeze
 
 _HEADER_ROWS = 50  # a title and some notes may stand above the header, but not pages of them
 

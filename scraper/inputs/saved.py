@@ -14,9 +14,9 @@ from urllib.parse import unquote
 from parsel import Selector
 
 from extraction import limits
-from extraction.page.decode import decode
-from extraction.page.outline import Element, outline_of
-from extraction.page.urls import web_url, without_fragment
+from extraction.document.decode import decode
+from extraction.document.outline import Element, outline_of
+from extraction.document.urls import web_url, without_fragment
 from extraction.records import Page
 from scraper.inputs.files import read_bytes
 from storage.errors import UserError

@@ -8,11 +8,11 @@ from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import urlsplit
 
-from extraction.page.text import plain
-from extraction.page.urls import web_url
+from extraction.discovery.affiliation import affiliation_in
+from extraction.discovery.link_kinds import entries
+from extraction.document.urls import web_url
+from extraction.fields.text import plain
 from extraction.records import Affiliation
-from extraction.site.affiliation import affiliation_in
-from extraction.site.labels import entries
 from scraper.inputs.rows import Row, header_key
 from scraper.inputs.tables import read_table
 from storage.errors import UserError

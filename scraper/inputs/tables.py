@@ -7,7 +7,7 @@ from collections.abc import Collection, Iterator
 from itertools import islice
 from pathlib import Path
 
-from extraction.page.decode import decode
+from extraction.document.decode import decode
 from scraper.inputs.files import read_bytes
 from scraper.inputs.rows import Row, find_header, header_key, is_blank
 from storage.errors import UserError

@@ -4,13 +4,13 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
+from extraction.document.urls import web_url
+from extraction.fields.names import name_key
+from extraction.fields.text import squeeze
+from extraction.fields.titles import bare_title
 from extraction.gaps import Gap, GapKind
-from extraction.identity import link_key
-from extraction.page.names import name_key
-from extraction.page.text import squeeze
-from extraction.page.titles import bare_title
-from extraction.page.urls import web_url
-from extraction.person import Person
+from extraction.people.identity import link_key
+from extraction.people.person import Person
 from extraction.records import Empty, Field, Frozen
 
 

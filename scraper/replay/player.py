@@ -7,13 +7,13 @@ from contextlib import asynccontextmanager
 from itertools import zip_longest
 from pathlib import Path
 
-from extraction.changes import changes_between
+from extraction.document.urls import web_url
 from extraction.gaps import GapKind
-from extraction.identity import link_key
-from extraction.model.ledger import Answer, Budget, Usage
-from extraction.model.memory import MemoryLedger
-from extraction.model.reader import ModelReader
-from extraction.page.urls import web_url
+from extraction.model.client.ledger import Answer, Budget, Usage
+from extraction.model.client.memory import MemoryLedger
+from extraction.model.client.reader import ModelReader
+from extraction.people.changes import changes_between
+from extraction.people.identity import link_key
 from extraction.records import Page
 from extraction.saved_page import extract
 from scraper import phrases

@@ -7,10 +7,10 @@ from urllib.parse import urlsplit
 
 from pydantic import TypeAdapter
 
-from extraction.changes import Entry
 from extraction.gaps import Gap
-from extraction.model.ledger import Answer
-from extraction.person import digest
+from extraction.model.client.ledger import Answer
+from extraction.people.changes import Entry
+from extraction.people.person import digest
 from extraction.records import Affiliation, Decision, Frozen, Page, PageKind
 from scraper.config import RESULT_SETTING_NAMES
 from scraper.crawl.plan import Start

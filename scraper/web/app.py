@@ -7,8 +7,8 @@ from jinja2 import StrictUndefined
 from werkzeug import Response
 from werkzeug.exceptions import HTTPException, InternalServerError, NotFound
 
-from extraction.page.privacy import redact
-from extraction.page.urls import web_url
+from extraction.document.urls import web_url
+from extraction.fields.privacy import redact
 from extraction.records import Field, Role, Supervises
 from scraper import phrases
 from scraper.config import Config

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 from flask import current_app, flash, g
 
-from extraction.person import Person
+from extraction.people.person import Person
 from scraper.config import Config
 from scraper.web.crawls import Crawls
 from scraper.web.language import Refused, t

@@ -11,8 +11,9 @@ from hypothesis import strategies as st
 
 import scraper
 import storage
-from extraction import records, reviews
+from extraction import records
 from extraction.gaps import GapKind
+from extraction.people import reviews
 from scraper.web.language import ERRORS, MESSAGES, TERMS
 from scraper.web.providers import NONE, PROVIDERS
 from scraper.web.quotes import highlighted

@@ -9,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from openpyxl import load_workbook
 
-from extraction.person import Person
+from extraction.people.person import Person
 from extraction.records import Role, Supervises
 from storage.sheets import sheet_bytes, unguarded
 from tests.observed import SOURCE, listed, store_run

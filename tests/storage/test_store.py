@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from extraction.model.ledger import Budget, Outcome, Usage
+from extraction.model.client.ledger import Budget, Outcome, Usage
 from extraction.records import Paused
 from storage import store as store_module
 from storage.errors import StorageError, UserError

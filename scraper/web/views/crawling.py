@@ -5,8 +5,8 @@ from collections.abc import Mapping
 from flask import Blueprint, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
-from extraction.page.text import plain
-from extraction.page.urls import web_url
+from extraction.document.urls import web_url
+from extraction.fields.text import plain
 from extraction.records import Affiliation, filled
 from extraction.versions import code_versions
 from scraper.inputs.sources import Source, start_url

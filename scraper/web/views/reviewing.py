@@ -5,9 +5,9 @@ from collections import Counter
 from flask import Blueprint, abort, redirect, render_template, request, url_for
 from werkzeug import Response
 
-from extraction.person import Person, digest
+from extraction.people.person import Person, digest
+from extraction.people.reviews import evidence_version
 from extraction.records import Field
-from extraction.reviews import evidence_version
 from scraper.web import context
 from scraper.web.language import Refused
 from scraper.web.paging import Paged

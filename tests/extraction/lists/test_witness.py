@@ -2,14 +2,14 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from extraction.document.needs_browser import script_gap
+from extraction.document.outline import outline_of
+from extraction.document.pager import next_pages
+from extraction.fields.names import find_name
 from extraction.gaps import GapKind
-from extraction.lists.details import describe
+from extraction.lists.fields import describe
 from extraction.lists.misses import missed_gap
-from extraction.lists.paging import next_pages
-from extraction.lists.shells import script_gap
 from extraction.lists.witness import survey
-from extraction.page.names import find_name
-from extraction.page.outline import outline_of
 from extraction.records import Field, HoldKind, Page, Role
 
 NAMES = ["林知远", "沈若溪", "顾明川", "唐雨桐"]

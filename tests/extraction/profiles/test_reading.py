@@ -1,10 +1,10 @@
 import asyncio
 import re
 
-from extraction.model.ledger import Budget
-from extraction.model.memory import MemoryLedger
-from extraction.model.reader import ModelReader
-from extraction.model.settings import ModelSettings
+from extraction.model.client.ledger import Budget
+from extraction.model.client.memory import MemoryLedger
+from extraction.model.client.reader import ModelReader
+from extraction.model.client.settings import ModelSettings
 from extraction.profiles.reading import Profile, read_profiles
 from extraction.profiles.trust import is_spot_check
 from extraction.records import Action, Empty, Field, HoldKind, Page, PauseKind, ReaderName

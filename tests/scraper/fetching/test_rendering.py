@@ -6,8 +6,8 @@ from urllib.parse import parse_qs, urlsplit
 
 import pytest
 
+from extraction.document.outline import outline_of
 from extraction.gaps import GapKind
-from extraction.page.outline import outline_of
 from scraper.fetching.browser import why_no_rendering
 from scraper.fetching.fetcher import render_gaps
 from tests.scraper.fetching.fetch_driver import PUBLIC, fetch_all

@@ -1,7 +1,7 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
-from extraction.page.outline import outline_of
+from extraction.document.outline import outline_of
 from extraction.records import Page
 from scraper.fetching.views import View, combined
 

@@ -3,7 +3,7 @@ import plistlib
 
 import pytest
 
-from extraction.page.outline import outline_of
+from extraction.document.outline import outline_of
 from scraper.inputs.saved import saved_pages
 from storage.errors import UserError
 

@@ -1,0 +1,1 @@
+"""Which pages to visit, and whose site it is."""

@@ -1,0 +1,91 @@
+"""Short texts that introduce people rather than name them."""
+
+import re
+from functools import cache
+
+from extraction.document.layout import is_only_child
+from extraction.document.outline import Line
+from extraction.fields.name_shapes import IDEOGRAPH
+from extraction.fields.roles import role_in, says_only_staff
+from extraction.fields.text import fold
+from extraction.fields.wordlists import word_set
+
+_LONGEST = 80
+_LONGEST_IN_IDEOGRAPHS = 36
+_MOST_PLAIN_WORDS = 6
+_LONGEST_PLAIN_IN_IDEOGRAPHS = 16
+_HEADING_TAGS = frozenset(["h1", "h2", "h3", "h4", "h5", "h6", "caption", "legend", "summary"])
+_EMPHASIS_TAGS = frozenset(["b", "strong", "th", "dt"])
+_REMARK = re.compile(r"[(（][^()（）]{0,40}[)）]|[:：]$|(?:查看)?(?:更多|(?i:more))\W{0,4}$")
+_UNIT = re.compile(
+    r"(?:系|研究所|[^厕场]所|研究室|教研室|实验室|實驗室|中心|研究院|教研部|教学部|团队|课题组|학과|교실|専攻|研究科)$"
+    r"|^(?:Department|Division|Institute|Section) (?:of|for) "
+)
+_LONGEST_TRAIL = 150
+_TRAIL = re.compile(r"[>»›→]| / |(?<![a-z\d]) ?[-—/] ?(?![a-z\d])")
+_HERE = re.compile(r"(?i)位置|you are here|^(?:网站)?首 ?页|^home\b")
+_SENTENCE = re.compile(r"[。！？@]|\d{3}|[:：].")
+
+
+def bare(text: str) -> str:
+    """A caption without its padding and remarks: `教 授（按拼音排序）：` is `教授`."""
+    text = _REMARK.sub("", text).strip(" >»›|-—·•▪■●◆★【】[]")
+    return text.replace(" ", "") if IDEOGRAPH.match(text) and not re.search("[A-Za-z]", text) else text
+
+
+def is_unit(text: str) -> bool:
+    return len(text) <= _LONGEST and bool(_UNIT.search(bare(text)))
+
+
+def is_other_topic(text: str) -> bool:
+    """Whether it announces news, talks, courses or papers, where people are only mentioned."""
+    text = bare(text)
+    brief = len(text) <= 8 if IDEOGRAPH.match(text) else len(text.split()) <= 3
+    return brief and bool(_other_topics().search(fold(text)))
+
+
+def has_heading_tag(line: Line) -> bool:
+    parent = line.element.getparent()
+    return line.element.tag in _HEADING_TAGS or (
+        parent is not None and parent.tag in _HEADING_TAGS and is_only_child(line.element)
+    )
+
+
+def is_caption(line: Line) -> bool:
+    """Whether the line is set off like a heading, or says what headings say."""
+    if len(line.text) > _LONGEST or len(text := bare(line.text)) < 2:
+        return False
+    in_ideographs = bool(IDEOGRAPH.match(text))
+    if in_ideographs and len(text) > _LONGEST_IN_IDEOGRAPHS:
+        return False
+    if has_heading_tag(line):
+        return True
+    if _SENTENCE.search(text):
+        return False
+    brief = len(IDEOGRAPH.findall(text)) <= _LONGEST_PLAIN_IN_IDEOGRAPHS and len(text.split()) <= _MOST_PLAIN_WORDS
+    return _is_emphasised(line) or (brief and (names_people(text) or is_unit(text) or is_other_topic(text)))
+
+
+def last_crumb(line: Line) -> str | None:
+    """The end of a trail such as `首页 > 师资队伍 > 教授`, whose arrows may be pictures."""
+    if len(line.text) > _LONGEST_TRAIL or not _HERE.search(line.text):
+        return None
+    if _TRAIL.search(line.text):
+        return _TRAIL.split(line.text.rstrip(" >»›→"))[-1].strip()
+    return line.pieces[-1].text.strip() if "位置" in line.pieces[0].text and len(line.pieces) > 2 else None
+
+
+def names_people(text: str) -> bool:
+    return role_in(text) is not None or says_only_staff(text)
+
+
+def _is_emphasised(line: Line) -> bool:
+    element = line.pieces[0].element
+    parent = element.getparent()
+    return not _EMPHASIS_TAGS.isdisjoint((element.tag, line.element.tag, "" if parent is None else parent.tag))
+
+
+@cache
+def _other_topics() -> re.Pattern[str]:
+    entries = (word if IDEOGRAPH.match(word) else rf"\b{word}\b" for word in sorted(word_set("other-topics")))
+    return re.compile("|".join(entries))

@@ -1,0 +1,175 @@
+"""Labels such as `职称：` or a heading "Research interests", and what stands after them."""
+
+import re
+from collections.abc import Iterator, Sequence
+from enum import StrEnum
+from functools import cache, lru_cache
+from itertools import accumulate
+from typing import NamedTuple
+
+from extraction.document.outline import Line
+from extraction.fields.phrases import CJK, HAN, LETTER
+from extraction.fields.wordlists import words
+
+
+class Label(StrEnum):
+    """Each has its words in `data/labels-VALUE.txt`."""
+
+    EMAIL = "email"
+    TITLE = "title"
+    RESEARCH = "research"
+    RESEARCH_BROAD = "research-broad"
+    PAPERS = "papers"
+    DEPARTMENT = "department"
+    BIOGRAPHY = "biography"
+    OTHER = "other"
+
+
+class Entry(NamedTuple):
+    """A label and the rest of its line. `place` is the index of that line among those that were given."""
+
+    label: Label
+    value: str
+    place: int
+
+
+NUMBERING = (
+    r"(?:[\[(（【]?(?:\d{1,3}(?:\.\d{1,2})?|[一二三四五六七八九十]{1,2})(?:[\])）】、.．,，:：]| )|[①-⑳⑴-⒛]"
+    r"|[-–—*•·●○◆◇■□▪▶►★☆※◎➢✓>\ue000-\uf8ff]{1,3}) ?"
+)
+_OPENS = re.compile(rf"(?:{NUMBERING})?[【\[]? ?")
+_JOINS = re.compile(r" ?(?:[/&、|与及和]|and )? ?")
+_TAIL = re.compile(r"[与及和][^\W\d]{2,6}|情况|一览|[一二三四五\d](?=[:：])| (?:and|&) [A-Za-z]{3,16}")
+_CLOSES = re.compile(r" ?[】\]]? ?(?:[(（][^()（）]{0,40}[)）])? ?(?:[:：︰∶] ?|(?:\+? ?(?:更多|(?i:more))\W{0,3})?$)")
+_FREE_HEADING = re.compile(rf"{_OPENS.pattern}([{HAN}][{HAN}\d]{{3,17}}){_CLOSES.pattern}")
+_INNER_START = re.compile(r"[ ,，;；。|\d](?=[^\d ][^:：]{0,30}[:：])")
+_COLON = re.compile(" ?[:：] ?")
+_IS_CJK = re.compile(f"[{CJK}]").match
+_IS_LETTER = re.compile(f"[{LETTER}]").match
+_LONGEST_LABEL = 60
+_MOST_QUALIFIERS = 3
+_SECOND_WINS = {
+    (Label.OTHER, Label.RESEARCH),
+    (Label.OTHER, Label.PAPERS),
+    (Label.OTHER, Label.TITLE),
+}  # 学科及研究方向
+
+
+class _Match(NamedTuple):
+    label: Label
+    end: int
+
+
+def entries_in(lines: Sequence[Line]) -> list[Entry]:
+    return [Entry(label, value, place) for place, line in enumerate(lines) for label, value in _fields(line)]
+
+
+@lru_cache(maxsize=4096)  # a site's menus and labels come back on every page
+def label_of(text: str) -> Label | None:
+    """The kind of a text that is a label and nothing more."""
+    found = _opening(text)
+    closed = (found and _closed(text, found)) or _by_last_word(text)
+    return closed.label if closed and closed.end == len(text) else None
+
+
+def _fields(line: Line) -> Iterator[tuple[Label, str]]:
+    """One line may hold several: `姓名：王芳 职称：教授`."""
+    text = line.text
+    current = _first(line)
+    start = current.end if current else 0
+    if text.find("：", start) >= 0 or text.find(":", start) >= 0:
+        for gap in _INNER_START.finditer(text, start):
+            inner = _label_at(text, gap.end()) if gap.end() > start else None
+            if inner and (colon := _COLON.match(text, inner.end)):
+                if current:
+                    yield current.label, text[start : gap.end()].strip(" ,，;；|")
+                current, start = inner, colon.end()
+    if current:
+        yield current.label, text[start:].strip(" 】]")
+
+
+def _first(line: Line) -> _Match | None:
+    found = _opening(line.text)
+    known = found and (_closed(line.text, found) or (found if _stands_apart(line, found.end) else None))
+    return known or _by_last_word(line.text)
+
+
+def _by_last_word(text: str) -> _Match | None:
+    """Chinese headings are freely worded, but end in the word that counts: `主持或参与的科研项目`."""
+    heading = None if text.isascii() else _FREE_HEADING.match(text)
+    if not heading:
+        return None
+    kinds = _vocabulary()[0]
+    for start in range(len(heading[1]) - 1):
+        label = kinds.get(ending := heading[1][start:])
+        is_research = label in (Label.RESEARCH, Label.RESEARCH_BROAD) and ending.endswith(("方向", "领域", "兴趣"))
+        if label and (is_research or label is Label.PAPERS):
+            return _Match(label, heading.end())
+    return _Match(Label.OTHER, heading.end()) if heading[1].endswith(words("label-heads")) else None
+
+
+def _opening(text: str) -> _Match | None:
+    opens = _OPENS.match(text)
+    return _label_at(text, opens.end() if opens else 0)
+
+
+def _closed(text: str, found: _Match) -> _Match | None:
+    """The label up to its colon or the end, with a second label or a translation that is joined to it."""
+    joins, tail = _JOINS.match(text, found.end), _TAIL.match(text, found.end)
+    second = _label_at(text, joins.end()) if joins else None
+    readings = [found]
+    if second:
+        readings.append(second if (found.label, second.label) in _SECOND_WINS else found._replace(end=second.end))
+    if tail and (found.label is not Label.OTHER or found.end > 2):  # 课程与教学论 is a subject
+        readings.append(found._replace(end=tail.end()))
+    for reading in readings:
+        # "职称 教授" and "Interests Education" are a label and its value; a translation is of the same kind.
+        is_value = second and reading.end == second.end and joins and joins[0] == " " and second.label != found.label
+        if not is_value and (closes := _CLOSES.match(text, reading.end)):
+            return reading._replace(end=closes.end())
+    return None
+
+
+def _stands_apart(line: Line, end: int) -> bool:
+    """With no colon, a label has an element of its own, or a space after it in a script that needs none."""
+    label, following = line.text[:end], line.text[end : end + _LONGEST_LABEL]
+    if following.startswith(("】", "]")) or (_IS_CJK(label[-1]) and following.startswith(" ")):
+        return True
+    if following.startswith(("为", "是", "包括", "主要", "的", "，", "、")) or re.match(" ?[a-z]+ ", following):
+        return False
+    pieces = ("".join(piece.text.split()) for piece in line.pieces[:end])
+    return label.replace(" ", "") in accumulate(pieces)
+
+
+def _label_at(text: str, start: int) -> _Match | None:
+    """The label that starts here, after any words such as "selected" or 主要."""
+    for _ in range(_MOST_QUALIFIERS + 1):
+        label, qualifier_end = _longest(text, start)
+        if label or not qualifier_end:
+            return label
+        start = qualifier_end + text.startswith(" ", qualifier_end)
+    return None
+
+
+def _longest(text: str, start: int) -> tuple[_Match | None, int]:
+    """The longest label here, and the end of the longest qualifier. Spaces don't count, as in `职 称`."""
+    kinds, qualifiers, beginnings = _vocabulary()
+    key, label, qualifier_end = "", None, 0
+    for end, character in enumerate(text[start : start + _LONGEST_LABEL], start + 1):
+        if character == " ":
+            continue
+        key += character.lower()
+        if key not in beginnings:
+            break
+        if (key in kinds or key in qualifiers) and not (_IS_LETTER(character) and _IS_LETTER(text, end)):
+            label = _Match(kinds[key], end) if key in kinds else label
+            qualifier_end = end if key in qualifiers else qualifier_end
+    return label, qualifier_end
+
+
+@cache
+def _vocabulary() -> tuple[dict[str, Label], frozenset[str], frozenset[str]]:
+    kinds = {word.replace(" ", ""): label for label in reversed(Label) for word in words(f"labels-{label}")}
+    qualifiers = frozenset(words("label-qualifiers"))
+    beginnings = frozenset(word[:end] for word in [*kinds, *qualifiers] for end in range(1, len(word) + 1))
+    return kinds, qualifiers, beginnings

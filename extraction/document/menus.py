@@ -1,0 +1,106 @@
+"""The site's navigation, header and footer, known by their shape and words and never by a class name."""
+
+import re
+from functools import cache
+
+from extraction.document.layout import Layout
+from extraction.document.outline import Element, Line, Outline
+from extraction.fields.text import fold
+from extraction.fields.wordlists import word_set
+
+_LONGEST_ENTRY = 24
+_FEWEST_ENTRIES = 3
+_ENTRY_SHARE = 0.3  # of a menu's entries are the usual ones; the rest are the site's own
+_LINK_SHARE = 0.7  # an unclosed <nav> or <header> holds the whole page, which is not mostly links
+_SMALL_BLOCK = 12  # lines
+_LANDMARKS = ("navigation", "banner", "contentinfo")
+_SMALL_PRINT = re.compile(r"(?i)©|copyright|all rights reserved|版权所有|版權所有|ICP备|公网安备")
+
+
+def menu_lines(outline: Outline) -> frozenset[int]:
+    layout = Layout(outline)
+    return navigation_lines(layout) | border_lines(outline, layout)
+
+
+def navigation_lines(layout: Layout) -> frozenset[int]:
+    """Lists whose entries read Home, About, News and the like, with all that drops down from them."""
+    entries: dict[Element, dict[str, int]] = {}
+    for line in layout.lines:
+        if (word := _usual_word(line)) and (menu := _list_of(line, layout)) is not None:
+            entries.setdefault(menu, {})[word] = line.number
+    numbers: set[int] = set()
+    for menu, used in entries.items():
+        if len(used) >= _FEWEST_ENTRIES and _is_menu(menu, len(used), layout):
+            span = layout.span(menu)
+            left_open = span.stop == len(layout.lines)  # then its last entry holds the rest of the page
+            numbers.update(range(span.start, max(used.values()) + 1) if left_open else span)
+    return frozenset(numbers)
+
+
+def border_lines(outline: Outline, layout: Layout) -> frozenset[int]:
+    """What the page itself calls navigation, header or footer, and the small print. People are sometimes put there."""
+    numbers: set[int] = set()
+    for element in outline.root.iter("nav", "header", "footer", "div", "ul"):
+        declared = element.tag in ("nav", "header", "footer") or element.get("role") in _LANDMARKS
+        span = layout.span(element) if declared else range(0)
+        if span and span[0] not in numbers and _is_border(element, span, layout):
+            numbers.update(span)
+    for line in layout.lines[-_SMALL_BLOCK:]:
+        if _SMALL_PRINT.search(line.text):
+            numbers.add(line.number)
+    return frozenset(numbers)
+
+
+@cache
+def _usual_entries() -> re.Pattern[str]:
+    entries = (rf"^{word}\b" if word.isascii() else fold(word) for word in sorted(word_set("menu-words")))
+    return re.compile("|".join(entries))
+
+
+def _usual_word(line: Line) -> str | None:
+    if len(line.text) > _LONGEST_ENTRY or line.pieces[0].anchor is None:
+        return None
+    found = _usual_entries().search(fold(line.text if line.text.isascii() else line.text.replace(" ", "")))
+    return found[0] if found else None
+
+
+def _list_of(line: Line, layout: Layout) -> Element | None:
+    """The element of which this line opens an item: its own list, or the next one up if it heads a drop-down."""
+    item = line.element
+    while (parent := item.getparent()) is not None:
+        span = layout.span(parent)
+        if item.tag == "li" or span[0] < line.number or _has_twin(item, layout):
+            return parent
+        item = parent
+    return None
+
+
+def _has_twin(item: Element, layout: Layout) -> bool:
+    following = item.getnext()
+    return following is not None and following.tag == item.tag and len(layout.span(following)) > 0
+
+
+def _is_menu(menu: Element, usual: int, layout: Layout) -> bool:
+    items = [span for item in menu if (span := layout.span(item))]
+    # Blocks of a page can begin with such a word too, but only a real list has long items that are menus.
+    plain_items = menu.tag in ("ul", "ol") or all(len(span) == 1 or _drops_down(span, layout) for span in items)
+    return plain_items and usual >= _ENTRY_SHARE * len(items) and _mostly_links(layout.span(menu), layout)
+
+
+def _drops_down(span: range, layout: Layout) -> bool:
+    return len(span) <= _SMALL_BLOCK and len({layout.lines[number].path for number in span[1:]}) == 1
+
+
+def _is_border(element: Element, span: range, layout: Layout) -> bool:
+    if (
+        element.tag in ("header", "footer")
+        and next(element.iterancestors("article", "section", "main", "li"), None) is not None
+    ):
+        return False
+    if element.tag == "header":
+        return len(span) > _FEWEST_ENTRIES and _mostly_links(span, layout)
+    return len(span) <= _SMALL_BLOCK or _mostly_links(span, layout)
+
+
+def _mostly_links(span: range, layout: Layout) -> bool:
+    return layout.linked_lines(span) >= _LINK_SHARE * len(span)

@@ -1,0 +1,31 @@
+"""How many people a list says that it has."""
+
+import re
+from collections.abc import Iterable
+
+from extraction.document.outline import Line
+
+_LONGEST_COUNTER = 120  # a longer line is prose, and counts the whole school
+_NUMBER = r"(\d{1,3}(?:,\d{3})|\d{1,5})"
+_ITEMS = "(?:results?|entries|items|records|people|persons|profiles|members|resultados|résultats|Ergebnisse)"
+_COUNTER = re.compile(
+    rf"(?:共有?|共计|总计|總計|总数|全)[ :：]{{0,2}}{_NUMBER} ?(?:条|條|筆|件|个?记录|项记录)"
+    rf"|(?:总记录数|记录总数|记录数|总条数)[ :：]{{0,2}}{_NUMBER}"
+    rf"|\b\d{{1,5}} ?(?:[-–]|to) ?\d{{1,5}} (?:of|out of|von|de|sur|di) {_NUMBER}\b(?! ?pages)"
+    rf"|^(?:showing |found |total:? )?{_NUMBER} {_ITEMS}(?: found)?\.?$|(?:총|전체) ?{_NUMBER} ?건",
+    re.IGNORECASE,
+)
+# Sections are counted in people too, so this form is believed only beside a page count.
+_PEOPLE = re.compile(rf"共有? ?{_NUMBER} ?[人位名]")
+_PAGES = re.compile(r"[页頁]|\d/\d|^共有? ?\d{1,5} ?[人位名]\w{0,2}$")
+
+
+def stated_total(lines: Iterable[Line]) -> int | None:
+    """None where the page states no total, or several."""
+    totals = set()
+    for line in lines:
+        if len(line.text) <= _LONGEST_COUNTER:
+            found = _COUNTER.search(line.text) or (_PEOPLE.search(line.text) if _PAGES.search(line.text) else None)
+            totals |= {int(number.replace(",", "")) for number in (found.groups() if found else ()) if number}
+    totals.discard(0)
+    return totals.pop() if len(totals) == 1 else None

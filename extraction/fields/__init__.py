@@ -1,0 +1,1 @@
+"""Grammars over text: names, emails, titles, roles, research and private data."""

@@ -1,0 +1,231 @@
+"""Names: the name that a text begins with, one key for its spellings, and finding one in a text."""
+
+import re
+from functools import lru_cache
+from itertools import takewhile
+from typing import NamedTuple
+
+from extraction.fields.name_shapes import (
+    IDEOGRAPH,
+    IDEOGRAPHS,
+    Shape,
+    common_word_at,
+    is_common_word,
+    is_given_name,
+    is_initial,
+    is_particle,
+    is_word_surname,
+    shape_of,
+    surname_length,
+)
+from extraction.fields.text import fold, plain, squeeze
+from extraction.fields.wordlists import word_set, word_table
+
+_HEAD = 160  # characters within which a name ends, honorifics included
+_BULLET = re.compile(r"(?:[\W_]{0,6}\d{1,4}[.、)）\]\s])?[\W_]{0,12}")
+_LEADING_MARK = re.compile(r"[(（\[【][^()（）\[\]【】]{1,12}[)）\]】]\s?")
+_NAME_DOT = re.compile(f"(?<=[{IDEOGRAPHS}]) ?[·•・‧∙.] ?(?=[{IDEOGRAPHS}])")
+_HAN_RUN = re.compile(f"[{IDEOGRAPHS}][{IDEOGRAPHS}· ]*")
+_HAN_TITLE = re.compile(
+    "(?:特聘|特任|长聘|准聘|预聘|讲席|讲座|客座|兼职|名誉|荣休|助理|青年|正?高级|副|准|명예|부|조){0,3}"
+    "(?:教授|研究员|研究員|讲师|講師|助教|工程师|实验师|院士|博士后|博士生导师|硕士生导师|博导|硕导|博士|老师|老師|先生|女士|교수)"
+)
+_AFTER_HAN_TITLE = re.compile("(?:的?个人)?(?:简介|简历|主页|介绍)?$")
+_ABOUT = re.compile("的?个人(?:简介|简历|主页|介绍)$|(?<=...)简[介历]$")
+_NICKNAME = re.compile(r"""(?<=[\w.,])\s?[(“"‘][^\W\d_][\w .-]{0,20}[)”"’](?=,?\s(?:[^\W\d_a-z]|\w{2,4}\.))""")
+_END_OF_NAME = re.compile(rf"\S{{0,64}}@|\S{{0,20}}\d|[^\w\s.,'’´`-]|\s-|-\s|_|[{IDEOGRAPHS}]")
+_WORD = re.compile(r",|[^\s,]+")
+_GLUED_HONORIFIC = re.compile(r"\b(Prof|Dr|Mrs?|Ms|dr|[A-Z](?=\.[A-Z][a-z]{3}))\.(?=[A-Z]|[^\W\d_]{3})")
+_SPACED_DEGREE = re.compile(r"\b(?:[MB]\. (?:Sc|Eng|Tech|Phil)|Ph\. D)\b")
+_ABBREVIATION = re.compile(r"(?!Mohd|Muh|Moh|Chr|Abd)(?:[^\W\d_]{3,8}[.-]{1,2}){0,3}[^\W\d_]{3,8}\.")
+_INNER_SUFFIX = re.compile(r", (?:Jr|Sr|III?)\.?,")
+_LETTERS = re.compile(r"[^\W\d_]+")
+_BRACKETS = re.compile(r"[(（][^()（）]{0,60}[)）]")
+
+
+class Lead(NamedTuple):
+    """A text taken apart: the marks and honorifics `before` a name, the name, and the `rest`."""
+
+    before: str
+    name: str
+    rest: str
+
+
+def split_name(text: str) -> Lead:
+    """Take the name from the start of a plain text. Whether it is one is for `shape_of` to say."""
+    mark = _LEADING_MARK.match(text)
+    bullet = _BULLET.match(text, mark.end() if mark else 0)
+    start = bullet.end() if bullet else 0
+    head, tail = text[start : start + _HEAD], text[start + _HEAD :]
+    lead = _split_han(head) if IDEOGRAPH.match(head) else _split_alphabetic(head)
+    return Lead((text[:start] + lead.before).strip(), lead.name, (lead.rest + tail).strip())
+
+
+def clean_name(text: str) -> str:
+    """The name alone, given name first where the text has `Last, First`."""
+    text = plain(text)
+    return split_name(text).name or text
+
+
+@lru_cache(maxsize=4096)
+def name_key(name: str) -> str:
+    """One key for a name's spellings: padding, case, accents, order, honorifics and middle initials don't count."""
+    bare = plain(_BRACKETS.sub(" ", name))
+    lead = split_name(bare)
+    if IDEOGRAPH.match(lead.name):
+        return squeeze(lead.name)
+    whole = lead.name and (not lead.rest[:1].isalnum() or is_honorific(lead.rest.split()[0]))
+    parts = re.findall(r"[^\W_]+", fold(lead.name if whole else bare))
+    full = [part for part in parts if len(part) > 1 or part.isdigit()]
+    return " ".join(sorted(full if len(full) > 1 else parts))
+
+
+def find_name(name: str, text: str) -> bool:
+    """Whether this name stands in this text, across padding, honorifics and `Last, First`."""
+    key = name_key(name)
+    if not key or IDEOGRAPH.match(key):
+        return bool(key) and key in squeeze(text)
+    wanted, folded = set(key.split()), fold(text)
+    if not all(part in folded for part in wanted):
+        return False
+    found = re.findall(r"[^\W_]+", IDEOGRAPH.sub(" ", folded))
+    reach = len(wanted) + 3  # room for initials, a nickname or an honorific between the parts
+    return any(word in wanted and wanted.issubset(found[i : i + reach]) for i, word in enumerate(found))
+
+
+def could_be_name(text: str) -> bool:
+    """Lenient: false only for the headings, titles and the like that a model lists as people."""
+    name = clean_name(text)
+    if IDEOGRAPH.match(name):
+        return shape_of(name) > Shape.NONE and name not in word_set("not-names-han")
+    parts = name.split()
+    own = [part for part in parts if len(part) > 1 and not is_common_word(part) and not is_honorific(part)]
+    return bool(own) and 2 * len(own) >= sum(not is_initial(part) for part in parts) and not re.search(r"[\d@]", name)
+
+
+def is_honorific(word: str) -> bool:
+    table, parts = word_table("honorifics"), _LETTERS.findall(fold(word))
+    if "".join(parts) in table["always"]:
+        return not (word.isupper() and len(parts) > 1 and all(len(part) == 1 for part in parts))  # M.S. are initials
+    abbreviated = "." in word or not (word.istitle() or word.isupper())
+    known = table["always"] | table["abbreviated"] if abbreviated else table["always"]
+    return any(part in known for part in parts) and all(part in known or len(part) == 1 for part in parts)
+
+
+def _split_han(text: str) -> Lead:
+    text = _NAME_DOT.sub("·", text)
+    if (title := _HAN_TITLE.match(text)) and not _HAN_TITLE.match(text, title.end()):
+        after = _split_han(text[title.end() :])
+        if shape_of(after.name) is Shape.STRONG:
+            return after._replace(before=title[0])
+    run = _HAN_RUN.match(text)
+    tokens = run[0].split() if run else [""]
+    used = _padded_length(tokens)
+    name, rest = "".join(tokens[:used]), text[len(" ".join(tokens[:used])) :]
+    title = _HAN_TITLE.search(name, 2) or _ABOUT.search(name, 2)
+    if title and (_AFTER_HAN_TITLE.match(name, title.end()) or _HAN_TITLE.match(name, title.end())):
+        return Lead("", name[: title.start()], name[title.start() :] + rest)
+    return Lead("", name.rstrip("·"), rest)
+
+
+def _padded_length(tokens: list[str]) -> int:
+    """How many of these words are one name: `王 湛`, `王 小明` and `山田 太郎` are, and `王湛 李澈` is not."""
+    if singles := len(list(takewhile(lambda token: len(token) == 1, tokens))):
+        if singles == 1:
+            return 2 if len(tokens) > 1 and len(tokens[1]) == 2 and not _HAN_TITLE.match(tokens[1]) else 1
+        whole = "".join(tokens[:singles])
+        is_one = singles == 3 or surname_length(whole) == 2 or common_word_at(whole[:3]) is not None
+        return singles if is_one and whole[2:3] not in "男女" else 2
+    if len(tokens) == 1 or len(tokens[0]) > 3 or len(tokens[1]) > 3 or shape_of("".join(tokens[:2])) is Shape.NONE:
+        return 1
+    surname = surname_length(tokens[0])
+    unknown_pair = not surname and not surname_length(tokens[1]) and shape_of(tokens[0]) is Shape.WEAK
+    return 2 if surname == len(tokens[0]) or unknown_pair else 1
+
+
+def _split_alphabetic(text: str) -> Lead:
+    text = _GLUED_HONORIFIC.sub(r"\1. ", _without_nickname(_INNER_SUFFIX.sub(",", text)))
+    text = _SPACED_DEGREE.sub(lambda degree: degree[0].replace(" ", ""), text)
+    end = _END_OF_NAME.search(text)
+    spots = list(_WORD.finditer(text, 0, end.start() if end else len(text)))
+    words = [spot[0] for spot in spots]
+    start = _past_honorifics(words, 0)
+    stop = _past_name(words, start)
+    name, honorifics = words[start:stop], words[:start]
+    if (stop + 1 < len(words) or not end) and len(text) < _HEAD / 2 and _ends_in_lower_case(name, words, stop):
+        name, stop = words[start : stop + 1], stop + 1
+    if name and words[stop : stop + 1] == [","]:
+        given_start = _past_honorifics(words, stop + 1)
+        given_stop = _past_name(words, given_start, least=1)
+        ends_there = len(name) == 1 or _is_last(words, given_stop - 1) or is_honorific(words[given_stop])
+        if ends_there and _is_inverted(name, words[given_start:given_stop]):
+            name, stop = words[given_start:given_stop] + name, given_stop
+            honorifics += words[start + len(name) - (given_stop - given_start) + 1 : given_start]
+    rest = text[spots[stop - 1].end() :] if stop else text
+    return Lead(" ".join(honorifics), _without_full_stop(name), rest)
+
+
+def _without_nickname(text: str) -> str:
+    """`Ruoxi (Rose) Shen`, but not `Ann Lee (Chair) Professor`."""
+    found = _NICKNAME.search(text)
+    if not found or is_common_word(text[found.end() :].lstrip(", ").partition(" ")[0]):
+        return text
+    return text[: found.start()] + text[found.end() :]
+
+
+def _past_honorifics(words: list[str], start: int) -> int:
+    """Every country has its own, so any abbreviation before a full name counts, as do capitals before a known one."""
+    stop = start
+    for index, word in enumerate(words[start:], start):
+        if is_honorific(word) or (_ABBREVIATION.fullmatch(word) and index + (1 if start else 2) < len(words)):
+            stop = index + 1
+        elif not (word.isupper() and word.isalpha() and len(word) <= 3 and index == stop):
+            break
+    return stop
+
+
+def _past_name(words: list[str], start: int, least: int = 2) -> int:
+    """Where the name ends. After `least` words, a common word begins what is said about it."""
+    stop = start
+    for index, word in enumerate(words[start:], start):
+        if word == "," or is_honorific(word) or not word[0].isalpha() or (word.islower() and not is_particle(word)):
+            break
+        full_words = sum(not is_initial(earlier) for earlier in words[start:index])
+        if full_words >= least and is_common_word(word) and not (is_word_surname(word) and _is_last(words, index)):
+            break
+        if not word.islower():
+            stop = index + 1
+    return stop
+
+
+def _ends_in_lower_case(name: list[str], words: list[str], stop: int) -> bool:
+    """A last word that was typed without its capital: `Ruiz soto, Ana`, `Ravi Kiran babu`."""
+    if not name or stop >= len(words) or not _is_last(words, stop) or (len(name) == 1 and stop + 1 == len(words)):
+        return False
+    word = words[stop]
+    return word.isalpha() and word.islower() and len(word) > 3 and not is_common_word(word) and not is_honorific(word)
+
+
+def _is_last(words: list[str], index: int) -> bool:
+    return words[index + 1 : index + 2] in ([], [","])
+
+
+def _is_inverted(before: list[str], after: list[str]) -> bool:
+    if (
+        not after
+        or len(after) > 4
+        or (is_common_word(after[0]) and not is_word_surname(after[0]))
+        or after[0].rstrip(".") in ("Jr", "Sr", "II", "III")
+    ):
+        return False
+    surnames = [word for word in before if not is_particle(word) and word.rstrip(".") not in ("Jr", "Sr", "II", "III")]
+    if len(surnames) <= 1:
+        return True
+    if any(map(is_initial, before)) or (is_given_name(before[0]) and (len(after) > 1 or not is_given_name(after[0]))):
+        return False
+    return is_given_name(after[0]) or (len(after) == 1 and after[0].istitle() and "." not in after[0])
+
+
+def _without_full_stop(words: list[str]) -> str:
+    name = " ".join(words)
+    return name.rstrip(".") if words and len(words[-1]) > 3 and not is_initial(words[-1]) else name

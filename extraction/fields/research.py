@@ -1,0 +1,222 @@
+"""Research topics: under a label, or stated in a sentence."""
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import islice, takewhile
+from typing import NamedTuple
+
+from extraction.document.labels import NUMBERING, Entry, Label, entries_in, label_of
+from extraction.document.outline import Line
+from extraction.fields.emails import without_addresses
+from extraction.fields.phrases import CJK, HAN, width
+from extraction.fields.privacy import redact
+from extraction.fields.research_statements import first_clause, first_sentence, masked, statements_in
+
+MOST_TOPICS = 15
+_FEW_TOPICS = 2
+_MOST_LINES = 30  # under one label, explanations included
+_TOPIC_WIDTH = 160
+_SENTENCE_WIDTH = 400  # where a page describes its research and lists nothing, the first sentence stands for it
+_LONGEST_QUOTE = 300
+
+_OPENERS = re.compile(
+    rf"(?:{NUMBERING})?(?:(?:研究)?方向[一二三四五\d][：:、 ]|(?:主要|具体)?(?:包括|涉及|涵盖)[：:]?|以及|及(?!时)"
+    r"|(?:主要|重点|尤其|特别)(?:研究|关注|聚焦于?|从事)|例?如[：:]?(?!何)"
+    r"|(?:(?:mainly|primarily|broadly|generally|and|including|especially|particularly|in|on|at|within)(?: |$)){0,3}"
+    r"(?:the (?:\w+ )?(?:intersection|interface|areas?|fields?) (?:of|between) )?)?"
+)
+_CLOSERS = re.compile(
+    r"(?:等.{0,14}|(?:相关)?(?:方面|领域|方向)(?:的(?:教学|科研|研究|基础|应用|理论).{0,8}|.{0,3}研究.{0,2})?"
+    r"|的?(?:教学[与和及、]?)(?:科学)?(?:科研|研究)(?:工作)?|的?(?:研究|科研)工作|的研究|,? etc)$"
+)
+_WORDS_WITH_DENG = re.compile("[平高中初同均对相]等|等[离级价效式温值变]")
+_SEPARATORS = re.compile(rf"[;；、，,。|•·]| / | (?={NUMBERING})(?=[(（①-⑳]|\d[.、)）])")
+_SEMICOLONS = re.compile(r"[;|•]")
+_SPACES = re.compile(f"(?<=[{HAN}]{{2}}) (?=[{HAN}]{{2}})")
+_NUMBERED = re.compile(NUMBERING).match
+_PART_NUMBER = re.compile("[一二三四五六七八九十][、 .]").match
+_HAS_CJK = re.compile(f"[{CJK}]").search
+_LINK = re.compile(r"(?:https?://|www\.)[!-~]{1,300}")
+_IS_PROSE = re.compile(r"\d|博士|教授|大学|毕业|本人|我|从事").search
+_IS_SENTENCE = re.compile(r"(?:I|We|My|Our|His|Her|He|She|Dr\.|Prof\w{0,5}\.?) ").match
+_NO_TOPIC = re.compile(
+    r"(?i)(?:19|20)\d\d(?![s年]代?.{2})|^(?:暂无.*|无|待.{0,3}|略|更多\W*|.{0,2}查看.*|详[细情].{0,2}"
+    r"|n/?a|none|tb[ad]|(?:read |show |see )?more\W*)$|[:：]$|^[\W\d]*$|欢迎|版权所有|©|发表|^(?:本人|我们)"
+)
+_HEADINGS = frozenset(["h1", "h2", "h3", "h4", "h5", "h6"])
+
+
+class Topics(NamedTuple):
+    topics: tuple[str, ...] = ()
+    quote: str = ""
+
+
+def topics_in(lines: Sequence[Line]) -> Topics:
+    entries = entries_in(lines)
+    found = labelled_topics(lines, entries, Label.RESEARCH)
+    if not found.topics:  # a bare "Research" may be a link or a tab, so it counts only with its value beside it
+        found = labelled_topics(lines, [entry for entry in entries if entry.value], Label.RESEARCH_BROAD)
+    return found if found.topics else stated_topics([line.text for line in lines])
+
+
+def labelled_topics(lines: Sequence[Line], entries: Sequence[Entry], label: Label) -> Topics:
+    """The topics at the first such label that has any. A field that names only a discipline takes in a later list."""
+    labelled = {entry.place: entry for entry in entries}
+    first_few = [entry for entry in entries if entry.label is label][:MOST_TOPICS]
+    found = (topics for entry in first_few if (topics := _at_label(lines, entry, labelled)).topics)
+    first = next(found, Topics())
+    second = next(found, None) if 0 < len(first.topics) <= _FEW_TOPICS else None
+    if second is None or sum(map(width, second.topics)) > _TOPIC_WIDTH:
+        return first
+    return Topics(
+        tuple(dict.fromkeys(first.topics + second.topics)), " … ".join(dict.fromkeys([first.quote, second.quote]))
+    )
+
+
+def _at_label(lines: Sequence[Line], entry: Entry, labelled: dict[int, Entry]) -> Topics:
+    goes_on = not entry.value or _NUMBERED(entry.value) or entry.value.endswith((":", "：", "；", ";", "、"))
+    below = list(_section(lines, entry.place, labelled)) if goes_on else _repeats(entry, labelled)
+    value = _parted(entry.value, lines[entry.place])
+    topics = _topics_under([value, *below] if value else below)
+    return Topics(topics, _quote(" ".join([lines[entry.place].text, *below]), topics)) if topics else Topics()
+
+
+def stated_topics(texts: list[str]) -> Topics:
+    """The topics of the sentence that most plainly states them, or of the numbered lines that it introduces."""
+    for n, start, statement in islice(statements_in(texts), _MOST_LINES):
+        listed = [] if statement else list(takewhile(_NUMBERED, texts[n + 1 : n + 1 + MOST_TOPICS]))
+        if topics := split_topics(statement) or _listed(listed):
+            return Topics(topics, _quote(" ".join([texts[n][start:], *listed]), topics))
+    return Topics()
+
+
+def _topics_under(texts: Sequence[str]) -> tuple[str, ...]:
+    """The topics in what stands under a research label: a list, or prose."""
+    if not texts:
+        return ()
+    numbered = [text for text in texts if _NUMBERED(text)]
+    leads_in = _NUMBERED(texts[0]) or texts[0].endswith((":", "：", "。", ".")) or width(texts[0]) > _TOPIC_WIDTH / 2
+    if len(numbered) > 1 and leads_in:
+        return _listed(numbered)
+    if stated := stated_topics([texts[0], *numbered]).topics:
+        return _tidied([*_opening_list(texts[0]), *stated])
+    if _IS_SENTENCE(texts[0]):
+        return stated_topics(list(texts)).topics or _as_one_topic(texts[0])
+    short = [text for text in texts if width(text) <= _TOPIC_WIDTH]
+    return _listed(short) if len(short) > 1 else split_topics(first_sentence(texts[0])) or _as_one_topic(texts[0])
+
+
+def _as_one_topic(text: str) -> tuple[str, ...]:
+    sentence = first_sentence(_LINK.sub("", without_addresses(text)))
+    return (
+        (sentence,) if _TOPIC_WIDTH / 4 < width(sentence) <= _SENTENCE_WIDTH and not _NO_TOPIC.search(sentence) else ()
+    )
+
+
+def split_topics(text: str) -> tuple[str, ...]:
+    """`机器学习、数据挖掘等` as its topics. Brackets keep their contents together."""
+    text = _LINK.sub("", without_addresses(text))
+    parts = _split(text, _SEMICOLONS if ";" in text and not _HAS_CJK(text) else _SEPARATORS)
+    return _tidied(parts if len(parts) > 1 else _split(text, _SPACES))
+
+
+def is_topic(text: str) -> bool:
+    """A Latin label such as "Education" or "Software" is also a field of research."""
+    is_label = label_of(text) is not None and (not text.isascii() or "research" in text.lower())
+    return len(text) > 1 and width(text) <= _TOPIC_WIDTH and not _NO_TOPIC.search(text) and not is_label
+
+
+def _opening_list(text: str) -> tuple[str, ...]:
+    """The topics with which a text begins, before it goes on as a sentence."""
+    opening = first_clause(text)
+    is_list = "、" in opening and not _IS_PROSE(opening) and not any(statements_in([opening]))
+    return split_topics(opening) if is_list else ()
+
+
+def _listed(items: Sequence[str]) -> tuple[str, ...]:
+    """One topic to an item, without the explanation that may follow it."""
+    parts: list[str] = []
+    for item in items:
+        item = _LINK.sub("", without_addresses(_opened(item)))
+        head = re.split("[：:]|——| [–—-] ", item, maxsplit=1)[0]
+        text = first_sentence(head if width(item) > _TOPIC_WIDTH else item)
+        is_several = (_HAS_CJK(text) or ";" in text) and not re.search("[：:]", text)
+        parts += split_topics(text) if is_several else [text]
+    return _tidied(parts)
+
+
+def _repeats(entry: Entry, labelled: dict[int, Entry]) -> list[str]:
+    """The values of the same label on the next lines: `研究方向一：…`, `研究方向二：…`."""
+    following = (labelled.get(place) for place in range(entry.place + 1, entry.place + MOST_TOPICS))
+    return [each.value for each in takewhile(lambda e: e and e.label is entry.label, following) if each and each.value]
+
+
+def _section(lines: Sequence[Line], place: int, labelled: dict[int, Entry]) -> Iterator[str]:
+    """The lines under a label, up to the next label, the next heading, or another part of the page."""
+    label, below = lines[place], lines[place + 1 : place + 1 + _MOST_LINES]
+    for n, line in enumerate(below, place + 1):
+        is_item = line.element.tag == "li" != label.element.tag and not re.search("[:：]", line.text)
+        if (n in labelled and not is_item) or _is_next_heading(line, label, below[0]):
+            return
+        if line is not below[0] and not _belong_together(line, below[0], lines[n - 1]):
+            return
+        yield _parted(line.text, line)
+
+
+def _is_next_heading(line: Line, label: Line, first: Line) -> bool:
+    if line.element.tag in _HEADINGS and label.element.tag in _HEADINGS:
+        return line.element.tag <= label.element.tag
+    if _numbering(label) not in ("", _numbering(first)) and _numbering(line) == _numbering(label):
+        return True
+    in_one_row = label.element.getparent() is first.element.getparent()
+    if label.element.tag in ("td", "th", "dt") and line.path == label.path and in_one_row:
+        return line.element not in (first.element, label.element)
+    styled_alike = {piece.path for piece in line.pieces} == {label.pieces[0].path}
+    return styled_alike and label.pieces[0].path != first.pieces[0].path and not _NUMBERED(line.text)
+
+
+def _numbering(line: Line) -> str:
+    """The style of the line's number or bullet."""
+    number = _NUMBERED(line.text)
+    return re.sub(r"\d+", "0", number[0]).strip() if number else ""
+
+
+def _belong_together(line: Line, first: Line, above: Line) -> bool:
+    if _PART_NUMBER(line.text) and not _PART_NUMBER(first.text):
+        return False
+    if line.path in (first.path, above.path):
+        return not line.text.endswith((":", "：")) or bool(_NUMBERED(line.text))
+    return bool(_NUMBERED(line.text)) or above.text.endswith((":", "："))
+
+
+def _parted(text: str, line: Line) -> str:
+    """Topics that are each a link may have nothing but space between them."""
+    links = {piece.anchor: piece.text.strip() for piece in line.pieces if piece.anchor is not None}
+    return "; ".join(links.values()) if len(links) > 1 and " ".join(links.values()) == text else text
+
+
+def _split(text: str, separators: re.Pattern[str]) -> list[str]:
+    parts, done = [], 0
+    for found in separators.finditer(masked(text)):
+        parts.append(text[done : found.start()])
+        done = found.end()
+    return [part for part in [*parts, text[done:]] if part.strip()]
+
+
+def _tidied(parts: Sequence[str]) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(filter(is_topic, map(_tidy, parts))))[:MOST_TOPICS]
+
+
+def _tidy(part: str) -> str:
+    part = _opened(part.strip(" .;；。,，、…】"))
+    closer = _CLOSERS.search(_WORDS_WITH_DENG.sub("__", masked(part)))
+    return (part[: closer.start()] if closer else part).strip()
+
+
+def _opened(text: str) -> str:
+    return _OPENERS.sub("", text, count=1)
+
+
+def _quote(text: str, topics: Sequence[str]) -> str:
+    end = text.find(topics[-1])
+    return redact(text[: end + len(topics[-1])] if end >= 0 else text)[:_LONGEST_QUOTE]

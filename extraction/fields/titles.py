@@ -1,0 +1,136 @@
+"""Ranks, posts, and whom a person may supervise."""
+
+import re
+from functools import cache
+
+from extraction.fields.phrases import CJK, HAN, LETTER, any_of
+from extraction.fields.wordlists import words
+from extraction.records import Supervises
+
+# 教授 is also "to teach", and ranks begin the names of bodies and programmes.
+_NOT_A_TITLE = (
+    "(?!课程|的课|过|本科|研究生课|《|委员会|会议|流动站|工作站|科研流动|科学基金|基金"
+    "|学院|团队|课题组|信箱|合作导师|导师|处|(?<=博士后)(?:研究(?!员)|工作|出站|经历))"
+)
+_SUBJECT = re.compile(
+    rf" (?:of|in|for|to) (?:the )?[A-Z][{LETTER}'’-]{{0,30}}"
+    rf"(?: (?:(?:and|of|&|the) ){{0,2}}(?!E-?mail|Phone|Tel|Office|Room)"
+    rf"[A-Z][{LETTER}'’-]{{1,30}}(?![{LETTER}:@.])){{0,6}}"
+)
+_IS_CJK = re.compile(f"[{CJK}]").match
+_HAS_HAN = re.compile(f"[{HAN}]").search
+_PADDING = re.compile(f"(?<![{HAN}]{{2}})(?<=[{HAN}]) (?=[{HAN}](?![{HAN}]))")
+_ALTERNATIVE = re.compile(r" ?[/／&、] ?| ?[及和或] ?")
+_QUALIFIER_REACH = 80  # characters before a rank that its qualifiers can take up
+
+_SUPERVISOR = re.compile(
+    r"(?P<doctoral>博导|博導|博士(?:研究)?生?(?:(?:(?<=生)、?|[/和及与])硕士(?:研究)?生?)?(?:导师|導師|指导教师)"
+    r"|博[、/]?硕士?生?导师?"
+    r"|硕士?(?:研究)?生?[、/和及与]?博(?:士(?:研究)?生?导师|导)"
+    r"|(?i:\b(?:ph\.? ?d\.?|doctoral|doctorate)(?: students?'?s?)? (?:supervisor|tutor)\b|supervisor of doctor))"
+    r"|硕导|碩導|[硕碩]士(?:研究)?生?(?:导师|導師|指导教师)"
+    r"|(?i:\bmaster(?:['’]?s)?(?: students?'?s?)? (?:supervisor|tutor)\b|supervisor of master)"
+)
+_DENIED_BEFORE = re.compile(
+    r"(?:非|不是|不再(?:担任|是)?|不任|(?:未|不)(?:担任|获得?|具[备有])?|无|取消|拟聘?|申请|师从"
+    r"|(?i:\b(?:not|not a|non|my|his|her)[ -]))$"
+)
+_DENIED_AFTER = re.compile(
+    r"(?:资格)?[ :：(（]{0,3}(?:否|无|不是|(?i:no\b|none\b))|[为是]|名单|遴选|招生目录"
+    rf"|[:：]?[{HAN}]{{2,3}}(?<![聘任席座级副理])(?:教授|院士|老师|研究员)"
+)
+_MAY_SUPERVISE = re.compile("[导導]|upervisor|utor").search
+_ASKS = re.compile(r"是否为?$")
+_AFFIRMED = re.compile(r"[ :：?？]{0,3}是(?!否)")
+
+
+def find_title(text: str) -> str | None:
+    """The first academic rank in the text as it is worded, or else the first post or band."""
+    text = _PADDING.sub("", text)
+    found = _ranks().search(text) or _posts().search(text)
+    if found:
+        return _worded(found)
+    band = text.strip(" :：()（）")
+    return band if band in words("titles-bands") else None
+
+
+def find_rank(text: str) -> str | None:
+    """Like `find_title`, but only an academic rank counts."""
+    found = _ranks().search(_PADDING.sub("", text))
+    return _worded(found) if found else None
+
+
+def bare_title(title: str) -> str:
+    """A Chinese title as its rank alone: `教授` for `长聘教授（博导）`. Bands and other languages stay."""
+    if not _HAS_HAN(title) or is_band(title):
+        return title
+    found = _ranks().search(_PADDING.sub("", title))
+    return found[0] if found and _IS_CJK(found[0]) else title
+
+
+def is_band(title: str) -> bool:
+    """Whether it names a grade or a choice of ranks, as a list's heading does: `正高`, `教授/研究员`."""
+    parts = _ALTERNATIVE.split(title.strip())
+    if title in words("titles-bands") or all(part in words("titles-bands") for part in parts):
+        return True
+    ranks = {found[0] for part in parts if _IS_CJK(part) and (found := _ranks().search(part))}
+    return len(ranks) > 1
+
+
+def supervision(text: str) -> Supervises | None:
+    """The highest degree that the text says the person supervises."""
+    if not _MAY_SUPERVISE(text):
+        return None
+    stated = [found for found in _SUPERVISOR.finditer(text) if _is_affirmed(found)]
+    if any(found["doctoral"] for found in stated):
+        return Supervises.DOCTORAL
+    return Supervises.MASTER if stated else None
+
+
+def _is_affirmed(found: re.Match[str]) -> bool:
+    before = found.string[max(0, found.start() - 12) : found.start()]
+    if _ASKS.search(before):
+        return bool(_AFFIRMED.match(found.string, found.end()))
+    after = found.string[found.end() : found.end() + 12]
+    return not _DENIED_BEFORE.search(before) and (after.strip(" :：") == "是" or not _DENIED_AFTER.match(after))
+
+
+def _worded(found: re.Match[str]) -> str:
+    """The rank with its qualifiers, and with its subject or the ranks that are joined to it."""
+    text = found.string
+    qualified = _qualifiers().search(text, max(0, found.start() - _QUALIFIER_REACH), found.start())
+    start = qualified.start() if qualified else found.start()
+    if _IS_CJK(found[0]):
+        tail = _further_ranks().match(text, found.end())
+    else:
+        ending = _endings().match(text, found.end())
+        tail = _SUBJECT.match(text, ending.end() if ending else found.end()) or ending
+    return text[start : tail.end() if tail else found.end()]
+
+
+@cache
+def _ranks() -> re.Pattern[str]:
+    return re.compile(any_of(words("titles-academic")) + _NOT_A_TITLE, re.IGNORECASE)
+
+
+@cache
+def _posts() -> re.Pattern[str]:
+    return re.compile(any_of(words("titles-other")) + _NOT_A_TITLE, re.IGNORECASE)
+
+
+@cache
+def _qualifiers() -> re.Pattern[str]:
+    return re.compile(rf"(?:{any_of(words('titles-qualifiers'))}[ -]?){{1,4}}$", re.IGNORECASE)
+
+
+@cache
+def _endings() -> re.Pattern[str]:
+    """A rank or post may itself qualify another: "Assistant Director"."""
+    following = any_of([*words("titles-endings"), *words("titles-academic"), *words("titles-other")])
+    return re.compile(rf"(?: (?![{CJK}]){following}){{1,3}}", re.IGNORECASE)
+
+
+@cache
+def _further_ranks() -> re.Pattern[str]:
+    qualifier, rank = (any_of(filter(_IS_CJK, words(f"titles-{kind}"))) for kind in ("qualifiers", "academic"))
+    return re.compile(rf"(?: ?[/／&] ?{qualifier}{{0,2}}{rank}){{1,5}}")

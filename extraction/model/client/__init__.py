@@ -1,0 +1,1 @@
+"""Calls to an OpenAI-compatible endpoint, with their budget and cache."""

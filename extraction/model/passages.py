@@ -1,0 +1,162 @@
+"""The text that the model is shown, as entries: a person's record, or a line where the witness sees nobody."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cache, cached_property
+from itertools import pairwise
+
+from extraction.document.menus import navigation_lines
+from extraction.document.outline import Line
+from extraction.fields.name_shapes import Shape
+from extraction.lists.witness import Sighting, Witness
+from extraction.model.pruning import abridged, bare, clauses, is_enumeration, lead_shape, opening, wrapped
+
+_RECORD_LINES = 20  # a longer record may hold people whom the witness missed, so it must be possible to cut it
+_RECORD_BYTES = 240  # titles and fields come first; what follows them is a curriculum vitae
+_OWN_LIST = 2  # people; one alone may be the contact on a page whose list is its menu
+_NAME_REACH = 2_000  # characters from one name in a line to the next
+
+
+@dataclass(frozen=True, slots=True)
+class Row:
+    """A line of the outline, or a part of one, as it is sent."""
+
+    line: Line
+    text: str
+
+
+@dataclass(frozen=True, eq=False)
+class Entry:
+    """What no cut may part. One with no sightings is called loose, and has a single row."""
+
+    rows: tuple[Row, ...]
+    headings: tuple[Row, ...]
+    sightings: tuple[Sighting, ...] = ()
+
+    @cached_property
+    def text(self) -> str:
+        return " | ".join(row.text for row in self.rows)
+
+    @property
+    def path(self) -> int:
+        return self.rows[0].line.path
+
+    @cached_property
+    def slots(self) -> list[str]:
+        """The parts of a loose entry, each of which could be someone whom the witness missed."""
+        if self.sightings:
+            return []
+        return clauses(self.text) if is_enumeration(self.text) else [self.text]
+
+    @cached_property
+    def likely(self) -> int:
+        """How many of those begin with what is almost surely a name."""
+        return sum(lead_shape(slot) is Shape.STRONG for slot in self.slots)
+
+    @property
+    def people(self) -> int:
+        return len(self.sightings) + self.likely
+
+
+def entries_of(witness: Witness) -> list[Entry]:
+    lines = witness.outline.lines
+    sighted: dict[int, list[Sighting]] = defaultdict(list)
+    for sighting in witness.sightings:
+        sighted[sighting.line].append(sighting)
+    headings_above, menus = _headings(witness), _nameless_menu_lines(witness) | site_roster(witness)
+    entries: list[Entry] = []
+    for span in _spans(len(lines), sighted):
+        named = next((number for number in span if number in sighted), None)
+        if named is not None:
+            entries += _record(lines[span.start : span.stop], lines[named], sighted[named], headings_above(named))
+        elif span.start not in menus:
+            line = lines[span.start]
+            entries += [Entry((row,), headings_above(line.number)) for row in _rows(line, bare(line.text))]
+    return entries
+
+
+def site_roster(witness: Witness) -> frozenset[int]:
+    """The site's navigation, on a page that has a list of its own. Its drop-downs often name every colleague.
+
+    A model would put them all under this page's heading, be it "Retired". So they are left out, and that is reported.
+    """
+    own_list = sum(sighting.line not in witness.menus for sighting in witness.sightings) >= _OWN_LIST
+    return navigation_lines(witness.layout) if own_list else frozenset()
+
+
+def _headings(witness: Witness) -> Callable[[int], tuple[Row, ...]]:
+    @cache
+    def row(number: int) -> Row:
+        line = witness.outline.lines[number]
+        return Row(line, opening(bare(line.text)))
+
+    return lambda line: tuple(heading for heading in map(row, witness.headings_above(line)) if heading.text)
+
+
+def _nameless_menu_lines(witness: Witness) -> set[int]:
+    """People are sometimes put in a menu. A line stays if it looks like a name, or if most at its DOM path do."""
+    menu = [witness.outline.lines[number] for number in witness.menus]
+    named = {line for line in menu if any(lead_shape(clause) >= Shape.FAIR for clause in clauses(line.text))}
+    sizes, names = Counter(line.path for line in menu), Counter(line.path for line in named)
+    return {line.number for line in menu if line not in named and 2 * names[line.path] < sizes[line.path]}
+
+
+def _spans(count: int, sighted: dict[int, list[Sighting]]) -> Iterator[range]:
+    """Every line once: each record with one line of names, and each other line alone."""
+    done = 0
+    for line, following in pairwise([*sorted(sighted), count]):
+        record = sighted[line][0].record
+        start = min(line, max(done, record.start, line - _RECORD_LINES // 2))
+        stop = max(line + 1, min(following, record.stop, start + _RECORD_LINES))
+        yield from (range(number, number + 1) for number in range(done, start))
+        yield range(start, stop)
+        done = stop
+    yield from (range(number, number + 1) for number in range(done, count))
+
+
+def _record(lines: list[Line], named: Line, sightings: list[Sighting], headings: tuple[Row, ...]) -> list[Entry]:
+    """One entry for the record, or one for each name where several share a line."""
+    parts: list[tuple[list[Row], tuple[Sighting, ...]]] = []
+    for text, owners in _by_name(named.text, sightings):
+        first, *overflow = _rows(named, abridged(bare(text))) or [Row(named, owners[0].name)]
+        parts += [([first], owners), *(([row], ()) for row in overflow)]
+    others = list(_details(line for line in lines if line is not named))
+    parts[0][0][:0] = [row for row in others if row.line.number < named.number]
+    after = [row for row in others if row.line.number > named.number]
+    if parts[-1][1] and len(after) <= _RECORD_LINES:
+        parts[-1][0].extend(after)
+    else:
+        parts += [([row], ()) for row in after]
+    return [Entry(tuple(rows), headings, owners) for rows, owners in parts]
+
+
+def _details(lines: Iterable[Line]) -> Iterator[Row]:
+    room = _RECORD_BYTES
+    for line in lines:
+        text = abridged(bare(line.text), with_opening=room > 0)
+        room -= len(text.encode())
+        yield from _rows(line, text)
+
+
+def _by_name(text: str, sightings: Sequence[Sighting]) -> Iterator[tuple[str, tuple[Sighting, ...]]]:
+    """Part a line where each name begins. A name that is spelled otherwise there stays with the one before."""
+    start = searched = 0
+    owners: list[Sighting] = []
+    for sighting in sightings:
+        found = _spelling(sighting.name).search(text, searched, searched + _NAME_REACH) if len(sightings) > 1 else None
+        if found and owners:
+            yield text[start : found.start()], tuple(owners)
+            start, owners = found.start(), []
+        searched = found.end() if found else searched
+        owners.append(sighting)
+    yield text[start:], tuple(owners)
+
+
+def _spelling(name: str) -> re.Pattern[str]:
+    return re.compile(r"\s?".join(map(re.escape, name)))
+
+
+def _rows(line: Line, text: str) -> list[Row]:
+    return [Row(line, part) for part in wrapped(text)]

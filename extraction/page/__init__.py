@@ -1,1 +1,0 @@
-"""What any page says: its text, lines, names, titles, addresses and links."""

@@ -1,0 +1,1 @@
+"""From observations to people: the matcher, merging, history, reviews and the audit."""

@@ -1,0 +1,151 @@
+"""People from observations: a pure function whose values don't depend on the order in which pages arrived."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
+
+from extraction.fields.privacy import redact
+from extraction.fields.titles import is_band
+from extraction.people.identity import Identity, identities, link_key
+from extraction.people.person import Person, person_id
+from extraction.records import PROFILE_FIELDS, Empty, Field, Hold, HoldKind, Observation, PageKind, Role, Supervises
+
+# Where lists disagree: a dean who is also on the office's list still takes students.
+_ROLES = (Role.FACULTY, Role.EMERITUS, Role.ADJUNCT, Role.POSTDOC, Role.STAFF, Role.STUDENT)
+_FREE_TEXT = (Field.TITLE, Field.RESEARCH, Field.PAPERS, Field.DEPARTMENT)
+
+
+def merge(observations: Iterable[Observation], source: str = "") -> list[Person]:
+    people, shared_emails = identities(observations)
+    return [_person(identity, shared_emails, source) for identity in people]
+
+
+def _person(identity: Identity, shared_emails: dict[str, int], source: str) -> Person:
+    seen = _best_first(identity.observations)
+    givers = _givers(identity, seen)
+    texts = {field: _texts(givers[field], field) if field in givers else () for field in _FREE_TEXT}
+    public = {field: tuple(filter(None, map(redact, values))) for field, values in texts.items()}
+    emails = tuple(dict.fromkeys(email for each in seen for email in each.emails if email in identity.emails))
+    links = _links(identity, seen)
+    holds = [
+        *(hold for each in seen for hold in each.holds if hold.kind is not HoldKind.LOW_CONFIDENCE),
+        *_doubts(seen),
+        *_conflicts(seen, identity),
+        *_disputed_addresses(seen, shared_emails),
+        *(_private(field) for field in _FREE_TEXT if public[field] != texts[field]),
+    ]
+    return Person(
+        id=person_id(identity.key, min(identity.links, default="") or min(emails, default=source)),
+        name=givers[Field.NAME].name,
+        role=givers[Field.ROLE].role if Field.ROLE in givers else givers[Field.NAME].role,
+        title_raw=next(iter(public[Field.TITLE]), None),
+        emails=emails,
+        research=public[Field.RESEARCH],
+        papers=public[Field.PAPERS],
+        supervises=givers[Field.SUPERVISES].supervises if Field.SUPERVISES in givers else None,
+        links=links,
+        department=next(iter(public[Field.DEPARTMENT]), None),
+        biography=next((each.biography for each in seen if each.biography), ""),
+        seen_on=tuple(dict.fromkeys(each.url for each in _lists(seen))),
+        evidence={field: giver.evidence[field] for field, giver in givers.items() if field in giver.evidence},
+        empty={field: _why_empty(field, seen, links) for field in PROFILE_FIELDS if field not in givers},
+        holds=tuple({(hold.kind, hold.field): hold for hold in reversed(holds)}.values())[::-1],
+        source=source,
+    )
+
+
+def _best_first(seen: list[Observation]) -> list[Observation]:
+    """Profiles before lists, and fuller records before thinner ones. The last key only makes the order total."""
+    if len({each.kind for each in seen}) == len(seen):
+        return sorted(seen, key=lambda each: each.kind is PageKind.LIST)
+    return sorted(seen, key=lambda each: (each.kind is PageKind.LIST, -len(each.evidence), each.model_dump_json()))
+
+
+def _lists(seen: Sequence[Observation]) -> list[Observation]:
+    return [each for each in seen if each.kind is PageKind.LIST]
+
+
+def _givers(identity: Identity, seen: list[Observation]) -> dict[Field, Observation]:
+    """The observation that each field is taken from."""
+
+    def first(*tests: Callable[[Observation], object]) -> Observation | None:
+        return next((each for test in tests for each in seen if test(each)), None)
+
+    stated = [each for each in seen if Field.ROLE in each.evidence]
+    givers = {
+        Field.NAME: _lists(seen)[0],
+        Field.ROLE: min(_lists(stated) or stated, key=lambda each: _ROLES.index(each.role), default=None),
+        Field.TITLE: first(lambda each: each.title and not is_band(each.title), lambda each: each.title),
+        Field.EMAIL: first(lambda each: identity.emails.intersection(each.emails)),
+        Field.RESEARCH: first(lambda each: each.research),
+        Field.PAPERS: first(lambda each: each.papers),
+        Field.SUPERVISES: first(lambda each: each.supervises is Supervises.DOCTORAL, lambda each: each.supervises),
+        Field.DEPARTMENT: first(lambda each: each.department),
+        Field.PROFILE_URL: first(lambda each: identity.links and Field.PROFILE_URL in each.evidence),
+    }
+    return {field: giver for field, giver in givers.items() if giver}
+
+
+def _texts(giver: Observation, field: Field) -> tuple[str, ...]:
+    value: str | tuple[str, ...] = getattr(giver, field)
+    return (value,) if isinstance(value, str) else value
+
+
+def _links(identity: Identity, seen: list[Observation]) -> tuple[str, ...]:
+    """A link whose page was read comes first, then the one given most often."""
+    linked = [(each, each.profile_url) for each in seen if link_key(each.profile_url or "") in identity.links]
+    given = Counter(link_key(url) for each, url in linked if url and each.kind is PageKind.LIST)
+    read = {link_key(url) for each, url in linked if url and each.kind is PageKind.PROFILE and each.evidence}
+    spelling = {link_key(url): url for _, url in reversed(linked) if url}
+    return tuple(spelling[key] for key in sorted(given, key=lambda key: (key not in read, -given[key])))
+
+
+def _why_empty(field: Field, seen: list[Observation], links: tuple[str, ...]) -> Empty:
+    if reason := next((each.empty[field] for each in seen if field in each.empty), None):
+        return reason
+    if field is Field.EMAIL and any(each.emails for each in seen):
+        return Empty.NOT_THEIRS
+    if seen[0].kind is PageKind.PROFILE:
+        return Empty.NOT_STATED
+    return Empty.PROFILE_NOT_READ if links else Empty.NO_PROFILE
+
+
+def _doubts(seen: list[Observation]) -> Iterator[Hold]:
+    """Doubt about a field ends when another page shows that field beyond doubt."""
+    doubts = [(each, {h.field: h for h in each.holds if h.kind is HoldKind.LOW_CONFIDENCE}) for each in seen]
+    sure = {field for each, doubted in doubts for field in each.evidence if field not in doubted}
+    return (hold for _, doubted in doubts for field, hold in doubted.items() if field not in sure)
+
+
+def _conflicts(seen: list[Observation], identity: Identity) -> Iterator[Hold]:
+    stated = [each for each in seen if Field.ROLE in each.evidence]
+    serving = next((each for each in _lists(stated) if each.role is Role.FACULTY), None)
+    retired = next((each for each in stated if each.role is Role.EMERITUS), None)
+    if serving and retired:
+        yield _conflict(Field.ROLE, "listed as both serving and retired", serving, retired)
+    # Many people keep a second address elsewhere. Two at one domain, on different pages, suggest that one is stale.
+    addressed = [(each, own) for each in seen if (own := identity.emails.intersection(each.emails))]
+    for other, theirs in addressed[1:]:
+        best, ours = addressed[0]
+        if ours.isdisjoint(theirs) and _domains(ours) == _domains(theirs):
+            yield _conflict(Field.EMAIL, "two pages give different addresses", best, other)
+
+
+def _domains(emails: set[str]) -> set[str]:
+    return {email.partition("@")[2] for email in emails}
+
+
+def _conflict(field: Field, reason: str, *sides: Observation) -> Hold:
+    quote = " ≠ ".join(side.evidence[field].quote for side in sides if field in side.evidence)
+    return Hold(kind=HoldKind.CONFLICT, field=field, reason=reason, quote=quote)
+
+
+def _disputed_addresses(seen: list[Observation], shared_emails: dict[str, int]) -> Iterator[Hold]:
+    """An address that three or more names share is an office's. Between two, someone must say whose it is."""
+    for each in seen:
+        if each.emails and shared_emails.get(each.emails[0]) == 2:
+            reason = f"{each.emails[0]} is claimed by two people"
+            yield Hold(kind=HoldKind.SHARED_ADDRESS, field=Field.EMAIL, reason=reason, quote=each.emails[0])
+
+
+def _private(field: Field) -> Hold:
+    return Hold(kind=HoldKind.SENSITIVE, field=field, reason=f"private data was taken out of the {field}")

@@ -1,0 +1,69 @@
+"""A person: all that the pages and the reviews say about one human being."""
+
+import hashlib
+
+from extraction.fields.titles import bare_title
+from extraction.records import Empty, Evidence, Field, Frozen, Hold, Role, Supervises
+
+
+def digest(*parts: str) -> str:
+    """A short content hash, the same in every database."""
+    return hashlib.sha256("\0".join(parts).encode(errors="replace")).hexdigest()[:16]
+
+
+def person_id(*parts: str) -> str:
+    """It starts with a letter, so that no spreadsheet takes it for a number."""
+    return f"p{digest(*parts)}"
+
+
+class Person(Frozen):
+    id: str
+    name: str
+    role: Role = Role.FACULTY
+    title_raw: str | None = None
+    emails: tuple[str, ...] = ()
+    research: tuple[str, ...] = ()
+    papers: tuple[str, ...] = ()
+    supervises: Supervises | None = None
+    links: tuple[str, ...] = ()  # every profile link that the lists gave, best first
+    university: str | None = None
+    school: str | None = None
+    department: str | None = None
+    biography: str = ""
+    seen_on: tuple[str, ...] = ()
+    evidence: dict[Field, Evidence] = {}
+    empty: dict[Field, Empty] = {}
+    holds: tuple[Hold, ...] = ()
+
+    source: str = ""
+    first_seen: str = ""
+    last_seen: str = ""
+    gone: bool = False
+    rejected: bool = False
+    own_columns: dict[str, str] = {}
+
+    @property
+    def email(self) -> str | None:
+        return self.emails[0] if self.emails else None
+
+    @property
+    def profile_url(self) -> str | None:
+        return self.links[0] if self.links else None
+
+    @property
+    def title(self) -> str | None:
+        return self.title_raw and bare_title(self.title_raw)
+
+    @property
+    def is_mentor(self) -> bool:
+        return self.role is Role.FACULTY or (self.role is Role.ADJUNCT and self.supervises is not None)
+
+    @property
+    def held(self) -> tuple[Hold, ...]:
+        """The holds that need a decision. Nobody writes to the other roles, so theirs can wait."""
+        return self.holds if self.is_mentor and not self.rejected else ()
+
+    def value(self, field: Field) -> str:
+        """A field as one piece of text, in the form that the sheet shows and a review takes."""
+        joined = {Field.RESEARCH: "；".join(self.research), Field.PAPERS: "\n".join(self.papers)}
+        return joined[field] if field in joined else str(getattr(self, field) or "")

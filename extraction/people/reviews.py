@@ -1,0 +1,119 @@
+"""What a review does to a person. A review stands as long as the evidence that it was made on."""
+
+import re
+from collections.abc import Mapping, Sequence
+from enum import StrEnum
+
+from extraction.document.urls import web_url
+from extraction.fields.privacy import redact
+from extraction.fields.text import plain
+from extraction.people.person import Person, digest
+from extraction.records import Evidence, Field, Frozen, Hold, HoldKind, ReaderName, Role, Supervises
+
+_EMAIL = re.compile(r"[\w.%+'-]{1,64}@[\w-]{1,63}(?:\.[\w-]{1,63}){1,8}")
+_CHOICES = {Field.ROLE: tuple(Role), Field.SUPERVISES: (*Supervises, "")}
+
+
+class Verdict(StrEnum):
+    ACCEPT = "accept"
+    EDIT = "edit"
+    REJECT = "reject"
+    ADD = "add"
+    NOTE = "note"  # only the user's own columns
+
+
+class Review(Frozen):
+    """`evidence` has, for each field that was decided, the version that each of the person's sources showed."""
+
+    time: str
+    by: str
+    person: str
+    twins: tuple[str, ...] = ()  # the same person's ids in other sources
+    name: str
+    source: str
+    verdict: Verdict
+    releases: bool = True  # false for what came from a sheet, which undoes no rejection
+    changes: dict[Field, str] = {}
+    own_columns: dict[str, str] = {}
+    evidence: dict[Field, tuple[str, ...]] = {}
+
+
+def evidence_version(person: Person, field: Field) -> str:
+    """A hash of the quotes behind a field, so that a change elsewhere on the page reopens nothing."""
+    quotes = [person.evidence[field].quote] if field in person.evidence else []
+    return digest(person.value(field), *quotes, *sorted(h.kind + h.quote for h in person.holds if h.field is field))
+
+
+def reviewed(person: Person, reviews: Sequence[Review]) -> Person:
+    """The person as the pages show them, with their reviews laid on top, oldest first."""
+    deciding = {field: review for review in reviews for field in review.evidence}
+    corrected = _corrected(person, reviews)
+    stale = {
+        field: review
+        for field, review in deciding.items()
+        if evidence_version(person, field) not in review.evidence[field] and not _caught_up(person, corrected, field)
+    }
+    holds = [hold for hold in person.holds if hold.field not in deciding or hold.field in stale]
+    holds += [_reopened(person, field, review) for field, review in stale.items()]
+    verdicts = [review.verdict for review in reviews if review.releases]
+    columns = {name: text for review in reviews for name, text in review.own_columns.items()}
+    rejected = verdicts[-1:] == [Verdict.REJECT] and not stale
+    return corrected.model_copy(update={"holds": tuple(holds), "own_columns": columns, "rejected": rejected})
+
+
+def _caught_up(person: Person, corrected: Person, field: Field) -> bool:
+    """Whether the page now says what the correction did, which leaves nothing to decide."""
+    was_corrected = corrected.evidence.get(field) != person.evidence.get(field)
+    doubted = any(hold.field is field for hold in person.holds)
+    return was_corrected and not doubted and person.value(field) == corrected.value(field)
+
+
+def _reopened(person: Person, field: Field, review: Review) -> Hold:
+    reason = f"the {field} changed after {review.by} chose to {review.verdict} on {review.time[:10]}"
+    quote = person.evidence[field].quote if field in person.evidence else ""
+    return Hold(kind=HoldKind.REOPENED, field=field, reason=reason, quote=quote)
+
+
+def _corrected(person: Person, reviews: Sequence[Review]) -> Person:
+    update: dict[str, object] = {}
+    evidence, empty = dict(person.evidence), dict(person.empty)
+    for review in reviews:
+        for field, text in review.changes.items():
+            update |= _attribute(person, field, text)
+            evidence[field] = Evidence(url="", quote=f"{review.by}, {review.time[:10]}", reader=ReaderName.REVIEW)
+            empty.pop(field, None)
+    return person.model_copy(update=update | {"evidence": evidence, "empty": empty})
+
+
+def _attribute(person: Person, field: Field, text: str) -> dict[str, object]:
+    match field:
+        case Field.ROLE:
+            return {"role": Role(text)}
+        case Field.SUPERVISES:
+            return {"supervises": Supervises(text) if text else None}
+        case Field.EMAIL:
+            return {"emails": tuple(dict.fromkeys((text, *person.emails[1:]))) if text else ()}
+        case Field.PROFILE_URL:
+            return {"links": (text,) if text else ()}
+        case Field.RESEARCH | Field.PAPERS:
+            parts = re.split(r"[；;\n]" if field is Field.RESEARCH else "\n", text)
+            return {field.value: tuple(filter(None, map(str.strip, parts)))}
+        case _:
+            return {"title_raw" if field is Field.TITLE else field.value: text or None}
+
+
+def checked(changes: Mapping[Field, str]) -> dict[Field, str]:
+    """The corrections in their plain form. Raises ValueError, saying what is wrong, for one that can't be stored."""
+    tidy = {field: "\n".join(filter(None, map(plain, text.splitlines()))) for field, text in changes.items()}
+    for field, text in tidy.items():
+        if field in _CHOICES and text not in _CHOICES[field]:
+            raise ValueError(f"{field} is {text!r}, and must be one of: {', '.join(filter(None, _CHOICES[field]))}")
+        if field is Field.NAME and not text:
+            raise ValueError("the name can't be empty")
+        if field is Field.EMAIL and text and not _EMAIL.fullmatch(text):
+            raise ValueError(f"{text!r} is not one email address")
+        if field is Field.PROFILE_URL and text and not web_url(text):
+            raise ValueError(f"{text!r} is not an http(s) address")
+        if field not in (Field.EMAIL, Field.PROFILE_URL) and redact(text) != text:
+            raise ValueError(f"the {field} holds private data, which no export may carry; take it out")
+    return tidy

@@ -1,0 +1,75 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from extraction import limits
+from extraction.document.decode import decode
+from extraction.document.menus import menu_lines
+from extraction.document.outline import outline_of
+from extraction.gaps import GapKind
+from extraction.records import Page
+
+
+def outline(html):
+    return outline_of(Page(url="https://example.edu/", body=html.encode()))
+
+
+def texts(html):
+    return [line.text for line in outline(html).lines]
+
+
+def test_blocks_and_breaks_end_lines_and_inline_tags_do_not():
+    html = "<p>林<b>知远</b><br>教授</p><style>p {}</style><div><span>Ann Whitlock</span><span>Reader</span></div>"
+    assert texts(html) == ["林知远", "教授", "Ann Whitlock Reader"]
+
+
+@pytest.mark.parametrize("opener", ["<!--", "<title>", "<textarea>", "<select>", '<iframe src="x">', "</body></html>"])
+def test_nothing_left_open_hides_the_rest(opener):
+    assert texts(f"<p>before</p>{opener}<p>after</p>") == ["before", "after"]
+
+
+def test_closed_comments_stay_hidden():
+    assert texts("<p>before</p><!-- <p>retired</p> --><p>after</p>") == ["before", "after"]
+
+
+def test_links_past_the_limit_are_a_gap(monkeypatch):
+    monkeypatch.setattr(limits, "LINKS", 2)
+    assert outline("<p><a>one</a></p><p><a>two</a></p>").gaps == []
+    page = outline("<p><a>one</a></p><div><p><a>two</a></p><p><a>three</a> more</p></div><p>end</p>")
+    assert [line.text for line in page.lines] == ["one", "two"]
+    assert [(gap.kind, gap.reason) for gap in page.gaps] == [
+        (GapKind.LIMIT, "the page has over 2 links, so the rest of it is unread")
+    ]
+
+
+def test_script_data_becomes_lines_only_where_it_names_people():
+    people = "var a = [{name: '林知远', id: 'u17', more: {zc: '教授'}}];"
+    news = "var b = [{title: '学院召开教学工作会议', author: '沈若溪'}];"
+    assert texts(f"<script>{people}{news}</script>") == ["林知远", "教授"]
+
+
+def test_a_menu_is_known_by_its_entries_and_takes_its_drop_downs():
+    entries = "".join(f"<li><a href='/{word}'>{word}</a></li>" for word in ["Home", "About", "News"])
+    menu = f"<ul>{entries}<li><a href='/p'>People</a><ul><li><a href='/1'>Ann Whitlock</a></li></ul></li></ul>"
+    page = outline(f"{menu}<div class='menu'><a href='/2'>Omar Castellan</a></div>")
+    assert [line.text for line in page.lines if line.number not in menu_lines(page)] == ["Omar Castellan"]
+
+
+@pytest.mark.parametrize(
+    ("text", "encoding", "header"),
+    [
+        ("<p>王喆 朱镕堃 教授</p>", "gbk", ""),
+        ("<p>王喆 朱镕堃 教授</p>", "utf-8", "text/html; charset=gb2312"),
+        ("<p>王喆 朱镕堃 教授</p>", "utf-16-le", ""),
+        ("<p>山本悠真 准教授</p>", "shift_jis", "text/html; charset=shift_jis"),
+        ("<p>José Peñalosa, Zoë Åkerlind</p>", "cp1252", ""),
+    ],
+)
+def test_the_bytes_have_the_first_word(text, encoding, header):
+    assert decode(text.encode(encoding), header) == text
+
+
+@given(st.binary(max_size=300))
+def test_any_bytes_give_numbered_lines_with_text(body):
+    lines = outline_of(Page(url="https://example.edu/", body=body)).lines
+    assert [line.number for line in lines if line.text and line.pieces] == list(range(len(lines)))

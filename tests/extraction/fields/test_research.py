@@ -1,0 +1,69 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from extraction.document.outline import outline_of
+from extraction.fields.research import split_topics, topics_in
+from extraction.records import Page
+
+
+def found(*rows):
+    html = "".join(row if row.startswith("<") else f"<p>{row}</p>" for row in rows)
+    return topics_in(outline_of(Page(url="https://example.edu/", body=html.encode())).lines)
+
+
+@pytest.mark.parametrize(
+    ("rows", "topics"),
+    [
+        (["性别：女 研究方向：代数几何；数论 电话：5550"], "代数几何|数论"),
+        (["【研究方向】宪法学 行政法学"], "宪法学|行政法学"),
+        (["<p><b>研究方向</b><span>声学、振动等</span></p>"], "声学|振动"),
+        (["二、主要研究方向", "（1）作物育种", "（2）基因克隆", "三、招生计划", "每年一名"], "作物育种|基因克隆"),
+        (
+            ["研究方向 Research Interests", "机器学习", "数据挖掘", "教育背景 Education", "示例大学"],
+            "机器学习|数据挖掘",
+        ),
+        (["研究方向一：肿瘤免疫", "研究方向二：细胞治疗"], "肿瘤免疫|细胞治疗"),
+        (["研究领域：软件", "电话：5550", "研究方向", "编译器，程序分析"], "软件|编译器|程序分析"),
+        (["研究领域", "本组围绕以下方向开展研究：", "1) 高分子合成", "2) 自修复材料"], "高分子合成|自修复材料"),
+        (["<p><b>研究方向</b><br>岩土工程<br>地下结构<br><b>主要成绩</b><br>很多</p>"], "岩土工程|地下结构"),
+        (["研究方向：视觉（检测、分割）、高等教育。欢迎报考。"], "视觉（检测、分割）|高等教育"),
+        (["研究方向", "遥感，测绘", "主持或参与的科研项目", "1. 某基金", "2. 某基金"], "遥感|测绘"),
+        (["2. 研究方向", "遥感", "3. 我的爱好", "登山"], "遥感"),
+        (["本人从事的主要研究领域", "遥感"], "遥感"),
+        (["研究方向：", "办公室：A301"], ""),
+        (["研究方向：暂无内容"], ""),
+        (["研究兴趣主要集中在量子光学，在期刊发表论文50篇。"], "量子光学"),
+        (["长期从事水文方面的研究，主要包括洪水预报、干旱评估等。"], "水文|洪水预报|干旱评估"),
+        (["以近代史、文化史为主要研究方向。"], "近代史|文化史"),
+        (["在图论、组合优化等领域开展研究工作。"], "图论|组合优化"),
+        (["主要从事行政管理工作。", "曾在示例大学从事博士后研究。"], ""),
+        (
+            ["<h2>Research Interests</h2><ul><li>Education</li><li>Software</li></ul><h2>Awards</h2>"],
+            "Education|Software",
+        ),
+        (['<h3>Expertise</h3><p><a href="/1">Climate policy</a><a href="/2">Energy</a></p>'], "Climate policy|Energy"),
+        (
+            ["Her research interests are in the areas of networks, coding, and security. She teaches."],
+            "networks|coding|security",
+        ),
+        (["Her research examines migration, with a particular focus on women."], "migration"),
+        (["Quillfeldt studies alpine lakes."], "alpine lakes"),
+    ],
+)
+def test_topics_under_a_label_or_in_a_sentence(rows, topics):
+    assert "|".join(found(*rows).topics) == topics
+
+
+def test_the_quote_runs_from_the_label_to_the_last_topic():
+    assert found("研究方向", "声学、振动。欢迎报考。").quote == "研究方向 声学、振动"
+
+
+@given(
+    st.lists(st.sampled_from(["机器学习", "平等理论", "等离子体", "AI", "、", "；", "等", "（", "）", " ", "1.", "和"]))
+)
+def test_every_topic_stands_in_the_text(parts):
+    text = "".join(parts)
+    topics = split_topics(text)
+    assert all(topic in text for topic in topics)
+    assert len(set(topics)) == len(topics)
