@@ -34,6 +34,7 @@ DOWNLOAD_MAXSIZE = limits.PAGE_BYTES
 TELNETCONSOLE_ENABLED = False
 REMOTE_CONTROL_ENABLED = False
 
+ADDONS = {"scraper.fetching.addon.RequestPolicy": 0}
 DOWNLOAD_HANDLERS = {
     "https": "scraper.fetching.tls.HttpsHandler",
     "data": None,
