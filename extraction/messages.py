@@ -1,17 +1,28 @@
-"""What we say to a user, as a code with parameters. The catalogue in `scraper` puts it into words."""
+"""What we say to a user, as a code with parameters. `scraper.catalogue` puts it into words."""
 
-from pydantic import BaseModel, ConfigDict, model_validator
+from collections.abc import Callable
+from enum import Enum
+from pathlib import PurePath
+
+from pydantic import (
+    BaseModel,
+    ConfigDict,
+    SerializationInfo,
+    SerializerFunctionWrapHandler,
+    model_serializer,
+    model_validator,
+)
 
 VERBATIM = "verbatim"  # the code of a text that is already in words
 
 
 class Message(BaseModel):
-    """A parameter may be another message, as when a gap names its cause."""
+    """A parameter may be another message, as when a gap names its cause, or a tuple of them."""
 
     model_config = ConfigDict(frozen=True)
 
     code: str
-    params: dict[str, "int | float | str | Message"] = {}
+    params: dict[str, "int | float | str | Message | tuple[Message, ...]"] = {}
 
     @model_validator(mode="before")
     @classmethod
@@ -19,9 +30,36 @@ class Message(BaseModel):
         """Databases and snapshots of the first format hold English sentences."""
         return {"code": VERBATIM, "params": {"text": stored}} if isinstance(stored, str) else stored
 
+    @model_serializer(mode="wrap")
+    def _dumped(self, as_code: SerializerFunctionWrapHandler, info: SerializationInfo) -> object:
+        """A dump whose context is a `Wording` holds sentences. A text that came in words goes out as it came."""
+        if callable(info.context):
+            return info.context(self)
+        return self.params["text"] if self.code == VERBATIM else as_code(self)
+
     def __hash__(self) -> int:
         return hash((self.code, frozenset(self.params.items())))
 
+    def __str__(self) -> str:
+        """The code and its parameters, for a log. Users are shown the catalogue's words."""
+        params = ", ".join(f"{name}={value}" for name, value in self.params.items())
+        return str(self.params["text"]) if self.code == VERBATIM else f"{self.code}({params})"
 
-def message(code: str, /, **params: int | float | str | Message) -> Message:
-    return Message(code=code, params=params)
+
+Wording = Callable[[Message], str]
+Parameter = int | float | str | PurePath | Message | tuple[Message, ...]
+
+
+def message(code: str, /, **params: Parameter) -> Message:
+    """The message with this code. Write the code as a literal, so that a test can check it against the catalogue."""
+    return Message(code=code, params={k: str(v) if isinstance(v, str | PurePath) else v for k, v in params.items()})
+
+
+def verbatim(text: str) -> Message:
+    """The message for a text that isn't ours to word, such as a name or a provider's complaint."""
+    return Message(code=VERBATIM, params={"text": text})
+
+
+def term(member: Enum, aspect: str = "") -> Message:
+    """The message that names an enum's member, or gives another `aspect` of it, such as a gap's remedy."""
+    return Message(code=f"{type(member).__name__}{aspect and f'_{aspect}'}.{member.value}")

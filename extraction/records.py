@@ -5,6 +5,7 @@ from enum import StrEnum
 from pydantic import BaseModel, ConfigDict
 
 from extraction.gaps import Gap
+from extraction.messages import Message
 
 
 class Frozen(BaseModel):
@@ -100,7 +101,7 @@ class Hold(Frozen):
 
     kind: HoldKind
     field: Field
-    reason: str
+    reason: Message
     quote: str = ""
 
 
@@ -161,7 +162,7 @@ class Decision(Frozen):
 
     chunk: str
     action: Action
-    reason: str
+    reason: Message
     reader: ReaderName
     text: str = ""
     witness_count: int = 0
@@ -185,7 +186,7 @@ class Pause(Frozen):
     """Why no more calls are made. `reason` names the cause and how to mend it."""
 
     kind: PauseKind
-    reason: str
+    reason: Message
 
 
 class Paused(Exception):

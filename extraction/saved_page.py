@@ -5,6 +5,7 @@ from typing import NamedTuple
 from extraction.document.outline import outline_of
 from extraction.gaps import Gap, GapKind
 from extraction.lists.stages import read_list
+from extraction.messages import message
 from extraction.model.client.reader import ModelReader
 from extraction.people.audit import nobody, shortfall
 from extraction.people.merging import merge
@@ -38,6 +39,4 @@ async def extract(page: Page, model: ModelReader | None, profile_of: str | None 
 
 
 def _pending(page: Page, pause: Pause | None) -> list[Gap]:
-    return (
-        [Gap(kind=GapKind.UNREAD, url=page.url, reason=f"the model's reading stopped: {pause.reason}")] if pause else []
-    )
+    return [Gap(kind=GapKind.UNREAD, url=page.url, reason=message("model.stopped", why=pause.reason))] if pause else []

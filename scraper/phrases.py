@@ -3,9 +3,11 @@
 from datetime import datetime
 
 from extraction.gaps import Gap
+from extraction.messages import Message, message
 from extraction.people.changes import Changes
 from extraction.people.person import Person
 from extraction.records import Decision, Empty
+from scraper.catalogue import json_of, words
 from scraper.config import Config
 from scraper.terminal import counted
 from storage.ledger import Spend
@@ -50,19 +52,19 @@ def state(summary: Summary) -> str:
 
 
 def gap(found: Gap) -> str:
-    return f"Gap ({found.kind}) at {found.url}: {found.reason}.\n  {found.remedy}"
+    return f"Gap ({found.kind}) at {found.url}: {words(found.reason)}.\n  {words(found.remedy)}"
 
 
 def gap_record(found: Gap) -> dict[str, str]:
-    return found.model_dump(mode="json") | {"remedy": found.remedy}
+    return json_of(found) | {"remedy": words(found.remedy)}
 
 
-def fell_back(why: str) -> str:
-    return f"the built-in reader stood in for the model ({why})"
+def fell_back(why: Message) -> Message:
+    return message("phrase.fell_back", why=why)
 
 
 def holds(person: Person) -> str:
-    return "; ".join(hold.reason for hold in person.held)
+    return "; ".join(words(hold.reason) for hold in person.held)
 
 
 def spend(spent: Spend, config: Config) -> str:
@@ -76,13 +78,13 @@ def spend(spent: Spend, config: Config) -> str:
 
 
 def flag(raised: Flag) -> str:
-    return f"Flag at {raised.url}: {raised.reason}."
+    return f"Flag at {raised.url}: {words(raised.reason)}."
 
 
 def unfinished(run: Run) -> str:
     if run.error:
         return f"Run {run.id} of {run.source} failed with {run.error}. Add -s LOG_LEVEL=INFO to see where."
-    why = f"is paused: {run.pause.reason}." if run.pause else "is not finished."
+    why = f"is paused: {words(run.pause.reason)}." if run.pause else "is not finished."
     return f"Run {run.id} of {run.source} {why} Its results are kept; run the same command again to go on."
 
 
@@ -103,7 +105,7 @@ def decision(made: Decision) -> str:
         for word, values in (("dropped", made.dropped), ("discarded", made.discarded))
         if values
     )
-    return f"chunk {made.chunk}: witness {made.witness_count}{model} → {made.action}: {made.reason}{details}"
+    return f"chunk {made.chunk}: witness {made.witness_count}{model} → {made.action}: {words(made.reason)}{details}"
 
 
 def changes(found: Changes, new: str = "new", gone: str = "gone") -> list[str]:

@@ -6,6 +6,7 @@ from scrapy import signals
 from scrapy.crawler import Crawler
 
 from extraction.people.twins import once_each
+from scraper.catalogue import words
 from scraper.spider import FacultySpider
 from storage.people import people_as_of
 from storage.runs import runs_in
@@ -35,4 +36,4 @@ class MentorFeed:
             person for run in runs_in(store, spider.invocation.id) for person in people_as_of(store, run)
         )
         for mentor in select(people, Filters()).people:
-            await send(signals.item_scraped, item=record_of(mentor), response=None, spider=spider)
+            await send(signals.item_scraped, item=record_of(mentor, words), response=None, spider=spider)

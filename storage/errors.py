@@ -1,8 +1,21 @@
 """Failures that the user can mend."""
 
+from typing import ClassVar
+
+from extraction.messages import Message, Wording
+
 
 class UserError(Exception):
-    """Shown as it is, with no traceback, so the message names the cause and the remedy."""
+    """Shown with no traceback, so the message names the cause and the remedy."""
+
+    wording: ClassVar[Wording] = str  # the catalogue, a layer above, sets this, so that `str(error)` is a sentence
+
+    def __init__(self, message: Message | str) -> None:
+        super().__init__(message)
+        self.message = Message.model_validate(message)
+
+    def __str__(self) -> str:
+        return UserError.wording(self.message)
 
 
 class WrongUsage(UserError):

@@ -5,6 +5,7 @@ import zlib
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
+from extraction.messages import Wording
 from extraction.people.person import Person
 from storage.errors import UserError
 from storage.events import Event, Step, write_event
@@ -16,9 +17,11 @@ from storage.store import Store, now
 _EXPORTS_COMPARED = 100  # two years of weekly crawls
 
 
-def export(store: Store, file: Path, people: Sequence[Person], with_status: bool = False, force: bool = False) -> None:
+def export(
+    store: Store, file: Path, people: Sequence[Person], words: Wording, with_status: bool = False, force: bool = False
+) -> None:
     file = file.resolve()
-    body = sheet_bytes(people, format_of(file), with_status)
+    body = sheet_bytes(people, format_of(file), words, with_status)
     if not force and file.exists() and store.value("SELECT 1 FROM releases WHERE file = ?", str(file)):
         raise UserError(f"{file} is published, so it takes only approved runs. Use `faculty publish`, or another name.")
     if not force and not is_replaceable(store, file):

@@ -4,6 +4,7 @@ import json
 from collections.abc import Sequence
 from enum import StrEnum
 
+from extraction.messages import Message, message
 from extraction.people.person import Person, digest
 from extraction.records import Field
 from storage.errors import UserError
@@ -36,7 +37,7 @@ def is_approved(run: Run, people: Sequence[Person]) -> bool:
 
 def approve(
     store: Store, run: Run, by: str, accept_gaps: bool = False, accept_flags: bool = False
-) -> dict[Obstacle, str]:
+) -> dict[Obstacle, Message]:
     """Approve the run, or return what stands in the way, each with its remedy."""
     people = people_as_of(store, run)
     if is_approved(run, people):
@@ -53,16 +54,16 @@ def approve(
     return obstacles
 
 
-def _obstacles(run: Run, held: int, accept_gaps: bool, accept_flags: bool) -> dict[Obstacle, str]:
+def _obstacles(run: Run, held: int, accept_gaps: bool, accept_flags: bool) -> dict[Obstacle, Message]:
     if State.APPROVED not in MOVES[run.state]:
-        return {Obstacle.STATE: f"it is {run.state}, and only a finished run can be approved"}
+        return {Obstacle.STATE: message("obstacle.state", state=run.state)}
     obstacles = {}
     if held:
-        obstacles[Obstacle.HOLDS] = f"{held} held; decide with `faculty review`"
+        obstacles[Obstacle.HOLDS] = message("obstacle.holds", n=held)
     if run.gaps and not accept_gaps:
-        obstacles[Obstacle.GAPS] = f"gaps: {len(run.gaps)}; see `faculty report {run.id}`, or add --accept-gaps"
+        obstacles[Obstacle.GAPS] = message("obstacle.gaps", n=len(run.gaps), run=run.id)
     if run.flags and not accept_flags:
-        obstacles[Obstacle.FLAGS] = f"{'; '.join(flag.reason for flag in run.flags[:3])}; add --accept-flags to go on"
+        obstacles[Obstacle.FLAGS] = message("obstacle.flags", flags=tuple(flag.reason for flag in run.flags[:3]))
     return obstacles
 
 

@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 from pydantic import Field
 
+from extraction.messages import Wording
 from extraction.people.person import Person, digest
 from extraction.people.twins import once_each
 from extraction.records import Frozen
@@ -57,13 +58,13 @@ def releases_of(store: Store, file: Path | None = None) -> list[Release]:
     return list(store.records(Release, sql, file and str(file)))
 
 
-def publish(store: Store, file: Path, by: str, force: bool = False) -> Published:
+def publish(store: Store, file: Path, by: str, words: Wording, force: bool = False) -> Published:
     file = file.resolve()
     suffix = format_of(file)
     with store.lock(f"release {file}"):
         runs, left_out = _newest_approved(store)
         mentors = _approved_mentors(store, runs, file, by)
-        content = digest(json.dumps([record_of(person) for person in mentors]), *(run.id for run in runs))
+        content = digest(json.dumps([record_of(person, words) for person in mentors]), *(run.id for run in runs))
         _settle_pending(store, file)
         current = next(reversed(_released(store, file)), None)
         if current and current.content == content and hash_of(file) == current.hash:
@@ -72,7 +73,7 @@ def publish(store: Store, file: Path, by: str, force: bool = False) -> Published
                 write_event(store, _event(Step.PUBLISH, current, by, Status.SKIPPED))
             return Published(current, False, left_out)
         _refuse_edited(file, [current] if current else [], force)
-        body = sheet_bytes(mentors, suffix)
+        body = sheet_bytes(mentors, suffix, words)
         with store.transaction():
             if not current and (found := bytes_of(file)) is not None:
                 _add(store, file, found, by, Standing.RELEASED, first_number=0)

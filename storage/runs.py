@@ -9,6 +9,7 @@ from filelock import BaseFileLock, Timeout
 from pydantic import Field
 
 from extraction.gaps import Gap
+from extraction.messages import Message
 from extraction.records import Affiliation, Frozen, Pause
 from storage.errors import UserError, WrongUsage
 from storage.events import Event, Step, write_event
@@ -51,14 +52,14 @@ class FlagKind(StrEnum):
 class Flag(Frozen):
     kind: FlagKind
     url: str
-    reason: str
+    reason: Message
 
 
 class Alert(Frozen):
     """One that pauses the run is `due` to be acknowledged, by resuming."""
 
     time: str = Field(default_factory=now)
-    message: str
+    message: Message
     due: str | None = None
     acknowledged: str | None = None
     acknowledged_by: str | None = None

@@ -6,6 +6,7 @@ import json
 from collections.abc import Sequence
 from pathlib import PurePath
 
+from extraction.messages import Wording
 from extraction.people.person import Person
 from extraction.records import Field
 from storage.errors import WrongUsage
@@ -46,17 +47,19 @@ def row_of(person: Person) -> Row:
             "id": person.id,
             "first_seen": _day(person.first_seen),
             "last_seen": _day(person.last_seen),
-            "held": "; ".join(hold.reason for hold in person.held),
-            "gone": "yes" if person.gone else "",
         }
     )
+
+
+def _status_of(person: Person, words: Wording) -> Row:
+    return {"held": "; ".join(words(hold.reason) for hold in person.held), "gone": "yes" if person.gone else ""}
 
 
 def _day(time: str) -> str:
     return time and local_date(time).isoformat()
 
 
-def record_of(person: Person) -> dict[str, object]:
+def record_of(person: Person, words: Wording) -> dict[str, object]:
     """A person as JSON, in `.jsonl` and in `faculty extract --json`."""
     row = row_of(person)
     texts = {column: row[column] or None for column in COLUMNS if column not in _RENAMED.values()}
@@ -64,19 +67,20 @@ def record_of(person: Person) -> dict[str, object]:
         "research": list(person.research),
         "recent_papers": list(person.papers),
         "other_emails": list(person.emails[1:]),
-        "held": [hold.reason for hold in person.held],
+        "held": [words(hold.reason) for hold in person.held],
         "gone": person.gone,
         "empty": {field.value: reason.value for field, reason in person.empty.items()},
         "own_columns": person.own_columns,
     }
 
 
-def sheet_bytes(people: Sequence[Person], suffix: str, with_status: bool = False) -> bytes:
+def sheet_bytes(people: Sequence[Person], suffix: str, words: Wording, with_status: bool = False) -> bytes:
     if suffix == ".jsonl":
-        return "".join(json.dumps(record_of(person), ensure_ascii=False) + "\n" for person in people).encode()
+        return "".join(json.dumps(record_of(person, words), ensure_ascii=False) + "\n" for person in people).encode()
     own = dict.fromkeys(column for person in people for column in person.own_columns)
     header = [*COLUMNS, *(STATUS_COLUMNS if with_status else ()), *own]
-    table = [header, *([row.get(column, "") for column in header] for row in map(row_of, people))]
+    rows = (row_of(person) | _status_of(person, words) for person in people)
+    table = [header, *([row.get(column, "") for column in header] for row in rows)]
     return _csv(table) if suffix == ".csv" else _xlsx(table)
 
 

@@ -4,6 +4,8 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from enum import StrEnum
 
+from pydantic import ConfigDict, Field
+
 from extraction.gaps import Gap
 from extraction.records import Decision, Frozen, Observation, PageKind
 from storage.store import Store, now
@@ -21,7 +23,7 @@ class Origin(StrEnum):
     FOUND = "found"
 
 
-class Passed(StrEnum):
+class SkipReason(StrEnum):
     """Why a list page gave nobody, and yet is no gap."""
 
     REPEAT = "repeat"
@@ -30,6 +32,8 @@ class Passed(StrEnum):
 
 class Task(Frozen):
     """One address to visit. `position` is its place in the run, and `pager` the first page of its list."""
+
+    model_config = ConfigDict(validate_by_name=True, serialize_by_alias=True)
 
     kind: PageKind
     url: str
@@ -42,7 +46,8 @@ class Task(Frozen):
 
     state: TaskState = TaskState.PENDING
     gaps: tuple[Gap, ...] = ()
-    passed: Passed | None = None
+    # `passed` is its key in databases and in `faculty report --json`.
+    skip_reason: SkipReason | None = Field(None, alias="passed")
     records: int = 0
     fingerprint: str = ""
     stated_total: int | None = None

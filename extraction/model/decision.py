@@ -7,6 +7,7 @@ throw people away: a failure falls back to the built-in reader, and whoever the 
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from extraction.messages import Message
 from extraction.records import Action
 
 
@@ -28,7 +29,7 @@ class Facts:
 
 class Verdict(NamedTuple):
     action: Action
-    reason: str
+    reason: Message | str
 
 
 def decide(facts: Facts) -> Verdict:

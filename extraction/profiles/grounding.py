@@ -10,6 +10,7 @@ from extraction.fields.phrases import width
 from extraction.fields.research import MOST_TOPICS, is_topic
 from extraction.fields.text import plain, squeeze
 from extraction.fields.titles import bare_title, find_rank, find_title
+from extraction.messages import verbatim
 from extraction.model.question import Candidate, Reply
 from extraction.profiles.excerpt import CLAUSE_WIDTH
 from extraction.profiles.rules import RuleReading, evidence_for
@@ -47,7 +48,12 @@ def weigh(ruled: RuleReading, reply: Reply, shown: str, why: str) -> Weighed:
     grounded, discarded = _grounded(candidate, ruled, shown)
     changes = _changes(grounded, ruled)
     verdict = f"the model gave the {' and '.join(changes)}" if changes else "the model agrees with the rules"
-    outcome = {"action": Action.KEEP, "reason": f"{why}; {verdict}", "reader": ReaderName.MODEL, "discarded": discarded}
+    outcome = {
+        "action": Action.KEEP,
+        "reason": verbatim(f"{why}; {verdict}"),
+        "reader": ReaderName.MODEL,
+        "discarded": discarded,
+    }
     reading = _changed(ruled, changes, shown).model_copy(update={"decisions": (decision.model_copy(update=outcome),)})
     return Weighed(reading, not changes)
 

@@ -8,6 +8,7 @@ from functools import partial
 from itertools import groupby, islice
 from urllib.parse import urlsplit
 
+from extraction.messages import Message
 from extraction.model.client.reader import ModelReader
 from extraction.model.question import Question
 from extraction.profiles.excerpt import excerpt_of
@@ -130,7 +131,7 @@ async def _ask(ruled: RuleReading, model: ModelReader, why: Why) -> Weighed:
     return weigh(ruled, reply, shown, why)
 
 
-def _decided(ruled: RuleReading, action: Action, reason: str) -> ProfileReading:
+def _decided(ruled: RuleReading, action: Action, reason: Message | str) -> ProfileReading:
     kept = (ruled.reading.observation.name,)
     decision = Decision(
         chunk=CHUNK, action=action, reason=reason, reader=ReaderName.BUILT_IN, witness_count=1, kept=kept

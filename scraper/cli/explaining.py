@@ -5,6 +5,7 @@ import click
 from extraction.people.person import Person
 from extraction.records import Field, ReaderName
 from scraper import phrases, terminal
+from scraper.catalogue import words
 from scraper.cli import options
 from scraper.config import Config
 from scraper.terminal import say
@@ -46,7 +47,7 @@ def _say_person(explanation: Explanation) -> None:
     for field in Field:
         _say_field(person, field)
     for hold in person.held:
-        say(f"  Held ({hold.kind}): {hold.reason}{hold.quote and f' “{hold.quote}”'}", "yellow")
+        say(f"  Held ({hold.kind}): {words(hold.reason)}{hold.quote and f' “{hold.quote}”'}", "yellow")
     for review in explanation.reviews:
         changed = ", ".join((*review.changes, *review.own_columns))
         say(f"  Review by {review.by} at {phrases.when(review.time)}: {review.verdict} {changed}")

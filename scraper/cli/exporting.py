@@ -8,6 +8,7 @@ import click
 
 from extraction.records import Supervises
 from scraper import demo
+from scraper.catalogue import words
 from scraper.cli import options
 from scraper.config import Config
 from scraper.terminal import counted, say
@@ -42,7 +43,7 @@ def export(config: Config, store: Store, file: Path, force: bool, new_since: dat
 def write_export(store: Store, file: Path, filters: Filters, force: bool) -> None:
     format_of(file)
     selection = select(everyone(store), filters)
-    exports.export(store, file, selection.people, filters.everyone, force or demo.wrote(file))
+    exports.export(store, file, selection.people, words, filters.everyone, force or demo.wrote(file))
     who = ("person", "people") if filters.everyone else ("mentor", "mentors")
     say(f"Wrote {counted(len(selection.people), *who)} to {file}")
     if selection.held:

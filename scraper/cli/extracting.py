@@ -11,6 +11,7 @@ from extraction.records import Action, Page
 from extraction.saved_page import Extracted
 from extraction.saved_page import extract as extract_page
 from scraper import phrases, terminal
+from scraper.catalogue import json_of, words
 from scraper.cli import options
 from scraper.config import Config
 from scraper.inputs.saved import saved_pages
@@ -35,17 +36,17 @@ def extract(config: Config, file: Path, url: str | None, profile: str | None, as
     if as_json:
         terminal.say_json(
             {
-                "people": [record_of(person) for person in found.people],
+                "people": [record_of(person, words) for person in found.people],
                 "gaps": [phrases.gap_record(gap) for gap in found.gaps],
                 "next_pages": found.next_pages,
-                "decisions": [decision.model_dump(mode="json", exclude={"text"}) for decision in found.decisions],
+                "decisions": [json_of(decision, exclude={"text"}) for decision in found.decisions],
             }
         )
     else:
         terminal.say(phrases.reader(config))
         _show(found)
     if fell_back:
-        terminal.warn(f"Flag: {phrases.fell_back(fell_back[0])}")
+        terminal.warn(f"Flag: {words(phrases.fell_back(fell_back[0]))}")
     return terminal.INCOMPLETE if found.gaps else terminal.COMPLETE
 
 

@@ -5,6 +5,7 @@ from pathlib import Path
 import click
 
 from scraper import terminal
+from scraper.catalogue import words
 from scraper.cli import options
 from scraper.config import Config
 from scraper.terminal import counted, say, warn
@@ -28,7 +29,8 @@ def approve(config: Config, store: Store, run: str | None, every: bool, accept_g
     for each in runs:
         if obstacles := gate.approve(store, each, config.user, accept_gaps, accept_flags):
             refused += 1
-            warn(f"Not approved: run {each.id} of {each.source}" + "".join(f"\n  {why}" for why in obstacles.values()))
+            reasons = "".join(f"\n  {words(why)}" for why in obstacles.values())
+            warn(f"Not approved: run {each.id} of {each.source}" + reasons)
         else:
             say(f"Approved run {each.id} of {each.source}")
     if not refused:
@@ -56,7 +58,7 @@ def reject(config: Config, store: Store, run: str | None, reason: str | None) ->
 @options.stored
 def publish(config: Config, store: Store, file: Path, force: bool) -> None:
     """Replace FILE with every source's newest approved run, as a numbered release."""
-    release, changed, left_out = releases.publish(store, file, config.user, force)
+    release, changed, left_out = releases.publish(store, file, config.user, words, force)
     what = f"release {release.number} of {file}: {counted(release.people, 'mentor')}, sha256 {release.hash}"
     say(f"Published {what}" if changed else f"Nothing to do; this is already {what}")
     for source in left_out:

@@ -7,6 +7,7 @@ import click
 
 from extraction.records import Action
 from scraper import phrases, terminal
+from scraper.catalogue import json_of, words
 from scraper.cli import options
 from scraper.config import Config
 from scraper.terminal import counted, say
@@ -14,10 +15,10 @@ from storage.events import all_events, events_of
 from storage.reports import PageReport, Report, Summary, all_summaries, report_of
 from storage.runs import UNFINISHED, Alert, State, chosen_runs
 from storage.store import Store
-from storage.tasks import Passed, TaskState
+from storage.tasks import SkipReason, TaskState
 
 _MOST_LINES = 40  # of changes, and of profiles that need a look; --json has them all
-_PASSED = {Passed.REPEAT: "repeats an earlier page", Passed.DEAD_GUESS: "a dead link that looked like a list"}
+_PASSED = {SkipReason.REPEAT: "repeats an earlier page", SkipReason.DEAD_GUESS: "a dead link that looked like a list"}
 
 
 @click.command()
@@ -52,10 +53,10 @@ def _as_json(reports: Sequence[Report]) -> dict[str, object]:
 def _run_json(report: Report) -> dict[str, object]:
     summary = report.summary
     return (
-        summary.run.model_dump(mode="json")
-        | summary.model_dump(mode="json", exclude={"run"})
+        json_of(summary.run)
+        | json_of(summary, exclude={"run"})
         | {"roll_call": summary.roll_call._asdict(), "alert_overdue": any(a.overdue for a in summary.run.alerts)}
-        | report.model_dump(mode="json", exclude={"summary"})
+        | json_of(report, exclude={"summary"})
     )
 
 
@@ -81,7 +82,7 @@ def _alert(alert: Alert) -> str:
         standing = f"Acknowledged by {alert.acknowledged_by} at {phrases.when(alert.acknowledged)}."
     else:
         standing = "OVERDUE: nobody has acknowledged it by resuming." if alert.overdue else ""
-    return f"Alert at {phrases.when(alert.time)}: {alert.message} {standing}".strip()
+    return f"Alert at {phrases.when(alert.time)}: {words(alert.message)} {standing}".strip()
 
 
 def _say_pages(report: Report) -> None:
@@ -92,7 +93,7 @@ def _say_pages(report: Report) -> None:
             say(f"    {'  ' * decision.chunk.count('.')}{phrases.decision(decision)}", "dim")
     if report.profiles:
         say("\nProfiles", "bold")
-        usual = Counter(d.reason for page in report.profiles for d in page.decisions if d.action is Action.KEEP)
+        usual = Counter(words(d.reason) for page in report.profiles for d in page.decisions if d.action is Action.KEEP)
         odd = (
             (page.task, d)
             for page in report.profiles
@@ -105,8 +106,8 @@ def _say_pages(report: Report) -> None:
 
 def _page_roll_call(page: PageReport) -> str:
     task = page.task
-    if task.passed:
-        return _PASSED[task.passed]
+    if task.skip_reason:
+        return _PASSED[task.skip_reason]
     notes = [", ".join(f"{number} {role}" for role, number in page.roles.items()) or "nobody"]
     if task.stated_total:
         notes.append(f"the whole list states {task.stated_total}")

@@ -8,6 +8,7 @@ import click
 from extraction.people.person import Person
 from extraction.records import Field, HoldKind
 from scraper import phrases
+from scraper.catalogue import words
 from scraper.cli import options
 from scraper.config import Config
 from scraper.inputs.rows import Row, header_key
@@ -59,7 +60,7 @@ def _say_held(person: Person) -> None:
     say(f"  {person.profile_url or person.source}", "dim")
     for hold in person.held:
         shown = person.evidence.get(hold.field)
-        say(f"  {hold.kind}: {hold.reason}", "yellow")
+        say(f"  {hold.kind}: {words(hold.reason)}", "yellow")
         if quote := hold.quote or (shown and shown.quote):
             say(f"    “{quote}”")
 

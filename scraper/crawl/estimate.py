@@ -59,7 +59,7 @@ def _list_spends(store: Store, run: Run, model: ModelSettings) -> list[Spend]:
     spends = []
     for task in tasks_of(store, run.id, PageKind.LIST):
         for page in (saved_fetch(store, run.id, task.url, render) for render in (False, True)):
-            if isinstance(page, Page) and not task.passed:
+            if isinstance(page, Page) and not task.skip_reason:
                 spends.append(Spend(**estimate_list(outline_of(page), model, task.label)._asdict()))
     return spends
 

@@ -13,6 +13,7 @@ from extraction.document.outline import Outline, outline_of
 from extraction.document.urls import without_fragment
 from extraction.gaps import Gap, GapKind
 from extraction.lists.stages import read_list
+from extraction.messages import message
 from extraction.people.person import digest
 from extraction.records import Affiliation, ListReading, Page, PageKind, Paused, filled
 from scraper.crawl.work import Work
@@ -20,7 +21,7 @@ from scraper.fetching.fetcher import render_gaps
 from storage.errors import UserError
 from storage.events import Status, Step
 from storage.runs import find_run, previous_run, update_run
-from storage.tasks import Origin, Passed, Task, TaskState, add_tasks, save_reading, save_tasks, tasks_of
+from storage.tasks import Origin, SkipReason, Task, TaskState, add_tasks, save_reading, save_tasks, tasks_of
 
 logger = logging.getLogger(__name__)
 
@@ -43,7 +44,7 @@ class Lists:
         self._work, self._store, self._run = work, work.store, work.run.id
         self._tasks = {task.url: task for task in tasks_of(self._store, self._run, PageKind.LIST)}
         self._contents = {
-            (t.pager, t.fingerprint): t.url for t in self._tasks.values() if t.fingerprint and not t.passed
+            (t.pager, t.fingerprint): t.url for t in self._tasks.values() if t.fingerprint and not t.skip_reason
         }
         self._slots = asyncio.Semaphore(_PAGES_AT_ONCE)
 
@@ -87,9 +88,10 @@ class Lists:
             outline = outline_of(page)
             reading = await read_list(outline, self._work.model, task.label)
             return outline, reading.model_copy(update={"gaps": (*reading.gaps, *render_gaps(page))})
-        why = f"; {page.reason}"
         gaps = [
-            g.model_copy(update={"reason": g.reason + why}) if g.kind is GapKind.NEEDS_BROWSER else g
+            g.model_copy(update={"reason": message("phrase.and", first=g.reason, second=page.reason)})
+            if g.kind is GapKind.NEEDS_BROWSER
+            else g
             for g in plain.gaps
         ]
         return outline, plain.model_copy(update={"gaps": tuple(gaps)})
@@ -108,7 +110,7 @@ class Lists:
                 save_reading(self._store, self._run, task, reading.observations, reading.decisions)
             return
         task = self._read_task(task, visit)
-        if not task.passed:
+        if not task.skip_reason:
             task = task.model_copy(
                 update={"gaps": (*(reading.gaps or self._emptied(task, visit)), *self._follow(task, visit))}
             )
@@ -122,19 +124,19 @@ class Lists:
             self._work.watch.record(self._work.run.event(Step.READ, status=status, error_code=code, **details))
 
     def _read_task(self, task: Task, visit: _Visit) -> Task:
-        reading, passed, fingerprint = visit.reading, None, ""
+        reading, skip_reason, fingerprint = visit.reading, None, ""
         if visit.url:
             fingerprint = digest(*sorted(f"{seen.name} {seen.profile_url}" for seen in reading.observations))
             is_first = self._contents.setdefault((task.pager, fingerprint), task.url) == task.url
-            passed = None if is_first or (reading.gaps and not reading.observations) else Passed.REPEAT
+            skip_reason = None if is_first or (reading.gaps and not reading.observations) else SkipReason.REPEAT
         elif (
             task.origin is Origin.FOUND and reading.gaps[0].kind in _NO_SUCH_PAGE and task.url not in self._once_listed
         ):
-            passed = Passed.DEAD_GUESS
+            skip_reason = SkipReason.DEAD_GUESS
         # The pager of a page that lists nobody turns the pages of something else, such as news.
         turns = reading.next_pages if reading.observations or task.origin is Origin.NEXT_PAGE else ()
         found = {"records": len(reading.observations), "stated_total": reading.stated_total, "next_pages": turns}
-        return task.model_copy(update=found | {"fingerprint": fingerprint, "passed": passed, "gaps": ()})
+        return task.model_copy(update=found | {"fingerprint": fingerprint, "skip_reason": skip_reason, "gaps": ()})
 
     def _emptied(self, task: Task, visit: _Visit) -> list[Gap]:
         """A page that should list people and lists nobody is never read as "they have all left"."""
@@ -150,7 +152,7 @@ class Lists:
     def _once_listed(self) -> set[str]:
         previous = previous_run(self._store, self._work.run)
         before = tasks_of(self._store, previous.id, PageKind.LIST) if previous else []
-        return {task.url for task in before if task.records and not task.passed}
+        return {task.url for task in before if task.records and not task.skip_reason}
 
     def _follow(self, task: Task, visit: _Visit) -> Iterator[Gap]:
         """Add the pages that this one leads to, and yield a gap for each cap that stops one."""

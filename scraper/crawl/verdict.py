@@ -7,6 +7,7 @@ from extraction.people.audit import nobody, shortfall
 from extraction.people.identity import identities
 from extraction.records import Action, PageKind
 from scraper import phrases
+from scraper.catalogue import words
 from storage.pages import failed_fetches, served_urls
 from storage.runs import Flag, FlagKind, Run, previous_run
 from storage.store import Store
@@ -83,5 +84,5 @@ def _newly_forbidden(store: Store, run: Run, previous: Run) -> Iterator[Flag]:
     were_open = served_urls(store, previous.id)
     shut = [gap for url, gap in failed_fetches(store, run.id).items() if gap.kind in _FORBIDDING and url in were_open]
     if shut:
-        reason = f"the site now forbids {len(shut)} of the pages that it gave last time ({shut[0].reason})"
+        reason = f"the site now forbids {len(shut)} of the pages that it gave last time ({words(shut[0].reason)})"
         yield Flag(kind=FlagKind.NEWLY_FORBIDDEN, url=shut[0].url, reason=reason)

@@ -9,6 +9,7 @@ from datetime import UTC, datetime, timedelta
 
 from extraction.records import Pause, PauseKind
 from scraper import terminal
+from scraper.catalogue import words
 from scraper.config import Config
 from scraper.crawl.brake import Brake
 from storage.events import Event, Health, Status, Step, write_event
@@ -67,7 +68,7 @@ class Watch:
             )
 
     def _alert(self, alert: Alert, code: str) -> None:
-        terminal.warn(f"Alert for {self._run.source}: {alert.message}")
+        terminal.warn(f"Alert for {self._run.source}: {words(alert.message)}")
         update_run(self._store, self._run, alerts=(*find_run(self._store, self._run.id).alerts, alert))
         self._deliveries.append(asyncio.create_task(self._deliver(alert, code)))
 
@@ -75,13 +76,18 @@ class Watch:
         effects, status = ["terminal"], Status.OK
         if webhook := self._config.webhook:
             run = self._run
-            body = {"text": f"{run.source}: {alert.message}", "run": run.id, "alert": code, "paused": bool(alert.due)}
+            body = {
+                "text": f"{run.source}: {words(alert.message)}",
+                "run": run.id,
+                "alert": code,
+                "paused": bool(alert.due),
+            }
             if await asyncio.to_thread(_post, webhook.get_secret_value(), body):
                 effects.append("webhook")
             else:
                 status = Status.FAILED
                 terminal.warn("The alert didn't reach FACULTY_WEBHOOK. Check that address.")
-        details = {"subject": alert.time, "error_code": code, "gate_reason": alert.message}
+        details = {"subject": alert.time, "error_code": code, "gate_reason": words(alert.message)}
         write_event(self._store, self._run.event(Step.ALERT, status=status, side_effects=effects, **details))
 
 

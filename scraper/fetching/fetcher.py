@@ -12,6 +12,7 @@ from scrapy.utils.httpobj import urlparse_cached
 
 from extraction.gaps import Gap, GapKind
 from extraction.records import Page
+from scraper.catalogue import words
 from scraper.fetching.browser import find_browser, why_no_rendering
 from scraper.fetching.client import Client, request_for
 from scraper.fetching.failures import Failed, NoAnswer
@@ -59,7 +60,7 @@ class Fetcher:
                 kind=GapKind.UNREADABLE, url=url, reason=f"the answer was not understood ({type(error).__name__})"
             )
         self._crawler.stats.inc_value(f"faculty/not_fetched/{gap.kind}")
-        logger.info("Not fetched: %s: %s", url, gap.reason)
+        logger.info("Not fetched: %s: %s", url, words(gap.reason))
         return gap
 
     async def close(self) -> None:

@@ -12,6 +12,7 @@ from extraction.gaps import Gap, GapKind
 from extraction.people.identity import link_key
 from extraction.people.person import Person
 from extraction.records import Empty, Field, Frozen
+from scraper.catalogue import words
 
 
 class Label(Frozen):
@@ -125,7 +126,7 @@ def _checks(label: Label, person: Person, base: str) -> Iterator[tuple[str, bool
         "papers": (_same_texts(label.papers, person.papers), person.papers),
         "supervises": (label.supervises == person.supervises, person.value(Field.SUPERVISES) or None),
         "department": (label.department == person.department, person.department),
-        "held": (label.held == bool(person.holds), [hold.reason for hold in person.holds]),
+        "held": (label.held == bool(person.holds), [words(hold.reason) for hold in person.holds]),
         "empty": (label.empty.items() <= person.empty.items(), person.empty),
     }
     return ((name, *check) for name, check in checks.items() if name in label.model_fields_set)
@@ -138,5 +139,5 @@ def _same_texts(wanted: Sequence[str] | None, given: Sequence[str]) -> bool:
 def _gap_differences(case: Labelled, gaps: Sequence[Gap]) -> list[str]:
     """Where nobody is labelled, the gap that says so is right without being named."""
     expected = {*case.gaps, *(() if case.people else (GapKind.NOBODY,))}
-    unexpected = [f"new gap: {gap.kind}: {gap.reason}" for gap in gaps if gap.kind not in expected]
+    unexpected = [f"new gap: {gap.kind}: {words(gap.reason)}" for gap in gaps if gap.kind not in expected]
     return unexpected + [f"no gap: {kind}" for kind in case.gaps if kind not in {gap.kind for gap in gaps}]

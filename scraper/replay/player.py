@@ -17,6 +17,7 @@ from extraction.people.identity import link_key
 from extraction.records import Page
 from extraction.saved_page import extract
 from scraper import phrases
+from scraper.catalogue import words
 from scraper.config import Config, outside_settings
 from scraper.crawl.invocation import Invocation
 from scraper.crawl.plan import Plan, Start
@@ -125,7 +126,7 @@ class Player:
             self._budget.spend(*invocation.ledger.booked())
             if not (run := find_run(store, invocation.runs[0].id)).finished:
                 raise UserError(
-                    f"The replay of {start.url} did not finish: {run.pause.reason if run.pause else run.error}"
+                    f"The replay of {start.url} did not finish: {words(run.pause.reason) if run.pause else run.error}"
                 )
             yield invocation, run
 
@@ -153,7 +154,7 @@ def _differences(expected: Result, result: Result) -> Iterator[str]:
     yield from phrases.changes(changes_between(expected.people, result.people), new="gained", gone="lost")
     for word, these, those in (("new gap", result.gaps, expected.gaps), ("no gap", expected.gaps, result.gaps)):
         known = {(gap.kind, gap.url) for gap in those}
-        yield from (f"{word}: {gap.url}: {gap.reason}" for gap in these if (gap.kind, gap.url) not in known)
+        yield from (f"{word}: {gap.url}: {words(gap.reason)}" for gap in these if (gap.kind, gap.url) not in known)
 
 
 def _unrecorded(invocation: Invocation, run: Run, snapshot: Snapshot) -> Iterator[str]:

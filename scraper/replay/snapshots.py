@@ -24,7 +24,7 @@ from storage.runs import Run
 from storage.store import Store
 from storage.tasks import Origin, decisions_of, tasks_of
 
-FORMAT = 1
+FORMAT = 2  # in 1, a reason is always an English sentence
 _ANSWERS, _EXPECTED = "answers.json", "expected.json"
 _SLUG_CHARACTERS = 40
 

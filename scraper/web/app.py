@@ -11,6 +11,7 @@ from extraction.document.urls import web_url
 from extraction.fields.privacy import redact
 from extraction.records import Field, Role, Supervises
 from scraper import phrases
+from scraper.catalogue import LANGUAGES
 from scraper.config import Config
 from scraper.web import context, guards, language
 from scraper.web.crawls import Crawls
@@ -46,7 +47,9 @@ def _teach_templates(app: Flask, config: Config) -> None:
     jinja.undefined, jinja.trim_blocks, jinja.lstrip_blocks = StrictUndefined, True, True
     jinja.globals.update(t=t, language=language.language, held_count=_held_count, money=config.money, request=request)
     jinja.globals.update(Field=Field, Role=Role, Supervises=Supervises, version_of=reviewing.version_of)
-    jinja.filters.update(term=term, trouble=trouble, highlighted=highlighted, redact=redact, when=phrases.when)
+    jinja.filters.update(
+        term=term, words=language.shown, trouble=trouble, highlighted=highlighted, redact=redact, when=phrases.when
+    )
     jinja.filters.update(web_url=web_url, number="{:,}".format)
 
 
@@ -61,7 +64,7 @@ def _held_count() -> int:
 def _switch_language() -> Response:
     path = request.form.get("back", "")
     response = redirect(request.host_url + (path.lstrip("/\\") if path.isprintable() else ""), 303)
-    if (chosen := request.form.get("language", "")) in language.LANGUAGES:
+    if (chosen := request.form.get("language", "")) in LANGUAGES:
         response.set_cookie(language.COOKIE, chosen, max_age=_A_YEAR, httponly=True, samesite="Lax")
     return response
 

@@ -7,9 +7,11 @@ from typing import NamedTuple
 
 from flask import request
 
+from extraction import messages
+from extraction.messages import Message
+from scraper.catalogue import LANGUAGES, entries, words
 from storage.errors import UserError
 
-LANGUAGES = ("en", "zh")
 COOKIE = "faculty_language"
 
 
@@ -18,8 +20,6 @@ def _load(name: str) -> dict[str, list[str]]:
     return {f"{table}.{key}": texts for table, entries in tables.items() for key, texts in entries.items()}
 
 
-MESSAGES = _load("page.toml")
-TERMS = _load("terms.toml")
 ERRORS = _load("errors.toml")  # a third text is the part of the English message by which the error is known
 
 
@@ -42,14 +42,19 @@ def language() -> str:
 
 
 def t(key: str, **values: object) -> str:
-    """A text with a `|` has a form for when `n` is one, and a form for the rest."""
-    forms = _in_language(MESSAGES[key]).split("|")
-    return forms[0 if values.get("n") == 1 else -1].format(**values)
+    """One of the page's own texts."""
+    return shown(Message(code=f"page.{key}", params=values))
 
 
 def term(member: Enum, aspect: str = "") -> str:
     """An enum member's name for the user, or another `aspect` of it, such as a gap's remedy."""
-    return _in_language(TERMS[f"{type(member).__name__}{aspect and f'_{aspect}'}.{member.value}"])
+    return shown(messages.term(member, aspect))
+
+
+def shown(message: Message) -> str:
+    """The message in the user's language, and in the page's own wording if it has one."""
+    reworded = f"on_page.{message.code}"
+    return words(message.model_copy(update={"code": reworded}) if reworded in entries() else message, language())
 
 
 def trouble(error: UserError | str) -> Trouble:

@@ -64,7 +64,7 @@ def test_live_asks_the_model_with_other_settings_and_compares(faculty, case):
 @pytest.mark.parametrize(
     ("change", "message"),
     [
-        (lambda manifest: manifest.update(format=2), "has format 2"),
+        (lambda manifest: manifest.update(format=99), "has format 99"),
         (lambda manifest: manifest.pop("source"), "source Field required"),
         (lambda manifest: manifest["settings"].update(FACULTY_DB="elsewhere.db"), "may not set FACULTY_DB"),
         (lambda manifest: manifest["fetches"][0].update(file="../outside.html"), "leads outside"),

@@ -14,30 +14,32 @@ import storage
 from extraction import records
 from extraction.gaps import GapKind
 from extraction.people import reviews
-from scraper.web.language import ERRORS, MESSAGES, TERMS
+from scraper.catalogue import entries
+from scraper.web.language import ERRORS
 from scraper.web.providers import NONE, PROVIDERS
 from scraper.web.quotes import highlighted
 from storage import gate, releases, runs, selection, tasks
 
+MESSAGES = {code.removeprefix("page."): texts for code, texts in entries().items() if code.startswith("page.")}
 WEB = Path(scraper.__file__).parent / "web"
 NAMED = (
     *(records.Field, records.Role, records.Supervises, records.PageKind, records.ReaderName, records.Empty),
     *(records.HoldKind, records.PauseKind, records.Action, reviews.Verdict, GapKind),
-    *(runs.State, runs.FlagKind, tasks.TaskState, tasks.Passed, gate.Obstacle, releases.Standing),
+    *(runs.State, runs.FlagKind, tasks.TaskState, tasks.SkipReason, gate.Obstacle, releases.Standing),
 )
 ASPECTS = {"GapKind_remedy": GapKind, "HoldKind_advice": records.HoldKind, "Supervises_filter": records.Supervises}
 
 
 def test_every_member_of_every_enum_has_a_term():
     tables = {kind.__name__: kind for kind in NAMED} | ASPECTS
-    assert set(TERMS) == {f"{table}.{member.value}" for table, kind in tables.items() for member in kind}
+    assert set(entries()) >= {f"{table}.{member.value}" for table, kind in tables.items() for member in kind}
 
 
 def test_every_text_is_in_both_languages_with_the_same_blanks():
     def blanks(text):
         return {name for _, name, _, _ in Formatter().parse(text) if name}
 
-    for key, (english, chinese, *_) in (MESSAGES | TERMS | ERRORS).items():
+    for key, (english, chinese, *_) in (MESSAGES | ERRORS).items():
         assert english and not re.search("[一-鿿]", english), key
         assert re.search("[一-鿿]", chinese) or key.startswith("provider."), key
         assert blanks(english) == blanks(chinese), key

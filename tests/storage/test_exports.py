@@ -11,6 +11,7 @@ from openpyxl import load_workbook
 
 from extraction.people.person import Person
 from extraction.records import Role, Supervises
+from scraper.catalogue import words
 from storage.sheets import sheet_bytes, unguarded
 from tests.observed import SOURCE, listed, store_run
 
@@ -59,7 +60,7 @@ def test_a_formula_stays_text_in_a_workbook(faculty):
 
 @given(st.text(st.sampled_from("=+-@\t\r\n'\", a＝"), min_size=1))
 def test_any_text_survives_a_csv_and_starts_no_formula(text):
-    written = sheet_bytes([Person(id="p", name=text)], ".csv").decode("utf-8-sig")
+    written = sheet_bytes([Person(id="p", name=text)], ".csv", words).decode("utf-8-sig")
     cell = list(csv.reader(io.StringIO(written, newline="")))[1][0]
     assert unguarded(cell) == text and not cell.lstrip(" ").startswith(tuple("=+-@\t\r"))
 

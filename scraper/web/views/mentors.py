@@ -8,6 +8,7 @@ from flask import Blueprint, render_template, request, send_file
 from pydantic import ValidationError
 from werkzeug import Response
 
+from scraper.catalogue import words
 from scraper.web import context
 from scraper.web.language import Refused
 from scraper.web.paging import Paged
@@ -62,7 +63,7 @@ def download(suffix: str) -> Response:
     """Each different download is remembered, since `faculty review import` may be given any of them."""
     store, filters = context.store(), _filters()
     people = select(context.people(), filters).people
-    body = sheet_bytes(people, suffix, filters.everyone)
+    body = sheet_bytes(people, suffix, words, filters.everyone)
     with store.transaction():
         remember_export(store, f"download {content_hash(body)[:12]}{suffix}", body, people)
     return send_file(io.BytesIO(body), _MEDIA_TYPES[suffix], as_attachment=True, download_name=f"mentors{suffix}")

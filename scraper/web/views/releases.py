@@ -7,6 +7,7 @@ from pathlib import Path, PureWindowsPath
 from flask import Blueprint, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
+from scraper.catalogue import words
 from scraper.web import context
 from scraper.web.language import Refused, Trouble, trouble
 from storage import releases
@@ -44,7 +45,7 @@ def _history(file: Path, made: list[Release]) -> tuple[Path, list[Release], list
 @blueprint.post("/releases/publish")
 def publish() -> ResponseReturnValue:
     try:
-        release, changed, _ = releases.publish(context.store(), _file(), context.user(), "force" in request.form)
+        release, changed, _ = releases.publish(context.store(), _file(), context.user(), words, "force" in request.form)
     except UserError as error:
         return listing(trouble(error)), 400
     context.tell("release.published" if changed else "release.same", number=release.number, n=release.people)

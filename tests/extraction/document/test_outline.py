@@ -8,6 +8,7 @@ from extraction.document.menus import menu_lines
 from extraction.document.outline import outline_of
 from extraction.gaps import GapKind
 from extraction.records import Page
+from scraper.catalogue import words
 
 
 def outline(html):
@@ -37,7 +38,7 @@ def test_links_past_the_limit_are_a_gap(monkeypatch):
     assert outline("<p><a>one</a></p><p><a>two</a></p>").gaps == []
     page = outline("<p><a>one</a></p><div><p><a>two</a></p><p><a>three</a> more</p></div><p>end</p>")
     assert [line.text for line in page.lines] == ["one", "two"]
-    assert [(gap.kind, gap.reason) for gap in page.gaps] == [
+    assert [(gap.kind, words(gap.reason)) for gap in page.gaps] == [
         (GapKind.LIMIT, "the page has over 2 links, so the rest of it is unread")
     ]
 

@@ -11,6 +11,7 @@ from extraction.lists.fields import describe
 from extraction.lists.misses import missed_gap
 from extraction.lists.witness import survey
 from extraction.records import Field, HoldKind, Page, Role
+from scraper.catalogue import words
 
 NAMES = ["林知远", "沈若溪", "顾明川", "唐雨桐"]
 LAYOUTS = [
@@ -145,13 +146,16 @@ def test_an_entry_with_no_name_read_is_a_gap_until_someone_names_it():
     witness = witness_of(listed([*NAMES[:2], "bell hooper", *NAMES[2:]]))
     people = people_of(witness)
     gap = missed_gap(witness, people)
-    assert (gap.kind, gap.reason) == (GapKind.UNREAD, 'no name was read in 1 of the entries, such as "bell hooper"')
+    assert (gap.kind, words(gap.reason)) == (
+        GapKind.UNREAD,
+        'no name was read in 1 of the entries, such as "bell hooper"',
+    )
     assert missed_gap(witness, [*people, describe(witness, witness.sight("bell hooper", 2))]) is None
 
 
 def test_personal_addresses_with_no_owner_are_a_gap():
     witness = witness_of(listed(["bell hooper", "sam pike", "jo ware"], "<p>{name}</p><p>t{n}x@example.edu</p>"))
-    assert missed_gap(witness, []).reason == "3 personal addresses stand outside everyone's records"
+    assert words(missed_gap(witness, []).reason) == "3 personal addresses stand outside everyone's records"
 
 
 def test_a_rendered_page_is_a_gap_only_while_it_is_unfilled():

@@ -8,6 +8,7 @@ import pytest
 
 from extraction.gaps import GapKind
 from extraction.records import Page
+from scraper.catalogue import words
 from tests.scraper.fetching.fetch_driver import fetch_all
 from tests.site_server import Served, SiteServer, redirect
 
@@ -132,7 +133,7 @@ def test_a_refresh_for_browsers_without_scripts_is_not_followed(crawl):
 def test_a_failure_is_a_named_gap(crawl, job, kind, reason):
     gap = crawl[0][job]
     assert gap.kind == kind
-    assert reason in gap.reason
+    assert reason in words(gap.reason)
 
 
 def test_only_passing_faults_are_retried(crawl):
@@ -205,7 +206,7 @@ def test_requests_keep_their_distance(polite_crawl, host, delay):
 def test_an_absurd_delay_and_an_unreadable_robots_txt_are_gaps(polite_crawl):
     results, visits = polite_crawl
     assert (results["absurd/open"].kind, results["broken/open"].kind) == (GapKind.ROBOTS, GapKind.UNREACHABLE)
-    assert "Crawl-delay of 86400 seconds" in results["absurd/open"].reason
+    assert "Crawl-delay of 86400 seconds" in words(results["absurd/open"].reason)
     assert {visit.path for visit in visits["absurd"] + visits["broken"]} == {"/robots.txt"}
 
 

@@ -8,6 +8,7 @@ import pytest
 
 from extraction.document.outline import outline_of
 from extraction.gaps import GapKind
+from scraper.catalogue import words
 from scraper.fetching.browser import why_no_rendering
 from scraper.fetching.fetcher import render_gaps
 from tests.scraper.fetching.fetch_driver import PUBLIC, fetch_all
@@ -135,7 +136,7 @@ def test_a_misdeclared_encoding_is_mended_for_the_browser(crawl):
 
 def test_a_cap_leaves_a_gap_and_keeps_what_was_seen(crawl):
     page = crawl[0]["/endless"]
-    assert [(gap.kind, gap.reason) for gap in render_gaps(page)] == [
+    assert [(gap.kind, words(gap.reason)) for gap in render_gaps(page)] == [
         (GapKind.CAP, "the page had more after 6 presses (FACULTY_MAX_PRESSES)")
     ]
     assert lines(page)[-4:] == ["A 7", "B 7", "Show more", "End"]
@@ -181,4 +182,4 @@ def test_the_browser_works_from_its_own_thread_as_on_windows():
 def test_a_program_that_is_no_browser_is_a_gap():
     with SiteServer(dict(PAGES)) as site:
         gap = fetch_all({"shell": {"url": site.url("/shell"), "render": True}}, FACULTY_BROWSER=sys.executable)["shell"]
-    assert (gap.kind, gap.reason.endswith("did not start")) == (GapKind.NEEDS_BROWSER, True)
+    assert (gap.kind, words(gap.reason).endswith("did not start")) == (GapKind.NEEDS_BROWSER, True)

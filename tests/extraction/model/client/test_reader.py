@@ -14,6 +14,7 @@ from extraction.model.client.reader import ModelReader
 from extraction.model.client.settings import ModelSettings
 from extraction.model.question import Question, answer_key, prompt_for
 from extraction.records import Paused, PauseKind
+from scraper.catalogue import words
 from tests.model_server import ModelServer, Response, answer, error
 
 ANN = answer("Ann Lee")
@@ -168,7 +169,7 @@ def test_fifty_concurrent_calls_never_pass_a_budget(budget):
 
 def test_spent_seconds_pause_before_any_call():
     with ModelServer(in_turn(ANN)) as server:
-        assert "FACULTY_BUDGET_SECONDS" in ask(server.url, MemoryLedger(Budget(seconds=0))).pause.reason
+        assert "FACULTY_BUDGET_SECONDS" in words(ask(server.url, MemoryLedger(Budget(seconds=0))).pause.reason)
     assert server.requests == []
 
 
@@ -189,7 +190,7 @@ def test_a_bad_key_stops_all_further_calls_and_is_never_repeated():
 
 
 def test_with_no_key_and_no_address_nothing_is_sent():
-    assert "set OPENAI_API_KEY" in ask(None).pause.reason
+    assert "set OPENAI_API_KEY" in words(ask(None).pause.reason)
 
 
 def test_check_is_never_cached_and_names_a_remedy():

@@ -1,0 +1,74 @@
+"""Every sentence that a user reads, in the terminal or on the page. Each TOML file in this folder holds one area.
+
+    [export]
+    wrote = ["Wrote {n:,} mentor to {file}|Wrote {n:,} mentors to {file}", "已将 {n:,} 位导师写入 {file}"]
+
+That is `message("export.wrote", n=3, file=file)`: English, then Chinese, for which English can stand in.
+A `|` parts the form for n = 1 from the form for the rest. A tuple is joined by what follows the colon: `{flags:; }`.
+The entry `on_page.CODE` is what the web page says for CODE, where the commands' wording wouldn't suit it.
+"""
+
+import tomllib
+from collections.abc import Iterator, Mapping
+from functools import cache
+from importlib.resources import files
+from typing import Any
+
+from pydantic import BaseModel
+
+from extraction.messages import VERBATIM, Message
+from storage.errors import UserError
+
+LANGUAGES = ("en", "zh")
+
+
+@cache
+def entries() -> dict[str, list[str]]:
+    """The texts of every code, in the order of `LANGUAGES`."""
+    found: dict[str, list[str]] = {}
+    for file in files(__name__).iterdir():
+        if file.name.endswith(".toml"):
+            for code, texts in _flattened(tomllib.loads(file.read_text(encoding="utf-8"))):
+                if found.setdefault(code, texts) is not texts:
+                    raise ValueError(f"The catalogue has {code} twice, once in {file.name}.")
+    return found
+
+
+def _flattened(table: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, list[str]]]:
+    for key, value in table.items():
+        if isinstance(value, dict):
+            yield from _flattened(value, f"{prefix}{key}.")
+        else:
+            yield f"{prefix}{key}", [value] if isinstance(value, str) else value
+
+
+def words(message: Message, language: str = "en") -> str:
+    """The message as a text. A parameter is put in as it is, and never read as a template."""
+    if message.code == VERBATIM:
+        return str(message)
+    values = {name: _value(value, language) for name, value in message.params.items()}
+    try:
+        texts = dict(zip(LANGUAGES, entries()[message.code], strict=False))
+        forms = texts.get(language, texts["en"]).split("|")
+        return forms[0 if values.get("n") == 1 else -1].format_map(values)
+    except (KeyError, ValueError, TypeError):  # stored by a version whose catalogue differs
+        return str(message)
+
+
+class _Joined(tuple[str, ...]):
+    def __format__(self, separator: str) -> str:
+        return (separator or ", ").join(self)
+
+
+def _value(parameter: object, language: str) -> object:
+    if isinstance(parameter, tuple):
+        return _Joined(words(each, language) for each in parameter)
+    return words(parameter, language) if isinstance(parameter, Message) else parameter
+
+
+def json_of(record: BaseModel, exclude: set[str] | None = None) -> dict[str, Any]:
+    """The record as JSON for users, in which every message is its English sentence."""
+    return record.model_dump(mode="json", exclude=exclude, context=words)
+
+
+UserError.wording = words
