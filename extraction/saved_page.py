@@ -1,17 +1,25 @@
 """Reading one page on its own, with the same code as a crawl but nothing fetched and nothing stored."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from extraction.document.outline import outline_of
+from extraction.fields.names import name_key
 from extraction.gaps import Gap, GapKind
-from extraction.lists.stages import read_list
-from extraction.messages import message
+from extraction.lists.sifting import Rejected
+from extraction.lists.stages import read_surveyed, survey
+from extraction.messages import Message, message
 from extraction.model.client.reader import ModelReader
 from extraction.people.audit import nobody, shortfall
 from extraction.people.merging import merge
 from extraction.people.person import Person
 from extraction.profiles.reading import read_profile
-from extraction.records import Decision, Observation, Page, PageKind, Pause
+from extraction.records import Action, Decision, Observation, Page, PageKind, Pause
+
+
+class PageFlag(NamedTuple):
+    url: str
+    reason: Message
 
 
 class Extracted(NamedTuple):
@@ -20,6 +28,8 @@ class Extracted(NamedTuple):
     next_pages: tuple[str, ...]
     decisions: tuple[Decision, ...]
     pause: Pause | None
+    flags: Sequence[PageFlag] = ()
+    rejected: Sequence[Rejected] = ()
 
 
 async def extract(page: Page, model: ModelReader | None, profile_of: str | None = None) -> Extracted:
@@ -28,14 +38,28 @@ async def extract(page: Page, model: ModelReader | None, profile_of: str | None 
         profile = await read_profile([page], profile_of, model)
         asked = Observation(kind=PageKind.LIST, url=page.url, name=profile_of, profile_url=page.url)
         people = merge([asked, profile.observation.model_copy(update={"profile_url": page.url})], page.url)
-        return Extracted(people, _pending(page, profile.pause), (), profile.decisions, profile.pause)
-    reading = await read_list(outline_of(page), model)
+        return Extracted(
+            people, _pending(page, profile.pause), (), profile.decisions, profile.pause, _flags(page, profile.decisions)
+        )
+    witness = survey(outline_of(page))
+    reading = await read_surveyed(witness, model)
     gaps = [*reading.gaps, *_pending(page, reading.pause)]
     if not gaps and not reading.observations:
         gaps.append(nobody(page.url))
     if not gaps and not reading.next_pages:
         gaps += filter(None, [shortfall(page.url, reading.stated_total, len(reading.observations))])
-    return Extracted(merge(reading.observations, page.url), gaps, reading.next_pages, reading.decisions, reading.pause)
+    people = merge(reading.observations, page.url)
+    listed = {name_key(person.name) for person in people}
+    dropped = [Rejected(name, decision.reason) for decision in reading.decisions for name in decision.dropped]
+    rejected = [each for each in dict.fromkeys([*witness.rejected, *dropped]) if name_key(each.text) not in listed]
+    return Extracted(
+        people, gaps, reading.next_pages, reading.decisions, reading.pause, _flags(page, reading.decisions), rejected
+    )
+
+
+def _flags(page: Page, decisions: Sequence[Decision]) -> list[PageFlag]:
+    fallen = [decision.reason for decision in decisions if decision.action is Action.FALL_BACK]
+    return [PageFlag(page.url, message("flag.fell_back", why=why)) for why in fallen[:1]]
 
 
 def _pending(page: Page, pause: Pause | None) -> list[Gap]:

@@ -51,13 +51,13 @@ def outline(data):
 
 def emails(data):
     from extraction.document.outline import outline_of
-    from extraction.fields.emails import addresses_in, own_addresses
+    from extraction.fields.emails import emails_in, own_emails
     from extraction.records import Page
 
     lines = outline_of(Page(url="https://cs.example.edu/", body=b"<p>" + data)).lines
-    found = {address.email for address in addresses_in(lines)}
+    found = {address.email for address in emails_in(lines)}
     assert all(re.fullmatch(r"[^@\s<>]+@[^@\s<>]+\.[^@\s<>.]+", email) for email in found), found
-    assert set(own_addresses("Ann Lee", lines).emails) <= found
+    assert set(own_emails("Ann Lee", lines).emails) <= found
 
 
 def answers(data):

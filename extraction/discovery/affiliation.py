@@ -5,15 +5,15 @@ from collections.abc import Iterable, Iterator
 from functools import cache
 from itertools import islice
 
-from extraction.discovery.link_kinds import entries, is_unspaced
+from extraction.document.footer import is_small_print
 from extraction.document.outline import Outline
-from extraction.fields.text import fold, plain
+from extraction.fields.text import fold, has_cjk, plain
+from extraction.fields.wordlists import folded
 from extraction.records import Affiliation
 
 _LONGEST_NAME = 90  # characters
 _LONGEST_LINE = 300
 _FIRST_IMAGES = 3  # the logo is among them
-_COPYRIGHT = re.compile(r"(?i)©|copyright|all rights reserved|版权|版權")
 _PARTS = re.compile(
     r"[|｜:：;；_>»·•©@()（）\[\]【】/，。]|\s[-–—]+\s|--|——|[-–—](?=[^\x00-\u2fff])|\d[\d\s,–-]*|(?<=\w{5})\."
 )
@@ -33,7 +33,7 @@ _NAMELESS = re.compile(r"(?:关于|走进|了解|本|我|各|按|院|.*[按于])
 def affiliation_of(outline: Outline) -> Affiliation:
     statements = list(_statements(outline))
     # A Chinese page's English footer names the same units again, and not always at the same level.
-    if is_unspaced(outline.title):
+    if has_cjk(outline.title):
         statements = [_LATIN.sub("|", statement) for statement in statements]
     return affiliation_in(statements)
 
@@ -43,7 +43,7 @@ def affiliation_in(statements: Iterable[str]) -> Affiliation:
     found: dict[str, str] = {}
     for statement in (statement for statement in statements if len(statement) <= _LONGEST_LINE):
         for part in _PARTS.split(_around().sub("|", _STREET.sub("|", statement))):
-            for field, name in _unspaced_names(part) if is_unspaced(part) else _spaced_names(part):
+            for field, name in _unspaced_names(part) if has_cjk(part) else _spaced_names(part):
                 found.setdefault(field, name)
     return Affiliation(**found)
 
@@ -53,7 +53,7 @@ def _statements(outline: Outline) -> Iterator[str]:
     for meta in outline.root.iter("meta"):
         if (meta.get("property") or meta.get("name") or "").lower() in ("og:site_name", "sitename", "application-name"):
             yield plain(meta.get("content", ""))
-    yield from (line.text for line in reversed(outline.lines) if _COPYRIGHT.search(line.text))
+    yield from (line.text for line in reversed(outline.lines) if is_small_print(line))
     for image in islice(outline.root.iter("img"), _FIRST_IMAGES):
         link = next(image.iterancestors("a"), None)
         if any(
@@ -107,10 +107,10 @@ def _field_of(name: str) -> str | None:
 
 @cache
 def _word(field: str) -> re.Pattern[str]:
-    return re.compile(rf"\b(?:{'|'.join(entries('unit-names', field))})\b")
+    return re.compile(rf"\b(?:{'|'.join(folded('unit-names', field))})\b")
 
 
 @cache
 def _around() -> re.Pattern[str]:
-    phrases = (word if is_unspaced(word) else rf"\b{word}\b" for word in entries("unit-names", "around"))
+    phrases = (word if has_cjk(word) else rf"\b{word}\b" for word in folded("unit-names", "around"))
     return re.compile("|".join(phrases), re.IGNORECASE)

@@ -4,19 +4,17 @@ import re
 from enum import Enum, auto
 from functools import cache, lru_cache
 
-from extraction.fields.text import fold
-from extraction.fields.wordlists import word_table
+from extraction.fields.text import CJK, fold, has_cjk
+from extraction.fields.wordlists import folded
 
 LONGEST_LABEL = 50  # characters; anything longer is a headline
 _BREAKS = re.compile(r"[\W_]+")
-_UNSPACED = "\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
-_UNSPACED_LETTER = re.compile(f"[{_UNSPACED}]")
-_PADDING = re.compile(f"(?<=[{_UNSPACED}]) (?=[{_UNSPACED}])")
+_PADDING = re.compile(f"(?<=[{CJK}]) (?=[{CJK}])")
 _COUNT = re.compile(r"[(（]\d{1,4}人?[)）]")
 _INITIAL = re.compile(r"[^\W\d_](?: [^\W\d_])?")
 
 
-class Label(Enum):
+class LinkKind(Enum):
     SECTION = auto()  # 师资队伍, People
     LIST = auto()  # 副教授, Faculty by name
     MIXED = auto()  # 物理系教师, Robotics Faculty
@@ -29,25 +27,25 @@ class Label(Enum):
 
 
 @lru_cache(maxsize=4096)
-def label_of(text: str) -> Label:
+def link_kind(text: str) -> LinkKind:
     if len(text) > LONGEST_LABEL:
-        return Label.OTHER
+        return LinkKind.OTHER
     label = _words(text)
-    for kind in (Label.ALL, Label.MORE):
-        if label in entries("list-links", kind.name.lower()):
+    for kind in (LinkKind.ALL, LinkKind.MORE):
+        if label in folded("list-links", kind.name.lower()):
             return kind
-    if _INITIAL.fullmatch(label) and not is_unspaced(label):
-        return Label.INITIAL
+    if _INITIAL.fullmatch(label) and not has_cjk(label):
+        return LinkKind.INITIAL
     if label and not _pattern("section", "people", "beside").sub("", label).strip():
         return _pure_label(label)
-    if label.endswith(entries("list-links", "unit")) and not label.endswith(entries("list-links", "not-unit")):
-        return Label.UNIT
+    if label.endswith(folded("list-links", "unit")) and not label.endswith(folded("list-links", "not-unit")):
+        return LinkKind.UNIT
     if not label or _pattern("other").search(label):
-        return Label.OTHER
+        return LinkKind.OTHER
     if _pattern("people").search(label):
-        return Label.MIXED
-    is_group = label.endswith(entries("list-links", "group")) if is_unspaced(label) else _pattern("group").search(label)
-    return Label.UNIT if is_group else Label.UNKNOWN
+        return LinkKind.MIXED
+    is_group = label.endswith(folded("list-links", "group")) if has_cjk(label) else _pattern("group").search(label)
+    return LinkKind.UNIT if is_group else LinkKind.UNKNOWN
 
 
 def names_everyone(text: str) -> bool:
@@ -63,35 +61,21 @@ def heads_other_matter(text: str) -> bool:
     return len(text) <= LONGEST_LABEL and bool(_pattern("elsewhere").search(_words(text)))
 
 
-def is_unspaced(text: str) -> bool:
-    """Whether it has Chinese, Japanese or Korean in it."""
-    return bool(_UNSPACED_LETTER.search(text))
-
-
-@cache
-def entries(file: str, kind: str) -> tuple[str, ...]:
-    """The words of one kind, in a form that `str.endswith` takes."""
-    return tuple(sorted(map(fold, word_table(file)[kind]), key=lambda word: (-len(word), word)))
-
-
 def _words(text: str) -> str:
     return _PADDING.sub("", _BREAKS.sub(" ", fold(_COUNT.sub("", text))).strip())
 
 
-def _pure_label(label: str) -> Label:
+def _pure_label(label: str) -> LinkKind:
     """For a label that has no word but ours."""
     if _pattern("section").fullmatch(label):
-        return Label.SECTION
+        return LinkKind.SECTION
     if _pattern("people").search(label) or label.startswith(("按", "by ")):
-        return Label.LIST
-    return Label.SECTION if _pattern("section").search(label) else Label.OTHER
+        return LinkKind.LIST
+    return LinkKind.SECTION if _pattern("section").search(label) else LinkKind.OTHER
 
 
 @cache
 def _pattern(*kinds: str) -> re.Pattern[str]:
-    found = sorted(
-        {word for kind in kinds for word in entries("list-links", kind)}, key=lambda word: (-len(word), word)
-    )
-    unspaced = "|".join(word for word in found if is_unspaced(word))
-    spaced = "|".join(word for word in found if not is_unspaced(word))
+    unspaced = "|".join(filter(has_cjk, folded("list-links", *kinds)))
+    spaced = "|".join(word for word in folded("list-links", *kinds) if not has_cjk(word))
     return re.compile(rf"{unspaced}|\b(?:{spaced})s?\b")

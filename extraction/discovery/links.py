@@ -6,9 +6,10 @@ from dataclasses import dataclass
 from itertools import islice
 
 from extraction import limits
-from extraction.discovery.link_kinds import LONGEST_LABEL, Label, heads_other_matter, label_of
-from extraction.discovery.scope import Place, place_of
-from extraction.document.outline import Element, Outline
+from extraction.discovery.link_kinds import LONGEST_LABEL, LinkKind, heads_other_matter, link_kind
+from extraction.document.elements import Element, text_of
+from extraction.document.outline import Outline
+from extraction.document.url_keys import Place, place_of
 from extraction.document.urls import web_url, without_fragment
 from extraction.fields.text import plain
 
@@ -22,7 +23,7 @@ class Link:
     url: str
     place: Place
     text: str
-    label: Label
+    kind: LinkKind
     element: Element
 
 
@@ -64,8 +65,8 @@ class Links:
         if url in left_out or (url := without_fragment(url)) in left_out:
             self._with_profiles.update(_around(element))
             return
-        text = short_text(element) or _described(element)
-        link = Link(url, place_of(url), text, label_of(text), element)
+        text = text_of(element, LONGEST_LABEL, " ") or _described(element)
+        link = Link(url, place_of(url), text, link_kind(text), element)
         self.all.append(link)
         for around in _around(element):
             self._below.setdefault(around, []).append(link)
@@ -74,11 +75,6 @@ class Links:
 def is_flat(menu: Element) -> bool:
     """Whether its first link is a neighbour of the rest, and no heading."""
     return menu.tag in ("ul", "ol", "tr", "nav", "body", "html")
-
-
-def short_text(element: Element) -> str:
-    """The start of its text: enough to tell a label from something longer."""
-    return plain(" ".join(map(str, islice(element.itertext(), LONGEST_LABEL))))
 
 
 def first_text(element: Element) -> str:

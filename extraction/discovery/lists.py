@@ -5,10 +5,9 @@ from collections import Counter
 from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
-from extraction.discovery.link_kinds import Label, is_unspaced, label_of, names_everyone
+from extraction.discovery.link_kinds import LinkKind, link_kind, names_everyone
 from extraction.discovery.links import Link, Links, first_text, is_flat
 from extraction.discovery.scope import (
-    Place,
     department_root,
     is_about_people,
     is_narrowed_to,
@@ -16,13 +15,13 @@ from extraction.discovery.scope import (
     is_shared_host,
     language_of,
     names_unit,
-    page_of,
-    place_of,
     same_site,
 )
-from extraction.document.outline import Element, Outline
+from extraction.document.elements import Element
+from extraction.document.outline import Outline
+from extraction.document.url_keys import Place, page_of, place_of
 from extraction.document.urls import web_url, without_fragment
-from extraction.fields.text import plain
+from extraction.fields.text import has_cjk, plain
 
 _FEW_PEOPLE = 5  # a home page shows a dean and some names in the news
 _FEWEST_INITIALS = 4  # fewer single letters are text sizes or icons
@@ -31,7 +30,7 @@ _SUBJECT_LENGTH = range(4, 13)  # characters of a field such as 有机化学; na
 _SUB_SITE_SHARE = 0.5  # of a page's links that stay in one folder, where that folder is a site of its own
 _TITLE_PARTS = re.compile(r"[|｜_:：>»·–—-]")
 _ARTICLE = re.compile(r"/(?:19|20)\d\d[/-]?[01]\d|/\d+/\d+\.\w+$|(?:news|article|content)_?id=", re.IGNORECASE)
-_PEOPLE_LABELS = (Label.SECTION, Label.LIST)
+_PEOPLE_KINDS = (LinkKind.SECTION, LinkKind.LIST)
 
 
 class ListLink(NamedTuple):
@@ -42,7 +41,7 @@ class ListLink(NamedTuple):
 
 
 def find_lists(outline: Outline, start: str, people: int, profile_links: Collection[str]) -> list[ListLink]:
-    """`people` were found on this page, and `profile_links` are theirs."""
+    """Return the links to further lists. `people` were found on this page, and `profile_links` are theirs."""
     links = Links(outline, set(profile_links))
     here, this_page = place_of(outline.url), page_of(outline.url)
     language = _commonest_language(links, here)
@@ -56,9 +55,9 @@ def find_lists(outline: Outline, start: str, people: int, profile_links: Collect
     found: dict[tuple[Place, str], ListLink] = {}
     # One page often has two links, such as 师资队伍 and its first tab, and the narrower label is the true one.
     for link in sorted(
-        _in_department(wanted, outline, start, links, people), key=lambda link: link.label is Label.SECTION
+        _in_department(wanted, outline, start, links, people), key=lambda link: link.kind is LinkKind.SECTION
     ):
-        says_nothing = link.label in (Label.INITIAL, Label.ALL, Label.MORE)
+        says_nothing = link.kind in (LinkKind.INITIAL, LinkKind.ALL, LinkKind.MORE)
         found.setdefault(page_of(link.url), ListLink(link.url, "" if says_nothing else link.text))
     frames = [url for url in _frames(outline) if people < _FEW_PEOPLE or place_of(url).host == here.host]
     return [
@@ -70,26 +69,26 @@ def find_lists(outline: Outline, start: str, people: int, profile_links: Collect
 def _candidates(outline: Outline, links: Links, people: int) -> Iterator[Link]:
     here = place_of(outline.url)
     # From the list itself, the way up to "People" leads only to the lists beside it, which its own menu shows.
-    plain_labels = (Label.LIST,) if people and _is_whole_list(outline.title) else _PEOPLE_LABELS
-    named = [link for link in links.all if link.label in plain_labels and not links.is_under_other_matter(link)]
+    plain_labels = (LinkKind.LIST,) if people and _is_whole_list(outline.title) else _PEOPLE_KINDS
+    named = [link for link in links.all if link.kind in plain_labels and not links.is_under_other_matter(link)]
     if people >= _FEW_PEOPLE:  # further down, "Members" are those of one professor's laboratory
-        named = [link for link in named if link.label is Label.LIST or len(link.place.folders) <= len(here.folders)]
+        named = [link for link in named if link.kind is LinkKind.LIST or len(link.place.folders) <= len(here.folders)]
     yield from named
     if not named and not people:
-        yield from (link for link in links.all if link.label is Label.MIXED and _is_body(link))
+        yield from (link for link in links.all if link.kind is LinkKind.MIXED and _is_body(link))
     yield from _under_people_headings(outline, links, people)
     if people or _titled_list(outline.title):
         yield from _initials(links, here)
-        yield from _tabs(links, here)
+        yield from _sibling_lists(links, here)
 
 
 def _titled_list(title: str) -> str:
     """The part of a page's title that says whom it lists, if any does."""
-    return next((part.strip() for part in _TITLE_PARTS.split(title) if label_of(part) in _PEOPLE_LABELS), "")
+    return next((part.strip() for part in _TITLE_PARTS.split(title) if link_kind(part) in _PEOPLE_KINDS), "")
 
 
 def _is_whole_list(title: str) -> bool:
-    return label_of(listed := _titled_list(title)) is Label.SECTION or names_everyone(listed)
+    return link_kind(listed := _titled_list(title)) is LinkKind.SECTION or names_everyone(listed)
 
 
 def _under_people_headings(outline: Outline, links: Links, people: int) -> Iterator[Link]:
@@ -97,7 +96,7 @@ def _under_people_headings(outline: Outline, links: Links, people: int) -> Itera
     for box, entries in _people_boxes(outline, links).items():
         is_menu = len(entries) <= _LONGEST_MENU and not links.has_profiles(box)
         yield from (link for link in entries if _is_part(link, is_menu))
-        more = [link for link in entries if link.label in (Label.MORE, Label.ALL)]
+        more = [link for link in entries if link.kind in (LinkKind.MORE, LinkKind.ALL)]
         if len(more) == 1 and people < _FEW_PEOPLE and not _ARTICLE.search(more[0].url):
             yield more[0]
 
@@ -106,7 +105,7 @@ def _people_boxes(outline: Outline, links: Links) -> dict[Element, list[Link]]:
     boxes = {}
     for piece in (piece for line in outline.lines for piece in line.pieces):
         text = plain(piece.text)
-        group = links.group_of(piece.element) if label_of(text) in _PEOPLE_LABELS else None
+        group = links.group_of(piece.element) if link_kind(text) in _PEOPLE_KINDS else None
         if group is None or first_text(group[0]) != text:
             continue
         box, entries = group
@@ -116,9 +115,9 @@ def _people_boxes(outline: Outline, links: Links) -> dict[Element, list[Link]]:
     return boxes
 
 
-def _tabs(links: Links, here: Place) -> Iterator[Link]:
+def _sibling_lists(links: Links, here: Place) -> Iterator[Link]:
     """The links beside the one to this page, where that one is a tab; and the parts of this page's own address."""
-    groups = (links.group_of(link.element) for link in links.all if link.place == here and _is_tab(link))
+    groups = (links.group_of(link.element) for link in links.all if link.place == here and _has_sibling_lists(link))
     for beside in dict(filter(None, groups)).values():
         if len(beside) <= _LONGEST_MENU:
             yield from (link for link in beside if _is_part(link, is_menu=False))
@@ -126,27 +125,27 @@ def _tabs(links: Links, here: Place) -> Iterator[Link]:
         yield from (link for link in links.all if here.holds(link.place) and _is_part(link, is_menu=False))
 
 
-def _is_tab(link: Link) -> bool:
+def _has_sibling_lists(link: Link) -> bool:
     """Beside "Faculty" stands the rest of the site's top menu, "Research Groups" included."""
-    return link.label is Label.UNIT or (link.label is Label.LIST and is_unspaced(link.text))
+    return link.kind is LinkKind.UNIT or (link.kind is LinkKind.LIST and has_cjk(link.text))
 
 
 def _initials(links: Links, here: Place) -> Iterator[Link]:
     """Each letter of an index; or only "All", where the index has it."""
-    groups = (links.group_of(link.element) for link in links.all if link.label is Label.INITIAL)
+    groups = (links.group_of(link.element) for link in links.all if link.kind is LinkKind.INITIAL)
     for beside in dict(filter(None, groups)).values():
-        letters = [link for link in beside if link.label is Label.INITIAL and link.place != here]
+        letters = [link for link in beside if link.kind is LinkKind.INITIAL and link.place != here]
         if len(letters) >= _FEWEST_INITIALS:
-            yield from [link for link in beside if link.label is Label.ALL] or letters
+            yield from [link for link in beside if link.kind is LinkKind.ALL] or letters
 
 
 def _is_part(link: Link, is_menu: bool) -> bool:
     """Whether a link among lists of people is another of them."""
     if _ARTICLE.search(link.url):
         return False
-    if link.label is Label.UNKNOWN:
-        return is_menu and is_unspaced(link.text) and len(link.text.replace(" ", "")) in _SUBJECT_LENGTH
-    return link.label is Label.UNIT or (link.label is Label.MIXED and is_menu and _is_body(link))
+    if link.kind is LinkKind.UNKNOWN:
+        return is_menu and has_cjk(link.text) and len(link.text.replace(" ", "")) in _SUBJECT_LENGTH
+    return link.kind is LinkKind.UNIT or (link.kind is LinkKind.MIXED and is_menu and _is_body(link))
 
 
 def _is_body(link: Link) -> bool:
@@ -169,7 +168,7 @@ def _in_department(wanted: list[Link], outline: Outline, start: str, links: Link
     if inside or people >= _FEW_PEOPLE or place_of(start) != here:
         return inside
     # The department keeps its list in the university's directory.
-    return [link for link in wanted if link.label in _PEOPLE_LABELS and is_narrowed_to(link.url, start)]
+    return [link for link in wanted if link.kind in _PEOPLE_KINDS and is_narrowed_to(link.url, start)]
 
 
 def _own_folder(wanted: list[Link], start: str) -> Place | None:

@@ -3,12 +3,11 @@
 import re
 from functools import cache
 
-from extraction.document.layout import is_only_child
-from extraction.document.outline import Line
-from extraction.fields.name_shapes import IDEOGRAPH
+from extraction.document.elements import is_only_child
+from extraction.document.lines import Line
 from extraction.fields.roles import role_in, says_only_staff
-from extraction.fields.text import fold
-from extraction.fields.wordlists import word_set
+from extraction.fields.text import CJK_CHARACTER, fold, starts_cjk
+from extraction.fields.wordlists import words
 
 _LONGEST = 80
 _LONGEST_IN_IDEOGRAPHS = 36
@@ -27,20 +26,20 @@ _HERE = re.compile(r"(?i)位置|you are here|^(?:网站)?首 ?页|^home\b")
 _SENTENCE = re.compile(r"[。！？@]|\d{3}|[:：].")
 
 
-def bare(text: str) -> str:
+def caption_text(text: str) -> str:
     """A caption without its padding and remarks: `教 授（按拼音排序）：` is `教授`."""
     text = _REMARK.sub("", text).strip(" >»›|-—·•▪■●◆★【】[]")
-    return text.replace(" ", "") if IDEOGRAPH.match(text) and not re.search("[A-Za-z]", text) else text
+    return text.replace(" ", "") if starts_cjk(text) and not re.search("[A-Za-z]", text) else text
 
 
 def is_unit(text: str) -> bool:
-    return len(text) <= _LONGEST and bool(_UNIT.search(bare(text)))
+    return len(text) <= _LONGEST and bool(_UNIT.search(caption_text(text)))
 
 
 def is_other_topic(text: str) -> bool:
     """Whether it announces news, talks, courses or papers, where people are only mentioned."""
-    text = bare(text)
-    brief = len(text) <= 8 if IDEOGRAPH.match(text) else len(text.split()) <= 3
+    text = caption_text(text)
+    brief = len(text) <= 8 if starts_cjk(text) else len(text.split()) <= 3
     return brief and bool(_other_topics().search(fold(text)))
 
 
@@ -53,16 +52,16 @@ def has_heading_tag(line: Line) -> bool:
 
 def is_caption(line: Line) -> bool:
     """Whether the line is set off like a heading, or says what headings say."""
-    if len(line.text) > _LONGEST or len(text := bare(line.text)) < 2:
+    if len(line.text) > _LONGEST or len(text := caption_text(line.text)) < 2:
         return False
-    in_ideographs = bool(IDEOGRAPH.match(text))
+    in_ideographs = starts_cjk(text)
     if in_ideographs and len(text) > _LONGEST_IN_IDEOGRAPHS:
         return False
     if has_heading_tag(line):
         return True
     if _SENTENCE.search(text):
         return False
-    brief = len(IDEOGRAPH.findall(text)) <= _LONGEST_PLAIN_IN_IDEOGRAPHS and len(text.split()) <= _MOST_PLAIN_WORDS
+    brief = len(CJK_CHARACTER.findall(text)) <= _LONGEST_PLAIN_IN_IDEOGRAPHS and len(text.split()) <= _MOST_PLAIN_WORDS
     return _is_emphasised(line) or (brief and (names_people(text) or is_unit(text) or is_other_topic(text)))
 
 
@@ -87,5 +86,5 @@ def _is_emphasised(line: Line) -> bool:
 
 @cache
 def _other_topics() -> re.Pattern[str]:
-    entries = (word if IDEOGRAPH.match(word) else rf"\b{word}\b" for word in sorted(word_set("other-topics")))
+    entries = (word if starts_cjk(word) else rf"\b{word}\b" for word in sorted(words("page", "other-topics")))
     return re.compile("|".join(entries))

@@ -36,6 +36,7 @@ _TOLERATED_DAMAGE = 0.03
 
 
 def decode(body: bytes, content_type: str = "") -> str:
+    """Return the page's text."""
     marked, bom = read_bom(body)
     if marked and bom:
         return body[len(bom) :].decode(marked, "replace")

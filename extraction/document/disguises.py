@@ -1,14 +1,12 @@
-"""Elements that stand for the text of an address."""
+"""Elements that stand for the text of an email."""
 
 import re
 from urllib.parse import unquote
 
-from lxml import etree
-
-Element = etree._Element
+from extraction.document.elements import Element
 
 _CLOUDFLARE_LINK = "/cdn-cgi/l/email-protection#"
-_ADDRESS = re.compile(r"[\w.+'-]{1,64}@[\w-]{1,63}(?:\.[\w-]{1,63}){1,6}", re.ASCII)
+_EMAIL = re.compile(r"[\w.+'-]{1,64}@[\w-]{1,63}(?:\.[\w-]{1,63}){1,6}", re.ASCII)
 # The local part stands alone or after a label: in "Ann Lee <icon> example.edu" the icon is no @.
 _LOCAL_PART_ENDS = re.compile(
     r"(?:^|[:：;,]|[^\x00-\x7f]|(?i:mail))\s?(?:[a-z][\w.-]{0,63}|\d{5,11}\w{0,20})\s?$", re.A
@@ -39,7 +37,7 @@ def link_target(anchor: Element) -> str | None:
         return _cloudflare(href.partition("#")[2])
     if href[:7].lower() == "mailto:":
         return unquote(href[7:].partition("?")[0])
-    return href if "@" in href and _ADDRESS.fullmatch(href) else None
+    return href if "@" in href and _EMAIL.fullmatch(href) else None
 
 
 def _cloudflare(cipher: str) -> str | None:
@@ -54,7 +52,7 @@ def _pictured(picture: Element) -> str | None:
     alt = picture.get("alt", "").strip()
     if alt.lower().strip("[]()") in ("@", "at"):
         return "@"
-    if found := _ADDRESS.search(alt[: 4 * _REACH]):
+    if found := _EMAIL.search(alt[: 4 * _REACH]):
         return f" {found[0]} "
     between = _DOMAIN_STARTS.match(_after(picture)) and _LOCAL_PART_ENDS.search(_before(picture))
     return "@" if between else None

@@ -7,13 +7,13 @@ from functools import cache, lru_cache
 from itertools import accumulate
 from typing import NamedTuple
 
-from extraction.document.outline import Line
-from extraction.fields.phrases import CJK, HAN, LETTER
-from extraction.fields.wordlists import words
+from extraction.document.lines import Line
+from extraction.fields.text import HAN, LETTER, squeeze, starts_cjk
+from extraction.fields.wordlists import folded, words
 
 
 class Label(StrEnum):
-    """Each has its words in `data/labels-VALUE.txt`."""
+    """What a label announces. Each has its words in `data/labels.txt`."""
 
     EMAIL = "email"
     TITLE = "title"
@@ -22,10 +22,21 @@ class Label(StrEnum):
     PAPERS = "papers"
     DEPARTMENT = "department"
     BIOGRAPHY = "biography"
+    NAME = "name"
+    GIVEN = "given"
+    SURNAME = "surname"
+    RELATION = "relation"
+    POST = "post"
     OTHER = "other"
+    SECTION = "section"
 
 
-class Entry(NamedTuple):
+NAME_LABELS = (Label.NAME, Label.GIVEN, Label.SURNAME)
+UNREAD_LABELS = (*NAME_LABELS, Label.RELATION, Label.POST, Label.OTHER, Label.SECTION)  # these only end a value
+_SECTION_LABELS = (Label.PAPERS, Label.BIOGRAPHY, Label.SECTION)
+
+
+class LabelledValue(NamedTuple):
     """A label and the rest of its line. `place` is the index of that line among those that were given."""
 
     label: Label
@@ -44,15 +55,11 @@ _CLOSES = re.compile(r" ?[】\]]? ?(?:[(（][^()（）]{0,40}[)）])? ?(?:[:：�
 _FREE_HEADING = re.compile(rf"{_OPENS.pattern}([{HAN}][{HAN}\d]{{3,17}}){_CLOSES.pattern}")
 _INNER_START = re.compile(r"[ ,，;；。|\d](?=[^\d ][^:：]{0,30}[:：])")
 _COLON = re.compile(" ?[:：] ?")
-_IS_CJK = re.compile(f"[{CJK}]").match
 _IS_LETTER = re.compile(f"[{LETTER}]").match
 _LONGEST_LABEL = 60
 _MOST_QUALIFIERS = 3
-_SECOND_WINS = {
-    (Label.OTHER, Label.RESEARCH),
-    (Label.OTHER, Label.PAPERS),
-    (Label.OTHER, Label.TITLE),
-}  # 学科及研究方向
+_SECOND_WINS = (Label.RESEARCH, Label.PAPERS, Label.TITLE)  # over an unread label, as in 学科及研究方向
+_REMARK = re.compile(r"[(（].*")
 
 
 class _Match(NamedTuple):
@@ -60,8 +67,8 @@ class _Match(NamedTuple):
     end: int
 
 
-def entries_in(lines: Sequence[Line]) -> list[Entry]:
-    return [Entry(label, value, place) for place, line in enumerate(lines) for label, value in _fields(line)]
+def labelled_values(lines: Sequence[Line]) -> list[LabelledValue]:
+    return [LabelledValue(label, value, place) for place, line in enumerate(lines) for label, value in _fields(line)]
 
 
 @lru_cache(maxsize=4096)  # a site's menus and labels come back on every page
@@ -70,6 +77,16 @@ def label_of(text: str) -> Label | None:
     found = _opening(text)
     closed = (found and _closed(text, found)) or _by_last_word(text)
     return closed.label if closed and closed.end == len(text) else None
+
+
+def field_label(text: str) -> Label | None:
+    """Return what a column's header, or the words before a colon in a record, announce.
+
+    >>> field_label("姓 名（拼音）"), field_label("Teaching")
+    (<Label.NAME: 'name'>, None)
+    """
+    label = _vocabulary()[0].get(squeeze(_REMARK.sub("", text))) if len(text) <= _LONGEST_LABEL else None
+    return None if label in _SECTION_LABELS else label
 
 
 def _fields(line: Line) -> Iterator[tuple[Label, str]]:
@@ -105,7 +122,7 @@ def _by_last_word(text: str) -> _Match | None:
         is_research = label in (Label.RESEARCH, Label.RESEARCH_BROAD) and ending.endswith(("方向", "领域", "兴趣"))
         if label and (is_research or label is Label.PAPERS):
             return _Match(label, heading.end())
-    return _Match(Label.OTHER, heading.end()) if heading[1].endswith(words("label-heads")) else None
+    return _Match(Label.SECTION, heading.end()) if heading[1].endswith(folded("labels", "heads")) else None
 
 
 def _opening(text: str) -> _Match | None:
@@ -119,8 +136,9 @@ def _closed(text: str, found: _Match) -> _Match | None:
     second = _label_at(text, joins.end()) if joins else None
     readings = [found]
     if second:
-        readings.append(second if (found.label, second.label) in _SECOND_WINS else found._replace(end=second.end))
-    if tail and (found.label is not Label.OTHER or found.end > 2):  # 课程与教学论 is a subject
+        wins = found.label in UNREAD_LABELS and second.label in _SECOND_WINS
+        readings.append(second if wins else found._replace(end=second.end))
+    if tail and (found.label not in UNREAD_LABELS or found.end > 2):  # 课程与教学论 is a subject
         readings.append(found._replace(end=tail.end()))
     for reading in readings:
         # "职称 教授" and "Interests Education" are a label and its value; a translation is of the same kind.
@@ -133,7 +151,7 @@ def _closed(text: str, found: _Match) -> _Match | None:
 def _stands_apart(line: Line, end: int) -> bool:
     """With no colon, a label has an element of its own, or a space after it in a script that needs none."""
     label, following = line.text[:end], line.text[end : end + _LONGEST_LABEL]
-    if following.startswith(("】", "]")) or (_IS_CJK(label[-1]) and following.startswith(" ")):
+    if following.startswith(("】", "]")) or (starts_cjk(label[-1]) and following.startswith(" ")):
         return True
     if following.startswith(("为", "是", "包括", "主要", "的", "，", "、")) or re.match(" ?[a-z]+ ", following):
         return False
@@ -169,7 +187,12 @@ def _longest(text: str, start: int) -> tuple[_Match | None, int]:
 
 @cache
 def _vocabulary() -> tuple[dict[str, Label], frozenset[str], frozenset[str]]:
-    kinds = {word.replace(" ", ""): label for label in reversed(Label) for word in words(f"labels-{label}")}
-    qualifiers = frozenset(words("label-qualifiers"))
+    kinds = {
+        key: label
+        for label in reversed(Label)
+        for word in words("labels", label)
+        for key in (word.replace(" ", ""), squeeze(word))
+    }
+    qualifiers = words("labels", "qualifiers")
     beginnings = frozenset(word[:end] for word in [*kinds, *qualifiers] for end in range(1, len(word) + 1))
     return kinds, qualifiers, beginnings

@@ -1,27 +1,40 @@
 """Where the lines of an outline stand in its tree."""
 
-import re
+from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import accumulate, islice
+from itertools import accumulate
 
-from extraction.document.outline import Element, Line, Outline, Piece
+from extraction.document.elements import Element
+from extraction.document.lines import Line, Piece
 from extraction.document.urls import link_url, without_fragment
 
-_MOST_WRAPPERS = 4
-_VARYING_CLASS = re.compile(r"\d+|\b(?:odd|even|first|last|active|on|current|clearfix)\b|\s")
 
-
+@dataclass(eq=False)
 class Layout:
-    """The lines that each element holds, found in time linear in the page."""
+    """A page's tree and lines. `base` is what relative links resolve against."""
 
-    def __init__(self, outline: Outline) -> None:
-        self.lines = outline.lines
-        self._first = _nearest(outline.lines)
-        self._last = _nearest(outline.lines[::-1])
-        self._places: dict[Element, int] = {}
+    url: str
+    base: str
+    root: Element
+    lines: list[Line]
+    _places: dict[Element, int] = field(default_factory=dict, init=False)
 
     def span(self, element: Element) -> range:
-        return range(self._first[element], self._last[element] + 1) if element in self._first else range(0)
+        """Return the numbers of the lines that the element holds."""
+        first, last = self._ends
+        return range(first[element], last[element] + 1) if element in first else range(0)
+
+    @cached_property
+    def _ends(self) -> tuple[dict[Element, int], dict[Element, int]]:
+        return _nearest(self.lines), _nearest(self.lines[::-1])
+
+    def is_here(self, url: str) -> bool:
+        return without_fragment(url) in (without_fragment(self.url), self.base)
+
+    def leads_away(self, piece: Piece) -> bool:
+        """Return whether the piece is a link to another page."""
+        url = link_url(piece.element if piece.anchor is None else piece.anchor, self.base)
+        return url is not None and not self.is_here(url)
 
     def linked_lines(self, span: range) -> int:
         """How many of these lines are mostly links."""
@@ -46,34 +59,9 @@ class Layout:
         return element
 
 
-def style_of(element: Element | None) -> str:
-    """An element's tag and classes, without those that differ from one item of a list to the next."""
-    return "" if element is None else f"{element.tag}.{_VARYING_CLASS.sub('', element.get('class', ''))}"
-
-
-def is_only_child(element: Element) -> bool:
-    """Without `len(parent)`, which walks all the children."""
-    return element.getprevious() is None and element.getnext() is None
-
-
-def with_wrappers(element: Element) -> Element:
-    """The outermost element that holds nothing but this one, such as the item of a link in a strip of links."""
-    for parent in islice(element.iterancestors(), _MOST_WRAPPERS):
-        if not is_only_child(element) or f"{parent.text or ''}{element.tail or ''}".strip(" \n\t\r[]"):
-            break
-        element = parent
-    return element
-
-
 def linked_share(line: Line) -> float:
     linked = sum(len(piece.text.strip()) for piece in line.pieces if piece.anchor is not None)
     return linked / sum(len(piece.text.strip()) for piece in line.pieces) if linked else 0
-
-
-def leads_away(piece: Piece, outline: Outline) -> bool:
-    """Whether the piece is a link to another page."""
-    url = link_url(piece.element if piece.anchor is None else piece.anchor, outline.base)
-    return url is not None and without_fragment(url) not in (without_fragment(outline.url), outline.base)
 
 
 def _nearest(lines: list[Line]) -> dict[Element, int]:

@@ -3,10 +3,12 @@
 import re
 from functools import cache
 
+from extraction.document.elements import Element
+from extraction.document.footer import FOOT_LINES, is_small_print
 from extraction.document.layout import Layout
-from extraction.document.outline import Element, Line, Outline
+from extraction.document.lines import Line
 from extraction.fields.text import fold
-from extraction.fields.wordlists import word_set
+from extraction.fields.wordlists import words
 
 _LONGEST_ENTRY = 24
 _FEWEST_ENTRIES = 3
@@ -14,12 +16,6 @@ _ENTRY_SHARE = 0.3  # of a menu's entries are the usual ones; the rest are the s
 _LINK_SHARE = 0.7  # an unclosed <nav> or <header> holds the whole page, which is not mostly links
 _SMALL_BLOCK = 12  # lines
 _LANDMARKS = ("navigation", "banner", "contentinfo")
-_SMALL_PRINT = re.compile(r"(?i)©|copyright|all rights reserved|版权所有|版權所有|ICP备|公网安备")
-
-
-def menu_lines(outline: Outline) -> frozenset[int]:
-    layout = Layout(outline)
-    return navigation_lines(layout) | border_lines(outline, layout)
 
 
 def navigation_lines(layout: Layout) -> frozenset[int]:
@@ -37,23 +33,20 @@ def navigation_lines(layout: Layout) -> frozenset[int]:
     return frozenset(numbers)
 
 
-def border_lines(outline: Outline, layout: Layout) -> frozenset[int]:
+def border_lines(layout: Layout) -> frozenset[int]:
     """What the page itself calls navigation, header or footer, and the small print. People are sometimes put there."""
     numbers: set[int] = set()
-    for element in outline.root.iter("nav", "header", "footer", "div", "ul"):
+    for element in layout.root.iter("nav", "header", "footer", "div", "ul"):
         declared = element.tag in ("nav", "header", "footer") or element.get("role") in _LANDMARKS
         span = layout.span(element) if declared else range(0)
         if span and span[0] not in numbers and _is_border(element, span, layout):
             numbers.update(span)
-    for line in layout.lines[-_SMALL_BLOCK:]:
-        if _SMALL_PRINT.search(line.text):
-            numbers.add(line.number)
-    return frozenset(numbers)
+    return frozenset(numbers.union(line.number for line in layout.lines[-FOOT_LINES:] if is_small_print(line)))
 
 
 @cache
 def _usual_entries() -> re.Pattern[str]:
-    entries = (rf"^{word}\b" if word.isascii() else fold(word) for word in sorted(word_set("menu-words")))
+    entries = (rf"^{word}\b" if word.isascii() else fold(word) for word in sorted(words("page", "menu")))
     return re.compile("|".join(entries))
 
 

@@ -7,11 +7,11 @@ from itertools import islice
 import chompjs
 from lxml import etree
 
+from extraction.document.elements import Element
 from extraction.fields.name_shapes import Shape, shape_of
 from extraction.fields.names import clean_name, split_name
 from extraction.fields.text import plain, squeeze
 
-Element = etree._Element
 Row = dict[str, object]
 
 _HAS_ROWS = re.compile(r"""\[\s{0,200}\{|"Person\"""")

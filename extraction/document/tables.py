@@ -1,35 +1,14 @@
 """Table headers, and the labels that say what a field holds."""
 
-import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from enum import StrEnum
-from functools import cache
 
+from extraction.document.elements import Element
+from extraction.document.labels import NAME_LABELS, field_label
 from extraction.document.layout import Layout
-from extraction.document.outline import Element, Outline
-from extraction.fields.text import squeeze
-from extraction.fields.wordlists import word_table
 
-_LONGEST_LABEL = 40
 _MOST_HEADER_LINES = 40
 _WIDEST_SPAN = 50
-_BRACKETS = re.compile(r"[(（].*")
-
-
-class Holds(StrEnum):
-    """What a label announces. Each has its words in `data/field-labels.txt`."""
-
-    NAME = "name"
-    GIVEN = "given"
-    SURNAME = "surname"
-    TITLE = "title"
-    DEPARTMENT = "department"
-    RELATION = "relation"  # someone else: an advisor, an assistant
-    OTHER = "other"
-
-
-NAME_LABELS = (Holds.NAME, Holds.GIVEN, Holds.SURNAME)
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,7 +18,7 @@ class Header:
 
     @property
     def names_people(self) -> bool:
-        return any(label_holds(label) in NAME_LABELS for label in self.labels)
+        return any(field_label(label) in NAME_LABELS for label in self.labels)
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,14 +27,10 @@ class Column:
     label: str
 
 
-def label_holds(text: str) -> Holds | None:
-    return _labels().get(squeeze(_BRACKETS.sub("", text))) if len(text) <= _LONGEST_LABEL else None
-
-
-def columns_of(outline: Outline, layout: Layout) -> dict[int, Column]:
+def columns_of(layout: Layout) -> dict[int, Column]:
     """For each line of a table that has a header, its column. Where tables nest, the inner one counts."""
     columns: dict[int, Column] = {}
-    for table in reversed(list(outline.root.iter("table"))):
+    for table in reversed(list(layout.root.iter("table"))):
         header = None
         for row, cells in _placed_rows(table):
             if found := _header(row, cells, layout):
@@ -71,12 +46,6 @@ def columns_of(outline: Outline, layout: Layout) -> dict[int, Column]:
 def cell_span(cell: Element, attribute: str) -> int:
     value = cell.get(attribute, "").strip()
     return max(int(value), 1) if value.isdecimal() and len(value) < 6 else 1
-
-
-@cache
-def _labels() -> dict[str, Holds]:
-    table = word_table("field-labels")
-    return {label: holds for holds in reversed(Holds) for label in table[holds]}
 
 
 def _placed_rows(table: Element) -> Iterator[tuple[Element, dict[int, Element]]]:
@@ -100,7 +69,7 @@ def _header(row: Element, cells: dict[int, Element], layout: Layout) -> Header |
         return None
     texts = {index: " ".join(layout.lines[n].text for n in layout.span(cell)) for index, cell in cells.items()}
     filled = [text for text in texts.values() if text]
-    known = sum(label_holds(text) is not None for text in filled)
+    known = sum(field_label(text) is not None for text in filled)
     declared = all(cell.tag == "th" for cell in cells.values())
     # In `姓名 | 王湛 | 职称 | 教授` only half the cells are labels.
     if len(filled) < 2 or not (declared or 2 * known > len(filled)):

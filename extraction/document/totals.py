@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 
-from extraction.document.outline import Line
+from extraction.document.lines import Line
 
 _LONGEST_COUNTER = 120  # a longer line is prose, and counts the whole school
 _NUMBER = r"(\d{1,3}(?:,\d{3})|\d{1,5})"
@@ -21,7 +21,7 @@ _PAGES = re.compile(r"[页頁]|\d/\d|^共有? ?\d{1,5} ?[人位名]\w{0,2}$")
 
 
 def stated_total(lines: Iterable[Line]) -> int | None:
-    """None where the page states no total, or several."""
+    """Return the total, or None where the page states none, or several."""
     totals = set()
     for line in lines:
         if len(line.text) <= _LONGEST_COUNTER:

@@ -1,9 +1,9 @@
-"""Web addresses."""
+"""Where links lead."""
 
 import re
 from urllib.parse import urldefrag, urljoin, urlsplit
 
-from lxml import etree
+from extraction.document.elements import Element
 
 _LONGEST_SCRIPT = 1000
 # A whole address in quotes, and not the first part of one that the script goes on to build.
@@ -28,7 +28,7 @@ def without_fragment(url: str) -> str:
     return urldefrag(url).url
 
 
-def link_url(element: etree._Element, base: str) -> str | None:
+def link_url(element: Element, base: str) -> str | None:
     """Where a click on the element leads, by its `href` or by an address that its script spells out."""
     href = element.get("href", "").strip()
     if href and not href.lower().startswith("javascript:") and href != "#":

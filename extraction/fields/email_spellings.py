@@ -1,4 +1,4 @@
-"""The ways in which pages spell an address."""
+"""The ways in which pages spell an email."""
 
 import html
 import re
@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from extraction.document.domains import is_public_suffix
+from extraction.fields.text import HAN
 from extraction.fields.wordlists import words
 
 _OPEN, _CLOSE = r"[\[({<（【〔「]", r"[\])}>）】〕」]"
@@ -22,7 +23,7 @@ _DOT = re.compile(
     rf"{_SPELLED_DOT}|(?<=[a-z])[点。](?=[a-z])| \. |\. (?=(?:edu|com|org|net|ac|cn)\b)| \.(?=[a-z])|[,，](?=cn\b)"
 )
 _HAS_DOMAIN = re.compile(
-    r"\.(?:\S| (?:edu|com|org|net|ac|cn|[a-z]{2})\b| ?[\])}])|dot|Dot|DOT|[点。][^\u3400-\u9fff]|punt|punkt|po[in]+t"
+    rf"\.(?:\S| (?:edu|com|org|net|ac|cn|[a-z]{{2}})\b| ?[\])}}])|dot|Dot|DOT|[点。][^{HAN}]|punt|punkt|po[in]+t"
 ).search
 _IS_SPELLED = re.compile(_SPELLED_DOT).search
 _WORD = r"[A-Za-z0-9][A-Za-z0-9_+'-]{0,63}"
@@ -59,7 +60,7 @@ def spellings_in(text: str) -> Iterator[Spelling]:
             yield found
 
 
-def plain_address(text: str) -> str | None:
+def plain_email(text: str) -> str | None:
     """The first address in a link's target or a model's answer."""
     return next((found.email for found in spellings_in(html.unescape(text))), None)
 
@@ -69,7 +70,7 @@ def _around(at: re.Match[str], earliest: int) -> Spelling | None:
     right = _DOMAIN.match(text, at.end())
     domain = right and _mail_domain(right[1])
     left = domain and _LOCAL.search(text, max(earliest, at.start() - _REACH), at.start())
-    if not (right and domain and left) or not _is_address(at, left, right, domain):
+    if not (right and domain and left) or not _is_email(at, left, right, domain):
         return None
     local = _GLUED_LABEL.sub("", _DECOY.sub("", _DOT.sub(".", left[1]))).strip(".").lower()
     return Spelling(f"{local}@{domain}", left.start(), right.end()) if local else None
@@ -95,7 +96,7 @@ def _mail_domain(spelled: str) -> str | None:
     return domain
 
 
-def _is_address(at: re.Match[str], left: re.Match[str], right: re.Match[str], domain: str) -> bool:
+def _is_email(at: re.Match[str], left: re.Match[str], right: re.Match[str], domain: str) -> bool:
     """Only an @ speaks for itself: "at" and # also stand in sentences and web addresses."""
     text = at.string
     before, after = text[max(0, left.start() - _REACH) : left.start()], text[right.end() : right.end() + 12]
@@ -105,7 +106,7 @@ def _is_address(at: re.Match[str], left: re.Match[str], right: re.Match[str], do
         loose = at[0] == "@" and text[at.start() - 1] == " " and text[at.end()] != " "  # "then add @example.edu"
         is_handle = loose and (_AFTER_A_WORD(before) or len(domain.rpartition(".")[2]) > len("edu"))
         return not (before.endswith("@") or _BROKEN_LOCAL(before) or is_handle)
-    if after.startswith(("/", "@")) or left[1].lower() in words("words-before-at") or _runs_into_at(after):
+    if after.startswith(("/", "@")) or left[1].lower() in words("emails", "before-at") or _runs_into_at(after):
         return False
     introduced = bool(_INVITES.search(before))
     if at["sign"]:

@@ -1,19 +1,19 @@
-"""The addresses that lines show, and which of them are one person's own."""
+"""The emails that lines show, and which of them are one person's own."""
 
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cache
 from itertools import islice, zip_longest
 from urllib.parse import urlsplit
 
 from extraction.document.disguises import link_target
-from extraction.document.outline import Element, Line
-from extraction.fields.email_spellings import plain_address, spellings_in
+from extraction.document.elements import Element, text_of
+from extraction.document.lines import Line
+from extraction.fields.email_spellings import plain_email, spellings_in
 from extraction.fields.likeness import Likeness, likeness
-from extraction.fields.phrases import any_of
 from extraction.fields.privacy import redact
-from extraction.fields.wordlists import words
+from extraction.fields.wordlists import pattern, words
+from extraction.messages import message
 from extraction.records import Empty, Field, Hold, HoldKind
 
 _LEAD = 60  # characters before an address that may say whose it is
@@ -21,17 +21,18 @@ _SMALL_BLOCK = 5  # child elements
 _SHORT_LINE = 40  # a longer line is a sentence, and no label for the line below
 _LOCAL_ALONE = re.compile(r"[a-z][a-z0-9._-]{1,40}(?: ?(?:@|#|[\[(]at[\])]))?(?: ?[(（].{1,60})?", re.ASCII)
 _CIPHER = re.compile(r"[A-Za-z0-9+/=]{32}|\[email.protected\]|(?i:protected from spambots|javascript enabled)")
-_WRITES_ADDRESS = re.compile(r"(?i)mailto|document\.write|fromCharCode|&#64;|decrypt|unescape|atob|['\"]@['\"]")
+_WRITES_EMAIL = re.compile(r"(?i)mailto|document\.write|fromCharCode|&#64;|decrypt|unescape|atob|['\"]@['\"]")
 _GLUED_BEFORE = re.compile(r"(?:[A-Z][a-z]{2,20}|(?<![A-Za-z\d])[\d-]{3,20}|(?i:mail))$")
 _FROM_THE_DOT = re.compile(r"(?:\.[a-z]{2,20}){1,3}(?![a-z@])")
 _AFTER_THE_DOT = re.compile(r"(?:[a-z]{2,3}\.)?[a-z]{2,3}$")
 _LINK_WORDS = ("contact", "write", "send", "message", "link", "click")
+_NOT_A_POST = "(?![长長])"  # 秘书长 is no secretary
 _ACCOUNT = re.compile(r"[a-z]{1,4}\d+")
 _OFFICE_INSIDE = re.compile(r"office|admin|master|secretar|sekretar|admission|enquir|helpdesk|xueyuan|bgs$")
 
 
 @dataclass(frozen=True, slots=True)
-class Address:
+class FoundEmail:
     """`lead` is the text that introduces it, and `target` where its link goes, if that is another address."""
 
     email: str
@@ -43,7 +44,7 @@ class Address:
 
 
 @dataclass(frozen=True, slots=True)
-class OwnAddresses:
+class OwnEmails:
     """`emails` come best first. With none, `empty` is the reason, if there is more to say than "not stated"."""
 
     emails: tuple[str, ...] = ()
@@ -52,19 +53,19 @@ class OwnAddresses:
     empty: Empty | None = None
 
 
-def addresses_in(lines: Sequence[Line]) -> list[Address]:
-    """In page order. A link whose text is an address counts as that text, wherever it leads."""
-    found: list[Address] = []
+def emails_in(lines: Sequence[Line]) -> list[FoundEmail]:
+    """Return the emails in page order. A link whose text is an email counts as that text, wherever it leads."""
+    found: list[FoundEmail] = []
     above = ""
     for line, below in zip_longest(lines, lines[1:]):
         rest = _rest_below(line.text, below.text) if below else ""
-        here = list(_on_line(line, above, rest)) if rest or _may_have_address(line) else []
+        here = list(_on_line(line, above, rest)) if rest or _may_have_email(line) else []
         found += here
         above = line.text if not here and _is_caption(line.text) else ""
     return found
 
 
-def without_addresses(text: str) -> str:
+def without_emails(text: str) -> str:
     kept, done = [], 0
     for spelling in spellings_in(text):
         kept.append(text[done : spelling.start])
@@ -72,37 +73,39 @@ def without_addresses(text: str) -> str:
     return " ".join(" ".join([*kept, text[done:]]).split()) if kept else text
 
 
-def own_addresses(name: str, lines: Sequence[Line]) -> OwnAddresses:
+def own_emails(name: str, lines: Sequence[Line]) -> OwnEmails:
     """The addresses in one person's record, but for an office's or an assistant's."""
-    found = addresses_in(lines)
+    found = emails_in(lines)
     own = [address for address in found if not is_someone_elses(address, name)]
-    return ranked(name, own) if own else OwnAddresses(empty=why_none(lines, found))
+    return ranked(name, own) if own else OwnEmails(empty=why_none(lines, found))
 
 
-def ranked(name: str, own: Sequence[Address]) -> OwnAddresses:
+def ranked(name: str, own: Sequence[FoundEmail]) -> OwnEmails:
     """Those like the name first, then those that a reader sees. Beside those, one that only a link has is left over."""
     if len({address.email for address in own}) > 1:
         own = sorted(own, key=lambda address: (likeness(address.email, name) == Likeness.NONE, not address.shown))
         own = [own[0], *(a for a in own[1:] if a.shown or likeness(a.email, name))]
     best = own[0]
-    return OwnAddresses(tuple(dict.fromkeys(address.email for address in own)), best.quote, _doubts(best, name))
+    return OwnEmails(tuple(dict.fromkeys(address.email for address in own)), best.quote, _doubts(best, name))
 
 
-def is_someone_elses(address: Address, name: str, url: str = "") -> bool:
+def is_someone_elses(address: FoundEmail, name: str, url: str = "") -> bool:
     """Whether its label or its local part gives it to an office or an assistant. `url` is the page's."""
     if is_placeholder(address.email):
         return True
-    if _others().search(address.lead) and not _is_contact_person(name, address.lead):
+    if pattern("emails", "someone-else", then=_NOT_A_POST).search(address.lead) and not _is_contact_person(
+        name, address.lead
+    ):
         return likeness(address.email, name) < Likeness.CLEAR
     local = address.email.partition("@")[0]
-    if local in _office_words():
+    if local in words("emails", "office"):
         return local not in name.lower().replace(",", " ").split()
     return _is_office(address.email, url) and not likeness(address.email, name)
 
 
 def is_office_label(text: str) -> bool:
     """Whether the text is, or begins with, a label such as "Assistant:" or "Secretariat"."""
-    found = _others().match(text)
+    found = pattern("emails", "someone-else", then=_NOT_A_POST).match(text)
     return bool(found and (found[0].endswith((":", "：")) or text[found.end() :].lstrip()[:1] in ("", ":", "：")))
 
 
@@ -111,24 +114,28 @@ def _is_contact_person(name: str, lead: str) -> bool:
 
 
 def is_placeholder(email: str) -> bool:
-    return email.partition("@")[0] in words("mailboxes-placeholder")
+    return email.partition("@")[0] in words("emails", "placeholder")
 
 
 def has_label(text: str) -> bool:
     """Whether the text has a word for "email"."""
-    return bool(_label().search(text))
+    return bool(pattern("labels", "email", padded=True).search(text))
 
 
-def why_none(lines: Sequence[Line], found: Sequence[Address]) -> Empty | None:
+def why_none(lines: Sequence[Line], found: Sequence[FoundEmail]) -> Empty | None:
     """Why these lines give no address of the person's. `found` are those that they do show."""
     for line, below in zip(lines, [*lines[1:], None], strict=False):
-        label = _label().search(line.text, 0, _SHORT_LINE)
+        label = pattern("labels", "email", padded=True).search(line.text, 0, _SHORT_LINE)
         value = line.text[label.end() :].strip(" :：") if label else line.text
         holder = below if label and not value and below else line
         value = value or holder.text
         if (label and _CIPHER.search(value[:_LEAD])) or (label and _has_script(line.element, holder.element)):
             return Empty.NEEDS_BROWSER
-        if _LOCAL_ALONE.fullmatch(value) and value not in words("words-before-at") and (label or _has_picture(line)):
+        if (
+            _LOCAL_ALONE.fullmatch(value)
+            and value not in words("emails", "before-at")
+            and (label or _has_picture(line))
+        ):
             return Empty.PARTIAL_ADDRESS
     if any(is_placeholder(address.email) for address in found):
         return Empty.PARTIAL_ADDRESS
@@ -139,7 +146,7 @@ def _is_caption(text: str) -> bool:
     return len(text) <= _SHORT_LINE and (text.endswith((":", "：")) or has_label(text))
 
 
-def _may_have_address(line: Line) -> bool:
+def _may_have_email(line: Line) -> bool:
     anchor = line.pieces[0].anchor
     return len(line.pieces) > 1 or bool(anchor is not None and link_target(anchor)) or any(spellings_in(line.text))
 
@@ -150,29 +157,29 @@ def _rest_below(text: str, below: str) -> str:
     return rest[0] if rest and "@" in text.rpartition(" ")[2] else ""
 
 
-def _on_line(line: Line, above: str, rest: str) -> Iterator[Address]:
+def _on_line(line: Line, above: str, rest: str) -> Iterator[FoundEmail]:
     text = _unglued(line) + rest
     links = _links(line)
-    targets = {plain_address(shown): target for target, shown in links}
+    targets = {plain_email(shown): target for target, shown in links}
     seen, done = set(), 0
     for email, start, end in spellings_in(text):
         before = text[max(done, start - _LEAD) : start]
         lead = f"{above} {before}" if not done and len(before) < _LEAD / 4 else before
         target = targets.get(email, email)
         shown = (email, "") not in links
-        yield Address(email, redact(before + text[start:end]).strip(), line, lead, shown, _other(target, email))
+        yield FoundEmail(email, redact(before + text[start:end]).strip(), line, lead, shown, _other(target, email))
         seen |= {email, target}
         done = end
     for target, label in links:
         if target not in seen and not _is_other_local_part(label, target):
             lead = f"{above} {text[: max(text.find(label), 0) + len(label)][-_LEAD:]}"
-            yield Address(target, f"{redact(label[:_LEAD])} <{target}>", line, lead, shown=False)
+            yield FoundEmail(target, f"{redact(label[:_LEAD])} <{target}>", line, lead, shown=False)
             seen.add(target)
 
 
 def _is_other_local_part(label: str, target: str) -> bool:
     """A link's text that is half an address counts for more than a target that may be left over."""
-    is_word = label in words("words-before-at") or has_label(label) or label in _LINK_WORDS
+    is_word = label in words("emails", "before-at") or has_label(label) or label in _LINK_WORDS
     return bool(_LOCAL_ALONE.fullmatch(label)) and not is_word and not target.startswith(label.rstrip("@# "))
 
 
@@ -184,9 +191,9 @@ def _links(line: Line) -> dict[tuple[str, str], None]:
     """The line's mail links in order, each as its address and its text."""
     anchors = dict.fromkeys(piece.anchor for piece in line.pieces if piece.anchor is not None)
     return {
-        (email, " ".join("".join(map(str, anchor.itertext())).split())): None
+        (email, text_of(anchor)): None
         for anchor in anchors
-        if (target := link_target(anchor)) and (email := plain_address(target))
+        if (target := link_target(anchor)) and (email := plain_email(target))
     }
 
 
@@ -207,11 +214,11 @@ def _unglued(line: Line) -> str:
     return "".join([*parts, text[done:]])
 
 
-def _doubts(address: Address, name: str) -> tuple[Hold, ...]:
+def _doubts(address: FoundEmail, name: str) -> tuple[Hold, ...]:
     """The visible address stands, unless it is the link's that looks like the name."""
     if not address.target or likeness(address.target, name) <= likeness(address.email, name):
         return ()
-    reason = f"the page shows {address.email}, but its link goes to {address.target}"
+    reason = message("doubt.mailto", shown=address.email, target=address.target)
     return (Hold(kind=HoldKind.CONFLICT, field=Field.EMAIL, reason=reason, quote=address.quote),)
 
 
@@ -221,7 +228,7 @@ def _is_office(email: str, url: str) -> bool:
     # A few letters and a number are how many universities name their people's accounts.
     parts = set() if _ACCOUNT.fullmatch(local) else set(re.findall("[a-z]+", local))
     site_words = {*domain.split(".")[:-1], *(urlsplit(url).hostname or "").split(".")[:-1]}
-    return bool(parts & _office_words() or _OFFICE_INSIDE.search(local) or local in site_words)
+    return bool(parts & words("emails", "office") or _OFFICE_INSIDE.search(local) or local in site_words)
 
 
 def _has_picture(line: Line) -> bool:
@@ -229,7 +236,7 @@ def _has_picture(line: Line) -> bool:
 
 
 def _has_script(*blocks: Element) -> bool:
-    return any(_WRITES_ADDRESS.search(script.text or "") for block in blocks for script in _scripts_in(block))
+    return any(_WRITES_EMAIL.search(script.text or "") for block in blocks for script in _scripts_in(block))
 
 
 def _scripts_in(block: Element) -> list[Element]:
@@ -239,18 +246,3 @@ def _scripts_in(block: Element) -> list[Element]:
         each for each in (block, beside) if each is not None and next(islice(each, _SMALL_BLOCK, None), None) is None
     ]
     return [script for each in small for script in each.iter("script")]
-
-
-@cache
-def _office_words() -> frozenset[str]:
-    return frozenset(words("mailboxes-office"))
-
-
-@cache
-def _others() -> re.Pattern[str]:
-    return re.compile(any_of(words("others-addresses")) + "(?![长長])", re.IGNORECASE)
-
-
-@cache
-def _label() -> re.Pattern[str]:
-    return re.compile(any_of(words("labels-email"), padded=True), re.IGNORECASE)

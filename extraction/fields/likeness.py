@@ -5,8 +5,7 @@ from enum import IntEnum
 from functools import lru_cache
 from itertools import islice, product
 
-from extraction.fields.phrases import HAN
-from extraction.fields.text import fold
+from extraction.fields.text import HAN, fold
 
 _HAN_RUN = re.compile(f"[{HAN}]{{2,}}")
 _LATIN_WORD = re.compile("[a-z]+")

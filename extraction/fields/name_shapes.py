@@ -4,11 +4,9 @@ import re
 from enum import IntEnum
 from functools import cache
 
-from extraction.fields.text import fold
-from extraction.fields.wordlists import word_set, word_table
+from extraction.fields.text import fold, starts_cjk
+from extraction.fields.wordlists import words
 
-IDEOGRAPHS = "\u3005\u3041-\u30fa\u30fc\u3400-\u9fff\uac00-\ud7af\ue000-\uf8ff\uf900-\ufaff\U00020000-\U000323af"
-IDEOGRAPH = re.compile(f"[{IDEOGRAPHS}]")
 _HANGUL = re.compile("[\uac00-\ud7af]+")
 _KANA = re.compile("[\u3041-\u30fa]")
 _UNIT_ENDINGS = tuple("系部处室所组院会馆办网站类级奖班版表篇届委局厅省市县区楼们的與与及")
@@ -29,30 +27,30 @@ class Shape(IntEnum):
 
 
 def shape_of(name: str) -> Shape:
-    """Judge a name that has already been cleaned of honorifics and marks."""
+    """Return how much a text, already cleaned of honorifics and marks, looks like a name."""
     if _HANGUL.fullmatch(name):
         return _korean(name)
-    return _han(name.replace(" ", "")) if IDEOGRAPH.match(name) else _alphabetic(name.split())
+    return _han(name.replace(" ", "")) if starts_cjk(name) else _alphabetic(name.split())
 
 
 def is_common_word(word: str) -> bool:
-    key, common = fold(word).strip(".,'’"), word_set("not-names")
-    if key in word_set("given-names"):
+    key, common = fold(word).strip(".,'’"), words("names", "common")
+    if key in words("names", "given"):
         return False
     listed = key in common or key.removesuffix("s") in common or key.replace("ies", "y") in common
     return listed or (len(key) >= _SHORTEST_NOUN and bool(_NOUN_ENDING.search(key)))
 
 
 def is_word_surname(word: str) -> bool:
-    return fold(word) in word_set("word-surnames")
+    return fold(word) in words("names", "word-surnames")
 
 
 def is_given_name(word: str) -> bool:
-    return fold(word).partition("-")[0] in word_set("given-names")
+    return fold(word).partition("-")[0] in words("names", "given")
 
 
 def is_particle(word: str) -> bool:
-    return word.lower().rstrip(".'’") in word_table("honorifics")["particle"]
+    return word.lower().rstrip(".'’") in words("honorifics", "particle")
 
 
 def is_initial(word: str) -> bool:
@@ -60,17 +58,17 @@ def is_initial(word: str) -> bool:
 
 
 def surname_length(name: str) -> int:
-    return next((size for size in (3, 2, 1) if name[:size] in word_set("surnames-han") and len(name) >= size), 0)
+    return next((size for size in (3, 2, 1) if name[:size] in words("names", "surnames-han") and len(name) >= size), 0)
 
 
 def common_word_at(name: str) -> int | None:
-    common = word_set("not-names-han")
+    common = words("names", "common-han")
     return next((i for i in range(len(name) - 1) if name[i : i + 2] in common or name[i : i + 3] in common), None)
 
 
 @cache
 def _characters(name: str) -> frozenset[str]:
-    return frozenset("".join(word_set(name)))
+    return frozenset("".join(words("names", name)))
 
 
 def _han(name: str) -> Shape:
@@ -93,7 +91,7 @@ def _han(name: str) -> Shape:
 
 
 def _korean(name: str) -> Shape:
-    surnames = word_set("surnames-korean")
+    surnames = words("names", "surnames-korean")
     if not 2 <= len(name) <= 5 or common_word_at(name) is not None:
         return Shape.WEAK if len(name) == 3 and name[0] in surnames else Shape.NONE
     if (len(name) == 3 and name[0] in surnames) or name[:2] in surnames:

@@ -6,8 +6,6 @@ from itertools import takewhile
 from typing import NamedTuple
 
 from extraction.fields.name_shapes import (
-    IDEOGRAPH,
-    IDEOGRAPHS,
     Shape,
     common_word_at,
     is_common_word,
@@ -18,14 +16,14 @@ from extraction.fields.name_shapes import (
     shape_of,
     surname_length,
 )
-from extraction.fields.text import fold, plain, squeeze
-from extraction.fields.wordlists import word_set, word_table
+from extraction.fields.text import CJK, CJK_CHARACTER, fold, plain, squeeze, starts_cjk
+from extraction.fields.wordlists import word_list, words
 
 _HEAD = 160  # characters within which a name ends, honorifics included
 _BULLET = re.compile(r"(?:[\W_]{0,6}\d{1,4}[.、)）\]\s])?[\W_]{0,12}")
 _LEADING_MARK = re.compile(r"[(（\[【][^()（）\[\]【】]{1,12}[)）\]】]\s?")
-_NAME_DOT = re.compile(f"(?<=[{IDEOGRAPHS}]) ?[·•・‧∙.] ?(?=[{IDEOGRAPHS}])")
-_HAN_RUN = re.compile(f"[{IDEOGRAPHS}][{IDEOGRAPHS}· ]*")
+_NAME_DOT = re.compile(f"(?<=[{CJK}]) ?[·•・‧∙.] ?(?=[{CJK}])")
+_HAN_RUN = re.compile(f"[{CJK}][{CJK}· ]*")
 _HAN_TITLE = re.compile(
     "(?:特聘|特任|长聘|准聘|预聘|讲席|讲座|客座|兼职|名誉|荣休|助理|青年|正?高级|副|准|명예|부|조){0,3}"
     "(?:教授|研究员|研究員|讲师|講師|助教|工程师|实验师|院士|博士后|博士生导师|硕士生导师|博导|硕导|博士|老师|老師|先生|女士|교수)"
@@ -33,7 +31,7 @@ _HAN_TITLE = re.compile(
 _AFTER_HAN_TITLE = re.compile("(?:的?个人)?(?:简介|简历|主页|介绍)?$")
 _ABOUT = re.compile("的?个人(?:简介|简历|主页|介绍)$|(?<=...)简[介历]$")
 _NICKNAME = re.compile(r"""(?<=[\w.,])\s?[(“"‘][^\W\d_][\w .-]{0,20}[)”"’](?=,?\s(?:[^\W\d_a-z]|\w{2,4}\.))""")
-_END_OF_NAME = re.compile(rf"\S{{0,64}}@|\S{{0,20}}\d|[^\w\s.,'’´`-]|\s-|-\s|_|[{IDEOGRAPHS}]")
+_END_OF_NAME = re.compile(rf"\S{{0,64}}@|\S{{0,20}}\d|[^\w\s.,'’´`-]|\s-|-\s|_|[{CJK}]")
 _WORD = re.compile(r",|[^\s,]+")
 _GLUED_HONORIFIC = re.compile(r"\b(Prof|Dr|Mrs?|Ms|dr|[A-Z](?=\.[A-Z][a-z]{3}))\.(?=[A-Z]|[^\W\d_]{3})")
 _SPACED_DEGREE = re.compile(r"\b(?:[MB]\. (?:Sc|Eng|Tech|Phil)|Ph\. D)\b")
@@ -57,7 +55,7 @@ def split_name(text: str) -> Lead:
     bullet = _BULLET.match(text, mark.end() if mark else 0)
     start = bullet.end() if bullet else 0
     head, tail = text[start : start + _HEAD], text[start + _HEAD :]
-    lead = _split_han(head) if IDEOGRAPH.match(head) else _split_alphabetic(head)
+    lead = _split_han(head) if starts_cjk(head) else _split_alphabetic(head)
     return Lead((text[:start] + lead.before).strip(), lead.name, (lead.rest + tail).strip())
 
 
@@ -72,7 +70,7 @@ def name_key(name: str) -> str:
     """One key for a name's spellings: padding, case, accents, order, honorifics and middle initials don't count."""
     bare = plain(_BRACKETS.sub(" ", name))
     lead = split_name(bare)
-    if IDEOGRAPH.match(lead.name):
+    if starts_cjk(lead.name):
         return squeeze(lead.name)
     whole = lead.name and (not lead.rest[:1].isalnum() or is_honorific(lead.rest.split()[0]))
     parts = re.findall(r"[^\W_]+", fold(lead.name if whole else bare))
@@ -83,28 +81,28 @@ def name_key(name: str) -> str:
 def find_name(name: str, text: str) -> bool:
     """Whether this name stands in this text, across padding, honorifics and `Last, First`."""
     key = name_key(name)
-    if not key or IDEOGRAPH.match(key):
+    if not key or starts_cjk(key):
         return bool(key) and key in squeeze(text)
     wanted, folded = set(key.split()), fold(text)
     if not all(part in folded for part in wanted):
         return False
-    found = re.findall(r"[^\W_]+", IDEOGRAPH.sub(" ", folded))
+    found = re.findall(r"[^\W_]+", CJK_CHARACTER.sub(" ", folded))
     reach = len(wanted) + 3  # room for initials, a nickname or an honorific between the parts
     return any(word in wanted and wanted.issubset(found[i : i + reach]) for i, word in enumerate(found))
 
 
 def could_be_name(text: str) -> bool:
-    """Lenient: false only for the headings, titles and the like that a model lists as people."""
+    """Return false only for the headings, titles and the like that a model lists as people."""
     name = clean_name(text)
-    if IDEOGRAPH.match(name):
-        return shape_of(name) > Shape.NONE and name not in word_set("not-names-han")
+    if starts_cjk(name):
+        return shape_of(name) > Shape.NONE and name not in words("names", "common-han")
     parts = name.split()
     own = [part for part in parts if len(part) > 1 and not is_common_word(part) and not is_honorific(part)]
     return bool(own) and 2 * len(own) >= sum(not is_initial(part) for part in parts) and not re.search(r"[\d@]", name)
 
 
 def is_honorific(word: str) -> bool:
-    table, parts = word_table("honorifics"), _LETTERS.findall(fold(word))
+    table, parts = word_list("honorifics"), _LETTERS.findall(fold(word))
     if "".join(parts) in table["always"]:
         return not (word.isupper() and len(parts) > 1 and all(len(part) == 1 for part in parts))  # M.S. are initials
     abbreviated = "." in word or not (word.istitle() or word.isupper())

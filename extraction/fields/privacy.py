@@ -3,7 +3,9 @@
 import re
 from collections.abc import Sequence
 
-from extraction.document.outline import Line
+from extraction.document.lines import Line
+from extraction.fields.text import HAN
+from extraction.messages import message
 from extraction.records import Field, Hold, HoldKind
 
 _YEAR = r"(?:19|20)\d\d"
@@ -25,7 +27,7 @@ _PRIVATE = re.compile(
             r"(?:出生(?:年月日?|日期|时间|年份)?于?|(?<![产发诞])生于|生日|生年月日|생년월일"
             r"|\bborn(?: on| in)?|\bdate of birth"
             rf"|\bbirth ?(?:date|day)|\bd\.?o\.?b\.?|\bgeboren(?: am)?|\bnée? le|\bnascid[oa] em)[ :：]{{0,3}}{_DATE}",
-            rf"{_DATE} ?(?:出生|生(?![\u3400-\u9fff])|生(?=[于人]))",
+            rf"{_DATE} ?(?:出生|生(?![{HAN}])|生(?=[于人]))",
             r"(?:家庭(?:住址|地址)|(?<!居)住址|现居住地|自宅住所"
             r"|\b(?:home|residential|private) address|\bprivatadresse) ?[:：]"
             r"[^;；。|\n]{1,120}",
@@ -74,6 +76,6 @@ def no_contact(lines: Sequence[Line]) -> Hold | None:
             text = redact(line.text)
             start = max(text.find(found[0]), 0)
             quote = text[max(0, start - _QUOTE_MARGIN) : start + len(found[0]) + _QUOTE_MARGIN]
-            reason = "the page asks not to be contacted"
+            reason = message("doubt.no_contact")
             return Hold(kind=HoldKind.NO_CONTACT, field=Field.EMAIL, reason=reason, quote=quote)
     return None

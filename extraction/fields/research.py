@@ -3,14 +3,14 @@
 import re
 from collections.abc import Iterator, Sequence
 from itertools import islice, takewhile
-from typing import NamedTuple
 
-from extraction.document.labels import NUMBERING, Entry, Label, entries_in, label_of
-from extraction.document.outline import Line
-from extraction.fields.emails import without_addresses
-from extraction.fields.phrases import CJK, HAN, width
+from extraction.document.labels import NUMBERING, Label, LabelledValue, label_of, labelled_values
+from extraction.document.lines import Line
+from extraction.fields.emails import without_emails
 from extraction.fields.privacy import redact
+from extraction.fields.quoted import QuotedValue
 from extraction.fields.research_statements import first_clause, first_sentence, masked, statements_in
+from extraction.fields.text import HAN, has_cjk, width
 
 MOST_TOPICS = 15
 _FEW_TOPICS = 2
@@ -35,7 +35,6 @@ _SEMICOLONS = re.compile(r"[;|•]")
 _SPACES = re.compile(f"(?<=[{HAN}]{{2}}) (?=[{HAN}]{{2}})")
 _NUMBERED = re.compile(NUMBERING).match
 _PART_NUMBER = re.compile("[一二三四五六七八九十][、 .]").match
-_HAS_CJK = re.compile(f"[{CJK}]").search
 _LINK = re.compile(r"(?:https?://|www\.)[!-~]{1,300}")
 _IS_PROSE = re.compile(r"\d|博士|教授|大学|毕业|本人|我|从事").search
 _IS_SENTENCE = re.compile(r"(?:I|We|My|Our|His|Her|He|She|Dr\.|Prof\w{0,5}\.?) ").match
@@ -46,39 +45,38 @@ _NO_TOPIC = re.compile(
 _HEADINGS = frozenset(["h1", "h2", "h3", "h4", "h5", "h6"])
 
 
-class Topics(NamedTuple):
-    topics: tuple[str, ...] = ()
-    quote: str = ""
+Topics = QuotedValue[tuple[str, ...]]
+_NONE: Topics = QuotedValue((), "")
 
 
 def topics_in(lines: Sequence[Line]) -> Topics:
-    entries = entries_in(lines)
+    entries = labelled_values(lines)
     found = labelled_topics(lines, entries, Label.RESEARCH)
-    if not found.topics:  # a bare "Research" may be a link or a tab, so it counts only with its value beside it
+    if not found.value:  # a bare "Research" may be a link or a tab, so it counts only with its value beside it
         found = labelled_topics(lines, [entry for entry in entries if entry.value], Label.RESEARCH_BROAD)
-    return found if found.topics else stated_topics([line.text for line in lines])
+    return found if found.value else stated_topics([line.text for line in lines])
 
 
-def labelled_topics(lines: Sequence[Line], entries: Sequence[Entry], label: Label) -> Topics:
+def labelled_topics(lines: Sequence[Line], entries: Sequence[LabelledValue], label: Label) -> Topics:
     """The topics at the first such label that has any. A field that names only a discipline takes in a later list."""
     labelled = {entry.place: entry for entry in entries}
     first_few = [entry for entry in entries if entry.label is label][:MOST_TOPICS]
-    found = (topics for entry in first_few if (topics := _at_label(lines, entry, labelled)).topics)
-    first = next(found, Topics())
-    second = next(found, None) if 0 < len(first.topics) <= _FEW_TOPICS else None
-    if second is None or sum(map(width, second.topics)) > _TOPIC_WIDTH:
+    found = (topics for entry in first_few if (topics := _at_label(lines, entry, labelled)).value)
+    first = next(found, _NONE)
+    second = next(found, None) if 0 < len(first.value) <= _FEW_TOPICS else None
+    if second is None or sum(map(width, second.value)) > _TOPIC_WIDTH:
         return first
-    return Topics(
-        tuple(dict.fromkeys(first.topics + second.topics)), " … ".join(dict.fromkeys([first.quote, second.quote]))
+    return QuotedValue(
+        tuple(dict.fromkeys(first.value + second.value)), " … ".join(dict.fromkeys([first.quote, second.quote]))
     )
 
 
-def _at_label(lines: Sequence[Line], entry: Entry, labelled: dict[int, Entry]) -> Topics:
+def _at_label(lines: Sequence[Line], entry: LabelledValue, labelled: dict[int, LabelledValue]) -> Topics:
     goes_on = not entry.value or _NUMBERED(entry.value) or entry.value.endswith((":", "：", "；", ";", "、"))
     below = list(_section(lines, entry.place, labelled)) if goes_on else _repeats(entry, labelled)
     value = _parted(entry.value, lines[entry.place])
     topics = _topics_under([value, *below] if value else below)
-    return Topics(topics, _quote(" ".join([lines[entry.place].text, *below]), topics)) if topics else Topics()
+    return QuotedValue(topics, _quote(" ".join([lines[entry.place].text, *below]), topics)) if topics else _NONE
 
 
 def stated_topics(texts: list[str]) -> Topics:
@@ -86,8 +84,8 @@ def stated_topics(texts: list[str]) -> Topics:
     for n, start, statement in islice(statements_in(texts), _MOST_LINES):
         listed = [] if statement else list(takewhile(_NUMBERED, texts[n + 1 : n + 1 + MOST_TOPICS]))
         if topics := split_topics(statement) or _listed(listed):
-            return Topics(topics, _quote(" ".join([texts[n][start:], *listed]), topics))
-    return Topics()
+            return QuotedValue(topics, _quote(" ".join([texts[n][start:], *listed]), topics))
+    return _NONE
 
 
 def _topics_under(texts: Sequence[str]) -> tuple[str, ...]:
@@ -98,16 +96,16 @@ def _topics_under(texts: Sequence[str]) -> tuple[str, ...]:
     leads_in = _NUMBERED(texts[0]) or texts[0].endswith((":", "：", "。", ".")) or width(texts[0]) > _TOPIC_WIDTH / 2
     if len(numbered) > 1 and leads_in:
         return _listed(numbered)
-    if stated := stated_topics([texts[0], *numbered]).topics:
+    if stated := stated_topics([texts[0], *numbered]).value:
         return _tidied([*_opening_list(texts[0]), *stated])
     if _IS_SENTENCE(texts[0]):
-        return stated_topics(list(texts)).topics or _as_one_topic(texts[0])
+        return stated_topics(list(texts)).value or _as_one_topic(texts[0])
     short = [text for text in texts if width(text) <= _TOPIC_WIDTH]
     return _listed(short) if len(short) > 1 else split_topics(first_sentence(texts[0])) or _as_one_topic(texts[0])
 
 
 def _as_one_topic(text: str) -> tuple[str, ...]:
-    sentence = first_sentence(_LINK.sub("", without_addresses(text)))
+    sentence = first_sentence(_LINK.sub("", without_emails(text)))
     return (
         (sentence,) if _TOPIC_WIDTH / 4 < width(sentence) <= _SENTENCE_WIDTH and not _NO_TOPIC.search(sentence) else ()
     )
@@ -115,8 +113,8 @@ def _as_one_topic(text: str) -> tuple[str, ...]:
 
 def split_topics(text: str) -> tuple[str, ...]:
     """`机器学习、数据挖掘等` as its topics. Brackets keep their contents together."""
-    text = _LINK.sub("", without_addresses(text))
-    parts = _split(text, _SEMICOLONS if ";" in text and not _HAS_CJK(text) else _SEPARATORS)
+    text = _LINK.sub("", without_emails(text))
+    parts = _split(text, _SEMICOLONS if ";" in text and not has_cjk(text) else _SEPARATORS)
     return _tidied(parts if len(parts) > 1 else _split(text, _SPACES))
 
 
@@ -137,21 +135,21 @@ def _listed(items: Sequence[str]) -> tuple[str, ...]:
     """One topic to an item, without the explanation that may follow it."""
     parts: list[str] = []
     for item in items:
-        item = _LINK.sub("", without_addresses(_opened(item)))
+        item = _LINK.sub("", without_emails(_opened(item)))
         head = re.split("[：:]|——| [–—-] ", item, maxsplit=1)[0]
         text = first_sentence(head if width(item) > _TOPIC_WIDTH else item)
-        is_several = (_HAS_CJK(text) or ";" in text) and not re.search("[：:]", text)
+        is_several = (has_cjk(text) or ";" in text) and not re.search("[：:]", text)
         parts += split_topics(text) if is_several else [text]
     return _tidied(parts)
 
 
-def _repeats(entry: Entry, labelled: dict[int, Entry]) -> list[str]:
+def _repeats(entry: LabelledValue, labelled: dict[int, LabelledValue]) -> list[str]:
     """The values of the same label on the next lines: `研究方向一：…`, `研究方向二：…`."""
     following = (labelled.get(place) for place in range(entry.place + 1, entry.place + MOST_TOPICS))
     return [each.value for each in takewhile(lambda e: e and e.label is entry.label, following) if each and each.value]
 
 
-def _section(lines: Sequence[Line], place: int, labelled: dict[int, Entry]) -> Iterator[str]:
+def _section(lines: Sequence[Line], place: int, labelled: dict[int, LabelledValue]) -> Iterator[str]:
     """The lines under a label, up to the next label, the next heading, or another part of the page."""
     label, below = lines[place], lines[place + 1 : place + 1 + _MOST_LINES]
     for n, line in enumerate(below, place + 1):

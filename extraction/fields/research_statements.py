@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 from functools import cache
 
-from extraction.fields.phrases import any_of
-from extraction.fields.wordlists import words
+from extraction.fields.text import HAN
+from extraction.fields.wordlists import any_of, words
 
 _LONGEST = 600
 _FIELD = "(?:研究|科研|学术|學術)(?:方向|领域|領域|兴趣|興趣|专长|專長|重点|内容|工作|范围)"
@@ -28,14 +28,14 @@ _HE_STUDIES = re.compile(
     r"(?!at |in |and |of |have |show|are |were )"
 )
 _SENTENCE_END = re.compile(
-    r"[。！!]|(?<![A-Z])(?<!Prof)(?<!Dr)(?<!e\.g)(?<!i\.e)(?<!\d)\.(?= [A-Z]| ?$| ?[\u3400-\u9fff]{2})"
+    rf"[。！!]|(?<![A-Z])(?<!Prof)(?<!Dr)(?<!e\.g)(?<!i\.e)(?<!\d)\.(?= [A-Z]| ?$| ?[{HAN}]{{2}})"
 )
 _GOES_ON = "(?:主要|具体|重点|尤其|特别)?(?:包括|涉及|涵盖|关注|聚焦|研究(?!成果|生|工作|论文))"
 _NEXT_CLAUSE = re.compile(
     rf"[，,；;] ?(?!{_GOES_ON})(?:并|已|曾|现|先后|近年|近[几三五十\d]|目前|迄今|至今|共|累计|主持|承担|参与|发表|出版"
     r"|获|取得|担任|兼任|入选|主讲|讲授|提出|在(?!线)|其中|相关|研究成果|成果|具有|欢迎|是|为|以第|作为|致力|旨在"
     r"|尤其|特别是|主要|\d{4}年)(?!代|象|取|性|融合|式|行|发|同|价|生|振|转化)"
-    r"| [\u3400-\u9fff]{2,10}[:：]"
+    rf"| [{HAN}]{{2,10}}[:：]"
     r"|,? (?:with (?:an? |particular |special )|where |which |and (?:he|she|I|has|is) )"
 )
 _END_OF_WORK = re.compile(rf"(?:研究|科研|研发)(?:[与和及](?:教学|开发|应用))?(?:工作)?(?=$|[，,；;](?!{_GOES_ON}))")
@@ -77,5 +77,5 @@ def _up_to_work(text: str) -> str:
 
 @cache
 def _western() -> re.Pattern[str]:
-    subject, verb, cue = (any_of(words(f"research-{kind}")) for kind in ("subjects", "verbs", "cues"))
+    subject, verb, cue = (any_of(words("research", kind)) for kind in ("subjects", "verbs", "cues"))
     return re.compile(rf"{subject}(?: [a-z]{{3,12}}ly| also| now)? {verb}|{cue}", re.IGNORECASE)

@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterable, Sequence
 from functools import cache, lru_cache
 
-from extraction.fields.name_shapes import IDEOGRAPH
-from extraction.fields.text import fold
+from extraction.fields.quoted import QuotedValue
+from extraction.fields.text import fold, starts_cjk
 from extraction.fields.titles import find_rank, is_band
-from extraction.fields.wordlists import word_set, word_table
+from extraction.fields.wordlists import word_list, words
 from extraction.records import Role
 
 _NOT_WORDS = re.compile(r"[\W_]+")
@@ -36,7 +36,7 @@ def is_rank(text: str) -> bool:
 
 
 def heading_role(text: str) -> Role | None:
-    """None for a heading over several kinds of people, such as "Faculty and postdocs"."""
+    """Return the role that a heading states, or None for one over several, such as "Faculty and postdocs"."""
     roles = [role for part in _CONJUNCTION.split(text) if (role := role_in(part))]
     mixed = Role.FACULTY in roles and (len(set(roles)) > 1 or "staff" in text.lower().replace("academic staff", ""))
     return None if mixed or not roles else roles[0]
@@ -47,28 +47,30 @@ def says_only_staff(heading: str) -> bool:
     return role_in(heading) is None and bool(_BARE_STAFF.fullmatch(heading))
 
 
-def role_under(headings: Iterable[str]) -> tuple[Role, str] | None:
+def role_under(headings: Iterable[str]) -> QuotedValue[Role] | None:
     """What headings say together, outermost first, and the one that says it: professors under "Retired" are retired."""
-    found: tuple[Role, str] | None = None
+    found: QuotedValue[Role] | None = None
     for heading in headings:
         role = heading_role(heading)
-        stays = found and (found[0] is Role.EMERITUS or (found[0] in _WITH_RANKS and is_rank(heading)))
+        stays = found and (found.value is Role.EMERITUS or (found.value in _WITH_RANKS and is_rank(heading)))
         if role and not (role is Role.FACULTY and stays):
-            found = (role, heading)
+            found = QuotedValue(role, heading)
     return found
 
 
-def own_role(texts: Sequence[str]) -> tuple[Role, str] | None:
+def own_role(texts: Sequence[str]) -> QuotedValue[Role] | None:
     """What a person's marks and titles say. Of several posts the first counts, but retirement counts anywhere."""
-    stated = [(role, text) for text in texts for clause in _CLAUSE.split(text) if (role := _post_role(clause))]
-    retired = [each for each in stated if each[0] is Role.EMERITUS]
-    academic = [each for each in stated if each[0] is not Role.STAFF]
+    stated = [
+        QuotedValue(role, text) for text in texts for clause in _CLAUSE.split(text) if (role := _post_role(clause))
+    ]
+    retired = [each for each in stated if each.value is Role.EMERITUS]
+    academic = [each for each in stated if each.value is not Role.STAFF]
     return next(iter(retired or academic or stated), None)
 
 
 def _post_role(clause: str) -> Role | None:
     role = role_in(clause)
-    has_job = not word_set("staff-jobs").isdisjoint(_normal(clause).split())
+    has_job = not words("titles", "staff-jobs").isdisjoint(_normal(clause).split())
     if has_job and (role in (None, Role.STUDENT) or not is_rank(clause)) and role not in (Role.EMERITUS, Role.POSTDOC):
         return role if role is Role.ADJUNCT and "faculty" in clause.lower() else Role.STAFF
     return role
@@ -80,10 +82,10 @@ def _normal(text: str) -> str:
 
 @cache
 def _patterns() -> dict[str, re.Pattern[str]]:
-    return {kind: re.compile("|".join(map(_pattern, sorted(entries)))) for kind, entries in word_table("roles").items()}
+    return {kind: re.compile("|".join(map(_pattern, sorted(entries)))) for kind, entries in word_list("roles").items()}
 
 
 def _pattern(entry: str) -> str:
-    if IDEOGRAPH.match(entry):
+    if starts_cjk(entry):
         return entry.replace("~", ".{0,4}")
     return rf"(?<![a-z]){entry[:-1]}" if entry.endswith("*") else rf"(?<![a-z]){entry}(?:e?s)?(?![a-z])"

@@ -3,9 +3,14 @@
 import re
 import unicodedata
 
+HAN = "\u3400-\u9fff"
+# With kana, Hangul, and the rare and privately encoded characters that names have.
+CJK = f"{HAN}\u3005\u3041-\u30fa\u30fc\uac00-\ud7af\ue000-\uf8ff\uf900-\ufaff\U00020000-\U000323af"
+LETTER = "a-zA-Z\u00c0-\u024f\u0370-\u052f\u1e00-\u1eff"  # of the scripts that put spaces between words
+CJK_CHARACTER = re.compile(f"[{CJK}]")
 _INVISIBLE = re.compile("[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\xad\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufeff]")
 _FULL_WIDTH = re.compile("[０-９Ａ-Ｚａ-ｚ＠．＿]")
-_UNACCENTED = re.compile("[ -~、。\u3400-\u9fff]*")
+_UNACCENTED = re.compile(f"[ -~、。{HAN}]*")
 _NOT_LETTERS = re.compile(r"[\W_]+")
 
 
@@ -35,3 +40,16 @@ def fold(text: str) -> str:
 def squeeze(text: str) -> str:
     """Only the folded letters and digits, for asking whether one text stands in another."""
     return _NOT_LETTERS.sub("", fold(text))
+
+
+def starts_cjk(text: str) -> bool:
+    return CJK_CHARACTER.match(text) is not None
+
+
+def has_cjk(text: str) -> bool:
+    return CJK_CHARACTER.search(text) is not None
+
+
+def width(text: str) -> int:
+    """A length that means the same in every script: a Chinese character says as much as three letters."""
+    return len(text.encode(errors="replace"))

@@ -3,8 +3,8 @@
 import re
 from functools import cache
 
-from extraction.fields.phrases import CJK, HAN, LETTER, any_of
-from extraction.fields.wordlists import words
+from extraction.fields.text import CJK, HAN, LETTER, starts_cjk
+from extraction.fields.wordlists import any_of, pattern, words
 from extraction.records import Supervises
 
 # 教授 is also "to teach", and ranks begin the names of bodies and programmes.
@@ -17,7 +17,6 @@ _SUBJECT = re.compile(
     rf"(?: (?:(?:and|of|&|the) ){{0,2}}(?!E-?mail|Phone|Tel|Office|Room)"
     rf"[A-Z][{LETTER}'’-]{{1,30}}(?![{LETTER}:@.])){{0,6}}"
 )
-_IS_CJK = re.compile(f"[{CJK}]").match
 _HAS_HAN = re.compile(f"[{HAN}]").search
 _PADDING = re.compile(f"(?<![{HAN}]{{2}})(?<=[{HAN}]) (?=[{HAN}](?![{HAN}]))")
 _ALTERNATIVE = re.compile(r" ?[/／&、] ?| ?[及和或] ?")
@@ -47,11 +46,11 @@ _AFFIRMED = re.compile(r"[ :：?？]{0,3}是(?!否)")
 def find_title(text: str) -> str | None:
     """The first academic rank in the text as it is worded, or else the first post or band."""
     text = _PADDING.sub("", text)
-    found = _ranks().search(text) or _posts().search(text)
+    found = _ranks().search(text) or pattern("titles", "other", then=_NOT_A_TITLE).search(text)
     if found:
         return _worded(found)
     band = text.strip(" :：()（）")
-    return band if band in words("titles-bands") else None
+    return band if band in words("titles", "bands") else None
 
 
 def find_rank(text: str) -> str | None:
@@ -65,15 +64,15 @@ def bare_title(title: str) -> str:
     if not _HAS_HAN(title) or is_band(title):
         return title
     found = _ranks().search(_PADDING.sub("", title))
-    return found[0] if found and _IS_CJK(found[0]) else title
+    return found[0] if found and starts_cjk(found[0]) else title
 
 
 def is_band(title: str) -> bool:
     """Whether it names a grade or a choice of ranks, as a list's heading does: `正高`, `教授/研究员`."""
     parts = _ALTERNATIVE.split(title.strip())
-    if title in words("titles-bands") or all(part in words("titles-bands") for part in parts):
+    if title in words("titles", "bands") or all(part in words("titles", "bands") for part in parts):
         return True
-    ranks = {found[0] for part in parts if _IS_CJK(part) and (found := _ranks().search(part))}
+    ranks = {found[0] for part in parts if starts_cjk(part) and (found := _ranks().search(part))}
     return len(ranks) > 1
 
 
@@ -100,7 +99,7 @@ def _worded(found: re.Match[str]) -> str:
     text = found.string
     qualified = _qualifiers().search(text, max(0, found.start() - _QUALIFIER_REACH), found.start())
     start = qualified.start() if qualified else found.start()
-    if _IS_CJK(found[0]):
+    if starts_cjk(found[0]):
         tail = _further_ranks().match(text, found.end())
     else:
         ending = _endings().match(text, found.end())
@@ -108,29 +107,23 @@ def _worded(found: re.Match[str]) -> str:
     return text[start : tail.end() if tail else found.end()]
 
 
-@cache
 def _ranks() -> re.Pattern[str]:
-    return re.compile(any_of(words("titles-academic")) + _NOT_A_TITLE, re.IGNORECASE)
-
-
-@cache
-def _posts() -> re.Pattern[str]:
-    return re.compile(any_of(words("titles-other")) + _NOT_A_TITLE, re.IGNORECASE)
+    return pattern("titles", "academic", then=_NOT_A_TITLE)
 
 
 @cache
 def _qualifiers() -> re.Pattern[str]:
-    return re.compile(rf"(?:{any_of(words('titles-qualifiers'))}[ -]?){{1,4}}$", re.IGNORECASE)
+    return re.compile(rf"(?:{any_of(words('titles', 'qualifiers'))}[ -]?){{1,4}}$", re.IGNORECASE)
 
 
 @cache
 def _endings() -> re.Pattern[str]:
     """A rank or post may itself qualify another: "Assistant Director"."""
-    following = any_of([*words("titles-endings"), *words("titles-academic"), *words("titles-other")])
+    following = any_of(words("titles", "endings", "academic", "other"))
     return re.compile(rf"(?: (?![{CJK}]){following}){{1,3}}", re.IGNORECASE)
 
 
 @cache
 def _further_ranks() -> re.Pattern[str]:
-    qualifier, rank = (any_of(filter(_IS_CJK, words(f"titles-{kind}"))) for kind in ("qualifiers", "academic"))
+    qualifier, rank = (any_of(filter(starts_cjk, words("titles", kind))) for kind in ("qualifiers", "academic"))
     return re.compile(rf"(?: ?[/／&] ?{qualifier}{{0,2}}{rank}){{1,5}}")

@@ -1,215 +1,68 @@
-"""The texts that could be names, line by line."""
+"""The candidates stage: every text that could be the name of someone whom the page lists."""
 
-import re
-from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from collections import Counter
+from collections.abc import Iterable
 
-from extraction.document.captions import is_other_topic, is_unit
-from extraction.document.layout import style_of
-from extraction.document.outline import Element, Line, Piece
-from extraction.document.tables import Holds, label_holds
-from extraction.fields.name_shapes import IDEOGRAPH, IDEOGRAPHS, Shape, shape_of
-from extraction.fields.names import Lead, is_honorific, split_name
-from extraction.fields.roles import role_in
-from extraction.fields.text import plain
-from extraction.fields.titles import find_title
-from extraction.lists.items import items_of, target_of
+from extraction.document.captions import is_other_topic
+from extraction.document.labels import NAME_LABELS, Label, field_label
+from extraction.document.lines import Line
+from extraction.document.outline import Outline
+from extraction.fields.names import name_key
+from extraction.lists.families import FEWEST
+from extraction.lists.mentions import Mention, mentions_in
+from extraction.lists.sifting import Rejected, Sifted
+from extraction.lists.split_names import split_mentions
+from extraction.messages import Message, message
 
-_LABEL = re.compile(
-    rf"([^:：]{{1,40}})(?:[:：] ?|(?<=[{IDEOGRAPHS}]) ?[-—]{{1,2}} ?)"
-    rf"|([{IDEOGRAPHS}]{{2,16}}|[A-Z]) (?=[{IDEOGRAPHS}])"
-    r"|[【\[](\w{1,16})[】\]] ?"
-)
-_GOES_ON = re.compile(r"/?[^\W\d_]|['’]\d\d$")
-# A CMS dates people as it does news.
-_DATE = re.compile(r"\W{0,3}(?:\d{4}[-./年] ?\d\d?[-./月] ?\d\d?日?|\d\d[-/]\d\d)(?![\d-])(?: \d\d:\d\d)?[\])）]? ?")
-_FIRST_CLAUSE = re.compile(f"([：:、])? ?([{IDEOGRAPHS}]*)")
-_SHORTEST_SENTENCE = 5  # characters
-_YEAR = re.compile(r"(?<![\d-])(?:19|20)\d\d(?!\d)")
-_BRIEF = 25  # characters after a name that are a remark, and not yet a sentence or a citation
-_LONGEST_STRAY = 27  # bytes
-_SHORTEST_RUN = 5  # characters
-_SEPARATOR = re.compile("[ 、，,;；/|]")
-_TITLE_REACH = 60
-_NAME_SHARE = 0.7  # of the items in a run of names
-_CUTS_TRIED = 4
+_ROW_LINES = 48  # searched for a row's name
 
 
-@dataclass(frozen=True, slots=True, eq=False)
-class Mention:
-    """`before` and `rest` are its own part of the line, and `label` what introduces it, as in `教授：王湛、李澈`."""
-
-    name: str
-    line: Line
-    shape: Shape
-    before: str = ""
-    rest: str = ""
-    anchor: Element | None = None
-    label: str = ""
-    pieces: tuple[Piece, ...] = ()  # its own, where it shares the line with other names
-    height: int = 1  # lines: a surname and a given name may have a cell each
-
-    @property
-    def is_bare(self) -> bool:
-        """With nothing after it but a mark or a short remark."""
-        return not self.rest[:1].isalnum() and len(self.rest) < _BRIEF
-
-    @property
-    def is_titled(self) -> bool:
-        """By an honorific before the name or a rank right after it."""
-        return any(map(str.isalpha, self.before)) or role_in(self.rest[:_BRIEF]) is not None
-
-    @property
-    def styles(self) -> tuple[str, str]:
-        return style_of(self.line.element), style_of(self.line.pieces[0].element)
+def find_candidates(outline: Outline) -> Sifted[Mention]:
+    """Return the names outside the navigation, but for those that a label or a citation explains."""
+    joined = {mention.line.number: mention for mention in split_mentions(outline, outline.columns)}
+    lines = (line for line in outline.lines if line.number not in outline.navigation and line.number - 1 not in joined)
+    found = [each for line in lines for each in ([joined[line.number]] if line.number in joined else mentions_in(line))]
+    rejected: list[Rejected] = []
+    found = sift(
+        found,
+        [each for each in found if not _is_labelled_otherwise(each, outline)],
+        rejected,
+        message("rejected.labelled"),
+    )
+    return Sifted(sift(found, _without_authors(found), rejected, message("rejected.author")), rejected)
 
 
-def mentions_in(line: Line) -> list[Mention]:
-    label, start = _label(line)
-    if found := _run_of_names(line, label, start):
-        return found
-    single = _leading_name(line, label, start)
-    return [single] if single else []
+def sift(
+    before: Iterable[Mention], after: Iterable[Mention], rejected: list[Rejected], reason: Message
+) -> list[Mention]:
+    """Return `after`, and add to `rejected` those of `before` that it lacks."""
+    kept = list(after)
+    places = {(each.line.number, each.name) for each in kept}
+    rejected += [Rejected(each.name, reason) for each in before if (each.line.number, each.name) not in places]
+    return kept
 
 
-def _label(line: Line) -> tuple[str, int]:
-    """The label that opens the line, if it heads people, and where they would begin."""
-    text, first = line.text, plain(line.pieces[0].text)
-    if len(line.pieces) > 1 and label_holds(first) is Holds.NAME and text.startswith(first):
-        return "", len(first)
-    dated = _DATE.match(text)
-    start = dated.end() if dated else 0
-    found = _LABEL.match(text, start)
-    if not found or found.end() == len(text):
-        return "", start
-    label = found[found.lastindex or 0]
-    holds = label_holds(label)
-    if holds is Holds.NAME:
-        return "", found.end()
-    heads = holds is None and (len(label) == 1 or role_in(label) or is_unit(label)) and not is_other_topic(label)
-    return (label, found.end()) if heads and shape_of(split_name(label).name) < Shape.FAIR else ("", start)
+def _is_labelled_otherwise(mention: Mention, outline: Outline) -> bool:
+    number = mention.line.number
+    if column := outline.columns.get(number):
+        if not column.header.names_people:
+            return any(map(is_other_topic, column.header.labels))
+        is_other = field_label(column.label) not in (None, *NAME_LABELS)
+        return is_other and mention.height == 1 and _has_name_cell(mention.line, outline)
+    above = outline.lines[number - 1].text if number else ""
+    return above.endswith((":", "：")) and field_label(above) is Label.RELATION and not mention.pieces
 
 
-def _leading_name(line: Line, label: str, start: int) -> Mention | None:
-    """A name may end where an element does, with nothing in the text to show it."""
-    whole = split_name(line.text[start:])
-    lead, shape, set_apart = whole, shape_of(whole.name), False
-    for cut, ends_link in _cuts(line, start):
-        part = split_name(line.text[start:cut])
-        part_shape = shape_of(part.name)
-        following = line.text[cut:].strip()
-        if _runs_on(part):
-            break
-        own_words = not IDEOGRAPH.match(part.name) and " " in following
-        if part_shape >= Shape.FAIR and (ends_link or own_words or shape < Shape.FAIR or part.name == whole.name):
-            lead, shape, set_apart = Lead(part.before, part.name, f"{part.rest} {following}".strip()), part_shape, True
-            break
-    if shape is Shape.NONE or _is_citation(lead.rest) or label_holds(lead.name):
-        return None
-    if lead.rest and IDEOGRAPH.match(lead.name) and find_title(line.text[:_BRIEF]) == line.text:
-        return None
-    if not set_apart and _runs_on(lead):
-        shape = Shape.WEAK
-    rest = "" if _DATE.fullmatch(lead.rest) else lead.rest
-    return Mention(lead.name, line, shape, lead.before, rest, _anchor_of(lead.name, line), label)
+def _has_name_cell(line: Line, outline: Outline) -> bool:
+    """A row that lacks a cell has its name under the wrong label."""
+    row = next(line.element.iterancestors("tr"), None)
+    numbers = [] if row is None else [n for n in outline.span(row)[:_ROW_LINES] if n in outline.columns]
+    return any(field_label(outline.columns[n].label) in NAME_LABELS and mentions_in(outline.lines[n]) for n in numbers)
 
 
-def _cuts(line: Line, start: int) -> Iterator[tuple[int, bool]]:
-    """Where the first few pieces end in the line's text, and whether a link ends there."""
-    end = 0
-    for piece, following in zip(line.pieces[:_CUTS_TRIED], line.pieces[1:], strict=False):
-        text = " ".join(piece.text.split())
-        end = max(line.text.find(text, end), end) + len(text)
-        if end > start:
-            yield end, piece.anchor is not None and target_of(piece) != target_of(following)
-
-
-def _runs_on(lead: Lead) -> bool:
-    """`Ann Lee Professor of Law` is more often a chair than a person. A degree or a bare "Prof" may follow a name."""
-    word = lead.rest.partition(" ")[0]
-    if IDEOGRAPH.match(lead.name):
-        return _is_headline(lead.rest)
-    if IDEOGRAPH.match(word) or "@" in word or not _GOES_ON.match(word):
-        return False
-    return not (is_honorific(word.rstrip(",")) and (word == lead.rest or "." in word or not word.istitle()))
-
-
-def _is_headline(rest: str) -> bool:
-    """After a name, as in `王湛：我的科研之路` and `王湛 教授应邀来我院作报告`."""
-    found = _FIRST_CLAUSE.match(rest)
-    if not found or len(found[2]) < _SHORTEST_SENTENCE:
-        return False
-    title = find_title(found[2])
-    if title and found[2].startswith(title):
-        return not role_in(found[2][len(title) :]) and len(found[2]) - len(title) >= _SHORTEST_SENTENCE
-    return bool(found[1]) and not title
-
-
-def _is_citation(rest: str) -> bool:
-    dated = len(rest) > _BRIEF and rest[0] not in "(（" and _YEAR.search(rest)
-    return bool(dated) and "@" not in rest and not find_title(rest[:_TITLE_REACH])
-
-
-def _anchor_of(name: str, line: Line) -> Element | None:
-    part = name[0] if IDEOGRAPH.match(name) else max(name.split(), key=len)
-    return next((piece.anchor for piece in line.pieces if part in piece.text and piece.anchor is not None), None)
-
-
-def _run_of_names(line: Line, label: str, start: int) -> list[Mention]:
-    """Several names in one line, each with the remarks that follow it."""
-    if len(line.text) - start < _SHORTEST_RUN or (len(line.pieces) == 1 and not _SEPARATOR.search(line.text)):
-        return []
-    opening = _LABEL.match(line.text, start)
-    field = opening[1] if opening and opening[1] and shape_of(split_name(opening[1]).name) < Shape.FAIR else ""
-    if opening and field and is_other_topic(field):
-        return []
-    found: list[Mention] = []
-    strays = 0
-    for piece in items_of(line, opening.end() if opening and field else start):
-        if mention := _item_mention(piece, line, label):
-            found.append(mention)
-            continue
-        strays += not _is_remark(piece.text)
-        if strays > _NAME_SHARE * len(found) + _CUTS_TRIED or (found and _ends_citation(piece.text)):
-            return []
-        if found and len((last := found[-1]).pieces) < _BRIEF:
-            found[-1] = replace(last, rest=f"{last.rest} {piece.text}".strip(), pieces=(*last.pieces, piece))
-    return found if _is_run(found, strays) and len(found) >= _fewest_in_run(field) else []
-
-
-def _fewest_in_run(field: str) -> int:
-    """Two names after "Contact:" are no list, and neither are three towns after "Address:"."""
-    if not field:
-        return 2
-    return 3 if label_holds(field) in (None, Holds.RELATION) else 6
-
-
-def _ends_citation(text: str) -> bool:
-    """Authors are followed by a title or a year."""
-    return not _is_remark(text) and (len(text.encode()) > _LONGEST_STRAY or bool(_YEAR.search(text)))
-
-
-def _item_mention(piece: Piece, line: Line, label: str) -> Mention | None:
-    lead = split_name(piece.text)
-    shape, linked = shape_of(lead.name), piece.anchor is not None
-    if not shape or piece.text[0] in "(（[【" or role_in(lead.name) or _runs_on(lead) or _is_citation(lead.rest):
-        return None
-    if not linked and (lead.rest.startswith(".") or (shape is Shape.WEAK and not IDEOGRAPH.match(lead.name))):
-        return None
-    return Mention(lead.name, line, shape, lead.before, lead.rest, piece.anchor, label, (piece,))
-
-
-def _is_remark(text: str) -> bool:
-    if text[0] in "(（[【" or "@" in text or len(text) == 1 or not any(map(str.isalnum, text)):
-        return True
-    return len(text) <= _BRIEF and bool(role_in(text) or is_honorific(text))
-
-
-def _is_run(found: list[Mention], strays: int) -> bool:
-    likely = [mention for mention in found if mention.shape >= Shape.FAIR]
-    strong = sum(mention.shape is Shape.STRONG for mention in likely)
-    if len({mention.name for mention in likely}) < 2 or len(likely) < _NAME_SHARE * (len(found) + strays):
-        return False
-    if len({bool(IDEOGRAPH.match(mention.name)) for mention in likely}) == len(likely) == 2:
-        return False  # a name and its transcription
-    return all(mention.anchor is not None for mention in likely) or (strong >= 2 and 3 * strong >= len(likely))
+def _without_authors(mentions: list[Mention]) -> list[Mention]:
+    """Runs of names in most of which one person recurs are the authors of that person's papers."""
+    in_runs = [each for each in mentions if each.pieces and not each.label]
+    runs = len({each.line.number for each in in_runs})
+    most = max(Counter(name_key(each.name) for each in in_runs).values(), default=0)
+    return [each for each in mentions if not each.pieces or each.label] if 2 * most > runs > FEWEST else mentions

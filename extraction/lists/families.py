@@ -7,12 +7,15 @@ from collections.abc import Hashable, Iterable, Sequence
 from typing import NamedTuple
 
 from extraction.document.captions import is_caption, is_unit, last_crumb, names_people
-from extraction.document.layout import Layout, style_of
-from extraction.document.outline import Line
-from extraction.document.tables import NAME_LABELS, Column, label_holds
-from extraction.fields.name_shapes import IDEOGRAPH, Shape
+from extraction.document.elements import style_of
+from extraction.document.labels import NAME_LABELS, field_label
+from extraction.document.layout import Layout
+from extraction.document.lines import Line
+from extraction.document.tables import Column
+from extraction.fields.name_shapes import Shape
+from extraction.fields.text import HAN, starts_cjk
 from extraction.fields.titles import find_title
-from extraction.lists.candidates import Mention
+from extraction.lists.mentions import Mention
 
 FEWEST = 3  # different names that make a slot a list
 _NAME_SHARE = 0.6
@@ -22,7 +25,7 @@ _DISTINCT_SHARE = 0.2  # a column of towns or advisors repeats itself
 _NEAR = 3  # lines after a name within which its title or address stands
 _SHORT = 100
 _POST_BYTES = 45
-_CLAUSE = re.compile("[，,、；;：:。/|]|(?<=[\u3400-\u9fff]) ")
+_CLAUSE = re.compile(f"[，,、；;：:。/|]|(?<=[{HAN}]) ")
 
 
 class Slots(NamedTuple):
@@ -106,7 +109,7 @@ def _slots(line: Line, layout: Layout, headed: Column | None, is_run: bool) -> S
         column=column,
         inner_column=(*column, layout.place(parent)),
         listed=("listed", line.path, layout.holder(element, line.number + 1 - 2 * _ends_parent(line, layout))),
-        announced=headed if headed and label_holds(headed.label) in NAME_LABELS else None,
+        announced=headed if headed and field_label(headed.label) in NAME_LABELS else None,
     )
 
 
@@ -126,7 +129,7 @@ def _is_neutral(line: Line) -> bool:
     return (
         len(text) < 2
         or not any(map(str.isalpha, text))
-        or label_holds(text) is not None
+        or field_label(text) is not None
         or (len(text) < 20 and names_people(text) and is_caption(line))
     )
 
@@ -158,7 +161,7 @@ def _is_near(mention: Mention, names: list[Mention]) -> bool:
 def _is_vouched_for(mention: Mention, own: Slots, shares: dict[Hashable, float]) -> bool:
     if names_people(mention.name) or is_unit(mention.name):
         return False
-    if mention.anchor is None and mention.rest[:1].isalpha() and not IDEOGRAPH.match(mention.name):
+    if mention.anchor is None and mention.rest[:1].isalpha() and not starts_cjk(mention.name):
         return False
     if mention.pieces or own.announced in shares:
         return True

@@ -2,16 +2,19 @@
 
 import re
 from bisect import bisect_right
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
 from itertools import islice, takewhile
 
-from extraction.document.captions import bare, has_heading_tag, is_caption, last_crumb, names_people
-from extraction.document.layout import Layout, leads_away
-from extraction.document.outline import Element, Line, Outline
-from extraction.document.tables import cell_span, label_holds
-from extraction.document.tabs import Tab
+from extraction.document.captions import caption_text, has_heading_tag, is_caption, is_unit, last_crumb, names_people
+from extraction.document.elements import Element
+from extraction.document.labels import field_label
+from extraction.document.layout import Layout
+from extraction.document.lines import Line, Piece
+from extraction.document.outline import Outline
+from extraction.document.tables import cell_span
+from extraction.document.tabs import Tab, tab_strips
 from extraction.fields.roles import is_rank
 
 _BANNER = 3  # lines that may share a box with a heading that governs what follows the box
@@ -50,14 +53,21 @@ def announcements(outline: Outline) -> Iterator[str]:
     return (line.text for line in outline.lines if line.element.tag == "h1" or last_crumb(line))
 
 
+def people_tabs(outline: Outline, lines: Sequence[Line]) -> list[list[Tab]]:
+    """Return the strips of tabs that divide people by rank or by unit without leaving the page."""
+
+    def divides_people(piece: Piece) -> bool:
+        return (names_people(text := piece.text.strip()) or is_unit(text)) and not outline.leads_away(piece)
+
+    return tab_strips(outline, lines, divides_people)
+
+
 class Headings:
-    def __init__(
-        self, outline: Outline, layout: Layout, taken: Collection[int], people: Sequence[int], strips: list[list[Tab]]
-    ) -> None:
-        """`taken` are the lines of menus and records, and `people` the lines of names, in order."""
-        self._outline, self._layout, self._people = outline, layout, people
-        in_strips = {tab.line for strip in strips for tab in strip if not has_heading_tag(outline.lines[tab.line])}
-        lines = (line for line in outline.lines if line.number not in taken and line.number not in in_strips)
+    def __init__(self, layout: Layout, between: Sequence[Line], people: Sequence[int], strips: list[list[Tab]]) -> None:
+        """`between` are the lines outside menus and records, and `people` the lines of names, in order."""
+        self._layout, self._people = layout, people
+        in_strips = {tab.line for strip in strips for tab in strip if not has_heading_tag(layout.lines[tab.line])}
+        lines = (line for line in between if line.number not in in_strips)
         found = [self._heading(line) for line in lines if self._is_heading(line)]
         found += [heading for strip in strips for heading in self._of_tabs(strip)]
         self._starts: list[int] = []
@@ -68,15 +78,15 @@ class Headings:
         return (stack[-1] for stack in self._stacks)
 
     def above(self, line: int) -> tuple[Heading, ...]:
-        """Outermost first."""
+        """Return the headings that govern the line, outermost first."""
         index = bisect_right(self._starts, line) - 1
         return tuple(heading for heading in self._stacks[index] if line < heading.stop) if index >= 0 else ()
 
     def _is_heading(self, line: Line) -> bool:
-        if not is_caption(line) or last_crumb(line) or (label_holds(line.text) and not self._may_be_both(line)):
+        if not is_caption(line) or last_crumb(line) or (field_label(line.text) and not self._may_be_both(line)):
             return False
-        if not leads_away(line.pieces[0], self._outline):
-            return sum(leads_away(piece, self._outline) for piece in line.pieces) < 2
+        if not self._layout.leads_away(line.pieces[0]):
+            return sum(self._layout.leads_away(piece) for piece in line.pieces) < 2
         if has_heading_tag(line):
             return not self._has_linked_twin(line)
         return len({piece.anchor for piece in line.pieces}) == 1 and not self._is_among_links(line)
@@ -86,7 +96,7 @@ class Headings:
         beside = self._layout.lines[max(line.number - 1, 0) : line.number + 2]
         twins = (each for each in beside if each is not line and each.path == line.path)
         return any(
-            each.element.getparent() is line.element.getparent() and leads_away(each.pieces[0], self._outline)
+            each.element.getparent() is line.element.getparent() and self._layout.leads_away(each.pieces[0])
             for each in twins
         )
 
@@ -118,7 +128,7 @@ class Headings:
     def _reach(self, line: Line) -> int:
         """The end of the nearest element that holds the heading and something for it to head."""
         wanted = min(line.number + _BANNER + 1, self._next_person(line))
-        linked = leads_away(line.pieces[0], self._outline) and not has_heading_tag(line)
+        linked = self._layout.leads_away(line.pieces[0]) and not has_heading_tag(line)
         holder = line.element
         while wanted not in (span := self._layout.span(holder)) and (parent := holder.getparent()) is not None:
             # An item with more in it is a card whose name was missed, and a linked item is a menu's.
@@ -139,7 +149,7 @@ class Headings:
 
 
 def _kind(text: str) -> _Kind:
-    return _Kind.RANK if is_rank(bare(text)) else _Kind.ROLE if names_people(text) else _Kind.OTHER
+    return _Kind.RANK if is_rank(caption_text(text)) else _Kind.ROLE if names_people(text) else _Kind.OTHER
 
 
 def _last_row(row: Element, inside: Element) -> Element:

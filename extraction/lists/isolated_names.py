@@ -5,15 +5,16 @@ from collections.abc import Collection, Iterator, Sequence
 
 from extraction.document.captions import has_heading_tag, names_people
 from extraction.document.layout import Layout
-from extraction.fields.name_shapes import IDEOGRAPH, Shape
-from extraction.lists.candidates import Mention
+from extraction.fields.name_shapes import Shape
+from extraction.fields.text import starts_cjk
 from extraction.lists.families import is_corroborated, is_introduced
+from extraction.lists.mentions import Mention
 
 _HOUSE_NUMBER = re.compile(r"\d{4}")
 _ADDRESS_REACH = 120
 
 
-class Stragglers:
+class IsolatedNames:
     """With no slot to vouch for them, each needs evidence of their own."""
 
     def __init__(self, layout: Layout, listed: Sequence[Mention], menus: Collection[int], about_people: bool) -> None:
@@ -42,7 +43,7 @@ class Stragglers:
         if mention.shape is Shape.STRONG:
             expected = number in self._among or (self._only_list and mention.anchor is not None)
             return introduced or corroborated or (expected and mention.is_bare)
-        if IDEOGRAPH.match(mention.name):
+        if starts_cjk(mention.name):
             return (
                 introduced or mention.is_titled or (mention.is_bare and (corroborated or (self._only_list and set_off)))
             )

@@ -5,9 +5,10 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import groupby
 
-from extraction.document.outline import Line, Piece
-from extraction.fields.name_shapes import IDEOGRAPH, Shape, shape_of
+from extraction.document.lines import Line, Piece
+from extraction.fields.name_shapes import Shape, shape_of
 from extraction.fields.names import split_name
+from extraction.fields.text import has_cjk, starts_cjk
 
 _BRACKET = r"[(（\[【][^()（）\[\]【】]{0,80}[)）\]】]"
 _HAN_ITEM = re.compile(rf"{_BRACKET}|[^\s、，,;；/|。：()（）\[\]【】]+")
@@ -17,7 +18,7 @@ _LONGEST_NAME = 25
 
 
 def items_of(line: Line, start: int) -> Iterator[Piece]:
-    """A link is one item; other text is cut at its separators."""
+    """Yield the items from `start` on. A link is one item; other text is cut at its separators."""
     skipped = len(line.text[:start].replace(" ", ""))
     for target, group in groupby(line.pieces, target_of):
         pieces = list(group)
@@ -47,7 +48,7 @@ def _spaced(pieces: list[Piece]) -> str:
 
 
 def _cut_up(text: str) -> list[str]:
-    if not IDEOGRAPH.search(text):
+    if not has_cjk(text):
         pattern = _INVERTED_ITEM if ";" in text else _ALPHABETIC_ITEM
         return [item.strip().removeprefix("and ") for item in pattern.findall(text)]
     items: list[str] = []
@@ -61,6 +62,6 @@ def _cut_up(text: str) -> list[str]:
 
 def _continues(before: str, item: str) -> bool:
     """Whether a space between the two is inside a name: `王 湛`, `山田 太郎`, `Ann Lee`."""
-    if not IDEOGRAPH.match(before):
-        return before[-1].isalpha() and item[0].isalpha() and not IDEOGRAPH.match(item) and len(before) < _LONGEST_NAME
+    if not starts_cjk(before):
+        return before[-1].isalpha() and item[0].isalpha() and not starts_cjk(item) and len(before) < _LONGEST_NAME
     return " " not in before and len(split_name(f"{before} {item}").name) > len(before)

@@ -4,12 +4,12 @@ import re
 from collections.abc import Iterator
 from itertools import islice
 
+from extraction.document.elements import Element
 from extraction.document.layout import Layout
-from extraction.document.outline import Element, Outline
-from extraction.document.urls import link_url, without_fragment
-from extraction.fields.email_spellings import plain_address
+from extraction.document.urls import link_url
+from extraction.fields.email_spellings import plain_email
 from extraction.fields.names import find_name
-from extraction.lists.candidates import Mention
+from extraction.lists.mentions import Mention
 
 _TO_PROFILE = re.compile(
     r"(?i)主页|主頁|简介|簡介|简历|详[细情]|詳細|更多|查看|介绍|个人|홈페이지|상세"
@@ -17,27 +17,15 @@ _TO_PROFILE = re.compile(
     r"|\bmore\b|details|^view$|personal|\bcv\b|\bwww\b|^https?:"
 )
 _NOT_A_PAGE = re.compile(r"(?i)\.(?:jpe?g|png|gif|webp|bmp|svg|vcf)$|/cdn-cgi/l/email-protection")
-_NUMBER = re.compile(r"(\d+)")
-_ARTICLE_DIGITS = 4
 _MOST_ELEMENTS = 300  # searched in one record
 _MOST_WRAPPERS = 12
 _LONGEST_WORDING = 80
 
 
-def profile_link(mention: Mention, record: range, outline: Outline, layout: Layout) -> str | None:
+def profile_link(mention: Mention, record: range, layout: Layout) -> str | None:
     """The link on the name, or else on what surrounds it, on the photo, or on words such as "Profile"."""
-    urls = (_page_url(element, outline) for element in _clickables(mention, record, layout))
+    urls = (_page_url(element, layout) for element in _clickables(mention, record, layout))
     return next(filter(None, urls), None)
-
-
-def article_key(url: str) -> str:
-    """One key for the addresses of one article in several columns, which differ only before its long number."""
-    parts = _NUMBER.split(url)
-    return (
-        "".join([*parts[:-2:2], *parts[-2:]])
-        if len(parts) > 3 and len(parts[-2]) >= _ARTICLE_DIGITS and "?" not in url
-        else url
-    )
 
 
 def _clickables(mention: Mention, record: range, layout: Layout) -> Iterator[Element]:
@@ -104,9 +92,8 @@ def _is_photo(link: Element, mention: Mention, layout: Layout) -> bool:
     )
 
 
-def _page_url(element: Element, outline: Outline) -> str | None:
-    url = link_url(element, outline.base)
-    if not url or _NOT_A_PAGE.search(url) or plain_address(element.get("href", "")):
+def _page_url(element: Element, layout: Layout) -> str | None:
+    url = link_url(element, layout.base)
+    if not url or _NOT_A_PAGE.search(url) or plain_email(element.get("href", "")):
         return None
-    is_here = without_fragment(url) in (without_fragment(outline.url), outline.base) and "#/" not in url
-    return None if is_here else url
+    return None if layout.is_here(url) and "#/" not in url else url

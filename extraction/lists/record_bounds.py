@@ -1,26 +1,30 @@
 """The lines that make up each person's record: a row, a card, or a stretch of a flat page."""
 
 from collections import Counter, defaultdict
-from collections.abc import Collection, Hashable, Sequence
+from collections.abc import Hashable, Sequence
 from statistics import median_low
 
 from extraction.document.captions import has_heading_tag, is_caption
-from extraction.document.layout import Layout
-from extraction.document.outline import Element, Line
+from extraction.document.elements import Element
+from extraction.document.lines import Line
+from extraction.document.outline import Outline
 from extraction.document.tables import cell_span
 from extraction.fields.roles import is_rank
-from extraction.lists.candidates import Mention
 from extraction.lists.families import FEWEST
+from extraction.lists.mentions import Mention
 
 _LONGEST_RECORD = 80  # lines
 _LONGEST_LONE_RECORD = 15  # where no neighbour shows how long a record is
 
 
-class Extents:
-    """Records reach as far as the neighbouring names, the family's habit and the site's `borders` allow."""
+def record_bounds(families: Sequence[Sequence[Mention]], outline: Outline) -> dict[Mention, range]:
+    """Return each name's record, which reaches as far as its neighbours, its family's habit and the menus allow."""
+    return _Bounds(outline).of(families)
 
-    def __init__(self, layout: Layout, borders: Collection[int]) -> None:
-        self._layout, self._borders = layout, borders
+
+class _Bounds:
+    def __init__(self, outline: Outline) -> None:
+        self._layout, self._borders = outline, outline.menus
 
     def of(self, families: Sequence[Sequence[Mention]]) -> dict[Mention, range]:
         everyone = [mention for family in families for mention in family]

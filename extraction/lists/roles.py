@@ -1,14 +1,16 @@
 """A person's title and role, from the posts and marks in their record and the headings above it."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
-from extraction.document.captions import bare, names_people
-from extraction.document.tables import Holds, label_holds
-from extraction.fields.emails import without_addresses
-from extraction.fields.name_shapes import IDEOGRAPH
+from extraction.document.captions import caption_text, names_people
+from extraction.document.labels import Label, field_label
+from extraction.fields.careers import before_the_past
+from extraction.fields.emails import without_emails
+from extraction.fields.quoted import QuotedValue
 from extraction.fields.roles import heading_role, own_role, role_in, role_under, says_only_staff
+from extraction.fields.text import has_cjk
 from extraction.fields.titles import find_rank, find_title, is_band
 from extraction.records import Role
 
@@ -18,18 +20,8 @@ _LONGEST_MARK = 30
 _OPENING = 100  # of a biography, where the present title stands
 _LABELLED = re.compile(r"([^:：]{1,24})[:：] ?(.*)")
 _MARK = re.compile(r"[(（\[【]([^()（）\[\]【】]{1,30})[)）\]】]")
-_PAST = re.compile(
-    r"曾|毕业|师从|\d{4}年(?!生|\d\d?月生|出生)|(?i:\bformerly|\bpreviously|\breceived|\bwas\b|\bjoined)"
-)
 _SEVERAL = re.compile(r" (?:and|und|et|y|e|&) ")
 _LIST_WORD = re.compile("名单|名录|一览表?|列表|简介|介绍")
-
-
-class Said(NamedTuple):
-    """A value, and the text that says it."""
-
-    value: str | None = None
-    quote: str = ""
 
 
 class Above(NamedTuple):
@@ -49,42 +41,39 @@ def posts_in(texts: Iterable[str]) -> list[str]:
     return [post for text in texts if text and (post := _post(text))]
 
 
-def title_of(posts: Sequence[str], honorific: str, above: Above) -> Said:
-    """A rank says more than a post such as dean, and "Prof." before a name says least."""
-    for found in (_first(posts, rank=True), _heading_title(above.all), _first([*posts, honorific], rank=False)):
-        if found:
-            return found
-    return Said()
+def title_of(posts: Sequence[str], honorific: str, above: Above) -> QuotedValue[str] | None:
+    """Return the title. A rank says more than a post such as dean, and "Prof." before a name says least."""
+    return _first(posts, find_rank) or _heading_title(above.all) or _first([*posts, honorific], find_title)
 
 
-def role_of(posts: Sequence[str], above: Above) -> tuple[Role, str]:
+def role_of(posts: Sequence[str], above: Above) -> QuotedValue[Role]:
     """The role and its quote. A mark says more than a heading, but a rank doesn't undo "Retired" or "Office staff"."""
     marked = own_role([mark for post in posts for mark in _MARK.findall(post)])
     own, under = own_role(posts), role_under(above.all)
     # That a page is called "Faculty" says nothing of any one person on it.
-    if under and under[0] is Role.FACULTY and under[1] not in above.inner:
+    if under and under.value is Role.FACULTY and under.quote not in above.inner:
         under = None
     stated = [each for each in (own, marked, under) if each]
-    if retired := next((each for each in stated if each[0] is Role.EMERITUS), None):
+    if retired := next((each for each in stated if each.value is Role.EMERITUS), None):
         return retired
-    if own and own[0] is Role.STAFF and under:
+    if own and own.value is Role.STAFF and under:
         return under
-    if other := next((each for each in stated if each[0] is not Role.FACULTY), None):
+    if other := next((each for each in stated if each.value is not Role.FACULTY), None):
         return other
     staff = next(filter(says_only_staff, above.inner), None) if above.faculty_apart else None
-    return own or ((Role.STAFF, staff) if staff else under) or (Role.FACULTY, "")
+    return own or (QuotedValue(Role.STAFF, staff) if staff else under) or QuotedValue(Role.FACULTY, "")
 
 
 def without_list_words(heading: str) -> str:
     """`博士生导师名单` as `博士生导师`."""
-    return _LIST_WORD.sub("", bare(heading))
+    return _LIST_WORD.sub("", caption_text(heading))
 
 
 def _post(text: str) -> str | None:
-    text = without_addresses(_value(text))
-    in_ideographs = bool(IDEOGRAPH.search(text[:_OPENING]))
+    text = without_emails(_value(text))
+    in_ideographs = has_cjk(text[:_OPENING])
     if len(text) > (_LONGEST_POST_IN_IDEOGRAPHS if in_ideographs else _LONGEST_POST):
-        return find_rank(_PAST.split(text[:_OPENING])[0])
+        return find_rank(before_the_past(text[:_OPENING]))
     is_mark = len(text) <= _LONGEST_MARK and role_in(text) not in (None, Role.STAFF, Role.STUDENT)
     return text if is_mark or find_title(text) or (not in_ideographs and own_role([text])) else None
 
@@ -94,22 +83,21 @@ def _value(text: str) -> str:
     field = _LABELLED.fullmatch(text)
     if not field:
         return text
-    holds = label_holds(field[1])
+    holds = field_label(field[1])
     if holds is None and find_title(field[1]):
         return text
-    return field[2] if holds is Holds.TITLE or (holds is None and len(field[2]) <= _LONGEST_MARK) else ""
+    return field[2] if holds in (Label.TITLE, Label.POST) or (holds is None and len(field[2]) <= _LONGEST_MARK) else ""
 
 
-def _first(posts: Sequence[str], rank: bool) -> Said | None:
-    find = find_rank if rank else find_title
-    return next((Said(title, post) for post in posts if (title := find(post))), None)
+def _first(posts: Sequence[str], find: Callable[[str], str | None]) -> QuotedValue[str] | None:
+    return next((QuotedValue(title, post) for post in posts if (title := find(post))), None)
 
 
-def _heading_title(headings: Sequence[str]) -> Said | None:
+def _heading_title(headings: Sequence[str]) -> QuotedValue[str] | None:
     """The rank that the innermost heading about people names. "Professors and lecturers" names none."""
     heading = next(filter(names_people, reversed(headings)), "")
     text = without_list_words(heading)
     if is_band(text):
-        return Said(text, heading)
+        return QuotedValue(text, heading)
     title = find_rank(text) if heading_role(text) and not _SEVERAL.search(text) else None
-    return Said(title, heading) if title else None
+    return QuotedValue(title, heading) if title else None

@@ -1,75 +1,61 @@
 """Which of the texts that could be names are the people whom the page lists."""
 
-from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable, Iterator
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from itertools import pairwise
+from itertools import chain, filterfalse, pairwise
 
-from extraction.document.captions import is_other_topic, names_people
-from extraction.document.layout import Layout, style_of
-from extraction.document.tables import NAME_LABELS, Column, Holds, label_holds
-from extraction.fields.name_shapes import IDEOGRAPH, Shape, shape_of
+from extraction.document.captions import names_people
+from extraction.document.elements import style_of
+from extraction.document.labels import Label, field_label
+from extraction.document.outline import Outline
+from extraction.fields.name_shapes import Shape, shape_of
 from extraction.fields.names import name_key
-from extraction.lists.candidates import Mention, mentions_in
+from extraction.fields.text import starts_cjk
+from extraction.lists.candidates import sift
 from extraction.lists.families import FEWEST, find_families, is_corroborated
-from extraction.lists.isolated_names import Stragglers
-from extraction.lists.record_bounds import Extents
-from extraction.lists.split_names import split_mentions
+from extraction.lists.isolated_names import IsolatedNames
+from extraction.lists.mentions import Mention
+from extraction.lists.record_bounds import record_bounds
+from extraction.lists.sifting import Rejected, Sifted
+from extraction.messages import message
 
 _ECHO = 12  # lines within which a card repeats its name, on its back or in a pop-up
 _FIELD_SHARE = 0.6  # of a family's records hold a second name, if that is a field of theirs
 _REMARK = 40  # characters after a name in which a title of its own stands
-_NOT_PEOPLE = (Holds.TITLE, Holds.DEPARTMENT, Holds.RELATION, Holds.OTHER)
 
 Family = list[Mention]
 
 
-class Selection:
-    """No one in the `navigation` is listed. Those in the other `borders` are, if they are the list."""
+def select(candidates: list[Mention], outline: Outline, about_people: bool) -> Sifted[Family]:
+    """Return the people in families that stand alike. `about_people` is whether the page's title announces people."""
+    return _Selection(outline).families(candidates, about_people)
 
-    def __init__(
-        self, layout: Layout, columns: dict[int, Column], navigation: Collection[int], borders: Collection[int]
-    ) -> None:
-        self._layout, self._columns, self._borders = layout, columns, borders
-        self._lines = [line for line in layout.lines if line.number not in navigation]
-        self._extents = Extents(layout, borders)
+
+class _Selection:
+    def __init__(self, outline: Outline) -> None:
+        self._layout, self._columns, self._borders = outline, outline.columns, outline.menus
+        self._lines = [line for line in outline.lines if line.number not in outline.navigation]
         self._owners: dict[int, Mention] = {}
 
-    def records(self, about_people: bool) -> dict[Mention, range]:
-        """Each person's mention and record. `about_people` is whether the page's own title announces people."""
-        mentions = _without_authors([each for each in self._mentions() if not self._is_labelled_otherwise(each)])
+    def families(self, mentions: list[Mention], about_people: bool) -> Sifted[Family]:
+        rejected: list[Rejected] = []
         found = self._families(mentions) or self._families([_at_face_value(each, about_people) for each in mentions])
-        families = list(self._principal(self._outside_menus(found)))
-        judged = {(each.line.number, each.name) for family in found for each in family}
-        rest = [each for each in mentions if (each.line.number, each.name) not in judged and not self._is_field(each)]
-        listed = [each for family in families for each in family]
-        families += _by_path(Stragglers(self._layout, listed, self._borders, about_people).among(rest))
-        return self._extents.of(_without_echoes(_without_transcriptions(families)))
+        outside = self._outside_menus(found)
+        sift(chain(*found), chain(*outside), rejected, message("rejected.menu"))
+        families = list(self._principal(outside))
+        listed = sift(chain(*outside), chain(*families), rejected, message("rejected.field"))
+        judged = {(each.line.number, each.name) for each in chain(*found)}
+        rest = [each for each in mentions if (each.line.number, each.name) not in judged]
+        rest = sift(rest, filterfalse(self._is_field, rest), rejected, message("rejected.field"))
+        isolated = IsolatedNames(self._layout, listed, self._borders, about_people).among(rest)
+        families += _by_path(sift(rest, isolated, rejected, message("rejected.isolated")))
+        once = _without_echoes(_without_transcriptions(families))
+        sift(chain(*families), chain(*once), rejected, message("rejected.repeat"))
+        return Sifted(once, rejected)
 
     def _families(self, mentions: list[Mention]) -> list[Family]:
         return find_families(mentions, self._lines, self._layout, self._columns)
-
-    def _mentions(self) -> Iterator[Mention]:
-        joined = {mention.line.number: mention for mention in split_mentions(self._layout, self._columns)}
-        for line in self._lines:
-            if line.number - 1 not in joined:
-                yield from [joined[line.number]] if line.number in joined else mentions_in(line)
-
-    def _is_labelled_otherwise(self, mention: Mention) -> bool:
-        number = mention.line.number
-        if column := self._columns.get(number):
-            if not column.header.names_people:
-                return any(map(is_other_topic, column.header.labels))
-            return label_holds(column.label) in _NOT_PEOPLE and mention.height == 1 and self._has_name_cell(number)
-        above = self._layout.lines[number - 1].text if number else ""
-        return above.endswith((":", "：")) and label_holds(above) is Holds.RELATION and not mention.pieces
-
-    def _has_name_cell(self, number: int) -> bool:
-        """A row that lacks a cell has its name under the wrong label."""
-        row = next(self._layout.lines[number].element.iterancestors("tr"), None)
-        numbers = () if row is None else self._layout.span(row)[: 4 * _ECHO]
-        cells = (self._layout.lines[n] for n in numbers if n in self._columns)
-        return any(label_holds(self._columns[cell.number].label) in NAME_LABELS and mentions_in(cell) for cell in cells)
 
     def _outside_menus(self, families: list[Family]) -> list[Family]:
         """Bare links in a declared menu or footer are the list only if the page has no other, and they fill it."""
@@ -97,7 +83,7 @@ class Selection:
             one_each = len(owners) >= _FIELD_SHARE * largest and not all(map(self._is_second_column, family[:FEWEST]))
             if not one_each and 2 * sum(map(self._is_field, family)) < len(family):
                 if len(family) >= FEWEST:
-                    records = self._extents.of([family])
+                    records = record_bounds([family], self._layout)
                     self._owners = {n: each for each, record in records.items() for n in record} | self._owners
                 yield family
 
@@ -108,7 +94,7 @@ class Selection:
             return False
         if not _in_one_script(mention, owner) or name_key(mention.name) == name_key(owner.name):
             return True
-        if mention.shape is Shape.STRONG and mention.is_bare and IDEOGRAPH.match(mention.name):
+        if mention.shape is Shape.STRONG and mention.is_bare and starts_cjk(mention.name):
             return False
         linked_alike = mention.anchor is None or mention.anchor is not owner.anchor
         return not (
@@ -123,20 +109,12 @@ class Selection:
         if owner is None or not _in_one_script(mention, owner) or mention.line.element.tag != "td":
             return False
         column = self._columns.get(mention.line.number)
-        return label_holds(column.label) is Holds.NAME if column else _look(mention) == _look(owner)
-
-
-def _without_authors(mentions: list[Mention]) -> list[Mention]:
-    """Runs of names in most of which one person recurs are the authors of that person's papers."""
-    in_runs = [each for each in mentions if each.pieces and not each.label]
-    runs = len({each.line.number for each in in_runs})
-    most = max(Counter(name_key(each.name) for each in in_runs).values(), default=0)
-    return [each for each in mentions if not each.pieces or each.label] if 2 * most > runs > FEWEST else mentions
+        return field_label(column.label) is Label.NAME if column else _look(mention) == _look(owner)
 
 
 def _at_face_value(mention: Mention, about_people: bool) -> Mention:
     """On a page with no other list, `Ann Lee Professor` is a person and a title after all."""
-    is_titled = not IDEOGRAPH.match(mention.name) and names_people(mention.rest[:_REMARK])
+    is_titled = not starts_cjk(mention.name) and names_people(mention.rest[:_REMARK])
     return replace(mention, shape=shape_of(mention.name)) if about_people or is_titled else mention
 
 
@@ -180,7 +158,7 @@ def _look(mention: Mention) -> tuple[int, str]:
 
 
 def _in_one_script(one: Mention, other: Mention) -> bool:
-    return bool(IDEOGRAPH.match(one.name)) == bool(IDEOGRAPH.match(other.name))
+    return (starts_cjk(one.name)) == (starts_cjk(other.name))
 
 
 def _by_path(mentions: Iterable[Mention]) -> list[Family]:

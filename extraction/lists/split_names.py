@@ -4,12 +4,13 @@ import re
 from collections import defaultdict
 from itertools import pairwise
 
+from extraction.document.labels import Label, field_label
 from extraction.document.layout import Layout
-from extraction.document.outline import Line
-from extraction.document.tables import Column, Holds, label_holds
+from extraction.document.lines import Line
+from extraction.document.tables import Column
 from extraction.fields.name_shapes import Shape, is_common_word, is_given_name, shape_of
 from extraction.fields.names import is_honorific, split_name
-from extraction.lists.candidates import Mention
+from extraction.lists.mentions import Mention
 
 _PART = re.compile(r"[^\W\d_][^\d@,:;()]{0,40}(?:\([^()]{1,20}\))?,?")
 _FEWEST_ROWS = 3
@@ -39,9 +40,9 @@ def _is_part(text: str) -> bool:
 
 def _given_side(rows: list[tuple[Line, Line]], columns: dict[int, Column]) -> int | None:
     """Which of the two columns holds given names, if the other holds surnames."""
-    labels = [label_holds(columns[line.number].label) if line.number in columns else None for line in rows[0]]
-    if Holds.SURNAME in labels and (Holds.GIVEN in labels or Holds.NAME in labels):
-        return 1 - labels.index(Holds.SURNAME)
+    labels = [field_label(columns[line.number].label) if line.number in columns else None for line in rows[0]]
+    if Label.SURNAME in labels and (Label.GIVEN in labels or Label.NAME in labels):
+        return 1 - labels.index(Label.SURNAME)
     sides = [[row[side].text for row in rows] for side in (0, 1)]
     if len(rows) < _FEWEST_ROWS or not all(map(_holds_single_names, sides)):
         return None

@@ -1,64 +1,59 @@
-"""Reading one list page: cut it, read the chunks, and account for everyone whom the witness or the model saw."""
+"""The stages of reading a list, in order. Start here.
 
-from typing import NamedTuple
+outline → candidates → selection → records → fields and roles → [model check] → gaps
+"""
 
-from extraction.document.needs_browser import script_gap
+from extraction.document.captions import names_people
 from extraction.document.outline import Outline
-from extraction.document.pager import next_pages
-from extraction.lists.fields import describe
+from extraction.document.totals import stated_total
+from extraction.lists.candidates import find_candidates
+from extraction.lists.headings import Headings, announcements, page_headings, people_tabs
 from extraction.lists.misses import missed_gap
-from extraction.lists.witness import survey
-from extraction.model.account import account_for
-from extraction.model.chunks import Chunk, cut
-from extraction.model.client.ledger import Usage
+from extraction.lists.needs_browser import script_gap
+from extraction.lists.other_topics import outside_other_topics
+from extraction.lists.record_bounds import record_bounds
+from extraction.lists.selection import select
+from extraction.lists.witness import Witness, relisted, sighting_of
+from extraction.model.account import account_by_rule, account_for
+from extraction.model.chunks import cut
 from extraction.model.client.reader import ModelReader
-from extraction.model.client.settings import MAX_CANDIDATES, ModelSettings
-from extraction.model.client.tokens import count_tokens
-from extraction.model.question import prompt_for
 from extraction.model.splitter import read_chunks
-from extraction.records import Action, Decision, ListReading, ReaderName
-
-_ANSWER_TOKENS = 12  # for an answer that names nobody
-_CANDIDATE_TOKENS = 30  # a name, a role and a title
-
-
-class Estimate(NamedTuple):
-    calls: int
-    usage: Usage
+from extraction.records import ListReading
 
 
 async def read_list(outline: Outline, model: ModelReader | None, label: str = "") -> ListReading:
-    """`label` is the text of the link that led here."""
-    witness = survey(outline, label)
-    chunks = cut(witness, model.settings.max_candidates if model else MAX_CANDIDATES)
+    """Return all that comes of one list page. `label` is the text of the link that led here."""
+    return await read_surveyed(survey(outline, label), model)
+
+
+def survey(outline: Outline, label: str = "") -> Witness:
+    """Return whom code sees on the page, each with their record and the headings above it."""
+    called = page_headings(outline, label)
+    about_people = any(map(names_people, [*called, *announcements(outline)]))
+    candidates = find_candidates(outline)
+    families = select(candidates.kept, outline, about_people)
+    records = record_bounds(families.kept, outline)
+    names = sorted(records, key=lambda mention: mention.line.number)
+
+    taken = outline.navigation.union(*records.values(), *(column.header.lines for column in outline.columns.values()))
+    between = [line for line in outline.lines if line.number not in taken]
+    tabs = people_tabs(outline, between)
+    headings = Headings(outline, between, [mention.line.number for mention in names], tabs)
+
+    listed = outside_other_topics(names, headings, outline, about_people)
+    sightings = relisted([sighting_of(mention, records[mention], outline) for mention in listed.kept], headings)
+    rejected = [*candidates.rejected, *families.rejected, *listed.rejected]
+    return Witness(outline, called, about_people, tabs, headings, sightings, stated_total(between), rejected)
+
+
+async def read_surveyed(witness: Witness, model: ModelReader | None) -> ListReading:
+    """Return each person's fields and role, checked by the model if there is one, and the page's gaps."""
     if model:
-        reading = account_for(await read_chunks(chunks, witness, model), witness)
+        steps = await read_chunks(cut(witness, model.settings.max_candidates), witness, model)
+        reading = account_for(steps, witness)
     else:
-        people = tuple(describe(witness, sighting) for sighting in witness.sightings)
-        reading = ListReading(observations=people, decisions=tuple(map(_by_rule, chunks)))
+        reading = account_by_rule(witness)
     missed = None if reading.pause or reading.gaps else missed_gap(witness, reading.observations)
-    gaps = (*outline.gaps, *filter(None, [script_gap(witness), missed]), *reading.gaps)
-    page = {"gaps": gaps, "next_pages": next_pages(outline), "stated_total": witness.stated_total}
+    gaps = (*witness.outline.gaps, *filter(None, [script_gap(witness), missed]), *reading.gaps)
+    page = {"gaps": gaps, "next_pages": witness.outline.next_pages, "stated_total": witness.stated_total}
     return reading.model_copy(update=page)
-
-
-def estimate_list(outline: Outline, settings: ModelSettings, label: str = "") -> Estimate:
-    """What the page costs if every first answer is good."""
-    witness = survey(outline, label)
-    chunks = cut(witness, settings.max_candidates)
-    sent = sum(count_tokens("\n".join(prompt_for(chunk.question()))) for chunk in chunks)
-    received = _ANSWER_TOKENS * len(chunks) + _CANDIDATE_TOKENS * len(witness.sightings)
-    return Estimate(len(chunks), Usage(input_tokens=sent, output_tokens=received))
-
-
-def _by_rule(chunk: Chunk) -> Decision:
-    names = tuple(sighting.name for sighting in chunk.sightings)
-    return Decision(
-        chunk=chunk.place,
-        action=Action.KEEP if names else Action.DROP,
-        reason="no model is set, so the witness's people are kept" if names else "the witness sees nobody",
-        reader=ReaderName.BUILT_IN,
-        text=chunk.text,
-        witness_count=len(names),
-        kept=names,
-    )

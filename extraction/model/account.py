@@ -10,7 +10,9 @@ from extraction.fields.titles import find_rank
 from extraction.gaps import Gap, GapKind
 from extraction.lists.fields import describe
 from extraction.lists.witness import Sighting, Witness
-from extraction.model.chunks import Find
+from extraction.messages import message
+from extraction.model.chunks import Chunk, Find, cut
+from extraction.model.client.settings import MAX_CANDIDATES
 from extraction.model.decision import Verdict, judge_group
 from extraction.model.finds import newcomers, with_details, with_role
 from extraction.model.overruling import RoleJudge
@@ -23,8 +25,8 @@ People = dict[Sighting, Observation]
 Finds = dict[Sighting, Find]
 
 _KEEPING = (Action.KEEP, Action.FALL_BACK)
-_ROLES_TAKEN = Verdict(Action.KEEP, "the model gives these people other roles than the rules do")
-_ROLES_REFUSED = Verdict(Action.FALL_BACK, "the model gives nearly everyone one role, which the page doesn't bear out")
+_ROLES_TAKEN = Verdict(Action.KEEP, message("decided.roles_taken"))
+_ROLES_REFUSED = Verdict(Action.FALL_BACK, message("decided.roles_refused"))
 
 
 def account_for(steps: Sequence[Step], witness: Witness) -> ListReading:
@@ -53,7 +55,7 @@ def account_for(steps: Sequence[Step], witness: Witness) -> ListReading:
 def _waiting(steps: Sequence[Step], kept: set[Sighting], witness: Witness) -> Iterator[tuple[Verdict, list[Sighting]]]:
     pending = {sighting for step in steps if step.pause for sighting in step.chunk.sightings}
     if left_overs := [each for each in witness.sightings if each not in kept and each not in pending]:
-        yield Verdict(Action.PENDING, "their groups can't be judged while chunks are pending"), left_overs
+        yield Verdict(Action.PENDING, message("decided.waiting")), left_overs
 
 
 def _judged(described: People, finds: Finds, fallen: set[Sighting]) -> Iterator[tuple[Verdict, list[Sighting]]]:
@@ -63,7 +65,7 @@ def _judged(described: People, finds: Finds, fallen: set[Sighting]) -> Iterator[
             groups[sighting.group].append(sighting)
     groups_of = Counter(key for key, _ in {(name_key(sighting.name), sighting.group) for sighting in finds})
     # Where the model names someone else in a record, its address and rank may be theirs.
-    renamed = {sighting for find in finds.values() if not find.witnessed for sighting in find.entry.sightings}
+    renamed = {sighting for find in finds.values() if not find.witnessed for sighting in find.passage.sightings}
     for members in groups.values():
         if left_overs := [each for each in members if each not in finds]:
             accepted = [each for each in members if each in finds]
@@ -120,7 +122,7 @@ def _roster_decision(people: People, witness: Witness) -> Iterator[Decision]:
     texts = (witness.outline.lines[number].text for number in sorted(site_roster(witness)))
     names = (clean_name(text) for text in texts if lead_shape(text) is Shape.STRONG)
     if others := tuple(name for name in names if name_key(name) not in listed):
-        reason = "these names stand only in the site's navigation, and the page has a list of its own"
+        reason = message("decided.roster")
         yield Decision(chunk="menu", action=Action.DROP, reason=reason, reader=ReaderName.BUILT_IN, dropped=others)
 
 
@@ -133,6 +135,25 @@ def _unread(steps: Sequence[Step], witness: Witness) -> tuple[Gap, ...]:
     """One gap for the page, if the model failed on a chunk in which the built-in reader finds nobody either."""
     for step in steps:
         if step.verdict.action is Action.FALL_BACK and not step.chunk.sightings:
-            reason = f"neither reader could read chunk {step.chunk.place}: {step.verdict.reason}"
+            reason = message("decided.unread", chunk=step.chunk.place, why=step.verdict.reason)
             return (Gap(kind=GapKind.UNREAD, url=witness.outline.url, reason=reason),)
     return ()
+
+
+def account_by_rule(witness: Witness) -> ListReading:
+    """Return the account of a page that no model reads. Its chunks show what one would have been asked."""
+    people = tuple(describe(witness, sighting) for sighting in witness.sightings)
+    return ListReading(observations=people, decisions=tuple(map(_by_rule, cut(witness, MAX_CANDIDATES))))
+
+
+def _by_rule(chunk: Chunk) -> Decision:
+    names = tuple(sighting.name for sighting in chunk.sightings)
+    return Decision(
+        chunk=chunk.place,
+        action=Action.KEEP if names else Action.DROP,
+        reason=message("decided.by_rule") if names else message("decided.nobody_seen"),
+        reader=ReaderName.BUILT_IN,
+        text=chunk.text,
+        witness_count=len(names),
+        kept=names,
+    )

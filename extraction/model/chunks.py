@@ -1,4 +1,4 @@
-"""Cutting: entries into chunks, with no overlap, and each with the headings above its people.
+"""Cutting: passages into chunks, with no overlap, and each with the headings above its people.
 
 Size is measured in people and bytes, never in tokens, so that a cut is the same on every machine.
 """
@@ -12,24 +12,24 @@ from typing import NamedTuple
 
 from extraction.fields.name_shapes import Shape
 from extraction.lists.witness import Sighting, Witness
-from extraction.model.passages import Entry, Row, entries_of
-from extraction.model.pruning import bare, lead_shape, opening
+from extraction.model.passages import Passage, Row, passages_of
+from extraction.model.pruning import lead_shape, opening, without_contacts
 from extraction.model.question import Candidate, Question
 from extraction.records import Action
 
 _FILL = 0.8  # of the limit, to leave room for people whom the witness missed
 _BYTES = 7_000  # about 2,000 tokens: with its answer, that fits the 4,096 that local servers start with
-_LOOSE_ENTRIES = 150  # each may be a person whom the witness missed
+_LOOSE_PASSAGES = 150  # each may be a person whom the witness missed
 _CALLS = 32  # for one first chunk and all that it leads to: enough to halve it four times
 _MOST_PARTS = 8  # so that each is left calls enough to split again
 _RUN_OF_NAMES = 3  # fewer likely names at one DOM path are a contact or a byline
 
 
 class Find(NamedTuple):
-    """A candidate whose name stands in this entry. Unless `witnessed`, only the model saw them."""
+    """A candidate whose name stands in this passage. Unless `witnessed`, only the model saw them."""
 
     sighting: Sighting
-    entry: Entry
+    passage: Passage
     candidate: Candidate
     witnessed: bool
     context: tuple[Row, ...] = ()  # where their values may stand
@@ -40,7 +40,7 @@ class Chunk:
     """`label` is what the page is called. `calls` is how many asks this chunk and its descendants may make."""
 
     place: str
-    entries: tuple[Entry, ...]
+    passages: tuple[Passage, ...]
     limit: int
     label: str = ""
     calls: int = _CALLS
@@ -50,12 +50,12 @@ class Chunk:
 
     @cached_property
     def text(self) -> str:
-        lines = list(_lines(self.entries))
+        lines = list(_lines(self.passages))
         return "\n".join(lines if not self.label or self.label in lines else [self.label, *lines])
 
     @cached_property
     def sightings(self) -> list[Sighting]:
-        return [sighting for entry in self.entries for sighting in entry.sightings]
+        return [sighting for passage in self.passages for sighting in passage.sightings]
 
     @cached_property
     def unnamed(self) -> list[Sighting]:
@@ -63,16 +63,16 @@ class Chunk:
         return [sighting for sighting in self.sightings if sighting not in named]
 
     @cached_property
-    def suspects(self) -> list[Entry]:
-        """Loose entries worth a second ask: possible names at a DOM path where the witness seems to miss people."""
-        named = {find.entry for find in self.finds}
-        loose = [entry for entry in self.entries if not entry.sightings and entry not in named]
-        runs = Counter(entry.path for entry in loose if entry.likely)
+    def suspects(self) -> list[Passage]:
+        """Loose passages worth a second ask: possible names at a DOM path where the witness seems to miss people."""
+        named = {find.passage for find in self.finds}
+        loose = [passage for passage in self.passages if not passage.sightings and passage not in named]
+        runs = Counter(passage.path for passage in loose if passage.likely)
         sighted = {sighting.mention.line.path for sighting in self.sightings}
-        paths = {entry.path for entry in named if not entry.sightings}
+        paths = {passage.path for passage in named if not passage.sightings}
         paths |= {path for path, size in runs.items() if size >= _RUN_OF_NAMES or path in sighted}
         paths |= sighted if self.unnamed else set()  # they ride along on an ask that is made anyway
-        return [entry for entry in loose if entry.path in paths and lead_shape(entry.text) >= Shape.FAIR]
+        return [passage for passage in loose if passage.path in paths and lead_shape(passage.text) >= Shape.FAIR]
 
     @property
     def left_overs(self) -> int:
@@ -80,7 +80,7 @@ class Chunk:
 
     @property
     def room(self) -> int:
-        return sum(len(entry.slots) for entry in self.entries)
+        return sum(len(passage.slots) for passage in self.passages)
 
     def question(self) -> Question:
         return Question(self.text, None if Action.ASK_UNLIMITED in self.tried else self.limit, ask=self.ask)
@@ -90,67 +90,69 @@ class Chunk:
 
     def split(self, count: int, reached: int) -> list["Chunk"]:
         """Into parts that should fit: under the limit, and under what a cut-off answer `reached`."""
-        people = max(count, sum(entry.people for entry in self.entries))
+        people = max(count, sum(passage.people for passage in self.passages))
         parts = ceil(people / _people(min(self.limit, reached or self.limit)))
-        return self._children(_parts(self.entries, min(max(2, parts), _MOST_PARTS)), Action.SPLIT)
+        return self._children(_parts(self.passages, min(max(2, parts), _MOST_PARTS)), Action.SPLIT)
 
     def split_for_the_rest(self) -> list["Chunk"]:
-        return self._children(_parts(self.entries, 2), Action.KEEP_AND_SPLIT)
+        return self._children(_parts(self.passages, 2), Action.KEEP_AND_SPLIT)
 
     def unlimited(self) -> "Chunk":
-        return self._children([self.entries], Action.ASK_UNLIMITED)[0]
+        return self._children([self.passages], Action.ASK_UNLIMITED)[0]
 
     def just_left_overs(self) -> "Chunk":
         unnamed, suspects = set(self.unnamed), set(self.suspects)
-        entries = tuple(entry for entry in self.entries if entry in suspects or unnamed.intersection(entry.sightings))
+        passages = tuple(
+            passage for passage in self.passages if passage in suspects or unnamed.intersection(passage.sightings)
+        )
         # The text may be the same as before, and must not get the same answer from the cache.
-        return replace(self._children([entries], Action.ASK_LEFT_OVERS)[0], ask=self.ask + 1)
+        return replace(self._children([passages], Action.ASK_LEFT_OVERS)[0], ask=self.ask + 1)
 
-    def _children(self, parts: Sequence[tuple[Entry, ...]], action: Action) -> list["Chunk"]:
+    def _children(self, parts: Sequence[tuple[Passage, ...]], action: Action) -> list["Chunk"]:
         calls, tried = (self.calls - 1) // len(parts), self.tried | {action}
         return [
-            replace(self, place=f"{self.place}.{number}", entries=part, calls=calls, tried=tried)
+            replace(self, place=f"{self.place}.{number}", passages=part, calls=calls, tried=tried)
             for number, part in enumerate(parts, start=1)
         ]
 
 
 def cut(witness: Witness, limit: int) -> list[Chunk]:
     """The fewest chunks that should each fit at the first call."""
-    entries, label = entries_of(witness), opening(bare(" > ".join(dict.fromkeys(witness.page_headings))))
-    return [Chunk(str(number), part, limit, label) for number, part in enumerate(_filled(entries, limit), start=1)]
+    passages, label = passages_of(witness), opening(without_contacts(" > ".join(dict.fromkeys(witness.page_headings))))
+    return [Chunk(str(number), part, limit, label) for number, part in enumerate(_filled(passages, limit), start=1)]
 
 
 def _people(limit: int) -> int:
     return max(1, int(limit * _FILL))
 
 
-def _filled(entries: Sequence[Entry], limit: int) -> Iterator[tuple[Entry, ...]]:
-    part: list[Entry] = []
+def _filled(passages: Sequence[Passage], limit: int) -> Iterator[tuple[Passage, ...]]:
+    part: list[Passage] = []
     people = size = loose = 0
-    for entry in entries:
-        more_size, more_loose = len(entry.text.encode()), not entry.sightings
-        too_many = people + entry.people > _people(limit) or loose + more_loose > _LOOSE_ENTRIES
+    for passage in passages:
+        more_size, more_loose = len(passage.text.encode()), not passage.sightings
+        too_many = people + passage.people > _people(limit) or loose + more_loose > _LOOSE_PASSAGES
         if part and (too_many or size + more_size > _BYTES):
             yield tuple(part)
             part, people, size, loose = [], 0, 0, 0
-        part.append(entry)
-        people, size, loose = people + entry.people, size + more_size, loose + more_loose
+        part.append(passage)
+        people, size, loose = people + passage.people, size + more_size, loose + more_loose
     if part:
         yield tuple(part)
 
 
-def _parts(entries: tuple[Entry, ...], count: int) -> list[tuple[Entry, ...]]:
-    """Parts with like numbers of people, or of entries where code sees too few people to go by."""
-    starts = [index for index, entry in enumerate(entries) if entry.people]
+def _parts(passages: tuple[Passage, ...], count: int) -> list[tuple[Passage, ...]]:
+    """Parts with like numbers of people, or of passages where code sees too few people to go by."""
+    starts = [index for index, passage in enumerate(passages) if passage.people]
     if len(starts) < count:
-        starts = list(range(len(entries)))
+        starts = list(range(len(passages)))
     cuts = sorted({starts[len(starts) * part // count] for part in range(1, count)} - {0})
-    return [entries[start:stop] for start, stop in zip([0, *cuts], [*cuts, len(entries)], strict=True)]
+    return [passages[start:stop] for start, stop in zip([0, *cuts], [*cuts, len(passages)], strict=True)]
 
 
-def _lines(entries: Iterable[Entry]) -> Iterator[str]:
+def _lines(passages: Iterable[Passage]) -> Iterator[str]:
     shown: set[int] = set()
-    for entry in entries:
-        yield from (heading.text for heading in entry.headings if heading.line.number not in shown)
-        yield entry.text
-        shown.update(row.line.number for row in (*entry.headings, *entry.rows))
+    for passage in passages:
+        yield from (heading.text for heading in passage.headings if heading.line.number not in shown)
+        yield passage.text
+        shown.update(row.line.number for row in (*passage.headings, *passage.rows))

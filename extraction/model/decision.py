@@ -7,7 +7,7 @@ throw people away: a failure falls back to the built-in reader, and whoever the 
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from extraction.messages import Message
+from extraction.messages import Message, message
 from extraction.records import Action
 
 
@@ -19,7 +19,7 @@ class Facts:
     count: int = 0
     named: int = 0
     cut_off: bool = False
-    failure: str = ""  # why there is no usable reply
+    failure: Message | None = None  # why there is no usable reply
     seen: int = 0  # by the witness
     room: int = 0  # how many more could stand in the lines where the witness sees nobody
     left_overs: int = 0  # whom the witness sees or suspects, and no reply has named
@@ -29,7 +29,7 @@ class Facts:
 
 class Verdict(NamedTuple):
     action: Action
-    reason: Message | str
+    reason: Message
 
 
 def decide(facts: Facts) -> Verdict:
@@ -38,12 +38,12 @@ def decide(facts: Facts) -> Verdict:
     if facts.cut_off or _over_the_limit(facts):
         return _too_many(facts)
     if facts.left_overs and Action.ASK_LEFT_OVERS not in facts.tried:
-        return Verdict(Action.ASK_LEFT_OVERS, f"the model left out {facts.left_overs} whom the witness sees")
+        return Verdict(Action.ASK_LEFT_OVERS, message("decided.left_out", n=facts.left_overs))
     if facts.count > facts.named and not facts.left_overs and _may_split_for_the_rest(facts):
-        return Verdict(Action.KEEP_AND_SPLIT, f"the model counts {facts.count} but names {facts.named}")
+        return Verdict(Action.KEEP_AND_SPLIT, message("decided.names_fewer", count=facts.count, named=facts.named))
     if not facts.named and not facts.left_overs:
-        return Verdict(Action.DROP, "nobody is named, and nobody is left over")
-    return Verdict(Action.KEEP, f"{facts.named} named, {facts.left_overs} left over")
+        return Verdict(Action.DROP, message("decided.nobody_named"))
+    return Verdict(Action.KEEP, message("decided.named", named=facts.named, left=facts.left_overs))
 
 
 def _over_the_limit(facts: Facts) -> bool:
@@ -53,14 +53,14 @@ def _over_the_limit(facts: Facts) -> bool:
 
 def _too_many(facts: Facts) -> Verdict:
     what = (
-        "the reply is cut off" if facts.cut_off else f"the model counts {facts.count}, over the limit of {facts.limit}"
+        message("decided.cut_off") if facts.cut_off else message("decided.over", count=facts.count, limit=facts.limit)
     )
     if Action.ASK_UNLIMITED in facts.tried:
-        return Verdict(Action.FALL_BACK, f"{what}, though asked for everyone")
+        return Verdict(Action.FALL_BACK, message("decided.though_unlimited", what=what))
     if facts.count > 2 * facts.seen + facts.room:
-        return Verdict(Action.ASK_UNLIMITED, f"{what}, where the witness sees {facts.seen}")
+        return Verdict(Action.ASK_UNLIMITED, message("decided.implausible", what=what, seen=facts.seen))
     if not facts.can_split:
-        return Verdict(Action.ASK_UNLIMITED, f"{what}, and the chunk can't be split")
+        return Verdict(Action.ASK_UNLIMITED, message("decided.unsplittable", what=what))
     return Verdict(Action.SPLIT, what)
 
 
@@ -75,7 +75,7 @@ def judge_group(size: int, accepted: int, accepted_elsewhere: int, vouched: int)
     everyone accepted, is too much to lose on the word of a model that a page may have told to ignore it.
     """
     if 2 * accepted > size:
-        return Verdict(Action.KEEP, f"the model accepted {accepted} of their group of {size}")
+        return Verdict(Action.KEEP, message("decided.group_kept", n=accepted, size=size))
     if not accepted and size <= accepted_elsewhere and 2 * vouched <= size:
-        return Verdict(Action.DROP, f"the model accepted {accepted_elsewhere} others, but none of this group of {size}")
-    return Verdict(Action.FALL_BACK, f"the model accepted only {accepted} of their group of {size}")
+        return Verdict(Action.DROP, message("decided.group_dropped", n=accepted_elsewhere, size=size))
+    return Verdict(Action.FALL_BACK, message("decided.group_doubted", n=accepted, size=size))

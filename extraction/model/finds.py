@@ -4,13 +4,14 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import chain
 
-from extraction.fields.name_shapes import IDEOGRAPH, Shape, shape_of
+from extraction.fields.name_shapes import Shape, shape_of
 from extraction.fields.names import could_be_name, find_name, name_key, split_name
 from extraction.fields.privacy import redact
-from extraction.fields.text import squeeze
+from extraction.fields.text import squeeze, starts_cjk
 from extraction.fields.titles import find_title
 from extraction.lists.fields import describe
 from extraction.lists.witness import Sighting, Witness
+from extraction.messages import message
 from extraction.model.chunks import Find
 from extraction.model.pruning import clauses
 from extraction.records import Evidence, Field, Hold, HoldKind, Observation, ReaderName
@@ -54,8 +55,8 @@ def _is_better_name(name: str, by_rule: str) -> bool:
     """Rules may end a name too early or too late. In ideographs, any change must look more like a name."""
     if name_key(name) == name_key(by_rule) or not (find_name(name, by_rule) or find_name(by_rule, name)):
         return False
-    least = shape_of(by_rule) + 1 if IDEOGRAPH.match(name) else max(shape_of(by_rule), Shape.FAIR)
-    return shape_of(name) >= least or (len(name) > len(by_rule) and not IDEOGRAPH.match(name))
+    least = shape_of(by_rule) + 1 if starts_cjk(name) else max(shape_of(by_rule), Shape.FAIR)
+    return shape_of(name) >= least or (len(name) > len(by_rule) and not starts_cjk(name))
 
 
 def _is_better_title(title: str, by_rule: str | None) -> bool:
@@ -91,27 +92,26 @@ def _doubts(find: Find, person: Observation, peers: int) -> tuple[Hold, ...]:
     if person.emails:
         return ()
     if not _stands_apart(find):
-        where = "within a sentence"
+        reason = message("doubt.model_name_in_sentence")
     elif not person.profile_url and _is_in_anothers_record(find):
-        where = "in someone else's record"
+        reason = message("doubt.model_name_in_record")
     elif not (could_be_name(person.name) or person.profile_url):
-        where = "which hardly looks like one"
+        reason = message("doubt.model_name_unlike")
     elif peers == 1 and not (person.title or find.candidate.title):
-        where = "with no title, address or others like it"
+        reason = message("doubt.model_name_alone")
     else:
         return ()
-    reason = f"only the model saw this name, {where}"
     return (Hold(kind=HoldKind.LOW_CONFIDENCE, field=Field.NAME, reason=reason, quote=_quote(find, person.name)),)
 
 
 def _is_in_anothers_record(find: Find) -> bool:
     """A neighbour whom the witness missed would stand at the same DOM path as the one that it saw."""
-    return any(owner.group != find.sighting.group for owner in find.entry.sightings)
+    return any(owner.group != find.sighting.group for owner in find.passage.sightings)
 
 
 def _stands_apart(find: Find) -> bool:
     """Whether the name, with at most a title, fills an element or a clause, as on a list and not in a headline."""
-    name, rows = find.sighting.name, find.entry.rows
+    name, rows = find.sighting.name, find.passage.rows
     parts = chain((text for row in rows for text in (row.text, *clauses(row.text))), _pieces(find))
     forms = (form for text in parts for form in (text, text.replace(find_title(text) or "\0", " ")))
     return any(name_key(form) == name_key(name) or _is_all(name, form) for form in forms)

@@ -6,18 +6,17 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import takewhile
 
-from extraction.fields.name_shapes import IDEOGRAPH
 from extraction.fields.names import clean_name, could_be_name, find_name, name_key, split_name
 from extraction.fields.roles import role_in
-from extraction.fields.text import squeeze
+from extraction.fields.text import squeeze, starts_cjk
 from extraction.fields.titles import find_title
 from extraction.lists.witness import Sighting, Witness
 from extraction.model.chunks import Chunk, Find
-from extraction.model.passages import Entry, Row
+from extraction.model.passages import Passage, Row
 from extraction.model.pruning import clauses
 from extraction.model.question import Candidate, Reply
 
-_NEARBY_ENTRIES = 8  # details may follow a name in lines that the witness didn't tie to it
+_NEARBY_PASSAGES = 8  # details may follow a name in lines that the witness didn't tie to it
 _COMPANY = 3  # names at one DOM path that make it a place for names
 _LONGEST_VALUE = 200
 _LONGEST_NOTE = 80
@@ -45,7 +44,7 @@ def ground(reply: Reply, chunk: Chunk, witness: Witness) -> Grounded:
         else:
             grounded.invented += len(candidates)
             grounded.discarded.append(_note("name", candidates[0].name))
-    peopled = {find.entry for find in (*chunk.finds, *finds)}
+    peopled = {find.passage for find in (*chunk.finds, *finds)}
     shown = squeeze(chunk.text)
     for find in finds:
         own = _own_rows(find, chunk, peopled, witness)
@@ -54,7 +53,7 @@ def ground(reply: Reply, chunk: Chunk, witness: Witness) -> Grounded:
             # A role can't be looked up on the page, but it is no sounder than the made-up title that came with it.
             discarded.append(_note("role", candidate.role))
             candidate = candidate.model_copy(update={"role": None})
-        grounded.finds.append(find._replace(candidate=candidate, context=(*own, *find.entry.headings)))
+        grounded.finds.append(find._replace(candidate=candidate, context=(*own, *find.passage.headings)))
         grounded.discarded += discarded
     return grounded
 
@@ -64,60 +63,60 @@ class _Places:
 
     def __init__(self, chunk: Chunk, witness: Witness, named: set[str]) -> None:
         self._chunk, self._witness, self._named = chunk, witness, named
-        self._earlier = {(find.entry, name_key(find.sighting.name)): find.sighting for find in chunk.finds}
-        self._sighted: dict[str, list[tuple[Sighting, Entry]]] = defaultdict(list)
-        for entry in chunk.entries:
-            for sighting in entry.sightings:
-                self._sighted[name_key(sighting.name)].append((sighting, entry))
+        self._earlier = {(find.passage, name_key(find.sighting.name)): find.sighting for find in chunk.finds}
+        self._sighted: dict[str, list[tuple[Sighting, Passage]]] = defaultdict(list)
+        for passage in chunk.passages:
+            for sighting in passage.sightings:
+                self._sighted[name_key(sighting.name)].append((sighting, passage))
 
     def of(self, key: str, candidates: list[Candidate]) -> list[Find]:
         """A person may be listed twice and named once, or two may share a name of which the witness saw one."""
         name = candidates[0].name
         sighted = self._sighted.get(key, [])
-        places = [(sighting, entry, True) for sighting, entry in sighted]
+        places = [(sighting, passage, True) for sighting, passage in sighted]
         if len(places) < len(candidates) and find_name(name, self._chunk.text):
-            taken = {entry for _, entry in sighted}
+            taken = {passage for _, passage in sighted}
             elsewhere = sorted(self._elsewhere(name, taken), key=lambda place: (not place[2], len(place[1].text)))
             places += elsewhere[: len(candidates) - len(places)]
         return [
-            Find(sighting, entry, _likeliest(candidates, index, entry), witnessed)
-            for index, (sighting, entry, witnessed) in enumerate(places)
+            Find(sighting, passage, _likeliest(candidates, index, passage), witnessed)
+            for index, (sighting, passage, witnessed) in enumerate(places)
         ]
 
-    def _elsewhere(self, name: str, taken: set[Entry]) -> Iterator[tuple[Sighting, Entry, bool]]:
-        entries = self._chunk.entries
-        for entry, following in zip(entries, (*entries[1:], None), strict=True):
-            if entry in taken:
+    def _elsewhere(self, name: str, taken: set[Passage]) -> Iterator[tuple[Sighting, Passage, bool]]:
+        passages = self._chunk.passages
+        for passage, following in zip(passages, (*passages[1:], None), strict=True):
+            if passage in taken:
                 continue
-            if variant := next((each for each in entry.sightings if self._is_variant(name, each)), None):
-                yield variant, entry, True
+            if variant := next((each for each in passage.sightings if self._is_variant(name, each)), None):
+                yield variant, passage, True
                 continue
-            line = _line_with(name, entry, following)
-            if line is not None and (owner := self._transcribed(name, line, entry)):
-                yield owner, entry, True
+            line = _line_with(name, passage, following)
+            if line is not None and (owner := self._transcribed(name, line, passage)):
+                yield owner, passage, True
             elif line is not None and (could_be_name(name) or self._stands_among_names(name, line)):
-                yield self._earlier.get((entry, name_key(name))) or self._witness.sight(name, line), entry, False
+                yield self._earlier.get((passage, name_key(name))) or self._witness.sight(name, line), passage, False
 
-    def _transcribed(self, name: str, line: int, entry: Entry) -> Sighting | None:
+    def _transcribed(self, name: str, line: int, passage: Passage) -> Sighting | None:
         """The person whose record gives their name in a second script. A neighbour would be at their own DOM path."""
-        for owner in entry.sightings:
+        for owner in passage.sightings:
             is_neighbour = self._witness.outline.lines[line].path == owner.mention.line.path
             own_place = not owner.mention.pieces if line == owner.line else not is_neighbour
-            if own_place and could_be_name(name) and bool(IDEOGRAPH.match(name)) != bool(IDEOGRAPH.match(owner.name)):
+            if own_place and could_be_name(name) and (starts_cjk(name)) != (starts_cjk(owner.name)):
                 return owner
         return None
 
     def _stands_among_names(self, name: str, number: int) -> bool:
         """A rare name may look like a common word, but a title or a heading doesn't stand where the names do."""
         line = self._witness.outline.lines[number]
-        is_heading = any(row.line is line for entry in self._chunk.entries for row in entry.headings)
+        is_heading = any(row.line is line for passage in self._chunk.passages for row in passage.headings)
         alone = name_key(name) in map(name_key, (line.text, *clauses(line.text)))
         return alone and self._names_at[line.path] >= _COMPANY and not (is_heading or find_title(name) or role_in(name))
 
     @cached_property
     def _names_at(self) -> Counter[int]:
         """For each DOM path, how many of the reply's names open a row there."""
-        rows = (row for entry in self._chunk.entries for row in entry.rows)
+        rows = (row for passage in self._chunk.passages for row in passage.rows)
         return Counter(
             row.line.path for row in rows if name_key(clean_name(row.text)) in self._named and could_be_name(row.text)
         )
@@ -135,38 +134,38 @@ def _name_alone(text: str) -> str:
     return f"{lead.name} {lead.rest}" if lead.name and is_part else clean_name(text)
 
 
-def _line_with(name: str, entry: Entry, following: Entry | None) -> int | None:
+def _line_with(name: str, passage: Passage, following: Passage | None) -> int | None:
     """The line where the name stands apart from those sighted. Surname and given name may be in two cells."""
-    texts = [row.text for row in entry.rows]
-    for sighting in entry.sightings:
+    texts = [row.text for row in passage.rows]
+    for sighting in passage.sightings:
         texts = [text.replace(sighting.name, " ") for text in texts]
     after = [*texts[1:], following.text if following and not following.sightings else ""]
-    for row, text in zip(entry.rows, texts, strict=True):
+    for row, text in zip(passage.rows, texts, strict=True):
         if find_name(name, text):
             return row.line.number
-    for row, text, next_text in zip(entry.rows, texts, after, strict=True):
+    for row, text, next_text in zip(passage.rows, texts, after, strict=True):
         if text and next_text and name_key(f"{text} {next_text}") == name_key(name) != name_key(next_text):
             return row.line.number
     return None
 
 
-def _likeliest(namesakes: Sequence[Candidate], index: int, entry: Entry) -> Candidate:
+def _likeliest(namesakes: Sequence[Candidate], index: int, passage: Passage) -> Candidate:
     """Namesakes come in the page's order, unless their titles say otherwise."""
     in_order = namesakes[min(index, len(namesakes) - 1)]
-    fitting = [each for each in namesakes if each.title and squeeze(each.title) in squeeze(entry.text)]
+    fitting = [each for each in namesakes if each.title and squeeze(each.title) in squeeze(passage.text)]
     return fitting[0] if fitting and in_order not in fitting else in_order
 
 
-def _own_rows(find: Find, chunk: Chunk, peopled: set[Entry], witness: Witness) -> list[Row]:
+def _own_rows(find: Find, chunk: Chunk, peopled: set[Passage], witness: Witness) -> list[Row]:
     """The record; or, where the name stands alone, what follows it up to the next person or heading."""
 
-    def belongs(entry: Entry) -> bool:
-        line = entry.rows[0].line.number
-        return not (entry.sightings or entry in peopled or line in witness.headings_above(line + 1))
+    def belongs(passage: Passage) -> bool:
+        line = passage.rows[0].line.number
+        return not (passage.sightings or passage in peopled or line in witness.headings_above(line + 1))
 
-    start = chunk.entries.index(find.entry) + 1
-    nearby = chunk.entries[start : start + _NEARBY_ENTRIES] if len(find.entry.rows) == 1 else ()
-    return [row for entry in (find.entry, *takewhile(belongs, nearby)) for row in entry.rows]
+    start = chunk.passages.index(find.passage) + 1
+    nearby = chunk.passages[start : start + _NEARBY_PASSAGES] if len(find.passage.rows) == 1 else ()
+    return [row for passage in (find.passage, *takewhile(belongs, nearby)) for row in passage.rows]
 
 
 def _shown(find: Find, own_rows: list[Row]) -> tuple[Candidate, list[str]]:
@@ -177,7 +176,7 @@ def _shown(find: Find, own_rows: list[Row]) -> tuple[Candidate, list[str]]:
         return len(value) <= _LONGEST_VALUE and squeeze(value) not in name and squeeze(value) in text
 
     title = candidate.title
-    headings = squeeze("".join(row.text for row in find.entry.headings))
+    headings = squeeze("".join(row.text for row in find.passage.headings))
     if title and not (stands(title) or (stands(title, headings) and find_title(title.removesuffix("s")))):
         title = None
     research = tuple(dict.fromkeys(topic for topic in candidate.research if stands(topic)))

@@ -53,7 +53,7 @@ class RoleJudge:
     def _captioned(self) -> set[Role | None]:
         """The roles that the page's own name, or any short line outside its menus and records, speaks of."""
         witness = self._witness
-        aside = witness.menus | witness.recorded
+        aside = witness.outline.menus | witness.recorded
         lines = (line for line in witness.outline.lines if line.number not in aside)
         captions = [line.text for line in lines if len(line.text) <= _LONGEST_CAPTION]
         return set(map(heading_role, (*witness.page_headings, *captions)))

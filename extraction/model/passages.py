@@ -1,4 +1,4 @@
-"""The text that the model is shown, as entries: a person's record, or a line where the witness sees nobody."""
+"""The text that the model is shown, as passages: a person's record, or a line where the witness sees nobody."""
 
 import re
 from collections import Counter, defaultdict
@@ -7,11 +7,10 @@ from dataclasses import dataclass
 from functools import cache, cached_property
 from itertools import pairwise
 
-from extraction.document.menus import navigation_lines
-from extraction.document.outline import Line
+from extraction.document.lines import Line
 from extraction.fields.name_shapes import Shape
 from extraction.lists.witness import Sighting, Witness
-from extraction.model.pruning import abridged, bare, clauses, is_enumeration, lead_shape, opening, wrapped
+from extraction.model.pruning import abridged, clauses, is_enumeration, lead_shape, opening, without_contacts, wrapped
 
 _RECORD_LINES = 20  # a longer record may hold people whom the witness missed, so it must be possible to cut it
 _RECORD_BYTES = 240  # titles and fields come first; what follows them is a curriculum vitae
@@ -28,8 +27,8 @@ class Row:
 
 
 @dataclass(frozen=True, eq=False)
-class Entry:
-    """What no cut may part. One with no sightings is called loose, and has a single row."""
+class Passage:
+    """Rows that always go into one chunk. A passage with no sightings is called loose, and has a single row."""
 
     rows: tuple[Row, ...]
     headings: tuple[Row, ...]
@@ -45,7 +44,7 @@ class Entry:
 
     @cached_property
     def slots(self) -> list[str]:
-        """The parts of a loose entry, each of which could be someone whom the witness missed."""
+        """The parts of a loose passage, each of which could be someone whom the witness missed."""
         if self.sightings:
             return []
         return clauses(self.text) if is_enumeration(self.text) else [self.text]
@@ -60,21 +59,23 @@ class Entry:
         return len(self.sightings) + self.likely
 
 
-def entries_of(witness: Witness) -> list[Entry]:
+def passages_of(witness: Witness) -> list[Passage]:
     lines = witness.outline.lines
     sighted: dict[int, list[Sighting]] = defaultdict(list)
     for sighting in witness.sightings:
         sighted[sighting.line].append(sighting)
     headings_above, menus = _headings(witness), _nameless_menu_lines(witness) | site_roster(witness)
-    entries: list[Entry] = []
+    passages: list[Passage] = []
     for span in _spans(len(lines), sighted):
         named = next((number for number in span if number in sighted), None)
         if named is not None:
-            entries += _record(lines[span.start : span.stop], lines[named], sighted[named], headings_above(named))
+            passages += _record(lines[span.start : span.stop], lines[named], sighted[named], headings_above(named))
         elif span.start not in menus:
             line = lines[span.start]
-            entries += [Entry((row,), headings_above(line.number)) for row in _rows(line, bare(line.text))]
-    return entries
+            passages += [
+                Passage((row,), headings_above(line.number)) for row in _rows(line, without_contacts(line.text))
+            ]
+    return passages
 
 
 def site_roster(witness: Witness) -> frozenset[int]:
@@ -82,22 +83,22 @@ def site_roster(witness: Witness) -> frozenset[int]:
 
     A model would put them all under this page's heading, be it "Retired". So they are left out, and that is reported.
     """
-    own_list = sum(sighting.line not in witness.menus for sighting in witness.sightings) >= _OWN_LIST
-    return navigation_lines(witness.layout) if own_list else frozenset()
+    own_list = sum(sighting.line not in witness.outline.menus for sighting in witness.sightings) >= _OWN_LIST
+    return witness.outline.navigation if own_list else frozenset()
 
 
 def _headings(witness: Witness) -> Callable[[int], tuple[Row, ...]]:
     @cache
     def row(number: int) -> Row:
         line = witness.outline.lines[number]
-        return Row(line, opening(bare(line.text)))
+        return Row(line, opening(without_contacts(line.text)))
 
     return lambda line: tuple(heading for heading in map(row, witness.headings_above(line)) if heading.text)
 
 
 def _nameless_menu_lines(witness: Witness) -> set[int]:
     """People are sometimes put in a menu. A line stays if it looks like a name, or if most at its DOM path do."""
-    menu = [witness.outline.lines[number] for number in witness.menus]
+    menu = [witness.outline.lines[number] for number in witness.outline.menus]
     named = {line for line in menu if any(lead_shape(clause) >= Shape.FAIR for clause in clauses(line.text))}
     sizes, names = Counter(line.path for line in menu), Counter(line.path for line in named)
     return {line.number for line in menu if line not in named and 2 * names[line.path] < sizes[line.path]}
@@ -116,11 +117,11 @@ def _spans(count: int, sighted: dict[int, list[Sighting]]) -> Iterator[range]:
     yield from (range(number, number + 1) for number in range(done, count))
 
 
-def _record(lines: list[Line], named: Line, sightings: list[Sighting], headings: tuple[Row, ...]) -> list[Entry]:
-    """One entry for the record, or one for each name where several share a line."""
+def _record(lines: list[Line], named: Line, sightings: list[Sighting], headings: tuple[Row, ...]) -> list[Passage]:
+    """One passage for the record, or one for each name where several share a line."""
     parts: list[tuple[list[Row], tuple[Sighting, ...]]] = []
     for text, owners in _by_name(named.text, sightings):
-        first, *overflow = _rows(named, abridged(bare(text))) or [Row(named, owners[0].name)]
+        first, *overflow = _rows(named, abridged(without_contacts(text))) or [Row(named, owners[0].name)]
         parts += [([first], owners), *(([row], ()) for row in overflow)]
     others = list(_details(line for line in lines if line is not named))
     parts[0][0][:0] = [row for row in others if row.line.number < named.number]
@@ -129,13 +130,13 @@ def _record(lines: list[Line], named: Line, sightings: list[Sighting], headings:
         parts[-1][0].extend(after)
     else:
         parts += [([row], ()) for row in after]
-    return [Entry(tuple(rows), headings, owners) for rows, owners in parts]
+    return [Passage(tuple(rows), headings, owners) for rows, owners in parts]
 
 
 def _details(lines: Iterable[Line]) -> Iterator[Row]:
     room = _RECORD_BYTES
     for line in lines:
-        text = abridged(bare(line.text), with_opening=room > 0)
+        text = abridged(without_contacts(line.text), with_opening=room > 0)
         room -= len(text.encode())
         yield from _rows(line, text)
 

@@ -3,9 +3,10 @@
 import re
 from collections.abc import Iterator
 
-from extraction.fields.emails import without_addresses
+from extraction.fields.emails import without_emails
 from extraction.fields.name_shapes import Shape, shape_of
 from extraction.fields.names import split_name
+from extraction.fields.text import CJK
 
 _OPENING_BYTES = 160  # of a biography or a heading; enough for the rank and the field that it opens with
 _SHORT_BYTES = 48  # a title, or a name of any shape
@@ -16,13 +17,13 @@ _NAME_BYTES = 28  # a line whose clauses are no longer, on average, may be a run
 _URL = re.compile(r"(?i)\b(?:https?://|ftp://|www\.)[!-~]*")
 _NUMBER = re.compile(r"[+(（]?\d[\d ()（）./:+–-]{5,40}\d")  # telephones, dates and identity numbers
 _LETTER = re.compile(r"[^\W\d_]")
-_CLAUSE_END = re.compile(r"[,;:|/()，；：、。（）]|\s[-–—·•]\s|(?<=[a-z]{4})\.\s|\sand\s|(?<=[\u3040-\ud7af]{2})\s")
+_CLAUSE_END = re.compile(rf"[,;:|/()，；：、。（）]|\s[-–—·•]\s|(?<=[a-z]{{4}})\.\s|\sand\s|(?<=[{CJK}]{{2}})\s")
 _BREAKS = ("。", "；", "; ", "、", "，", ". ", ", ", " ")
 
 
-def bare(text: str) -> str:
+def without_contacts(text: str) -> str:
     """Without addresses, links and long numbers, which code reads by itself; empty if no letter is left."""
-    text = " ".join(_NUMBER.sub(" ", _URL.sub(" ", without_addresses(text))).split())
+    text = " ".join(_NUMBER.sub(" ", _URL.sub(" ", without_emails(text))).split())
     return text if _LETTER.search(text) else ""
 
 

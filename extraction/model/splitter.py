@@ -9,6 +9,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from extraction.lists.witness import Sighting, Witness
+from extraction.messages import verbatim
 from extraction.model.chunks import Chunk
 from extraction.model.client.reader import ModelReader
 from extraction.model.decision import Facts, Verdict, decide
@@ -69,10 +70,10 @@ def _facts(chunk: Chunk, reply: Reply, grounded: Grounded) -> Facts:
         count=reply.count - grounded.invented,
         named=len(reply.candidates) - grounded.invented,
         cut_off=reply.cut_off,
-        failure="" if reply.usable else reply.problem,
+        failure=None if reply.usable else verbatim(reply.problem),
         seen=len(chunk.sightings),
         room=chunk.room,
         left_overs=chunk.after(grounded.finds).left_overs,
-        can_split=len(chunk.entries) > 1,
+        can_split=len(chunk.passages) > 1,
         tried=chunk.tried,
     )

@@ -1,21 +1,22 @@
 """The part of a page that is about one person, or why no part is."""
 
 import re
-from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cache, cached_property
-from itertools import islice, takewhile
+from functools import cached_property
+from itertools import takewhile
 
-from extraction.document.labels import Entry, entries_in, label_of
-from extraction.document.menus import menu_lines
-from extraction.document.outline import Element, Line, Outline
+from extraction.document.footer import footer_start
+from extraction.document.labels import LabelledValue, label_of, labelled_values
+from extraction.document.lines import Line
+from extraction.document.outline import Outline
+from extraction.document.scripts import has_placeholders, is_shell
 from extraction.fields.likeness import spells_name
 from extraction.fields.name_shapes import Shape, shape_of
 from extraction.fields.names import clean_name, find_name
-from extraction.fields.phrases import HAN, any_of, width
-from extraction.fields.wordlists import words
+from extraction.fields.text import HAN, width
+from extraction.fields.wordlists import pattern
+from extraction.profiles.displaced_labels import with_labels_rejoined, with_tabs_unfolded
 from extraction.profiles.knowledge import SiteKnowledge
-from extraction.profiles.tabs import with_labels_rejoined, with_tabs_unfolded
 from extraction.records import Empty
 
 HEADINGS = frozenset(["h1", "h2", "h3", "h4"])
@@ -23,8 +24,8 @@ _HEADING_WIDTH = 90  # a name with its degrees and title
 _MARKS = 6  # the width of padding or a bullet round a bare name
 _NAME_REACH = 60  # a sentence about someone names them within so many characters
 _SIDE_LINES = 14  # above the name, where a side column may give title and address
-_SHELL_WIDTH = 400  # of text outside links; a page with less has yet to be filled
-_HOME_PAGE_LINKS = 60
+_SHORTEST_ARTICLE = 7  # lines
+_NOTICE_WIDTH = 400  # of text outside links; a page with more is no mere notice
 _BREADCRUMB = re.compile(
     r"[>»›→＞].{1,40}[>»›→＞]|当前位置|所在的?位置|现在的位置|您的位置|^首页|^Home ?[>»/›]|[上下]一[篇条]"
 )
@@ -33,12 +34,7 @@ _NEWS = re.compile(
 )
 _NAME_FIELD = re.compile(r"(?:教师|导师)?姓 ?名 ?[:：] ?(\S.{1,20})")
 _THIRD_CHARACTER = re.compile(rf"(?![男女的副])[{HAN}](?![{HAN}])|(?!副)[{HAN}](?:副?教授|老师|的?个人|博士)")
-_COPYRIGHT = re.compile(
-    r"©|copyright|all rights reserved|版权所有|版權所有|icp[备证]|技术支持|derechos reservados|impressum"
-)
-_FOOT_NAMES = re.compile(r"foot(?!note|ball|print)|copyright")
 _NEXT_ARTICLE = re.compile(r"[上下]一[篇条个]|相关(?:文章|新闻|教师)|Related (?:[Nn]ews|[Cc]ontent|[Pp]eople)")
-_FOOT_LINES = 12  # from the end, within which a footer shows itself
 
 
 @dataclass(frozen=True)
@@ -50,38 +46,36 @@ class Body:
     side: list[Line]
 
     @cached_property
-    def entries(self) -> list[Entry]:
-        return [entry for entry in entries_in(self.lines) if entry.value or not leads_away(self.lines[entry.place])]
+    def entries(self) -> list[LabelledValue]:
+        return [
+            entry for entry in labelled_values(self.lines) if entry.value or not leads_away(self.lines[entry.place])
+        ]
 
     @cached_property
-    def side_entries(self) -> list[Entry]:
-        return entries_in(self.side)
+    def side_entries(self) -> list[LabelledValue]:
+        return labelled_values(self.side)
 
 
 def body_of(outline: Outline, name: str, site: SiteKnowledge, *, part: bool = False) -> Body | Empty:
-    """A `part` of a profile, such as a frame, need not name the person again."""
-    menus = menu_lines(outline)
+    """Return the person's lines, or why there are none. A `part`, such as a frame, need not name them again."""
+    menus = outline.menus
     is_own_page = part or _names(name, outline.title)
     heading = _heading(outline, menus, name, site)
     if heading is None and is_own_page and not _is_missing(outline):
-        heading = next((line for line in outline.lines if line.number not in menus and not is_link(line)), None)
+        heading = next((line for line in outline.lines if line.number not in menus and not line.is_link), None)
     if heading is None:
-        return Empty.NEEDS_BROWSER if is_shell(outline) else Empty.PROFILE_WRONG
+        return Empty.NEEDS_BROWSER if needs_browser(outline) else Empty.PROFILE_WRONG
     if not is_own_page and _is_anothers(outline, heading, name, site):
         return Empty.PROFILE_WRONG
     before = [line for line in outline.lines[: heading.number] if line.number not in menus]
-    after = outline.lines[heading.number + 1 : _end(outline.lines, heading)]
+    after = outline.lines[heading.number + 1 : _end(outline, heading)]
     after = [line for line in after if line.number not in menus]
     if not is_own_page:  # several people may share the page, and each one's part ends at the next one's name
         after = list(takewhile(lambda line: not _is_colleague(line, heading, name, site), after))
         before = [] if any(_is_colleague(line, heading, name, site) for line in before) else before
     side = [line for line in before[-_SIDE_LINES:] if not leads_away(line)]
-    lines = with_tabs_unfolded([*side, heading, *with_labels_rejoined(after)], keep=heading)
+    lines = with_tabs_unfolded(outline, [*side, heading, *with_labels_rejoined(after)], keep=heading)
     return Body(outline, lines[lines.index(heading) :], lines[: lines.index(heading)])
-
-
-def is_link(line: Line) -> bool:
-    return all(piece.anchor is not None and piece.anchor.get("href") for piece in line.pieces)
 
 
 def leads_away(line: Line) -> bool:
@@ -90,13 +84,9 @@ def leads_away(line: Line) -> bool:
     return all(href and not href.startswith(("#", "javascript", "mailto")) and "@" not in href for href in targets)
 
 
-def is_shell(outline: Outline) -> bool:
-    """Whether a script has yet to fill the page."""
-    if outline.rendered or outline.root.find(".//script") is None or _is_missing(outline):
-        return False
-    texts = [line.text for line in outline.lines if not is_link(line)]
-    nearly_empty = sum(map(width, texts)) < _SHELL_WIDTH and len(outline.lines) - len(texts) < _HOME_PAGE_LINKS
-    return nearly_empty or any("{{" in text for text in texts)
+def needs_browser(outline: Outline) -> bool:
+    is_unfilled = is_shell(outline, expects_people=True) or has_placeholders(outline)
+    return is_unfilled and not outline.rendered and not _is_missing(outline)
 
 
 def _heading(outline: Outline, menus: frozenset[int], name: str, site: SiteKnowledge) -> Line | None:
@@ -149,15 +139,16 @@ def _is_anothers(outline: Outline, heading: Line, name: str, site: SiteKnowledge
     others = (line for line in above if line.element.tag in HEADINGS and line.path != heading.path)
     if stated and not _names(name, stated[1]) and stated.string != heading.text and not _NAME_FIELD.match(heading.text):
         return True
-    return any(not is_link(line) and line.text in site.colleagues and not _names(name, line.text) for line in others)
+    return any(not line.is_link and line.text in site.colleagues and not _names(name, line.text) for line in others)
 
 
 def _is_missing(outline: Outline) -> bool:
-    few = " ".join(line.text for line in outline.lines if not is_link(line))
-    if width(few) > _SHELL_WIDTH:
+    few = " ".join(line.text for line in outline.lines if not line.is_link)
+    if width(few) > _NOTICE_WIDTH:
         return False
     return (
-        bool(_missing().search(f"{outline.title} {few}")) or outline.root.find(".//input[@type='password']") is not None
+        bool(pattern("page", "missing").search(f"{outline.title} {few}"))
+        or outline.root.find(".//input[@type='password']") is not None
     )
 
 
@@ -171,28 +162,7 @@ def _is_colleague(line: Line, heading: Line, name: str, site: SiteKnowledge) -> 
     return bool(is_name) and not _names(name, line.text) and label_of(other) is None
 
 
-def _end(lines: Sequence[Line], heading: Line) -> int:
-    """Where the article ends: at the link to the next one, or where the site's footer begins."""
-    around_name = {heading.element, *heading.element.iterancestors()}
-    first = heading.number + 1
-    ends = [line.number for line in lines[first + _FOOT_LINES // 2 :] if _NEXT_ARTICLE.match(line.text)]
-    for line in lines[max(first, len(lines) - _FOOT_LINES) :]:
-        if (block := _footer_at(line, around_name)) is not None:
-            inside = set(block.iter())
-            start = next(each.number for each in lines[first:] if each.element in inside or each is line)
-            return min([*ends, start if line.number - start <= 2 * _FOOT_LINES else line.number])
-    return min(ends, default=len(lines))
-
-
-def _footer_at(line: Line, around_name: set[Element]) -> Element | None:
-    """The widest element round a copyright notice that doesn't hold the name, or one that calls itself a footer."""
-    chain = islice([line.element, *line.element.iterancestors()], _FOOT_LINES)
-    blocks = list(takewhile(lambda block: block not in around_name, chain))
-    if _COPYRIGHT.search(line.text[: 2 * _HEADING_WIDTH].lower()):
-        return blocks[-1] if blocks else line.element.makeelement("p")
-    return next((each for each in blocks if _FOOT_NAMES.search(f"{each.get('class')} {each.get('id')}".lower())), None)
-
-
-@cache
-def _missing() -> re.Pattern[str]:
-    return re.compile(any_of(words("profile-missing")), re.IGNORECASE)
+def _end(outline: Outline, heading: Line) -> int:
+    """Return where the article ends: at the link to the next one, or where the site's footer begins."""
+    below = outline.lines[heading.number + _SHORTEST_ARTICLE :]
+    return min([footer_start(outline, heading), *(line.number for line in below if _NEXT_ARTICLE.match(line.text))])

@@ -4,13 +4,13 @@ import re
 from collections.abc import Iterable, Iterator
 
 from extraction.document.labels import Label
-from extraction.fields.emails import without_addresses
+from extraction.fields.emails import without_emails
 from extraction.fields.names import find_name
-from extraction.fields.phrases import width
 from extraction.fields.privacy import redact
+from extraction.fields.quoted import Source
+from extraction.fields.text import width
 from extraction.fields.titles import find_rank, find_title
 from extraction.profiles.rules import Part, RuleReading
-from extraction.profiles.title import Source
 from extraction.records import Field
 
 CLAUSE_WIDTH = 60  # a "topic" that rules cut from prose and that is wider than this is a clause
@@ -19,7 +19,7 @@ _NAME_WIDTH = 150
 _TITLE_WIDTH = 400
 _RESEARCH_WIDTH = 600  # where the model checks what the rules found
 _SEARCH_WIDTH = 1300  # where they found nothing
-_ADDRESS_WIDTH = 300
+_EMAIL_WIDTH = 300
 _SECTION_LINES = 16
 _HEAD_LINES = 6
 _SHORT = 130
@@ -31,7 +31,7 @@ _OF_RESEARCH = re.compile(
 
 
 def excerpt_of(ruled: RuleReading, name: str) -> str:
-    """Where a label settles a field, only its lines are shown. Elsewhere, every line that might bear on it is."""
+    """Return the text for the model: a labelled field's own lines, or else every line that might bear on it."""
     first = ruled.parts[0].body
     naming = [first.lines[0].text if find_name(name, first.lines[0].text) else first.outline.title]
     texts = [
@@ -39,9 +39,9 @@ def excerpt_of(ruled: RuleReading, name: str) -> str:
         *_within(_TITLE_WIDTH, _about_title(ruled)),
         *_within(_RESEARCH_WIDTH if ruled.reading.observation.research else _SEARCH_WIDTH, _about_research(ruled)),
     ]
-    shown = [without_addresses(text) for text in texts]
+    shown = [without_emails(text) for text in texts]
     if not ruled.reading.observation.emails:
-        shown += _within(_ADDRESS_WIDTH, (address.quote for part in ruled.parts for address in part.unclear))
+        shown += _within(_EMAIL_WIDTH, (address.quote for part in ruled.parts for address in part.unclear))
     lines = list(dict.fromkeys(filter(None, shown)))
     return "\n".join(line for line in lines if not any(line in other and line != other for other in lines))
 

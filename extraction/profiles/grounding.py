@@ -3,18 +3,18 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from extraction.fields.email_spellings import plain_address
-from extraction.fields.emails import without_addresses
+from extraction.fields.email_spellings import plain_email
+from extraction.fields.emails import without_emails
 from extraction.fields.names import find_name, name_key
-from extraction.fields.phrases import width
+from extraction.fields.quoted import Source
 from extraction.fields.research import MOST_TOPICS, is_topic
-from extraction.fields.text import plain, squeeze
+from extraction.fields.text import plain, squeeze, width
 from extraction.fields.titles import bare_title, find_rank, find_title
-from extraction.messages import verbatim
+from extraction.messages import message, term
 from extraction.model.question import Candidate, Reply
 from extraction.profiles.excerpt import CLAUSE_WIDTH
 from extraction.profiles.rules import RuleReading, evidence_for
-from extraction.profiles.title import Source
+from extraction.profiles.trust import Why
 from extraction.records import Action, Decision, Evidence, Field, Hold, HoldKind, ProfileReading, ReaderName
 
 CHUNK = "1"  # a profile is never split
@@ -28,14 +28,14 @@ class Weighed(NamedTuple):
     agrees: bool | None
 
 
-def weigh(ruled: RuleReading, reply: Reply, shown: str, why: str) -> Weighed:
+def weigh(ruled: RuleReading, reply: Reply, shown: str, why: Why) -> Weighed:
     """The rules' reading, with what the model adds and the page bears out. `why` is why the model was asked."""
     name = ruled.reading.observation.name
     candidate = next((each for each in reply.candidates if _is_about(each, name)), None)
     decision = Decision(
         chunk=CHUNK,
         action=Action.FALL_BACK,
-        reason=f"{why}; {reply.problem or 'the model did not name the person'}",
+        reason=message("decided.profile", why=term(why), outcome=reply.problem or message("decided.unnamed")),
         reader=ReaderName.BUILT_IN,
         text=shown,
         witness_count=1,
@@ -47,10 +47,10 @@ def weigh(ruled: RuleReading, reply: Reply, shown: str, why: str) -> Weighed:
         return Weighed(ruled.reading.model_copy(update={"decisions": (decision,)}), None)
     grounded, discarded = _grounded(candidate, ruled, shown)
     changes = _changes(grounded, ruled)
-    verdict = f"the model gave the {' and '.join(changes)}" if changes else "the model agrees with the rules"
+    verdict = message("decided.gave", fields=tuple(map(term, changes))) if changes else message("decided.agrees")
     outcome = {
         "action": Action.KEEP,
-        "reason": verbatim(f"{why}; {verdict}"),
+        "reason": message("decided.profile", why=term(why), outcome=verdict),
         "reader": ReaderName.MODEL,
         "discarded": discarded,
     }
@@ -67,11 +67,11 @@ def _grounded(candidate: Candidate, ruled: RuleReading, shown: str) -> tuple[Can
     observation, text = ruled.reading.observation, squeeze(shown)
 
     def stands(value: str) -> bool:
-        is_other = find_name(observation.name, value) or without_addresses(value) != value
+        is_other = find_name(observation.name, value) or without_emails(value) != value
         return bool(squeeze(value)) and squeeze(value) in text and not is_other
 
     allowed = {*observation.emails, *(address.email for part in ruled.parts for address in part.unclear)}
-    email = plain_address(candidate.email or "")
+    email = plain_email(candidate.email or "")
     title = plain(candidate.title or "")
     title_stands = (
         stands(title) and width(title) <= _LONGEST_TITLE and bool(find_title(title) or _is_line(title, shown))
@@ -143,7 +143,7 @@ def _changed(ruled: RuleReading, changes: dict[Field, tuple[str, ...]], shown: s
 
 
 def _doubt(evidence: Evidence) -> Hold:
-    reason = "only the model ties this address to the person"
+    reason = message("doubt.model_email")
     return Hold(kind=HoldKind.LOW_CONFIDENCE, field=Field.EMAIL, reason=reason, quote=evidence.quote)
 
 

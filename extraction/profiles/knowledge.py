@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from extraction.document.outline import Outline
-from extraction.fields.emails import addresses_in
+from extraction.fields.emails import emails_in
 from extraction.fields.likeness import forms_of, letters_of, may_be_a_name
 from extraction.fields.names import name_key
 
@@ -38,10 +38,10 @@ class Colleagues:
 
 @dataclass(frozen=True)
 class SiteKnowledge:
-    """The lines, addresses and link targets that belong to the site, and so to no one person."""
+    """The lines, emails and link targets that belong to the site, and so to no one person."""
 
     lines: frozenset[str] = frozenset()
-    addresses: frozenset[str] = frozenset()
+    emails: frozenset[str] = frozenset()
     links: frozenset[str] = frozenset()
     colleagues: Colleagues = field(default_factory=Colleagues)
 
@@ -50,14 +50,12 @@ NOTHING_KNOWN = SiteKnowledge()
 
 
 def learn(sample: Sequence[Outline], colleagues: Colleagues) -> SiteKnowledge:
-    """`sample` holds one profile each of different people."""
+    """Return what recurs in the `sample`, which holds one profile each of different people."""
     most = max(_FEWEST_REPEATS, _RECURRING_SHARE * len(sample))
     lines = ({line.text for line in outline.lines} for outline in sample)
-    addresses = ({address.email for address in addresses_in(outline.lines)} for outline in sample)
+    emails = ({address.email for address in emails_in(outline.lines)} for outline in sample)
     links = ({anchor.get("href", "") for anchor in outline.root.iter("a")} for outline in sample)
-    return SiteKnowledge(
-        _repeated(lines, most), _repeated(addresses, _FEWEST_REPEATS), _repeated(links, most), colleagues
-    )
+    return SiteKnowledge(_repeated(lines, most), _repeated(emails, _FEWEST_REPEATS), _repeated(links, most), colleagues)
 
 
 def _repeated(pages: Iterable[set[str]], times: float) -> frozenset[str]:

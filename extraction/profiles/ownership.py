@@ -1,4 +1,4 @@
-"""Whose address an address on a profile is: by its place, its label, its likeness to the name, and its recurrence."""
+"""Whose an email on a profile is: by its place, its label, its likeness to the name, and its recurrence."""
 
 import re
 from collections.abc import Sequence
@@ -7,9 +7,9 @@ from functools import cached_property
 from typing import NamedTuple
 
 from extraction.fields.emails import (
-    Address,
-    OwnAddresses,
-    addresses_in,
+    FoundEmail,
+    OwnEmails,
+    emails_in,
     has_label,
     is_office_label,
     is_someone_elses,
@@ -19,7 +19,7 @@ from extraction.fields.emails import (
 from extraction.fields.likeness import Likeness, likeness, may_be_a_name
 from extraction.fields.name_shapes import Shape, shape_of, surname_length
 from extraction.fields.names import clean_name, name_key
-from extraction.fields.phrases import HAN, width
+from extraction.fields.text import HAN, width
 from extraction.fields.titles import find_rank
 from extraction.profiles.body import Body
 from extraction.profiles.knowledge import SiteKnowledge
@@ -51,13 +51,13 @@ _SCRIPTED = re.compile(r"mailto:?['\"] ?\+|document\.write[^;]{0,200}(?:mailto|@
 class Ownership(NamedTuple):
     """`unclear` are addresses in the person's part of the page that nothing ties to them, or to anyone else."""
 
-    own: OwnAddresses
-    unclear: tuple[Address, ...] = ()
+    own: OwnEmails
+    unclear: tuple[FoundEmail, ...] = ()
 
 
 def ownership(body: Body, name: str, site: SiteKnowledge) -> Ownership:
     judge = _Judge(body, name, site)
-    found = addresses_in(body.outline.lines)
+    found = emails_in(body.outline.lines)
     free = [address for address in found if not is_someone_elses(address, name, body.outline.url)]
     undisputed = [address for address in free if judge.may_be_theirs(address)]
     introduced = [address for address in undisputed if judge.is_introduced(address)]
@@ -65,10 +65,12 @@ def ownership(body: Body, name: str, site: SiteKnowledge) -> Ownership:
         return Ownership(ranked(name, introduced))  # the common case, settled without pinyin
     if own := _chosen(name, free, undisputed, introduced):
         return Ownership(ranked(name, own))
-    return Ownership(OwnAddresses(empty=_why_none(body, found)), tuple(a for a in undisputed if a.shown))
+    return Ownership(OwnEmails(empty=_why_none(body, found)), tuple(a for a in undisputed if a.shown))
 
 
-def _chosen(name: str, free: list[Address], undisputed: list[Address], introduced: list[Address]) -> list[Address]:
+def _chosen(
+    name: str, free: list[FoundEmail], undisputed: list[FoundEmail], introduced: list[FoundEmail]
+) -> list[FoundEmail]:
     """An address made from the name is theirs wherever it stands. Others count where they stand with the best one."""
     clear = [address for address in [*undisputed, *free] if likeness(address.email, name) is Likeness.CLEAR]
     alike = [address for address in undisputed if likeness(address.email, name)]
@@ -84,21 +86,21 @@ class _Judge:
 
     @cached_property
     def _places(self) -> dict[int, int]:
-        """Each line's distance from the name, by its number. Lines above the name are at less than nought."""
+        """Each line's distance from the name, by its number. It is negative above the name."""
         lines = [*self.body.side, *self.body.lines]
         return {line.number: place for place, line in enumerate(lines, -len(self.body.side))}
 
-    def may_be_theirs(self, address: Address) -> bool:
+    def may_be_theirs(self, address: FoundEmail) -> bool:
         """Whether it is in the person's part of the page, and nothing there gives it to someone else."""
         place = self._places.get(address.line.number)
-        if place is None or address.email in self.site.addresses:
+        if place is None or address.email in self.site.emails:
             return False
         if self._names_another(address) or self._is_under_other_people(place):
             return False
         doubted = self._is_on_anothers_card(address, place) or self.site.colleagues.could_own(address.email)
         return not doubted or bool(likeness(address.email, self.name))
 
-    def is_introduced(self, address: Address) -> bool:
+    def is_introduced(self, address: FoundEmail) -> bool:
         """Whether its place or its label says that it is theirs, whatever it looks like."""
         place = self._places[address.line.number]
         labelled = has_label(address.lead) or bool(_INVITATION.search(address.lead))
@@ -110,7 +112,7 @@ class _Judge:
             labelled and address.shown
         )
 
-    def _could_be_the_sites(self, address: Address, place: int) -> bool:
+    def _could_be_the_sites(self, address: FoundEmail, place: int) -> bool:
         """On one page alone, a header or a last postal line looks just like a person's own."""
         if self.site.lines:
             return False
@@ -119,7 +121,7 @@ class _Judge:
             return parent is None or parent.tag == "body"
         return place >= len(self.body.lines) - 2 and bool(_POSTAL.search(address.line.text, 0, _FOOTER_LINE))
 
-    def _names_another(self, address: Address) -> bool:
+    def _names_another(self, address: FoundEmail) -> bool:
         """Whether the words just before the address give it to someone else."""
         addressed = _ADDRESSED.findall(address.lead)
         if _CITATION.search(address.lead) or (addressed and not any(self.name[:1] in each for each in addressed)):
@@ -131,7 +133,7 @@ class _Judge:
             return True
         return any(map(self._is_other_name, _CONTACT_PERSON.findall(address.lead)))
 
-    def _is_on_anothers_card(self, address: Address, place: int) -> bool:
+    def _is_on_anothers_card(self, address: FoundEmail, place: int) -> bool:
         card = [line.text for line in self.body.lines[max(1, place - _CARD) : max(place, 0)]]
         card = [text for text in card if width(text) <= _HEADING_WIDTH]
         if card and _INVITATION.match(card[-1]):
@@ -152,7 +154,7 @@ class _Judge:
         return bool(_OTHER_PEOPLE.match(telling))
 
 
-def _why_none(body: Body, found: Sequence[Address]) -> Empty | None:
+def _why_none(body: Body, found: Sequence[FoundEmail]) -> Empty | None:
     reason = why_none([*body.side, *body.lines], found)
     scripts = (script.text or "" for script in body.outline.root.iter("script"))
     if reason in (None, Empty.NOT_THEIRS) and any(map(_SCRIPTED.search, scripts)):

@@ -8,7 +8,7 @@ from functools import partial
 from itertools import groupby, islice
 from urllib.parse import urlsplit
 
-from extraction.messages import Message
+from extraction.messages import Message, message
 from extraction.model.client.reader import ModelReader
 from extraction.model.question import Question
 from extraction.profiles.excerpt import excerpt_of
@@ -40,7 +40,7 @@ _Job = Callable[[], Awaitable[Read]]
 async def read_profile(
     pages: Sequence[Page], name: str, model: ModelReader | None, site: SiteKnowledge = NOTHING_KNOWN
 ) -> ProfileReading:
-    """`pages` are the profile and then its sub-pages."""
+    """Return what the `pages`, a profile and then its sub-pages, say of the person."""
     ruled = read_by_rule(pages, name, pages[0].url, site)
     return (await _ask(ruled, model, Why.ALONE)).reading if model and ruled.parts else ruled.reading
 
@@ -84,7 +84,7 @@ class _Rounds:
         for profile, site, template in self._waiting:
             ruled = _by_rule(profile, site)  # read again, so that thousands of pages need not be kept
             if self._trust.holds_for(template):
-                yield profile, _decided(ruled, Action.KEEP, "read by rule: the model agrees on its template")
+                yield profile, _decided(ruled, Action.KEEP, message("decided.trusted"))
             else:
                 yield partial(self._ask, profile, ruled, Why.DISTRUST)
 
@@ -131,7 +131,7 @@ async def _ask(ruled: RuleReading, model: ModelReader, why: Why) -> Weighed:
     return weigh(ruled, reply, shown, why)
 
 
-def _decided(ruled: RuleReading, action: Action, reason: Message | str) -> ProfileReading:
+def _decided(ruled: RuleReading, action: Action, reason: Message) -> ProfileReading:
     kept = (ruled.reading.observation.name,)
     decision = Decision(
         chunk=CHUNK, action=action, reason=reason, reader=ReaderName.BUILT_IN, witness_count=1, kept=kept

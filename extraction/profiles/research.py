@@ -5,14 +5,14 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 from typing import NamedTuple
 
-from extraction.document.labels import NUMBERING, Label
-from extraction.document.outline import Line
-from extraction.fields.phrases import width
+from extraction.document.labels import NUMBERING, UNREAD_LABELS, Label
+from extraction.document.lines import Line
 from extraction.fields.privacy import redact
-from extraction.fields.research import labelled_topics, stated_topics
-from extraction.profiles.body import HEADINGS, Body, is_link
+from extraction.fields.quoted import Source
+from extraction.fields.research import Topics, labelled_topics, stated_topics
+from extraction.fields.text import width
+from extraction.profiles.body import HEADINGS, Body
 from extraction.profiles.knowledge import SiteKnowledge
-from extraction.profiles.title import Found, Source
 
 MOST_PAPERS = 8
 _CITATION_WIDTH = range(30, 900)
@@ -38,15 +38,15 @@ class _Citation(NamedTuple):
     year: str
 
 
-def research_of(body: Body, texts: list[str]) -> Found[tuple[str, ...]] | None:
-    """`texts` are the person's lines, without the site's own and the papers."""
+def research_of(body: Body, texts: list[str]) -> Topics | None:
+    """Return the topics. `texts` are the person's lines, without the site's own and the papers."""
     for lines, entries in ((body.lines, body.entries), (body.side, body.side_entries)):
-        if (found := labelled_topics(lines, entries, Label.RESEARCH)).topics:
-            return Found(*found, Source.LABEL)
-    if not (found := stated_topics(texts)).topics:
+        if (found := labelled_topics(lines, entries, Label.RESEARCH)).value:
+            return found._replace(source=Source.LABEL)
+    if not (found := stated_topics(texts)).value:
         unlinked = [entry for entry in body.entries if entry.value or not _above_link(body, entry.place)]
         found = labelled_topics(body.lines, unlinked, Label.RESEARCH_BROAD)
-    return Found(*found, Source.PROSE) if found.topics else None
+    return found if found.value else None
 
 
 def papers_of(body: Body) -> tuple[tuple[str, ...], set[int]]:
@@ -62,7 +62,7 @@ def papers_of(body: Body) -> tuple[tuple[str, ...], set[int]]:
 
 def own_texts(body: Body, site: SiteKnowledge, cited: set[int]) -> list[str]:
     lines = [*body.lines, *body.side]
-    return [line.text for line in lines if not (line.number in cited or line.text in site.lines or is_link(line))]
+    return [line.text for line in lines if not (line.number in cited or line.text in site.lines or line.is_link)]
 
 
 def biography_of(texts: Sequence[str]) -> str:
@@ -72,11 +72,11 @@ def biography_of(texts: Sequence[str]) -> str:
 
 
 def _above_link(body: Body, place: int) -> bool:
-    return any(is_link(line) for line in body.lines[place + 1 : place + 2])
+    return any(line.is_link for line in body.lines[place + 1 : place + 2])
 
 
 def _paper_sections(body: Body) -> Iterator[list[Line]]:
-    starts = [entry for entry in body.entries if not entry.value or entry.label is not Label.OTHER]
+    starts = [entry for entry in body.entries if not entry.value or entry.label not in UNREAD_LABELS]
     for entry, following in zip(starts, [*starts[1:], None], strict=False):
         if entry.label is Label.PAPERS:
             yield body.lines[entry.place + 1 : following.place if following else None]
@@ -95,7 +95,7 @@ def _citations(section: Sequence[Line]) -> Iterator[_Citation]:
         is_whole = below is None or _NUMBERED.match(below.text) or not _in_one_item(pending[0], below)
         if year and len(line.text) <= len("2020年:") and len(pending) == 1:
             heading_year, pending = year, []
-        elif year or (is_item and is_whole and not is_link(line)):
+        elif year or (is_item and is_whole and not line.is_link):
             yield _Citation(pending, year or heading_year)
             pending = []
 

@@ -5,15 +5,16 @@ from dataclasses import dataclass, field
 from urllib.parse import urlsplit
 
 from extraction.document.outline import Outline
-from extraction.fields.emails import Address
+from extraction.fields.emails import FoundEmail
 from extraction.fields.names import find_name
 from extraction.fields.privacy import no_contact, redact
-from extraction.profiles.body import Body, body_of, is_shell
+from extraction.fields.quoted import Source
+from extraction.profiles.body import Body, body_of, needs_browser
 from extraction.profiles.knowledge import SiteKnowledge
 from extraction.profiles.ownership import ownership
 from extraction.profiles.research import biography_of, own_texts, papers_of, research_of
 from extraction.profiles.sub_pages import embedded, is_part_of, outline_or_none, sub_pages
-from extraction.profiles.title import Source, department_of, former_role, supervises, title_of
+from extraction.profiles.title import department_of, former_role, supervises, title_of
 from extraction.records import (
     PROFILE_FIELDS,
     Empty,
@@ -37,7 +38,7 @@ class Part:
     observation: Observation
     texts: list[str]
     sources: dict[Field, Source]
-    unclear: tuple[Address, ...]
+    unclear: tuple[FoundEmail, ...]
 
 
 @dataclass(frozen=True)
@@ -52,7 +53,7 @@ class RuleReading:
 
 
 def read_by_rule(pages: Sequence[Page], name: str, link: str, site: SiteKnowledge) -> RuleReading:
-    """`pages` are the profile and then its sub-pages, and `link` is the list's link to it."""
+    """Return what the `pages`, a profile and then its sub-pages, say. `link` is the list's link to it."""
     blank = Observation(kind=PageKind.PROFILE, url=pages[0].url if pages else link, name=name, profile_url=link)
     outline = outline_or_none(pages[0]) if pages else None
     if outline is None:
@@ -68,7 +69,7 @@ def read_by_rule(pages: Sequence[Page], name: str, link: str, site: SiteKnowledg
     if isinstance(body, Empty) and not parts:
         return _nothing(blank, body, wanted)
     observation = _joined([part.observation for part in parts])
-    if not observation.evidence and not observation.biography and not wanted and is_shell(outline):
+    if not observation.evidence and not observation.biography and not wanted and needs_browser(outline):
         return _nothing(blank, Empty.NEEDS_BROWSER)
     return RuleReading(ProfileReading(observation=observation, sub_pages=wanted), parts)
 

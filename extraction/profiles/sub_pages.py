@@ -3,17 +3,16 @@
 import html
 import re
 from collections.abc import Iterator
-from functools import cache
 from io import BytesIO
 from urllib.parse import parse_qsl, urlsplit
 
 from extraction import limits
+from extraction.document.elements import Element, text_of
 from extraction.document.labels import Label, label_of
-from extraction.document.outline import Element, Outline, outline_of
+from extraction.document.outline import Outline, outline_of
 from extraction.document.urls import web_url, without_fragment
-from extraction.fields.phrases import any_of
 from extraction.fields.text import plain
-from extraction.fields.wordlists import words
+from extraction.fields.wordlists import pattern
 from extraction.profiles.knowledge import SiteKnowledge
 from extraction.records import Field, Page
 
@@ -28,7 +27,7 @@ _LONGEST_LINK_TEXT = 60
 
 
 def outline_or_none(page: Page) -> Outline | None:
-    """None for a file that holds no text that we can read."""
+    """Return the outline of a page or a PDF, or None for a file with no text that we can read."""
     if page.body.startswith(_NOT_PAGES) or len(page.body) > limits.PAGE_BYTES:
         return None
     if b"%PDF-" not in page.body[:32]:
@@ -93,12 +92,8 @@ def _target(element: Element, attribute: str, outline: Outline) -> str | None:
     return url if url and url != without_fragment(outline.url) else None
 
 
-def _text(anchor: Element) -> str:
-    return plain("".join(map(str, anchor.itertext())))[:_LONGEST_LINK_TEXT]
-
-
 def _promises(anchor: Element, lacking: set[Field]) -> bool:
-    text = _text(anchor)
+    text = text_of(anchor)[:_LONGEST_LINK_TEXT]
     if Field.RESEARCH in lacking and label_of(text) in (Label.RESEARCH, Label.RESEARCH_BROAD, Label.BIOGRAPHY):
         return True
     return Field.EMAIL in lacking and bool(_CONTACT.match(text))
@@ -125,10 +120,5 @@ def _is_pdf(url: str) -> bool:
 
 
 def _is_cv(url: str, anchor: Element) -> bool:
-    text = _text(anchor)
-    return (_is_pdf(url) or text.lower().endswith(".pdf")) and bool(_cv_words().search(text))
-
-
-@cache
-def _cv_words() -> re.Pattern[str]:
-    return re.compile(any_of(words("profile-documents")), re.IGNORECASE)
+    text = text_of(anchor)[:_LONGEST_LINK_TEXT]
+    return (_is_pdf(url) or text.lower().endswith(".pdf")) and bool(pattern("page", "cv").search(text))

@@ -2,43 +2,24 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from enum import StrEnum
-from typing import Generic, NamedTuple, TypeVar
 
-from extraction.document.labels import Entry, Label
-from extraction.document.outline import Line
+from extraction.document.labels import Label, LabelledValue
+from extraction.document.lines import Line
+from extraction.fields.careers import PAST, PRESENT, YEAR, Clause, present_clauses
 from extraction.fields.names import find_name
-from extraction.fields.phrases import width
+from extraction.fields.quoted import QuotedValue, Source
 from extraction.fields.roles import role_in
+from extraction.fields.text import width
 from extraction.fields.titles import find_rank, find_title, is_band, supervision
-from extraction.profiles.body import Body, is_link
+from extraction.profiles.body import Body
 from extraction.records import Role, Supervises
-
-Value = TypeVar("Value")
 
 _HEAD_LINES = 8  # below the name, where a title stands alone
 _SHORT = 130  # the width of a line that is a title and no sentence
 _OPENING_LINES = 60  # in which a biography or a CV's current post begins
 _PARAGRAPH = 2000  # characters of one line that are weighed
 _LONGEST_DEPARTMENT = 90
-_DATED = re.compile(r"(?:19|20)\d\d")
-_PERIOD = re.compile(r"(?:19|20)\d\d[\d./年月 ]{0,6}(?:[-–—~～－]{1,2}|至|到| to ) ?(?:\w{3,9} )?(?:19|20)\d\d")
-_BORN = re.compile(r"生[于人]|出生|[年月]生|(?i:born)")
-_CLAUSES = re.compile(r"[，,；;]|(?<=[a-z]{3}) (?=(?:and was|before|after|prior to|where|under) )")
 _SENTENCES = re.compile(r"。|(?<=[a-z)\d]{3})(?<!Prof)(?<!Assoc)(?<!Asst)\. ")
-_NOW = re.compile(
-    r"现任|现为|现是|現任|現為|现聘|目前|现在|至今|迄今|[-–—~]今"
-    r"|(?i:\b(?:is|am|serves as|currently|present|now|since)\b|I['’]m\b"
-    r"|\b(?:é|es|est|ist|è|atualmente|actualmente)\b)|\d ?[-–—~]+ ?(?:[,，:：]|$| \D)"
-)
-_PAST = re.compile(
-    r"曾(?:任|经|經|在|于|於|为|為|担任|获|赴|就|是|作|做|以|被|受|聘)"
-    r"|历任|歷任|先后|此前|之前|师从|師從|合作导师|导师[为是：:]|指导下|兼任|受邀"
-    r"|(?:与|在|随|导师)[\u3400-\u9fff]{2,3}(?<![任为聘副院系学所])(?:教授|研究员)"
-    r"|(?i:\b(?:was(?! promoted| appointed)|were|previously|formerly|former|prior to"
-    r"|before|served|worked|advised|supervised|under|advisor|with prof))"
-)
-_PROMOTED = re.compile(r"晋升|晋级|升任|聘为|聘任为|评为|任命为|破格|起任|遴选|加入|入职|留校|(?i:promoted to|joined)")
 _SIDE_POST = re.compile(r"访问|客座|兼职|博士后|(?i:visiting|postdoc|post-doc|guest)")
 _CHAIR = re.compile(r"(?:(?:[A-Z][\w.'’-]{0,20}|and|&) ){1,8}")
 _ANSWERS = ("是", "否", "无", "Yes", "No")
@@ -46,24 +27,7 @@ _HONORIFIC = re.compile(r"^Prof(?:essor|\.)? (?:Dr\.? )?(\w+)")
 _AWARD = re.compile(r"奖|称号|计划$|(?i:award|prize)")
 
 
-class Source(StrEnum):
-    LABEL = "label"
-    HEAD = "head"  # alone, beside the name
-    PROSE = "prose"
-
-
-class Found(NamedTuple, Generic[Value]):
-    value: Value
-    quote: str
-    source: Source
-
-
-class _Clause(NamedTuple):
-    text: str
-    year: int  # the last that its sentence has named so far, or 0
-
-
-def title_of(body: Body, name: str) -> Found[str] | None:
+def title_of(body: Body, name: str) -> QuotedValue[str] | None:
     """The surest rank; or else a band or a post. Many name a past 博士后 post as if it were a degree."""
     lesser = None
     for found in _titles(body, name):
@@ -74,44 +38,44 @@ def title_of(body: Body, name: str) -> Found[str] | None:
     return lesser
 
 
-def supervises(body: Body) -> Found[Supervises] | None:
-    """Links never count: a menu has 博士生导师 on every page."""
+def supervises(body: Body) -> QuotedValue[Supervises] | None:
+    """Return the highest degree that they supervise. Links never count: a menu has 博士生导师 on every page."""
     stated = []
     lines = [*(line for line in body.side if line.element.tag != "li"), *body.lines]
     for line, below in zip(lines, [*lines[1:], None], strict=True):
         text = f"{line.text} {below.text}" if below and below.text in _ANSWERS else line.text
-        if supervision(text) and not is_link(line):
-            clauses = (clause.text for sentence in _SENTENCES.split(text) for clause in _own_clauses(sentence))
-            stated += [Found(level, clause, Source.PROSE) for clause in clauses if (level := supervision(clause))]
+        if supervision(text) and not line.is_link:
+            clauses = (clause.text for sentence in _SENTENCES.split(text) for clause in present_clauses(sentence))
+            stated += [QuotedValue(level, clause) for clause in clauses if (level := supervision(clause))]
     return min(stated, key=lambda found: found.value is not Supervises.DOCTORAL, default=None)
 
 
-def former_role(title: Found[str] | None) -> Found[Role] | None:
+def former_role(title: QuotedValue[str] | None) -> QuotedValue[Role] | None:
     """A title such as "Professor Emeritus" tells what a list of bare names could not."""
     if title and title.source is not Source.PROSE and role_in(title.value) is Role.EMERITUS:
-        return Found(Role.EMERITUS, title.quote, title.source)
+        return QuotedValue(Role.EMERITUS, title.quote, title.source)
     return None
 
 
-def department_of(body: Body) -> Found[str] | None:
+def department_of(body: Body) -> QuotedValue[str] | None:
     values = _labelled(body, Label.DEPARTMENT)
     return next((found for found in values if 1 < width(found.value) <= _LONGEST_DEPARTMENT), None)
 
 
-def _titles(body: Body, name: str) -> Iterator[Found[str]]:
+def _titles(body: Body, name: str) -> Iterator[QuotedValue[str]]:
     for found in _labelled(body, Label.TITLE):
         if title := find_title(found.value):
             yield found._replace(value=title)
     for line in filter(_is_caption, _head(body)):
         titles = filter(None, map(find_title, re.split("[，、；]", _without_honorific(line.text, name))))
-        yield from (Found(_with_chair(title, line, name), line.text, Source.HEAD) for title in titles)
+        yield from (QuotedValue(_with_chair(title, line, name), line.text, Source.HEAD) for title in titles)
     yield from _in_prose(body.lines[:_OPENING_LINES], name)
     beside = {rank: line.text for line in filter(_is_caption, body.side) if (rank := find_rank(line.text))}
     if len(beside) == 1:  # several would be a menu
-        yield Found(*beside.popitem(), Source.HEAD)
+        yield QuotedValue(*beside.popitem(), Source.HEAD)
     for text in (body.lines[0].text, body.outline.title):
-        if width(text) <= _SHORT and (title := find_title(text)) and find_name(name, text) and not _PAST.search(text):
-            yield Found(title, text, Source.PROSE)
+        if width(text) <= _SHORT and (title := find_title(text)) and find_name(name, text) and not PAST.search(text):
+            yield QuotedValue(title, text)
 
 
 def _without_honorific(text: str, name: str) -> str:
@@ -120,7 +84,7 @@ def _without_honorific(text: str, name: str) -> str:
 
 
 def _is_caption(line: Line) -> bool:
-    return width(line.text) <= _SHORT and not any(each.search(line.text) for each in (_DATED, _PAST, _AWARD))
+    return width(line.text) <= _SHORT and not any(each.search(line.text) for each in (YEAR, PAST, _AWARD))
 
 
 def _head(body: Body) -> list[Line]:
@@ -129,7 +93,7 @@ def _head(body: Body) -> list[Line]:
     end = min(
         (entry.place for entry in body.entries if entry.label in sections and not entry.value), default=_HEAD_LINES
     )
-    below = [line for line in body.lines[1 : min(max(end, 2), _HEAD_LINES)] if not is_link(line)]
+    below = [line for line in body.lines[1 : min(max(end, 2), _HEAD_LINES)] if not line.is_link]
     above = [line for line in body.side[-1:] if line.element.getparent() is body.lines[0].element.getparent()]
     return [body.lines[0], *below, *above]
 
@@ -145,26 +109,26 @@ def _with_chair(title: str, line: Line, name: str) -> str:
     )
 
 
-def _in_prose(lines: Sequence[Line], name: str) -> list[Found[str]]:
+def _in_prose(lines: Sequence[Line], name: str) -> list[QuotedValue[str]]:
     """What the introduction says, then what is said to hold now, then the latest appointment."""
-    claims: list[tuple[tuple[bool, int, int], Found[str]]] = []
-    texts = [text for line in lines if not is_link(line) and find_rank(text := line.text[:_PARAGRAPH])]
+    claims: list[tuple[tuple[bool, int, int], QuotedValue[str]]] = []
+    texts = [text for line in lines if not line.is_link and find_rank(text := line.text[:_PARAGRAPH])]
     for text in texts:
         for n, sentence in enumerate(_SENTENCES.split(text)):
             opens = n == 0 and (find_name(name, sentence) or text is texts[0])
-            for clause in [] if _is_about_another(sentence, name) else _own_clauses(sentence):
+            for clause in [] if _is_about_another(sentence, name) else present_clauses(sentence):
                 if (rank := find_rank(_without_honorific(clause.text, name))) and (
                     tier := _tier(clause, sentence, opens)
                 ):
                     order = (bool(_SIDE_POST.search(rank)), tier, -clause.year)
-                    claims.append((order, Found(rank, sentence, Source.PROSE)))
+                    claims.append((order, QuotedValue(rank, sentence)))
     return [found for _, found in sorted(claims, key=lambda claim: claim[0])]
 
 
-def _tier(clause: _Clause, sentence: str, opens: bool) -> int | None:
-    if (opens and not clause.year) or _NOW.search(clause.text):
+def _tier(clause: Clause, sentence: str, opens: bool) -> int | None:
+    if (opens and not clause.year) or PRESENT.search(clause.text):
         return 1
-    if _NOW.search(sentence):
+    if PRESENT.search(sentence):
         return 2
     return 3 if clause.year or opens else None
 
@@ -176,30 +140,17 @@ def _is_about_another(sentence: str, name: str) -> bool:
     )
 
 
-def _own_clauses(sentence: str) -> Iterator[_Clause]:
-    """The clauses that may hold for this person today: not those of a past post, nor of their own supervisor."""
-    past, year = False, 0
-    for text in _CLAUSES.split(sentence):
-        ended = _PAST.search(text) or _PERIOD.search(text)
-        past = (past or bool(ended)) and not (_NOW.search(text) and not _PAST.search(text))
-        if (dated := _DATED.search(text)) and not _BORN.search(text):
-            year = int(dated[0])
-            past = past and (bool(ended) or not _PROMOTED.search(text))
-        if not past:
-            yield _Clause(text.strip(), year)
-
-
-def _labelled(body: Body, label: Label) -> Iterator[Found[str]]:
+def _labelled(body: Body, label: Label) -> Iterator[QuotedValue[str]]:
     yield from _values(body.lines, body.entries, label)
     yield from _values(body.side, body.side_entries, label)
 
 
-def _values(lines: Sequence[Line], entries: Sequence[Entry], label: Label) -> Iterator[Found[str]]:
+def _values(lines: Sequence[Line], entries: Sequence[LabelledValue], label: Label) -> Iterator[QuotedValue[str]]:
     taken = {entry.place for entry in entries}
     for entry in entries:
         if entry.label is label and entry.value:
-            yield Found(entry.value, lines[entry.place].text, Source.LABEL)
+            yield QuotedValue(entry.value, lines[entry.place].text, Source.LABEL)
         elif entry.label is label and entry.place + 1 < len(lines) and entry.place + 1 not in taken:
             below = lines[entry.place + 1]
             if width(below.text) <= _SHORT:
-                yield Found(below.text, f"{lines[entry.place].text} {below.text}", Source.LABEL)
+                yield QuotedValue(below.text, f"{lines[entry.place].text} {below.text}", Source.LABEL)

@@ -6,9 +6,9 @@ from enum import StrEnum
 from typing import NamedTuple
 from urllib.parse import urlsplit
 
+from extraction.fields.quoted import Source
 from extraction.profiles.excerpt import may_say_more
 from extraction.profiles.rules import RuleReading
-from extraction.profiles.title import Source
 from extraction.records import Field
 
 PROBES = 3  # the first profiles of a template, which the model always sees
@@ -17,11 +17,13 @@ _SPOT_CHECK_EVERY = 16
 
 
 class Why(StrEnum):
-    ALONE = "a profile read alone"
-    MISFIT = "the rules left something unread"
-    PROBE = "one of the first of its template"
-    SPOT_CHECK = "a spot check"
-    DISTRUST = "rules and model don't agree on its template"
+    """Why a model is asked about a profile."""
+
+    ALONE = "alone"
+    MISFIT = "misfit"  # the rules left something unread
+    PROBE = "probe"
+    SPOT_CHECK = "spot_check"
+    DISTRUST = "distrust"
 
 
 class Template(NamedTuple):

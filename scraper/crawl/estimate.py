@@ -5,9 +5,9 @@ import tempfile
 from pathlib import Path
 
 from extraction.document.outline import outline_of
-from extraction.lists.stages import estimate_list
 from extraction.model.client.ledger import Usage
 from extraction.model.client.settings import ModelSettings
+from extraction.model.estimate import estimate_list
 from extraction.records import Page, PageKind
 from scraper import phrases, terminal
 from scraper.config import Config

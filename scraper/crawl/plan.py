@@ -9,7 +9,7 @@ from urllib.parse import urlsplit
 from extraction.document.outline import outline_of
 from extraction.document.urls import without_fragment
 from extraction.lists.fields import describe
-from extraction.lists.witness import survey
+from extraction.lists.stages import survey
 from extraction.people.identity import link_key
 from extraction.records import Affiliation, Page, filled
 from scraper.inputs.sources import Source, read_sources, start_url

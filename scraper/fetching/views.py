@@ -8,9 +8,10 @@ from urllib.parse import urljoin
 
 from lxml import etree
 
-from extraction.document.outline import Element, outline_of
+from extraction.document.elements import Element
+from extraction.document.outline import outline_of
 from extraction.document.urls import web_url
-from extraction.lists.witness import survey
+from extraction.lists.stages import survey
 from extraction.records import Page
 
 _KEY, _HIDDEN = "data-faculty-key", "data-faculty-hidden"

@@ -15,7 +15,8 @@ from parsel import Selector
 
 from extraction import limits
 from extraction.document.decode import decode
-from extraction.document.outline import Element, outline_of
+from extraction.document.elements import Element
+from extraction.document.outline import outline_of
 from extraction.document.urls import web_url, without_fragment
 from extraction.records import Page
 from scraper.inputs.files import read_bytes

@@ -9,9 +9,9 @@ from typing import NamedTuple
 from urllib.parse import urlsplit
 
 from extraction.discovery.affiliation import affiliation_in
-from extraction.discovery.link_kinds import entries
 from extraction.document.urls import web_url
 from extraction.fields.text import plain
+from extraction.fields.wordlists import folded
 from extraction.records import Affiliation
 from scraper.inputs.rows import Row, header_key
 from scraper.inputs.tables import read_table
@@ -20,7 +20,7 @@ from storage.errors import UserError
 _FIELDS = {
     header_key(header): field
     for field in ("url", *Affiliation.model_fields)
-    for header in entries("url-list-headers", field)
+    for header in folded("url-list-headers", field)
 }
 
 _SCHEME = re.compile(r"(?i)(https?)[:：][/／\\]{1,3}")

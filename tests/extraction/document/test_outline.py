@@ -4,7 +4,6 @@ from hypothesis import strategies as st
 
 from extraction import limits
 from extraction.document.decode import decode
-from extraction.document.menus import menu_lines
 from extraction.document.outline import outline_of
 from extraction.gaps import GapKind
 from extraction.records import Page
@@ -53,7 +52,7 @@ def test_a_menu_is_known_by_its_entries_and_takes_its_drop_downs():
     entries = "".join(f"<li><a href='/{word}'>{word}</a></li>" for word in ["Home", "About", "News"])
     menu = f"<ul>{entries}<li><a href='/p'>People</a><ul><li><a href='/1'>Ann Whitlock</a></li></ul></li></ul>"
     page = outline(f"{menu}<div class='menu'><a href='/2'>Omar Castellan</a></div>")
-    assert [line.text for line in page.lines if line.number not in menu_lines(page)] == ["Omar Castellan"]
+    assert [line.text for line in page.lines if line.number not in page.menus] == ["Omar Castellan"]
 
 
 @pytest.mark.parametrize(

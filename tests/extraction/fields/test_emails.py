@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 from extraction.document.outline import outline_of
 from extraction.fields.email_spellings import spellings_in
-from extraction.fields.emails import addresses_in, own_addresses, without_addresses
+from extraction.fields.emails import emails_in, own_emails, without_emails
 from extraction.fields.likeness import Likeness, likeness, spells_name
 from extraction.records import Empty, HoldKind, Page
 
@@ -14,7 +14,7 @@ def lines(html):
 
 
 def emails(html):
-    return [address.email for address in addresses_in(lines(html))]
+    return [address.email for address in emails_in(lines(html))]
 
 
 @pytest.mark.parametrize(
@@ -121,7 +121,7 @@ def test_spellings_are_well_formed_and_never_overlap(parts):
 
 
 def test_addresses_are_taken_out_of_a_prompt():
-    assert without_addresses("Ann Lee ann [at] example.edu Professor") == "Ann Lee Professor"
+    assert without_emails("Ann Lee ann [at] example.edu Professor") == "Ann Lee Professor"
 
 
 @pytest.mark.parametrize(
@@ -139,12 +139,12 @@ def test_addresses_are_taken_out_of_a_prompt():
     ],
 )
 def test_a_record_gives_its_own_addresses_or_a_reason(html, own, empty):
-    found = own_addresses("Ann Lee", lines(html))
+    found = own_emails("Ann Lee", lines(html))
     assert (found.emails, found.empty) == (own, empty)
 
 
 def test_a_link_that_looks_more_like_the_name_than_its_text_is_held():
-    found = own_addresses("Ann Lee", lines('<a href="mailto:annlee@example.edu">bchen@example.edu</a>'))
+    found = own_emails("Ann Lee", lines('<a href="mailto:annlee@example.edu">bchen@example.edu</a>'))
     assert found.emails == ("bchen@example.edu",)
     assert [hold.kind for hold in found.holds] == [HoldKind.CONFLICT]
 

@@ -52,7 +52,7 @@ def found(*rows):
     ],
 )
 def test_topics_under_a_label_or_in_a_sentence(rows, topics):
-    assert "|".join(found(*rows).topics) == topics
+    assert "|".join(found(*rows).value) == topics
 
 
 def test_the_quote_runs_from_the_label_to_the_last_topic():

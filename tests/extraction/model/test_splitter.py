@@ -10,13 +10,13 @@ from hypothesis import strategies as st
 from extraction.document.outline import outline_of
 from extraction.gaps import GapKind
 from extraction.lists import stages as module
-from extraction.lists.stages import estimate_list, read_list
-from extraction.lists.witness import survey
+from extraction.lists.stages import read_list, survey
 from extraction.model.client.ledger import Answer, Budget, Finish
 from extraction.model.client.memory import MemoryLedger
 from extraction.model.client.parsing import reply_of
 from extraction.model.client.reader import ModelReader
 from extraction.model.client.settings import ModelSettings
+from extraction.model.estimate import estimate_list
 from extraction.records import Action, Field, HoldKind, Page, Pause, Paused, PauseKind, ReaderName, Role
 from tests.model_server import ModelServer, Response, answer, error
 

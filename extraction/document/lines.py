@@ -1,0 +1,82 @@
+"""The page as short lines of visible text, each tied to its elements."""
+
+import zlib
+from dataclasses import dataclass
+from itertools import pairwise
+
+from lxml import etree
+
+from extraction.document.disguises import disguised_text
+from extraction.document.elements import Element
+from extraction.fields.text import visible
+from extraction.fields.wordlists import words
+
+_INLINE = words("page", "inline-tags")
+
+
+_UNSEEN = frozenset(["script", "style", "title", "template", "svg", "select", "iframe", "object", "noembed"])
+
+
+@dataclass(slots=True, eq=False)
+class Piece:
+    """One text node. `path` is a hash of the tags above it, and `anchor` the nearest `<a>` around it."""
+
+    text: str
+    element: Element
+    path: int
+    anchor: Element | None
+
+
+@dataclass(slots=True, eq=False)
+class Line:
+    """The text between two block borders or `<br>`s. `element` is its block, and `number` its index in the outline."""
+
+    number: int
+    text: str
+    pieces: list[Piece]
+    element: Element
+    path: int
+
+    @property
+    def is_link(self) -> bool:
+        return all(piece.anchor is not None and piece.anchor.get("href") for piece in self.pieces)
+
+
+def lines_of(root: Element) -> list[Line]:
+    """Return the lines in order. The walk has no recursion, since pages nest deeper than Python's stack."""
+    lines: list[Line] = []
+    pieces: list[Piece] = []
+    stack: list[tuple[Element, int, Element | None, Element, int]] = [(root, 0, None, root, 0)]
+    walker = etree.iterwalk(root, events=("start", "end"))
+    for event, element in walker:
+        tag = element.tag
+        _, path, anchor, block, block_path = stack[-1]
+        if pieces and tag not in _INLINE and tag not in _UNSEEN:
+            if line_text := _joined(pieces):
+                lines.append(Line(len(lines), line_text, [p for p in pieces if p.text.strip()], block, block_path))
+            pieces = []
+        if event == "start":
+            path = zlib.crc32(tag.encode(), path)
+            own_block = (block, block_path) if tag in _INLINE else (element, path)
+            stack.append((element, path, element if tag == "a" else anchor, own_block[0], own_block[1]))
+            text = "" if tag in _UNSEEN else disguised_text(element)
+            if text is None:
+                text = element.text
+            else:
+                walker.skip_subtree()
+        else:
+            stack.pop()
+            text = element.tail
+        if text and (pieces or not text.isspace()):
+            pieces.append(Piece(visible(text), *stack[-1][:3]))
+    return lines
+
+
+def _joined(pieces: list[Piece]) -> str:
+    """Join text nodes as a browser shows them, but keep apart what only styling separates: `Ann Lee` `Professor`."""
+    parts = [pieces[0].text]
+    for before, piece in pairwise(pieces):
+        two_links = piece.anchor is not before.anchor and piece.anchor is not None and before.anchor is not None
+        new_word = before.text[-1:].islower() and piece.text[:1].isupper()
+        parts.append(f" {piece.text}" if two_links or new_word else piece.text)
+    return " ".join("".join(parts).split())
