@@ -135,6 +135,7 @@ class Observation(Frozen):
     department: str | None = None  # the institute or group that a heading or label names
     biography: str = ""
     group: str = ""  # the DOM path of the name, on a list
+    headings: tuple[str, ...] = ()  # those that the name stands under, on a list; outermost first
     evidence: dict[Field, Evidence] = {}
     empty: dict[Field, Empty] = {}  # only reasons more exact than "not stated"
     holds: tuple[Hold, ...] = ()
@@ -201,6 +202,7 @@ class ListReading(Frozen):
     observations: tuple[Observation, ...] = ()  # one for each record, before merging
     decisions: tuple[Decision, ...] = ()
     gaps: tuple[Gap, ...] = ()
+    flags: tuple[Message, ...] = ()  # what someone should look at, though nobody is known to be missing
     next_pages: tuple[str, ...] = ()
     stated_total: int | None = None
     pause: Pause | None = None

@@ -52,9 +52,8 @@ async def extract(page: Page, model: ModelReader | None, profile_of: str | None 
     listed = {name_key(person.name) for person in people}
     dropped = [Rejected(name, decision.reason) for decision in reading.decisions for name in decision.dropped]
     rejected = [each for each in dict.fromkeys([*witness.rejected, *dropped]) if name_key(each.text) not in listed]
-    return Extracted(
-        people, gaps, reading.next_pages, reading.decisions, reading.pause, _flags(page, reading.decisions), rejected
-    )
+    flags = [*(PageFlag(page.url, reason) for reason in reading.flags), *_flags(page, reading.decisions)]
+    return Extracted(people, gaps, reading.next_pages, reading.decisions, reading.pause, flags, rejected)
 
 
 def _flags(page: Page, decisions: Sequence[Decision]) -> list[PageFlag]:

@@ -49,6 +49,7 @@ def describe(witness: Witness, sighting: Sighting) -> Observation:
         url=witness.outline.url,
         emails=own.emails,
         group=sighting.group,
+        headings=above.inner,
         evidence=_evidence(quotes, sighting, witness),
         empty={Field.EMAIL: own.empty} if own.empty else {},
         holds=tuple(filter(None, [*own.holds, no_contact(lines), _doubt(sighting.name) if thin else None])),
