@@ -2,6 +2,8 @@
 
 from importlib.metadata import version
 
+from scrapy.settings import default_settings
+
 from extraction import limits
 
 BOT_NAME = "faculty-scraper"
@@ -28,7 +30,12 @@ DOWNLOAD_TIMEOUT = 30
 DNS_TIMEOUT = 20
 REACTOR_THREADPOOL_MAXSIZE = 32  # names are looked up in these threads, and a dead one holds its thread
 RETRY_TIMES = 2
+RETRY_HTTP_CODES = [408, 429, *range(500, 600)]
+# The resolver has already asked several times, and many profile links are to hosts that are gone.
+RETRY_EXCEPTIONS = [each for each in default_settings.RETRY_EXCEPTIONS if "CannotResolveHostError" not in str(each)]
+RETRY_GIVE_UP_LOG_LEVEL = "INFO"
 REDIRECT_MAX_TIMES = 10
+METAREFRESH_MAXDELAY = 10  # a longer wait is a session's time-out, not a redirect
 DOWNLOAD_MAXSIZE = limits.PAGE_BYTES
 
 TELNETCONSOLE_ENABLED = False
@@ -42,15 +49,21 @@ DOWNLOAD_HANDLERS = {
     "ftp": None,
     "s3": None,
 }
-DOWNLOADER_MIDDLEWARES = {
-    # The client does the work of these four, so that each hop and each retry is guarded and paced.
-    # Scrapy's robots middleware also lets through the requests that arrive while robots.txt is loading.
-    "scrapy.downloadermiddlewares.robotstxt.RobotsTxtMiddleware": None,
-    "scrapy.downloadermiddlewares.retry.RetryMiddleware": None,
-    "scrapy.downloadermiddlewares.redirect.RedirectMiddleware": None,
-    "scrapy.downloadermiddlewares.redirect.MetaRefreshMiddleware": None,
-    "scrapy.downloadermiddlewares.offsite.OffsiteMiddleware": None,
-    "scrapy.downloadermiddlewares.httpauth.HttpAuthMiddleware": None,
-    "scrapy.downloadermiddlewares.cookies.CookiesMiddleware": None,
-    "scraper.fetching.cookies.HostCookies": 700,
+DOWNLOADER = "scraper.fetching.pace.FairDownloader"
+
+_stock = "scrapy.downloadermiddlewares"
+subclassed = {  # in lower case, so that Scrapy takes it for no setting
+    f"{_stock}.robotstxt.RobotsTxtMiddleware": "scraper.fetching.robots.Robots",
+    f"{_stock}.retry.RetryMiddleware": "scraper.fetching.retries.PatientRetry",
+    f"{_stock}.redirect.MetaRefreshMiddleware": "scraper.fetching.redirects.PageRedirects",
+    f"{_stock}.redirect.RedirectMiddleware": "scraper.fetching.redirects.HttpRedirects",
+    f"{_stock}.cookies.CookiesMiddleware": "scraper.fetching.cookies.HostCookies",
+    f"{_stock}.httpcache.HttpCacheMiddleware": "scraper.fetching.cache.Cache",
+}
+DOWNLOADER_MIDDLEWARES: dict[str, int | None] = {
+    "scraper.fetching.guard.Guard": 50,
+    f"{_stock}.offsite.OffsiteMiddleware": None,  # a profile may be on any host
+    f"{_stock}.httpauth.HttpAuthMiddleware": None,
+    **dict.fromkeys(subclassed),
+    **{ours: default_settings.DOWNLOADER_MIDDLEWARES_BASE[scrapys] for scrapys, ours in subclassed.items()},
 }

@@ -45,7 +45,7 @@ class Product:
         }
 
     def start(self, *words, module="scraper", **options) -> subprocess.Popen:
-        environment = os.environ | self.environment | {"SCRAPY_SETTINGS_MODULE": "scraper.settings", "PYTHONUTF8": "1"}
+        environment = os.environ | {"SCRAPY_SETTINGS_MODULE": "scraper.settings", "PYTHONUTF8": "1"} | self.environment
         pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT, "encoding": "utf-8"}
         command = [sys.executable, "-m", module, *map(str, words)]
         return subprocess.Popen(command, cwd=self.folder, env=environment, **pipes, **options)

@@ -34,6 +34,11 @@ def redirect(location: str, status: int = 302) -> Served:
     return Served(status=status, headers={"Location": location})
 
 
+def in_turn(*answers) -> Callable[[Visit], str | bytes | Served]:
+    waiting = list(answers)
+    return lambda _: waiting.pop(0)
+
+
 class SiteServer:
     """Serves `pages`, by path with its query and then without. A callable is given the `Visit`; the rest is 404."""
 
@@ -91,7 +96,7 @@ class _Handler(BaseHTTPRequestHandler):
         is_text = isinstance(served.body, str)
         body = served.body.encode() if is_text else served.body
         usual = {"Content-Type": "text/html; charset=utf-8" if is_text else "text/html", "Content-Length": len(body)}
-        self.send_response(served.status)
+        self.send_response_only(served.status)
         for name, value in (usual | served.headers).items():
             if value is not None:
                 self.send_header(name, str(value))

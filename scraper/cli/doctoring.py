@@ -9,6 +9,7 @@ from extraction.model.client.memory import MemoryLedger
 from extraction.model.client.reader import ModelReader
 from extraction.records import Paused
 from scraper import terminal
+from scraper.catalogue import words
 from scraper.cli import options
 from scraper.config import Config
 from scraper.fetching.browser import find_browser, why_no_rendering
@@ -25,8 +26,8 @@ def doctor(config: Config) -> int:
     status = terminal.COMPLETE
     for name, check in (("database", _database), ("browser", _browser), ("model", _model)):
         try:
-            working, words = check(config)
-            say(f"{'ok  ' if working else 'off '} {name}: {words}", "green" if working else "")
+            working, said = check(config)
+            say(f"{'ok  ' if working else 'off '} {name}: {said}", "green" if working else "")
         except (UserError, Paused) as problem:
             say(f"FAIL {name}: {problem}", "red")
             status = terminal.FAILED
@@ -47,8 +48,8 @@ def _database(config: Config) -> tuple[bool, str]:
 def _browser(config: Config) -> tuple[bool, str]:
     if why := why_no_rendering(config.browser):
         return False, (
-            f"{why}, so pages that need scripts will be gaps. To read them, install Chrome, Edge or Chromium, and run"
-            ' pip install ".[browser]" in the project\'s folder.'
+            f"{words(why)}, so pages that need scripts will be gaps. To read them, install Chrome, Edge or"
+            ' Chromium, and run pip install ".[browser]" in the project\'s folder.'
         )
     return True, str(find_browser(config.browser))
 

@@ -1,13 +1,44 @@
 """The Scrapy add-on that puts our request policy among a project's own components."""
 
-from scrapy.settings import BaseSettings
+from typing import Any
+
+from scrapy.settings import BaseSettings, default_settings
+from scrapy.utils.python import global_object_name
 
 from scraper import settings as ours
 
+_ROBOTS = "scrapy.downloadermiddlewares.robotstxt.RobotsTxtMiddleware"
+_POLICY = ("USER_AGENT", "DEFAULT_REQUEST_", "ROBOTSTXT_", "DOWNLOAD_", "CONCURRENT_", "RETRY_", "REDIRECT_", "METAREF")
+
 
 class RequestPolicy:
-    """Scrapy replaces a whole dictionary setting, so a user's `DOWNLOADER_MIDDLEWARES` would otherwise drop ours."""
+    """Gives our pace, name and limits where the project sets none, and adds our components to the project's.
+
+    Scrapy replaces a whole dictionary setting, so a user's `DOWNLOADER_MIDDLEWARES` would otherwise drop ours.
+    """
 
     def update_settings(self, settings: BaseSettings) -> None:
-        for name in ("DOWNLOADER_MIDDLEWARES", "DOWNLOAD_HANDLERS"):
-            settings.set(name, getattr(ours, name) | settings.getdict(name), settings.getpriority(name) or 0)
+        settings.setdict({name: value for name, value in vars(ours).items() if name.startswith(_POLICY)}, "addon")
+        _replace(settings, "DOWNLOADER_MIDDLEWARES", _with_ours(settings.getdict("DOWNLOADER_MIDDLEWARES")))
+        _replace(settings, "DOWNLOAD_HANDLERS", ours.DOWNLOAD_HANDLERS | settings.getdict("DOWNLOAD_HANDLERS"))
+        if settings["DOWNLOADER"] == default_settings.DOWNLOADER:
+            _replace(settings, "DOWNLOADER", ours.DOWNLOADER)
+
+
+def _replace(settings: BaseSettings, name: str, value: object) -> None:
+    settings.set(name, value, settings.getpriority(name) or 0)
+
+
+def _with_ours(given: dict[Any, int | None]) -> dict[str, int | None]:
+    """Return both sets of middlewares. Moving or disabling one of Scrapy's does that to our subclass of it.
+
+    Two things disable nothing: a None for robots.txt, whose switch is ROBOTSTXT_OBEY, and the Nones in a copy of ours.
+    """
+    theirs = {key if isinstance(key, str) else global_object_name(key): order for key, order in given.items()}
+    is_copy = any(subclass in theirs for subclass in ours.subclassed.values())
+    merged = ours.DOWNLOADER_MIDDLEWARES | theirs
+    for original, subclass in ours.subclassed.items():
+        merged[original] = None
+        if original in theirs and original != _ROBOTS and not is_copy:
+            merged[subclass] = theirs[original]
+    return merged

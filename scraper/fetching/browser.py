@@ -5,6 +5,8 @@ import shutil
 from importlib.util import find_spec
 from pathlib import Path
 
+from extraction.messages import Message, message
+
 _COMMANDS = ("google-chrome", "google-chrome-stable", "chromium", "chromium-browser", "microsoft-edge", "msedge")
 _MAC_APPS = ("Google Chrome", "Microsoft Edge", "Chromium")
 _WINDOWS_ROOTS = ("PROGRAMFILES", "PROGRAMFILES(X86)", "LOCALAPPDATA")
@@ -27,15 +29,15 @@ def find_browser(setting: str | None) -> str | None:
     return next(filter(None, map(shutil.which, places)), None)
 
 
-def why_no_rendering(setting: str | None) -> str | None:
+def why_no_rendering(setting: str | None) -> Message | None:
     """What stands in the way of rendering, as one clause; None where nothing does."""
     if _is_off(setting):
-        return "FACULTY_BROWSER is off"
+        return message("browser.off")
     if not extra_installed():
-        return "the browser extra is not installed"
+        return message("browser.no_extra")
     if find_browser(setting):
         return None
-    return f"FACULTY_BROWSER names no program ({setting})" if setting else "no Chrome, Edge or Chromium was found"
+    return message("browser.no_such_program", setting=setting) if setting else message("browser.none_found")
 
 
 def _is_off(setting: str | None) -> bool:

@@ -5,11 +5,17 @@ from http.cookiejar import Cookie
 
 from scrapy import Request
 from scrapy.downloadermiddlewares.cookies import CookiesMiddleware
+from scrapy.http import Response
 from scrapy.http.cookies import CookieJar
+from scrapy.utils.httpobj import urlparse_cached
 
 
 class HostCookies(CookiesMiddleware):
-    """The client gives each host its own jar, so the public suffix list, which Scrapy would download, isn't needed."""
+    """Each host has its own jar, so the public suffix list, which Scrapy would download, isn't needed."""
+
+    def process_request(self, request: Request) -> Request | Response | None:  # type: ignore[override]
+        request.meta["cookiejar"] = urlparse_cached(request).hostname
+        return super().process_request(request)
 
     def _process_cookies(self, cookies: Iterable[Cookie], *, jar: CookieJar, request: Request) -> None:
         for cookie in cookies:

@@ -12,6 +12,7 @@ from playwright.async_api import Page as Tab
 
 from extraction import limits
 from extraction.gaps import GapKind
+from extraction.messages import message
 from scraper.fetching.controls import Control, heading_for, says_more, tabs_in, ways_onward
 from scraper.fetching.failures import Failed
 from scraper.fetching.relay import Relay
@@ -60,7 +61,7 @@ class Explorer:
         except Failed as failure:
             self.cut_short = failure
         except (BrowserError, TimeoutError, ValueError):
-            self.cut_short = Failed(GapKind.UNREADABLE, "the page's scripts hung or crashed the browser")
+            self.cut_short = Failed(GapKind.UNREADABLE, message("browser.hung"))
 
     async def _everything(self) -> None:
         address = self._tab.url
@@ -90,7 +91,7 @@ class Explorer:
             if alike:
                 await self._press(next((control for control in alike if control.key == wanted.key), alike[0]))
                 return True
-        self.cut_short = Failed(GapKind.UNREAD, f"the tab {wanted.label!r} could not be opened")
+        self.cut_short = Failed(GapKind.UNREAD, message("browser.tab_not_opened", label=wanted.label))
         return False
 
     async def _reopen(self, address: str) -> None:
@@ -132,7 +133,7 @@ class Explorer:
     def _count_press(self) -> None:
         self._presses += 1
         if self._presses > self._most_presses:
-            raise Failed(GapKind.CAP, f"the page had more after {self._most_presses} presses (FACULTY_MAX_PRESSES)")
+            raise Failed(GapKind.CAP, message("browser.too_many_presses", limit=self._most_presses))
 
     async def _settle(self) -> None:
         began = changed = now = time.monotonic()
@@ -150,9 +151,7 @@ class Explorer:
                 if calm >= _LOADING_PATIENCE or (not glance["loading"] and (is_still or calm >= _PATIENCE)):
                     return
             if now - began > _LONGEST_LOAD:
-                self.cut_short = Failed(
-                    GapKind.UNREACHABLE, f"the page was still loading after {_LONGEST_LOAD} seconds"
-                )
+                self.cut_short = Failed(GapKind.UNREACHABLE, message("browser.still_loading", seconds=_LONGEST_LOAD))
                 return
 
     async def _glance(self) -> Any:
@@ -168,7 +167,7 @@ class Explorer:
         view = View(self._tab.url, html, heading, frozenset(tab.key for tab in await self._tabs(html)))
         self.views[len(self.views) - replace :] = [view]
         if sum(len(view.html) for view in self.views) > _VIEW_CHARACTERS:
-            raise Failed(GapKind.LIMIT, f"the page's views together are over {_VIEW_CHARACTERS:,} characters")
+            raise Failed(GapKind.LIMIT, message("browser.views_too_large", limit=_VIEW_CHARACTERS))
 
     async def _tabs(self, html: str | None = None) -> list[Control]:
         return tabs_in(await self._controls(tab_keys(self._tab.url, html or await self._read("html"))))
@@ -186,7 +185,7 @@ class Explorer:
 
     async def _call(self, function: str, argument: object = None) -> Any:
         if self._stopped:
-            raise Failed(GapKind.UNREAD, "the rendering was stopped")
+            raise Failed(GapKind.UNREAD, message("browser.stopped"))
         self._last_call = time.monotonic()
         async with asyncio.timeout(_LONGEST_SCRIPT):
             return await self._tab.evaluate(f"argument => facultyScraper.{function}(argument)", argument)

@@ -7,16 +7,23 @@ from collections.abc import Iterator
 from OpenSSL import SSL
 from scrapy import exceptions
 from scrapy.core.downloader.handlers.http11 import TunnelError
+from scrapy.settings import BaseSettings
+from scrapy.utils._compression import _DecompressionMaxSizeExceeded
 from twisted.internet.error import DNSLookupError
 
 from extraction.gaps import GapKind
+from extraction.messages import Message, message
+from scraper.catalogue import words
+
+_TOO_LARGE = (exceptions.DownloadCancelledError, _DecompressionMaxSizeExceeded)
+_LONGEST_QUOTE = 200  # characters
 
 
-class Failed(Exception):
+class Failed(exceptions.IgnoreRequest):
     """A request that gave no page. `reason` is one plain clause."""
 
-    def __init__(self, kind: GapKind, reason: str) -> None:
-        super().__init__(reason)
+    def __init__(self, kind: GapKind, reason: Message) -> None:
+        super().__init__(words(reason))
         self.kind = kind
         self.reason = reason
 
@@ -25,25 +32,33 @@ class NoAnswer(Failed):
     """The host was found but sent no response, so another try or another scheme may do better."""
 
 
-def failure_of(error: Exception, size_limit: int, proxied: bool = False) -> Failed:
-    """The error's own text is never quoted: it may hold a proxy's password."""
-    if isinstance(error, exceptions.DownloadCancelledError | exceptions.IgnoreRequest):
-        return Failed(GapKind.LIMIT, f"the page is over {size_limit:,} bytes")
+def not_a_web_url() -> Failed:
+    return Failed(GapKind.DEAD_LINK, message("fetch.not_a_web_url"))
+
+
+def failure_of(error: Exception, settings: BaseSettings, proxied: bool) -> Failed:
+    """Return the error as a named failure. A network error's text is never quoted: it may hold a proxy's password."""
+    if any(isinstance(cause, _TOO_LARGE) for cause in _causes(error)):
+        return Failed(GapKind.LIMIT, message("fetch.too_large", limit=settings.getint("DOWNLOAD_MAXSIZE")))
+    if isinstance(error, exceptions.IgnoreRequest):
+        said = str(error)[:_LONGEST_QUOTE] or type(error).__name__
+        return Failed(GapKind.UNREADABLE, message("fetch.dropped", said=said))
     if is_tls_error(error):
-        return NoAnswer(GapKind.TLS, "no secure connection could be agreed with the site, even with old TLS versions")
+        return NoAnswer(GapKind.TLS, message("fetch.no_tls"))
     if isinstance(error, exceptions.CannotResolveHostError) and not proxied:
-        return lookup_failure(error)
+        return _lookup_failure(error)
     if isinstance(error, UnicodeError | exceptions.UnsupportedURLSchemeError):
-        return Failed(GapKind.DEAD_LINK, "the address is not a valid one")
-    return NoAnswer(GapKind.UNREACHABLE, _cause(error) + (", going through your proxy" if proxied else ""))
+        return Failed(GapKind.DEAD_LINK, message("fetch.invalid_url"))
+    cause = _cause(error)
+    return NoAnswer(GapKind.UNREACHABLE, message("fetch.through_proxy", cause=cause) if proxied else cause)
 
 
-def lookup_failure(error: Exception) -> Failed:
+def _lookup_failure(error: Exception) -> Failed:
     """Twisted keeps the resolver's error only as text."""
     signs = ("timeout", f"[Errno {socket.EAI_AGAIN}]")
     if any(sign in str(cause) for cause in _causes(error) if isinstance(cause, DNSLookupError) for sign in signs):
-        return Failed(GapKind.UNREACHABLE, "the name server did not answer")
-    return Failed(GapKind.DEAD_LINK, "there is no such host")
+        return Failed(GapKind.UNREACHABLE, message("fetch.no_name_server"))
+    return Failed(GapKind.DEAD_LINK, message("fetch.no_such_host"))
 
 
 def is_tls_error(error: Exception) -> bool:
@@ -53,17 +68,17 @@ def is_tls_error(error: Exception) -> bool:
     )
 
 
-def _cause(error: Exception) -> str:
+def _cause(error: Exception) -> Message:
     match error:
         case exceptions.DownloadTimeoutError():
-            return "the site did not answer in time"
+            return message("fetch.timeout")
         case exceptions.DownloadConnectionRefusedError():
-            return "the connection was refused"
+            return message("fetch.connection_refused")
         case exceptions.ResponseDataLossError():
-            return "the page broke off part-way"
+            return message("fetch.broke_off")
         case TunnelError():
-            return "no tunnel was opened"
-    return f"the connection failed ({type(error).__name__})"
+            return message("fetch.no_tunnel")
+    return message("fetch.connection_failed", error=type(error).__name__)
 
 
 def _causes(error: BaseException | None) -> Iterator[BaseException]:

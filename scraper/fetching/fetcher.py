@@ -11,6 +11,7 @@ from scrapy.http import Response
 from scrapy.utils.httpobj import urlparse_cached
 
 from extraction.gaps import Gap, GapKind
+from extraction.messages import message
 from extraction.records import Page
 from scraper.catalogue import words
 from scraper.fetching.browser import find_browser, why_no_rendering
@@ -44,10 +45,6 @@ class Fetcher:
         self._renderer: Renderer | None = None
         self._has_https: dict[str, bool] = {}
 
-    @property
-    def can_render(self) -> bool:
-        return self._why_no_rendering is None
-
     async def fetch(self, url: str, start: str, render: bool = False) -> Page | Gap:
         """Never raises. A rendered page may be incomplete: ask `render_gaps`."""
         try:
@@ -56,9 +53,8 @@ class Fetcher:
             gap = Gap(kind=failure.kind, url=url, reason=failure.reason)
         except Exception as error:
             logger.debug("Fetching %s failed", url, exc_info=True)
-            gap = Gap(
-                kind=GapKind.UNREADABLE, url=url, reason=f"the answer was not understood ({type(error).__name__})"
-            )
+            reason = message("fetch.not_understood", error=type(error).__name__)
+            gap = Gap(kind=GapKind.UNREADABLE, url=url, reason=reason)
         self._crawler.stats.inc_value(f"faculty/not_fetched/{gap.kind}")
         logger.info("Not fetched: %s: %s", url, words(gap.reason))
         return gap
@@ -69,7 +65,7 @@ class Fetcher:
 
     async def _fetch(self, url: str, trusted: bool, render: bool) -> Page:
         if render and self._why_no_rendering:
-            raise Failed(GapKind.NEEDS_BROWSER, f"the page needs a browser, and {self._why_no_rendering}")
+            raise Failed(GapKind.NEEDS_BROWSER, message("browser.needed", why=self._why_no_rendering))
         response = await self._get(url, trusted)
         page = page_of(response, url)  # a challenge ends here, and so never reaches the browser
         return await self._render(response, urlsplit(url).fragment, trusted) if render else page

@@ -1,32 +1,47 @@
 """Keeps a public page from steering the crawl into the user's own network."""
 
 import asyncio
+import logging
 from collections import defaultdict
 from functools import lru_cache
 from ipaddress import IPv4Address, IPv6Address, ip_address, ip_network
+from typing import Self
 from urllib.parse import urlsplit
 from urllib.request import getproxies, proxy_bypass
 
 from pydantic import TypeAdapter
-from scrapy.settings import BaseSettings
+from scrapy import Request
+from scrapy.crawler import Crawler
+from scrapy.exceptions import CannotResolveHostError
+from scrapy.http.request import NO_CALLBACK
 from scrapy.utils.defer import maybe_deferred_to_future
+from scrapy.utils.httpobj import urlparse_cached
 from twisted.internet.error import DNSLookupError
 
 from extraction.gaps import GapKind
-from scraper.fetching.failures import Failed, lookup_failure
+from extraction.messages import message
+from scraper.fetching.cache import LOOKUP_ERROR, Cache
+from scraper.fetching.failures import Failed
+from scraper.fetching.trip import trip_of
 
-Address = IPv4Address | IPv6Address
+logger = logging.getLogger(__name__)
 
 # Proxies such as Clash, Surge and sing-box answer every name with a stand-in from these ranges, where nothing real is.
 _STAND_INS = (ip_network("198.18.0.0/15"), ip_network("240.0.0.0/4"))
 _TRANSLATED = ip_network("64:ff9b::/96")
+_HOSTLESS = ("data", "file")  # off, unless the user turns their handlers on; no page can lead to them
 _LOCAL_ENDINGS = (".localhost", ".local", ".localdomain", ".internal", ".lan", ".home.arpa")
 
 
 class Guard:
-    """Names are looked up with the reactor's resolver, whose cache then gives the connection the same address."""
+    """The first downloader middleware, which every hop passes.
 
-    def __init__(self, settings: BaseSettings) -> None:
+    Names are looked up with the reactor's resolver, whose cache then gives the connection the same IP.
+    """
+
+    def __init__(self, crawler: Crawler) -> None:
+        settings = crawler.settings
+        self._crawler = crawler
         self._allow_private = TypeAdapter(bool).validate_python(settings.get("FACULTY_ALLOW_PRIVATE") or False)
         self._proxies = getproxies() if settings.getbool("HTTPPROXY_ENABLED") else {}
         self._private: dict[str, bool] = {}
@@ -34,7 +49,34 @@ class Guard:
         self._lookups: dict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
         self._bypassed = lru_cache(maxsize=None)(proxy_bypass)
 
-    def is_proxied(self, scheme: str, host: str) -> bool:
+    @classmethod
+    def from_crawler(cls, crawler: Crawler) -> Self:
+        return cls(crawler)
+
+    async def process_request(self, request: Request) -> None:
+        parts, trip = urlparse_cached(request), trip_of(request)
+        if parts.scheme in _HOSTLESS:
+            return
+        if trip.trusted is None:
+            trip.trusted = await self.trusts(request.url)
+        host = parts.hostname or ""
+        trip.proxied = self._is_proxied(parts.scheme, host)
+        if trip.trusted and trip.proxied:
+            return
+        try:
+            if await self._is_private(parts.scheme, host) and not trip.trusted:
+                raise Failed(GapKind.PRIVATE_ADDRESS, message("fetch.private_ip", host=host))
+        except CannotResolveHostError as error:
+            if not self._crawler.get_downloader_middleware(Cache):
+                raise
+            request.meta[LOOKUP_ERROR] = error  # a cached crawl works offline
+
+    def process_exception(self, request: Request, exception: Exception) -> None:
+        """The crawl makes a gap of a refusal. `scrapy fetch` and `scrapy shell` would pass over it in silence."""
+        if isinstance(exception, Failed) and request.callback is not NO_CALLBACK:
+            logger.error("Not fetched: %s: %s", request.url, exception)
+
+    def _is_proxied(self, scheme: str, host: str) -> bool:
         return scheme in self._proxies and not self._bypassed(host)
 
     async def trusts(self, start: str) -> bool:
@@ -44,18 +86,12 @@ class Guard:
         try:
             parts = urlsplit(start)
             return parts.scheme in ("http", "https") and await self._is_private(parts.scheme, parts.hostname or "")
-        except (Failed, ValueError):
+        except (CannotResolveHostError, ValueError):
             return False
-
-    async def check(self, scheme: str, host: str, trusted: bool) -> None:
-        if trusted and self.is_proxied(scheme, host):
-            return
-        if await self._is_private(scheme, host) and not trusted:
-            raise Failed(GapKind.PRIVATE_ADDRESS, f"a public page leads to {host}, which is a private address")
 
     async def _is_private(self, scheme: str, host: str) -> bool:
         """Behind a proxy, only the proxy may be able to look a name up, and then the name is all that we can judge."""
-        proxied = self.is_proxied(scheme, host)
+        proxied = self._is_proxied(scheme, host)
         # Of two lookups at once, one could be judged and the other used.
         async with self._lookups[host]:
             if host not in self._private and not (proxied and host in self._unknown_here):
@@ -63,7 +99,7 @@ class Guard:
                     self._private[host] = await _judge(host)
                 except (DNSLookupError, ValueError) as error:
                     if not proxied:
-                        raise lookup_failure(error) from error
+                        raise CannotResolveHostError(host) from error
                     self._unknown_here.add(host)
         return self._private[host] if host in self._private else _sounds_local(host)
 
@@ -74,24 +110,24 @@ async def resolve(host: str) -> str:
     return str(await maybe_deferred_to_future(reactor.resolve(host)))  # type: ignore[arg-type]
 
 
-def is_private(address: Address) -> bool:
-    if isinstance(address, IPv6Address):
-        inner = IPv4Address(address.packed[-4:]) if address in _TRANSLATED else address.ipv4_mapped or address.sixtofour
-        return is_private(inner) if inner else not address.is_global or address.is_reserved or address.is_site_local
-    return not address.is_global or address.is_multicast
+def is_private(ip: IPv4Address | IPv6Address) -> bool:
+    if isinstance(ip, IPv6Address):
+        inner = IPv4Address(ip.packed[-4:]) if ip in _TRANSLATED else ip.ipv4_mapped or ip.sixtofour
+        return is_private(inner) if inner else not ip.is_global or ip.is_reserved or ip.is_site_local
+    return not ip.is_global or ip.is_multicast
 
 
 async def _judge(host: str) -> bool:
     try:
         return is_private(ip_address(host))
     except ValueError:
-        address = ip_address(await resolve(host))
-    if any(address in stand_ins for stand_ins in _STAND_INS):
+        ip = ip_address(await resolve(host))
+    if any(ip in stand_ins for stand_ins in _STAND_INS):
         return _sounds_local(host)
-    return is_private(address)
+    return is_private(ip)
 
 
 def _sounds_local(host: str) -> bool:
-    """A bare name, one with a local ending, or an address in another notation, such as 0x7f.1."""
+    """A bare name, one with a local ending, or an IP in another notation, such as 0x7f.1."""
     name = host.rstrip(".")
     return "." not in name or name.endswith(_LOCAL_ENDINGS) or name.rpartition(".")[2][:1].isdigit()

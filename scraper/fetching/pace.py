@@ -1,14 +1,26 @@
-"""Taking turns: a few requests to a host at a time, a pause between them, and a bound on all hosts together."""
+"""Taking turns. Scrapy's downloader slots keep the pace, and this adds what they lack.
+
+It overrides private methods of the downloader, which is one reason why Scrapy's minor version is pinned.
+"""
 
 import asyncio
 import time
-from collections import defaultdict
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from collections.abc import Callable, Coroutine
 from contextvars import ContextVar
-from dataclasses import dataclass, field
+from typing import Any
 
-from scrapy.settings import BaseSettings
+from scrapy import Request, Spider, signals
+from scrapy.core.downloader import Downloader, Slot
+from scrapy.crawler import Crawler
+from scrapy.http import Response
+from twisted.internet.defer import Deferred
+
+from scraper.fetching.responses import LONGEST_RETRY_AFTER, retry_after
+from scraper.fetching.trip import trip_of
+
+CRAWL_DELAY = "faculty_crawl_delay"  # in `Request.meta`: the seconds that robots.txt asks for
+
+_SHORTEST_REST = 0.5  # seconds, after a 429 that names no time, or one too long to wait for
 
 _waited: ContextVar[float] = ContextVar("waited", default=0)
 
@@ -18,47 +30,101 @@ def working_clock() -> float:
     return time.monotonic() - _waited.get()
 
 
-@dataclass(slots=True)
-class _Host:
-    places: asyncio.Semaphore
-    delay: float
-    door: asyncio.Lock = field(default_factory=asyncio.Lock)
-    last_request: float = float("-inf")
-    resting_until: float = float("-inf")
-
-    def wait(self) -> float:
-        return max(self.last_request + self.delay, self.resting_until) - time.monotonic()
+def stop_clock_for(seconds: float) -> None:
+    """Take a wait that has just ended off this task's `working_clock`."""
+    _waited.set(_waited.get() + seconds)
 
 
-class Pace:
-    def __init__(self, settings: BaseSettings) -> None:
-        overall = settings.getint("CONCURRENT_REQUESTS")
-        each = settings.getint("CONCURRENT_REQUESTS_PER_DOMAIN")
-        if overall:
-            each = min(each, max(overall // 2, 1))  # so that one slow host can't take every place
-        delay = settings.getfloat("DOWNLOAD_DELAY")
-        self._places = asyncio.Semaphore(overall or 2**31)  # to Scrapy, 0 means no bound
-        self._hosts: dict[str, _Host] = defaultdict(lambda: _Host(asyncio.Semaphore(each), delay))
+class HostSlot(Slot):
+    """A slot whose delay, whatever AutoThrottle makes of it, is never less than the host has asked for."""
 
-    def slow_down(self, host: str, delay: float) -> None:
-        self._hosts[host].delay = max(self._hosts[host].delay, delay)
+    def __init__(self, plain: Slot, shared_places: Callable[[], int]) -> None:
+        super().__init__(plain.concurrency, plain.delay, plain.jitter)
+        self.crawl_delay = 0.0
+        self.resting_until = 0.0
+        self._shared_places = shared_places
 
-    def rest(self, host: str, seconds: float) -> None:
-        """Leave the host alone for a while."""
-        self._hosts[host].resting_until = max(self._hosts[host].resting_until, time.monotonic() + seconds)
+    def download_delay(self) -> float:
+        return max(super().download_delay(), self.crawl_delay, self.resting_until - self.lastseen)
 
-    @asynccontextmanager
-    async def turn(self, name: str) -> AsyncIterator[None]:
-        """A request takes one of the shared places only once its host is ready for it."""
-        host, asked = self._hosts[name], time.monotonic()
-        async with host.places:
-            async with host.door:
-                while (seconds := host.wait()) > 0:
-                    await asyncio.sleep(seconds)
-                await self._places.acquire()
-                host.last_request = time.monotonic()
-            _waited.set(_waited.get() + host.last_request - asked)
-            try:
-                yield
-            finally:
-                self._places.release()
+    def free_transfer_slots(self) -> int:
+        return min(super().free_transfer_slots(), self._shared_places())
+
+
+class FairDownloader(Downloader):
+    """Adds Crawl-delay, a host's rest, cancellation, and `CONCURRENT_REQUESTS`, shared fairly among the hosts.
+
+    Scrapy applies that setting only to its scheduler, which the crawl's requests don't pass.
+    """
+
+    def __init__(self, crawler: Crawler) -> None:
+        super().__init__(crawler)
+        self._places = self.total_concurrency or 2**31  # to Scrapy, 0 means no bound
+        self._in_line: dict[Slot, None] = {}  # for one of those places, in order
+        self._queued_at: dict[Request, float] = {}
+        self._transfers: dict[Request, asyncio.Task[Any] | None] = {}
+        crawler.signals.connect(self._rest_if_asked, signals.response_downloaded)
+
+    def _free_places(self) -> int:
+        return self._places - len(self._transfers)
+
+    def _get_slot(self, request: Request, spider: Spider | None = None) -> tuple[str, HostSlot]:
+        key, slot = super()._get_slot(request)
+        if not isinstance(slot, HostSlot):
+            slot = self.slots[key] = HostSlot(slot, self._free_places)
+            slot.concurrency = min(slot.concurrency, max(self._places // 2, 1))  # a slow host can't take every place
+        return key, slot
+
+    def _rest_if_asked(self, response: Response, request: Request) -> None:
+        """The signal comes before the slot sends its next request, and a middleware would come after."""
+        asked = retry_after(response)
+        seconds = asked if asked <= LONGEST_RETRY_AFTER else 0
+        if response.status == 429:
+            seconds = seconds or _SHORTEST_REST
+        if seconds:
+            _, slot = self._get_slot(request)
+            slot.resting_until = max(slot.resting_until, time.monotonic() + seconds)
+
+    async def _enqueue_request(self, request: Request) -> Response:
+        _, slot = self._get_slot(request)
+        slot.crawl_delay = max(slot.crawl_delay, request.meta.pop(CRAWL_DELAY, 0))
+        self._queued_at[request] = time.monotonic()
+        try:
+            return await super()._enqueue_request(request)
+        except asyncio.CancelledError:
+            if transfer := self._transfers.get(request):
+                transfer.cancel()
+            raise
+        finally:
+            self._queued_at.pop(request, None)
+
+    def _process_queue(self, slot: Slot) -> None:
+        self._in_line[slot] = None
+        while self._in_line and self._free_places() > 0:
+            first = next(iter(self._in_line))
+            del self._in_line[first]
+            while first.queue and first.queue[0][1].called:  # cancelled while it waited
+                first.queue.popleft()
+            if first.queue:
+                super()._process_queue(first)
+            if first.queue and self._free_places() <= 0:
+                self._in_line[first] = None
+
+    def _wait_for_download(
+        self, slot: Slot, request: Request, queue_dfd: Deferred[Response]
+    ) -> Coroutine[Any, Any, None]:
+        """The places are taken at once. Scrapy takes them a moment later, and with no delay sends its whole queue."""
+        slot.transferring.add(request)
+        self._transfers[request] = None
+        return self._transfer(slot, request, queue_dfd)
+
+    async def _transfer(self, slot: Slot, request: Request, answer: Deferred[Response]) -> None:
+        try:
+            if not answer.called:
+                self._transfers[request] = asyncio.current_task()
+                trip_of(request).waited += time.monotonic() - self._queued_at[request]
+                await super()._wait_for_download(slot, request, answer)
+        finally:
+            slot.transferring.discard(request)
+            self._transfers.pop(request, None)
+            self._process_queue(slot)

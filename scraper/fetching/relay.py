@@ -16,6 +16,7 @@ from w3lib.url import canonicalize_url
 from extraction.discovery.scope import same_site
 from extraction.document.decode import decode
 from extraction.gaps import GapKind
+from extraction.messages import message
 from scraper.fetching.client import Client, request_for
 from scraper.fetching.failures import Failed
 from scraper.fetching.responses import header, page_of
@@ -80,7 +81,7 @@ class Relay:
         except Failed as failure:
             self._note(asked, failure)
         except TimeoutError:
-            self._note(asked, Failed(GapKind.UNREACHABLE, "the site did not answer in time"))
+            self._note(asked, Failed(GapKind.UNREACHABLE, message("fetch.timeout")))
         finally:
             self._open.discard(fetching)
             self._last_answer = time.monotonic()
@@ -92,7 +93,7 @@ class Relay:
             return self._code[key]
         self._count += 1
         if self._count > _MOST_REQUESTS:
-            raise Failed(GapKind.LIMIT, f"the page makes over {_MOST_REQUESTS:,} requests")
+            raise Failed(GapKind.LIMIT, message("browser.too_many_requests", limit=_MOST_REQUESTS))
         async with asyncio.timeout(None if same_site(asked.url, self._page.url) else _OTHER_SITE_SECONDS):
             response = await self._client.send(_request(asked), self._trusted)
         if asked.resource_type == "document":
@@ -114,7 +115,8 @@ class Relay:
         is_common = failure.kind in (GapKind.DEAD_LINK, GapKind.BLOCKED, GapKind.UNREADABLE)
         is_data = asked.resource_type in _DATA and same_site(asked.url, self._page.url)
         if is_data and (self.pressing or not is_common):
-            self.failures.append(Failed(failure.kind, f"the page loads {asked.url[:200]}, and {failure.reason}"))
+            reason = message("browser.data_failed", url=asked.url[:200], cause=failure.reason)
+            self.failures.append(Failed(failure.kind, reason))
 
 
 def _has_moved(asked: BrowserRequest, response: Response) -> bool:
@@ -123,7 +125,7 @@ def _has_moved(asked: BrowserRequest, response: Response) -> bool:
 
 def _request(asked: BrowserRequest) -> Request:
     if asked.method not in ("GET", "POST"):
-        raise Failed(GapKind.UNREADABLE, f"we send no {asked.method} request")
+        raise Failed(GapKind.UNREADABLE, message("browser.method_not_sent", method=asked.method))
     headers = {name: value for name, value in asked.headers.items() if not name.lower().startswith(_UNSENT)}
     return request_for(asked.url).replace(method=asked.method, headers=headers, body=asked.post_data_buffer or b"")
 

@@ -14,6 +14,7 @@ from scrapy_playwright.page import PageMethod
 
 from extraction import limits
 from extraction.gaps import Gap, GapKind
+from extraction.messages import message
 from extraction.records import Page
 from scraper.fetching.client import Client
 from scraper.fetching.explorer import Explorer
@@ -53,16 +54,17 @@ class Renderer:
     async def render(self, response: Response, fragment: str, trusted: bool) -> tuple[Page, list[Gap]]:
         """The page with all that it showed, and the reasons why that may not be all. Raises `Failed`."""
         if not await asyncio.shield(self._launching):
-            raise Failed(GapKind.NEEDS_BROWSER, f"the page needs a browser, and {self._program} did not start")
+            why = message("browser.did_not_start", program=self._program or "")
+            raise Failed(GapKind.NEEDS_BROWSER, message("browser.needed", why=why))
         relay = Relay(self._client, response, trusted, self._code)
         async with self._tabs:
             explorer = Explorer(relay, self._most_presses)
             await self._visit(self._request(f"{response.url}#{fragment}".rstrip("#"), relay, explorer), explorer)
         if not explorer.views:
-            raise explorer.cut_short or Failed(GapKind.UNREADABLE, "the browser could not open the page")
+            raise explorer.cut_short or Failed(GapKind.UNREADABLE, message("browser.not_opened"))
         body = combined(explorer.views).encode()
         if len(body) > limits.PAGE_BYTES:
-            raise Failed(GapKind.LIMIT, f"the rendered page is over {limits.PAGE_BYTES:,} bytes")
+            raise Failed(GapKind.LIMIT, message("browser.too_large", limit=limits.PAGE_BYTES))
         url = explorer.views[0].url
         page = Page(url=url, body=body, headers={"content-type": "text/html; charset=utf-8"}, rendered=True)
         causes = {failure.kind: failure.reason for failure in (*relay.failures, explorer.cut_short) if failure}
@@ -87,7 +89,7 @@ class Renderer:
         finally:
             explorer.stop()
         if not visit.done():
-            explorer.cut_short = Failed(GapKind.UNREADABLE, "the browser stopped answering")
+            explorer.cut_short = Failed(GapKind.UNREADABLE, message("browser.no_answer"))
 
     async def _download(self, request: Request) -> None:
         with suppress(BrowserError):  # what was seen before a crash is kept

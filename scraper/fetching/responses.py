@@ -2,15 +2,21 @@
 
 import html
 import re
+import time
+from collections.abc import Sequence
 from urllib.parse import urljoin, urlsplit
 
+from scrapy.extensions.httpcache import rfc1123_to_epoch
 from scrapy.http import Response
 from w3lib.url import safe_url_string
 
 from extraction.document.decode import decode
 from extraction.gaps import GapKind
+from extraction.messages import message
 from extraction.records import Page
 from scraper.fetching.failures import Failed
+
+LONGEST_RETRY_AFTER = 60  # seconds; a site that asks for more is not retried in this run
 
 _KEPT_HEADERS = ("content-type", "content-language", "last-modified")
 _REDIRECTS = (301, 302, 303, 307, 308)
@@ -22,7 +28,6 @@ _STUB_BYTES = 100_000
 _STUB_CHARACTERS = 400
 _STUB_LINKS = 6
 _LOGIN_CHARACTERS = 2000  # a university's sign-on page has its notices and help
-_LONGEST_REFRESH = 10  # seconds; a longer wait is a session's time-out, not a redirect
 _NOT_TEXT = re.compile(r"(?is)<(script|style)\b.*?(?:</\1>?|\Z)|<!--.*?(?:-->|\Z)")
 _TAG = re.compile(r"<[^<>]*>")
 _PASSWORD = re.compile(r"""(?i)<input\b[^<>]{0,300}type\s{0,3}=\s{0,3}["']?password""")
@@ -37,7 +42,6 @@ _SCRIPT_FILE = re.compile(r"(?i)<script\b[^<>]{0,300}\bsrc")
 _RELOADS = re.compile(r"location\.(?:reload|replace)\b|location(?:\.href)?\s{0,3}=")
 _REFRESH = re.compile(r"(?i)<meta\b[^<>]{0,500}?\brefresh\b[^<>]{0,2000}>")
 _REFRESH_TARGET = re.compile(r"""(?i)(\d{1,6})[\d.]{0,6}\s{0,9}[;,]\s{0,9}url\s{0,9}=[\s"']{0,9}([^"'>]{1,2000})""")
-_NOSCRIPT = re.compile(r"(?is)<noscript\b.*?(?:</noscript>?|\Z)")
 _SCRIPT_TARGET = re.compile(
     r"""(?i)<script[^<>]{0,200}>\s{0,99}(?:(?:window|self|top|document)\.){0,2}location"""
     r"""(?:(?:\.href)?\s{0,3}=|\.replace\()\s{0,3}["']([^"']{1,2000})["'][\s);]{0,99}</script"""
@@ -48,19 +52,28 @@ def header(response: Response, name: str) -> str:
     return (response.headers.get(name) or b"").decode("latin-1")
 
 
-def redirect_of(response: Response) -> str | None:
-    location = response.headers.get("Location") if response.status in _REDIRECTS else None
-    # Bytes beyond ASCII go back to the server as they came, whatever their encoding.
-    return re.sub(rb"[\x80-\xff]", lambda byte: b"%%%02X" % byte[0][0], location).decode() if location else None
+def is_redirect(response: Response) -> bool:
+    return response.status in _REDIRECTS and bool(response.headers.get("Location"))
 
 
-def forward_of(response: Response) -> str | None:
+def retry_after(response: Response) -> float:
+    """Return the seconds for which a site in trouble asks to be left alone, or 0. The header may hold a date."""
+    asked = header(response, "retry-after").strip()
+    if not asked or response.status < 400:
+        return 0
+    if asked.isdecimal():
+        return int(asked[:9])
+    now = rfc1123_to_epoch(header(response, "date")) or time.time()  # the site's clock may be wrong
+    return max((rfc1123_to_epoch(asked) or 0) - now, 0)
+
+
+def forward_of(response: Response, longest_delay: int, ignored_tags: Sequence[str]) -> str | None:
     """Where a page that holds nothing else sends its visitor, by a refresh or by a script of that one statement."""
     if response.status != 200 or _is_full_page(response):
         return None
-    source = _NOSCRIPT.sub("", _source(response))
+    source = _without(ignored_tags, _source(response))
     refreshes = (_REFRESH_TARGET.search(tag) for tag in _REFRESH.findall(_NOT_TEXT.sub("", source)))
-    targets = [html.unescape(found[2]) for found in refreshes if found and int(found[1]) <= _LONGEST_REFRESH]
+    targets = [html.unescape(found[2]) for found in refreshes if found and int(found[1]) <= longest_delay]
     targets += _SCRIPT_TARGET.findall(source)
     if not targets or len(_text(source)) > _STUB_CHARACTERS:
         return None
@@ -69,35 +82,39 @@ def forward_of(response: Response) -> str | None:
 
 
 def is_passing_fault(response: Response) -> bool:
-    return (response.status >= 500 or response.status in (408, 429)) and not _is_challenge(response)
+    return (response.status >= 500 or response.status in (408, 429)) and not is_challenge(response)
 
 
 def page_of(response: Response, asked: str) -> Page:
     """Raises `Failed` for anything but a page."""
     status = response.status
-    if status not in (404, 410) and _is_challenge(response):
-        raise Failed(GapKind.BLOCKED, f"the site answered with a check that keeps programs out (HTTP {status})")
+    if status not in (404, 410) and is_challenge(response):
+        raise Failed(GapKind.BLOCKED, message("fetch.challenge", status=status))
     if status in _REFUSALS:
-        raise Failed(GapKind.BLOCKED, f"the site refused us (HTTP {status})")
-    if is_passing_fault(response) or status == 407:
-        raise Failed(GapKind.UNREACHABLE, f"{'your proxy' if status == 407 else 'the site'} answered HTTP {status}")
+        raise Failed(GapKind.BLOCKED, message("fetch.refused", status=status))
+    if status == 407:
+        raise Failed(GapKind.UNREACHABLE, message("fetch.proxy_fault", status=status))
+    if is_passing_fault(response):
+        raise Failed(GapKind.UNREACHABLE, message("fetch.site_fault", status=status))
+    if is_redirect(response):
+        raise Failed(GapKind.DEAD_LINK, message("fetch.redirects_off", status=status))
     if status >= 300:
-        raise Failed(GapKind.DEAD_LINK, f"the site has no such page (HTTP {status})")
+        raise Failed(GapKind.DEAD_LINK, message("fetch.no_such_page", status=status))
     if _is_login_wall(response, asked):
-        raise Failed(GapKind.BLOCKED, "the site asks for a login")
+        raise Failed(GapKind.BLOCKED, message("fetch.login"))
     headers = {name: value for name in _KEPT_HEADERS if (value := header(response, name))}
     if _NOT_PAGES.match(kind := headers.get("content-type", "")):
-        raise Failed(GapKind.UNREADABLE, f"the address leads to a file ({kind.partition(';')[0][:80]}), not a page")
+        raise Failed(GapKind.UNREADABLE, message("fetch.not_a_page", kind=kind.partition(";")[0][:80]))
     return Page(url=response.url, body=response.body, headers=headers)
 
 
-def _is_challenge(response: Response) -> bool:
+def is_challenge(response: Response) -> bool:
     if header(response, "cf-mitigated") or header(response, "x-amzn-waf-action"):
         return True
     if response.status == 200 and _is_full_page(response):
         return False
     source = _source(response)
-    text = _text(_NOSCRIPT.sub("", source))
+    text = _text(_without(["noscript"], source))
     if len(text) > _STUB_CHARACTERS:
         return False
     if response.status in (202, 412):
@@ -130,6 +147,12 @@ def _names_login(url: str) -> bool:
 
 def _source(response: Response) -> str:
     return decode(response.body, header(response, "content-type"))
+
+
+def _without(tags: Sequence[str], source: str) -> str:
+    for tag in map(re.escape, tags):
+        source = re.sub(rf"(?is)<{tag}\b.*?(?:</{tag}>?|\Z)", "", source)
+    return source
 
 
 def _text(source: str) -> str:

@@ -2,19 +2,27 @@
 
 import asyncio
 import time
-from collections.abc import Awaitable, Callable
+from collections import defaultdict
 from dataclasses import dataclass, field
 
-from protego import Protego
-from scrapy import Request
+from scrapy import Request, signals
+from scrapy.crawler import Crawler
+from scrapy.downloadermiddlewares.robotstxt import RobotsTxtMiddleware
+from scrapy.exceptions import IgnoreRequest
 from scrapy.http import Response
-from scrapy.settings import BaseSettings
+from scrapy.http.request import NO_CALLBACK
+from scrapy.robotstxt import RobotParser
 from scrapy.utils.httpobj import urlparse_cached
+from scrapy.utils.misc import build_from_crawler
 
 from extraction.document.decode import decode
 from extraction.gaps import GapKind
-from scraper.fetching.failures import Failed
+from extraction.messages import message
+from scraper.fetching.failures import Failed, failure_of
+from scraper.fetching.pace import CRAWL_DELAY
+from scraper.fetching.redirects import DONT_REFRESH
 from scraper.fetching.responses import is_passing_fault
+from scraper.fetching.trip import TRIP, trip_of
 
 LONGEST_CRAWL_DELAY = 60  # seconds; at this pace one department already takes two hours
 _READ_BYTES = 512_000  # as much as the RFC asks a crawler to read
@@ -24,53 +32,70 @@ _FAILURE_SECONDS = 30  # a dead host's other pages fail at once, and later it ge
 @dataclass(slots=True)
 class _Site:
     loading: asyncio.Lock = field(default_factory=asyncio.Lock)
-    rules: Protego | None = None
+    rules: RobotParser | None = None
     failure: Failed | None = None
     expires: float = float("-inf")
 
 
-class Robots:
-    def __init__(self, settings: BaseSettings, download: Callable[[Request, bool], Awaitable[Response]]) -> None:
-        self._obey = settings.getbool("ROBOTSTXT_OBEY")
+class Robots(RobotsTxtMiddleware):
+    """Scrapy's own ignores Crawl-delay, and allows everything while robots.txt is loading or can't be read."""
+
+    def __init__(self, crawler: Crawler) -> None:
+        super().__init__(crawler)
         # The product's name alone: the words after it must not match some other robot's group.
-        self._agent = (settings["ROBOTSTXT_USER_AGENT"] or settings["USER_AGENT"]).partition("/")[0]
-        self._download = download
-        self._sites: dict[tuple[str, bool], _Site] = {}
+        self._agent = (self._robotstxt_useragent or self._default_useragent).partition("/")[0]
+        self._robotstxt_useragent = self._agent
+        self._sites: dict[tuple[str, bool], _Site] = defaultdict(_Site)
 
-    async def admit(self, request: Request, trusted: bool) -> float:
-        """The delay that the site asks for. Raises `Failed` where the request is not welcome."""
-        parts = urlparse_cached(request)
-        rules = await self._rules(f"{parts.scheme}://{parts.netloc}", trusted) if self._obey else None
-        if rules is None:
-            return 0
-        if not rules.can_fetch(request.url, self._agent):
-            raise Failed(GapKind.ROBOTS, "robots.txt forbids this address")
-        delay = rules.crawl_delay(self._agent) or 0
+    def process_request_2(self, rp: RobotParser | None, request: Request) -> None:
+        try:
+            super().process_request_2(rp, request)
+        except IgnoreRequest:
+            raise Failed(GapKind.ROBOTS, message("fetch.robots_forbids")) from None
+        delay = (rp.crawl_delay(self._agent) if rp else None) or 0
         if delay > LONGEST_CRAWL_DELAY:
-            reason = f"robots.txt has a Crawl-delay of {delay:g} seconds, and we wait {LONGEST_CRAWL_DELAY} at the most"
-            raise Failed(GapKind.ROBOTS, reason)
-        return delay
+            self._stats.inc_value("robotstxt/forbidden")
+            raise Failed(GapKind.ROBOTS, message("fetch.robots_delay", asked=delay, limit=LONGEST_CRAWL_DELAY))
+        request.meta[CRAWL_DELAY] = delay
 
-    async def _rules(self, origin: str, trusted: bool) -> Protego | None:
-        site = self._sites.get((origin, trusted)) or self._sites.setdefault((origin, trusted), _Site())
+    async def robot_parser(self, request: Request) -> RobotParser | None:
+        """Return the site's rules, or None where it has none. Raises `Failed` where they can't be read just now."""
+        parts = urlparse_cached(request)
+        origin = f"{parts.scheme}://{parts.netloc}"
+        site = self._sites[origin, bool(trip_of(request).trusted)]  # the file may redirect to a private IP
         async with site.loading:
             if time.monotonic() > site.expires:
                 try:
-                    site.rules, site.failure, site.expires = await self._load(origin, trusted), None, float("inf")
+                    site.rules, site.failure, site.expires = await self._load(origin, request), None, float("inf")
                 except Failed as failure:
                     site.failure, site.expires = failure, time.monotonic() + _FAILURE_SECONDS
         if site.failure:
             raise site.failure.with_traceback(None)
         return site.rules
 
-    async def _load(self, origin: str, trusted: bool) -> Protego | None:
-        """A file that isn't there allows everything; one that can't be read just now allows nothing."""
-        try:
-            response = await self._download(Request(f"{origin}/robots.txt"), trusted)
-        except Failed as failure:
-            if failure.kind in (GapKind.UNREACHABLE, GapKind.TLS):
-                raise
+    async def _load(self, origin: str, request: Request) -> RobotParser | None:
+        response = await self._download(f"{origin}/robots.txt", request)
+        if response is None:
             return None
+        self._stats.inc_value("robotstxt/response_count")
+        self._stats.inc_value(f"robotstxt/response_status_count/{response.status}")
         if is_passing_fault(response):
-            raise Failed(GapKind.UNREACHABLE, f"the site answered HTTP {response.status} when asked for robots.txt")
-        return Protego.parse(decode(response.body[:_READ_BYTES])) if response.status == 200 else None
+            raise Failed(GapKind.UNREACHABLE, message("fetch.robots_fault", status=response.status))
+        text = decode(response.body[:_READ_BYTES]) if response.status == 200 else ""
+        rules: RobotParser = build_from_crawler(self._parserimpl, self.crawler, text.encode())
+        await self.crawler.signals.send_catch_log_async(signals.robots_parsed, robotparser=rules, request=request)
+        return rules
+
+    async def _download(self, url: str, request: Request) -> Response | None:
+        trip = trip_of(request)
+        meta = {"dont_obey_robotstxt": True, DONT_REFRESH: True, TRIP: trip}
+        self._stats.inc_value("robotstxt/request_count")
+        try:
+            return await self.crawler.engine.download_async(Request(url, NO_CALLBACK, meta=meta))
+        except Exception as error:
+            if not isinstance(error, IgnoreRequest):
+                self._stats.inc_value(f"robotstxt/exception_count/{type(error)}")
+            failure = error if isinstance(error, Failed) else failure_of(error, self.crawler.settings, trip.proxied)
+            if failure.kind in (GapKind.UNREACHABLE, GapKind.TLS):
+                raise failure from None
+            return None

@@ -1,47 +1,42 @@
-"""Runs the fetcher in a process of its own, since Twisted's reactor starts only once."""
+"""Runs the fetcher in this process, with a resolver of its own and every connection kept on loopback."""
 
 import asyncio
-import json
-import os
-import pickle
+import logging
 import socket
-import subprocess
-import sys
+from logging.handlers import BufferingHandler
 
-from scrapy import Spider
-from scrapy.crawler import AsyncCrawlerProcess
-from scrapy.settings import Settings
+import pytest
 
+from scraper.crawl import reactor
 from scraper.fetching import guard
 from scraper.fetching.fetcher import Fetcher
+from scraper.fetching.pace import working_clock
 
 PUBLIC = "203.0.113.7"  # reserved for documentation, and never connected to: see `_keep_on_loopback`
-_CONNECTIONS = set()
 
 
 def fetch_all(*waves: dict[str, str | dict], hosts=None, environment=None, **settings) -> dict:
     """Each wave's fetches run at once. A job is a URL, or has `url` and any of `start`, `render` and `cancel_after`.
 
-    `hosts` is all that the resolver knows: an address, a list of them to give in turn, or None for no answer.
+    `hosts` is all that the resolver knows: an IP, a list of them to give in turn, or None for no answer.
+    Beside the jobs' results stand `stats`, `worked` (seconds by job) and `meant_for` (the IPs connected to).
     """
-    order = {
-        "waves": waves,
-        "hosts": hosts or {},
-        "settings": {"DOWNLOAD_DELAY": 0, "FACULTY_MAX_PRESSES": 300, **settings},
-    }
-    clean = {name: value for name, value in os.environ.items() if not name.lower().endswith("_proxy")}
-    done = subprocess.run(
-        [sys.executable, __file__],
-        input=json.dumps(order).encode(),
-        capture_output=True,
-        timeout=150,
-        env=clean | {"no_proxy": "127.0.0.1"} | (environment or {}),
-    )
-    assert (done.returncode, done.stderr.decode()) == (0, "")
-    return pickle.loads(done.stdout)
+    results = {"worked": {}, "meant_for": set()}
+    settings = {"DOWNLOAD_DELAY": 0, "FACULTY_MAX_PRESSES": 300, "SPIDER_MODULES": [], **settings}
+    errors = BufferingHandler(capacity=10**6)
+    errors.setLevel(logging.ERROR)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(logging.root, "handlers", [*logging.root.handlers, errors])
+        for name, value in ({"no_proxy": "127.0.0.1"} | (environment or {})).items():
+            patch.setenv(name, value)
+        _inject_resolver(patch, hosts or {})
+        _keep_on_loopback(patch, results["meant_for"])
+        reactor.run(_fetch_waves(waves, settings, results))
+    assert [record.getMessage() for record in errors.buffer] == []
+    return results
 
 
-def _inject_resolver(hosts: dict) -> None:
+def _inject_resolver(patch, hosts: dict) -> None:
     """Beneath Scrapy's resolver, so that its cache is the real one. No name leaves the process."""
 
     def look_up(name):
@@ -50,60 +45,37 @@ def _inject_resolver(hosts: dict) -> None:
             raise socket.gaierror(socket.EAI_AGAIN if name in hosts else socket.EAI_NONAME, name)
         return known.pop(0) if isinstance(known, list) else known
 
-    socket.gethostbyname = look_up
+    patch.setattr(socket, "gethostbyname", look_up)
 
 
-def _keep_on_loopback():
-    """Whatever address a connection is meant for, it goes to 127.0.0.1, so even a failing guard reaches only a test."""
+def _keep_on_loopback(patch, meant_for: set):
+    """Whatever IP a connection is meant for, it goes to 127.0.0.1, so even a failing guard reaches only a test."""
     for name in ("connect", "connect_ex"):
 
-        def on_loopback(self, address, real=getattr(socket.socket, name)):  # noqa: B008
-            _CONNECTIONS.add(address[0])
-            return real(
-                self, ("127.0.0.1", address[1]) if self.family == socket.AF_INET else ("::ffff:127.0.0.1", address[1])
-            )
+        def on_loopback(self, peer, real=getattr(socket.socket, name)):  # noqa: B008
+            meant_for.add(peer[0])
+            return real(self, ("127.0.0.1" if self.family == socket.AF_INET else "::ffff:127.0.0.1", peer[1]))
 
-        setattr(socket.socket, name, on_loopback)
+        patch.setattr(socket.socket, name, on_loopback)
     is_private = guard.is_private
-    guard.is_private = lambda address: str(address) != PUBLIC and is_private(address)
+    patch.setattr(guard, "is_private", lambda ip: str(ip) != PUBLIC and is_private(ip))
 
 
-class Driver(Spider):
-    name = "driver"
+async def _fetch_waves(waves, settings, results):
+    async def fetch(name, job):
+        job, began = {"url": job} if isinstance(job, str) else job, working_clock()
+        try:
+            async with asyncio.timeout(job.get("cancel_after")):
+                results[name] = await fetcher.fetch(job["url"], job.get("start", job["url"]), job.get("render", False))
+        except TimeoutError:
+            results[name] = "cancelled"
+        results["worked"][name] = working_clock() - began
 
-    async def start(self):
-        fetcher = Fetcher(self.crawler)
-        for wave in self.waves:
-            self.results.update(
-                zip(wave, await asyncio.gather(*(_fetch(fetcher, job) for job in wave.values())), strict=True)
-            )
-        self.results.update(can_render=fetcher.can_render, loaded_playwright="playwright" in sys.modules)
-        await fetcher.close()
-        return
-        yield
-
-
-async def _fetch(fetcher, job):
-    job = {"url": job} if isinstance(job, str) else job
-    try:
-        async with asyncio.timeout(job.get("cancel_after")):
-            return await fetcher.fetch(job["url"], job.get("start", job["url"]), job.get("render", False))
-    except TimeoutError:
-        return "cancelled"
-
-
-def _main():
-    order, results = json.load(sys.stdin), {}
-    _inject_resolver(order["hosts"])
-    _keep_on_loopback()
-    settings = Settings()
-    settings.setmodule("scraper.settings")
-    settings.update({"SPIDER_MODULES": [], **order["settings"]}, priority="cmdline")
-    process = AsyncCrawlerProcess(settings)
-    process.crawl(Driver, waves=order["waves"], results=results)
-    process.start()
-    sys.stdout.buffer.write(pickle.dumps(results | {"meant_for": _CONNECTIONS}))
-
-
-if __name__ == "__main__":
-    _main()
+    async with asyncio.timeout(150), reactor.open_crawler(reactor.project_settings(settings)) as crawler:
+        fetcher = Fetcher(crawler)
+        try:
+            for wave in waves:
+                await asyncio.gather(*(fetch(name, job) for name, job in wave.items()))
+        finally:
+            await fetcher.close()
+        results["stats"] = crawler.stats.get_stats()

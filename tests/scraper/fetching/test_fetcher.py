@@ -1,4 +1,4 @@
-"""Plain fetches from loopback servers. Each fixture is one process, and each test looks at a part of it."""
+"""Plain fetches from loopback servers. Each fixture is one crawl, and each test looks at a part of it."""
 
 import gzip
 import socket
@@ -10,16 +10,11 @@ from extraction.gaps import GapKind
 from extraction.records import Page
 from scraper.catalogue import words
 from tests.scraper.fetching.fetch_driver import fetch_all
-from tests.site_server import Served, SiteServer, redirect
+from tests.site_server import Served, SiteServer, in_turn, redirect
 
 LIST = "<ul>" + "<li>Ann Lee, Professor of Examples" * 30 + "</ul>"
 LOGIN = "<h1>Sign in</h1><form><input name=user><input type='password'></form>"
 SIZE_LIMIT = 100_000
-
-
-def in_turn(*answers):
-    waiting = list(answers)
-    return lambda _: waiting.pop(0)
 
 
 def with_session(visit):
@@ -108,9 +103,9 @@ def test_a_refresh_for_browsers_without_scripts_is_not_followed(crawl):
         ("/gone", GapKind.DEAD_LINK, "HTTP 410"),
         ("no host", GapKind.DEAD_LINK, "no such host"),
         ("/loop", GapKind.DEAD_LINK, "redirects more than 10 times"),
-        ("/to-file", GapKind.DEAD_LINK, "other than an http or https address"),
-        ("file", GapKind.DEAD_LINK, "other than an http or https address"),
-        ("nonsense", GapKind.DEAD_LINK, "other than an http or https address"),
+        ("/to-file", GapKind.DEAD_LINK, "other than an http or https URL"),
+        ("file", GapKind.DEAD_LINK, "other than an http or https URL"),
+        ("nonsense", GapKind.DEAD_LINK, "other than an http or https URL"),
         ("/412", GapKind.BLOCKED, "keeps programs out (HTTP 412)"),
         ("/202", GapKind.BLOCKED, "keeps programs out (HTTP 202)"),
         ("/403", GapKind.BLOCKED, "refused us (HTTP 403)"),
@@ -145,10 +140,6 @@ def test_only_passing_faults_are_retried(crawl):
 def test_we_say_who_we_are(crawl):
     (agent,) = {visit.headers["user-agent"] for visit in crawl[1].requests}
     assert agent.startswith("faculty-scraper/")
-
-
-def test_a_plain_crawl_loads_no_browser(crawl):
-    assert (crawl[0]["can_render"], crawl[0]["loaded_playwright"]) == (False, False)
 
 
 @pytest.fixture(scope="module")

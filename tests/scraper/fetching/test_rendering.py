@@ -1,4 +1,4 @@
-"""In a real browser. All pages are rendered in one process, and each test looks at one of them."""
+"""In a real browser. All pages are rendered in one crawl, and each test looks at one of them."""
 
 import json
 import sys

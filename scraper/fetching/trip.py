@@ -1,0 +1,20 @@
+"""What all the requests for one page share: its redirects, its retries, and the robots.txt files on its way."""
+
+from dataclasses import dataclass
+
+from scrapy import Request
+
+TRIP = "faculty_trip"  # its key in `Request.meta`
+
+
+@dataclass(slots=True)
+class Trip:
+    trusted: bool | None = None  # whether it may reach private IPs; with None, its first URL decides
+    proxied: bool = False  # whether the latest request went through a proxy
+    waited: float = 0  # seconds spent waiting for a turn
+
+
+def trip_of(request: Request) -> Trip:
+    """Return the request's trip. One that isn't the crawl's own, as in `scrapy fetch`, begins a new one."""
+    trip: Trip = request.meta.setdefault(TRIP, Trip())
+    return trip
