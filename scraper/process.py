@@ -2,7 +2,11 @@
 
 import gc
 import io
+import signal
 import sys
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 _OBJECTS_BETWEEN_COLLECTIONS = 50_000  # at the usual 700, collecting takes half the time of loading 20,000 people
 
@@ -12,3 +16,16 @@ def prepare_process() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):  # a Windows pipe has a code page that can't write every name
             stream.reconfigure(errors="backslashreplace")
+
+
+@contextmanager
+def ending_signals_as_ctrl_c() -> Iterator[None]:
+    """Make every request to end raise KeyboardInterrupt, so that a crawl pauses and keeps what it has paid for."""
+    may_handle = threading.current_thread() is threading.main_thread()
+    names = [name for name in ("SIGINT", "SIGTERM", "SIGBREAK") if may_handle and hasattr(signal, name)]
+    before = {name: signal.signal(getattr(signal, name), signal.default_int_handler) for name in names}
+    try:
+        yield
+    finally:
+        for name, handler in before.items():
+            signal.signal(getattr(signal, name), handler)

@@ -9,7 +9,7 @@ from extraction import limits
 BOT_NAME = "faculty-scraper"
 SPIDER_MODULES = ["scraper.spider"]
 COMMANDS_MODULE = "scraper.scrapy_commands"
-ITEM_PIPELINES = {"scraper.pipeline.MentorFeed": 1000}
+ITEM_PIPELINES: dict[str, int] = {}
 FEED_EXPORT_ENCODING = "utf-8"
 # What Scrapy would warn of (a certificate, a size, a timeout) is reported as a gap where it matters.
 LOG_LEVEL = "ERROR"

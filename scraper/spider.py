@@ -10,25 +10,34 @@ from scrapy import Request, Spider
 from scrapy.crawler import Crawler
 from scrapy.settings import BaseSettings
 
+from extraction.messages import message
 from extraction.records import Affiliation
+from scraper import settings as ours
 from scraper.config import Config, is_ours
 from scraper.crawl.invocation import Invocation
+from scraper.crawl.outcome import Outcome, outcome_of
 from scraper.crawl.plan import plan_for, sources_from
 from scraper.crawl.progress import show_progress
 from scraper.fetching.fetcher import Fetcher
 from scraper.inputs.sources import Source
+from scraper.pipeline import keep_pipelines_open, send_items
 from scraper.scrapy_checks import check_feeds
-from storage.errors import UserError, WrongUsage
+from storage.errors import WrongUsage
 from storage.store import Store
 
 _ARGUMENTS = ("url", "urls", "university", "school", "department", "retry_gaps")
 _FOR_FETCHING = ("browser", "allow_private", "max_presses")
+# What belongs to a project rather than to this spider, and what is merged with a project's own.
+_NOT_DEFAULTS = (
+    *("BOT_NAME", "SPIDER_MODULES", "COMMANDS_MODULE", "LOG_LEVEL", "ITEM_PIPELINES"),
+    *("ADDONS", "DOWNLOAD_HANDLERS", "DOWNLOADER_MIDDLEWARES"),
+)
 
 
 def invocation_for(settings: BaseSettings, arguments: dict[str, str]) -> Invocation:
     """The invocation that Scrapy's `-s` settings and `-a` arguments ask for."""
     if unknown := [name for name in arguments if name not in _ARGUMENTS and not name.startswith("_")]:
-        raise WrongUsage(f"The spider has no argument {unknown[0]!r}. It takes: {', '.join(_ARGUMENTS)}.")
+        raise WrongUsage(message("crawl.no_argument", name=repr(unknown[0]), known=", ".join(_ARGUMENTS)))
     check_feeds(settings)
     config = Config.load({name: str(settings[name]) for name in settings if is_ours(name)})
     given = Affiliation(**{name: arguments.get(name) or None for name in Affiliation.model_fields})
@@ -41,44 +50,74 @@ def invocation_for(settings: BaseSettings, arguments: dict[str, str]) -> Invocat
 
 
 class FacultySpider(Spider):
+    """It brings its own settings, so it runs in any project. `outcome` or `error` is set once the crawl has ended."""
+
     name = "faculty"
     invocation: Invocation
-    error: UserError | None = None
+    outcome: Outcome | None = None
+    error: Exception | None = None
+    _shows_progress: bool
+    _owns_store: bool
     _crawling: "asyncio.Task[None] | None" = None
 
     @classmethod
-    def from_crawler(cls, crawler: Crawler, *args: Any, invocation: Invocation | None = None, **kwargs: Any) -> Self:
+    def update_settings(cls, settings: BaseSettings) -> None:
+        super().update_settings(settings)
+        for name in dir(ours):
+            if name.isupper() and name not in _NOT_DEFAULTS:
+                settings.set(name, getattr(ours, name), "addon")  # below whatever a project says
+
+    @classmethod
+    def from_crawler(
+        cls, crawler: Crawler, *args: Any, invocation: Invocation | None = None, progress: bool = True, **kwargs: Any
+    ) -> Self:
         spider = super().from_crawler(crawler, *args)
         spider.invocation = invocation or invocation_for(crawler.settings, kwargs)
+        spider._shows_progress, spider._owns_store = progress, not invocation
+        settings = crawler.settings  # merged here, since a runner applies its own again after `update_settings`
+        settings.set("ADDONS", ours.ADDONS | settings.getdict("ADDONS"), settings.getpriority("ADDONS") or 0)
+        keep_pipelines_open(settings)
         for name in _FOR_FETCHING:
-            crawler.settings.set(f"FACULTY_{name.upper()}", getattr(spider.invocation.config, name), "cmdline")
+            settings.set(f"FACULTY_{name.upper()}", getattr(spider.invocation.config, name), "cmdline")
         return spider
 
     async def start(self) -> AsyncIterator[Request]:
-        self._crawling = asyncio.create_task(self._crawl())
+        self._crawling = asyncio.create_task(self._crawl_and_send())
         try:
             await asyncio.shield(self._crawling)
         except asyncio.CancelledError:  # Ctrl-C
             self.invocation.stop()
             raise
+        if self.error and self._owns_store:  # no command of ours is there to report it
+            raise self.error
         for request in list[Request]():  # Scrapy wants a generator, and nothing goes through its scheduler
             yield request
 
+    async def _crawl_and_send(self) -> None:
+        try:
+            await self._crawl()
+            self.outcome = outcome_of(self.invocation)
+            for name, number in self.outcome.stats().items():
+                self.crawler.stats.set_value(name, number)
+            await send_items(self.crawler, self.outcome.mentors)
+        except Exception as error:
+            self.error = error
+
     async def _crawl(self) -> None:
-        display = asyncio.create_task(show_progress(self.invocation))
+        display = asyncio.create_task(show_progress(self.invocation) if self._shows_progress else asyncio.sleep(0))
         try:
             await self.invocation.crawl(Fetcher(self.crawler))
-        except UserError as error:
-            self.error = error
         finally:
             display.cancel()
             await asyncio.wait([display])
 
-    async def come_to_rest(self) -> None:
-        """Calls in flight are paid for, so their answers are awaited and stored."""
+    async def drain(self) -> None:
+        """Pause, and return once the calls in flight, which are paid for, are stored and the mentors are sent."""
         self.invocation.stop()
         if self._crawling:
             await self._crawling
 
     async def closed(self, reason: str) -> None:
-        await self.come_to_rest()
+        await self.drain()
+        if self._owns_store:
+            self.invocation.store.close()

@@ -2,22 +2,24 @@
 
 import csv
 import json
+import logging
 import os
 import re
 import subprocess
 import sys
 import time
+from contextlib import chdir, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
 from click.testing import CliRunner
+from scrapy.utils.log import _uninstall_scrapy_root_handler
 
 from scraper.cli import main
 from scraper.demo.college import members
 from tests.model_server import answer
 
 FAST = ("-s", "DOWNLOAD_DELAY=0", "-s", "RETRY_TIMES=0")
-_STARTS_SCRAPY = ("crawl", "demo", "replay", "distribute")
 _EVERYONE = list({member.name: member for member in reversed(members())}.values())[::-1]
 NAMES = [member.name for member in _EVERYONE]
 EMAILS = {member.name: member.email for member in _EVERYONE}
@@ -30,7 +32,7 @@ class Done:
 
 
 class Product:
-    """The `faculty` command in the working folder. What starts Twisted's reactor gets a process of its own."""
+    """The `faculty` command in one folder. Calling it runs in this process, and `start` begins another."""
 
     def __init__(self, folder: Path):
         self.folder = folder
@@ -51,13 +53,10 @@ class Product:
         return subprocess.Popen(command, cwd=self.folder, env=environment, **pipes, **options)
 
     def __call__(self, *words, status=0, typed=None) -> str:
-        if words[0] in _STARTS_SCRAPY:
-            done = finish(self.start(*words))
-        else:
+        with chdir(self.folder), _logging_restored():
             result = CliRunner().invoke(main, list(map(str, words)), typed, self.environment, catch_exceptions=False)
-            done = Done(result.exit_code, result.output)
-        assert done.status == status, done.output
-        return done.output
+        assert result.exit_code == status and "Traceback" not in result.stderr, result.output
+        return result.output
 
     def crawl(self, *words, status=0) -> str:
         return self("crawl", *words, *FAST, status=status)
@@ -83,13 +82,25 @@ class Product:
             return list(csv.DictReader(file))
 
 
+@contextmanager
+def _logging_restored():
+    """A command that crawls sets up logging for the rest of its process's life."""
+    level = logging.root.level
+    try:
+        yield
+    finally:
+        _uninstall_scrapy_root_handler()
+        logging.captureWarnings(False)
+        logging.root.setLevel(level)
+
+
 def finish(process: subprocess.Popen) -> Done:
     output, _ = process.communicate(timeout=240)
     assert "Traceback" not in output, output
     return Done(process.returncode, output)
 
 
-def wait_until(condition, seconds=120):
+def wait_until(condition, seconds=90):
     deadline = time.monotonic() + seconds
     while not condition():
         assert time.monotonic() < deadline, "it never happened"

@@ -11,8 +11,7 @@ from scraper.cli import options
 from scraper.cli.exporting import write_export
 from scraper.config import Config
 from scraper.crawl.estimate import say_estimate
-from scraper.crawl.invocation import Invocation
-from scraper.crawl.launch import launch, new_process
+from scraper.crawl.launch import Stopped, as_command, run_plan
 from scraper.crawl.plan import Plan, plan_for, sources_from
 from scraper.inputs.saved import SUFFIXES, saved_pages
 from scraper.inputs.sources import start_url
@@ -61,7 +60,8 @@ def crawl(
     urls = [place for place in places if place not in files]
     plan = plan_for(sources_from(urls, url_list), Affiliation(**given), retry_gaps, _saved(files, saved_from))
     if estimate:
-        return say_estimate(config, plan)
+        with as_command(config.overrides):
+            return say_estimate(config, plan)
     return _crawl(config, plan, None if no_export else out, Filters(), force)
 
 
@@ -86,9 +86,12 @@ def _saved(files: list[str], url: str | None) -> list[Page]:
 
 
 def _crawl(config: Config, plan: Plan, out: Path | None, filters: Filters, force: bool) -> int:
-    process = new_process(config.overrides)
-    with Store(config.db, create=True) as store:
-        status = launch(process, Invocation(store, config, plan))
+    try:
+        with as_command(config.overrides):
+            status = run_plan(config, plan, config.overrides, verbose=True).status
+    except Stopped as stopped:
+        status = stopped.outcome.status
+    with Store(config.db) as store:
         if out and has_people(store):
             write_export(store, out, filters, force)
     return status

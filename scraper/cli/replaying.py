@@ -8,7 +8,8 @@ import click
 from scraper import terminal
 from scraper.cli import options
 from scraper.config import Config
-from scraper.crawl.launch import crawl_in, new_process, run_until_done
+from scraper.crawl import reactor
+from scraper.crawl.launch import as_command, run_invocation, scrapy_settings
 from scraper.replay.folders import cases_in
 from scraper.replay.player import Player
 from scraper.replay.snapshots import write_snapshot
@@ -49,9 +50,9 @@ def replay(config: Config, folders: tuple[Path, ...], update: bool, live: bool) 
     DIR is a case, or a folder of cases. The exit status is 0 when all match, and 1 otherwise.
     """
     marks = [mark for folder in folders for mark in cases_in(folder)]
-    process = new_process(config.overrides)
-    player = Player(config, live, update, partial(crawl_in, process))
-    failed = run_until_done(process, _play_all(player, marks))
+    player = Player(config, live, update, partial(run_invocation, scrapy_settings(config.overrides)))
+    with as_command(config.overrides):
+        failed = reactor.run(_play_all(player, marks))
     if player.score.labelled or player.score.listed:
         reader = config.model.endpoint if live and config.model else "the built-in reader; --live asks a model"
         say(f"{player.score} (read by {reader})")

@@ -1,1 +1,1 @@
-"""What the spider does: each run's lists, then its profiles, under a brake."""
+"""What the spider does: each run's lists, then its profiles, until it is paused."""

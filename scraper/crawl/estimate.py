@@ -11,14 +11,13 @@ from extraction.model.estimate import estimate_list
 from extraction.records import Page, PageKind
 from scraper import phrases, terminal
 from scraper.config import Config
-from scraper.crawl.invocation import Invocation
-from scraper.crawl.launch import new_process, run_quietly
+from scraper.crawl.launch import run_plan
 from scraper.crawl.plan import Plan
 from scraper.terminal import counted, say
 from storage.ledger import Spend
 from storage.pages import saved_fetch
 from storage.people import everyone
-from storage.runs import Run, runs_in
+from storage.runs import Run
 from storage.selection import roll_call
 from storage.store import Store
 from storage.tasks import tasks_of
@@ -28,12 +27,13 @@ _SHARE_ASKED = 0.2  # the first of each template, and the spot checks
 
 
 def say_estimate(config: Config, plan: Plan) -> int:
-    with tempfile.TemporaryDirectory() as folder, Store(Path(folder, "estimate.db"), create=True) as store:
-        invocation = Invocation(store, config.model_copy(update={"model": None, "profiles": False}), plan)
-        run_quietly(new_process(config.overrides), invocation)
-        runs, people = runs_in(store, invocation.id), everyone(store)
-        model = config.model or ModelSettings(model="any")
-        lists = _total([spend for run in runs for spend in _list_spends(store, run, model)])
+    with tempfile.TemporaryDirectory() as folder:
+        scratch = config.model_copy(update={"db": Path(folder, "estimate.db"), "model": None, "profiles": False})
+        outcome = run_plan(scratch, plan, config.overrides)
+        runs, model = [summary.run for summary in outcome.summaries], config.model or ModelSettings(model="any")
+        with Store(scratch.db) as store:
+            people = everyone(store)
+            lists = _total([spend for run in runs for spend in _list_spends(store, run, model)])
     gaps = [gap for run in runs for gap in run.gaps]
     for gap in gaps:
         say(phrases.gap(gap), "yellow")

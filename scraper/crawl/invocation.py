@@ -14,12 +14,12 @@ from scraper import terminal
 from scraper.config import Config
 from scraper.crawl import verdict
 from scraper.crawl.assignment import assign, prepare
-from scraper.crawl.brake import Brake
 from scraper.crawl.lists import Lists
+from scraper.crawl.monitor import Monitor
+from scraper.crawl.pause import PauseSignal
 from scraper.crawl.plan import Plan, Start, starts_of
 from scraper.crawl.profiles import Profiles
-from scraper.crawl.watch import Watch
-from scraper.crawl.work import RecordedLedger, WatchedLedger, Work, current_work
+from scraper.crawl.work import MonitoredLedger, RecordedLedger, Work, current_work
 from scraper.fetching.fetcher import Fetcher
 from storage import runs
 from storage.errors import StorageError
@@ -38,16 +38,16 @@ class Invocation:
         self.id = runs.start_invocation(store)
         self._starts = starts_of(plan, store)
         self.runs = assign(store, self.id, self._starts, config, plan.asked)
-        self.ledger = (RecordedLedger if plan.recorded_answers else WatchedLedger)(store, self.id, config.budget)
-        self._brakes = {run.id: Brake() for run in self.runs}
+        self.ledger = (RecordedLedger if plan.recorded_answers else MonitoredLedger)(store, self.id, config.budget)
+        self._pause_signals = {run.id: PauseSignal() for run in self.runs}
         self._slots = asyncio.Semaphore(config.parallel_runs)
 
     def stop(self, pause: Pause = STOPPED) -> None:
-        for brake in self._brakes.values():
-            brake.pull(pause)
+        for pause_signal in self._pause_signals.values():
+            pause_signal.set(pause)
 
     async def crawl(self, fetcher: Fetcher) -> None:
-        """Raises StorageError, once every run has come to rest, if the database fails."""
+        """Raises StorageError, once every run has stopped, if the database fails."""
         model = ModelReader(self.config.model, self.ledger) if self.config.model else None
         overseer = asyncio.create_task(self._oversee())
         try:
@@ -74,13 +74,15 @@ class Invocation:
         return self.stop()
 
     async def _serve(self, run: Run, start: Start, fetcher: Fetcher | None, model: ModelReader | None) -> None:
-        brake = self._brakes[run.id]
+        pause_signal = self._pause_signals[run.id]
         try:
-            async with self._slots, self._locked(run, brake):
+            async with self._slots, self._locked(run, pause_signal):
                 if (run := runs.find_run(self.store, run.id)).state in UNFINISHED:
                     prepare(self.store, run, start)
-                    watch = Watch(self.store, run, self.config, brake)
-                    await _work(Work(self.store, run, self.config, fetcher, model, brake, watch, start.from_last_run))
+                    monitor = Monitor(self.store, run, self.config, pause_signal)
+                    await _work(
+                        Work(self.store, run, self.config, fetcher, model, pause_signal, monitor, start.from_last_run)
+                    )
         except Paused:
             logger.info("Stopped while another process was on run %s", run.id)
         except StorageError:
@@ -88,13 +90,13 @@ class Invocation:
             raise
 
     @asynccontextmanager
-    async def _locked(self, run: Run, brake: Brake) -> AsyncIterator[None]:
+    async def _locked(self, run: Run, pause_signal: PauseSignal) -> AsyncIterator[None]:
         lock, waits = runs.job_lock(self.store, run.job), 0
         while not lock.is_locked:
             try:
                 lock.acquire(blocking=False)
             except Timeout:
-                brake.check()
+                pause_signal.check()
                 if (waits := waits + 1) == 2:
                     terminal.warn(f"Another process is crawling {run.source}; waiting for its result.")
                 await asyncio.sleep(_POLL_SECONDS)
@@ -107,8 +109,8 @@ class Invocation:
 async def _work(work: Work) -> None:
     current_work.set(work)
     store, run, began = work.store, work.run, time.monotonic()
-    if not work.brake.pause:
-        work.watch.acknowledge()
+    if not work.pause_signal.pause:
+        work.monitor.acknowledge()
     runs.move(store, run, State.RUNNING, pause=None)
     try:
         state, why, outcome = State.WAITING_APPROVAL, None, await _drain(work)
@@ -120,7 +122,7 @@ async def _work(work: Work) -> None:
         logger.info("Run %s failed", run.id, exc_info=True)
         state, why, outcome = State.FAILED, None, {"error": type(error).__name__}
     finally:
-        await work.watch.close()
+        await work.monitor.close()
     runs.move(store, run, state, None, why, seconds=run.seconds + time.monotonic() - began, **outcome)
 
 

@@ -50,7 +50,7 @@ class Lists:
 
     async def read(self) -> None:
         while wave := [task for task in self._tasks.values() if task.state is TaskState.PENDING]:
-            self._work.brake.check()
+            self._work.pause_signal.check()
             visits = await asyncio.gather(*map(self._visit, wave))
             with self._store.transaction():
                 for task, visit in zip(wave, visits, strict=True):
@@ -105,7 +105,7 @@ class Lists:
     def _keep(self, task: Task, visit: _Visit) -> None:
         reading = visit.reading
         if reading.pause:
-            self._work.brake.pull(reading.pause)
+            self._work.pause_signal.set(reading.pause)
             if reading.decisions:
                 save_reading(self._store, self._run, task, reading.observations, reading.decisions)
             return
@@ -121,7 +121,7 @@ class Lists:
         if visit.url:
             status, code = (Status.REFUSED, task.gaps[0].kind) if task.gaps else (Status.OK, None)
             details = {"subject": task.url, "input_hash": task.fingerprint, "duration": visit.seconds}
-            self._work.watch.record(self._work.run.event(Step.READ, status=status, error_code=code, **details))
+            self._work.monitor.record(self._work.run.event(Step.READ, status=status, error_code=code, **details))
 
     def _read_task(self, task: Task, visit: _Visit) -> Task:
         reading, skip_reason, fingerprint = visit.reading, None, ""

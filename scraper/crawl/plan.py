@@ -18,8 +18,6 @@ from storage.pages import Fetch, fetched_urls
 from storage.runs import standing_runs
 from storage.store import Store, now
 
-_LOADED = now()
-
 
 @dataclass(frozen=True)
 class Start:
@@ -41,7 +39,7 @@ class Plan:
     given: Affiliation = field(default_factory=Affiliation)
     offline: bool = False  # a replay: no page is fetched
     recorded_answers: bool = False  # a replay: no call is made
-    asked: str = _LOADED
+    asked: str = field(default_factory=now)
 
 
 def sources_from(urls: Sequence[str], url_list: Path | None = None) -> list[Source]:

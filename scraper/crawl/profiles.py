@@ -61,7 +61,7 @@ class Profiles:
             raise
         for rounds_left in reversed(range(_FOLLOW_UPS + 1)):
             wanted = await self._read_all(self._work.model)
-            self._work.brake.check()
+            self._work.pause_signal.check()
             if not (rounds_left and await self._follow_up(wanted)):
                 break
         save_tasks(
@@ -108,7 +108,7 @@ class Profiles:
             if requests := _wanted(profile.url, reading):
                 wanted[profile.url] = requests
             if reading.pause:
-                self._work.brake.pull(reading.pause)
+                self._work.pause_signal.set(reading.pause)
             if len(batch) >= _SAVED_TOGETHER:
                 self._save(batch)
                 batch = []
@@ -144,7 +144,7 @@ class Profiles:
                 save_reading(self._store, self._run, task, [reading.observation], reading.decisions)
             if readings:
                 effects = (f"stored {len(readings)} profiles",)
-                self._work.watch.record(
+                self._work.monitor.record(
                     self._work.run.event(Step.READ, subject=readings[0][0].url, side_effects=effects)
                 )
 

@@ -10,8 +10,8 @@ from extraction.model.client.reader import ModelReader
 from extraction.people.person import digest
 from extraction.records import Page
 from scraper.config import Config
-from scraper.crawl.brake import Brake
-from scraper.crawl.watch import Watch
+from scraper.crawl.monitor import Monitor
+from scraper.crawl.pause import PauseSignal
 from scraper.fetching.fetcher import Fetcher
 from scraper.fetching.pace import working_clock
 from storage.events import Event, Status, Step
@@ -30,8 +30,8 @@ class Work:
     config: Config
     fetcher: Fetcher | None
     model: ModelReader | None
-    brake: Brake
-    watch: Watch
+    pause_signal: PauseSignal
+    monitor: Monitor
     retrying: bool  # the last run's gaps
 
     async def page(self, url: str, render: bool = False) -> Page | Gap:
@@ -43,11 +43,11 @@ class Work:
             save_fetch(self.store, self.run.id, Fetch(url, render, unrecorded))
             return unrecorded
         began = working_clock()
-        async with self.brake.interruptible():
+        async with self.pause_signal.interruptible():
             result = await self.fetcher.fetch(url, self.run.source, render)
         with self.store.transaction():
             save_fetch(self.store, self.run.id, Fetch(url, render, result))
-            self.watch.record(self._fetch_event(url, result, working_clock() - began))
+            self.monitor.record(self._fetch_event(url, result, working_clock() - began))
         return result
 
     def _fetch_event(self, url: str, result: Page | Gap, seconds: float) -> Event:
@@ -61,8 +61,8 @@ class Work:
 current_work: ContextVar[Work] = ContextVar("current_work")
 
 
-class WatchedLedger(StoredLedger):
-    """Books each call to the run that makes it, under that run's brake and watch."""
+class MonitoredLedger(StoredLedger):
+    """Books each call to the run that makes it, under that run's pause signal and monitor."""
 
     def __init__(self, store: Store, invocation: str, budget: Budget) -> None:
         super().__init__(store, invocation, budget, lambda: current_work.get().run.id)
@@ -73,7 +73,7 @@ class WatchedLedger(StoredLedger):
         return None if answer and current_work.get().retrying and not reply_of(answer).usable else answer
 
     async def reserve(self, key: str, tokens: int) -> str:
-        async with current_work.get().brake.interruptible():
+        async with current_work.get().pause_signal.interruptible():
             return await super().reserve(key, tokens)
 
     def settle(self, attempt: str, outcome: Outcome) -> None:
@@ -83,7 +83,7 @@ class WatchedLedger(StoredLedger):
             key, number = self.attempt_number(attempt)
             details = {"input_hash": key, "attempt": number, "duration": outcome.seconds, "error_code": outcome.error}
             effects = (f"sent request {outcome.request_id or attempt}",)
-            work.watch.record(work.run.event(Step.CALL, status=_status(outcome), side_effects=effects, **details))
+            work.monitor.record(work.run.event(Step.CALL, status=_status(outcome), side_effects=effects, **details))
 
 
 def _status(outcome: Outcome) -> Status:
@@ -92,7 +92,7 @@ def _status(outcome: Outcome) -> Status:
     return Status.FAILED if outcome.answer.finish is Finish.FAILED else Status.OK
 
 
-class RecordedLedger(WatchedLedger):
+class RecordedLedger(MonitoredLedger):
     """For a replay. A request that was not recorded fails, and is kept so that it can be named."""
 
     def __init__(self, store: Store, invocation: str, budget: Budget) -> None:

@@ -39,7 +39,7 @@ class Player:
     """Each `play` returns the case's differences. `crawl` runs an invocation in Scrapy."""
 
     def __init__(
-        self, config: Config, live: bool, update: bool, crawl: Callable[[Invocation], Awaitable[None]]
+        self, config: Config, live: bool, update: bool, crawl: Callable[[Invocation], Awaitable[object]]
     ) -> None:
         if live and not config.model:
             raise WrongUsage("--live needs a model. Set FACULTY_MODEL, OPENAI_BASE_URL and OPENAI_API_KEY.")

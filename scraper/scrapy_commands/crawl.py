@@ -22,7 +22,7 @@ class Command(crawl.Command):
             raise UsageError(str(error), print_help=False) from None
 
     def run(self, args: list[str], opts: argparse.Namespace) -> None:
-        from scraper.crawl.launch import launch  # every `scrapy` command imports this module
+        from scraper.crawl.launch import run_in_process  # every `scrapy` command imports this module
         from scraper.spider import FacultySpider, invocation_for
 
         assert self.crawler_process is not None and self.settings is not None
@@ -35,6 +35,6 @@ class Command(crawl.Command):
         try:
             invocation = invocation_for(self.settings, opts.spargs)
             with invocation.store:
-                self.exitcode = launch(self.crawler_process, invocation)
+                self.exitcode = run_in_process(self.crawler_process, invocation).status
         except UserError as error:
             self.exitcode = terminal.fail(error)

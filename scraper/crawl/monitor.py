@@ -11,7 +11,7 @@ from extraction.records import Pause, PauseKind
 from scraper import terminal
 from scraper.catalogue import words
 from scraper.config import Config
-from scraper.crawl.brake import Brake
+from scraper.crawl.pause import PauseSignal
 from storage.events import Event, Health, Status, Step, write_event
 from storage.runs import Alert, Run, find_run, update_run
 from storage.store import Store, now
@@ -19,9 +19,9 @@ from storage.store import Store, now
 _WEBHOOK_SECONDS = 10
 
 
-class Watch:
-    def __init__(self, store: Store, run: Run, config: Config, brake: Brake) -> None:
-        self._store, self._run, self._config, self._brake = store, run, config, brake
+class Monitor:
+    def __init__(self, store: Store, run: Run, config: Config, pause_signal: PauseSignal) -> None:
+        self._store, self._run, self._config, self._pause_signal = store, run, config, pause_signal
         self._steps: deque[Event] = deque(maxlen=config.alert_window)
         # Whoever resumes after an alert has seen it. The run pauses again only if it recovers and then fails anew.
         self._armed = not (run.pause and run.pause.kind is PauseKind.FAILURES)
@@ -51,14 +51,14 @@ class Watch:
         failed = round(health.failure_rate * health.steps)
         if failed < self._config.alert_failure_rate * window:
             self._armed |= health.steps == window
-        elif self._armed and not self._brake.pause:
+        elif self._armed and not self._pause_signal.pause:
             last = next(step for step in reversed(self._steps) if step.status is Status.FAILED)
             message = (
                 f"{failed} of the last {health.steps} steps failed after retries ({last.step}: {last.error_code})."
             )
             due = datetime.now(UTC) + timedelta(hours=self._config.alert_ack_hours)
             self._alert(Alert(message=message, due=due.isoformat()), "failures")
-            self._brake.pull(
+            self._pause_signal.set(
                 Pause(kind=PauseKind.FAILURES, reason=f"{message[:-1]}; check the site, the network and the model")
             )
         if not self._slow and health.steps == window and health.p95_seconds > self._config.alert_p95_seconds:

@@ -7,12 +7,12 @@ from contextlib import asynccontextmanager
 from extraction.records import Pause, Paused
 
 
-class Brake:
+class PauseSignal:
     def __init__(self) -> None:
         self.pause: Pause | None = None
-        self._waits: set[asyncio.Timeout] = set()
+        self._waits: list[asyncio.Timeout] = []
 
-    def pull(self, pause: Pause) -> None:
+    def set(self, pause: Pause) -> None:
         if not self.pause:
             self.pause = pause
             for wait in self._waits:
@@ -24,15 +24,15 @@ class Brake:
 
     @asynccontextmanager
     async def interruptible(self) -> AsyncIterator[None]:
-        """Raises Paused as soon as the brake is pulled."""
+        """Raises Paused as soon as the signal is set."""
         self.check()
         try:
             async with asyncio.timeout(None) as wait:
-                self._waits.add(wait)
+                self._waits.append(wait)
                 try:
                     yield
                 finally:
-                    self._waits.discard(wait)
+                    self._waits.remove(wait)
         except TimeoutError:
             self.check()
             raise

@@ -1,0 +1,64 @@
+"""What an invocation came to, gathered once for the items, the stats, the closing summary and the library."""
+
+from collections import Counter
+from dataclasses import dataclass
+from pathlib import Path
+
+from extraction.people.person import Person
+from extraction.people.twins import once_each
+from extraction.records import Action
+from scraper import terminal
+from scraper.crawl.invocation import Invocation
+from storage.ledger import Spend, invocation_spend
+from storage.people import people_as_of
+from storage.reports import Summary, listed_by, summary_of
+from storage.runs import State, runs_in
+from storage.selection import Filters, RollCall, roll_call, select
+from storage.tasks import decisions_of
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """`mentors` are the rows that a default export has for these sources."""
+
+    database: Path
+    summaries: list[Summary]
+    roll_call: RollCall
+    mentors: list[Person]
+    decisions: Counter[Action]
+    spend: Spend
+
+    @property
+    def status(self) -> int:
+        """The exit status."""
+        if all(summary.run.state is State.FAILED for summary in self.summaries):
+            return terminal.FAILED
+        return terminal.COMPLETE if all(summary.run.complete for summary in self.summaries) else terminal.INCOMPLETE
+
+    def stats(self) -> dict[str, int]:
+        """Return the counts for Scrapy's stats."""
+        usage = self.spend.usage
+        counts = {
+            **{f"people/{name}": number for name, number in self.roll_call._asdict().items()},
+            **Counter(f"gaps/{gap.kind}" for summary in self.summaries for gap in summary.gaps),
+            **Counter(f"flags/{flag.kind}" for summary in self.summaries for flag in summary.run.flags),
+            **{f"decisions/{action}": number for action, number in self.decisions.items()},
+            "calls": self.spend.calls,
+            "tokens/input": usage.input_tokens,
+            "tokens/output": usage.output_tokens,
+            "tokens/cached": usage.cached_tokens,
+        }
+        return {f"faculty/{name}": number for name, number in counts.items()}
+
+
+def outcome_of(invocation: Invocation) -> Outcome:
+    store, summaries, known, listed = invocation.store, [], [], []
+    decisions: Counter[Action] = Counter()
+    for run in runs_in(store, invocation.id):
+        people = people_as_of(store, run)
+        summaries.append(summary_of(store, run, people))
+        known += people
+        listed += listed_by(run, people)
+        decisions.update(decision.action for _, made in decisions_of(store, run.id) for decision in made)
+    mentors, spend = select(once_each(known), Filters()).people, invocation_spend(store, invocation.id)
+    return Outcome(store.path, summaries, roll_call(once_each(listed)), mentors, decisions, spend)
