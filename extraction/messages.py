@@ -63,3 +63,8 @@ def verbatim(text: str) -> Message:
 def term(member: Enum, aspect: str = "") -> Message:
     """The message that names an enum's member, or gives another `aspect` of it, such as a gap's remedy."""
     return Message(code=f"{type(member).__name__}{aspect and f'_{aspect}'}.{member.value}")
+
+
+def keyword(member: Enum) -> Message:
+    """The message for a member that commands and JSON know by its value: that value in English, else its term."""
+    return message("keyword", value=member.value, term=term(member))

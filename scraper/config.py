@@ -11,8 +11,10 @@ from typing import Self, TypeVar
 
 from dotenv import dotenv_values
 from pydantic import BaseModel, ConfigDict, Field, SecretStr, ValidationError
+from pydantic_core import ErrorDetails
 
 from extraction.document.decode import decode
+from extraction.messages import Message, message, verbatim
 from extraction.model.client.ledger import Budget, Usage
 from extraction.model.client.settings import ModelSettings
 from storage.errors import WrongUsage
@@ -60,7 +62,7 @@ class Config(BaseModel):
     alert_failure_rate: float = Field(default=0.5, gt=0)
     alert_p95_seconds: float = Field(default=60, gt=0)
     alert_ack_hours: float = Field(default=24, ge=0, le=24 * 365)
-    webhook: SecretStr | None = None  # such an address is a key
+    webhook: SecretStr | None = None  # such a URL is a key
 
     model: ModelSettings | None = None
     budget: Budget = Budget()
@@ -124,9 +126,7 @@ def outside_settings() -> dict[str, str]:
     try:
         text = decode(file.read_bytes()) if file.is_file() else ""
     except OSError as error:
-        raise WrongUsage(
-            f"Can't read {file.resolve()}: {error.strerror}. Mend its permissions, or remove it."
-        ) from None
+        raise WrongUsage(message("setting.unreadable", file=file.resolve(), error=str(error.strerror))) from None
     values = {**dotenv_values(stream=io.StringIO(text), interpolate=False), **os.environ}
     return {name: value for name, value in values.items() if name in SETTING_NAMES and value is not None}
 
@@ -135,7 +135,7 @@ def _refuse_unknown(overrides: Mapping[str, str]) -> None:
     for name in overrides:
         if is_ours(name) and name not in SETTING_NAMES:
             nearest = difflib.get_close_matches(name, SETTING_NAMES, n=1, cutoff=0)[0]
-            raise WrongUsage(f"There is no setting {name}. Did you mean {nearest}?")
+            raise WrongUsage(message("setting.unknown", name=name, nearest=nearest))
 
 
 def _parse(kind: type[Settings], names: Mapping[str, str], values: Mapping[str, str]) -> Settings:
@@ -143,5 +143,26 @@ def _parse(kind: type[Settings], names: Mapping[str, str], values: Mapping[str, 
         return kind.model_validate({field: values[name] for field, name in names.items() if name in values})
     except ValidationError as error:
         problem = error.errors()[0]
-        message = problem["msg"].removeprefix("Value error, ").removeprefix("Input ")
-        raise WrongUsage(f"The setting {names[str(problem['loc'][0])]} {message}. Mend it, or unset it.") from None
+        name = names[str(problem["loc"][0])]
+        raise WrongUsage(message("setting.invalid", name=name, fault=_fault(problem))) from None
+
+
+def _fault(problem: ErrorDetails) -> Message:
+    """What is wrong with a value. Our own validators raise a message; pydantic's come as a type and a limit."""
+    context = problem.get("ctx", {})
+    match problem["type"]:
+        case "value_error" if isinstance(said := context["error"].args[0], Message):
+            return said
+        case "int_parsing":
+            return message("setting.not_whole")
+        case "float_parsing":
+            return message("setting.not_number")
+        case "bool_parsing":
+            return message("setting.not_boolean")
+        case "greater_than":
+            return message("setting.too_low", limit=context["gt"])
+        case "greater_than_equal":
+            return message("setting.below_least", limit=context["ge"])
+        case "less_than_equal":
+            return message("setting.above_most", limit=context["le"])
+    return verbatim(problem["msg"].removeprefix("Value error, ").removeprefix("Input "))

@@ -1,58 +1,48 @@
 """The sentences that more than one command says."""
 
+from collections.abc import Sequence
 from datetime import datetime
 
 from extraction.gaps import Gap
-from extraction.messages import Message, message
+from extraction.messages import Message, keyword, message, term
 from extraction.people.changes import Changes
 from extraction.people.person import Person
-from extraction.records import Decision, Empty
+from extraction.records import Decision
 from scraper.catalogue import json_of, words
 from scraper.config import Config
-from scraper.terminal import counted
+from scraper.terminal import worded
 from storage.ledger import Spend
 from storage.reports import Summary
-from storage.runs import Flag, Run, State
+from storage.runs import Flag, Run
 from storage.selection import RollCall
 
 _MOST_NAMED = 12
-
-WHY_EMPTY = {
-    Empty.NOT_STATED: "the pages don't state it",
-    Empty.NO_PROFILE: "the list gives no profile link",
-    Empty.PROFILE_NOT_READ: "the profile was not read",
-    Empty.PROFILE_DEAD: "the profile link is dead",
-    Empty.PROFILE_UNREACHABLE: "the profile could not be reached",
-    Empty.PROFILE_BLOCKED: "the profile is closed to programs",
-    Empty.PROFILE_WRONG: "the link leads to a page that isn't about this person",
-    Empty.PROFILE_UNREADABLE: "the profile could not be read",
-    Empty.NEEDS_BROWSER: "a script writes it, which takes the browser extra",
-    Empty.PARTIAL_ADDRESS: "only part of the address is text",
-    Empty.NOT_THEIRS: "the addresses on the page are an office's or a colleague's",
-}
+_NEW, _GONE = message("change.new"), message("change.gone")
 
 
 def reader(config: Config) -> str:
     if config.model:
-        return f"Reader: {config.model.endpoint}"
-    return "Reader: built-in (no FACULTY_MODEL is set, so no key is needed)"
+        return worded(message("phrase.model_reader", endpoint=config.model.endpoint))
+    return worded(message("phrase.built_in_reader"))
 
 
 def roll_call(people: RollCall, gaps: int) -> str:
-    parts = [counted(people.mentors, "mentor"), f"{people.others:,} in other roles", f"{people.held:,} held"]
-    if people.rejected:
-        parts.append(f"{people.rejected:,} rejected")
-    return f"{counted(people.people, 'person', 'people')}: {', '.join(parts)}, {counted(gaps, 'gap')}"
+    parts = [
+        message("count.mentors", n=people.mentors),
+        message("count.others", n=people.others),
+        message("count.held", n=people.held),
+        *([message("count.rejected", n=people.rejected)] if people.rejected else []),
+        message("count.gaps", n=gaps),
+    ]
+    return worded(message("phrase.roll_call", people=message("count.people", n=people.people), parts=tuple(parts)))
 
 
 def state(summary: Summary) -> str:
-    if summary.interrupted:
-        return "interrupted"
-    return "done" if summary.run.state is State.WAITING_APPROVAL else summary.run.state.lower().replace("_", " ")
+    return worded(message("phrase.interrupted") if summary.interrupted else term(summary.run.state, "plain"))
 
 
 def gap(found: Gap) -> str:
-    return f"Gap ({found.kind}) at {found.url}: {words(found.reason)}.\n  {words(found.remedy)}"
+    return worded(message("phrase.gap", kind=keyword(found.kind), url=found.url, why=found.reason, remedy=found.remedy))
 
 
 def gap_record(found: Gap) -> dict[str, str]:
@@ -64,56 +54,64 @@ def fell_back(why: Message) -> Message:
 
 
 def holds(person: Person) -> str:
-    return "; ".join(words(hold.reason) for hold in person.held)
+    return "; ".join(worded(hold.reason) for hold in person.held)
 
 
 def spend(spent: Spend, config: Config) -> str:
     usage = spent.usage
-    parts = [counted(spent.calls, "call"), f"{usage.input_tokens:,} tokens in", f"{usage.output_tokens:,} out"]
+    parts = [message("spend.calls", n=spent.calls, sent=usage.input_tokens, received=usage.output_tokens)]
     if spent.unsettled_tokens:
-        parts.append(f"{spent.unsettled_tokens:,} reserved for calls whose cost is unknown")
+        parts.append(message("spend.reserved", n=spent.unsettled_tokens))
     if money := config.money(usage):
-        parts.append(f"cost {money}")
-    return ", ".join(parts)
+        parts.append(message("spend.cost", money=money))
+    return worded(message("phrase.parts", parts=tuple(parts)))
 
 
 def flag(raised: Flag) -> str:
-    return f"Flag at {raised.url}: {words(raised.reason)}."
+    return worded(message("phrase.flag", url=raised.url, why=raised.reason))
 
 
 def unfinished(run: Run) -> str:
     if run.error:
-        return f"Run {run.id} of {run.source} failed with {run.error}. Add -s LOG_LEVEL=INFO to see where."
-    why = f"is paused: {words(run.pause.reason)}." if run.pause else "is not finished."
-    return f"Run {run.id} of {run.source} {why} Its results are kept; run the same command again to go on."
+        return worded(message("phrase.failed", run=run.id, source=run.source, error=run.error))
+    if run.pause:
+        return worded(message("phrase.paused", run=run.id, source=run.source, why=run.pause.reason))
+    return worded(message("phrase.unfinished", run=run.id, source=run.source))
 
 
 def missing(summary: Summary) -> str:
-    people = counted(summary.missing, "person", "people")
-    return f"{people} from earlier runs went unseen, and will stay in exports until a run with no gaps lacks them."
+    return worded(message("phrase.missing", people=message("count.people", n=summary.missing)))
 
 
 def unread_profiles(summary: Summary) -> str:
-    mentors = counted(summary.unread_profiles, "mentor")
-    return f"The profiles of {mentors} could not be read; `faculty report {summary.run.id}` says why."
+    mentors = message("count.mentors", n=summary.unread_profiles)
+    return worded(message("phrase.unread_profiles", mentors=mentors, run=summary.run.id))
 
 
 def decision(made: Decision) -> str:
-    model = "" if made.model_count is None else f", model {made.model_count}"
-    details = "".join(
-        f" [{word}: {', '.join(values[:_MOST_NAMED])}{', …' * (len(values) > _MOST_NAMED)}]"
-        for word, values in (("dropped", made.dropped), ("discarded", made.discarded))
-        if values
-    )
-    return f"chunk {made.chunk}: witness {made.witness_count}{model} → {made.action}: {words(made.reason)}{details}"
-
-
-def changes(found: Changes, new: str = "new", gone: str = "gone") -> list[str]:
-    return [
-        *(f"{gone}: {name}" for name in found.gone),
-        *(f"{new}: {name}" for name in found.new),
-        *(f"changed: {c.name}: {c.field}: {c.before!r} → {c.after!r}" for c in found.changed),
+    counts = message("chunk.witness", n=made.witness_count)
+    if made.model_count is not None:
+        counts = message("chunk.both_counts", witness=made.witness_count, model=made.model_count)
+    parts = [
+        message("chunk.decided", chunk=made.chunk, counts=counts, action=keyword(made.action), why=made.reason),
+        *([message("chunk.dropped", names=_first_few(made.dropped))] if made.dropped else []),
+        *([message("chunk.discarded", values=_first_few(made.discarded))] if made.discarded else []),
     ]
+    return " ".join(map(worded, parts))
+
+
+def _first_few(values: Sequence[str]) -> str:
+    return ", ".join(values[:_MOST_NAMED]) + ", …" * (len(values) > _MOST_NAMED)
+
+
+def changes(found: Changes, new: Message | str = _NEW, gone: Message | str = _GONE) -> list[str]:
+    """One line for each person who is gone or new, and for each value that changed."""
+    lines = [
+        *(message("change.person", change=gone, name=name) for name in found.gone),
+        *(message("change.person", change=new, name=name) for name in found.new),
+        *(message("change.value", name=c.name, field=c.field, before=c.before, after=c.after) for c in found.changed),
+    ]
+    return list(map(worded, lines))
 
 
 def when(time: str) -> str:

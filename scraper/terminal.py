@@ -10,6 +10,8 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
+from extraction.messages import Message, message
+from scraper.catalogue import words
 from storage.errors import UserError, WrongUsage
 
 COMPLETE, FAILED, WRONG_USAGE, INCOMPLETE = 0, 1, 2, 3
@@ -21,15 +23,21 @@ out = Console(markup=False, highlight=False, emoji=False)
 err = Console(markup=False, highlight=False, emoji=False, stderr=True)
 
 
+def worded(said: Message) -> str:
+    """The message in the terminal's language."""
+    return words(said)
+
+
 def harmless(text: object) -> str:
-    return _CONTROLS.sub(" ", str(text))
+    """The text, or the message in words, with a space for each control character."""
+    return _CONTROLS.sub(" ", worded(text) if isinstance(text, Message) else str(text))
 
 
-def say(text: str = "", style: str = "") -> None:
+def say(text: Message | str = "", style: str = "") -> None:
     out.print(Text(harmless(text), style), soft_wrap=True)
 
 
-def warn(text: str, style: str = "yellow") -> None:
+def warn(text: Message | str, style: str = "yellow") -> None:
     err.print(Text(harmless(text), style), soft_wrap=True)
 
 
@@ -39,10 +47,15 @@ def say_json(value: object) -> None:
     sys.stdout.buffer.write(f"{text}\n".encode(errors="replace"))
 
 
-def say_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+def header(names: Message) -> list[str]:
+    """A table's column names, which one entry of the catalogue gives with commas between them."""
+    return worded(names).split(", ")
+
+
+def say_table(columns: Sequence[Message | str], rows: Iterable[Sequence[object]]) -> None:
     table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
-    for name in header:
-        table.add_column(name, overflow="fold")
+    for name in columns:
+        table.add_column(harmless(name), overflow="fold")
     for row in rows:
         table.add_row(*(Text(harmless("" if cell is None else cell)) for cell in row))
     (out if out.is_terminal else Console(width=_PIPE_WIDTH, stderr=out.stderr)).print(table)
@@ -50,7 +63,7 @@ def say_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
 
 def fail(error: UserError) -> int:
     """Show the error, and return its exit status."""
-    warn(f"Error: {error}", "red")
+    warn(message("phrase.error", error=error.message), "red")
     return WRONG_USAGE if isinstance(error, WrongUsage) else FAILED
 
 

@@ -15,7 +15,7 @@ from storage.runs import Run, State, all_runs
 from storage.store import Store
 from storage.tasks import decisions_of, observations_of, tasks_of
 
-_MOST_MENTIONS = 10
+_MOST_PAGES = 10
 _QUOTE_CHARACTERS = 200
 
 
@@ -25,7 +25,7 @@ class Explanation(NamedTuple):
     reviews: list[Review]
 
 
-class Mention(NamedTuple):
+class PageWithName(NamedTuple):
     """A saved page that shows a name which is nobody's in the export, and the decisions about its chunks."""
 
     run: Run
@@ -47,18 +47,18 @@ def _observations(store: Store, person: Person) -> list[Observation]:
     return [each for each in seen if each.profile_url in links or not person.links]
 
 
-def mentions(store: Store, name: str) -> list[Mention]:
+def pages_with_name(store: Store, name: str) -> list[PageWithName]:
     """Where the name stands on the saved pages of each source's newest run."""
     newest = {(run.source, run.state is State.REJECTED): run for run in all_runs(store)}
-    found = (mention for run in newest.values() for mention in _mentions(store, run, name))
-    return sorted(found, key=lambda mention: not mention.is_list)[:_MOST_MENTIONS]
+    found = (page for run in newest.values() for page in _pages_in(store, run, name))
+    return sorted(found, key=lambda page: not page.is_list)[:_MOST_PAGES]
 
 
-def _mentions(store: Store, run: Run, name: str) -> Iterator[Mention]:
+def _pages_in(store: Store, run: Run, name: str) -> Iterator[PageWithName]:
     lists = {task.url for task in tasks_of(store, run.id, PageKind.LIST)}
     decided = {task.url: decisions for task, decisions in decisions_of(store, run.id)}
-    for url, _, page in fetches_of(store, run.id):
-        lines = outline_of(page).lines if isinstance(page, Page) else []
+    for url, _, fetched in fetches_of(store, run.id):
+        lines = outline_of(fetched).lines if isinstance(fetched, Page) else []
         if line := next((line for line in lines if find_name(name, line.text)), None):
             about = [d for d in decided.get(url, ()) if find_name(name, "\n".join((d.text, *d.dropped)))]
-            yield Mention(run, url, url in lists, redact(line.text)[:_QUOTE_CHARACTERS], about)
+            yield PageWithName(run, url, url in lists, redact(line.text)[:_QUOTE_CHARACTERS], about)

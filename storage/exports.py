@@ -5,7 +5,7 @@ import zlib
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
-from extraction.messages import Wording
+from extraction.messages import Wording, message
 from extraction.people.person import Person
 from storage.errors import UserError
 from storage.events import Event, Step, write_event
@@ -23,12 +23,9 @@ def export(
     file = file.resolve()
     body = sheet_bytes(people, format_of(file), words, with_status)
     if not force and file.exists() and store.value("SELECT 1 FROM releases WHERE file = ?", str(file)):
-        raise UserError(f"{file} is published, so it takes only approved runs. Use `faculty publish`, or another name.")
+        raise UserError(message("export.published", file=file))
     if not force and not is_replaceable(store, file):
-        raise UserError(
-            f"{file} was edited since it was exported, or isn't an export. Keep the edits with"
-            f" `faculty review import {file.name}`, choose another name, or replace it with --force."
-        )
+        raise UserError(message("export.edited", file=file, name=file.name))
     with store.transaction():
         remember_export(store, str(file), body, people)
         replace_file(file, body)

@@ -5,22 +5,23 @@ import os
 import shutil
 from pathlib import Path
 
+from extraction.messages import message
 from storage.errors import UserError
 from storage.pages import content_hash
 from storage.store import new_id
 
 _ADVICE = {
-    errno.ENOSPC: "the disk is full. Free some space",
-    errno.EDQUOT: "the disk quota is used up. Free some space",
-    errno.ENOENT: "its folder doesn't exist. Make the folder, or choose another name",
-    errno.EISDIR: "it is a folder. Choose another name",
-    errno.EACCES: "it is read-only, or open in a program such as Excel. Close it, or choose another name",
+    errno.ENOSPC: message("file.disk_full"),
+    errno.EDQUOT: message("file.over_quota"),
+    errno.ENOENT: message("file.no_folder"),
+    errno.EISDIR: message("file.is_folder"),
+    errno.EACCES: message("file.denied"),
 }
 
 
-def file_error(file: Path, error: OSError, verb: str = "write") -> UserError:
-    advice = _ADVICE.get(error.errno or 0, f"{error.strerror}. Choose another name")
-    return UserError(f"Can't {verb} {file}: {advice}, and try again. Nothing was changed.")
+def file_error(file: Path, error: OSError, reading: bool = False) -> UserError:
+    advice = _ADVICE.get(error.errno or 0) or message("file.other", error=str(error.strerror))
+    return UserError(message("file.unreadable" if reading else "file.unwritable", file=file, advice=advice))
 
 
 def bytes_of(file: Path) -> bytes | None:
@@ -29,7 +30,7 @@ def bytes_of(file: Path) -> bytes | None:
     except FileNotFoundError:
         return None
     except OSError as error:
-        raise file_error(file, error, "read") from error
+        raise file_error(file, error, reading=True) from error
 
 
 def hash_of(file: Path) -> str | None:
@@ -41,7 +42,7 @@ def replace_file(file: Path, body: bytes) -> None:
     # Only Windows refuses to replace an open file; elsewhere the spreadsheet's lock file is the sign.
     for lock in (file.with_name(f"~${file.name}"), file.with_name(f".~lock.{file.name}#")):
         if file.exists() and lock.exists():
-            raise UserError(f"{file} is open in Excel or the like. Close it, or delete {lock.name}, and try again.")
+            raise UserError(message("file.open", file=file, lock=lock.name))
     draft = file.with_name(f".{new_id()}.part")
     try:
         with draft.open("xb") as stream:

@@ -4,7 +4,7 @@ import json
 from collections.abc import Sequence
 from enum import StrEnum
 
-from extraction.messages import Message, message
+from extraction.messages import Message, keyword, message
 from extraction.people.person import Person, digest
 from extraction.records import Field
 from storage.errors import UserError
@@ -56,7 +56,7 @@ def approve(
 
 def _obstacles(run: Run, held: int, accept_gaps: bool, accept_flags: bool) -> dict[Obstacle, Message]:
     if State.APPROVED not in MOVES[run.state]:
-        return {Obstacle.STATE: message("obstacle.state", state=run.state)}
+        return {Obstacle.STATE: message("obstacle.state", state=keyword(run.state))}
     obstacles = {}
     if held:
         obstacles[Obstacle.HOLDS] = message("obstacle.holds", n=held)
@@ -69,7 +69,7 @@ def _obstacles(run: Run, held: int, accept_gaps: bool, accept_flags: bool) -> di
 
 def reject(store: Store, run: Run, by: str, why: str | None = None) -> None:
     if is_working(store, run):
-        raise UserError(f"Run {run.id} is still crawling. Stop it first.")
+        raise UserError(message("run.working", run=run.id))
     if run.state is State.PUBLISHED:
-        raise UserError(f"Run {run.id} is published. Undo that with `faculty rollback FILE`, or publish a newer run.")
+        raise UserError(message("run.published", run=run.id))
     move(store, run, State.REJECTED, by, why)

@@ -7,11 +7,12 @@ from pathlib import Path
 
 from extraction.fields.names import name_key
 from extraction.fields.text import plain, squeeze
+from extraction.messages import message
 from extraction.people.person import Person
 from storage.errors import UserError
 from storage.exports import exported_rows, remember_rows
 from storage.files import hash_of
-from storage.reviews import Desk
+from storage.reviews import ReviewSession
 from storage.sheets import COLUMNS, FIELD_OF_COLUMN, STATUS_COLUMNS, Row, row_of, unguarded
 from storage.store import Store
 
@@ -33,19 +34,19 @@ def import_rows(store: Store, file: Path, rows: Sequence[tuple[int, Row]], by: s
     """Take all of the rows, each with its line number, or none. A deleted row changes nothing."""
     file, imported, taken = file.resolve(), Imported(), dict[str, Row]()
     with store.transaction():
-        desk, written = Desk(store, by), _written(store, file)
-        by_name = {(name_key(p.name), email): p for p in desk.people.values() for email in ("", *p.emails)}
+        session, written = ReviewSession(store, by), _written(store, file)
+        by_name = {(name_key(p.name), email): p for p in session.people.values() for email in ("", *p.emails)}
         for line, cells in rows:
             row = {column: unguarded(text.strip()) for column, text in cells.items()}
             if not row.get("id") and _is_total(row):
                 continue
             try:
-                person = _person(desk, by_name, row, imported)
+                person = _person(session, by_name, row, imported)
                 if taken.setdefault(person.id, row) != row:
-                    raise UserError(f"{person.name} has the id of an earlier row. Empty the id of a new person.")
-                _take(desk, person, row, _baseline(person, row, written[person.id]), imported)
+                    raise UserError(message("import.id_twice", name=person.name))
+                _take(session, person, row, _baseline(person, row, written[person.id]), imported)
             except UserError as error:
-                raise UserError(f"{file.name}, line {line}: {error} Nothing was imported.") from error
+                raise UserError(message("import.refused", file=file.name, line=line, why=error.message)) from error
         # Edits that we couldn't take exist only in the file, so it must not pass for one that is safe to replace.
         remember_rows(store, str(file), "" if imported.ignored else hash_of(file) or "", taken)
     return imported
@@ -56,15 +57,15 @@ def _is_total(row: Row) -> bool:
     return squeeze(row.get("name", "")) in _TOTALS
 
 
-def _person(desk: Desk, by_name: dict[tuple[str, str], Person], row: Row, imported: Imported) -> Person:
+def _person(session: ReviewSession, by_name: dict[tuple[str, str], Person], row: Row, imported: Imported) -> Person:
     if given := row.get("id"):
-        if given not in desk.people:
-            raise UserError(f"Nobody has the id {given!r}. Is FACULTY_DB the database that this file came from?")
-        return desk.people[given]
+        if given not in session.people:
+            raise UserError(message("import.unknown_id", id=given))
+        return session.people[given]
     key = (name_key(row.get("name", "")), row.get("email", ""))
     if key not in by_name:
         values = {field: row[column] for column, field in FIELD_OF_COLUMN.items() if row.get(column)}
-        by_name[key] = desk.add(values, row.get("source_url"))
+        by_name[key] = session.add(values, row.get("source_url"))
         imported.added += 1
     return by_name[key]
 
@@ -88,14 +89,14 @@ def _edits(row: Row, before: Row) -> Row:
     return {column: text for column, text in row.items() if plain(text) != plain(before.get(column, ""))}
 
 
-def _take(desk: Desk, person: Person, row: Row, before: Row, imported: Imported) -> None:
+def _take(session: ReviewSession, person: Person, row: Row, before: Row, imported: Imported) -> None:
     edits = _edits(_edits(row, before), row_of(person))
     if not row.get("id"):
         edits = {column: text for column, text in edits.items() if text}
     if changes := {FIELD_OF_COLUMN[column]: text for column, text in edits.items() if column in FIELD_OF_COLUMN}:
-        desk.edit(person, changes, release=False)
+        session.edit(person, changes, release=False)
         imported.corrected += 1
     if columns := {column: text for column, text in edits.items() if column not in _NEVER_OWN}:
-        desk.note(person, columns)
+        session.note(person, columns)
         imported.noted += 1
     imported.ignored.update(column for column in edits if column in _NOT_CORRECTABLE)

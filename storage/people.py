@@ -47,8 +47,9 @@ def people_by_run(store: Store, source: str) -> Iterator[tuple[Run, list[Person]
 
 
 def stamp(store: Store) -> str:
-    """It changes whenever `everyone` may have."""
-    return digest(*map(str, store.rows(_STAMPS)), str(store.value("SELECT count(*) FROM reviews")))
+    """A hash that changes whenever `everyone` may have."""
+    reviews = store.value("SELECT count(*) FROM reviews")
+    return digest(code_versions()["rules"], *map(str, store.rows(_STAMPS)), str(reviews))
 
 
 def _stored(store: Store, source: str, runs_stamp: str) -> list[Person]:

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from pydantic import Field
 
-from extraction.messages import Wording
+from extraction.messages import Message, Wording, message
 from extraction.people.person import Person, digest
 from extraction.people.twins import once_each
 from extraction.records import Frozen
@@ -90,7 +90,7 @@ def rollback(store: Store, file: Path, by: str, force: bool = False) -> Release:
     with store.lock(f"release {file}"):
         standing = [r for r in releases_of(store, file) if r.standing in (Standing.RELEASED, Standing.PENDING)]
         if len(standing) < 2:
-            raise UserError(f"{file} has no earlier release to go back to. `faculty publish FILE` makes releases.")
+            raise UserError(message("release.no_earlier", file=file))
         *earlier, undone = standing
         _refuse_edited(file, [earlier[-1], undone], force)
         _restore(store, file, earlier[-1])
@@ -113,22 +113,17 @@ def _newest_approved(store: Store) -> tuple[list[Run], list[str]]:
 
 
 def _approved_mentors(store: Store, runs: list[Run], file: Path, by: str) -> list[Person]:
-    def refusal(reason: str, message: str) -> UserError:
+    def refusal(reason: str, why: Message) -> UserError:
         event = Event(step=Step.PUBLISH, subject=str(file), status=Status.REFUSED, gate_reason=reason, approver=by)
         write_event(store, event)
-        return UserError(message)
+        return UserError(why)
 
     if not runs:
-        raise refusal(
-            "not approved", "No run is approved, so there is nothing to publish. Run `faculty approve` first."
-        )
+        raise refusal("not approved", message("release.none_approved"))
     people: list[Person] = []
     for run in runs:
         if not is_approved(run, theirs := people_as_of(store, run)):
-            message = (
-                f"Run {run.id} has changed since it was approved. Look again, then run `faculty approve {run.id}`."
-            )
-            raise refusal("changed since approval", message)
+            raise refusal("changed since approval", message("release.changed", run=run.id))
         people += theirs
     return select(once_each(people), Filters()).people
 
@@ -139,9 +134,7 @@ def _released(store: Store, file: Path) -> list[Release]:
 
 def _refuse_edited(file: Path, known: list[Release], force: bool) -> None:
     if known and not force and hash_of(file) not in (None, *(release.hash for release in known)):
-        raise UserError(
-            f"{file} was edited since release {known[-1].number}. Move it away, or replace it with --force."
-        )
+        raise UserError(message("release.edited", file=file, number=known[-1].number))
 
 
 def _settle_pending(store: Store, file: Path) -> None:
@@ -190,7 +183,7 @@ def _restore(store: Store, file: Path, release: Release) -> None:
         raise store.damaged()
     replace_file(file, body)
     if hash_of(file) != release.hash:
-        raise UserError(f"{file} doesn't have the hash of release {release.number}. Is another program writing to it?")
+        raise UserError(message("release.wrong_hash", file=file, number=release.number))
 
 
 def _event(step: Step, release: Release, by: str, status: Status = Status.OK) -> Event:

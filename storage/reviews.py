@@ -2,10 +2,12 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Mapping
+from itertools import starmap
 
 from extraction.fields.names import name_key
+from extraction.messages import message
 from extraction.people.person import Person, digest, person_id
-from extraction.people.reviews import Review, Verdict, checked, evidence_version, reviewed
+from extraction.people.reviews import Review, Verdict, evidence_version, fault_in, reviewed, tidied
 from extraction.people.twins import as_one, twins
 from extraction.records import Field
 from storage.errors import UserError
@@ -14,7 +16,7 @@ from storage.people import all_reviews, called, unreviewed, with_reviews
 from storage.store import Store, now
 
 
-class Desk:
+class ReviewSession:
     """The people as they stood when it was made, and the decisions that `by` takes about them."""
 
     def __init__(self, store: Store, by: str) -> None:
@@ -33,10 +35,10 @@ class Desk:
         """The one person with this id or name."""
         found = [self.people[who]] if who in self.people else called(self.people.values(), who)
         if not found:
-            raise UserError(f"Nobody has the id or name {who!r}. `faculty explain NAME` looks further.")
+            raise UserError(message("review.unknown", who=who))
         if len(found) > 1:
             choices = "; ".join(f"{person.id} ({person.profile_url or person.source})" for person in found[:10])
-            raise UserError(f"{len(found)} people are called {who}. Give one of their ids: {choices}")
+            raise UserError(message("review.namesakes", n=len(found), who=who, choices=choices))
         return found[0]
 
     def accept(self, person: Person) -> None:
@@ -62,7 +64,7 @@ class Desk:
         if twin := next(
             (p for p in called(self.people.values(), name) if not p.gone and email in (None, *p.emails)), None
         ):
-            raise UserError(f"{twin.name} is here already, as {twin.id}. Edit them, or give a namesake's own address.")
+            raise UserError(message("review.here_already", name=twin.name, id=twin.id))
         new_id = person_id("added", source, name_key(name), values.get(Field.EMAIL, ""))
         person = Person(id=new_id, name=name, source=source)
         review = self._write(person, Verdict.ADD, (), {Field.NAME: name, **values})
@@ -75,7 +77,7 @@ class Desk:
             return wanted or str(sources[0])
         if neighbour := next((person for person in self.people.values() if wanted in person.seen_on), None):
             return neighbour.source
-        raise UserError("Say which list this person belongs to, by its start address; `faculty runs` shows them.")
+        raise UserError(message("review.which_source"))
 
     def _write(
         self,
@@ -86,10 +88,10 @@ class Desk:
         columns: Mapping[str, str] | None = None,
         releases: bool = True,
     ) -> Review:
-        try:
-            corrections = checked(changes or {})
-        except ValueError as error:
-            raise UserError(f"{person.name or 'A new person'}: {error}.") from error
+        corrections = tidied(changes or {})
+        if fault := next(filter(None, starmap(fault_in, corrections.items())), None):
+            name = person.name or message("correction.new_person")
+            raise UserError(message("correction.refused", name=name, fault=fault))
         ids = dict.fromkeys(record.id for record in self._twins.get(person.id, ()))
         found = [record for each in ids for record in self._as_found[each]]
         review = Review(

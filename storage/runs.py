@@ -9,7 +9,7 @@ from filelock import BaseFileLock, Timeout
 from pydantic import Field
 
 from extraction.gaps import Gap
-from extraction.messages import Message
+from extraction.messages import Message, keyword, message
 from extraction.records import Affiliation, Frozen, Pause
 from storage.errors import UserError, WrongUsage
 from storage.events import Event, Step, write_event
@@ -125,8 +125,10 @@ def move(store: Store, run: Run, state: State, by: str | None = None, why: str |
     with store.transaction():
         before = find_run(store, run.id).state
         if state not in MOVES[before]:
-            legal = ", ".join(sorted(MOVES[before])) or "nothing else"
-            raise UserError(f"Run {run.id} is {before}, so it can't become {state}. It can become {legal}.")
+            legal = tuple(map(keyword, sorted(MOVES[before]))) or message("run.nothing_else")
+            raise UserError(
+                message("run.cannot_move", run=run.id, before=keyword(before), after=keyword(state), legal=legal)
+            )
         event = run.event(Step.STATE, subject=state, state_change=(before, state), approver=by, gate_reason=why)
         write_event(store, event)
         return update_run(store, run, state=state, **changes)
@@ -135,7 +137,7 @@ def move(store: Store, run: Run, state: State, by: str | None = None, why: str |
 def find_run(store: Store, prefix: str) -> Run:
     found = list(store.records(Run, "SELECT data FROM runs WHERE id >= ? AND id < ? LIMIT 2", prefix, f"{prefix}~"))
     if len(found) != 1:
-        raise UserError(f"{'More than one' if found else 'No'} run starts with {prefix!r}. `faculty runs` lists them.")
+        raise UserError(message("run.ambiguous" if found else "run.unknown", prefix=prefix))
     return found[0]
 
 
@@ -200,10 +202,10 @@ def runs_in(store: Store, invocation: str | None) -> list[Run]:
 def chosen_runs(store: Store, prefix: str | None) -> list[Run]:
     """The run that is named, or else all the runs of the latest invocation."""
     if prefix == "":
-        raise WrongUsage("The run's id is empty. Give one from `faculty runs`, or leave it out.")
+        raise WrongUsage(message("run.empty_id"))
     runs = [find_run(store, prefix)] if prefix else runs_in(store, latest_invocation(store))
     if not runs:
-        raise UserError(f"{store.path} has no runs yet. Run `faculty crawl URL` first.")
+        raise UserError(message("run.none", file=store.path))
     return runs
 
 

@@ -57,3 +57,15 @@ def m001_first_tables(db: Database) -> None:
             source TEXT NOT NULL, position INTEGER NOT NULL, data TEXT NOT NULL, PRIMARY KEY (source, position));
         CREATE TABLE people_stamps (source TEXT PRIMARY KEY, stamp TEXT NOT NULL);
     """)
+
+
+@migrations()
+def m002_mentors(db: Database) -> None:
+    db.executescript("""
+        CREATE TABLE mentors (
+            name TEXT NOT NULL, email TEXT, title TEXT, university TEXT, school TEXT, department TEXT,
+            research_direction TEXT, recent_papers TEXT, profile_url TEXT, source_url TEXT, supervises TEXT,
+            other_emails TEXT, title_raw TEXT, role TEXT, id TEXT NOT NULL, first_seen TEXT, last_seen TEXT);
+        -- What each derived table was made from.
+        CREATE TABLE stamps (name TEXT PRIMARY KEY, stamp TEXT NOT NULL);
+    """)

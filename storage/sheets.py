@@ -6,7 +6,7 @@ import json
 from collections.abc import Sequence
 from pathlib import PurePath
 
-from extraction.messages import Wording
+from extraction.messages import Wording, message
 from extraction.people.person import Person
 from extraction.records import Field
 from storage.errors import WrongUsage
@@ -31,7 +31,7 @@ _XLSX_WIDTHS = {"email": 28, "research_direction": 50, "recent_papers": 40, "pro
 
 def format_of(file: PurePath) -> str:
     if (suffix := file.suffix.lower()) not in FORMATS:
-        raise WrongUsage(f"Can't tell the format of {file}. End its name with {', '.join(FORMATS)}.")
+        raise WrongUsage(message("export.no_format", file=file, formats=", ".join(FORMATS)))
     return suffix
 
 

@@ -3,7 +3,7 @@
 import sqlite3
 import uuid
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any, Self, TypeVar
@@ -12,6 +12,7 @@ from filelock import BaseFileLock, FileLock
 from pydantic import BaseModel, ValidationError
 from sqlite_utils import Database
 
+from extraction.messages import message
 from extraction.people.person import Person, digest
 from storage.errors import StorageError, UserError
 from storage.schema import migrations
@@ -21,16 +22,14 @@ Parsed = dict[str, tuple[str, list[Person]]]  # by source: its stamp, and its pe
 
 LOCK_WAIT_SECONDS = 20.0  # our longest write, a source of 12,600 people, takes about a second
 
-_DAMAGED = "is damaged, or is no database. Restore a copy, or set FACULTY_DB to a new file"
-_UNWRITABLE = "can't be written. Check the permissions of the file and its folder, or set FACULTY_DB to another file"
 _ADVICE = {
-    sqlite3.SQLITE_BUSY: "is locked by another program. Close that program, then run the same command again",
-    sqlite3.SQLITE_FULL: "is on a full disk. Free some space, then run the same command again",
-    sqlite3.SQLITE_IOERR: "failed to write: the disk may be full. Free some space, then run the same command again",
-    sqlite3.SQLITE_READONLY: f"is read-only, and {_UNWRITABLE}",
-    sqlite3.SQLITE_CANTOPEN: _UNWRITABLE,
-    sqlite3.SQLITE_CORRUPT: _DAMAGED,
-    sqlite3.SQLITE_NOTADB: _DAMAGED,
+    sqlite3.SQLITE_BUSY: message("database.locked"),
+    sqlite3.SQLITE_FULL: message("database.disk_full"),
+    sqlite3.SQLITE_IOERR: message("database.write_failed"),
+    sqlite3.SQLITE_READONLY: message("database.read_only"),
+    sqlite3.SQLITE_CANTOPEN: message("database.unwritable"),
+    sqlite3.SQLITE_CORRUPT: message("database.damaged"),
+    sqlite3.SQLITE_NOTADB: message("database.damaged"),
 }
 
 
@@ -52,25 +51,31 @@ class Store:
         self.parsed = parsed
         self.path = path.expanduser().resolve()
         if not create and not self.path.exists():
-            raise UserError(
-                f"There is no database at {self.path}. Check the name (--db or FACULTY_DB), or crawl first."
-            )
+            raise UserError(message("database.missing", file=self.path))
         with self._advising():
             self._connection = sqlite3.connect(self.path, timeout=LOCK_WAIT_SECONDS, isolation_level=None)
             try:
                 self._prepare(Database(self._connection, execute_plugins=False))
             except BaseException:
-                self.close()
+                self._connection.close()
                 raise
 
     def __enter__(self) -> Self:
         return self
 
-    def __exit__(self, *_: object) -> None:
-        self.close()
+    def __exit__(self, _: object, error: BaseException | None, __: object) -> None:
+        if isinstance(error, StorageError):
+            self._connection.close()
+        else:
+            self.close()
 
     def close(self) -> None:
-        self._connection.close()
+        """Whoever has written leaves the table `mentors` current, so that no command can forget to."""
+        from storage.mentors_table import update_mentors  # it needs this module
+
+        with closing(self._connection):
+            if self._connection.total_changes:
+                update_mentors(self)
 
     def _prepare(self, db: Database) -> None:
         if self._needs_migrating(db):
@@ -83,9 +88,9 @@ class Store:
     def _needs_migrating(self, db: Database) -> bool:
         applied = {migration.name for migration in migrations.applied(db)}
         if applied - {migration.name for migration in migrations.pending(Database(memory=True))}:
-            raise StorageError(f"{self.path} was made by a newer faculty-scraper. Upgrade this one to open it.")
+            raise StorageError(message("database.newer", file=self.path))
         if db.table_names() and migrations.migrations_table not in db.table_names():
-            raise StorageError(f"{self.path} is another program's database. Set FACULTY_DB to a new file.")
+            raise StorageError(message("database.foreign", file=self.path))
         return bool(migrations.pending(db))
 
     @contextmanager
@@ -93,8 +98,9 @@ class Store:
         try:
             yield
         except sqlite3.DatabaseError as error:
-            advice = _ADVICE.get(getattr(error, "sqlite_errorcode", 0) & 0xFF, f"failed ({error}); it may be damaged")
-            raise StorageError(f"The database {self.path} {advice}. What was stored before is untouched.") from error
+            code = getattr(error, "sqlite_errorcode", 0) & 0xFF
+            advice = _ADVICE.get(code) or message("database.other", error=str(error))
+            raise StorageError(message("database.failed", file=self.path, advice=advice)) from error
 
     def execute(self, sql: str, *values: object) -> int:
         """Run a statement, and return how many rows it changed."""
@@ -127,7 +133,7 @@ class Store:
             raise self.damaged()
 
     def damaged(self) -> StorageError:
-        return StorageError(f"The database {self.path} {_DAMAGED}.")
+        return StorageError(message("database.unusable", file=self.path, advice=message("database.damaged")))
 
     @contextmanager
     def transaction(self) -> Iterator[None]:
@@ -149,5 +155,8 @@ class Store:
         try:
             folder.mkdir(exist_ok=True)
         except OSError as error:
-            raise StorageError(f"The database {self.path} {_UNWRITABLE} ({error.strerror}).") from error
+            advice = message("database.unwritable")
+            raise StorageError(
+                message("database.no_locks", file=self.path, advice=advice, error=str(error.strerror))
+            ) from error
         return FileLock(folder / digest(name))

@@ -5,6 +5,7 @@ import json
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from extraction.messages import Message
 from extraction.model.client.settings import ModelSettings
 from extraction.records import Frozen, Role
 
@@ -50,7 +51,7 @@ class Reply(Frozen):
     cut_off: bool = False
     reached: int = 0  # how many candidates a cut-off answer had room for
     answer_key: str | None = None
-    problem: str = ""
+    problem: Message | None = None
 
 
 class Prompt(NamedTuple):

@@ -9,7 +9,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from extraction.lists.witness import Sighting, Witness
-from extraction.messages import verbatim
+from extraction.messages import message
 from extraction.model.chunks import Chunk
 from extraction.model.client.reader import ModelReader
 from extraction.model.decision import Facts, Verdict, decide
@@ -17,7 +17,7 @@ from extraction.model.grounding import Grounded, ground
 from extraction.model.question import Reply
 from extraction.records import Action, Pause, Paused
 
-_OUT_OF_CALLS = Reply(usable=False, problem="this part of the page has used up its calls")
+_OUT_OF_CALLS = Reply(usable=False, problem=message("answer.out_of_calls"))
 
 
 @dataclass(frozen=True)
@@ -70,7 +70,7 @@ def _facts(chunk: Chunk, reply: Reply, grounded: Grounded) -> Facts:
         count=reply.count - grounded.invented,
         named=len(reply.candidates) - grounded.invented,
         cut_off=reply.cut_off,
-        failure=None if reply.usable else verbatim(reply.problem),
+        failure=None if reply.usable else reply.problem,
         seen=len(chunk.sightings),
         room=chunk.room,
         left_overs=chunk.after(grounded.finds).left_overs,

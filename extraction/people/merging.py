@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from extraction.fields.privacy import redact
 from extraction.fields.titles import is_band
+from extraction.messages import Message, keyword, message
 from extraction.people.identity import Identity, identities, link_key
 from extraction.people.person import Person, person_id
 from extraction.records import PROFILE_FIELDS, Empty, Field, Hold, HoldKind, Observation, PageKind, Role, Supervises
@@ -121,20 +122,20 @@ def _conflicts(seen: list[Observation], identity: Identity) -> Iterator[Hold]:
     serving = next((each for each in _lists(stated) if each.role is Role.FACULTY), None)
     retired = next((each for each in stated if each.role is Role.EMERITUS), None)
     if serving and retired:
-        yield _conflict(Field.ROLE, "listed as both serving and retired", serving, retired)
+        yield _conflict(Field.ROLE, message("hold.serving_and_retired"), serving, retired)
     # Many people keep a second address elsewhere. Two at one domain, on different pages, suggest that one is stale.
     addressed = [(each, own) for each in seen if (own := identity.emails.intersection(each.emails))]
     for other, theirs in addressed[1:]:
         best, ours = addressed[0]
         if ours.isdisjoint(theirs) and _domains(ours) == _domains(theirs):
-            yield _conflict(Field.EMAIL, "two pages give different addresses", best, other)
+            yield _conflict(Field.EMAIL, message("hold.two_emails"), best, other)
 
 
 def _domains(emails: set[str]) -> set[str]:
     return {email.partition("@")[2] for email in emails}
 
 
-def _conflict(field: Field, reason: str, *sides: Observation) -> Hold:
+def _conflict(field: Field, reason: Message, *sides: Observation) -> Hold:
     quote = " ≠ ".join(side.evidence[field].quote for side in sides if field in side.evidence)
     return Hold(kind=HoldKind.CONFLICT, field=field, reason=reason, quote=quote)
 
@@ -143,9 +144,9 @@ def _disputed_addresses(seen: list[Observation], shared_emails: dict[str, int]) 
     """An address that three or more names share is an office's. Between two, someone must say whose it is."""
     for each in seen:
         if each.emails and shared_emails.get(each.emails[0]) == 2:
-            reason = f"{each.emails[0]} is claimed by two people"
+            reason = message("hold.shared_email", email=each.emails[0])
             yield Hold(kind=HoldKind.SHARED_ADDRESS, field=Field.EMAIL, reason=reason, quote=each.emails[0])
 
 
 def _private(field: Field) -> Hold:
-    return Hold(kind=HoldKind.SENSITIVE, field=field, reason=f"private data was taken out of the {field}")
+    return Hold(kind=HoldKind.SENSITIVE, field=field, reason=message("hold.private", field=keyword(field)))

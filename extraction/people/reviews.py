@@ -7,6 +7,7 @@ from enum import StrEnum
 from extraction.document.urls import web_url
 from extraction.fields.privacy import redact
 from extraction.fields.text import plain
+from extraction.messages import Message, keyword, message
 from extraction.people.person import Person, digest
 from extraction.records import Evidence, Field, Frozen, Hold, HoldKind, ReaderName, Role, Supervises
 
@@ -69,7 +70,8 @@ def _caught_up(person: Person, corrected: Person, field: Field) -> bool:
 
 
 def _reopened(person: Person, field: Field, review: Review) -> Hold:
-    reason = f"the {field} changed after {review.by} chose to {review.verdict} on {review.time[:10]}"
+    verdict, day = keyword(review.verdict), review.time[:10]
+    reason = message("hold.reopened", field=keyword(field), by=review.by, verdict=verdict, day=day)
     quote = person.evidence[field].quote if field in person.evidence else ""
     return Hold(kind=HoldKind.REOPENED, field=field, reason=reason, quote=quote)
 
@@ -102,18 +104,22 @@ def _attribute(person: Person, field: Field, text: str) -> dict[str, object]:
             return {"title_raw" if field is Field.TITLE else field.value: text or None}
 
 
-def checked(changes: Mapping[Field, str]) -> dict[Field, str]:
-    """The corrections in their plain form. Raises ValueError, saying what is wrong, for one that can't be stored."""
-    tidy = {field: "\n".join(filter(None, map(plain, text.splitlines()))) for field, text in changes.items()}
-    for field, text in tidy.items():
-        if field in _CHOICES and text not in _CHOICES[field]:
-            raise ValueError(f"{field} is {text!r}, and must be one of: {', '.join(filter(None, _CHOICES[field]))}")
-        if field is Field.NAME and not text:
-            raise ValueError("the name can't be empty")
-        if field is Field.EMAIL and text and not _EMAIL.fullmatch(text):
-            raise ValueError(f"{text!r} is not one email address")
-        if field is Field.PROFILE_URL and text and not web_url(text):
-            raise ValueError(f"{text!r} is not an http(s) address")
-        if field not in (Field.EMAIL, Field.PROFILE_URL) and redact(text) != text:
-            raise ValueError(f"the {field} holds private data, which no export may carry; take it out")
-    return tidy
+def tidied(changes: Mapping[Field, str]) -> dict[Field, str]:
+    """The corrections in their plain form."""
+    return {field: "\n".join(filter(None, map(plain, text.splitlines()))) for field, text in changes.items()}
+
+
+def fault_in(field: Field, text: str) -> Message | None:
+    """Why this correction can't be stored, if it can't."""
+    if field in _CHOICES and text not in _CHOICES[field]:
+        choices = ", ".join(filter(None, _CHOICES[field]))
+        return message("correction.no_choice", field=keyword(field), text=text, choices=choices)
+    if field is Field.NAME and not text:
+        return message("correction.no_name")
+    if field is Field.EMAIL and text and not _EMAIL.fullmatch(text):
+        return message("correction.no_email", text=text)
+    if field is Field.PROFILE_URL and text and not web_url(text):
+        return message("correction.no_url", text=text)
+    if field not in (Field.EMAIL, Field.PROFILE_URL) and redact(text) != text:
+        return message("correction.private", field=keyword(field))
+    return None

@@ -42,13 +42,14 @@ def _flattened(table: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str
             yield f"{prefix}{key}", [value] if isinstance(value, str) else value
 
 
-def words(message: Message, language: str = "en") -> str:
+def words(message: Message, language: str = "en", on_page: bool = False) -> str:
     """The message as a text. A parameter is put in as it is, and never read as a template."""
     if message.code == VERBATIM:
         return str(message)
-    values = {name: _value(value, language) for name, value in message.params.items()}
+    values = {name: _value(value, language, on_page) for name, value in message.params.items()}
+    reworded = entries().get(f"on_page.{message.code}") if on_page else None
     try:
-        texts = dict(zip(LANGUAGES, entries()[message.code], strict=False))
+        texts = dict(zip(LANGUAGES, reworded or entries()[message.code], strict=False))
         forms = texts.get(language, texts["en"]).split("|")
         return forms[0 if values.get("n") == 1 else -1].format_map(values)
     except (KeyError, ValueError, TypeError):  # stored by a version whose catalogue differs
@@ -60,10 +61,10 @@ class _Joined(tuple[str, ...]):
         return (separator or ", ").join(self)
 
 
-def _value(parameter: object, language: str) -> object:
+def _value(parameter: object, language: str, on_page: bool) -> object:
     if isinstance(parameter, tuple):
-        return _Joined(words(each, language) for each in parameter)
-    return words(parameter, language) if isinstance(parameter, Message) else parameter
+        return _Joined(words(each, language, on_page) for each in parameter)
+    return words(parameter, language, on_page) if isinstance(parameter, Message) else parameter
 
 
 def json_of(record: BaseModel, exclude: set[str] | None = None) -> dict[str, Any]:

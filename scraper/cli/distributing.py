@@ -8,13 +8,14 @@ from pathlib import Path
 
 import click
 
+from extraction.messages import Message, message
 from scraper import terminal
 from scraper.cli import options
 from scraper.cluster.nodes import Ending, Node, NodeError
 from scraper.cluster.shares import Share, share_out
 from scraper.config import Config
 from scraper.inputs.sources import read_sources, sources_csv
-from scraper.terminal import counted, say, warn
+from scraper.terminal import say, warn
 from storage.errors import UserError, WrongUsage
 from storage.files import replace_file
 
@@ -29,18 +30,18 @@ class _Job:
     id: str = ""
     heard: float = field(default_factory=time.monotonic)
     ending: Ending | None = None
-    problem: str | None = None
+    problem: Message | None = None
 
 
 @click.command()
 @click.option("--urls", "url_list", type=options.FILE, required=True, help="A text, CSV or XLSX file of addresses.")
-@click.option("--node", "addresses", multiple=True, required=True, help="A Scrapyd node's address; repeat for each.")
+@click.option("--node", "node_urls", multiple=True, required=True, help="A Scrapyd node's address; repeat for each.")
 @click.option("--project", default="default", show_default=True, help="The project's name on the nodes.")
 @click.option("--patience", default=120.0, show_default=True, help="Seconds of silence after which a node is given up.")
 @click.option("--retry-gaps", is_flag=True, help="As in `faculty crawl`.")
 @options.configured
 def distribute(
-    config: Config, url_list: Path, addresses: tuple[str, ...], project: str, patience: float, retry_gaps: bool
+    config: Config, url_list: Path, node_urls: tuple[str, ...], project: str, patience: float, retry_gaps: bool
 ) -> int:
     """Share a list of addresses out over Scrapyd nodes, and wait for them.
 
@@ -48,8 +49,8 @@ def distribute(
     database.
     """
     if secret := next((name for name in _SECRETS if name in config.overrides), None):
-        raise WrongUsage(f"{secret} would reach the nodes' logs. Set it in each node's own environment.")
-    sources, nodes = read_sources(url_list), _answering([Node(address, project) for address in addresses])
+        raise WrongUsage(message("cluster.secret", name=secret))
+    sources, nodes = read_sources(url_list), _answering([Node(url, project) for url in node_urls])
     jobs = [_Job(node, share) for node, share in zip(cycle(nodes), share_out(sources, len(nodes), config.budget))]
     for job in jobs:
         _start(job, config, retry_gaps)
@@ -67,9 +68,9 @@ def _answering(nodes: Sequence[Node]) -> list[Node]:
             node.check()
             answering.append(node)
         except NodeError as error:
-            warn(f"Left out {node.name}: {error}")
+            warn(message("cluster.left_out", node=node.name, why=error.message))
     if not answering:
-        raise UserError("No node can take a job. Start `scrapyd` on each, and check the addresses.")
+        raise UserError(message("cluster.no_node"))
     return answering
 
 
@@ -77,34 +78,38 @@ def _start(job: _Job, config: Config, retry_gaps: bool) -> None:
     try:
         job.id = job.node.schedule(job.share, config.overrides, retry_gaps)
     except NodeError as error:
-        job.problem = f"not started: {error}"
+        job.problem = message("cluster.not_started", why=error.message)
     else:
-        budget = f"{job.share.budget.calls:,} calls and {job.share.budget.tokens:,} tokens"
-        say(f"Job {job.id} on {job.node.name}: {counted(len(job.share.sources), 'list')}, at most {budget}")
+        lists, budget = message("count.lists", n=len(job.share.sources)), job.share.budget
+        say(
+            message(
+                "cluster.job", job=job.id, node=job.node.name, lists=lists, calls=budget.calls, tokens=budget.tokens
+            )
+        )
 
 
 def _look_at(job: _Job, patience: float) -> None:
     try:
         if job.node.state(job.id) not in ("pending", "running"):
             job.ending = job.node.ending(job.id)
-            job.problem = None if job.ending else "it ended without a roll call; see its log on the node"
+            job.problem = None if job.ending else message("cluster.no_roll_call")
         job.heard = time.monotonic()
     except NodeError as error:
         if time.monotonic() - job.heard > patience:
-            job.problem = f"the node was lost: {error}"
+            job.problem = message("cluster.lost", why=error.message)
 
 
 def _close(jobs: Sequence[_Job], again_file: Path) -> int:
     rows = ((j.id, j.node.name, len(j.share.sources), j.ending.words if j.ending else j.problem) for j in jobs)
-    terminal.say_table(("job", "node", "lists", "result"), rows)
+    terminal.say_table(terminal.header(message("cluster.header")), rows)
     for name, database in dict.fromkeys((job.node.name, job.ending.database) for job in jobs if job.ending):
-        say(f"On {name}: {database}")
-    say("Copy the nodes' databases here, and combine them with `faculty merge DB...`.")
+        say(message("cluster.database", node=name, file=database))
+    say(message("cluster.combine"))
     again = [job for job in jobs if not job.ending or job.ending.status != terminal.COMPLETE]
     if not again:
         return terminal.COMPLETE
     replace_file(again_file, sources_csv(source for job in again for source in job.share.sources))
     for job in again:
-        say(f"Run again: job {job.id or '(not started)'} of {job.node.name}", "yellow")
-    say(f"Their lists are in {again_file}: give it as --urls, with --retry-gaps.", "yellow")
+        say(message("cluster.again", job=job.id or message("cluster.no_job"), node=job.node.name), "yellow")
+    say(message("cluster.again_file", file=again_file), "yellow")
     return terminal.INCOMPLETE if any(job.ending for job in jobs) else terminal.FAILED

@@ -5,15 +5,15 @@ import os
 
 import click
 
+from extraction.messages import Message, message, verbatim
 from extraction.model.client.memory import MemoryLedger
 from extraction.model.client.reader import ModelReader
 from extraction.records import Paused
 from scraper import terminal
-from scraper.catalogue import words
 from scraper.cli import options
 from scraper.config import Config
 from scraper.fetching.browser import find_browser, why_no_rendering
-from scraper.terminal import counted, say
+from scraper.terminal import say
 from storage.errors import UserError
 from storage.runs import all_runs
 from storage.store import Store
@@ -24,41 +24,44 @@ from storage.store import Store
 def doctor(config: Config) -> int:
     """Check the database, the browser, the key and the model, with one tiny call."""
     status = terminal.COMPLETE
-    for name, check in (("database", _database), ("browser", _browser), ("model", _model)):
+    checks = {
+        message("doctor.database"): _database,
+        message("doctor.browser"): _browser,
+        message("doctor.model"): _model,
+    }
+    for part, check in checks.items():
         try:
-            working, said = check(config)
-            say(f"{'ok  ' if working else 'off '} {name}: {said}", "green" if working else "")
+            working, finding = check(config)
+            say(message("doctor.ok" if working else "doctor.off", part=part, finding=finding), "green" * working)
         except (UserError, Paused) as problem:
-            say(f"FAIL {name}: {problem}", "red")
+            finding = problem.pause.reason if isinstance(problem, Paused) else problem.message
+            say(message("doctor.failed", part=part, finding=finding), "red")
             status = terminal.FAILED
     return status
 
 
-def _database(config: Config) -> tuple[bool, str]:
+def _database(config: Config) -> tuple[bool, Message]:
     path = config.db.expanduser().resolve()
     if not path.exists():
         if not os.access(path.parent, os.W_OK):
-            raise UserError(f"{path.parent} is missing or read-only. Make it, or set FACULTY_DB to another file.")
-        return True, f"{path} will be made by the first crawl"
+            raise UserError(message("doctor.no_folder", folder=path.parent))
+        return True, message("doctor.no_database", file=path)
     with Store(path) as store, store.transaction():
         store.verify()
-        return True, f"{path}, {counted(len(all_runs(store)), 'run')}"
+        return True, message("doctor.runs", file=path, runs=message("count.runs", n=len(all_runs(store))))
 
 
-def _browser(config: Config) -> tuple[bool, str]:
+def _browser(config: Config) -> tuple[bool, Message]:
     if why := why_no_rendering(config.browser):
-        return False, (
-            f"{words(why)}, so pages that need scripts will be gaps. To read them, install Chrome, Edge or"
-            ' Chromium, and run pip install ".[browser]" in the project\'s folder.'
-        )
-    return True, str(find_browser(config.browser))
+        return False, message("doctor.no_browser", why=why)
+    return True, verbatim(str(find_browser(config.browser)))
 
 
-def _model(config: Config) -> tuple[bool, str]:
+def _model(config: Config) -> tuple[bool, Message]:
     if not config.model:
-        return False, "the built-in reader runs. To use a model, set FACULTY_MODEL, OPENAI_BASE_URL and OPENAI_API_KEY."
+        return False, message("doctor.no_model")
     asyncio.run(_try(ModelReader(config.model, MemoryLedger(config.budget))))
-    return True, f"{config.model.endpoint} takes the key and answers"
+    return True, message("doctor.answers", endpoint=config.model.endpoint)
 
 
 async def _try(model: ModelReader) -> None:

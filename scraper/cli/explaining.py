@@ -2,14 +2,14 @@
 
 import click
 
+from extraction.messages import Message, keyword, message, term
 from extraction.people.person import Person
 from extraction.records import Field, ReaderName
 from scraper import phrases, terminal
-from scraper.catalogue import words
 from scraper.cli import options
 from scraper.config import Config
 from scraper.terminal import say
-from storage.explanations import Explanation, Mention, explanations, mentions
+from storage.explanations import Explanation, PageWithName, explanations, pages_with_name
 from storage.runs import State
 from storage.store import Store
 
@@ -27,69 +27,69 @@ def explain(config: Config, store: Store, name: tuple[str, ...]) -> int:
         for explanation in found:
             _say_person(explanation)
         return terminal.COMPLETE
-    if seen := mentions(store, who):
-        say(f"{who} is not in the export: the name is on a saved page, but gave no person.", "bold")
-        for mention in seen:
-            _say_mention(mention)
-        say(f'If they are a mentor: faculty review add "{who}" --source {seen[0].run.source}')
+    if seen := pages_with_name(store, who):
+        say(message("explain.no_person", who=who), "bold")
+        for page in seen:
+            _say_page(page)
+        say(message("explain.add", who=who, source=seen[0].run.source))
         return terminal.COMPLETE
-    say(f"{who} is on no page of the newest runs. Check the spelling, and the gaps in `faculty report`.")
+    say(message("explain.nowhere", who=who))
     return terminal.FAILED
 
 
 def _say_person(explanation: Explanation) -> None:
     person = explanation.person
-    say(f"{person.name} ({person.id}): {_standing(person)}", "bold")
-    say(f"First seen {phrases.when(person.first_seen)}, last seen {phrases.when(person.last_seen)}.")
+    say(message("explain.person", name=person.name, id=person.id, standing=_standing(person)), "bold")
+    say(message("explain.dates", first=phrases.when(person.first_seen), last=phrases.when(person.last_seen)))
     for seen in explanation.observations:
         said = ", ".join(filter(None, (seen.title, *seen.emails)))
-        say(f"  On the {seen.kind} {seen.url}{said and f': {said}'}")
+        say(message("explain.seen", kind=keyword(seen.kind), url=seen.url, said=said and f": {said}"))
     for field in Field:
         _say_field(person, field)
     for hold in person.held:
-        say(f"  Held ({hold.kind}): {words(hold.reason)}{hold.quote and f' “{hold.quote}”'}", "yellow")
+        say(
+            message("explain.held", kind=keyword(hold.kind), why=hold.reason, quote=hold.quote and f" “{hold.quote}”"),
+            "yellow",
+        )
     for review in explanation.reviews:
-        changed = ", ".join((*review.changes, *review.own_columns))
-        say(f"  Review by {review.by} at {phrases.when(review.time)}: {review.verdict} {changed}")
+        time, changed = phrases.when(review.time), ", ".join((*review.changes, *review.own_columns))
+        say(message("explain.review", by=review.by, time=time, verdict=keyword(review.verdict), changed=changed))
     say()
 
 
-def _standing(person: Person) -> str:
+def _standing(person: Person) -> Message:
     if person.rejected:
-        return "not in the export: rejected in review (`faculty review accept` undoes that)"
+        return message("explain.rejected")
     if person.gone:
-        return "not in the export: gone, as a later run with no gaps lacks them"
+        return message("explain.gone")
     if not person.is_mentor:
-        return f"not in the export: the role is {person.role}, and only faculty and adjuncts who supervise are mentors"
+        return message("explain.other_role", role=keyword(person.role))
     if person.held:
-        return "not in the export: held for `faculty review`"
-    return f"in the export, as {person.role}"
+        return message("explain.on_hold")
+    return message("explain.exported", role=keyword(person.role))
 
 
 def _say_field(person: Person, field: Field) -> None:
     if value := person.value(field):
-        say(f"  {field}: {value.replace(chr(10), ' | ')}")
+        say(message("explain.value", field=keyword(field), value=value.replace("\n", " | ")))
     elif field in person.empty:
-        say(f"  {field}: empty, because {phrases.WHY_EMPTY[person.empty[field]]}")
-    if shown := person.evidence.get(field):
-        by_review = shown.reader is ReaderName.REVIEW
-        say(
-            f"      corrected by {shown.quote}"
-            if by_review
-            else f"      “{shown.quote}” ({shown.reader}, {shown.url})",
-            "dim",
-        )
+        say(message("explain.empty", field=keyword(field), why=term(person.empty[field], "why")))
+    shown = person.evidence.get(field)
+    if shown and shown.reader is ReaderName.REVIEW:
+        say(message("explain.corrected", by=shown.quote), "dim")
+    elif shown:
+        say(message("explain.quote", quote=shown.quote, reader=keyword(shown.reader), url=shown.url), "dim")
 
 
-def _say_mention(mention: Mention) -> None:
-    say(f"  {mention.url}: “{mention.quote}”")
-    if mention.run.state is State.REJECTED:
-        say(f"    Run {mention.run.id} was rejected, so nobody is taken from it.")
-    elif not mention.is_list:
-        say("    This page is someone's profile, and people are only taken from lists.")
-    elif not mention.decisions:
-        say("    The line is in no chunk: it was taken for a menu, or its page repeats another or is still to be read.")
+def _say_page(page: PageWithName) -> None:
+    say(f"  {page.url}: “{page.quote}”")
+    if page.run.state is State.REJECTED:
+        say(message("explain.run_rejected", run=page.run.id))
+    elif not page.is_list:
+        say(message("explain.on_profile"))
+    elif not page.decisions:
+        say(message("explain.no_chunk"))
     else:
-        say("    No reader kept it as a person:")
-        for decision in mention.decisions:
+        say(message("explain.not_kept"))
+        for decision in page.decisions:
             say(f"    {phrases.decision(decision)}", "dim")

@@ -4,9 +4,10 @@ from pathlib import Path
 
 import click
 
+from extraction.messages import message
 from scraper.cli import options
 from scraper.config import Config
-from scraper.terminal import counted, say
+from scraper.terminal import say
 from storage.combining import merge_database
 from storage.store import Store
 
@@ -21,4 +22,5 @@ def merge(config: Config, databases: tuple[Path, ...]) -> None:
     with Store(config.db, create=True) as store:
         for path in databases:
             merged = merge_database(store, path)
-            say(f"{path}: {counted(merged.runs, 'run')} and {counted(merged.reviews, 'review')} added to {store.path}")
+            runs, reviews = message("count.runs", n=merged.runs), message("count.reviews", n=merged.reviews)
+            say(message("database.merged", other=path, runs=runs, reviews=reviews, file=store.path))

@@ -7,6 +7,7 @@ from typing import Any
 
 import click
 
+from extraction.messages import message
 from scraper.config import Config
 from storage.errors import WrongUsage
 from storage.store import Store
@@ -29,7 +30,7 @@ def configured(command: Command) -> Command:
     @functools.wraps(command)
     def wrapper(settings: tuple[str, ...], db: str | None, **arguments: Any) -> int | None:
         if any("=" not in pair for pair in settings):
-            raise WrongUsage("Give a setting as -s NAME=VALUE.")
+            raise WrongUsage(message("setting.usage"))
         # A command under a group inherits what the group was given.
         given = click.get_current_context().meta.setdefault("overrides", {})
         given |= dict(pair.split("=", 1) for pair in settings) | ({"FACULTY_DB": db} if db else {})

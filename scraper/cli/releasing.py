@@ -4,11 +4,12 @@ from pathlib import Path
 
 import click
 
+from extraction.messages import message
 from scraper import terminal
 from scraper.catalogue import words
 from scraper.cli import options
 from scraper.config import Config
-from scraper.terminal import counted, say, warn
+from scraper.terminal import say, warn
 from storage import gate, releases
 from storage.runs import chosen_runs, standing_runs
 from storage.store import Store
@@ -29,10 +30,9 @@ def approve(config: Config, store: Store, run: str | None, every: bool, accept_g
     for each in runs:
         if obstacles := gate.approve(store, each, config.user, accept_gaps, accept_flags):
             refused += 1
-            reasons = "".join(f"\n  {words(why)}" for why in obstacles.values())
-            warn(f"Not approved: run {each.id} of {each.source}" + reasons)
+            warn(message("run.not_approved", run=each.id, source=each.source, obstacles=tuple(obstacles.values())))
         else:
-            say(f"Approved run {each.id} of {each.source}")
+            say(message("run.approved", run=each.id, source=each.source))
     if not refused:
         return terminal.COMPLETE
     return terminal.FAILED if refused == len(runs) else terminal.INCOMPLETE
@@ -49,7 +49,7 @@ def reject(config: Config, store: Store, run: str | None, reason: str | None) ->
         for each in runs:
             gate.reject(store, each, config.user, reason)
     for each in runs:
-        say(f"Rejected run {each.id} of {each.source}")
+        say(message("run.rejected", run=each.id, source=each.source))
 
 
 @click.command()
@@ -59,10 +59,11 @@ def reject(config: Config, store: Store, run: str | None, reason: str | None) ->
 def publish(config: Config, store: Store, file: Path, force: bool) -> None:
     """Replace FILE with every source's newest approved run, as a numbered release."""
     release, changed, left_out = releases.publish(store, file, config.user, words, force)
-    what = f"release {release.number} of {file}: {counted(release.people, 'mentor')}, sha256 {release.hash}"
-    say(f"Published {what}" if changed else f"Nothing to do; this is already {what}")
+    mentors = message("count.mentors", n=release.people)
+    what = message("release.described", number=release.number, file=file, mentors=mentors, hash=release.hash)
+    say(message("release.published" if changed else "release.same", release=what))
     for source in left_out:
-        say(f"Left out, with no approved run: {source}", "yellow")
+        say(message("release.left_out", source=source), "yellow")
 
 
 @click.command()
@@ -72,4 +73,4 @@ def publish(config: Config, store: Store, file: Path, force: bool) -> None:
 def rollback(config: Config, store: Store, file: Path, force: bool) -> None:
     """Restore the release of FILE before the newest."""
     release = releases.rollback(store, file, config.user, force)
-    say(f"Restored release {release.number} of {file}; verified sha256 {release.hash}")
+    say(message("release.restored", number=release.number, file=file, hash=release.hash))

@@ -1,24 +1,24 @@
 """`faculty report`, `faculty runs` and `faculty log`."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import click
 
-from extraction.records import Action
+from extraction.messages import Message, keyword, message, term
+from extraction.records import Action, ReaderName, Role
 from scraper import phrases, terminal
-from scraper.catalogue import json_of, words
+from scraper.catalogue import json_of
 from scraper.cli import options
 from scraper.config import Config
-from scraper.terminal import counted, say
+from scraper.terminal import say, worded
 from storage.events import all_events, events_of
 from storage.reports import PageReport, Report, Summary, all_summaries, report_of
 from storage.runs import UNFINISHED, Alert, State, chosen_runs
 from storage.store import Store
-from storage.tasks import SkipReason, TaskState
+from storage.tasks import TaskState
 
 _MOST_LINES = 40  # of changes, and of profiles that need a look; --json has them all
-_PASSED = {SkipReason.REPEAT: "repeats an earlier page", SkipReason.DEAD_GUESS: "a dead link that looked like a list"}
 
 
 @click.command()
@@ -62,12 +62,12 @@ def _run_json(report: Report) -> dict[str, object]:
 
 def _say_outcome(report: Report, config: Config) -> None:
     summary, run, health = report.summary, report.summary.run, report.health
-    say(f"Run {run.id} of {run.source}: {phrases.state(summary)}", "bold")
+    say(message("report.run", run=run.id, source=run.source, state=phrases.state(summary)), "bold")
     say(phrases.roll_call(summary.roll_call, len(summary.gaps)))
-    reader = run.versions.get("model", "built-in")
-    say(f"Started {phrases.when(run.started)}, took {run.seconds:.1f} s. Reader: {reader}.")
-    say(f"Spent: {phrases.spend(report.spend, config)}")
-    say(f"{counted(health.steps, 'request')}: {health.failure_rate:.1%} failed, p95 {health.p95_seconds:.2f} s")
+    reader = run.versions.get("model") or keyword(ReaderName.BUILT_IN)
+    say(message("report.started", time=phrases.when(run.started), seconds=run.seconds, reader=reader))
+    say(message("report.spent", spend=phrases.spend(report.spend, config)))
+    say(message("report.health", n=health.steps, rate=health.failure_rate, p95=health.p95_seconds))
     troubles = [*map(phrases.gap, summary.gaps), *map(phrases.flag, run.flags), *map(_alert, run.alerts)]
     if summary.missing:
         troubles.append(phrases.missing(summary))
@@ -78,22 +78,24 @@ def _say_outcome(report: Report, config: Config) -> None:
 
 
 def _alert(alert: Alert) -> str:
+    parts = [message("report.alert", time=phrases.when(alert.time), alert=alert.message)]
     if alert.acknowledged:
-        standing = f"Acknowledged by {alert.acknowledged_by} at {phrases.when(alert.acknowledged)}."
-    else:
-        standing = "OVERDUE: nobody has acknowledged it by resuming." if alert.overdue else ""
-    return f"Alert at {phrases.when(alert.time)}: {words(alert.message)} {standing}".strip()
+        by, time = str(alert.acknowledged_by), phrases.when(alert.acknowledged)
+        parts.append(message("report.acknowledged", by=by, time=time))
+    elif alert.overdue:
+        parts.append(message("report.overdue"))
+    return " ".join(map(worded, parts))
 
 
 def _say_pages(report: Report) -> None:
-    say("\nLists", "bold")
+    say(message("report.lists"), "bold")
     for page in report.pages:
-        say(f"  {page.task.url}: {_page_roll_call(page)}")
+        say(f"  {page.task.url}: {worded(_page_roll_call(page))}")
         for decision in page.decisions:
             say(f"    {'  ' * decision.chunk.count('.')}{phrases.decision(decision)}", "dim")
     if report.profiles:
-        say("\nProfiles", "bold")
-        usual = Counter(words(d.reason) for page in report.profiles for d in page.decisions if d.action is Action.KEEP)
+        say(message("report.profiles"), "bold")
+        usual = Counter(worded(d.reason) for page in report.profiles for d in page.decisions if d.action is Action.KEEP)
         odd = (
             (page.task, d)
             for page in report.profiles
@@ -104,25 +106,30 @@ def _say_pages(report: Report) -> None:
         _say_some([f"{task.name} ({task.url}): {phrases.decision(decision)}" for task, decision in odd])
 
 
-def _page_roll_call(page: PageReport) -> str:
+def _page_roll_call(page: PageReport) -> Message:
     task = page.task
     if task.skip_reason:
-        return _PASSED[task.skip_reason]
-    notes = [", ".join(f"{number} {role}" for role, number in page.roles.items()) or "nobody"]
+        return term(task.skip_reason, "plain")
+    notes = [_tally(page.roles) if page.roles else message("report.nobody")]
     if task.stated_total:
-        notes.append(f"the whole list states {task.stated_total}")
+        notes.append(message("report.stated", n=task.stated_total))
     if task.state is not TaskState.DONE:
-        notes.append(task.state)
-    return "; ".join(notes)
+        notes.append(keyword(task.state))
+    return message("report.notes", notes=tuple(notes))
+
+
+def _tally(counts: Mapping[Role, int] | Mapping[ReaderName, int]) -> Message:
+    parts = tuple(message("report.so_many", n=number, kind=keyword(kind)) for kind, number in counts.items())
+    return message("phrase.parts", parts=parts)
 
 
 def _say_fields(report: Report) -> None:
-    say("\nMentors' fields", "bold")
+    say(message("report.fields"), "bold")
     for field in report.readers | report.empty:
-        given = ", ".join(f"{number} {reader}" for reader, number in report.readers.get(field, {}).items())
-        say(f"  {field}: {given or 'none'}")
+        given = _tally(report.readers[field]) if field in report.readers else message("report.none")
+        say(message("report.field", field=keyword(field), given=given))
         for reason, number in report.empty.get(field, {}).items():
-            say(f"    {number} empty: {phrases.WHY_EMPTY[reason]}", "dim")
+            say(message("report.empty", n=number, why=term(reason, "why")), "dim")
 
 
 def _say_changes(report: Report) -> None:
@@ -130,7 +137,7 @@ def _say_changes(report: Report) -> None:
         found = report.changes
         changed = len({change.name for change in found.changed})
         say(
-            f"\nSince run {report.previous_run}: {len(found.new)} new, {len(found.gone)} gone, {changed} changed",
+            message("report.since", run=report.previous_run, new=len(found.new), gone=len(found.gone), changed=changed),
             "bold",
         )
         _say_some(phrases.changes(found))
@@ -141,14 +148,14 @@ def _say_some(lines: Sequence[str]) -> None:
     for line in lines[:_MOST_LINES]:
         say(f"  {line}")
     if len(lines) > _MOST_LINES:
-        say(f"  …and {len(lines) - _MOST_LINES} more; --json has them all.")
+        say(message("report.more", n=len(lines) - _MOST_LINES))
 
 
 @click.command()
 @options.stored
 def runs(config: Config, store: Store) -> None:
     """List the runs, oldest first."""
-    header = ("run", "started", "state", "mentors", "held", "gaps", "flags", "source")
+    header = terminal.header(message("report.runs_header"))
     terminal.say_table(header, map(_run_row, all_summaries(store)))
 
 

@@ -5,19 +5,19 @@ from pathlib import Path
 
 import click
 
+from extraction.messages import Message, keyword, message
 from extraction.people.person import Person
 from extraction.records import Field, HoldKind
 from scraper import phrases
-from scraper.catalogue import words
 from scraper.cli import options
 from scraper.config import Config
 from scraper.inputs.rows import Row, header_key
 from scraper.inputs.tables import read_table
-from scraper.terminal import counted, say
+from scraper.terminal import say, worded
 from storage.errors import UserError, WrongUsage
 from storage.imports import import_rows
 from storage.reports import gaps_so_far
-from storage.reviews import Desk
+from storage.reviews import ReviewSession
 from storage.runs import standing_runs
 from storage.sheets import COLUMNS, FIELD_OF_COLUMN, STATUS_COLUMNS, unguarded
 from storage.store import Store
@@ -41,18 +41,18 @@ def review(config: Config, interactive: bool) -> None:
     if click.get_current_context().invoked_subcommand:
         return
     with Store(config.db) as store:
-        desk = Desk(store, config.user)
+        session = ReviewSession(store, config.user)
         gaps = [gap for run in standing_runs(store) for gap in gaps_so_far(store, run)]
         for gap in gaps:
             say(phrases.gap(gap), "yellow")
-        for person in desk.held():
+        for person in session.held():
             _say_held(person)
-            if interactive and not _ask_about(desk, person):
+            if interactive and not _ask_about(session, person):
                 return
     if not interactive:
-        say(f"{len(desk.held())} held, {counted(len(gaps), 'gap')}.", "bold")
-        if desk.held():
-            say("Decide with `faculty review -i`, or with `faculty review accept`, `edit` or `reject`.")
+        say(message("review.tally", held=len(session.held()), gaps=message("count.gaps", n=len(gaps))), "bold")
+        if session.held():
+            say(message("review.how"))
 
 
 def _say_held(person: Person) -> None:
@@ -60,24 +60,24 @@ def _say_held(person: Person) -> None:
     say(f"  {person.profile_url or person.source}", "dim")
     for hold in person.held:
         shown = person.evidence.get(hold.field)
-        say(f"  {hold.kind}: {words(hold.reason)}", "yellow")
+        say(message("review.hold", kind=keyword(hold.kind), why=hold.reason), "yellow")
         if quote := hold.quote or (shown and shown.quote):
             say(f"    “{quote}”")
 
 
-def _ask_about(desk: Desk, person: Person) -> bool:
+def _ask_about(session: ReviewSession, person: Person) -> bool:
     """Returns whether to go on."""
     choices = click.Choice(["a", "e", "r", "s", "q"])
     while True:
-        answer = click.prompt("[a]ccept, [e]dit, [r]eject, [s]kip, [q]uit", type=choices, show_choices=False)
+        answer = click.prompt(worded(message("review.ask")), type=choices, show_choices=False)
         try:
             if answer == "e":
-                desk.edit(person, _changes([click.prompt("FIELD=VALUE")]))
+                session.edit(person, _changes([click.prompt(worded(message("review.ask_correction")))]))
             elif answer in "ar":
-                (desk.accept if answer == "a" else desk.reject)(person)
+                (session.accept if answer == "a" else session.reject)(person)
             return bool(answer != "q")
         except UserError as error:
-            say(str(error), "red")
+            say(error.message, "red")
 
 
 @review.command()
@@ -87,7 +87,8 @@ def _ask_about(desk: Desk, person: Person) -> bool:
 @options.stored
 def accept(config: Config, store: Store, who: tuple[str, ...], every: bool, kind: str | None) -> None:
     """Let people into exports as they stand."""
-    _decide(store, Desk(store, config.user), Desk.accept, "Accepted", who, every, kind)
+    people = _decide(store, ReviewSession(store, config.user), ReviewSession.accept, who, every, kind)
+    say(message("review.accepted", people=people))
 
 
 @review.command()
@@ -97,26 +98,27 @@ def accept(config: Config, store: Store, who: tuple[str, ...], every: bool, kind
 @options.stored
 def reject(config: Config, store: Store, who: tuple[str, ...], every: bool, kind: str | None) -> None:
     """Keep people out of every export."""
-    _decide(store, Desk(store, config.user), Desk.reject, "Rejected", who, every, kind)
+    people = _decide(store, ReviewSession(store, config.user), ReviewSession.reject, who, every, kind)
+    say(message("review.rejected", people=people))
 
 
 def _decide(
     store: Store,
-    desk: Desk,
-    verdict: Callable[[Desk, Person], None],
-    word: str,
+    session: ReviewSession,
+    verdict: Callable[[ReviewSession, Person], None],
     who: Sequence[str],
     every: bool,
     kind: str | None,
-) -> None:
+) -> Message:
+    """Give the verdict, and return how many people got it."""
     if bool(who) == bool(every or kind):
-        raise WrongUsage("Either name the people, or give --all or --kind.")
-    held = [person for person in desk.held() if not kind or all(hold.kind == kind for hold in person.held)]
-    people = [desk.find(name) for name in who] or held
+        raise WrongUsage(message("review.whom"))
+    held = [person for person in session.held() if not kind or all(hold.kind == kind for hold in person.held)]
+    people = [session.find(name) for name in who] or held
     with store.transaction():
         for person in people:
-            verdict(desk, person)
-    say(f"{word} {counted(len(people), 'person', 'people')}.")
+            verdict(session, person)
+    return message("count.people", n=len(people))
 
 
 @review.command()
@@ -128,14 +130,17 @@ def edit(config: Config, store: Store, words: tuple[str, ...]) -> None:
     The fields are name, role, title, email, research, papers, supervises, profile_url, university, school and
     department. An empty value clears one.
     """
-    desk = Desk(store, config.user)
-    people, changes = [desk.find(word) for word in words if "=" not in word], _changes([w for w in words if "=" in w])
+    session = ReviewSession(store, config.user)
+    people, changes = (
+        [session.find(word) for word in words if "=" not in word],
+        _changes([w for w in words if "=" in w]),
+    )
     if not people or not changes:
-        raise WrongUsage("Say whom to correct and how: faculty review edit NAME email=someone@example.edu")
+        raise WrongUsage(message("review.edit_usage"))
     with store.transaction():
         for person in people:
-            desk.edit(person, changes)
-    say(f"Corrected {counted(len(people), 'person', 'people')}.")
+            session.edit(person, changes)
+    say(message("review.corrected", people=message("count.people", n=len(people))))
 
 
 @review.command()
@@ -145,15 +150,15 @@ def edit(config: Config, store: Store, words: tuple[str, ...]) -> None:
 @options.stored
 def add(config: Config, store: Store, name: str, pairs: tuple[str, ...], source: str | None) -> None:
     """Add a person whom the crawl missed."""
-    person = Desk(store, config.user).add({Field.NAME: name} | _changes(pairs), source)
-    say(f"Added {person.name} ({person.id}).")
+    person = ReviewSession(store, config.user).add({Field.NAME: name} | _changes(pairs), source)
+    say(message("review.added", name=person.name, id=person.id))
 
 
 def _changes(pairs: Sequence[str]) -> dict[Field, str]:
     parts = [pair.partition("=") for pair in pairs]
     for name, equals, _ in parts:
         if not equals or name not in _FIELDS:
-            raise WrongUsage(f"Give a correction as FIELD=VALUE. {name!r} is none of: {', '.join(Field)}.")
+            raise WrongUsage(message("review.no_field", name=name, fields=", ".join(Field)))
     return {_FIELDS[name]: value for name, _, value in parts}
 
 
@@ -163,24 +168,22 @@ def _changes(pairs: Sequence[str]) -> dict[Field, str]:
 def import_(config: Config, store: Store, file: Path) -> None:
     """Take back an edited export: corrections, new rows, and columns of your own."""
     imported = import_rows(store, file, _rows(file), config.user)
-    say(f"{imported.corrected} corrected, {imported.added} added, {imported.noted} changed in your own columns.")
+    say(message("import.done", corrected=imported.corrected, added=imported.added, noted=imported.noted))
     for column, cells in imported.ignored.items():
-        say(f"Not taken: {counted(cells, 'edited cell')} in {column or 'a column with no header'}.", "yellow")
+        say(message("import.not_taken", n=cells, column=column or message("import.no_header")), "yellow")
 
 
 def _rows(file: Path) -> list[tuple[int, dict[str, str]]]:
     if file.suffix.lower() == ".jsonl":
-        raise UserError(f"{file} is JSON Lines, which can't be imported. Edit a .csv or .xlsx export.")
+        raise UserError(message("import.json_lines", file=file))
     ours = {header_key(column): column for column in (*COLUMNS, *STATUS_COLUMNS)}
     header, *rows = read_table(file, COLUMNS) or [Row(1, ())]
     columns = [ours.get(header_key(cell), unguarded(cell.strip())) for cell in header.cells]
     if "id" not in columns:
-        raise UserError(
-            f"{file} has no `id` column, so its rows can't be matched. Edit a fresh export, and keep that column."
-        )
+        raise UserError(message("import.no_ids", file=file))
     if twice := next((column for column in columns if column and columns.count(column) > 1), None):
-        raise UserError(f"{file} has two columns called {twice!r}. Rename or delete one.")
+        raise UserError(message("import.column_twice", file=file, column=twice))
     for row in rows:
         if any(map(str.strip, row.cells[len(columns) :])):
-            raise UserError(f"{file}, line {row.line}: there are more cells than headers. Give each column a header.")
+            raise UserError(message("import.extra_cells", file=file, line=row.line))
     return [(row.line, dict(zip(columns, row.cells, strict=False))) for row in rows]

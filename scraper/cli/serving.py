@@ -10,6 +10,7 @@ import webbrowser
 
 import click
 
+from extraction.messages import message
 from scraper.cli import options
 from scraper.config import Config
 from scraper.terminal import say
@@ -36,11 +37,11 @@ def serve(config: Config, port: int, no_open: bool) -> None:
     signal.signal(signal.SIGTERM, lambda *_: sys.exit())
     with _listen(port) as listener, Crawls(config) as crawls:
         server = create_server(create_app(config, crawls), sockets=[listener], threads=_THREADS)
-        address = f"http://127.0.0.1:{listener.getsockname()[1]}/"
-        say(f"Database: {config.db.expanduser().resolve()}")
-        say(f"The page is at {address} (only this computer can open it). Press Ctrl-C to close it.", "bold")
+        url = f"http://127.0.0.1:{listener.getsockname()[1]}/"
+        say(message("serve.database", file=config.db.expanduser().resolve()))
+        say(message("serve.open", url=url), "bold")
         if not no_open:
-            threading.Thread(target=webbrowser.open, args=(address,), daemon=True).start()
+            threading.Thread(target=webbrowser.open, args=(url,), daemon=True).start()
         server.run()
 
 
@@ -50,5 +51,4 @@ def _listen(port: int) -> socket.socket:
         return socket.create_server(("127.0.0.1", port))
     except OSError as error:
         taken = error.errno == errno.EADDRINUSE
-        why = "is taken, perhaps by another `faculty serve`" if taken else "is closed to this user"
-        raise UserError(f"Port {port} {why}. Choose another with --port, or any free one with --port 0.") from None
+        raise UserError(message("serve.port_taken" if taken else "serve.port_closed", port=port)) from None

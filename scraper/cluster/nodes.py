@@ -7,8 +7,10 @@ from typing import Any, NamedTuple
 import requests
 from pydantic import TypeAdapter
 
+from extraction.messages import message, verbatim
 from scraper.cluster.shares import Share
 from scraper.inputs.sources import Source
+from storage.errors import UserError
 
 SPIDER = "faculty"
 _SECONDS = 60  # before its first job, a node starts a process to list its spiders
@@ -16,8 +18,8 @@ _SECONDS = 60  # before its first job, a node starts a process to list its spide
 _ENDING = re.compile(r"INFO: Ended with status (\d) in database (.+) \| (.+)")
 
 
-class NodeError(Exception):
-    pass
+class NodeError(UserError):
+    """One node failed. The others go on."""
 
 
 class Ending(NamedTuple):
@@ -27,7 +29,7 @@ class Ending(NamedTuple):
 
 
 class Node:
-    """`name` is its address without the password."""
+    """`name` is its URL without the password."""
 
     def __init__(self, url: str, project: str) -> None:
         self._url, self._project = (url if "://" in url else f"http://{url}").rstrip("/"), project
@@ -35,7 +37,7 @@ class Node:
 
     def check(self) -> None:
         if self._project not in self._json("listprojects").get("projects", ()):
-            raise NodeError(f"it has no project {self._project!r}; see docs/scale.md")
+            raise NodeError(message("cluster.no_project", project=self._project))
 
     def schedule(self, share: Share, settings: Mapping[str, str], retry_gaps: bool) -> str:
         budget = {f"FACULTY_BUDGET_{name.upper()}": value for name, value in share.budget}
@@ -58,14 +60,12 @@ class Node:
         try:
             reply = dict(response.json())
         except (ValueError, TypeError):
-            remedy = (
-                "give its password as http://USER:PASSWORD@HOST:PORT"
-                if response.status_code == 401
-                else "is it Scrapyd?"
-            )
-            raise NodeError(f"it answered HTTP {response.status_code}; {remedy}") from None
+            status = response.status_code
+            raise NodeError(
+                message("cluster.password" if status == 401 else "cluster.foreign", status=status)
+            ) from None
         if reply.get("status") != "ok":
-            raise NodeError(str(reply.get("message")).strip().rpartition("\n")[2])
+            raise NodeError(verbatim(str(reply.get("message")).strip().rpartition("\n")[2]))
         return reply
 
     def _request(self, path: str, form: Mapping[str, object] | None = None, **query: str) -> requests.Response:
@@ -74,4 +74,4 @@ class Node:
                 "POST" if form else "GET", f"{self._url}/{path}", params=query, data=form, timeout=_SECONDS
             )
         except requests.RequestException as error:
-            raise NodeError(f"it doesn't answer ({type(error).__name__})") from None
+            raise NodeError(message("cluster.silent", error=type(error).__name__)) from None

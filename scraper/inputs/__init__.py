@@ -1,1 +1,1 @@
-"""What a user hands in: addresses, tables and pages saved from a browser."""
+"""What a user hands in: URLs, tables and pages saved from a browser."""

@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from extraction.messages import message
 from storage.errors import UserError
 
 
@@ -10,10 +11,12 @@ def read_bytes(path: Path, limit: int) -> bytes:
         with path.open("rb") as file:
             data = file.read(limit + 1)
     except FileNotFoundError:
-        raise UserError(f"There is no file {path}. Check its name and folder.") from None
+        raise UserError(message("input.missing", file=path)) from None
     except OSError as error:
-        remedy = "Name a file in it." if path.is_dir() else "Close any program that has it open, and try again."
-        raise UserError(f"{path} can't be read ({error.strerror}). {remedy}") from None
+        code = error.strerror or type(error).__name__
+        raise UserError(
+            message("input.folder" if path.is_dir() else "input.unreadable", file=path, error=code)
+        ) from None
     if len(data) > limit:
-        raise UserError(f"{path} is over the limit of {limit:,} bytes. Split it into smaller files.")
+        raise UserError(message("input.too_large", file=path, limit=limit))
     return data

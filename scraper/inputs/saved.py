@@ -6,7 +6,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from email.errors import CloseBoundaryNotFoundDefect
-from email.message import Message
+from email.message import Message as MimePart
 from itertools import islice
 from pathlib import Path
 from urllib.parse import unquote
@@ -18,6 +18,7 @@ from extraction.document.decode import decode
 from extraction.document.elements import Element
 from extraction.document.outline import outline_of
 from extraction.document.urls import web_url, without_fragment
+from extraction.messages import message
 from extraction.records import Page
 from scraper.inputs.files import read_bytes
 from storage.errors import UserError
@@ -31,7 +32,7 @@ _ARCHIVE_HEADER = re.compile(r"(?i)content-type:\s*multipart/")
 _TAG = re.compile(r"<[a-zA-Z!]")
 # The folder of pictures, scripts and frames that a browser puts beside a complete page.
 _PARTS_FOLDER = re.compile(r"(?i).+[._-](?:files|dateien|fichiers|archivos|arquivos|file|bestanden|文件)")
-_SAVE_AGAIN = 'Save the page again from your browser (Ctrl-S), as "Webpage, Complete" or "Single File".'
+_SAVE_AGAIN = message("saved.again")
 
 
 def saved_pages(path: Path | str) -> list[Page]:
@@ -39,7 +40,7 @@ def saved_pages(path: Path | str) -> list[Page]:
     path = Path(path)
     files = _files_in(path) if path.is_dir() else [path]
     if not files:
-        raise UserError(f"{path} holds no saved page ({', '.join(SUFFIXES)}). Name the folder that you saved them in.")
+        raise UserError(message("saved.none", folder=path, suffixes=", ".join(SUFFIXES)))
     distinct = {(page.url, page.body): page for file in files for page in _pages_in(file)}
     return list(_told_apart(list(distinct.values())))
 
@@ -64,7 +65,7 @@ def _pages_in(file: Path) -> list[Page]:
         is_markup = _TAG.search(head or decode(data)) and not data.startswith((b"%PDF", b"PK", b"\x89PNG", b"\xff\xd8"))
         pages = _with_frames(file, data) if is_markup else []
     if not pages:
-        raise UserError(f"{file} {'holds no web page' if data.strip() else 'is empty'}. {_SAVE_AGAIN}")
+        raise UserError(message("saved.no_page" if data.strip() else "saved.empty", file=file, remedy=_SAVE_AGAIN))
     return pages
 
 
@@ -74,7 +75,7 @@ def _with_frames(file: Path, data: bytes) -> list[Page]:
     home = file.resolve().parent
     for path, body in waiting:
         root = outline_of(Page(url=path.as_uri(), body=body)).root
-        pages.append(Page(url=_original_address(body, root) or path.as_uri(), body=body))
+        pages.append(Page(url=_original_url(body, root) or path.as_uri(), body=body))
         for frame in root.iter("frame", "iframe"):
             part = _part_file(path.parent, frame.get("src") or "", home)
             if part and part not in seen:
@@ -95,7 +96,7 @@ def _part_file(folder: Path, source: str, home: Path) -> Path | None:
         return None
 
 
-def _original_address(body: bytes, root: Element) -> str | None:
+def _original_url(body: bytes, root: Element) -> str | None:
     noted = _SAVED_FROM.search(decode(body[: 4 * _HEAD]))
     page = Selector(root=root, type="html")
     stated = [
@@ -113,7 +114,7 @@ def _mime_archive(file: Path, data: bytes) -> list[Page]:
     archive = email.message_from_bytes(b"\n".join(line.rstrip(b" \t") for line in source.splitlines()))
     parts = [part for part in archive.walk() if part.get_content_type() in ("text/html", "application/xhtml+xml")]
     if any(isinstance(defect, CloseBoundaryNotFoundDefect) for defect in archive.defects):
-        raise UserError(f"{file} breaks off before its end. {_SAVE_AGAIN}")
+        raise UserError(message("saved.broken_off", file=file, remedy=_SAVE_AGAIN))
     main = _location(archive, "Snapshot-Content-Location") or (parts and _location(parts[0])) or file.resolve().as_uri()
     return [
         Page(url=_location(part) or main, body=body, headers={"content-type": str(part["Content-Type"])})
@@ -122,7 +123,7 @@ def _mime_archive(file: Path, data: bytes) -> list[Page]:
     ]
 
 
-def _location(part: Message, header: str = "Content-Location") -> str | None:
+def _location(part: MimePart, header: str = "Content-Location") -> str | None:
     raw = next((value for name, value in part.raw_items() if name.lower() == header.lower()), "")
     return web_url("".join(decode(raw.encode("utf-8", "surrogateescape")).split()))
 
@@ -138,14 +139,14 @@ def _web_archive(file: Path, data: bytes) -> list[Page]:
             )
             archives += archive.get("WebSubframeArchives", [])
     except (ValueError, KeyError, TypeError):
-        raise UserError(f"{file} is damaged. {_SAVE_AGAIN}") from None
+        raise UserError(message("saved.damaged", file=file, remedy=_SAVE_AGAIN)) from None
     return pages
 
 
 def _told_apart(pages: list[Page]) -> Iterator[Page]:
-    """The pages of a list that is paged by buttons are all saved under one address."""
+    """The pages of a list that is paged by buttons are all saved under one URL."""
     seen: Counter[str] = Counter()
     for page in pages:
-        address = without_fragment(page.url)
-        seen[address] += 1
-        yield page if seen[address] == 1 else page.model_copy(update={"url": f"{address}#saved-{seen[address]}"})
+        url = without_fragment(page.url)
+        seen[url] += 1
+        yield page if seen[url] == 1 else page.model_copy(update={"url": f"{url}#saved-{seen[url]}"})

@@ -1,4 +1,4 @@
-"""Start addresses: one that was typed, or a list of them in a file."""
+"""Start URLs: one that was typed, or a list of them in a file."""
 
 import csv
 import io
@@ -12,6 +12,7 @@ from extraction.discovery.affiliation import affiliation_in
 from extraction.document.urls import web_url
 from extraction.fields.text import plain
 from extraction.fields.wordlists import folded
+from extraction.messages import message, verbatim
 from extraction.records import Affiliation
 from scraper.inputs.rows import Row, header_key
 from scraper.inputs.tables import read_table
@@ -30,8 +31,7 @@ _HOST = re.compile(
 _FILE_NAME = re.compile(r"(?i).*\.(?:s?html?|mht(?:ml)?|txt|csv|tsv|xlsx?|pdf|json|php|aspx?|jsp)")
 _WRAPPING = "<>\"'“”‘’「」《》,;，；。、"
 _BETWEEN_WORDS = re.compile(r"[\s，；、]+|[,;|：(（](?=https?:)")
-_BROKEN_ADDRESS = re.compile(r"(?i)://|^www\b|^htt?ps?\b|[a-z]\.[a-z]{2,}[/.]")
-_EXAMPLE = "Give the address as your browser shows it, such as https://cs.example.edu/people"
+_BROKEN_URL = re.compile(r"(?i)://|^www\b|^htt?ps?\b|[a-z]\.[a-z]{2,}[/.]")
 
 
 class Source(NamedTuple):
@@ -47,87 +47,85 @@ def sources_csv(sources: Iterable[Source]) -> bytes:
 
 
 def start_url(text: str) -> str:
-    """The address with its scheme. Where HTTPS is added and the site has none, the fetcher falls back on HTTP."""
-    if url := _address(text):
+    """The URL with its scheme. Where HTTPS is added and the site has none, the fetcher falls back on HTTP."""
+    if url := _as_url(text):
         return url
-    raise UserError(f"{plain(text)[:200]!r} is not an http or https address. {_EXAMPLE}")
+    raise UserError(message("urls.bad", text=plain(text)[:200]))
 
 
 def read_sources(path: Path | str) -> list[Source]:
-    """Each address once, in the file's order."""
+    """Each URL once, in the file's order."""
     rows = [row for row in read_table(path, _FIELDS) if not _is_comment(row)]
-    has_header = bool(rows) and any(header_key(cell) in _FIELDS for cell in rows[0].cells) and not _addresses(rows[0])
+    has_header = bool(rows) and any(header_key(cell) in _FIELDS for cell in rows[0].cells) and not _urls_in(rows[0])
     sources: dict[tuple[str, ...], Source] = {}
     for url, affiliation in _from_columns(path, rows[0], rows[1:]) if has_header else _from_lines(path, rows):
         first = sources.setdefault(_key(url), Source(url, affiliation))
         filled = affiliation.model_copy(update=first.affiliation.model_dump(exclude_none=True))
         sources[_key(url)] = Source(first.url, filled)
     if not sources:
-        raise UserError(f"{path} holds no web address. Put one on each line, or in a column headed url or 网址.")
+        raise UserError(message("urls.none", file=path))
     return list(sources.values())
 
 
 def _from_columns(path: Path | str, header: Row, rows: list[Row]) -> Iterator[Source]:
     fields = [_FIELDS.get(header_key(cell)) for cell in header.cells]
-    column = _address_column(path, header, fields, rows)
+    column = _url_column(path, header, fields, rows)
     fields[column : column + 1] = ["url"]
-    last = max((row.line for row in rows if _addresses(row, column)), default=0)
+    last = max((row.line for row in rows if _urls_in(row, column)), default=0)
     for row in rows:
-        urls = _addresses(row, column)
+        urls = _urls_in(row, column)
         if not urls and row.line > last and _is_note(row):
             continue
         if not urls:
-            raise _no_address(path, row, row.cells[column] if column < len(row.cells) else "")
+            raise _no_url(path, row, row.cells[column] if column < len(row.cells) else "")
         if any(cell.strip() for cell in row.cells[len(fields) :]) and str(path).lower().endswith((".csv", ".txt")):
-            raise UserError(
-                f"{path}, line {row.line}: more cells than the header has. Put quotes around a cell with a comma."
-            )
+            raise UserError(message("urls.extra_cells", file=path, line=row.line))
         names = {field: plain(cell) or None for field, cell in zip(fields, row.cells, strict=False) if field}
         yield from (Source(url, Affiliation(**names)) for url in urls)
 
 
-def _address_column(path: Path | str, header: Row, fields: list[str | None], rows: list[Row]) -> int:
-    """The column that is headed as one and holds addresses; failing that, the only one that holds any."""
+def _url_column(path: Path | str, header: Row, fields: list[str | None], rows: list[Row]) -> int:
+    """The column that is headed as one and holds URLs; failing that, the only one that holds any."""
     width = max((len(row.cells) for row in rows), default=0)
-    holding = [column for column in range(width) if any(_addresses(row, column) for row in rows)]
+    holding = [column for column in range(width) if any(_urls_in(row, column) for row in rows)]
     headed = [column for column, field in enumerate(fields) if field == "url"]
     plainest = [column for column in headed if header_key(header.cells[column]) == "url"]
     columns = [c for c in plainest if c in holding] or [c for c in headed if c in holding] or holding or headed or [0]
     if len(columns) > 1 and holding:
-        numbers = " and ".join(str(column + 1) for column in columns)
-        raise UserError(f"{path} has addresses in columns {numbers}. Head only the one to crawl with url.")
+        numbers = tuple(verbatim(str(column + 1)) for column in columns)
+        raise UserError(message("urls.two_columns", file=path, columns=numbers))
     return columns[0]
 
 
 def _from_lines(path: Path | str, rows: list[Row]) -> Iterator[Source]:
-    """With no header, a name beside an address counts where it says what it is, as 示例大学 does."""
+    """With no header, a name beside a URL counts where it says what it is, as 示例大学 does."""
     for row in rows:
-        urls = _addresses(row)
-        if not urls and any(_BROKEN_ADDRESS.search(cell) for cell in row.cells):
-            raise _no_address(path, row, " ".join(row.cells))
-        beside = (" ".join(word for word in _BETWEEN_WORDS.split(cell) if not _address(word)) for cell in row.cells)
+        urls = _urls_in(row)
+        if not urls and any(_BROKEN_URL.search(cell) for cell in row.cells):
+            raise _no_url(path, row, " ".join(row.cells))
+        beside = (" ".join(word for word in _BETWEEN_WORDS.split(cell) if not _as_url(word)) for cell in row.cells)
         affiliation = affiliation_in(["|".join(beside)])
         yield from (Source(url, affiliation) for url in urls)
 
 
-def _addresses(row: Row, column: int | None = None) -> list[str]:
+def _urls_in(row: Row, column: int | None = None) -> list[str]:
     """What a cell says comes before what it links to, since Excel keeps the old link when the text is corrected."""
     found: list[str] = []
     for number, cell in enumerate(row.cells):
         if column in (None, number):
             linked = (link for place, link in row.links if place == number)
-            found += _written(cell) or filter(None, map(_address, linked))
+            found += _written(cell) or filter(None, map(_as_url, linked))
     return found
 
 
 def _written(cell: str) -> list[str]:
-    """A bare name such as "St.Andrews" is no address where the same cell has a full one."""
+    """A bare name such as "St.Andrews" is no URL where the same cell has a full one."""
     words = _BETWEEN_WORDS.split(cell.partition(" #")[0])
     full = [word for word in words if _SCHEME.search(word)]
-    return list(filter(None, map(_address, full or [word for word in words if not word.istitle() or "/" in word])))
+    return list(filter(None, map(_as_url, full or [word for word in words if not word.istitle() or "/" in word])))
 
 
-def _address(text: str) -> str | None:
+def _as_url(text: str) -> str | None:
     text = plain(text).strip(_WRAPPING)
     text = text.rstrip(")）") if "(" not in text else text
     scheme = _SCHEME.match(text)
@@ -158,9 +156,10 @@ def _is_comment(row: Row) -> bool:
 
 def _is_note(row: Row) -> bool:
     filled = [cell for cell in row.cells if cell.strip()]
-    return len(filled) == 1 and not _BROKEN_ADDRESS.search(filled[0]) and affiliation_in(filled) == Affiliation()
+    return len(filled) == 1 and not _BROKEN_URL.search(filled[0]) and affiliation_in(filled) == Affiliation()
 
 
-def _no_address(path: Path | str, row: Row, text: str) -> UserError:
-    fault = f"{plain(text)[:200]!r} is not an http or https address" if text.strip() else "the address is missing"
-    return UserError(f"{path}, line {row.line}: {fault}. Mend the line or remove it.")
+def _no_url(path: Path | str, row: Row, text: str) -> UserError:
+    if text.strip():
+        return UserError(message("urls.bad_line", file=path, line=row.line, text=plain(text)[:200]))
+    return UserError(message("urls.empty_line", file=path, line=row.line))

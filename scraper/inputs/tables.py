@@ -8,6 +8,7 @@ from itertools import islice
 from pathlib import Path
 
 from extraction.document.decode import decode
+from extraction.messages import message
 from scraper.inputs.files import read_bytes
 from scraper.inputs.rows import Row, find_header, header_key, is_blank
 from storage.errors import UserError
@@ -16,9 +17,8 @@ _TABLE_BYTES = 200_000_000
 _DELIMITERS = "\t,;|，；"
 _SAMPLE_ROWS = 60
 _SEP_LINE = re.compile(r'(?i)"?sep=(.)"?[,;\t]*(?:\r\n?|\n)')
-_FOREIGN = {b"\xd0\xcf\x11\xe0": "an old Excel file (.xls), or one with a password", b"%PDF": "a PDF"}
-_SAVE_AGAIN = "Save it as .xlsx or .csv."
-_ONE_ADDRESS = re.compile(r"https?://[!-~]+")
+_FOREIGN = {b"\xd0\xcf\x11\xe0": message("table.old_excel"), b"%PDF": message("table.pdf")}
+_ONE_URL = re.compile(r"https?://[!-~]+")
 
 
 def read_table(path: Path | str, known_headers: Collection[str]) -> list[Row]:
@@ -32,10 +32,10 @@ def read_table(path: Path | str, known_headers: Collection[str]) -> list[Row]:
     keys = set(map(header_key, known_headers))
     for signature, kind in _FOREIGN.items():
         if data.startswith(signature):
-            raise UserError(f"{path} is {kind}. {_SAVE_AGAIN}")
+            raise UserError(message("table.foreign", file=path, kind=kind))
     rows = _workbook_rows(path, data, keys) if data.startswith(b"PK\x03\x04") else _text_rows(path, data, keys)
     if not rows:
-        raise UserError(f"{path} is empty. Check that it was saved, and that this is the right file.")
+        raise UserError(message("table.empty", file=path))
     return _under_header(rows, keys)
 
 
@@ -58,7 +58,7 @@ def _workbook_rows(path: Path, data: bytes, keys: Collection[str]) -> list[Row]:
     most = max(known.values(), default=0)
     best = {name: _under_header(rows, keys) for name, rows in sheets.items() if known[name] == most}
     if most and len({rows[0].cells for rows in best.values()}) > 1:
-        raise UserError(f"{path} has tables with different columns in the sheets {', '.join(best)}. Keep one of them.")
+        raise UserError(message("table.two_tables", file=path, sheets=", ".join(best)))
     return [row for rows in best.values() for row in rows]
 
 
@@ -66,9 +66,9 @@ def _text_rows(path: Path, data: bytes, keys: Collection[str]) -> list[Row]:
     text = decode(data).replace("\ufeff", "").rstrip("\x1a\x00")
     if "\x00" in text:
         line = text.count("\n", 0, text.index("\x00")) + 1
-        raise UserError(f"{path}, line {line}: a NUL byte, so the file is damaged or isn't text. {_SAVE_AGAIN}")
+        raise UserError(message("table.nul", file=path, line=line))
     if text.lstrip()[:14].lower().startswith(("<!doctype", "<html", "<?xml", "<table", "{\\rtf")):
-        raise UserError(f"{path} is a web page or formatted text, not a table. {_SAVE_AGAIN}")
+        raise UserError(message("table.web_page", file=path))
     if stated := _SEP_LINE.match(text):
         text, delimiter = "\n" + text[stated.end() :], stated[1]
     else:
@@ -86,8 +86,8 @@ def _delimiter(text: str, keys: Collection[str], is_csv: bool) -> str:
         return max(
             headers, key=lambda d: (headers[d].known, len(samples[d][headers[d].position].cells) if samples[d] else 0)
         )
-    if not is_csv and all(_ONE_ADDRESS.fullmatch(row.cells[0].strip()) for row in samples["\t"]):
-        return "\t"  # a comma or semicolon is then part of an address
+    if not is_csv and all(_ONE_URL.fullmatch(row.cells[0].strip()) for row in samples["\t"]):
+        return "\t"  # a comma or semicolon is then part of a URL
     return next((d for d, rows in samples.items() if all(len(row.cells) > 1 for row in rows)), "\t")
 
 
@@ -112,4 +112,4 @@ def _check_quotes(path: Path, text: str, last: list[Row], delimiter: str) -> Non
     """A quote that is never closed takes every later line into one cell."""
     rest = "".join(islice(io.StringIO(text, newline=""), last[0].line - 1, None)) if last else ""
     if len(list(_parsed(f"{rest}\n.", delimiter))) < len(last) + 1:
-        raise UserError(f'{path}, line {last[0].line}: a quotation mark (") is never closed. Close or remove it.')
+        raise UserError(message("table.open_quote", file=path, line=last[0].line))

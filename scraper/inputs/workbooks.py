@@ -13,6 +13,7 @@ from openpyxl.cell.cell import Cell
 from openpyxl.utils.escape import unescape
 from openpyxl.worksheet.worksheet import Worksheet
 
+from extraction.messages import message
 from scraper.inputs.rows import Row, is_blank
 from storage.errors import UserError
 
@@ -25,13 +26,13 @@ def sheets_of(path: Path, data: bytes) -> dict[str, list[Row]]:
     """The visible sheets, by name."""
     try:
         if sum(member.file_size for member in zipfile.ZipFile(io.BytesIO(data)).infolist()) > _UNPACKED_BYTES:
-            raise UserError(f"{path} unpacks to over {_UNPACKED_BYTES:,} bytes. Save the one sheet as a new file.")
+            raise UserError(message("table.too_large", file=path, limit=_UNPACKED_BYTES))
         with warnings.catch_warnings(action="ignore"):  # of styles and extensions that don't bear on the text
             shown, typed = (load_workbook(io.BytesIO(data), data_only=values) for values in (True, False))
     except UserError:
         raise
     except Exception:  # openpyxl passes on whatever its parsers raise
-        raise UserError(f"{path} is damaged, or is no Excel workbook. Save it again as .xlsx or .csv.") from None
+        raise UserError(message("table.damaged", file=path)) from None
     visible = (sheet for sheet in shown.worksheets if sheet.sheet_state == "visible")
     return {sheet.title: _rows(sheet, typed[sheet.title]) for sheet in visible}
 

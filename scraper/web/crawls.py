@@ -9,18 +9,20 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple, Self
 
+from extraction.messages import message
 from scraper import terminal
+from scraper.catalogue import words
 from scraper.config import Config, is_ours, outside_settings
+from scraper.inputs.saved import saved_pages
 from scraper.inputs.sources import Source, read_sources, sources_csv
 from scraper.web.language import Refused
-from storage.errors import UserError
 
 _ERROR_CHARACTERS = 2_000
 _GRACE_SECONDS = 5  # Ctrl-C reaches the crawl too, and a second signal would cut its pause short
 
 
 class Order(NamedTuple):
-    """What to crawl: `saved` is an uploaded page that stands in for the address of the one source."""
+    """What to crawl: `saved` is an uploaded page that stands in for the URL of the one source."""
 
     sources: Sequence[Source]
     settings: Mapping[str, str]
@@ -29,14 +31,11 @@ class Order(NamedTuple):
 
 
 def pasted_sources(text: str) -> list[Source]:
-    """Pasted addresses are read as a file of them is."""
+    """The sources in pasted text, which is read as a file of URLs is."""
     with TemporaryDirectory() as folder:
-        file = Path(folder, "addresses.txt")
+        file = Path(folder, "urls.txt")
         file.write_bytes(text.encode(errors="replace"))
-        try:
-            return read_sources(file)
-        except UserError as error:
-            raise UserError(str(error).replace(str(file), "The list")) from None
+        return read_sources(file)
 
 
 class Crawls:
@@ -93,9 +92,10 @@ class Crawls:
         command += [f"--set={name}={value}" for name, value in self._config.overrides.items() if not is_ours(name)]
         if order.saved is not None:
             (page := folder / "page.html").write_bytes(order.saved)
+            saved_pages(page)  # a file that is no page is refused while the form is still there
             url, given = order.sources[0]
             return [*command, str(page), f"--url={url}", *(f"--{name}={value}" for name, value in given if value)]
-        (urls := folder / "addresses.csv").write_bytes(sources_csv(order.sources))
+        (urls := folder / "urls.csv").write_bytes(sources_csv(order.sources))
         return [*command, f"--urls={urls}", *(["--retry-gaps"] if order.retry_gaps else [])]
 
     def _watch(self, process: subprocess.Popen[bytes], folder: TemporaryDirectory[str]) -> None:
@@ -103,4 +103,4 @@ class Crawls:
             _, said = process.communicate()
         if process.returncode not in (terminal.COMPLETE, terminal.INCOMPLETE):
             text = said.decode(errors="replace").replace(folder.name + os.sep, "").strip()
-            self.error = text[-_ERROR_CHARACTERS:] or f"The crawl ended with status {process.returncode}."
+            self.error = text[-_ERROR_CHARACTERS:] or words(message("page.error.status", status=process.returncode))

@@ -1,38 +1,28 @@
-"""The page's words, in English and Chinese. Each entry of `texts/*.toml` holds both, in that order."""
+"""The page's words, in English and Chinese."""
 
-import tomllib
 from enum import Enum
-from importlib.resources import files
 from typing import NamedTuple
 
 from flask import request
 
 from extraction import messages
 from extraction.messages import Message
-from scraper.catalogue import LANGUAGES, entries, words
+from scraper.catalogue import LANGUAGES, words
 from storage.errors import UserError
 
 COOKIE = "faculty_language"
 
 
-def _load(name: str) -> dict[str, list[str]]:
-    tables = tomllib.loads((files("scraper.web") / "texts" / name).read_text(encoding="utf-8"))
-    return {f"{table}.{key}": texts for table, entries in tables.items() for key, texts in entries.items()}
-
-
-ERRORS = _load("errors.toml")  # a third text is the part of the English message by which the error is known
-
-
 class Refused(UserError):
-    """A request that the page itself turns down, in the user's language."""
+    """A request that the page itself turns down."""
 
     def __init__(self, key: str, **values: object) -> None:
-        super().__init__(t(key, **values))
+        super().__init__(Message(code=f"page.{key}", params=values))
 
 
 class Trouble(NamedTuple):
     headline: str
-    detail: str = ""  # in English, as the commands say it
+    detail: str = ""  # what a crawl's own process said
 
 
 def language() -> str:
@@ -53,16 +43,9 @@ def term(member: Enum, aspect: str = "") -> str:
 
 def shown(message: Message) -> str:
     """The message in the user's language, and in the page's own wording if it has one."""
-    reworded = f"on_page.{message.code}"
-    return words(message.model_copy(update={"code": reworded}) if reworded in entries() else message, language())
+    return words(message, language(), on_page=True)
 
 
 def trouble(error: UserError | str) -> Trouble:
-    if isinstance(error, Refused):
-        return Trouble(str(error))
-    known = next((texts for texts in ERRORS.values() if texts[-1] in str(error)), None)
-    return Trouble(_in_language(known) if known else t("error.other"), str(error))
-
-
-def _in_language(texts: list[str]) -> str:
-    return texts[LANGUAGES.index(language())]
+    """The notice for an error, or for what a crawl printed before it failed."""
+    return Trouble(shown(error.message)) if isinstance(error, UserError) else Trouble(t("error.other"), error)

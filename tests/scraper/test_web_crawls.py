@@ -103,8 +103,8 @@ def test_gaps_are_retried_or_filled_with_a_saved_page(page, faculty, site):
 
 
 def test_a_crawl_that_cannot_start_says_why(page, faculty, site):
-    said = page.crawl(urls=site.url("/people.html"), saved=(io.BytesIO(b""), "empty.html"))
-    assert "Error: page.html is empty." in said
+    refused = page.post("/", urls=site.url("/people.html"), saved=(io.BytesIO(b""), "empty.html"))
+    assert refused.status_code == 400 and "That file is empty." in refused.text
     assert not Path("faculty.db").exists()
 
 

@@ -1,21 +1,17 @@
 """The page's two languages, and its highlighting."""
 
-import ast
 import html
 import re
 from pathlib import Path
-from string import Formatter
 
 from hypothesis import given
 from hypothesis import strategies as st
 
 import scraper
-import storage
 from extraction import records
 from extraction.gaps import GapKind
 from extraction.people import reviews
 from scraper.catalogue import entries
-from scraper.web.language import ERRORS
 from scraper.web.providers import NONE, PROVIDERS
 from scraper.web.quotes import highlighted
 from storage import gate, releases, runs, selection, tasks
@@ -35,16 +31,6 @@ def test_every_member_of_every_enum_has_a_term():
     assert set(entries()) >= {f"{table}.{member.value}" for table, kind in tables.items() for member in kind}
 
 
-def test_every_text_is_in_both_languages_with_the_same_blanks():
-    def blanks(text):
-        return {name for _, name, _, _ in Formatter().parse(text) if name}
-
-    for key, (english, chinese, *_) in (MESSAGES | ERRORS).items():
-        assert english and not re.search("[一-鿿]", english), key
-        assert re.search("[一-鿿]", chinese) or key.startswith("provider."), key
-        assert blanks(english) == blanks(chinese), key
-
-
 def test_the_messages_are_just_those_that_the_page_uses():
     source = "".join(file.read_text("utf-8") for file in WEB.rglob("*") if file.suffix in (".py", ".html"))
     source = re.sub(r"url_for\([^,)]*", "", source).replace("'", '"')
@@ -55,17 +41,9 @@ def test_the_messages_are_just_those_that_the_page_uses():
         *(f"provider.{name}" for name in (NONE, *PROVIDERS)),
         *(f"roll.{name}" for name in selection.RollCall._fields),
         *(f"filter.{name}" for name in selection._tests(filters)),
-        *("changes.other_emails", "changes.held"),
+        *("changes.other_emails", "changes.held", "error.status"),
     }
     assert set(MESSAGES) == written | composed
-
-
-def test_every_translated_error_is_one_that_the_commands_raise():
-    folders = (Path(package.__file__).parent for package in (scraper, storage))
-    files = [Path(reviews.__file__), *(file for folder in folders for file in folder.rglob("*.py"))]
-    nodes = (node for file in files for node in ast.walk(ast.parse(file.read_text("utf-8"))))
-    said = "\n".join(node.value for node in nodes if isinstance(node, ast.Constant) and isinstance(node.value, str))
-    assert [key for key, (*_, words) in ERRORS.items() if re.sub(r"OPENAI_\w+", "", words) not in said] == []
 
 
 def test_a_value_is_marked_across_padding_case_and_disguise():

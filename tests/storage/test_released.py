@@ -1,12 +1,15 @@
-"""Databases as released versions wrote them. Add a dump with each migration, and never edit an old one."""
+"""Databases and a snapshot as released versions wrote them. Add a dump with each release, and never edit one."""
 
+import json
+import shutil
 import sqlite3
 from contextlib import closing
 from pathlib import Path
 
 import pytest
 
-DUMPS = sorted(Path(__file__).with_name("released").glob("*.sql"))
+RELEASED = Path(__file__).with_name("released")
+DUMPS = sorted(RELEASED.glob("*.sql"))
 
 
 @pytest.mark.parametrize("dump", DUMPS, ids=lambda dump: dump.stem)
@@ -22,3 +25,28 @@ def test_a_released_database_opens_whole(faculty, dump):
     assert "3 mentors" in faculty("publish", "again.csv")
     faculty("snapshot", "case")
     assert len(list(faculty.folder.glob("case/pages/*"))) == 5
+
+
+@pytest.fixture
+def worked(faculty):
+    """Two crawls, between which a profile moved and someone left; every kind of review; and two releases."""
+    with closing(sqlite3.connect(faculty.folder / "faculty.db")) as db:
+        db.executescript((RELEASED / "worked/faculty.sql").read_text(encoding="utf-8"))
+    return [json.loads(line) for line in (RELEASED / "worked/everyone.jsonl").read_bytes().splitlines()]
+
+
+def as_released(people, like):
+    """The people under the keys that the release had. Its dates are local ones, so they are left out."""
+    return [{key: person[key] for key in like[0] if not key.endswith("_seen")} for person in people]
+
+
+def test_a_database_that_was_worked_in_gives_the_same_people(faculty, worked):
+    assert as_released(faculty.people("--all"), worked) == as_released(worked, worked)
+    assert "Published release 1 of again.csv: 5 mentors" in faculty("publish", "again.csv")
+    with closing(sqlite3.connect("faculty.db")) as db:
+        assert db.execute("select id from mentors").fetchall() == [(p["id"],) for p in worked if not p["gone"]]
+
+
+def test_a_released_snapshot_replays(faculty):
+    shutil.copytree(RELEASED / "snapshot", "case")
+    assert faculty("replay", "case").splitlines()[-1] == "1 of 1 case match."

@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 
 from extraction.model.client.ledger import Budget, Outcome, Usage
 from extraction.records import Paused
+from scraper.catalogue import words
 from storage import store as store_module
 from storage.errors import StorageError, UserError
 from storage.ledger import StoredLedger, invocation_spend
@@ -24,8 +25,8 @@ def database(faculty):
 
 
 def test_only_a_crawl_or_a_merge_makes_a_database(faculty):
-    for words in (["export", "x.csv"], ["report"], ["review"], ["merge", "none.db"]):
-        assert "There is no database" in faculty(*words, status=1)
+    for command in (["export", "x.csv"], ["report"], ["review"], ["merge", "none.db"]):
+        assert "There is no database" in faculty(*command, status=1)
     faculty("doctor")
     assert list(faculty.folder.iterdir()) == []
 
@@ -107,8 +108,9 @@ def test_a_call_of_unknown_cost_stays_reserved(database):
     with Store(database) as store:
         ledger = StoredLedger(store, start_invocation(store), Budget(tokens=150), lambda: "run")
         ledger.settle(asyncio.run(ledger.reserve("key", 100)), Outcome(seconds=1, error="timeout"))
-        with pytest.raises(Paused, match="FACULTY_BUDGET_TOKENS"):
+        with pytest.raises(Paused) as paused:
             asyncio.run(ledger.reserve("key", 100))
+        assert "150 tokens (FACULTY_BUDGET_TOKENS)" in words(paused.value.pause.reason)
 
 
 def dump(path: Path):

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from email.utils import mktime_tz, parsedate_tz
 from enum import Enum, auto
 
+from extraction.messages import message
 from extraction.model.client.dialects import quota_is_a_rate
 from extraction.model.client.settings import ModelSettings
 from extraction.records import Pause, PauseKind
@@ -68,22 +69,17 @@ def pause_for(settings: ModelSettings, failure: Failure) -> Pause | None:
     where = f"{settings.endpoint} ({failure.code})"
     match failure.cause:
         case Cause.KEY if not settings.api_key.get_secret_value():
-            return Pause(kind=PauseKind.KEY, reason=f"no key is set for {where}; set OPENAI_API_KEY")
+            return Pause(kind=PauseKind.KEY, reason=message("provider.no_key", where=where))
         case Cause.KEY:
-            remedy = "check that OPENAI_API_KEY is a key of the provider at OPENAI_BASE_URL, and may use this model"
-            return Pause(kind=PauseKind.KEY, reason=f"the key was refused for {where}; {remedy}")
+            return Pause(kind=PauseKind.KEY, reason=message("provider.key_refused", where=where))
         case Cause.CREDIT:
-            remedy = "top up the account, or choose another provider"
-            return Pause(kind=PauseKind.CREDIT, reason=f"there is no credit left for {where}; {remedy}")
+            return Pause(kind=PauseKind.CREDIT, reason=message("provider.no_credit", where=where))
         case Cause.MODEL:
-            remedy = "check FACULTY_MODEL, and OPENAI_BASE_URL, which mostly ends in /v1"
-            return Pause(kind=PauseKind.MODEL, reason=f"there is no model {where}; {remedy}")
+            return Pause(kind=PauseKind.MODEL, reason=message("provider.no_model", where=where))
         case Cause.PROXY:
-            remedy = "check HTTPS_PROXY, ALL_PROXY and SSL_CERT_FILE; for a SOCKS proxy, run: pip install socksio"
-            return Pause(kind=PauseKind.MODEL, reason=f"no connection can be set up for {where}; {remedy}")
+            return Pause(kind=PauseKind.MODEL, reason=message("provider.no_connection", where=where))
         case Cause.FORM:
-            remedy = "check that FACULTY_MODEL is a chat model, and that it takes any extra request fields that you set"
-            return Pause(kind=PauseKind.MODEL, reason=f"every form of request was refused by {where}; {remedy}")
+            return Pause(kind=PauseKind.MODEL, reason=message("provider.no_form", where=where))
     return None
 
 

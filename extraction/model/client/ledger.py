@@ -5,7 +5,10 @@ from typing import Literal, Protocol
 
 from pydantic import NonNegativeFloat, NonNegativeInt
 
+from extraction.messages import message
 from extraction.records import Frozen, Pause, Paused, PauseKind
+
+_UNITS = {"calls": message("unit.calls"), "tokens": message("unit.tokens"), "seconds": message("unit.seconds")}
 
 
 class Finish(StrEnum):
@@ -50,8 +53,7 @@ class Budget(Frozen):
     seconds: NonNegativeFloat = 86_400
 
     def spent(self, unit: Literal["calls", "tokens", "seconds"]) -> Paused:
-        cap = f"{getattr(self, unit):,.10g} {unit}"
-        reason = f"the budget of {cap} (FACULTY_BUDGET_{unit.upper()}) leaves no room for the next step"
+        reason = message("provider.budget", cap=getattr(self, unit), unit=_UNITS[unit], setting=unit.upper())
         return Paused(Pause(kind=PauseKind.BUDGET, reason=reason))
 
 

@@ -8,11 +8,25 @@ from typing import Any
 
 from extraction import limits
 from extraction.fields.text import plain
+from extraction.messages import Message, message, verbatim
 from extraction.model.client.ledger import Answer, Finish
 from extraction.model.question import Candidate, Reply
 from extraction.records import Role
 
-TOO_LONG = f"the answer was over {limits.ANSWER_CHARACTERS:,} characters"
+TOO_LONG = "too_long"  # the content of a failed answer is a short code, such as this or "http_429"
+
+_OVERSIZE = message("answer.too_long", limit=limits.ANSWER_CHARACTERS)
+_BLANK, _NO_OBJECT, _NOT_JSON = message("answer.blank"), message("answer.no_object"), message("answer.not_json")
+_NOT_A_LIST, _NO_NAME = message("answer.not_a_list"), message("answer.no_name")
+# What the model is told when it is asked again. These are part of the prompt, and so of a recorded answer's key.
+REPAIRS = {
+    _OVERSIZE: f"the answer was over {limits.ANSWER_CHARACTERS:,} characters",
+    _BLANK: "the answer was blank",
+    _NO_OBJECT: "the answer had no JSON object with candidates",
+    _NOT_JSON: "the answer was not valid JSON",
+    _NOT_A_LIST: "candidates was not a list",
+    _NO_NAME: "no candidate had a name",
+}
 
 _THINKING = re.compile(r"<(/?)think(?:ing)?>")
 _JSON_START = re.compile(r"""\{\s*["'}]|\[\s*\{""")
@@ -22,34 +36,41 @@ _DECODER = json.JSONDecoder(strict=False)  # models put raw line breaks in strin
 
 
 class _Malformed(Exception):
-    """Its message goes into the repair's system message, so it never quotes the answer."""
+    """Its argument is a key of `REPAIRS`."""
 
 
 def reply_of(answer: Answer) -> Reply:
     try:
         return _read(answer).model_copy(update={"answer_key": answer.key})
     except _Malformed as error:
-        return Reply(usable=False, answer_key=answer.key, problem=str(error))
+        return Reply(usable=False, answer_key=answer.key, problem=error.args[0])
 
 
 def _read(answer: Answer) -> Reply:
     match answer.finish:
         case Finish.FAILED:
-            return Reply(usable=False, problem=answer.content or "the call failed")
+            return Reply(usable=False, problem=_failure(answer.content))
         case Finish.REFUSED:
-            return Reply(usable=False, problem="the provider refused this text")
+            return Reply(usable=False, problem=message("answer.refused"))
         case Finish.LENGTH:
-            return Reply(cut_off=True, reached=answer.content.count('"name"'), problem="the answer was cut off")
+            return Reply(cut_off=True, reached=answer.content.count('"name"'), problem=message("answer.cut_off"))
         case Finish.UNREAD:
-            return Reply(cut_off=True, problem="the text was more than the model can read")
+            return Reply(cut_off=True, problem=message("answer.unread"))
     if len(answer.content) > limits.ANSWER_CHARACTERS:
-        raise _Malformed(TOO_LONG)
+        raise _Malformed(_OVERSIZE)
     if not (text := _after_thinking(answer.content).strip()):
-        raise _Malformed("the answer was blank")
+        raise _Malformed(_BLANK)
     replies = [reply for value in _json_values(text) if (reply := _shaped(value))]
     if not replies:
-        raise _Malformed("the answer had no JSON object with candidates")
+        raise _Malformed(_NO_OBJECT)
     return max(replies, key=lambda reply: (len(reply.candidates), reply.count))
+
+
+def _failure(content: str) -> Message:
+    """Why a call failed. Databases and snapshots of the first format hold a sentence in place of the code."""
+    if content == TOO_LONG:
+        return _OVERSIZE
+    return verbatim(content) if " " in content else message("answer.failed", code=content or "?")
 
 
 def _after_thinking(content: str) -> str:
@@ -67,7 +88,7 @@ def _json_values(text: str) -> Iterator[Any]:
         try:
             value, position = _DECODER.raw_decode(text, start.start())
         except (ValueError, RecursionError):
-            raise _Malformed("the answer was not valid JSON") from None
+            raise _Malformed(_NOT_JSON) from None
         yield value
 
 
@@ -80,11 +101,11 @@ def _shaped(value: dict[str, Any] | list[Any]) -> Reply | None:
     if listed is None:
         return None if count is None else Reply(count=count)
     if not isinstance(listed, list | dict):
-        raise _Malformed("candidates was not a list")
+        raise _Malformed(_NOT_A_LIST)
     items = listed if isinstance(listed, list) else [listed]
     candidates = tuple(candidate for item in items if (candidate := _candidate(item)))
     if items and not candidates and count != 0:
-        raise _Malformed("no candidate had a name")
+        raise _Malformed(_NO_NAME)
     return Reply(count=max(count or 0, len(candidates)), candidates=candidates)
 
 

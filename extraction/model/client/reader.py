@@ -8,10 +8,11 @@ import uuid
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
+from extraction.messages import message
 from extraction.model.client.dialects import Dialect, first_dialect, output_limit
 from extraction.model.client.failures import Cause, Failure, pause_for
 from extraction.model.client.ledger import Answer, Finish, Ledger, Outcome, Usage
-from extraction.model.client.parsing import TOO_LONG, reply_of
+from extraction.model.client.parsing import REPAIRS, TOO_LONG, reply_of
 from extraction.model.client.settings import ModelSettings
 from extraction.model.client.tokens import most_tokens
 from extraction.model.question import Prompt, Question, Reply, answer_key, prompt_for
@@ -54,20 +55,20 @@ class ModelReader:
         """Raises `Paused` where a call is needed and none may be made."""
         answer = await self._answer(prompt_for(question), question.ask)
         reply = reply_of(answer)
-        if reply.usable or answer.finish is not Finish.STOP:
+        if not reply.problem or answer.finish is not Finish.STOP:
             return reply
-        return reply_of(await self._answer(prompt_for(question, reply.problem), question.ask))
+        return reply_of(await self._answer(prompt_for(question, REPAIRS[reply.problem]), question.ask))
 
     async def check(self) -> None:
         """Make one tiny call. Raises `Paused`, with the cause and its remedy, unless the model answers."""
         answer = await self._pay(f"check-{uuid.uuid4().hex}", prompt_for(_TRIAL), attempts=1)
+        if not (problem := reply_of(answer).problem):
+            return
         if answer.finish is Finish.FAILED:
-            remedy = "check OPENAI_BASE_URL (it mostly ends in /v1), your connection, and that the server is running"
-            reason = f"no answer from {self.settings.endpoint}: {answer.content}; {remedy}"
+            reason = message("provider.no_answer", endpoint=self.settings.endpoint, why=problem)
             raise Paused(Pause(kind=PauseKind.FAILURES, reason=reason))
-        if problem := reply_of(answer).problem:
-            reason = f"{self.settings.endpoint} works, but {problem}; set FACULTY_MODEL to a stronger model"
-            raise Paused(Pause(kind=PauseKind.MODEL, reason=reason))
+        reason = message("provider.weak", endpoint=self.settings.endpoint, why=problem)
+        raise Paused(Pause(kind=PauseKind.MODEL, reason=reason))
 
     async def close(self) -> None:
         for call in self._in_flight.values():
@@ -179,4 +180,4 @@ class ModelReader:
 
 
 def _given_up(ask: _Ask, failure: Failure) -> Answer:
-    return Answer(key=ask.key, content=f"the call failed ({failure.code})", finish=Finish.FAILED)
+    return Answer(key=ask.key, content=failure.code, finish=Finish.FAILED)

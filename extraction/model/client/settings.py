@@ -7,6 +7,8 @@ from urllib.parse import urlsplit
 
 from pydantic import BaseModel, ConfigDict, Field, SecretStr, field_validator
 
+from extraction.messages import message
+
 OPENAI_URL = "https://api.openai.com/v1"
 MAX_CANDIDATES = 40  # longer answers begin to skip people
 LIMIT_NAMES = ("max_tokens", "max_completion_tokens")
@@ -51,11 +53,11 @@ class ModelSettings(BaseModel):
 
     @field_validator("base_url")
     @classmethod
-    def _web_address(cls, value: str | None) -> str | None:
+    def _web_url(cls, value: str | None) -> str | None:
         url = (value or "").strip().rstrip("/").removesuffix("/chat/completions")
         parts = urlsplit(url)
         if url and not (parts.scheme in ("http", "https") and parts.hostname and parts.port != 0):
-            raise ValueError("must be an address such as https://api.example.com/v1")
+            raise ValueError(message("setting.not_url"))
         return url or None
 
     @field_validator("api_key")
@@ -63,7 +65,7 @@ class ModelSettings(BaseModel):
     def _fits_a_header(cls, value: SecretStr) -> SecretStr:
         key = value.get_secret_value().strip()
         if not (key.isascii() and key.isprintable()):
-            raise ValueError("holds a character that no key has; copy it again from your provider")
+            raise ValueError(message("setting.stray_character"))
         return SecretStr(key)
 
     @field_validator("extra_body", mode="before")
@@ -72,14 +74,14 @@ class ModelSettings(BaseModel):
         try:
             return json.loads(value or "{}") if isinstance(value, str) else value
         except ValueError:
-            raise ValueError('must be a JSON object, such as {"temperature": 0}') from None
+            raise ValueError(message("setting.not_json")) from None
 
     @field_validator("extra_body")
     @classmethod
     def _keeps_the_budget_true(cls, value: dict[str, Any]) -> dict[str, Any]:
         for name, given in value.items():
             if name in _OUR_FIELDS:
-                raise ValueError(f"can't set {name!r}; take it out")
+                raise ValueError(message("setting.our_field", field=name))
             if name in LIMIT_NAMES and not (isinstance(given, int) and given > 0):
-                raise ValueError(f"needs a whole number above zero for {name!r}")
+                raise ValueError(message("setting.bad_limit", field=name))
         return value

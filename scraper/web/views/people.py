@@ -8,8 +8,8 @@ from scraper.web import context
 from scraper.web.language import Trouble, trouble
 from scraper.web.views.reviewing import as_shown, back_to_queue
 from storage.errors import UserError
-from storage.explanations import explanations, mentions
-from storage.reviews import Desk
+from storage.explanations import explanations, pages_with_name
+from storage.reviews import ReviewSession
 from storage.runs import standing_runs
 
 blueprint = Blueprint("people", __name__)
@@ -25,13 +25,13 @@ def person(who: str, problem: Trouble | None = None) -> str:
 @blueprint.post("/people/<who>")
 def edit(who: str) -> ResponseReturnValue:
     """Only what differs from the form's first values is a correction, so the rest still follows later crawls."""
-    desk = Desk(context.store(), context.user())
-    shown = as_shown(desk, request.form["person"])
+    session = ReviewSession(context.store(), context.user())
+    shown = as_shown(session, request.form["person"])
     changes = {field: text for field, text in _typed().items() if text != shown.value(field)}
     decides = changes or shown.held or shown.rejected
     try:
         if decides:
-            desk.edit(shown, changes)
+            session.edit(shown, changes)
     except UserError as error:
         return person(who, trouble(error)), 400
     context.tell("person.saved" if decides else "person.unchanged", name=shown.name)
@@ -53,7 +53,7 @@ def new(problem: Trouble | None = None) -> str:
 def add() -> ResponseReturnValue:
     values = {field: text for field, text in _typed().items() if text}
     try:
-        added = Desk(context.store(), context.user()).add(values, request.form.get("source"))
+        added = ReviewSession(context.store(), context.user()).add(values, request.form.get("source"))
     except UserError as error:
         return new(trouble(error)), 400
     context.tell("person.added", name=added.name)
@@ -65,5 +65,5 @@ def explain() -> str:
     """Why a name is not in the table."""
     store, name = context.store_if_any(), request.args.get("name", "").strip()
     found = [each.person for each in explanations(store, name)] if store and name else []
-    seen = mentions(store, name) if store and name and not found else []
+    seen = pages_with_name(store, name) if store and name and not found else []
     return render_template("explain.html", name=name, found=found, mentions=seen)

@@ -11,13 +11,13 @@ from extraction.records import Field
 from scraper.web import context
 from scraper.web.language import Refused
 from scraper.web.paging import Paged
-from storage.reviews import Desk
+from storage.reviews import ReviewSession
 from storage.runs import standing_runs
 
 blueprint = Blueprint("reviewing", __name__)
 
 _CARDS = 50
-_VERDICTS = {"accept": (Desk.accept, "review.accepted"), "reject": (Desk.reject, "review.rejected")}
+_VERDICTS = {"accept": (ReviewSession.accept, "review.accepted"), "reject": (ReviewSession.reject, "review.rejected")}
 
 
 def version_of(person: Person) -> str:
@@ -25,8 +25,8 @@ def version_of(person: Person) -> str:
     return f"{person.id}:{digest(*(evidence_version(person, field) for field in Field))}"
 
 
-def as_shown(desk: Desk, version: str) -> Person:
-    person = desk.people.get(version.partition(":")[0])
+def as_shown(session: ReviewSession, version: str) -> Person:
+    person = session.people.get(version.partition(":")[0])
     if not person or version_of(person) != version:
         raise Refused("error.changed")
     return person
@@ -51,14 +51,14 @@ def queue() -> str:
 def decide() -> Response:
     verdict, notice = _VERDICTS.get(request.form["verdict"]) or abort(400)
     store = context.store()
-    desk = Desk(store, context.user())
-    people = [as_shown(desk, version) for version in dict.fromkeys(request.form.getlist("person"))]
+    session = ReviewSession(store, context.user())
+    people = [as_shown(session, version) for version in dict.fromkeys(request.form.getlist("person"))]
     if not people:
         context.tell("review.nobody_chosen", "warn")
         return back_to_queue()
     with store.transaction():
         for person in people:
-            verdict(desk, person)
+            verdict(session, person)
     context.tell(notice, n=len(people), name=people[0].name)
     return back_to_queue() if "at" in request.args else redirect(url_for("people.person", who=people[0].id), 303)
 

@@ -5,10 +5,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from extraction import limits
+from extraction.messages import message
 from extraction.model.client.ledger import Answer, Finish
-from extraction.model.client.parsing import reply_of
+from extraction.model.client.parsing import REPAIRS, reply_of
 from extraction.model.question import Candidate, Reply
 from extraction.records import Role
+from scraper.catalogue import words
 
 GOOD = '{"candidate_count": 1, "candidates": [{"name": "Ann Lee", "role": "faculty"}]}'
 ANN = Candidate(name="Ann Lee", role=Role.FACULTY)
@@ -52,7 +54,9 @@ def test_wrapping_and_wrong_types_are_forgiven(content):
     ids=lambda value: value[:20],
 )
 def test_a_broken_answer_is_never_zero_people(content, problem):
-    assert read(content) == Reply(usable=False, answer_key="k", problem=problem)
+    reply = read(content)
+    assert reply == Reply(usable=False, answer_key="k", problem=reply.problem)
+    assert words(reply.problem) == REPAIRS[reply.problem] == problem
 
 
 def test_a_count_alone_is_an_answer():
@@ -65,7 +69,9 @@ def test_an_unknown_role_is_left_to_code():
 
 
 def test_a_cut_off_answer_names_nobody_even_if_it_parses():
-    assert read(GOOD, Finish.LENGTH) == Reply(cut_off=True, reached=1, answer_key="k", problem="the answer was cut off")
+    assert read(GOOD, Finish.LENGTH) == Reply(
+        cut_off=True, reached=1, answer_key="k", problem=message("answer.cut_off")
+    )
 
 
 KEYS = st.sampled_from(["candidate_count", "candidates", "name", "role", "title", "email", "research"])

@@ -8,6 +8,7 @@ from extraction.model.client.memory import MemoryLedger
 from extraction.model.client.settings import ModelSettings
 from extraction.model.question import Prompt, Question
 from extraction.records import PauseKind
+from scraper.catalogue import words
 from tests.extraction.model.client.test_reader import ANN, ask, ask_all, errors, in_turn
 from tests.model_server import ModelServer, Response, error
 
@@ -194,7 +195,7 @@ def test_one_bad_text_neither_pauses_nor_changes_a_form_that_works():
 def test_a_filtered_text_fails_once_and_pauses_nothing(response):
     with ModelServer(in_turn(response)) as server:
         reply = ask(server.url)
-    assert (reply.usable, reply.problem, len(server.requests)) == (False, "the provider refused this text", 1)
+    assert (reply.usable, words(reply.problem), len(server.requests)) == (False, "the provider refused this text", 1)
 
 
 @pytest.mark.parametrize(

@@ -1,4 +1,5 @@
 import asyncio
+import re
 import socket
 import subprocess
 import sys
@@ -121,7 +122,7 @@ def test_spent_retries_settle_the_last_attempt_with_a_failed_answer():
     ledger = MemoryLedger()
     with ModelServer(in_turn(error(500))) as server:
         reply = ask(server.url, ledger, attempts=3)
-    failed = Answer(key=reply.answer_key, content="the call failed (http_500)", finish=Finish.FAILED)
+    failed = Answer(key=reply.answer_key, content="http_500", finish=Finish.FAILED)
     assert [outcome.answer for outcome in ledger.outcomes] == [None, None, failed]
     assert (reply.usable, ledger.recall(reply.answer_key)) == (False, None)
 
@@ -131,20 +132,20 @@ def test_retry_after_is_obeyed_up_to_a_bound(monkeypatch):
     monkeypatch.setattr(asyncio, "sleep", lambda seconds: waits.append(seconds) or sleep(0))
     later = [error(429, headers={"Retry-After": value}) for value in ("7", "soon", "Fri, 01 Jan 2100 00:00:00 GMT")]
     with ModelServer(in_turn(*later, ANN)) as server:
-        assert ask(server.url).problem == "the call failed (http_429)"
+        assert words(ask(server.url).problem) == "the call failed (http_429)"
     assert ([wait for wait in waits if wait], len(server.requests)) == ([7], 3)
 
 
 def test_the_deadline_ends_a_trickle_and_the_cost_stays_reserved():
     ledger = MemoryLedger()
     with ModelServer(in_turn(Response(ANN, trickle=True))) as server:
-        assert ask(server.url, ledger, timeout=0.2).problem == "the call failed (timeout)"
+        assert words(ask(server.url, ledger, timeout=0.2).problem) == "the call failed (timeout)"
     assert [(outcome.error, outcome.usage) for outcome in ledger.outcomes] == [("timeout", None)] * 2
 
 
 def test_a_huge_reply_is_refused_by_name():
     with ModelServer(in_turn("x" * 3_000_000)) as server:
-        assert ask(server.url).problem == "the answer was over 200,000 characters"
+        assert words(ask(server.url).problem) == "the answer was over 200,000 characters"
     assert len(server.requests) == 1
 
 
@@ -204,12 +205,14 @@ def test_check_is_never_cached_and_names_a_remedy():
     ledger = MemoryLedger()
     with ModelServer(in_turn(ANN, "Hello!")) as server:
         asyncio.run(check(server.url, ledger))
-        with pytest.raises(Paused, match=r"had no JSON object.*FACULTY_MODEL"):
+        with pytest.raises(Paused) as paused:
             asyncio.run(check(server.url, ledger))
+        assert re.search(r"had no JSON object.*FACULTY_MODEL", words(paused.value.pause.reason))
     with socket.socket() as silent:
         silent.bind(("127.0.0.1", 0))
-        with pytest.raises(Paused, match=r"unreachable.*OPENAI_BASE_URL"):
+        with pytest.raises(Paused) as paused:
             asyncio.run(check(f"http://127.0.0.1:{silent.getsockname()[1]}/v1", ledger))
+        assert re.search(r"unreachable.*OPENAI_BASE_URL", words(paused.value.pause.reason))
 
 
 @pytest.mark.parametrize(
@@ -223,8 +226,9 @@ def test_check_is_never_cached_and_names_a_remedy():
     ],
 )
 def test_bad_settings_are_refused_without_showing_the_key(settings, message):
-    with pytest.raises(ValidationError, match=message) as refusal:
+    with pytest.raises(ValidationError) as refusal:
         ModelSettings(**{"model": "m", "api_key": KEY} | settings)
+    assert message in words(refusal.value.errors()[0]["ctx"]["error"].args[0])
     assert KEY not in str(refusal.value)
 
 
