@@ -2,4 +2,5 @@
 
 from scraper.cli import main
 
-main(prog_name="faculty")
+if __name__ == "__main__":
+    main(prog_name="faculty")

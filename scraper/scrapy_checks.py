@@ -5,6 +5,7 @@ from pathlib import Path
 
 from scrapy.settings import BaseSettings, default_settings
 
+from extraction.messages import message
 from storage.errors import WrongUsage
 from storage.files import file_error
 
@@ -12,7 +13,7 @@ from storage.files import file_error
 def check_scrapy_settings(settings: BaseSettings) -> None:
     level = settings["LOG_LEVEL"]
     if isinstance(level, str) and level not in logging.getLevelNamesMapping():
-        raise WrongUsage(f"LOG_LEVEL is {level!r}. Give one of DEBUG, INFO, WARNING, ERROR and CRITICAL.")
+        raise WrongUsage(message("scrapy.bad_level", value=repr(level)))
     for name in settings:
         default = getattr(default_settings, name, None)
         if isinstance(default, int | float) and isinstance(settings[name], str):
@@ -20,8 +21,9 @@ def check_scrapy_settings(settings: BaseSettings) -> None:
             try:
                 (settings.getbool if is_switch else settings.getfloat)(name)
             except ValueError:
+                wanted = message("scrapy.switch") if is_switch else message("scrapy.number")
                 raise WrongUsage(
-                    f"{name} is {settings[name]!r}. Give {'0 or 1' if is_switch else 'a number'}."
+                    message("scrapy.bad_value", name=name, value=repr(settings[name]), wanted=wanted)
                 ) from None
 
 

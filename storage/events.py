@@ -18,6 +18,7 @@ class Step(StrEnum):
     FETCH = "fetch"
     CALL = "call"
     READ = "read"
+    CRASH = "crash"
     ALERT = "alert"
     ACKNOWLEDGE = "acknowledge"
     REVIEW = "review"
@@ -52,6 +53,7 @@ class Event(Frozen):
     gate_reason: str | None = None
     approver: str | None = None
     side_effects: tuple[str, ...] = ()
+    traceback: str | None = None  # of a crash
 
     @property
     def is_outside_step(self) -> bool:

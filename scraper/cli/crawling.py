@@ -1,27 +1,25 @@
 """`faculty crawl` and `faculty demo`."""
 
+from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 import click
 
-from extraction.records import Affiliation, Page
+import faculty_scraper
+from extraction.messages import message
+from extraction.records import Affiliation
 from scraper import demo as college
 from scraper import terminal
 from scraper.cli import options
-from scraper.cli.exporting import write_export
 from scraper.config import Config
 from scraper.crawl.estimate import say_estimate
-from scraper.crawl.launch import Stopped, as_command, run_plan
-from scraper.crawl.plan import Plan, plan_for, sources_from
-from scraper.inputs.saved import SUFFIXES, saved_pages
-from scraper.inputs.sources import start_url
-from storage.errors import WrongUsage
+from scraper.crawl.launch import Stopped, as_command
+from scraper.crawl.plan import plan_for_places
 from storage.people import has_people
-from storage.selection import Filters
 from storage.sheets import format_of
 from storage.store import Store
 
-_LISTS = (".txt", ".csv", ".tsv", ".xlsx")
 _out = click.option("--out", type=options.FILE, default="mentors.csv", show_default=True, help="The export.")
 
 
@@ -56,45 +54,26 @@ def crawl(
     The same command resumes an unfinished run.
     """
     format_of(out)
-    files = [place for place in places if _is_file(place)]
-    urls = [place for place in places if place not in files]
-    plan = plan_for(sources_from(urls, url_list), Affiliation(**given), retry_gaps, _saved(files, saved_from))
     if estimate:
         with as_command(config.overrides):
-            return say_estimate(config, plan)
-    return _crawl(config, plan, None if no_export else out, Filters(), force)
+            return say_estimate(config, plan_for_places(places, url_list, saved_from, Affiliation(**given), retry_gaps))
+    status = _crawl(config, places, url_list=url_list, saved_from=saved_from, retry_gaps=retry_gaps, **given)
+    if not no_export and _has_people(config):
+        faculty_scraper.open_database(config.db).export(out, force=force, verbose=True)
+    return status
 
 
-def _is_file(place: str) -> bool:
-    if "://" in place:
-        return False
-    path = Path(place)
-    if path.suffix.lower() in _LISTS and path.exists():
-        raise WrongUsage(f"{place} looks like a list of addresses. Give it as: faculty crawl --urls {place}")
-    # `cs.example.edu/people.htm` is an address without its scheme; `people.htm` and `saved/people.htm` are files.
-    in_no_host = len(path.parts) == 1 or "." not in path.parts[0].strip(".")
-    return path.exists() or (path.suffix.lower() in SUFFIXES and in_no_host)
-
-
-def _saved(files: list[str], url: str | None) -> list[Page]:
-    pages = [page for file in files for page in saved_pages(Path(file))]
-    if not url:
-        return pages
-    if len(files) != 1 or Path(files[0]).is_dir():
-        raise WrongUsage("--url gives the address of one saved page. To crawl an address, leave --url out.")
-    return [pages[0].model_copy(update={"url": start_url(url)}), *pages[1:]]
-
-
-def _crawl(config: Config, plan: Plan, out: Path | None, filters: Filters, force: bool) -> int:
+def _crawl(config: Config, places: Sequence[str], **arguments: Any) -> int:
     try:
         with as_command(config.overrides):
-            status = run_plan(config, plan, config.overrides, verbose=True).status
+            return faculty_scraper.crawl(places, settings=config.overrides, verbose=True, **arguments).status
     except Stopped as stopped:
-        status = stopped.outcome.status
+        return stopped.outcome.status
+
+
+def _has_people(config: Config) -> bool:
     with Store(config.db) as store:
-        if out and has_people(store):
-            write_export(store, out, filters, force)
-    return status
+        return has_people(store)
 
 
 @click.command()
@@ -107,6 +86,8 @@ def demo(config: Config, out: Path, force: bool) -> int:
     own = {"FACULTY_DB": str(college.DATABASE), "DOWNLOAD_DELAY": "0"}  # the only server that it hurries is ours
     config = Config.load(own | config.overrides)
     with college.served() as url:
-        status = _crawl(config, plan_for(sources_from([url]), Affiliation(), False), out, Filters(source=url), force)
-    terminal.say(f"Look further with `faculty report --db {config.db}` or `faculty serve --db {config.db}`.")
+        status = _crawl(config, [url])
+    if _has_people(config):
+        faculty_scraper.open_database(config.db).export(out, force=force, verbose=True, source=url)
+    terminal.say(message("crawl.after_demo", db=config.db))
     return status

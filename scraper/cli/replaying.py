@@ -5,6 +5,7 @@ from pathlib import Path
 
 import click
 
+from extraction.messages import message
 from scraper import terminal
 from scraper.cli import options
 from scraper.config import Config
@@ -13,7 +14,7 @@ from scraper.crawl.launch import as_command, run_invocation, scrapy_settings
 from scraper.replay.folders import cases_in
 from scraper.replay.player import Player
 from scraper.replay.snapshots import write_snapshot
-from scraper.terminal import counted, say
+from scraper.terminal import say
 from storage.errors import UserError
 from storage.runs import chosen_runs
 from storage.store import Store
@@ -27,16 +28,13 @@ def snapshot(config: Config, store: Store, folder: Path, run: str | None) -> Non
     """Save a run as a regression case; by default, those of the latest crawl."""
     runs = chosen_runs(store, run)
     if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
-        raise UserError(f"{folder} is not an empty folder. Choose a new name, or use `faculty replay --update`.")
+        raise UserError(message("snapshot.not_empty", folder=folder))
     if unfinished := next((each for each in runs if not each.finished), None):
-        raise UserError(f"Run {unfinished.id} is not finished, so it can't be replayed. Resume its crawl first.")
+        raise UserError(message("snapshot.unfinished", run=unfinished.id))
     for each in runs:
         write_snapshot(store, each, folder / each.id if len(runs) > 1 else folder)
-    say(f"Wrote {counted(len(runs), 'run')} to {folder}")
-    say(
-        "It holds real people's pages, with their addresses: think before you share or commit it. It holds no key.",
-        "yellow",
-    )
+    say(message("snapshot.wrote", n=len(runs), folder=folder))
+    say(message("snapshot.private"), "yellow")
 
 
 @click.command()
@@ -54,9 +52,9 @@ def replay(config: Config, folders: tuple[Path, ...], update: bool, live: bool) 
     with as_command(config.overrides):
         failed = reactor.run(_play_all(player, marks))
     if player.score.labelled or player.score.listed:
-        reader = config.model.endpoint if live and config.model else "the built-in reader; --live asks a model"
-        say(f"{player.score} (read by {reader})")
-    say(f"{len(marks) - failed} of {counted(len(marks), 'case')} match.", "bold")
+        reader = config.model.endpoint if live and config.model else message("replay.built_in")
+        say(message("replay.scored", score=player.score.summary(), reader=reader))
+    say(message("replay.matched", matched=len(marks) - failed, n=len(marks)), "bold")
     return terminal.FAILED if failed else terminal.COMPLETE
 
 
@@ -66,9 +64,9 @@ async def _play_all(player: Player, marks: list[Path]) -> int:
         try:
             differences = await player.play(mark)
         except UserError as error:
-            differences = [str(error)]
+            differences = [error.message]
         failed += bool(differences)
         say(f"{'FAIL' if differences else 'ok  '} {mark.parent}", "red" if differences else "green")
         for line in differences:
-            say(f"  {line}")
+            say(f"  {terminal.worded(line)}")
     return failed

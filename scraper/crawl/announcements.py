@@ -5,7 +5,6 @@ from collections.abc import Sequence
 
 from extraction.messages import message
 from scraper import phrases, terminal
-from scraper.catalogue import words
 from scraper.config import Config
 from scraper.crawl.invocation import Invocation
 from scraper.crawl.outcome import Outcome
@@ -19,11 +18,11 @@ _MOST_SHOWN = 5  # of one run's gaps or flags; the report has them all
 
 
 def say_opening(invocation: Invocation) -> None:
-    say(words(message("crawl.database", path=invocation.store.path)))
+    say(message("crawl.database", path=invocation.store.path))
     say(phrases.reader(invocation.config))
     for run in invocation.runs:
         if run.state in (State.RUNNING, State.PAUSED):
-            say(words(message("crawl.resuming", run=run.id, source=run.source)))
+            say(message("crawl.resuming", run=run.id, source=run.source))
 
 
 def say_closing(outcome: Outcome, config: Config) -> None:
@@ -33,10 +32,10 @@ def say_closing(outcome: Outcome, config: Config) -> None:
     if len(summaries) > 1:
         _say_summaries(summaries)
     if config.model:
-        say(words(message("crawl.spent", spend=phrases.spend(outcome.spend, config))))
+        say(message("crawl.spent", spend=phrases.spend(outcome.spend, config)))
     flags = sum(len(summary.run.flags) for summary in summaries)
     total = phrases.roll_call(outcome.roll_call, sum(len(summary.gaps) for summary in summaries))
-    say(words(message("crawl.flagged", total=total, n=flags)) if flags else total, "bold")
+    say(message("crawl.flagged", total=total, n=flags) if flags else total, "bold")
     # `faculty distribute` reads this line from a node's log.
     paused = sum(summary.run.state in UNFINISHED for summary in summaries)
     logger.info("Ended with status %d in database %s | %s; %d paused", outcome.status, outcome.database, total, paused)
@@ -48,7 +47,7 @@ def _say_troubles(summary: Summary) -> None:
         for line in lines[:_MOST_SHOWN]:
             say(line, "yellow")
         if len(lines) > _MOST_SHOWN:
-            say(words(message("crawl.more", n=len(lines) - _MOST_SHOWN, run=run.id)), "yellow")
+            say(message("crawl.more", n=len(lines) - _MOST_SHOWN, run=run.id), "yellow")
     if summary.unread_profiles:
         say(phrases.unread_profiles(summary), "yellow")
     if summary.missing:
@@ -61,4 +60,4 @@ def _say_summaries(summaries: Sequence[Summary]) -> None:
     rows = (
         (s.run.id, s.run.source, phrases.state(s), *s.roll_call[:3], len(s.gaps), len(s.run.flags)) for s in summaries
     )
-    terminal.say_table(words(message("crawl.summary_columns")).split(","), rows)
+    terminal.say_table(terminal.header(message("crawl.summary_columns")), rows)

@@ -5,6 +5,7 @@ import tempfile
 from pathlib import Path
 
 from extraction.document.outline import outline_of
+from extraction.messages import message
 from extraction.model.client.ledger import Usage
 from extraction.model.client.settings import ModelSettings
 from extraction.model.estimate import estimate_list
@@ -13,7 +14,7 @@ from scraper import phrases, terminal
 from scraper.config import Config
 from scraper.crawl.launch import run_plan
 from scraper.crawl.plan import Plan
-from scraper.terminal import counted, say
+from scraper.terminal import say
 from storage.ledger import Spend
 from storage.pages import saved_fetch
 from storage.people import everyone
@@ -44,15 +45,16 @@ def say_estimate(config: Config, plan: Plan) -> int:
 
 
 def _say_costs(config: Config, lists: Spend, profiles: int) -> None:
-    say(f"{counted(profiles, 'profile')} to fetch.")
+    say(message("estimate.profiles", n=profiles))
     if not config.model:
-        say("With no FACULTY_MODEL the run costs nothing. With a model:")
-    for words, asked in (
-        ("If the profiles share templates", math.ceil(profiles * _SHARE_ASKED)),
-        ("If none do", profiles),
+        say(message("estimate.no_model"))
+    for case, asked in (
+        (message("estimate.shared"), math.ceil(profiles * _SHARE_ASKED)),
+        (message("estimate.unshared"), profiles),
     ):
-        say(f"{words}: about {phrases.spend(_total([lists, *[Spend(calls=1, usage=_PROFILE)] * asked]), config)}")
-    say("Answers that are already stored cost nothing. No call was made, and nothing was stored.")
+        total = _total([lists, *[Spend(calls=1, usage=_PROFILE)] * asked])
+        say(message("estimate.cost", case=case, spend=phrases.spend(total, config)))
+    say(message("estimate.end"))
 
 
 def _list_spends(store: Store, run: Run, model: ModelSettings) -> list[Spend]:

@@ -8,6 +8,7 @@ from contextlib import asynccontextmanager
 
 from filelock import Timeout
 
+from extraction.messages import message
 from extraction.model.client.reader import ModelReader
 from extraction.records import Pause, Paused, PauseKind
 from scraper import terminal
@@ -28,7 +29,7 @@ from storage.store import Store, now
 
 logger = logging.getLogger(__name__)
 
-STOPPED = Pause(kind=PauseKind.STOPPED, reason="it was stopped")
+STOPPED = Pause(kind=PauseKind.STOPPED, reason=message("crawl.stopped"))
 _POLL_SECONDS = 0.25
 
 
@@ -98,7 +99,7 @@ class Invocation:
             except Timeout:
                 pause_signal.check()
                 if (waits := waits + 1) == 2:
-                    terminal.warn(f"Another process is crawling {run.source}; waiting for its result.")
+                    terminal.warn(message("crawl.waiting", source=run.source))
                 await asyncio.sleep(_POLL_SECONDS)
         try:
             yield
@@ -119,7 +120,7 @@ async def _work(work: Work) -> None:
     except StorageError:
         raise
     except Exception as error:  # one department's failure stops no other
-        logger.info("Run %s failed", run.id, exc_info=True)
+        work.record_crash(error, run.source)
         state, why, outcome = State.FAILED, None, {"error": type(error).__name__}
     finally:
         await work.monitor.close()

@@ -1,7 +1,6 @@
 """Reading a run's list pages, wave by wave, so that the order in which pages arrive changes nothing."""
 
 import asyncio
-import logging
 import time
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -22,8 +21,6 @@ from storage.errors import UserError
 from storage.events import Status, Step
 from storage.runs import find_run, previous_run, update_run
 from storage.tasks import Origin, SkipReason, Task, TaskState, add_tasks, save_reading, save_tasks, tasks_of
-
-logger = logging.getLogger(__name__)
 
 _NO_SUCH_PAGE = (GapKind.DEAD_LINK, GapKind.NOT_RECORDED)
 _PAGES_AT_ONCE = 8  # enough to keep the model busy; each holds a parsed page in memory
@@ -65,8 +62,8 @@ class Lists:
             except UserError:
                 raise
             except Exception as error:  # a page that trips our code is one gap, and not the end of the run
-                logger.info("Reading %s failed", task.url, exc_info=True)
-                reason = f"reading it failed with {type(error).__name__}; -s LOG_LEVEL=INFO shows where"
+                self._work.record_crash(error, task.url)
+                reason = message("crawl.reading_failed", error=type(error).__name__, run=self._run)
                 return _Visit(ListReading(gaps=(Gap(kind=GapKind.UNREADABLE, url=task.url, reason=reason),)))
 
     async def _read(self, task: Task) -> _Visit:
@@ -143,9 +140,9 @@ class Lists:
         if task.records:
             return []
         if task.url in self._once_listed:
-            return [Gap(kind=GapKind.UNREAD, url=task.url, reason="it listed people last time, and now shows nobody")]
+            return [Gap(kind=GapKind.UNREAD, url=task.url, reason=message("crawl.emptied"))]
         if task.origin is Origin.NEXT_PAGE and visit.is_notice:
-            return [Gap(kind=GapKind.UNREAD, url=task.url, reason="a further page of the list shows only a notice")]
+            return [Gap(kind=GapKind.UNREAD, url=task.url, reason=message("crawl.notice"))]
         return []
 
     @cached_property
@@ -167,7 +164,7 @@ class Lists:
             else:
                 self._tasks[new.url] = add_tasks(self._store, self._run, [new])[0]
         for cap, url in stopped.items():
-            yield Gap(kind=GapKind.CAP, url=url, reason=f"not followed, because of {cap}")
+            yield Gap(kind=GapKind.CAP, url=url, reason=message("crawl.not_followed", setting=cap))
 
     def _place(self, task: Task, stated: Affiliation) -> None:
         """Only a page that the user gave names the run's department: the others may be its institutes."""

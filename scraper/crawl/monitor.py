@@ -1,4 +1,4 @@
-"""Watching a run's last steps, and raising the alarm when they fail or crawl."""
+"""Monitoring a run's last steps, and raising the alarm when they fail or are slow."""
 
 import asyncio
 import http.client
@@ -7,6 +7,7 @@ import urllib.request
 from collections import deque
 from datetime import UTC, datetime, timedelta
 
+from extraction.messages import message
 from extraction.records import Pause, PauseKind
 from scraper import terminal
 from scraper.catalogue import words
@@ -53,22 +54,16 @@ class Monitor:
             self._armed |= health.steps == window
         elif self._armed and not self._pause_signal.pause:
             last = next(step for step in reversed(self._steps) if step.status is Status.FAILED)
-            message = (
-                f"{failed} of the last {health.steps} steps failed after retries ({last.step}: {last.error_code})."
-            )
+            why = message("alert.failed", n=failed, steps=health.steps, step=last.step, code=last.error_code or "")
             due = datetime.now(UTC) + timedelta(hours=self._config.alert_ack_hours)
-            self._alert(Alert(message=message, due=due.isoformat()), "failures")
-            self._pause_signal.set(
-                Pause(kind=PauseKind.FAILURES, reason=f"{message[:-1]}; check the site, the network and the model")
-            )
+            self._alert(Alert(message=message("alert.failures", why=why), due=due.isoformat()), "failures")
+            self._pause_signal.set(Pause(kind=PauseKind.FAILURES, reason=message("alert.paused", why=why)))
         if not self._slow and health.steps == window and health.p95_seconds > self._config.alert_p95_seconds:
             self._slow = True
-            self._alert(
-                Alert(message=f"Steps are slow: the p95 of the last {window} is {health.p95_seconds:.1f} s."), "slow"
-            )
+            self._alert(Alert(message=message("alert.slow", steps=window, seconds=health.p95_seconds)), "slow")
 
     def _alert(self, alert: Alert, code: str) -> None:
-        terminal.warn(f"Alert for {self._run.source}: {words(alert.message)}")
+        terminal.warn(message("alert.raised", source=self._run.source, alert=alert.message))
         update_run(self._store, self._run, alerts=(*find_run(self._store, self._run.id).alerts, alert))
         self._deliveries.append(asyncio.create_task(self._deliver(alert, code)))
 
@@ -86,7 +81,7 @@ class Monitor:
                 effects.append("webhook")
             else:
                 status = Status.FAILED
-                terminal.warn("The alert didn't reach FACULTY_WEBHOOK. Check that address.")
+                terminal.warn(message("alert.undelivered"))
         details = {"subject": alert.time, "error_code": code, "gate_reason": words(alert.message)}
         write_event(self._store, self._run.event(Step.ALERT, status=status, side_effects=effects, **details))
 

@@ -10,13 +10,17 @@ from extraction.document.outline import outline_of
 from extraction.document.urls import without_fragment
 from extraction.lists.fields import describe
 from extraction.lists.stages import survey
+from extraction.messages import message
 from extraction.people.identity import link_key
 from extraction.records import Affiliation, Page, filled
+from scraper.inputs.saved import SUFFIXES, saved_pages
 from scraper.inputs.sources import Source, read_sources, start_url
 from storage.errors import WrongUsage
 from storage.pages import Fetch, fetched_urls
 from storage.runs import standing_runs
 from storage.store import Store, now
+
+_URL_LISTS = (".txt", ".csv", ".tsv", ".xlsx")
 
 
 @dataclass(frozen=True)
@@ -48,9 +52,38 @@ def sources_from(urls: Sequence[str], url_list: Path | None = None) -> list[Sour
 
 def plan_for(sources: Sequence[Source], given: Affiliation, retry_gaps: bool, saved: Sequence[Page] = ()) -> Plan:
     if not sources and not saved:
-        raise WrongUsage("Give the address of a faculty list: faculty crawl URL, or scrapy crawl faculty -a url=URL")
+        raise WrongUsage(message("crawl.no_start_url"))
     starts = [Start(url, filled(own, given), from_last_run=retry_gaps) for url, own in dict(sources).items()]
     return Plan(starts, saved, given)
+
+
+def plan_for_places(
+    places: Sequence[str], url_list: Path | None, saved_from: str | None, given: Affiliation, retry_gaps: bool
+) -> Plan:
+    """Return the plan for any mix of URLs, saved pages and folders of them."""
+    files = [place for place in places if _is_file(place)]
+    urls = [place for place in places if place not in files]
+    return plan_for(sources_from(urls, url_list), given, retry_gaps, _saved(files, saved_from))
+
+
+def _is_file(place: str) -> bool:
+    if "://" in place:
+        return False
+    path = Path(place)
+    if path.suffix.lower() in _URL_LISTS and path.exists():
+        raise WrongUsage(message("crawl.is_url_list", file=place))
+    # `cs.example.edu/people.htm` is a URL without its scheme; `people.htm` and `saved/people.htm` are files.
+    in_no_host = len(path.parts) == 1 or "." not in path.parts[0].strip(".")
+    return path.exists() or (path.suffix.lower() in SUFFIXES and in_no_host)
+
+
+def _saved(files: list[str], url: str | None) -> list[Page]:
+    pages = [page for file in files for page in saved_pages(Path(file))]
+    if not url:
+        return pages
+    if len(files) != 1 or Path(files[0]).is_dir():
+        raise WrongUsage(message("crawl.url_without_file"))
+    return [pages[0].model_copy(update={"url": start_url(url)}), *pages[1:]]
 
 
 def starts_of(plan: Plan, store: Store) -> list[Start]:
@@ -66,7 +99,7 @@ def starts_of(plan: Plan, store: Store) -> list[Start]:
         if wanted := {link_key(url): url for url in fetched_urls(store, run.id) if link_key(url) in saved}:
             claimed = [url for url in unclaimed if link_key(without_fragment(url)) in wanted]
             fills = [Fetch(url, False, saved[key]) for key, url in wanted.items()]
-            more = [url for url in claimed if link_key(url) not in wanted]  # pages that were saved under one address
+            more = [url for url in claimed if link_key(url) not in wanted]  # pages that were saved under one URL
             starts[run.source] = Start(run.source, plan.given, fetches + fills, more, True)
             unclaimed = [url for url in unclaimed if url not in claimed]
     sites = _by_site(unclaimed)

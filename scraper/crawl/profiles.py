@@ -6,6 +6,7 @@ from functools import partial
 
 from extraction.document.urls import without_fragment
 from extraction.gaps import Gap, GapKind
+from extraction.messages import message
 from extraction.model.client.reader import ModelReader
 from extraction.people.merging import merge
 from extraction.profiles.reading import Profile, read_profiles
@@ -38,7 +39,7 @@ _WHY_EMPTY = {
     GapKind.TLS: Empty.PROFILE_UNREACHABLE,
 }
 
-_Request = tuple[str, bool]  # an address, and whether to render it
+_Request = tuple[str, bool]  # a URL, and whether to render it
 
 
 class Profiles:
@@ -73,7 +74,7 @@ class Profiles:
         self._colleagues = {person.name for person in people}
         wanted = [(link, person.name) for person in people if person.role in _MAY_BE_MENTORS for link in person.links]
         if len(wanted) > (most := self._work.config.max_profiles):
-            reason = f"{len(wanted) - most} profiles were not read, because of FACULTY_MAX_PROFILES={most}"
+            reason = message("crawl.profiles_capped", n=len(wanted) - most, most=most)
             self.gaps.append(Gap(kind=GapKind.CAP, url=self._work.run.source, reason=reason))
         add_tasks(
             self._store, self._run, (Task(kind=PageKind.PROFILE, url=url, name=name) for url, name in wanted[:most])

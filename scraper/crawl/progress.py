@@ -4,6 +4,7 @@ import asyncio
 
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, SpinnerColumn, TextColumn, TimeElapsedColumn
 
+from extraction.messages import message
 from scraper import phrases, terminal
 from scraper.crawl.invocation import Invocation
 from storage.ledger import invocation_spend
@@ -17,7 +18,7 @@ async def show_progress(invocation: Invocation) -> None:
     """Runs until it is cancelled."""
     if not terminal.err.is_terminal:
         return
-    note = TextColumn("pages  {task.description}", markup=False)
+    note = TextColumn(terminal.worded(message("crawl.pages")) + "  {task.description}", markup=False)
     columns = (SpinnerColumn(), BarColumn(24), MofNCompleteColumn(), note, TimeElapsedColumn())
     ended: dict[str, tuple[int, int]] = {}
     with Progress(*columns, console=terminal.err, transient=True) as progress:
@@ -27,7 +28,9 @@ async def show_progress(invocation: Invocation) -> None:
             counts = {run.id: ended.get(run.id) or task_counts(invocation.store, run.id) for run in runs}
             ended = {run.id: counts[run.id] for run in runs if run.state not in UNFINISHED}
             visited, known = map(sum, zip(*counts.values(), strict=True))
-            notes = [f"{len(ended)} of {len(runs)} lists done"] if len(runs) > 1 else []
+            notes = (
+                [terminal.worded(message("crawl.lists_done", n=len(ended), total=len(runs)))] if len(runs) > 1 else []
+            )
             if invocation.config.model:
                 notes.append(phrases.spend(invocation_spend(invocation.store, invocation.id), invocation.config))
             progress.update(bar, completed=visited, total=known, description="; ".join(notes))

@@ -19,6 +19,7 @@ from scrapy.utils.misc import build_from_crawler, load_object
 from scrapy.utils.reactor import is_reactor_installed
 from twisted.internet import asyncioreactor
 
+from extraction.messages import message
 from storage.errors import UserError
 
 Result = TypeVar("Result")
@@ -145,8 +146,5 @@ def _reactor_loop() -> asyncio.AbstractEventLoop:
             _thread = _ReactorThread()
             _thread.start()
     if not _thread or not _thread.is_alive() or _thread is threading.current_thread():
-        raise UserError(
-            "A crawl can't start here, since Twisted's reactor is in other use. In a Scrapy project, run the spider "
-            "`faculty`; with multiprocessing, use the start method `spawn`."
-        )
+        raise UserError(message("crawl.reactor_in_use"))
     return _thread.loop

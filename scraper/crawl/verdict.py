@@ -3,11 +3,11 @@
 from collections.abc import Iterator, Sequence
 
 from extraction.gaps import Gap, GapKind
+from extraction.messages import message
 from extraction.people.audit import nobody, shortfall
 from extraction.people.identity import identities
 from extraction.records import Action, PageKind
 from scraper import phrases
-from scraper.catalogue import words
 from storage.pages import failed_fetches, served_urls
 from storage.runs import Flag, FlagKind, Run, previous_run
 from storage.store import Store
@@ -77,12 +77,12 @@ def _fell_back(store: Store, run: Run) -> Iterator[Flag]:
 def _shrank(store: Store, run: Run, previous: Run, limit: float) -> Iterator[Flag]:
     before, now = (len(identities(observations_of(store, each.id))[0]) for each in (previous, run))
     if before - now > before * limit and before - now >= min(_FEWEST_LOST, before):
-        yield Flag(kind=FlagKind.SHRANK, url=run.source, reason=f"the list shrank from {before} people to {now}")
+        yield Flag(kind=FlagKind.SHRANK, url=run.source, reason=message("crawl.shrank", before=before, now=now))
 
 
 def _newly_forbidden(store: Store, run: Run, previous: Run) -> Iterator[Flag]:
     were_open = served_urls(store, previous.id)
     shut = [gap for url, gap in failed_fetches(store, run.id).items() if gap.kind in _FORBIDDING and url in were_open]
     if shut:
-        reason = f"the site now forbids {len(shut)} of the pages that it gave last time ({words(shut[0].reason)})"
+        reason = message("crawl.newly_forbidden", n=len(shut), why=shut[0].reason)
         yield Flag(kind=FlagKind.NEWLY_FORBIDDEN, url=shut[0].url, reason=reason)

@@ -1,9 +1,13 @@
 """One run at work: what its steps share, and the two ways in which they reach outside."""
 
+import logging
+import re
 from contextvars import ContextVar
 from dataclasses import dataclass
+from traceback import format_exception
 
 from extraction.gaps import Gap, GapKind
+from extraction.messages import message
 from extraction.model.client.ledger import Answer, Budget, Finish, Outcome
 from extraction.model.client.parsing import reply_of
 from extraction.model.client.reader import ModelReader
@@ -20,6 +24,10 @@ from storage.pages import Fetch, save_fetch, saved_fetch
 from storage.runs import Run
 from storage.store import Store
 
+logger = logging.getLogger(__name__)
+
+_SHORTEST_SECRET = 4  # a shorter key is a stand-in, and taking it out would garble the code's own words
+
 
 @dataclass(frozen=True)
 class Work:
@@ -35,11 +43,11 @@ class Work:
     retrying: bool  # the last run's gaps
 
     async def page(self, url: str, render: bool = False) -> Page | Gap:
-        """What this run got for the address, fetched now if it hasn't been."""
+        """What this run got for the URL, fetched now if it hasn't been."""
         if saved := saved_fetch(self.store, self.run.id, url, render):
             return saved
         if not self.fetcher:
-            unrecorded = Gap(kind=GapKind.NOT_RECORDED, url=url, reason="this request was not recorded")
+            unrecorded = Gap(kind=GapKind.NOT_RECORDED, url=url, reason=message("replay.not_recorded"))
             save_fetch(self.store, self.run.id, Fetch(url, render, unrecorded))
             return unrecorded
         began = working_clock()
@@ -50,11 +58,27 @@ class Work:
             self.monitor.record(self._fetch_event(url, result, working_clock() - began))
         return result
 
+    def record_crash(self, error: Exception, url: str) -> None:
+        """Keep the traceback for `faculty log`."""
+        traceback = _without_secrets("".join(format_exception(error)), self.config)
+        logger.info("Run %s failed at %s\n%s", self.run.id, url, traceback)
+        details = {"subject": url, "error_code": type(error).__name__, "traceback": traceback}
+        self.monitor.record(self.run.event(Step.CRASH, status=Status.FAILED, **details))
+
     def _fetch_event(self, url: str, result: Page | Gap, seconds: float) -> Event:
         if isinstance(result, Page):
             return self.run.event(Step.FETCH, subject=url, duration=seconds, input_hash=digest(url))
         status = Status.FAILED if result.kind is GapKind.UNREACHABLE else Status.REFUSED
         return self.run.event(Step.FETCH, subject=url, duration=seconds, status=status, error_code=result.kind)
+
+
+def _without_secrets(text: str, config: Config) -> str:
+    """An exception's message may quote a request, with the key in its header or a password in its URL."""
+    secrets = [config.webhook, config.model.api_key if config.model else None]
+    for secret in (each.get_secret_value() for each in secrets if each):
+        if len(secret) >= _SHORTEST_SECRET:
+            text = text.replace(secret, "[secret]")
+    return re.sub(r"(?<=://)[^/\s]*@", "[secret]@", text.encode(errors="replace").decode())
 
 
 # One model reader serves all the runs, so that its limit on calls in flight is for them all.

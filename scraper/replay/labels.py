@@ -9,6 +9,7 @@ from extraction.fields.names import name_key
 from extraction.fields.text import squeeze
 from extraction.fields.titles import bare_title
 from extraction.gaps import Gap, GapKind
+from extraction.messages import Message, message
 from extraction.people.identity import link_key
 from extraction.people.person import Person
 from extraction.records import Empty, Field, Frozen
@@ -72,25 +73,34 @@ class Score:
     checked: Counter[str] = field(default_factory=Counter)
     right: Counter[str] = field(default_factory=Counter)
 
-    def add(self, case: Labelled, base: str, people: Sequence[Person], gaps: Sequence[Gap]) -> list[str]:
+    def add(self, case: Labelled, base: str, people: Sequence[Person], gaps: Sequence[Gap]) -> list[Message]:
         """Count one case, and return its differences."""
         pairs, missed, extra = _pair_up(case.people, people, base)
         self.labelled += len(case.people)
         self.listed += len(people)
         self.found += len(pairs)
-        differences = [f"lost: {label.name}" for label in missed] + [f"gained: {person.name}" for person in extra]
+        differences = [
+            *(message("change.person", change=message("replay.lost"), name=label.name) for label in missed),
+            *(message("change.person", change=message("replay.gained"), name=person.name) for person in extra),
+        ]
         for label, person in pairs:
             for name, is_right, given in _checks(label, person, base):
                 self.checked[name] += 1
                 self.right[name] += is_right
                 if not is_right:
-                    differences.append(f"wrong: {label.name}: {name}: {getattr(label, name)!r} → {given!r}")
+                    differences.append(wrong(f"{label.name}: {name}", getattr(label, name), given))
         return differences + _gap_differences(case, gaps)
 
-    def __str__(self) -> str:
+    def summary(self) -> Message:
         recall, precision = (self.found / total if total else 1 for total in (self.labelled, self.listed))
-        fields = "".join(f", {name} {self.right[name] / n:.3f} of {n}" for name, n in sorted(self.checked.items()))
-        return f"{self.labelled} labelled people: recall {recall:.3f}, precision {precision:.3f}{fields}"
+        checked = sorted(self.checked.items())
+        fields = (message("replay.field_score", field=name, share=self.right[name] / n, n=n) for name, n in checked)
+        scores = (message("replay.name_scores", recall=recall, precision=precision), *fields)
+        return message("replay.score", n=self.labelled, scores=scores)
+
+
+def wrong(what: str, wanted: object, given: object) -> Message:
+    return message("replay.wrong", what=what, wanted=repr(wanted), given=repr(given))
 
 
 def _pair_up(
@@ -136,8 +146,9 @@ def _same_texts(wanted: Sequence[str] | None, given: Sequence[str]) -> bool:
     return set(map(squeeze, wanted or ())) == set(map(squeeze, given))
 
 
-def _gap_differences(case: Labelled, gaps: Sequence[Gap]) -> list[str]:
+def _gap_differences(case: Labelled, gaps: Sequence[Gap]) -> list[Message]:
     """Where nobody is labelled, the gap that says so is right without being named."""
     expected = {*case.gaps, *(() if case.people else (GapKind.NOBODY,))}
-    unexpected = [f"new gap: {gap.kind}: {words(gap.reason)}" for gap in gaps if gap.kind not in expected]
-    return unexpected + [f"no gap: {kind}" for kind in case.gaps if kind not in {gap.kind for gap in gaps}]
+    found = {gap.kind for gap in gaps}
+    unexpected = [message("replay.new_gap", what=gap.kind, why=gap.reason) for gap in gaps if gap.kind not in expected]
+    return unexpected + [message("replay.no_gap_of_kind", kind=kind) for kind in case.gaps if kind not in found]

@@ -8,7 +8,8 @@ from itertools import zip_longest
 from pathlib import Path
 
 from extraction.document.urls import web_url
-from extraction.gaps import GapKind
+from extraction.gaps import Gap, GapKind
+from extraction.messages import Message, message, verbatim
 from extraction.model.client.ledger import Answer, Budget, Usage
 from extraction.model.client.memory import MemoryLedger
 from extraction.model.client.reader import ModelReader
@@ -17,15 +18,14 @@ from extraction.people.identity import link_key
 from extraction.records import Page
 from extraction.saved_page import extract
 from scraper import phrases
-from scraper.catalogue import words
 from scraper.config import Config, outside_settings
 from scraper.crawl.invocation import Invocation
 from scraper.crawl.plan import Plan, Start
 from scraper.crawl.work import RecordedLedger
 from scraper.replay.folders import LABELLED_PAGE, SNAPSHOT, damaged, read_bytes, read_json
-from scraper.replay.labels import LabelledPage, LabelledSite, Score
+from scraper.replay.labels import LabelledPage, LabelledSite, Score, wrong
 from scraper.replay.snapshots import PageDecision, Result, Snapshot, read_snapshot, result_of, write_snapshot
-from scraper.terminal import say, say_table
+from scraper.terminal import header, say, say_table, worded
 from storage.errors import UserError, WrongUsage
 from storage.ledger import answers_of, cache_answers
 from storage.pages import Fetch, failed_fetches
@@ -42,20 +42,20 @@ class Player:
         self, config: Config, live: bool, update: bool, crawl: Callable[[Invocation], Awaitable[object]]
     ) -> None:
         if live and not config.model:
-            raise WrongUsage("--live needs a model. Set FACULTY_MODEL, OPENAI_BASE_URL and OPENAI_API_KEY.")
+            raise WrongUsage(message("replay.live_needs_model"))
         self._config, self._live, self._update, self._crawl = config, live, update, crawl
         self._budget = _Allowance(config.budget)
         self.score = Score()
 
-    async def play(self, mark: Path) -> list[str]:
+    async def play(self, mark: Path) -> list[Message]:
         if mark.name == SNAPSHOT:
             return await self._snapshot(mark.parent)
         return await (self._page(mark) if mark.name == LABELLED_PAGE else self._site(mark))
 
-    async def _page(self, mark: Path) -> list[str]:
+    async def _page(self, mark: Path) -> list[Message]:
         case, config = read_json(mark.parent, mark.name, LabelledPage), self._config_for({})
         if case.kind == "profile" and not case.people:
-            raise damaged(mark.parent, "a profile's case must name its person")
+            raise damaged(mark.parent, message("case.no_person"))
         page = Page(
             url=case.url, body=read_bytes(mark.parent, "page.html"), headers={"content-type": case.content_type}
         )
@@ -71,17 +71,17 @@ class Player:
         wanted = case.next_page and link_key(web_url(case.next_page, case.url) or "")
         is_right = wanted in map(link_key, found.next_pages) if wanted else not found.next_pages
         if "next_page" in case.model_fields_set and not is_right:
-            differences.append(f"wrong: next_page: {case.next_page!r} → {found.next_pages}")
+            differences.append(wrong("next_page", case.next_page, found.next_pages))
         return differences
 
-    async def _site(self, mark: Path) -> list[str]:
+    async def _site(self, mark: Path) -> list[Message]:
         case = read_json(mark.parent, mark.name, LabelledSite)
         pages = (Page(url=url, body=read_bytes(mark.parent, saved.file)) for url, saved in case.pages.items())
         start = Start(case.start, fetches=[Fetch(page.url, False, page) for page in pages])
         async with self._replayed(start, self._config_for({}), ()) as (invocation, run):
             return self.score.add(case, case.start, people_of_run(invocation.store, run), run.gaps)
 
-    async def _snapshot(self, folder: Path) -> list[str]:
+    async def _snapshot(self, folder: Path) -> list[Message]:
         snapshot = read_snapshot(folder)
         try:
             config = self._config_for(snapshot.manifest.settings)
@@ -94,16 +94,16 @@ class Player:
                 differences += _first_other_decision(snapshot.expected, result)
             if self._live:
                 sides = (
-                    ("recorded", snapshot.expected, snapshot.answers),
-                    ("live", result, answers_of(invocation.store, run.id)),
+                    (message("replay.recorded"), snapshot.expected, snapshot.answers),
+                    (message("replay.live"), result, answers_of(invocation.store, run.id)),
                 )
-                say_table(("", "people", "gaps", "calls", "tokens in", "tokens out"), [_side(*side) for side in sides])
+                say_table(["", *header(message("replay.columns"))], [_side(*side) for side in sides])
             if not self._update:
                 return differences
             write_snapshot(invocation.store, run, folder)
         for line in differences:
-            say(f"  {line}")
-        say(f"Updated {folder}")
+            say(f"  {worded(line)}")
+        say(message("replay.updated", folder=folder))
         return []
 
     def _config_for(self, recorded: Mapping[str, str]) -> Config:
@@ -125,9 +125,8 @@ class Player:
             await self._crawl(invocation)
             self._budget.spend(*invocation.ledger.booked())
             if not (run := find_run(store, invocation.runs[0].id)).finished:
-                raise UserError(
-                    f"The replay of {start.url} did not finish: {words(run.pause.reason) if run.pause else run.error}"
-                )
+                why = run.pause.reason if run.pause else str(run.error)
+                raise UserError(message("replay.unfinished", source=start.url, why=why))
             yield invocation, run
 
 
@@ -144,41 +143,48 @@ class _Allowance:
         return Budget(calls=self._calls, tokens=self._tokens, seconds=max(0, self._deadline - time.monotonic()))
 
 
-def _side(name: str, result: Result, answers: Sequence[Answer]) -> tuple[object, ...]:
+def _side(name: Message, result: Result, answers: Sequence[Answer]) -> tuple[object, ...]:
     usages: list[Usage] = [answer.usage for answer in answers]
     tokens = sum(usage.input_tokens for usage in usages), sum(usage.output_tokens for usage in usages)
     return name, len(result.people), len(result.gaps), len(answers), *tokens
 
 
-def _differences(expected: Result, result: Result) -> Iterator[str]:
-    yield from phrases.changes(changes_between(expected.people, result.people), new="gained", gone="lost")
-    for word, these, those in (("new gap", result.gaps, expected.gaps), ("no gap", expected.gaps, result.gaps)):
-        known = {(gap.kind, gap.url) for gap in those}
-        yield from (f"{word}: {gap.url}: {words(gap.reason)}" for gap in these if (gap.kind, gap.url) not in known)
+def _differences(expected: Result, result: Result) -> Iterator[Message]:
+    changes = changes_between(expected.people, result.people)
+    yield from map(verbatim, phrases.changes(changes, new=message("replay.gained"), gone=message("replay.lost")))
+    yield from (message("replay.new_gap", what=gap.url, why=gap.reason) for gap in _only_in(result, expected))
+    yield from (message("replay.no_gap", what=gap.url, why=gap.reason) for gap in _only_in(expected, result))
 
 
-def _unrecorded(invocation: Invocation, run: Run, snapshot: Snapshot) -> Iterator[str]:
+def _only_in(this: Result, other: Result) -> list[Gap]:
+    known = {(gap.kind, gap.url) for gap in other.gaps}
+    return [gap for gap in this.gaps if (gap.kind, gap.url) not in known]
+
+
+def _unrecorded(invocation: Invocation, run: Run, snapshot: Snapshot) -> Iterator[Message]:
     recorded = {fetch.url for fetch in snapshot.start.fetches if not isinstance(fetch.result, Page)}
     for url, gap in failed_fetches(invocation.store, run.id).items():
         if gap.kind is GapKind.NOT_RECORDED and url not in recorded:
-            yield f"not recorded: the page {url}"
+            yield message("replay.no_page", url=url)
     if isinstance(invocation.ledger, RecordedLedger):
         asked = {
-            d.answer_key: f"chunk {d.chunk} of {task.url}"
+            d.answer_key: message("replay.chunk", chunk=d.chunk, url=task.url)
             for task, made in decisions_of(invocation.store, run.id)
             for d in made
         }
         for key in sorted(invocation.ledger.unrecorded):
-            yield f"not recorded: the model's answer to {asked.get(key, f'request {key[:12]}')}; --live asks it"
+            yield message("replay.no_answer", question=asked.get(key) or message("replay.request", key=key[:12]))
 
 
-def _first_other_decision(expected: Result, result: Result) -> Iterator[str]:
+def _first_other_decision(expected: Result, result: Result) -> Iterator[Message]:
     for old, new in zip_longest(expected.decisions, result.decisions):
         if _gist(old) != _gist(new):
-            yield "first decision that differs:"
-            for word, made in (("was", old), ("now", new)):
-                yield f"  {word}: {f'{made.url} {phrases.decision(made.decision)}' if made else 'none'}"
+            yield message("replay.other_decision", old=_shown(old), new=_shown(new))
             return
+
+
+def _shown(made: PageDecision | None) -> Message:
+    return verbatim(f"{made.url} {phrases.decision(made.decision)}") if made else message("replay.no_decision")
 
 
 def _gist(made: PageDecision | None) -> tuple[object, ...]:

@@ -8,6 +8,7 @@ from urllib.parse import urlsplit
 from pydantic import TypeAdapter
 
 from extraction.gaps import Gap
+from extraction.messages import message
 from extraction.model.client.ledger import Answer
 from extraction.people.changes import Entry
 from extraction.people.person import digest
@@ -121,12 +122,10 @@ def _write_fetch(folder: Path, fetch: Fetch) -> SavedFetch:
 
 def read_snapshot(folder: Path) -> Snapshot:
     if (found := read_json(folder, SNAPSHOT, _Format).format) > FORMAT:
-        raise UserError(
-            f"The snapshot {folder} has format {found}, and this version reads {FORMAT}. Upgrade to replay it."
-        )
+        raise UserError(message("case.newer", folder=folder, found=found, known=FORMAT))
     manifest = read_json(folder, SNAPSHOT, Manifest)
     if foreign := next((name for name in manifest.settings if name not in RESULT_SETTING_NAMES), None):
-        raise damaged(folder, f"a snapshot may not set {foreign}")
+        raise damaged(folder, message("case.foreign_setting", name=foreign))
     fetches = [_read_fetch(folder, saved) for saved in manifest.fetches]
     start = Start(manifest.source, manifest.given, fetches, manifest.lists)
     return Snapshot(manifest, start, read_json(folder, _ANSWERS, list[Answer]), read_json(folder, _EXPECTED, Result))
@@ -136,7 +135,7 @@ def _read_fetch(folder: Path, saved: SavedFetch) -> Fetch:
     if saved.gap:
         return Fetch(saved.url, saved.render, saved.gap)
     if not saved.file:
-        raise damaged(folder, f"{saved.url} has neither a file nor a gap")
+        raise damaged(folder, message("case.no_file", url=saved.url))
     body = read_bytes(folder, saved.file)
     page = Page(url=saved.final_url or saved.url, body=body, headers=saved.headers, rendered=saved.rendered)
     return Fetch(saved.url, saved.render, page)

@@ -5,6 +5,7 @@ import argparse
 from scrapy.commands import crawl
 from scrapy.exceptions import UsageError
 
+from extraction.messages import message
 from scraper import terminal
 from scraper.process import prepare_process
 from storage.errors import UserError
@@ -27,7 +28,7 @@ class Command(crawl.Command):
 
         assert self.crawler_process is not None and self.settings is not None
         if args != [FacultySpider.name]:
-            terminal.warn(f"Usage: scrapy crawl {FacultySpider.name} -a url=URL")
+            terminal.warn(message("scrapy.usage"))
             self.exitcode = terminal.WRONG_USAGE
             return
         prepare_process()

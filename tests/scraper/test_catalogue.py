@@ -15,7 +15,8 @@ from extraction.records import Role
 from scraper.catalogue import entries, words
 
 ROOT = Path(__file__).parents[2]
-FILES = [file for package in ("extraction", "storage", "scraper") for file in (ROOT / package).rglob("*.py")]
+PACKAGES = ("extraction", "storage", "scraper", "faculty_scraper")
+FILES = [file for package in PACKAGES for file in (ROOT / package).rglob("*.py")]
 TREES = {file: ast.parse(file.read_text(encoding="utf-8")) for file in FILES}
 TERMS = {code for code in entries() if code.removeprefix("on_page.")[0].isupper()}
 REWORDED = {code for code in entries() if code.startswith("on_page.")}

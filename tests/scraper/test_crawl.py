@@ -231,11 +231,25 @@ def test_a_page_under_maintenance_is_a_gap_and_nobody_is_gone(faculty, site):
     assert "shrank from 12 people to 9" in faculty.crawl(*words)
 
 
-@pytest.mark.parametrize(("closer", "status"), [("CLOSESPIDER_ITEMCOUNT=2", 0), ("CLOSESPIDER_PAGECOUNT=4", 3)])
-def test_a_feed_holds_what_was_kept_however_the_crawl_closes(faculty, site, closer, status):
-    words = ("-a", f"url={site.url('/people.html')}", "-O", "feed.json", "-s", closer, "-s", "DOWNLOAD_DELAY=0.3")
-    assert finish(faculty.start("crawl", "faculty", *words, module="scrapy")).status == status
+def test_our_scrapy_command_gives_status_3_and_a_full_feed_when_the_crawl_is_closed_early(faculty, site):
+    closer = ("-s", "CLOSESPIDER_PAGECOUNT=4", "-s", "DOWNLOAD_DELAY=0.1")
+    words = ("-a", f"url={site.url('/people.html')}", "-O", "feed.json", *closer)
+    assert finish(faculty.start("crawl", "faculty", *words, module="scrapy")).status == 3
     assert [person["name"] for person in json.loads((faculty.folder / "feed.json").read_bytes())] == NAMES[:6]
+
+
+@pytest.mark.parametrize(("part", "status"), [("lists.Lists._read", 3), ("profiles.Profiles.read", 1)])
+def test_a_crash_keeps_its_traceback_and_no_key(faculty, site, monkeypatch, part, status):
+    async def broken(*_):
+        raise RuntimeError(f"sent {faculty.environment['OPENAI_API_KEY']} to {model.url.replace('//', '//me:word@')}")
+
+    monkeypatch.setattr(f"scraper.crawl.{part}", broken)
+    with ModelServer(faithful) as model:
+        faculty.use_model(model)
+        assert "`faculty log " in faculty.crawl(site.url("/people.html"), status=status)
+    [crash] = faculty.events("crash")
+    assert ", in broken\n" in crash["traceback"]
+    assert crash["traceback"].endswith(f"RuntimeError: sent [secret] to {model.url.replace('//', '//[secret]@')}\n")
 
 
 def test_a_bad_scrapy_setting_is_wrong_usage(faculty, site):

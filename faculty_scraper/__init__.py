@@ -1,0 +1,25 @@
+"""Turn a department's faculty list into mentors. docs/python.md is the manual.
+
+The names in `__all__` are the whole interface. Every other module and package may change between versions.
+"""
+
+from faculty_scraper.crawls import CrawlResult, crawl
+from faculty_scraper.database import Database, open_database
+from faculty_scraper.pages import ListPage, extract_list, extract_profile
+from faculty_scraper.records import Flag, Gap, Person, Rejected
+from storage.errors import UserError
+
+__all__ = [
+    "CrawlResult",
+    "Database",
+    "Flag",
+    "Gap",
+    "ListPage",
+    "Person",
+    "Rejected",
+    "UserError",
+    "crawl",
+    "extract_list",
+    "extract_profile",
+    "open_database",
+]

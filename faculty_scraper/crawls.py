@@ -1,0 +1,72 @@
+"""Crawling into a database."""
+
+import os
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Self
+
+from extraction.records import Affiliation
+from faculty_scraper.records import Flag, Gap, Person
+from faculty_scraper.settings import config_of
+from scraper import phrases
+from scraper.catalogue import words
+from storage.runs import UNFINISHED
+
+if TYPE_CHECKING:
+    from scraper.crawl.outcome import Outcome
+
+Place = str | os.PathLike[str]
+
+
+@dataclass(frozen=True)
+class CrawlResult:
+    """What a crawl found. `unfinished` says why a run paused or failed, and `status` is the command's exit status."""
+
+    mentors: list[Person]
+    gaps: list[Gap]
+    flags: list[Flag]
+    unfinished: list[str]
+    status: int
+
+    @classmethod
+    def _of(cls, outcome: "Outcome") -> Self:
+        runs = [summary.run for summary in outcome.summaries]
+        return cls(
+            mentors=[Person._of(mentor) for mentor in outcome.mentors],
+            gaps=[Gap._of(gap) for summary in outcome.summaries for gap in summary.gaps],
+            flags=[Flag(flag.url, words(flag.reason)) for run in runs for flag in run.flags],
+            unfinished=[phrases.unfinished(run) for run in runs if run.state in UNFINISHED or run.error],
+            status=outcome.status,
+        )
+
+
+def crawl(
+    url: Place | Iterable[Place] = (),
+    *,
+    db: Place | None = None,
+    settings: Mapping[str, Any] | None = None,
+    url_list: Place | None = None,
+    saved_from: str | None = None,
+    university: str | None = None,
+    school: str | None = None,
+    department: str | None = None,
+    retry_gaps: bool = False,
+    verbose: bool = False,
+) -> CrawlResult:
+    """Crawl faculty lists into the database, and return their mentors. The same call resumes an unfinished run.
+
+    `url` is a list's URL, a home page's, a saved page or a folder of them, or several of these. `settings` takes ours
+    and Scrapy's. `url_list` is `faculty crawl --urls`, and `saved_from` its `--url`. `verbose` prints what the command
+    does. Ctrl-C pauses the crawl, and is then raised.
+    """
+    from scraper.crawl.plan import plan_for_places
+
+    places = [os.fspath(place) for place in ([url] if isinstance(url, str | os.PathLike) else url)]
+    given = Affiliation(university=university, school=school, department=department)
+    plan = plan_for_places(places, Path(url_list) if url_list else None, saved_from, given, retry_gaps)
+    settings = {**(settings or {}), **({"FACULTY_DB": os.fspath(db)} if db else {})}
+
+    from scraper.crawl.launch import run_plan  # Scrapy takes a second to load
+
+    return CrawlResult._of(run_plan(config_of(settings), plan, settings, verbose))

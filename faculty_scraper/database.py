@@ -1,0 +1,97 @@
+"""Reading and exporting what crawls have stored."""
+
+import os
+from collections.abc import Sequence
+from datetime import date
+from pathlib import Path
+from typing import Any, TypedDict, Unpack
+
+from pydantic import ValidationError
+
+from extraction.messages import Message, message
+from faculty_scraper.records import Person
+from scraper import demo
+from scraper.catalogue import words
+from scraper.config import Config
+from scraper.terminal import say
+from storage import exports
+from storage.errors import WrongUsage
+from storage.people import everyone
+from storage.selection import Filters, Selection, select
+from storage.sheets import format_of
+from storage.store import Store
+
+_REPEATABLE = {"department": "departments", "title": "titles", "research": "research"}  # and their names in Filters
+
+
+class Chosen(TypedDict, total=False):
+    """The filters of `faculty export`, where `everyone` is `--all`; and `source`, the URL that a crawl began at."""
+
+    department: str | Sequence[str]
+    title: str | Sequence[str]
+    research: str | Sequence[str]
+    supervises: str | None
+    has_email: bool
+    new_since: date | None
+    everyone: bool
+    source: str | None
+
+
+class Database:
+    """The people that crawls have stored, with reviews applied. Each call reads afresh, and nothing stays open."""
+
+    def __init__(self, path: Path) -> None:
+        self._path = path
+
+    def __repr__(self) -> str:
+        return f"Database({str(self._path)!r})"
+
+    def mentors(self, **filters: Unpack[Chosen]) -> list[Person]:
+        """Return the rows that `export` would write."""
+        with Store(self._path) as store:
+            return [Person._of(person) for person in select(everyone(store), _filters(filters)).people]
+
+    def export(
+        self, file: str | os.PathLike[str], *, force: bool = False, verbose: bool = False, **filters: Unpack[Chosen]
+    ) -> int:
+        """Write a .csv, .xlsx or .jsonl file, and return its number of people. Only `force` replaces an edited file."""
+        file, chosen = Path(file), _filters(filters)
+        format_of(file)
+        with Store(self._path) as store:
+            selection = select(everyone(store), chosen)
+            exports.export(store, file, selection.people, words, chosen.everyone, force or demo.wrote(file))
+        if verbose:
+            _say_written(selection, file, chosen.everyone)
+        return len(selection.people)
+
+
+def open_database(path: str | os.PathLike[str] | None = None) -> Database:
+    """Return the database that a crawl made: by default, the one that FACULTY_DB names."""
+    with Store(Path(path) if path else Config.load().db) as store:
+        return Database(store.path)
+
+
+def _filters(chosen: Chosen) -> Filters:
+    values: dict[str, Any] = {}
+    for name, value in chosen.items():
+        if name not in Chosen.__annotations__:
+            raise TypeError(f"There is no filter {name!r}. The filters are: {', '.join(Chosen.__annotations__)}.")
+        values[_REPEATABLE.get(name, name)] = (value,) if name in _REPEATABLE and isinstance(value, str) else value
+    try:
+        return Filters(**{name: value for name, value in values.items() if value is not None})
+    except ValidationError as error:
+        problem = error.errors()[0]
+        raise WrongUsage(message("library.bad_filter", name=problem["loc"][0], why=problem["msg"])) from None
+
+
+def _say_written(selection: Selection, file: Path, is_everyone: bool) -> None:
+    def people(n: int) -> Message:
+        return message("count.people", n=n) if is_everyone else message("count.mentors", n=n)
+
+    say(message("written.people", who=people(len(selection.people)), file=file))
+    if selection.held:
+        say(message("written.held", n=selection.held), "yellow")
+    if selection.rejected:
+        say(message("written.rejected", n=selection.rejected))
+    for name, number in selection.unjudged.items():
+        say(message("written.unjudged", filter=name, who=people(number)), "yellow")

@@ -1,0 +1,72 @@
+"""The records that the library returns: plain dataclasses with the keys of the JSON output, and reasons in English."""
+
+from dataclasses import dataclass
+from typing import Any, Self
+
+from extraction import gaps
+from extraction.people import person
+from scraper import phrases
+from scraper.catalogue import words
+from storage.sheets import record_of
+
+
+@dataclass(frozen=True)
+class Person:
+    """One person, as in a `.jsonl` export. A value that the pages don't give is None or empty, and `empty` says why."""
+
+    name: str
+    email: str | None
+    title: str | None
+    university: str | None
+    school: str | None
+    department: str | None
+    profile_url: str | None
+    source_url: str | None
+    supervises: str | None
+    other_emails: list[str]
+    title_raw: str | None
+    role: str
+    id: str
+    first_seen: str | None
+    last_seen: str | None
+    research: list[str]
+    recent_papers: list[str]
+    held: list[str]
+    gone: bool
+    empty: dict[str, str]
+    own_columns: dict[str, str]
+
+    @classmethod
+    def _of(cls, found: person.Person) -> Self:
+        record: dict[str, Any] = record_of(found, words)
+        return cls(**record)
+
+
+@dataclass(frozen=True)
+class Gap:
+    """A place where people may be missing."""
+
+    kind: str
+    url: str
+    reason: str
+    remedy: str
+
+    @classmethod
+    def _of(cls, gap: gaps.Gap) -> Self:
+        return cls(**phrases.gap_record(gap))
+
+
+@dataclass(frozen=True)
+class Flag:
+    """Something to look at before the result is trusted."""
+
+    url: str
+    reason: str
+
+
+@dataclass(frozen=True)
+class Rejected:
+    """A text that looked like a name, and why it gave no person."""
+
+    text: str
+    reason: str
