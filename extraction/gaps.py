@@ -16,6 +16,7 @@ class GapKind(StrEnum):
     PRIVATE_ADDRESS = "private_address"
     NEEDS_BROWSER = "needs_browser"
     UNREADABLE = "unreadable"  # not a page, or one that the parser gave up on
+    ATTACHMENT = "attachment"  # an XLSX, DOCX or PDF file that is damaged, encrypted, huge or a scan
     LIMIT = "limit"  # a stated limit on one page
     CAP = "cap"  # a setting that cut the crawl short
     SHORTFALL = "shortfall"  # fewer people than the page says that it has

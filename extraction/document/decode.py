@@ -2,6 +2,7 @@
 
 import codecs
 import re
+from typing import NamedTuple
 
 import charset_normalizer
 from w3lib.encoding import http_content_type_encoding, read_bom, resolve_encoding
@@ -35,17 +36,31 @@ _SURELY_TWICE = re.compile(rb"\xc3[\x82-\xaf]\xc2[\x80-\x9f]|\xc3[\x82\x83]\xc2[
 _TOLERATED_DAMAGE = 0.03
 
 
+class Decoded(NamedTuple):
+    """`encoding` is the one in which a browser sends the queries of the page's links."""
+
+    text: str
+    encoding: str
+
+
 def decode(body: bytes, content_type: str = "") -> str:
     """Return the page's text."""
+    return decoded(body, content_type).text
+
+
+def decoded(body: bytes, content_type: str = "", rendered: bool = False) -> Decoded:
+    """Return the page's text and encoding. A `rendered` page is in UTF-8, and only declares what it came in."""
     marked, bom = read_bom(body)
     if marked and bom:
-        return body[len(bom) :].decode(marked, "replace")
+        return Decoded(body[len(bom) :].decode(marked, "replace"), "utf-8")
     if wide := _unmarked_utf16(body):
-        return body.decode(wide, "replace")
-    if (text := _fitting(body, "utf-8")) is not None:
-        return _TWICE_ENCODED.sub(_decoded_again, text) if _SURELY_TWICE.search(body) else text
+        return Decoded(body.decode(wide, "replace"), "utf-8")
     declared = _declared(body, content_type)
-    return _multi_byte(body, declared) or _single_byte(body, declared)
+    if (text := _fitting(body, "utf-8")) is not None:
+        text = _TWICE_ENCODED.sub(_decoded_again, text) if _SURELY_TWICE.search(body) else text
+        return Decoded(text, declared[0] if declared and (rendered or body.isascii()) else "utf-8")
+    encoding = _multi_byte(body, declared) or _single_byte(body, declared)
+    return Decoded(body.decode(encoding, "replace"), encoding)
 
 
 def _decoded_again(found: re.Match[str]) -> str:
@@ -83,9 +98,9 @@ def _fitting(body: bytes, encoding: str) -> str | None:
 
 def _multi_byte(body: bytes, declared: list[str]) -> str | None:
     for encoding in declared:
-        if encoding in _MULTI_BYTE and (text := _fitting(body, encoding)):
-            return text
-    return _fitting(body, "gb18030") if _looks_chinese(body) else None
+        if encoding in _MULTI_BYTE and _fitting(body, encoding):
+            return encoding
+    return "gb18030" if _looks_chinese(body) and _fitting(body, "gb18030") else None
 
 
 def _looks_chinese(body: bytes) -> bool:
@@ -98,9 +113,9 @@ def _looks_chinese(body: bytes) -> bool:
 def _single_byte(body: bytes, declared: list[str]) -> str:
     for encoding in declared:
         if encoding not in _MULTI_BYTE:
-            return body.decode(encoding, "replace")
+            return encoding
     runs = _HIGH_RUNS.findall(body)
     if sum(map(len, runs)) < 1.5 * len(runs):
-        return body.decode("cp1252", "replace")
+        return "cp1252"
     guess = charset_normalizer.from_bytes(body).best()
-    return str(guess) if guess else body.decode("gb18030", "replace")
+    return guess.encoding if guess else "gb18030"

@@ -4,7 +4,9 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from extraction import limits
-from extraction.document.decode import decode
+from extraction.document.attachments import attachment_markup, is_attachment
+from extraction.document.attachments.faults import Unreadable
+from extraction.document.decode import Decoded, decoded
 from extraction.document.layout import Layout
 from extraction.document.lines import lines_of
 from extraction.document.menus import border_lines, navigation_lines
@@ -12,7 +14,7 @@ from extraction.document.pager import next_pages
 from extraction.document.script_data import add_script_data, name_photos
 from extraction.document.tables import Column, columns_of
 from extraction.document.tree import cut_links, parse
-from extraction.document.urls import web_url
+from extraction.document.urls import encode_queries, web_url
 from extraction.fields.text import plain
 from extraction.gaps import Gap, GapKind
 from extraction.messages import message
@@ -26,6 +28,7 @@ class Outline(Layout):
     title: str
     gaps: list[Gap]
     rendered: bool = False
+    is_attachment: bool = False
 
     @cached_property
     def navigation(self) -> frozenset[int]:
@@ -47,10 +50,9 @@ class Outline(Layout):
 
 
 def outline_of(page: Page) -> Outline:
-    gaps: list[Gap] = []
-    if len(page.body) > limits.PAGE_BYTES:
-        gaps.append(Gap(kind=GapKind.LIMIT, url=page.url, reason=message("size.too_big", n=limits.PAGE_BYTES)))
-    root, cut = parse("" if gaps else decode(page.body, page.headers.get("content-type", "")))
+    """Return the outline of a web page, or of an attached XLSX, DOCX or PDF file."""
+    (markup, encoding), gaps = _markup_of(page)
+    root, cut = parse(markup)
     if cut:
         reason = message("size.too_deep", n=limits.NESTING)
         gaps.append(Gap(kind=GapKind.LIMIT, url=page.url, reason=reason))
@@ -59,6 +61,22 @@ def outline_of(page: Page) -> Outline:
         gaps.append(Gap(kind=GapKind.LIMIT, url=page.url, reason=reason))
     name_photos(root)
     add_script_data(root)
+    if encoding != "utf-8":
+        encode_queries(root, encoding)
     base = next((web_url(tag.get("href", ""), page.url) for tag in root.iter("base") if tag.get("href")), None)
     title = plain(root.findtext(".//title") or "")
-    return Outline(page.url, base or page.url, root, lines_of(root), title, gaps, page.rendered)
+    return Outline(page.url, base or page.url, root, lines_of(root), title, gaps, page.rendered, is_attachment(page))
+
+
+def _markup_of(page: Page) -> tuple[Decoded, list[Gap]]:
+    nothing = Decoded("", "utf-8")
+    if is_attachment(page):
+        try:
+            markup, unread = attachment_markup(page.body)
+        except Unreadable as fault:
+            markup, unread = "", fault.reason
+        gaps = [Gap(kind=GapKind.ATTACHMENT, url=page.url, reason=unread)] if unread else []
+        return Decoded(markup, "utf-8"), gaps
+    if len(page.body) > limits.PAGE_BYTES:
+        return nothing, [Gap(kind=GapKind.LIMIT, url=page.url, reason=message("size.too_big", n=limits.PAGE_BYTES))]
+    return decoded(page.body, page.headers.get("content-type", ""), page.rendered), []

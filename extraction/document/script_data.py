@@ -8,6 +8,7 @@ import chompjs
 from lxml import etree
 
 from extraction.document.elements import Element
+from extraction.document.script_arrays import array_tables
 from extraction.fields.name_shapes import Shape, shape_of
 from extraction.fields.names import clean_name, split_name
 from extraction.fields.text import plain, squeeze
@@ -38,8 +39,10 @@ def add_script_data(root: Element) -> None:
     for script in list(root.iter("script")):
         if script.text and script.get("type", "").endswith("/xml"):
             _add_markup(script.text, root)
-        elif script.text and _HAS_ROWS.search(script.text):
-            lists = [_as_list(rows, key) for rows in _tables(script.text) if (key := _name_key(rows))]
+        elif script.text:
+            tables = [*_tables(script.text)] if _HAS_ROWS.search(script.text) else []
+            tables += array_tables(script.text, root)
+            lists = [_as_list(rows, key) for rows in tables if (key := _name_key(rows))]
             if lists:
                 # At the very end, where no heading of the visible page governs them by accident.
                 etree.SubElement(root, "data").extend(lists)

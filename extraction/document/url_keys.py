@@ -15,8 +15,21 @@ def url_key(url: str) -> str:
 
     >>> url_key("https://www.example.edu/%7Eann/")
     'example.edu/~ann'
+    >>> url_key("https://example.edu/show?name=%CD%F5%B7%BC")
+    'example.edu/show?name=王芳'
     """
-    return unquote(url.partition("://")[2]).removeprefix("www.").rstrip("/")
+    return _unquoted(url.partition("://")[2]).removeprefix("www.").rstrip("/")
+
+
+def _unquoted(url: str) -> str:
+    """What is not UTF-8 is most often GBK. Where it is neither, two URLs still stay two."""
+    try:
+        return unquote(url, errors="strict")
+    except UnicodeDecodeError:
+        path, mark, query = url.partition("?")
+        if mark:
+            return f"{_unquoted(path)}?{unquote(query, 'gb18030', 'backslashreplace')}"
+        return unquote(path, "gb18030", "backslashreplace")
 
 
 def article_key(url: str) -> str:
@@ -46,7 +59,7 @@ def place_of(url: str) -> Place:
         folders.pop()
     elif folders:
         folders[-1] = _FILE_ENDING.sub("", folders[-1])
-    return Place(host, tuple(folders), frozenset(parse_qsl(parts.query)))
+    return Place(host, tuple(folders), frozenset(parse_qsl(parts.query, errors="backslashreplace")))
 
 
 def page_of(url: str) -> tuple[Place, str]:

@@ -1,7 +1,8 @@
 """Where links lead."""
 
 import re
-from urllib.parse import urldefrag, urljoin, urlsplit
+from contextlib import suppress
+from urllib.parse import quote, urldefrag, urljoin, urlsplit
 
 from extraction.document.elements import Element
 
@@ -11,6 +12,9 @@ _IN_SCRIPT = re.compile(
     r"""[(=,] ?['"]((?:https?://|\.{0,2}/|\?\w+=)[^'"\s]+"""
     r"""|[\w/.-]+\.(?:[sx]?html?|php|aspx?|[jp]sp|do)(?:\?[^'"\s]*)?)['"](?! ?\+)"""
 )
+_QUERY = re.compile(r"""\?[^#'"]*""")
+_NOT_ASCII = re.compile(r"[^\x00-\x7f]+")
+_URL_ATTRIBUTES = ("href", "src", "onclick", "data-href", "data-url")
 
 
 def web_url(href: str, base: str = "") -> str | None:
@@ -36,3 +40,16 @@ def link_url(element: Element, base: str) -> str | None:
     spelled = _IN_SCRIPT.search(f"{href} {element.get('onclick', '')}"[:_LONGEST_SCRIPT])
     address = spelled[1] if spelled else element.get("data-href") or element.get("data-url")
     return web_url(address, base) if address else None
+
+
+def encode_queries(root: Element, encoding: str) -> None:
+    """Percent-encode the links' queries in the page's encoding, as a browser does. Paths are always sent as UTF-8."""
+
+    def encoded(query: re.Match[str]) -> str:
+        return _NOT_ASCII.sub(lambda run: quote(run[0], "", encoding, "xmlcharrefreplace"), query[0])
+
+    for element in root.iter():
+        for name in ("value",) if element.tag == "option" else _URL_ATTRIBUTES:
+            if "?" in (value := element.get(name, "")) and not value.isascii():
+                with suppress(ValueError):  # lxml parses control characters, but won't write them
+                    element.set(name, _QUERY.sub(encoded, value))

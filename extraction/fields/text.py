@@ -15,10 +15,11 @@ _NOT_LETTERS = re.compile(r"[\W_]+")
 
 
 def visible(text: str) -> str:
-    """The text without invisible characters, and with full-width letters and digits made plain."""
+    """The text without invisible characters, with accents composed and full-width letters and digits made plain."""
     if text.isascii() and text.isprintable():
         return text
-    return _FULL_WIDTH.sub(lambda match: chr(ord(match[0]) - 0xFEE0), _INVISIBLE.sub("", text))
+    composed = unicodedata.normalize("NFC", _INVISIBLE.sub("", text))
+    return _FULL_WIDTH.sub(lambda match: chr(ord(match[0]) - 0xFEE0), composed)
 
 
 def plain(text: str) -> str:

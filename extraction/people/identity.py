@@ -3,8 +3,8 @@
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from urllib.parse import unquote
 
+from extraction.document.url_keys import url_key
 from extraction.fields.names import name_key
 from extraction.records import Observation, PageKind
 
@@ -14,7 +14,7 @@ _NAMESAKES_COMPARED = 20
 
 def link_key(url: str) -> str:
     """One key for the spellings of a link."""
-    return unquote(url.partition("://")[2]).removeprefix("www.").rstrip("/")
+    return url_key(url)
 
 
 @dataclass(slots=True, eq=False)

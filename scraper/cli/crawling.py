@@ -51,7 +51,7 @@ def crawl(
     """Crawl faculty lists, then export the mentors.
 
     Give a list's address, a department's home page, or pages saved from a browser (.html, .mhtml, or a folder).
-    The same command resumes an unfinished run.
+    A list in an .xlsx, .docx or .pdf file is read too. The same command resumes an unfinished run.
     """
     format_of(out)
     if estimate:

@@ -5,13 +5,14 @@ from pathlib import Path
 
 import click
 
+from extraction.document.attachments.rows import Row
 from extraction.messages import Message, keyword, message
 from extraction.people.person import Person
 from extraction.records import Field, HoldKind
 from scraper import phrases
 from scraper.cli import options
 from scraper.config import Config
-from scraper.inputs.rows import Row, header_key
+from scraper.inputs.rows import header_key
 from scraper.inputs.tables import read_table
 from scraper.terminal import say, worded
 from storage.errors import UserError, WrongUsage

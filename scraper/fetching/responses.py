@@ -10,6 +10,7 @@ from scrapy.extensions.httpcache import rfc1123_to_epoch
 from scrapy.http import Response
 from w3lib.url import safe_url_string
 
+from extraction.document.attachments import has_signature
 from extraction.document.decode import decode
 from extraction.gaps import GapKind
 from extraction.messages import message
@@ -103,7 +104,7 @@ def page_of(response: Response, asked: str) -> Page:
     if _is_login_wall(response, asked):
         raise Failed(GapKind.BLOCKED, message("fetch.login"))
     headers = {name: value for name in _KEPT_HEADERS if (value := header(response, name))}
-    if _NOT_PAGES.match(kind := headers.get("content-type", "")):
+    if _NOT_PAGES.match(kind := headers.get("content-type", "")) and not has_signature(response.body):
         raise Failed(GapKind.UNREADABLE, message("fetch.not_a_page", kind=kind.partition(";")[0][:80]))
     return Page(url=response.url, body=response.body, headers=headers)
 

@@ -1,19 +1,12 @@
-"""The rows of a table, and which of them is its header."""
+"""Which of a table's rows is its header."""
 
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
+from extraction.document.attachments.rows import Row
 from extraction.fields.text import squeeze
 
 _HEADER_ROWS = 50  # a title and some notes may stand above the header, but not pages of them
-
-
-class Row(NamedTuple):
-    """`line` counts from 1, as an editor or Excel shows it. `links` holds the targets of linked cells, by column."""
-
-    line: int
-    cells: tuple[str, ...]
-    links: tuple[tuple[int, str], ...] = ()
 
 
 class Header(NamedTuple):
@@ -31,7 +24,3 @@ def find_header(rows: Sequence[Row], keys: Collection[str]) -> Header:
     counts = [len({key for key in map(header_key, row.cells) if key in keys}) for row in rows[:_HEADER_ROWS]]
     most = max(counts, default=0)
     return Header(most, counts.index(most) if most else 0)
-
-
-def is_blank(row: Row) -> bool:
-    return not any(cell.strip() for cell in row.cells)

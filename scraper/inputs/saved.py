@@ -1,4 +1,4 @@
-"""Pages that someone saved from a browser: the way through a site that turns programs away."""
+"""Pages and files that someone saved from a browser: the way through a site that turns programs away."""
 
 import email
 import plistlib
@@ -14,16 +14,19 @@ from urllib.parse import unquote
 from parsel import Selector
 
 from extraction import limits
+from extraction.document import attachments
 from extraction.document.decode import decode
 from extraction.document.elements import Element
 from extraction.document.outline import outline_of
 from extraction.document.urls import web_url, without_fragment
+from extraction.lists.stages import survey
 from extraction.messages import message
 from extraction.records import Page
 from scraper.inputs.files import read_bytes
 from storage.errors import UserError
 
-SUFFIXES = (".html", ".htm", ".xhtml", ".shtml", ".mhtml", ".mht", ".webarchive")
+_PAGE_SUFFIXES = (".html", ".htm", ".xhtml", ".shtml", ".mhtml", ".mht", ".webarchive")
+SUFFIXES = (*_PAGE_SUFFIXES, *attachments.SUFFIXES)
 _FILE_BYTES = 10 * limits.PAGE_BYTES  # a single-file page holds its pictures too
 _MOST_FRAMES = 1000  # a damaged archive can hold itself
 _HEAD = 4000  # characters in which browsers note where a page came from
@@ -45,24 +48,36 @@ def saved_pages(path: Path | str) -> list[Page]:
     return list(_told_apart(list(distinct.values())))
 
 
+def is_workbook_of_people(file: Path) -> bool:
+    """Return whether it is a workbook that names people or can't be read, and so is no list of URLs."""
+    if file.suffix.lower() != ".xlsx":
+        return False
+    outline = outline_of(_pages_in(file)[0])
+    return bool(outline.gaps or survey(outline).sightings)
+
+
 def _files_in(folder: Path) -> list[Path]:
     def is_page(file: Path) -> bool:
         *folders, name = file.relative_to(folder).parts
         aside = any(part.startswith((".", "__")) or _PARTS_FOLDER.fullmatch(part) for part in folders)
-        return file.suffix.lower() in SUFFIXES and not aside and not name.startswith(".") and file.is_file()
+        return file.suffix.lower() in SUFFIXES and not aside and not name.startswith((".", "~$")) and file.is_file()
 
-    return sorted(filter(is_page, folder.rglob("*")))
+    files = sorted(filter(is_page, folder.rglob("*")))
+    # Beside saved pages, a PDF or a workbook is likelier a CV or an export than a list.
+    return [file for file in files if file.suffix.lower() in _PAGE_SUFFIXES] or files
 
 
 def _pages_in(file: Path) -> list[Page]:
     data = read_bytes(file, _FILE_BYTES)
     head = decode(data[:_HEAD]).lstrip()
-    if data.startswith(b"bplist"):
+    if data and attachments.is_attachment(attached := Page(url=file.resolve().as_uri(), body=data)):
+        pages = [attached]
+    elif data.startswith(b"bplist"):
         pages = _web_archive(file, data)
     elif not head.startswith("<") and _ARCHIVE_HEADER.search(head):
         pages = _mime_archive(file, data)
     else:
-        is_markup = _TAG.search(head or decode(data)) and not data.startswith((b"%PDF", b"PK", b"\x89PNG", b"\xff\xd8"))
+        is_markup = _TAG.search(head or decode(data)) and not data.startswith((b"\x89PNG", b"\xff\xd8"))
         pages = _with_frames(file, data) if is_markup else []
     if not pages:
         raise UserError(message("saved.no_page" if data.strip() else "saved.empty", file=file, remedy=_SAVE_AGAIN))
@@ -91,7 +106,7 @@ def _part_file(folder: Path, source: str, home: Path) -> Path | None:
     try:
         part = (folder / relative).resolve()
         inside = part.is_relative_to(home) and any(map(_PARTS_FOLDER.fullmatch, part.relative_to(home).parts[:1]))
-        return part if inside and part.suffix.lower() in SUFFIXES and part.is_file() else None
+        return part if inside and part.suffix.lower() in _PAGE_SUFFIXES and part.is_file() else None
     except OSError:
         return None
 

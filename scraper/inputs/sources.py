@@ -9,12 +9,13 @@ from typing import NamedTuple
 from urllib.parse import urlsplit
 
 from extraction.discovery.affiliation import affiliation_in
+from extraction.document.attachments.rows import Row
 from extraction.document.urls import web_url
 from extraction.fields.text import plain
 from extraction.fields.wordlists import folded
 from extraction.messages import message, verbatim
 from extraction.records import Affiliation
-from scraper.inputs.rows import Row, header_key
+from scraper.inputs.rows import header_key
 from scraper.inputs.tables import read_table
 from storage.errors import UserError
 

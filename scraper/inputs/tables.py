@@ -7,10 +7,11 @@ from collections.abc import Collection, Iterator
 from itertools import islice
 from pathlib import Path
 
+from extraction.document.attachments.rows import Row, is_blank
 from extraction.document.decode import decode
 from extraction.messages import message
 from scraper.inputs.files import read_bytes
-from scraper.inputs.rows import Row, find_header, header_key, is_blank
+from scraper.inputs.rows import find_header, header_key
 from storage.errors import UserError
 
 _TABLE_BYTES = 200_000_000

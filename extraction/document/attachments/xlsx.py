@@ -1,0 +1,52 @@
+"""An Excel workbook as HTML: a table for each visible sheet."""
+
+import io
+import re
+import zipfile
+from collections.abc import Sequence
+
+from openpyxl.utils.cell import range_boundaries
+
+from extraction import limits
+from extraction.document.attachments.faults import Unreadable
+from extraction.document.attachments.markup import table_markup, text_markup
+from extraction.document.attachments.rows import Row
+from extraction.document.attachments.sheets import visible_sheets
+from extraction.messages import message
+
+_RANGE = re.compile(rb"""<(?:\w+:)?(?:mergeCell|hyperlink)\b[^<>]*?\bref=["']([A-Z]+\d+:[A-Z]+\d+)""")
+_UNNAMED = re.compile(r"(?i)(?:sheet|工作表|tabelle|feuil|hoja|planilha|foglio|лист) ?\d*")
+
+
+def xlsx_markup(archive: zipfile.ZipFile) -> str:
+    parts = {name: b"" if "/media/" in name else archive.read(name) for name in archive.namelist()}
+    # openpyxl makes an object of every cell in a merged or linked range, and would unpack the photos.
+    _check(sum(_area(found.decode()) for part in parts.values() for found in _RANGE.findall(part)))
+    with zipfile.ZipFile(without_photos := io.BytesIO(), "w") as copy:
+        for name, part in parts.items():
+            copy.writestr(name, part)
+    return "".join(_sheet_markup(name, rows) for name, rows in visible_sheets(without_photos.getvalue()).items())
+
+
+def _area(cells: str) -> int:
+    left, top, right, bottom = (bound or 0 for bound in range_boundaries(cells))
+    return (abs(right - left) + 1) * (abs(bottom - top) + 1)
+
+
+def _check(cells: int) -> None:
+    if cells > limits.CELLS:
+        raise Unreadable(message("attachment.too_many_cells", n=limits.CELLS))
+
+
+def _sheet_markup(name: str, rows: Sequence[Row]) -> str:
+    """Columns that are empty throughout are left out."""
+    columns = sorted({column for row in rows for column, text in enumerate(row.cells) if text.strip()})
+    _check(len(columns) * len(rows))
+    table = table_markup(_cells(row, columns) for row in rows)
+    heading = "" if _UNNAMED.fullmatch(name) else f"<h1>{text_markup(name)}</h1>"
+    return f"<section>{heading}{table}</section>" if table else ""
+
+
+def _cells(row: Row, columns: Sequence[int]) -> list[str]:
+    links = dict(row.links)
+    return [text_markup(row.cells[column], links.get(column, "")) for column in columns if column < len(row.cells)]
