@@ -27,10 +27,11 @@ DOWNLOAD_DELAY_JITTER = 0
 CONCURRENT_REQUESTS = 64
 CONCURRENT_REQUESTS_PER_DOMAIN = 4  # keeps to two requests a second on a host that takes two seconds to answer
 DOWNLOAD_TIMEOUT = 30
+TWISTED_DNS_RESOLVER = "scraper.fetching.resolver.Resolver"
 DNS_TIMEOUT = 20
 REACTOR_THREADPOOL_MAXSIZE = 32  # names are looked up in these threads, and a dead one holds its thread
 RETRY_TIMES = 2
-RETRY_HTTP_CODES = [408, 429, *range(500, 600)]
+RETRY_HTTP_CODES = [408, 429, 500, 502, 503, 504, 520, 521, 522, 523, 524]
 # The resolver has already asked several times, and many profile links are to hosts that are gone.
 RETRY_EXCEPTIONS = [each for each in default_settings.RETRY_EXCEPTIONS if "CannotResolveHostError" not in str(each)]
 RETRY_GIVE_UP_LOG_LEVEL = "INFO"
@@ -43,7 +44,8 @@ REMOTE_CONTROL_ENABLED = False
 
 ADDONS = {"scraper.fetching.addon.RequestPolicy": 0}
 DOWNLOAD_HANDLERS = {
-    "https": "scraper.fetching.tls.HttpsHandler",
+    "http": "scraper.fetching.handler.TolerantHandler",
+    "https": "scraper.fetching.handler.TolerantHandler",
     "data": None,
     "file": None,
     "ftp": None,
@@ -57,7 +59,8 @@ subclassed = {  # in lower case, so that Scrapy takes it for no setting
     f"{_stock}.retry.RetryMiddleware": "scraper.fetching.retries.PatientRetry",
     f"{_stock}.redirect.MetaRefreshMiddleware": "scraper.fetching.redirects.PageRedirects",
     f"{_stock}.redirect.RedirectMiddleware": "scraper.fetching.redirects.HttpRedirects",
-    f"{_stock}.cookies.CookiesMiddleware": "scraper.fetching.cookies.HostCookies",
+    f"{_stock}.cookies.CookiesMiddleware": "scraper.fetching.cookies.OfflineCookies",
+    f"{_stock}.httpcompression.HttpCompressionMiddleware": "scraper.fetching.compression.Decompression",
     f"{_stock}.httpcache.HttpCacheMiddleware": "scraper.fetching.cache.Cache",
 }
 DOWNLOADER_MIDDLEWARES: dict[str, int | None] = {

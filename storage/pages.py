@@ -63,6 +63,13 @@ def served_urls(store: Store, run: str) -> set[str]:
     return {url for (url,) in store.rows("SELECT url FROM fetches WHERE run = ? AND gap IS NULL AND NOT supplied", run)}
 
 
+def distinct_headers(store: Store, run: str) -> Iterator[tuple[str, dict[str, str]]]:
+    """Yield each set of headers that the run's pages have, with the first URL that has it."""
+    sql = "SELECT min(url), headers FROM fetches WHERE run = ? AND gap IS NULL GROUP BY headers ORDER BY 1"
+    for url, headers in store.rows(sql, run):
+        yield url, json.loads(headers)
+
+
 def failed_fetches(store: Store, run: str) -> dict[str, Gap]:
     rows = store.rows("SELECT url, gap FROM fetches WHERE run = ? AND gap IS NOT NULL ORDER BY render DESC", run)
     return {url: Gap.model_validate_json(gap) for url, gap in rows}

@@ -47,6 +47,7 @@ class FlagKind(StrEnum):
     FELL_BACK = "fell_back"
     SHRANK = "shrank"
     NEWLY_FORBIDDEN = "newly_forbidden"
+    INSECURE = "insecure"
 
 
 class Flag(Frozen):

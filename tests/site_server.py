@@ -1,6 +1,8 @@
 """A scriptable web site on loopback."""
 
+import socket
 import ssl
+import struct
 import threading
 import time
 from collections.abc import Callable
@@ -17,6 +19,14 @@ class Served:
     status: int = 200
     headers: dict[str, str | None] = field(default_factory=dict)
     delay: float = 0
+
+
+@dataclass
+class Raw:
+    """Bytes that are sent as they are. The connection is then closed, or reset."""
+
+    sent: bytes
+    reset: bool = False
 
 
 @dataclass
@@ -71,11 +81,11 @@ class SiteServer:
     def paths(self) -> list[str]:
         return [visit.path for visit in self.requests]
 
-    def answer(self, visit: Visit) -> Served:
+    def answer(self, visit: Visit) -> Served | Raw:
         self.requests.append(visit)
         page = self.pages.get(visit.path, self.pages.get(visit.path.partition("?")[0], Served("Not found", 404)))
         page = page(visit) if callable(page) else page
-        return page if isinstance(page, Served) else Served(page)
+        return page if isinstance(page, Served | Raw) else Served(page)
 
 
 class _Server(ThreadingHTTPServer):
@@ -92,6 +102,8 @@ class _Handler(BaseHTTPRequestHandler):
         sent = self.rfile.read(int(self.headers.get("Content-Length") or 0))
         headers = {name.lower(): value for name, value in self.headers.items()}
         served = self.server.site.answer(Visit(self.path, self.command, headers, sent, time.monotonic()))
+        if isinstance(served, Raw):
+            return self._send_raw(served)
         time.sleep(served.delay)
         is_text = isinstance(served.body, str)
         body = served.body.encode() if is_text else served.body
@@ -101,9 +113,16 @@ class _Handler(BaseHTTPRequestHandler):
             if value is not None:
                 self.send_header(name, str(value))
         self.end_headers()
-        self.wfile.write(body)
+        return self.wfile.write(body)
 
     do_POST = do_GET
+
+    def _send_raw(self, raw: Raw):
+        self.wfile.write(raw.sent)
+        if raw.reset:
+            time.sleep(0.1)  # a reset discards what the client hasn't read
+            self.connection.setsockopt(socket.SOL_SOCKET, socket.SO_LINGER, struct.pack("ii", 1, 0))
+            self.connection.close()
 
     def log_message(self, *_):
         pass

@@ -6,6 +6,7 @@ from functools import cached_property
 from extraction import limits
 from extraction.document.attachments import attachment_markup, is_attachment
 from extraction.document.attachments.faults import Unreadable
+from extraction.document.breaks import BROKE_OFF, whole_part
 from extraction.document.decode import Decoded, decoded
 from extraction.document.layout import Layout
 from extraction.document.lines import lines_of
@@ -29,6 +30,10 @@ class Outline(Layout):
     gaps: list[Gap]
     rendered: bool = False
     is_attachment: bool = False
+
+    @property
+    def broke_off(self) -> bool:
+        return any(gap.kind is GapKind.UNREACHABLE for gap in self.gaps)
 
     @cached_property
     def navigation(self) -> frozenset[int]:
@@ -79,4 +84,7 @@ def _markup_of(page: Page) -> tuple[Decoded, list[Gap]]:
         return Decoded(markup, "utf-8"), gaps
     if len(page.body) > limits.PAGE_BYTES:
         return nothing, [Gap(kind=GapKind.LIMIT, url=page.url, reason=message("size.too_big", n=limits.PAGE_BYTES))]
-    return decoded(page.body, page.headers.get("content-type", ""), page.rendered), []
+    markup, encoding = decoded(page.body, page.headers.get("content-type", ""), page.rendered)
+    if (part := whole_part(markup, BROKE_OFF in page.headers)) is not None:
+        return Decoded(part, encoding), [Gap(kind=GapKind.UNREACHABLE, url=page.url, reason=message("fetch.broke_off"))]
+    return Decoded(markup, encoding), []

@@ -67,8 +67,11 @@ def read_by_rule(pages: Sequence[Page], name: str, link: str, site: SiteKnowledg
     is_theirs = bool(parts) or find_name(name, outline.title)
     parts += [_part(more, blank, site) for more in _sub_bodies(pages[1:], outline, is_theirs, name, site)]
     if isinstance(body, Empty) and not parts:
-        return _nothing(blank, body, wanted)
+        return _nothing(blank, Empty.PROFILE_UNREACHABLE if outline.broke_off else body, wanted)
     observation = _joined([part.observation for part in parts])
+    if outline.broke_off:
+        unseen = {each: Empty.PROFILE_UNREACHABLE for each in PROFILE_FIELDS if each not in observation.evidence}
+        observation = observation.model_copy(update={"empty": unseen})
     if not observation.evidence and not observation.biography and not wanted and needs_browser(outline):
         return _nothing(blank, Empty.NEEDS_BROWSER)
     return RuleReading(ProfileReading(observation=observation, sub_pages=wanted), parts)

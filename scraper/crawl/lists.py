@@ -16,7 +16,7 @@ from extraction.messages import message
 from extraction.people.person import digest
 from extraction.records import Affiliation, ListReading, Page, PageKind, Paused, filled
 from scraper.crawl.work import Work
-from scraper.fetching.fetcher import render_gaps
+from scraper.fetching.notes import render_gaps
 from storage.errors import UserError
 from storage.events import Status, Step
 from storage.runs import find_run, previous_run, update_run

@@ -8,7 +8,8 @@ from extraction.people.audit import nobody, shortfall
 from extraction.people.identity import identities
 from extraction.records import Action, PageKind
 from scraper import phrases
-from storage.pages import failed_fetches, served_urls
+from scraper.fetching.notes import insecure_hosts
+from storage.pages import distinct_headers, failed_fetches, served_urls
 from storage.runs import Flag, FlagKind, Run, previous_run
 from storage.store import Store
 from storage.tasks import Origin, Task, decisions_of, observations_of, tasks_of
@@ -55,7 +56,7 @@ def _take_connected(first: str, joined: dict[str, list[str]]) -> Iterator[str]:
 
 
 def flags_of(store: Store, run: Run, shrink_limit: float) -> list[Flag]:
-    flags = list(_fell_back(store, run))
+    flags = [*_fell_back(store, run), *_insecure(store, run)]
     if baseline := previous_run(store, run, lambda earlier: _is_unflagged(earlier, FlagKind.SHRANK)):
         flags += _shrank(store, run, baseline, shrink_limit)
     if previous := previous_run(store, run):
@@ -72,6 +73,15 @@ def _fell_back(store: Store, run: Run) -> Iterator[Flag]:
     for task, decisions in decisions_of(store, run.id):
         if why := next((decision.reason for decision in decisions if decision.action is Action.FALL_BACK), None):
             yield Flag(kind=FlagKind.FELL_BACK, url=task.url, reason=phrases.fell_back(why))
+
+
+def _insecure(store: Store, run: Run) -> Iterator[Flag]:
+    by_host: dict[str, Flag] = {}
+    for url, headers in distinct_headers(store, run.id):
+        for host, fault in insecure_hosts(headers).items():
+            reason = message("insecure.flag", fault=fault)
+            by_host.setdefault(host, Flag(kind=FlagKind.INSECURE, url=url, reason=reason))
+    yield from by_host.values()
 
 
 def _shrank(store: Store, run: Run, previous: Run, limit: float) -> Iterator[Flag]:

@@ -8,6 +8,7 @@ from scrapy.utils.python import global_object_name
 from scraper import settings as ours
 
 _ROBOTS = "scrapy.downloadermiddlewares.robotstxt.RobotsTxtMiddleware"
+_LOOKUPS = ("TWISTED_DNS_RESOLVER", "DNS_TIMEOUT", "REACTOR_THREADPOOL_MAXSIZE")
 _POLICY = ("USER_AGENT", "DEFAULT_REQUEST_", "ROBOTSTXT_", "DOWNLOAD_", "CONCURRENT_", "RETRY_", "REDIRECT_", "METAREF")
 
 
@@ -16,6 +17,10 @@ class RequestPolicy:
 
     Scrapy replaces a whole dictionary setting, so a user's `DOWNLOADER_MIDDLEWARES` would otherwise drop ours.
     """
+
+    @classmethod
+    def update_pre_crawler_settings(cls, settings: BaseSettings) -> None:
+        settings.setdict({name: getattr(ours, name) for name in _LOOKUPS}, "addon")
 
     def update_settings(self, settings: BaseSettings) -> None:
         settings.setdict({name: value for name, value in vars(ours).items() if name.startswith(_POLICY)}, "addon")

@@ -6,14 +6,14 @@ from typing import Any, Self
 from scrapy import Request
 from scrapy.crawler import Crawler
 from scrapy.downloadermiddlewares.httpcache import HttpCacheMiddleware
-from scrapy.downloadermiddlewares.httpcompression import HttpCompressionMiddleware
 from scrapy.exceptions import NotConfigured
 from scrapy.http import Response
 from scrapy.settings import Settings
 from scrapy.statscollectors import StatsCollector
 from scrapy.utils.project import data_path
 
-from scraper.fetching.responses import is_challenge, is_passing_fault
+from scraper.fetching.compression import Decompression
+from scraper.fetching.responses import has_lost_data, is_challenge, is_passing_fault
 
 LOOKUP_ERROR = "faculty_lookup_error"  # in `Request.meta`: the host is unknown, so only the cache may answer
 
@@ -42,7 +42,7 @@ class _LastingOnly:
     def __init__(self, policy: Any, crawler: Crawler) -> None:
         self._policy = policy
         self._retried = {int(code) for code in crawler.settings.getlist("RETRY_HTTP_CODES")}
-        self._unzip = HttpCompressionMiddleware(crawler=crawler)  # the cache sees bodies as they were sent
+        self._unzip = Decompression(crawler=crawler)  # the cache sees bodies as they were sent
         self._unzip.stats = None
 
     def should_cache_request(self, request: Request) -> bool:
@@ -65,7 +65,7 @@ class _LastingOnly:
         if response.status in self._retried or is_passing_fault(response):
             return False
         plain = self._unzip.process_response(request, response.copy())
-        return isinstance(plain, Response) and not is_challenge(plain)
+        return isinstance(plain, Response) and not (is_challenge(plain) or has_lost_data(plain))
 
 
 def _with_a_folder(settings: Settings) -> Settings:

@@ -13,6 +13,7 @@ from scraper.fetching.failures import Failed, failure_of, not_a_web_url
 from scraper.fetching.guard import Guard
 from scraper.fetching.pace import FairDownloader, stop_clock_for
 from scraper.fetching.redirects import DONT_REFRESH
+from scraper.fetching.responses import KEEP_PART
 from scraper.fetching.trip import TRIP, Trip
 from storage.errors import WrongUsage
 
@@ -29,16 +30,16 @@ class Client:
         self.guard = guard
         self._crawler = crawler
 
-    async def get(self, url: str, trusted: bool) -> Response:
-        """Return the response at the end of the redirects, those that pages make included."""
-        return await self._download(request_for(url), trusted)
+    async def get(self, url: str, trip: Trip) -> Response:
+        """Return the response at the end of the redirects, those that pages make included. It may have broken off."""
+        return await self._download(request_for(url).replace(meta=KEEP_PART), trip)
 
     async def send(self, request: Request, trusted: bool) -> Response:
         """Return the response at the end of the HTTP redirects. A browser follows the others itself."""
-        return await self._download(request.replace(meta={DONT_REFRESH: True}), trusted)
+        return await self._download(request.replace(meta={DONT_REFRESH: True}), Trip(trusted))
 
-    async def _download(self, request: Request, trusted: bool) -> Response:
-        request.meta[TRIP] = trip = Trip(trusted)
+    async def _download(self, request: Request, trip: Trip) -> Response:
+        request.meta[TRIP] = trip
         try:
             return await self._crawler.engine.download_async(request)
         except Failed:
@@ -47,6 +48,7 @@ class Client:
             raise failure_of(error, self._crawler.settings, trip.proxied) from error
         finally:
             stop_clock_for(trip.waited)
+            trip.waited = 0
 
 
 def request_for(url: str) -> Request:

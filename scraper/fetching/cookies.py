@@ -1,22 +1,19 @@
-"""Session cookies, which some sites set and then redirect to the page itself."""
+"""Session cookies, which some sites set and then redirect to the page itself, or to a sibling host."""
 
 from collections.abc import Iterable
 from http.cookiejar import Cookie
 
 from scrapy import Request
 from scrapy.downloadermiddlewares.cookies import CookiesMiddleware
-from scrapy.http import Response
 from scrapy.http.cookies import CookieJar
-from scrapy.utils.httpobj import urlparse_cached
+
+from extraction.document.domains import is_public_suffix
 
 
-class HostCookies(CookiesMiddleware):
-    """Each host has its own jar, so the public suffix list, which Scrapy would download, isn't needed."""
-
-    def process_request(self, request: Request) -> Request | Response | None:  # type: ignore[override]
-        request.meta["cookiejar"] = urlparse_cached(request).hostname
-        return super().process_request(request)
+class OfflineCookies(CookiesMiddleware):
+    """Scrapy's own would download the public suffix list."""
 
     def _process_cookies(self, cookies: Iterable[Cookie], *, jar: CookieJar, request: Request) -> None:
         for cookie in cookies:
-            jar.set_cookie_if_ok(cookie, request)
+            if not (cookie.domain_specified and is_public_suffix(cookie.domain.lstrip("."))):
+                jar.set_cookie_if_ok(cookie, request)

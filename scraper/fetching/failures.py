@@ -1,6 +1,5 @@
 """Naming what went wrong with a download."""
 
-import socket
 import ssl
 from collections.abc import Iterator
 
@@ -9,11 +8,11 @@ from scrapy import exceptions
 from scrapy.core.downloader.handlers.http11 import TunnelError
 from scrapy.settings import BaseSettings
 from scrapy.utils._compression import _DecompressionMaxSizeExceeded
-from twisted.internet.error import DNSLookupError
 
 from extraction.gaps import GapKind
 from extraction.messages import Message, message
 from scraper.catalogue import words
+from scraper.fetching.resolver import NoNameServer
 
 _TOO_LARGE = (exceptions.DownloadCancelledError, _DecompressionMaxSizeExceeded)
 _LONGEST_QUOTE = 200  # characters
@@ -36,6 +35,10 @@ def not_a_web_url() -> Failed:
     return Failed(GapKind.DEAD_LINK, message("fetch.not_a_web_url"))
 
 
+def broke_off() -> Failed:
+    return Failed(GapKind.UNREACHABLE, message("fetch.broke_off"))
+
+
 def failure_of(error: Exception, settings: BaseSettings, proxied: bool) -> Failed:
     """Return the error as a named failure. A network error's text is never quoted: it may hold a proxy's password."""
     if any(isinstance(cause, _TOO_LARGE) for cause in _causes(error)):
@@ -43,22 +46,18 @@ def failure_of(error: Exception, settings: BaseSettings, proxied: bool) -> Faile
     if isinstance(error, exceptions.IgnoreRequest):
         said = str(error)[:_LONGEST_QUOTE] or type(error).__name__
         return Failed(GapKind.UNREADABLE, message("fetch.dropped", said=said))
+    if any(isinstance(cause, ssl.SSLCertVerificationError) for cause in _causes(error)):
+        return Failed(GapKind.TLS, message("fetch.bad_certificate"))
     if is_tls_error(error):
         return NoAnswer(GapKind.TLS, message("fetch.no_tls"))
+    if isinstance(error, NoNameServer):
+        return Failed(GapKind.UNREACHABLE, message("fetch.no_name_server"))
     if isinstance(error, exceptions.CannotResolveHostError) and not proxied:
-        return _lookup_failure(error)
+        return Failed(GapKind.DEAD_LINK, message("fetch.no_such_host"))
     if isinstance(error, UnicodeError | exceptions.UnsupportedURLSchemeError):
         return Failed(GapKind.DEAD_LINK, message("fetch.invalid_url"))
     cause = _cause(error)
     return NoAnswer(GapKind.UNREACHABLE, message("fetch.through_proxy", cause=cause) if proxied else cause)
-
-
-def _lookup_failure(error: Exception) -> Failed:
-    """Twisted keeps the resolver's error only as text."""
-    signs = ("timeout", f"[Errno {socket.EAI_AGAIN}]")
-    if any(sign in str(cause) for cause in _causes(error) if isinstance(cause, DNSLookupError) for sign in signs):
-        return Failed(GapKind.UNREACHABLE, message("fetch.no_name_server"))
-    return Failed(GapKind.DEAD_LINK, message("fetch.no_such_host"))
 
 
 def is_tls_error(error: Exception) -> bool:

@@ -5,33 +5,26 @@ from contextlib import suppress
 from typing import TYPE_CHECKING
 from urllib.parse import urlsplit
 
-from pydantic import TypeAdapter
 from scrapy.crawler import Crawler
 from scrapy.http import Response
 from scrapy.utils.httpobj import urlparse_cached
 
+from extraction.document.breaks import BROKE_OFF
 from extraction.gaps import Gap, GapKind
 from extraction.messages import message
 from extraction.records import Page
 from scraper.catalogue import words
 from scraper.fetching.browser import find_browser, why_no_rendering
 from scraper.fetching.client import Client, request_for
-from scraper.fetching.failures import Failed, NoAnswer
+from scraper.fetching.failures import Failed, NoAnswer, broke_off
+from scraper.fetching.notes import noted
 from scraper.fetching.responses import page_of
+from scraper.fetching.trip import Trip
 
 if TYPE_CHECKING:
     from scraper.fetching.renderer import Renderer
 
 logger = logging.getLogger(__name__)
-
-# Kept among the page's headers, so that they are saved and replayed with it. A site's own headers can't set it.
-_GAPS_HEADER = "x-faculty-gaps"
-_GAPS = TypeAdapter(list[Gap])
-
-
-def render_gaps(page: Page) -> list[Gap]:
-    """What cut the rendering of this page short. The page holds all that was seen until then."""
-    return _GAPS.validate_json(page.headers.get(_GAPS_HEADER, "[]"))
 
 
 class Fetcher:
@@ -43,10 +36,11 @@ class Fetcher:
         self._browser_setting: str | None = crawler.settings.get("FACULTY_BROWSER")
         self._why_no_rendering = why_no_rendering(self._browser_setting)
         self._renderer: Renderer | None = None
+        self._insists_on_tls = crawler.settings.getbool("DOWNLOAD_VERIFY_CERTIFICATES")
         self._has_https: dict[str, bool] = {}
 
     async def fetch(self, url: str, start: str, render: bool = False) -> Page | Gap:
-        """Never raises. A rendered page may be incomplete: ask `render_gaps`."""
+        """Never raises. A rendered page may be incomplete: see `notes`."""
         try:
             return await self._fetch(url, await self._client.guard.trusts(start), render)
         except Failed as failure:
@@ -66,39 +60,44 @@ class Fetcher:
     async def _fetch(self, url: str, trusted: bool, render: bool) -> Page:
         if render and self._why_no_rendering:
             raise Failed(GapKind.NEEDS_BROWSER, message("browser.needed", why=self._why_no_rendering))
-        response = await self._get(url, trusted)
-        page = page_of(response, url)  # a challenge ends here, and so never reaches the browser
-        return await self._render(response, urlsplit(url).fragment, trusted) if render else page
+        trip = Trip(trusted)
+        response = await self._get(url, trip)
+        page, gaps = page_of(response, url), list[Gap]()  # a challenge ends here, and so never reaches the browser
+        if url.lower().startswith("https:") and (final := urlparse_cached(response)).scheme == "http":
+            trip.insecure[final.hostname or ""] = message("insecure.plain_http", host=final.hostname or "")
+        if render:
+            if BROKE_OFF in page.headers:
+                raise broke_off()
+            page, gaps = await self._renderer_in_use().render(response, urlsplit(url).fragment, trusted)
+        return noted(page, gaps, trip.insecure)
 
-    async def _get(self, url: str, trusted: bool) -> Response:
+    async def _get(self, url: str, trip: Trip) -> Response:
         """Where HTTPS has never answered, the site may have only HTTP."""
         parts = urlparse_cached(request_for(url))
-        if parts.scheme == "http" or self._has_https.get(parts.netloc):
-            return await self._client.get(url, trusted)
+        if parts.scheme == "http" or self._insists_on_tls or self._has_https.get(parts.netloc):
+            return await self._client.get(url, trip)
         plain = parts._replace(scheme="http", netloc=parts.netloc.removesuffix(":443")).geturl()
         if parts.netloc in self._has_https:
-            return await self._client.get(plain, trusted)
+            return await self._client.get(plain, trip)
         try:
-            response = await self._client.get(url, trusted)
+            response = await self._client.get(url, trip)
         except NoAnswer as failure:
-            response = await self._instead(plain, trusted, failure)
+            response = await self._instead(plain, trip, failure)
             self._has_https.setdefault(parts.netloc, response.url.startswith("https:"))
         else:
             self._has_https[parts.netloc] = True
         return response
 
-    async def _instead(self, plain: str, trusted: bool, failure: NoAnswer) -> Response:
+    async def _instead(self, plain: str, trip: Trip, failure: NoAnswer) -> Response:
         """If this fails too, the first failure is the one to name. 400 is a TLS port's answer to plain HTTP."""
         with suppress(NoAnswer):
-            response = await self._client.get(plain, trusted)
+            response = await self._client.get(plain, trip)
             if response.status != 400:
                 return response
         raise failure
 
-    async def _render(self, response: Response, fragment: str, trusted: bool) -> Page:
+    def _renderer_in_use(self) -> "Renderer":
         from scraper.fetching.renderer import Renderer  # plain crawls never load Playwright
 
         self._renderer = self._renderer or Renderer(self._crawler, self._client, find_browser(self._browser_setting))
-        page, gaps = await self._renderer.render(response, fragment, trusted)
-        noted = {_GAPS_HEADER: _GAPS.dump_json(gaps).decode()} if gaps else {}
-        return page.model_copy(update={"headers": page.headers | noted})
+        return self._renderer

@@ -4,7 +4,7 @@ import asyncio
 import logging
 from collections import defaultdict
 from functools import lru_cache
-from ipaddress import IPv4Address, IPv6Address, ip_address, ip_network
+from ipaddress import ip_address
 from typing import Self
 from urllib.parse import urlsplit
 from urllib.request import getproxies, proxy_bypass
@@ -14,21 +14,18 @@ from scrapy import Request
 from scrapy.crawler import Crawler
 from scrapy.exceptions import CannotResolveHostError
 from scrapy.http.request import NO_CALLBACK
-from scrapy.utils.defer import maybe_deferred_to_future
 from scrapy.utils.httpobj import urlparse_cached
-from twisted.internet.error import DNSLookupError
 
 from extraction.gaps import GapKind
 from extraction.messages import message
+from scraper.fetching import ips
 from scraper.fetching.cache import LOOKUP_ERROR, Cache
 from scraper.fetching.failures import Failed
+from scraper.fetching.resolver import resolve
 from scraper.fetching.trip import trip_of
 
 logger = logging.getLogger(__name__)
 
-# Proxies such as Clash, Surge and sing-box answer every name with a stand-in from these ranges, where nothing real is.
-_STAND_INS = (ip_network("198.18.0.0/15"), ip_network("240.0.0.0/4"))
-_TRANSLATED = ip_network("64:ff9b::/96")
 _HOSTLESS = ("data", "file")  # off, unless the user turns their handlers on; no page can lead to them
 _LOCAL_ENDINGS = (".localhost", ".local", ".localdomain", ".internal", ".lan", ".home.arpa")
 
@@ -36,7 +33,7 @@ _LOCAL_ENDINGS = (".localhost", ".local", ".localdomain", ".internal", ".lan", "
 class Guard:
     """The first downloader middleware, which every hop passes.
 
-    Names are looked up with the reactor's resolver, whose cache then gives the connection the same IP.
+    Names are looked up with the reactor's resolver, whose cache then gives the connection the same IPs.
     """
 
     def __init__(self, crawler: Crawler) -> None:
@@ -44,7 +41,7 @@ class Guard:
         self._crawler = crawler
         self._allow_private = TypeAdapter(bool).validate_python(settings.get("FACULTY_ALLOW_PRIVATE") or False)
         self._proxies = getproxies() if settings.getbool("HTTPPROXY_ENABLED") else {}
-        self._private: dict[str, bool] = {}
+        self._private: dict[str, set[bool]] = {}
         self._unknown_here: set[str] = set()
         self._lookups: dict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
         self._bypassed = lru_cache(maxsize=None)(proxy_bypass)
@@ -64,7 +61,7 @@ class Guard:
         if trip.trusted and trip.proxied:
             return
         try:
-            if await self._is_private(parts.scheme, host) and not trip.trusted:
+            if any(await self._are_private(parts.scheme, host)) and not trip.trusted:
                 raise Failed(GapKind.PRIVATE_ADDRESS, message("fetch.private_ip", host=host))
         except CannotResolveHostError as error:
             if not self._crawler.get_downloader_middleware(Cache):
@@ -85,46 +82,31 @@ class Guard:
             return True
         try:
             parts = urlsplit(start)
-            return parts.scheme in ("http", "https") and await self._is_private(parts.scheme, parts.hostname or "")
+            host = parts.hostname or ""
+            return parts.scheme in ("http", "https") and all(await self._are_private(parts.scheme, host))
         except (CannotResolveHostError, ValueError):
             return False
 
-    async def _is_private(self, scheme: str, host: str) -> bool:
-        """Behind a proxy, only the proxy may be able to look a name up, and then the name is all that we can judge."""
+    async def _are_private(self, scheme: str, host: str) -> set[bool]:
+        """Return the verdicts on the host's IPs. Where only a proxy can look it up, its name is all we can judge."""
         proxied = self._is_proxied(scheme, host)
         # Of two lookups at once, one could be judged and the other used.
         async with self._lookups[host]:
             if host not in self._private and not (proxied and host in self._unknown_here):
                 try:
                     self._private[host] = await _judge(host)
-                except (DNSLookupError, ValueError) as error:
+                except CannotResolveHostError:
                     if not proxied:
-                        raise CannotResolveHostError(host) from error
+                        raise
                     self._unknown_here.add(host)
-        return self._private[host] if host in self._private else _sounds_local(host)
+        return self._private.get(host) or {_sounds_local(host)}
 
 
-async def resolve(host: str) -> str:
-    from twisted.internet import reactor
-
-    return str(await maybe_deferred_to_future(reactor.resolve(host)))  # type: ignore[arg-type]
-
-
-def is_private(ip: IPv4Address | IPv6Address) -> bool:
-    if isinstance(ip, IPv6Address):
-        inner = IPv4Address(ip.packed[-4:]) if ip in _TRANSLATED else ip.ipv4_mapped or ip.sixtofour
-        return is_private(inner) if inner else not ip.is_global or ip.is_reserved or ip.is_site_local
-    return not ip.is_global or ip.is_multicast
-
-
-async def _judge(host: str) -> bool:
+async def _judge(host: str) -> set[bool]:
     try:
-        return is_private(ip_address(host))
+        return {ips.is_private(ip_address(host))}
     except ValueError:
-        ip = ip_address(await resolve(host))
-    if any(ip in stand_ins for stand_ins in _STAND_INS):
-        return _sounds_local(host)
-    return is_private(ip)
+        return {_sounds_local(host) if ips.is_stand_in(ip) else ips.is_private(ip) for ip in await resolve(host)}
 
 
 def _sounds_local(host: str) -> bool:

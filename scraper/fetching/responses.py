@@ -11,13 +11,16 @@ from scrapy.http import Response
 from w3lib.url import safe_url_string
 
 from extraction.document.attachments import has_signature
+from extraction.document.breaks import BROKE_OFF
 from extraction.document.decode import decode
 from extraction.gaps import GapKind
 from extraction.messages import message
 from extraction.records import Page
-from scraper.fetching.failures import Failed
+from scraper.fetching.failures import Failed, broke_off
 
 LONGEST_RETRY_AFTER = 60  # seconds; a site that asks for more is not retried in this run
+KEEP_PART = {"download_fail_on_dataloss": False}  # in `Request.meta`: a page that breaks off is given with a flag
+DATA_LOSS = "dataloss"  # that flag, as Scrapy names it
 
 _KEPT_HEADERS = ("content-type", "content-language", "last-modified")
 _REDIRECTS = (301, 302, 303, 307, 308)
@@ -43,6 +46,7 @@ _SCRIPT_FILE = re.compile(r"(?i)<script\b[^<>]{0,300}\bsrc")
 _RELOADS = re.compile(r"location\.(?:reload|replace)\b|location(?:\.href)?\s{0,3}=")
 _REFRESH = re.compile(r"(?i)<meta\b[^<>]{0,500}?\brefresh\b[^<>]{0,2000}>")
 _REFRESH_TARGET = re.compile(r"""(?i)(\d{1,6})[\d.]{0,6}\s{0,9}[;,]\s{0,9}url\s{0,9}=[\s"']{0,9}([^"'>]{1,2000})""")
+_REFRESH_HEADER = re.compile(r"""(?i)\s*(\d{1,6})[\d.]*\s*[;,]\s*(?:url\s*=\s*)?["']?([^"']+)""")
 _SCRIPT_TARGET = re.compile(
     r"""(?i)<script[^<>]{0,200}>\s{0,99}(?:(?:window|self|top|document)\.){0,2}location"""
     r"""(?:(?:\.href)?\s{0,3}=|\.replace\()\s{0,3}["']([^"']{1,2000})["'][\s);]{0,99}</script"""
@@ -69,21 +73,40 @@ def retry_after(response: Response) -> float:
 
 
 def forward_of(response: Response, longest_delay: int, ignored_tags: Sequence[str]) -> str | None:
-    """Where a page that holds nothing else sends its visitor, by a refresh or by a script of that one statement."""
-    if response.status != 200 or _is_full_page(response):
+    """Return where a page sends its visitor: at once by its `Refresh` header, or otherwise if it says little."""
+    if response.status != 200:
         return None
+    asked = _REFRESH_HEADER.match(header(response, "refresh"))
+    if asked and int(asked[1]) <= longest_delay and (int(asked[1]) == 0 or _says_little(response)):
+        target = safe_url_string(asked[2].strip(), "latin-1", "latin-1")  # the bytes go back as they came
+    else:
+        target = _target_in_page(response, longest_delay, ignored_tags)
+    onward = urljoin(response.url, target)
+    return None if not target or safe_url_string(onward) == response.url else onward
+
+
+def _says_little(response: Response) -> bool:
+    return not _is_full_page(response) and len(_text(_source(response))) <= _STUB_CHARACTERS
+
+
+def _target_in_page(response: Response, longest_delay: int, ignored_tags: Sequence[str]) -> str:
+    """Return the target of a refresh tag, or of a script of that one statement."""
+    if _is_full_page(response):
+        return ""
     source = _without(ignored_tags, _source(response))
     refreshes = (_REFRESH_TARGET.search(tag) for tag in _REFRESH.findall(_NOT_TEXT.sub("", source)))
     targets = [html.unescape(found[2]) for found in refreshes if found and int(found[1]) <= longest_delay]
     targets += _SCRIPT_TARGET.findall(source)
-    if not targets or len(_text(source)) > _STUB_CHARACTERS:
-        return None
-    onward = urljoin(response.url, targets[0].strip())
-    return None if safe_url_string(onward) == response.url else onward
+    return targets[0].strip() if targets and len(_text(source)) <= _STUB_CHARACTERS else ""
 
 
 def is_passing_fault(response: Response) -> bool:
     return (response.status >= 500 or response.status in (408, 429)) and not is_challenge(response)
+
+
+def has_lost_data(response: Response) -> bool:
+    """Some servers only overstate the length."""
+    return DATA_LOSS in response.flags and response.body.rstrip()[-7:].lower() != b"</html>"
 
 
 def page_of(response: Response, asked: str) -> Page:
@@ -106,6 +129,11 @@ def page_of(response: Response, asked: str) -> Page:
     headers = {name: value for name in _KEPT_HEADERS if (value := header(response, name))}
     if _NOT_PAGES.match(kind := headers.get("content-type", "")) and not has_signature(response.body):
         raise Failed(GapKind.UNREADABLE, message("fetch.not_a_page", kind=kind.partition(";")[0][:80]))
+    if has_lost_data(response):
+        is_file = has_signature(response.body) or (kind and "html" not in kind.lower())
+        if is_file or not response.body.strip():  # half a file is of no use
+            raise broke_off()
+        headers[BROKE_OFF] = "1"
     return Page(url=response.url, body=response.body, headers=headers)
 
 

@@ -7,7 +7,7 @@ from scrapy.downloadermiddlewares.retry import RetryMiddleware
 from scrapy.http import Response
 
 from scraper.fetching.failures import is_tls_error
-from scraper.fetching.responses import LONGEST_RETRY_AFTER, is_challenge, retry_after
+from scraper.fetching.responses import LONGEST_RETRY_AFTER, has_lost_data, is_challenge, retry_after
 
 FIRST_BACK_OFF = 0.5  # seconds, doubled for each retry
 _LONGEST_BACK_OFF = 60  # seconds, however high RETRY_TIMES is
@@ -17,6 +17,9 @@ class PatientRetry(RetryMiddleware):
     """A challenge, a failed handshake and a site that asks for a long rest are not tried again."""
 
     async def process_response(self, request: Request, response: Response) -> Request | Response:  # type: ignore[override]
+        if response.status == 200 and has_lost_data(response) and not request.meta.get("dont_retry"):
+            retry = self._retry(request, "data loss")
+            return await _after_a_pause(retry) if retry else response
         if response.status not in self.retry_http_codes:
             return response
         if is_challenge(response) or retry_after(response) > LONGEST_RETRY_AFTER:

@@ -1,8 +1,10 @@
 """What all the requests for one page share: its redirects, its retries, and the robots.txt files on its way."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from scrapy import Request
+
+from extraction.messages import Message
 
 TRIP = "faculty_trip"  # its key in `Request.meta`
 
@@ -12,6 +14,7 @@ class Trip:
     trusted: bool | None = None  # whether it may reach private IPs; with None, its first URL decides
     proxied: bool = False  # whether the latest request went through a proxy
     waited: float = 0  # seconds spent waiting for a turn
+    insecure: dict[str, Message] = field(default_factory=dict)  # what was wrong with a connection, by host
 
 
 def trip_of(request: Request) -> Trip:

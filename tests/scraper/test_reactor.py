@@ -7,12 +7,12 @@ import threading
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
-from scrapy.resolver import dnscache
 
 from scraper.crawl import reactor
 from scraper.fetching.fetcher import Fetcher
 from storage.errors import UserError
 from tests.product import NAMES
+from tests.scraper.fetching.fetch_driver import PUBLIC, fetch_all
 
 
 def fetch(url):
@@ -35,9 +35,9 @@ def test_crawlers_run_in_turn_side_by_side_and_inside_a_loop(site):
 
 
 def test_names_are_cached_for_one_crawl(site):
-    dnscache["localhost"] = "127.0.0.2"
-    assert NAMES[0] in fetch(site.url("/people.html", "localhost"))
-    assert dnscache["localhost"] == "127.0.0.1"
+    jobs = {number: site.url(f"/people.html?{number}", "cs.example.edu") for number in range(2)}
+    for ip in (PUBLIC, "127.0.0.1"):
+        assert fetch_all(jobs, hosts={"cs.example.edu": [ip]})["meant_for"] == {ip}
 
 
 @pytest.mark.skipif(not hasattr(signal, "pthread_kill"), reason="Ctrl-C can't be sent to one thread here")

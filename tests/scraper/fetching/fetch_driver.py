@@ -8,17 +8,19 @@ from logging.handlers import BufferingHandler
 import pytest
 
 from scraper.crawl import reactor
-from scraper.fetching import guard
+from scraper.fetching import ips
 from scraper.fetching.fetcher import Fetcher
 from scraper.fetching.pace import working_clock
 
-PUBLIC = "203.0.113.7"  # reserved for documentation, and never connected to: see `_keep_on_loopback`
+# Reserved for documentation, and never connected to: see `_keep_on_loopback`.
+PUBLIC, PUBLIC_6 = "203.0.113.7", "2001:db8::7"
 
 
 def fetch_all(*waves: dict[str, str | dict], hosts=None, environment=None, **settings) -> dict:
     """Each wave's fetches run at once. A job is a URL, or has `url` and any of `start`, `render` and `cancel_after`.
 
-    `hosts` is all that the resolver knows: an IP, a list of them to give in turn, or None for no answer.
+    `hosts` is all that the resolver knows: IPs with spaces between, a list of such answers to give in turn,
+    or None for no answer.
     Beside the jobs' results stand `stats`, `worked` (seconds by job) and `meant_for` (the IPs connected to).
     """
     results = {"worked": {}, "meant_for": set()}
@@ -37,15 +39,17 @@ def fetch_all(*waves: dict[str, str | dict], hosts=None, environment=None, **set
 
 
 def _inject_resolver(patch, hosts: dict) -> None:
-    """Beneath Scrapy's resolver, so that its cache is the real one. No name leaves the process."""
+    """Beneath the product's resolver, so that its cache is the real one. No name leaves the process."""
 
-    def look_up(name):
-        known = name if name == "127.0.0.1" else hosts.get(name)
+    def look_up(name, port, *_, **__):
+        known = name if name in ("127.0.0.1", PUBLIC, PUBLIC_6) or ":" in name else hosts.get(name)
         if not known:
             raise socket.gaierror(socket.EAI_AGAIN if name in hosts else socket.EAI_NONAME, name)
-        return known.pop(0) if isinstance(known, list) else known
+        found = (known.pop(0) if isinstance(known, list) else known).split()
+        peers = [(socket.AF_INET6, (ip, port, 0, 0)) if ":" in ip else (socket.AF_INET, (ip, port)) for ip in found]
+        return [(family, socket.SOCK_STREAM, 0, "", peer) for family, peer in peers]
 
-    patch.setattr(socket, "gethostbyname", look_up)
+    patch.setattr(socket, "getaddrinfo", look_up)
 
 
 def _keep_on_loopback(patch, meant_for: set):
@@ -57,8 +61,8 @@ def _keep_on_loopback(patch, meant_for: set):
             return real(self, ("127.0.0.1" if self.family == socket.AF_INET else "::ffff:127.0.0.1", peer[1]))
 
         patch.setattr(socket.socket, name, on_loopback)
-    is_private = guard.is_private
-    patch.setattr(guard, "is_private", lambda ip: str(ip) != PUBLIC and is_private(ip))
+    is_private = ips.is_private
+    patch.setattr(ips, "is_private", lambda ip: str(ip) not in (PUBLIC, PUBLIC_6) and is_private(ip))
 
 
 async def _fetch_waves(waves, settings, results):

@@ -6,11 +6,13 @@ from itertools import pairwise
 
 import pytest
 
+from extraction.document.outline import outline_of
 from extraction.gaps import GapKind
 from extraction.records import Page
 from scraper.catalogue import words
+from tests.product import EMAILS, NAMES, path_of
 from tests.scraper.fetching.fetch_driver import fetch_all
-from tests.site_server import Served, SiteServer, in_turn, redirect
+from tests.site_server import Raw, Served, SiteServer, in_turn, redirect
 
 LIST = "<ul>" + "<li>Ann Lee, Professor of Examples" * 30 + "</ul>"
 LOGIN = "<h1>Sign in</h1><form><input name=user><input type='password'></form>"
@@ -23,6 +25,29 @@ def with_session(visit):
     return Served(status=302, headers={"Set-Cookie": "session=1", "Location": "/session"})
 
 
+def raw(head, body=LIST, reset=False):
+    return Raw(f"{head}\r\nContent-Type: text/html\r\n\r\n{body}".encode(), reset)
+
+
+OK = "HTTP/1.1 200 OK\r\nConnection: close"
+SLOPPY = {
+    "/space-in-header": raw(f"{OK}\r\nCache-Control : no-cache"),
+    "/odd-headers": raw(f"{OK}\r\nno colon\r\nPowered by: me\r\n: nothing\r\n作者: 某"),
+    "/odd-framing": raw(f"{OK}\r\nContent-Length: unknown\r\nTransfer-Encoding: identity"),
+    "/long-header": raw(f"{OK}\r\nLink: {'x' * 100_000}"),
+    "/blank-line": raw(f"\r\n{OK}"),
+    "/no-checksum": Served(gzip.compress(LIST.encode())[:-8], headers={"Content-Encoding": "gzip"}),
+}
+WHOLE = "<ul><li>Ann Lee<li>Bo Chan<li>Cy Diaz</ul>"
+HALF = WHOLE[: WHOLE.index("az")]
+BREAKING = {
+    "/short": Served(HALF, headers={"Content-Length": "90000"}),
+    "/reset": raw(OK, HALF, reset=True),
+    "/chunks": raw(f"{OK}\r\nTransfer-Encoding: chunked", f"{len(HALF):x}\r\n{HALF}\r\n"),
+    "/cut-gzip": Served(gzip.compress(WHOLE.encode(), 0)[: 15 + len(HALF)], headers={"Content-Encoding": "gzip"}),
+    "/whole-next-time": in_turn(raw(OK, HALF, reset=True), WHOLE),
+    "/overstated": Served(f"<html>{WHOLE}</html>", headers={"Content-Length": "90000"}),
+}
 PAGES = {
     "/list": Served(LIST, headers={"Set-Cookie": "id=secret; Path=/list", "X-Faculty-Gaps": "forged"}),
     "/moved": redirect("/list", 301),
@@ -50,7 +75,13 @@ PAGES = {
     "/500": Served(status=500),
     "/come-back-tomorrow": Served(status=429, headers={"Retry-After": "86400"}),
     "/slow": Served(LIST, delay=5),
-    "/cut": Served(LIST, headers={"Content-Length": "90000"}),
+    "/cut-file": Served(b"%PDF-1.4", headers={"Content-Type": "application/pdf", "Content-Length": "90000"}),
+    "/not-zipped": Served(LIST, headers={"Content-Encoding": "gzip"}),
+    **SLOPPY,
+    **BREAKING,
+    "/refresh-header": Served("Moved", headers={"Refresh": "3; URL='list'"}),
+    "/refresh-at-once": Served(LIST * 2, headers={"Refresh": "0;/list"}),
+    "/refresh-later": Served(LIST, headers={"Refresh": "5; url=/gone"}),
     "/large": "x" * (SIZE_LIMIT + 1),
     "/bomb": Served(gzip.compress(b"x" * 50 * SIZE_LIMIT), headers={"Content-Encoding": "gzip"}),
     "/photo": Served(b"\x89PNG", headers={"Content-Type": "image/png"}),
@@ -82,8 +113,9 @@ def test_a_page_keeps_no_header_that_could_be_secret_or_forged(crawl):
 @pytest.mark.parametrize(
     ("asked", "final"),
     [
-        *((path, "/list") for path in ("/moved", "/refresh", "/scripted")),
+        *((path, "/list") for path in ("/moved", "/refresh", "/scripted", "/refresh-header", "/refresh-at-once")),
         *((path, path) for path in ("/list-that-refreshes", "/login-box", "/session", "/flaky", "/zipped")),
+        *((path, path) for path in ("/refresh-later", *SLOPPY)),
         ("/to-gbk", "/%BD%CC"),
     ],
 )
@@ -116,7 +148,8 @@ def test_a_refresh_for_browsers_without_scripts_is_not_followed(crawl):
         ("/500", GapKind.UNREACHABLE, "HTTP 500"),
         ("/come-back-tomorrow", GapKind.UNREACHABLE, "HTTP 429"),
         ("/slow", GapKind.UNREACHABLE, "did not answer in time"),
-        ("/cut", GapKind.UNREACHABLE, "broke off"),
+        ("/cut-file", GapKind.UNREACHABLE, "broke off"),
+        ("/not-zipped", GapKind.UNREACHABLE, "broke off"),
         ("offline", GapKind.UNREACHABLE, "name server did not answer"),
         ("refused", GapKind.UNREACHABLE, "refused"),
         ("/large", GapKind.LIMIT, "over 100,000 bytes"),
@@ -129,6 +162,26 @@ def test_a_failure_is_a_named_gap(crawl, job, kind, reason):
     gap = crawl[0][job]
     assert gap.kind == kind
     assert reason in words(gap.reason)
+
+
+@pytest.mark.parametrize("path", BREAKING)
+def test_a_page_that_breaks_off_is_a_gap_and_keeps_its_whole_names(crawl, path):
+    outline = outline_of(crawl[0][path])
+    seen = [line.text for line in outline.lines], [words(gap.reason) for gap in outline.gaps]
+    if path in ("/whole-next-time", "/overstated"):
+        assert seen == (["Ann Lee", "Bo Chan", "Cy Diaz"], [])
+    else:
+        assert seen == (["Ann Lee", "Bo Chan"], ["the page broke off part-way"])
+
+
+def test_a_cookie_goes_to_the_hosts_of_its_domain_and_to_no_others():
+    cookies = {"/domain": "domain=1; Domain=example.edu", "/host": "host=1", "/suffix": "suffix=1; Domain=edu"}
+    hosts = dict.fromkeys(("cs.example.edu", "math.example.edu", "other.edu"), "127.0.0.1")
+    with SiteServer({path: Served(headers={"Set-Cookie": cookie}) for path, cookie in cookies.items()}) as site:
+        setting = {path: site.url(path, "cs.example.edu") for path in cookies}
+        fetch_all(setting, {host: site.url(f"/{host}", host) for host in hosts}, hosts=hosts)
+    sent = {visit.path[1:]: sorted(visit.headers.get("cookie", "").split("; ")) for visit in site.requests}
+    assert [sent[host] for host in hosts] == [["domain=1", "host=1"], ["domain=1"], [""]]
 
 
 def test_only_passing_faults_are_retried(crawl):
@@ -217,3 +270,13 @@ def test_a_stuck_host_starves_no_other_and_its_fetches_can_be_cancelled():
     assert {results[job].body for job in (*others, "later")} == {LIST.encode()}
     # As the first are cancelled, one or two of those behind them may still get their turn.
     assert 2 <= sum(path.startswith("/stuck") for path in site.paths) < 10
+
+
+def test_pages_that_break_off_mark_nobody_gone_and_erase_no_email(faculty, site):
+    faculty.crawl(site.url("/people.html"))
+    for path, last in (("/people.html", NAMES[4][1:]), (path_of(NAMES[0]), "@")):
+        site.pages[path] = site.pages[path].rpartition(last)[0]
+    assert "the page broke off part-way" in faculty.crawl(site.url("/people.html"), status=3)
+    assert {person["name"]: person["email"] for person in faculty.people()} == {
+        name: EMAILS[name] for name in NAMES[:6]
+    }

@@ -1,12 +1,13 @@
 """Names come from an injected resolver, and the driver sends every connection to this test's own loopback servers."""
 
+import socket
 from ipaddress import ip_address
 
 import pytest
 
 from extraction.gaps import GapKind
-from scraper.fetching.guard import is_private
-from tests.scraper.fetching.fetch_driver import PUBLIC, fetch_all
+from scraper.fetching.ips import is_private
+from tests.scraper.fetching.fetch_driver import PUBLIC, PUBLIC_6, fetch_all
 from tests.site_server import SiteServer, redirect
 
 HOSTS = {
@@ -14,6 +15,9 @@ HOSTS = {
     "robots.example.edu": PUBLIC,
     "inside.example.edu": "127.0.0.1",
     "proxied.example.edu": "198.18.0.5",
+    "inside-6.example.edu": "fd00::7",
+    "both.example.edu": f"127.0.0.1 {PUBLIC}",
+    "proxied-6.example.edu": "fd00::8 198.18.0.7",
     "printer": "198.18.0.6",
 }
 
@@ -30,6 +34,10 @@ def crawl():
             "name": {"url": private.url("/", "inside.example.edu"), "start": public},
             "user name": {"url": private.url("/", "cs.example.edu@127.0.0.1"), "start": public},
             "mapped": {"url": private.url("/", "[::ffff:127.0.0.1]"), "start": public},
+            "IPv6": {"url": private.url("/", "[::1]"), "start": public},
+            "IPv6 name": {"url": private.url("/", "inside-6.example.edu"), "start": public},
+            "half private start": {"url": private.url(), "start": site.url("/", "both.example.edu")},
+            "stand-in with IPv6": {"url": site.url("/", "proxied-6.example.edu"), "start": public},
             "redirect": site.url("/redirect", "cs.example.edu"),
             "refresh": site.url("/refresh", "cs.example.edu"),
             "saved page": {"url": private.url(), "start": "file:///saved/people.html"},
@@ -51,6 +59,9 @@ def crawl():
         "name",
         "user name",
         "mapped",
+        "IPv6",
+        "IPv6 name",
+        "half private start",
         "redirect",
         "refresh",
         "saved page",
@@ -64,7 +75,7 @@ def test_a_public_start_leads_to_no_private_address(crawl, job):
     assert (results[job].kind, private.requests) == (GapKind.PRIVATE_ADDRESS, [])
 
 
-@pytest.mark.parametrize("job", ["robots", "stand-in", "from inside", "from loopback"])
+@pytest.mark.parametrize("job", ["robots", "stand-in", "stand-in with IPv6", "from inside", "from loopback"])
 def test_what_is_allowed_is_fetched(crawl, job):
     assert crawl[0][job].body == b"list"
 
@@ -80,6 +91,15 @@ def test_a_name_is_connected_to_at_the_address_that_was_judged():
         jobs = {str(number): site.url(f"/?{number}", "fickle.example.edu") for number in range(3)}
         results = fetch_all(jobs, hosts={"fickle.example.edu": [PUBLIC, *["127.0.0.1"] * 9]})
     assert ({results[job].body for job in jobs}, results["meant_for"]) == ({b"list"}, {PUBLIC})
+
+
+@pytest.mark.skipif(not socket.has_dualstack_ipv6(), reason="this machine has no IPv6")
+@pytest.mark.parametrize(("host", "records"), [("six.example.edu", f"127.0.0.1 ::1 {PUBLIC_6}"), (f"[{PUBLIC_6}]", "")])
+def test_a_host_is_reached_over_ipv6_and_only_at_its_public_ip(host, records):
+    with SiteServer({"/": "list"}) as site:
+        results = fetch_all({"list": site.url("/", host)}, hosts={host: records})
+    assert (results["list"].body, results["meant_for"]) == (b"list", {PUBLIC_6})
+    assert site.requests[-1].headers["host"] == f"{host}:{site.port}"
 
 
 def test_a_proxy_on_loopback_is_used_and_is_no_way_in():

@@ -10,7 +10,7 @@ from extraction.document.outline import outline_of
 from extraction.gaps import GapKind
 from scraper.catalogue import words
 from scraper.fetching.browser import why_no_rendering
-from scraper.fetching.fetcher import render_gaps
+from scraper.fetching.notes import render_gaps
 from tests.scraper.fetching.fetch_driver import PUBLIC, fetch_all
 from tests.site_server import Served, SiteServer, redirect
 

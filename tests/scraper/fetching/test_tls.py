@@ -1,6 +1,7 @@
 import datetime
 import ssl
 import warnings
+from contextlib import ExitStack
 
 import pytest
 from cryptography import x509
@@ -8,47 +9,98 @@ from cryptography.hazmat.primitives import hashes, serialization
 from cryptography.hazmat.primitives.asymmetric import rsa
 
 from extraction.gaps import GapKind
+from scraper.catalogue import words
+from scraper.fetching.notes import insecure_hosts
+from tests.product import NAMES, department
 from tests.scraper.fetching.fetch_driver import fetch_all
-from tests.site_server import SiteServer
+from tests.site_server import SiteServer, redirect
+
+HOST = "cs.example.edu"
+KEY = rsa.generate_private_key(65537, 2048)
+PEM = serialization.Encoding.PEM
 
 
-def expired_certificate() -> bytes:
-    key = rsa.generate_private_key(65537, 2048)
-    name = x509.Name.from_rfc4514_string("CN=other.example.edu")
-    dates = datetime.datetime(2001, 1, 1), datetime.datetime(2002, 1, 1)
-    certificate = x509.CertificateBuilder(name, name, key.public_key(), 1, *dates).sign(key, hashes.SHA256())
-    pem = serialization.Encoding.PEM
-    secret = key.private_bytes(pem, serialization.PrivateFormat.PKCS8, serialization.NoEncryption())
-    return secret + certificate.public_bytes(pem)
+def certificate(subject, issuer, until=2200, host=None) -> bytes:
+    """One with no host is an authority's."""
+    names = (x509.Name.from_rfc4514_string(f"CN={name}") for name in (issuer, subject))
+    dates = datetime.datetime(2001, 1, 1), datetime.datetime(until, 1, 1)
+    use = x509.SubjectAlternativeName([x509.DNSName(host)]) if host else x509.BasicConstraints(True, None)
+    builder = x509.CertificateBuilder(*names, KEY.public_key(), x509.random_serial_number(), *dates)
+    return builder.add_extension(use, critical=not host).sign(KEY, hashes.SHA256()).public_bytes(PEM)
+
+
+def serving(folder, chain: bytes, old=False) -> ssl.SSLContext:
+    file = folder / "site.pem"
+    file.write_bytes(KEY.private_bytes(PEM, serialization.PrivateFormat.PKCS8, serialization.NoEncryption()) + chain)
+    context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    context.load_cert_chain(file)
+    if old:
+        context.set_ciphers("AES128-SHA:@SECLEVEL=0")
+        with warnings.catch_warnings(action="ignore"):
+            context.minimum_version = context.maximum_version = ssl.TLSVersion.TLSv1
+    return context
 
 
 @pytest.fixture(scope="module")
 def results(tmp_path_factory):
-    file = tmp_path_factory.mktemp("tls") / "site.pem"
-    file.write_bytes(expired_certificate())
-    expired, old, keyless = (ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER) for _ in range(3))
-    expired.load_cert_chain(file)
-    old.load_cert_chain(file)
-    old.set_ciphers("AES128-SHA:@SECLEVEL=0")
-    with warnings.catch_warnings(action="ignore"):
-        old.minimum_version = old.maximum_version = ssl.TLSVersion.TLSv1
-    pages = {"/": "list"}
-    with (
-        SiteServer(pages, expired) as a,
-        SiteServer(pages, old) as b,
-        SiteServer(pages, keyless) as c,
-        SiteServer(pages) as d,
-    ):
-        host = "cs.example.edu"
-        jobs = {"expired": a.url("/", host), "old": b.url("/", host), "keyless": c.url("/", host)}
-        jobs["http only"] = d.url("/", host).replace("http:", "https:")
-        return fetch_all(jobs, hosts={host: "127.0.0.1"}, RETRY_TIMES=0, DOWNLOAD_TIMEOUT=3)
+    folder = tmp_path_factory.mktemp("tls")
+    (folder / "root.pem").write_bytes(certificate("Root", "Root"))
+    middle = certificate("Middle", "Root")
+    sound, expired = (certificate("Site", "Middle", until, HOST) + middle for until in (2200, 2002))
+    contexts = {
+        "sound": serving(folder, sound),
+        "expired": serving(folder, expired),
+        "another's": serving(folder, certificate("Site", "Middle", host="other.example.edu") + middle),
+        "self-signed": serving(folder, certificate("Site", "Site", host=HOST)),
+        "old": serving(folder, sound, old=True),
+        "old and expired": serving(folder, expired, old=True),
+        "keyless": ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER),
+        "http only": None,
+    }
+    with ExitStack() as stack:
+        sites = {name: stack.enter_context(SiteServer({"/": "list"}, context)) for name, context in contexts.items()}
+        jobs = {name: f"https://{HOST}:{site.port}/" for name, site in sites.items()}
+        sites["sound"].pages["/down"] = redirect(sites["http only"].url("/", HOST))
+        jobs["sent to http"] = sites["sound"].url("/down", HOST)
+        jobs["http"] = sites["http only"].url("/", HOST)
+        options = {"hosts": {HOST: "127.0.0.1"}, "environment": {"SSL_CERT_FILE": str(folder / "root.pem")}}
+        options |= {"RETRY_TIMES": 0, "DOWNLOAD_TIMEOUT": 3}
+        strict = {f"strict, {name}": jobs[name] for name in ("expired", "http only")}
+        return fetch_all(jobs, **options) | fetch_all(strict, **options, DOWNLOAD_VERIFY_CERTIFICATES=True)
 
 
-@pytest.mark.parametrize(("job", "scheme"), [("expired", "https:"), ("old", "https:"), ("http only", "http:/")])
-def test_a_neglected_site_is_still_fetched(results, job, scheme):
-    assert (results[job].body, results[job].url[:6]) == (b"list", scheme)
+@pytest.mark.parametrize(
+    ("job", "scheme", "faults"),
+    [
+        ("sound", "https", []),
+        ("old", "https", []),
+        ("http", "http", []),
+        ("expired", "https", ["insecure.out_of_date"]),
+        ("old and expired", "https", ["insecure.out_of_date"]),
+        ("another's", "https", ["insecure.other_host"]),
+        ("self-signed", "https", ["insecure.untrusted"]),
+        ("http only", "http", ["insecure.plain_http"]),
+        ("sent to http", "http", ["insecure.plain_http"]),
+    ],
+)
+def test_a_neglected_site_is_still_fetched_and_its_fault_is_noted(results, job, scheme, faults):
+    page = results[job]
+    assert (page.body, page.url.partition(":")[0]) == (b"list", scheme)
+    assert [fault.code for fault in insecure_hosts(page.headers).values()] == faults
 
 
 def test_a_handshake_that_cannot_succeed_is_named(results):
     assert results["keyless"].kind == GapKind.TLS
+
+
+def test_scrapys_setting_refuses_a_bad_certificate_and_plain_http(results):
+    assert "certificate is not valid" in words(results["strict, expired"].reason)
+    assert results["strict, http only"].kind == GapKind.TLS
+
+
+def test_a_host_with_a_bad_certificate_is_one_flag_of_the_run(faculty, tmp_path):
+    with SiteServer(department(NAMES[:6]), serving(tmp_path, certificate("Site", "Site", host=HOST))) as site:
+        said = faculty.crawl(site.url("/people.html"))
+    assert "127.0.0.1 was read although no known authority vouches for its certificate" in said
+    assert [flag["kind"] for flag in faculty.report()["runs"][0]["flags"]] == ["insecure"]
+    assert faculty.names() == NAMES[:6]

@@ -1,5 +1,6 @@
-"""HTTPS for sites that were set up long ago."""
+"""Downloads from sites that were set up long ago, or carelessly."""
 
+from functools import partial
 from typing import TYPE_CHECKING
 
 from scrapy import Request
@@ -9,30 +10,43 @@ from scrapy.exceptions import DownloadFailedError
 from scrapy.http import Response
 from scrapy.utils.httpobj import urlparse_cached
 
+from scraper.fetching.certificates import Certificates
 from scraper.fetching.failures import is_tls_error
+from scraper.fetching.protocol import TolerantFactory
+from scraper.fetching.trip import trip_of
 
 if TYPE_CHECKING:
     from scraper.fetching.old_tls import OldTlsHandler
 
 
-class HttpsHandler(HTTP11DownloadHandler):
-    """Scrapy's handler, and where its handshake fails, one that still speaks TLS 1.0."""
+class TolerantHandler(HTTP11DownloadHandler):
+    """Scrapy's handler, and where its handshake fails, one that still speaks TLS 1.0. A bad certificate is noted."""
 
     def __init__(self, crawler: Crawler) -> None:
         super().__init__(crawler)
+        self._certificates = Certificates()
+        self._pool._factory = partial(TolerantFactory, self._certificates)  # type: ignore[assignment]
         self._old_tls: OldTlsHandler | None = None
         self._old_sites: set[str] = set()
 
     async def download_request(self, request: Request) -> Response:
-        site = urlparse_cached(request).netloc
-        if site not in self._old_sites:
+        response = await self._download(request)
+        parts = urlparse_cached(request)
+        host = parts.hostname or ""
+        if parts.scheme == "https" and (fault := self._certificates.fault(host, response.certificate)):
+            trip_of(request).insecure[host] = fault
+        return response
+
+    async def _download(self, request: Request) -> Response:
+        site = urlparse_cached(request)
+        if site.scheme != "https" or site.netloc not in self._old_sites:
             try:
                 return await super().download_request(request)
             except DownloadFailedError as error:
                 if not is_tls_error(error):
                     raise
         response = await self._old_handler().download_request(request)
-        self._old_sites.add(site)
+        self._old_sites.add(site.netloc)
         return response
 
     async def close(self) -> None:
@@ -43,5 +57,5 @@ class HttpsHandler(HTTP11DownloadHandler):
     def _old_handler(self) -> "OldTlsHandler":
         from scraper.fetching.old_tls import OldTlsHandler  # aiohttp is slow to import, and seldom needed
 
-        self._old_tls = self._old_tls or OldTlsHandler(self._crawler)
+        self._old_tls = self._old_tls or OldTlsHandler(self._crawler, self._certificates)
         return self._old_tls

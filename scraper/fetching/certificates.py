@@ -1,0 +1,67 @@
+"""Checking a site's certificate after the handshake, so that a bad one is reported and the page is still read."""
+
+import ssl
+from collections.abc import Sequence
+from functools import cached_property
+from ipaddress import ip_address
+
+import certifi
+from OpenSSL import crypto
+from service_identity import CertificateError, VerificationError
+from service_identity.cryptography import verify_certificate_hostname, verify_certificate_ip_address
+from twisted.internet.ssl import Certificate
+
+from extraction.messages import Message, message
+
+_OUT_OF_DATE = (9, 10)  # OpenSSL's codes for "not yet valid" and "has expired"
+
+
+class Certificates:
+    """The chains that sites have shown, by the bytes of their first certificate."""
+
+    def __init__(self) -> None:
+        self._chains: dict[bytes, Sequence[crypto.X509]] = {}
+        self._faults: dict[tuple[str, bytes], Message | None] = {}
+
+    def keep(self, chain: Sequence[crypto.X509]) -> None:
+        if chain:
+            self._chains[crypto.dump_certificate(crypto.FILETYPE_ASN1, chain[0])] = chain
+
+    def fault(self, host: str, shown: Certificate | bytes | None) -> Message | None:
+        """Return what a browser would warn of, given the certificate of a response."""
+        first: bytes = shown.dump() if isinstance(shown, Certificate) else shown or b""
+        if (host, first) not in self._faults:
+            chain = self._chains.get(first)
+            self._faults[host, first] = self._fault(host, chain) if chain else message("insecure.untrusted", host=host)
+        return self._faults[host, first]
+
+    def _fault(self, host: str, chain: Sequence[crypto.X509]) -> Message | None:
+        try:
+            crypto.X509StoreContext(self._authorities, chain[0], chain[1:]).verify_certificate()
+        except crypto.X509StoreContextError as error:
+            if error.errors[0] in _OUT_OF_DATE:
+                return message("insecure.out_of_date", host=host)
+            return message("insecure.untrusted", host=host)
+        return None if _names(chain[0], host) else message("insecure.other_host", host=host)
+
+    @cached_property
+    def _authorities(self) -> crypto.X509Store:
+        """The system's, or those of SSL_CERT_FILE, and Mozilla's, since Python on macOS may find none."""
+        context, store = ssl.create_default_context(), crypto.X509Store()
+        context.load_verify_locations(certifi.where())
+        for authority in context.get_ca_certs(binary_form=True):
+            store.add_cert(crypto.load_certificate(crypto.FILETYPE_ASN1, authority))
+        return store
+
+
+def _names(certificate: crypto.X509, host: str) -> bool:
+    try:
+        ip_address(host)
+        verify = verify_certificate_ip_address
+    except ValueError:
+        verify = verify_certificate_hostname  # type: ignore[assignment]
+    try:
+        verify(certificate.to_cryptography(), host.rstrip("."))
+    except (CertificateError, VerificationError, ValueError):
+        return False
+    return True

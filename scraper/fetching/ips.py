@@ -1,0 +1,20 @@
+"""Which IPs belong to the user's own network."""
+
+from ipaddress import IPv4Address, IPv6Address, ip_network
+
+Ip = IPv4Address | IPv6Address
+
+# Proxies such as Clash, Surge and sing-box answer every name with a stand-in from these ranges, where nothing real is.
+_STAND_INS = (ip_network("198.18.0.0/15"), ip_network("240.0.0.0/4"))
+_TRANSLATED = ip_network("64:ff9b::/96")
+
+
+def is_private(ip: Ip) -> bool:
+    if isinstance(ip, IPv6Address):
+        inner = IPv4Address(ip.packed[-4:]) if ip in _TRANSLATED else ip.ipv4_mapped or ip.sixtofour
+        return is_private(inner) if inner else not ip.is_global or ip.is_reserved or ip.is_site_local or ip.is_multicast
+    return not ip.is_global or ip.is_multicast
+
+
+def is_stand_in(ip: Ip) -> bool:
+    return any(ip in stand_ins for stand_ins in _STAND_INS)

@@ -1,0 +1,31 @@
+"""What a fetch has to say of a page. It is kept among the page's headers, to be saved and replayed with it.
+
+A site can't set these headers, since only a few of its own are kept.
+"""
+
+from collections.abc import Mapping, Sequence
+
+from pydantic import TypeAdapter
+
+from extraction.gaps import Gap
+from extraction.messages import Message
+from extraction.records import Page
+
+_GAPS_HEADER, _GAPS = "x-faculty-gaps", TypeAdapter(Sequence[Gap])
+_INSECURE_HEADER, _INSECURE = "x-faculty-insecure", TypeAdapter(dict[str, Message])
+
+
+def noted(page: Page, gaps: Sequence[Gap], insecure: dict[str, Message]) -> Page:
+    notes = {_GAPS_HEADER: _GAPS.dump_json(gaps).decode()} if gaps else {}
+    notes |= {_INSECURE_HEADER: _INSECURE.dump_json(insecure).decode()} if insecure else {}
+    return page.model_copy(update={"headers": page.headers | notes})
+
+
+def render_gaps(page: Page) -> Sequence[Gap]:
+    """Return what cut the rendering of this page short. The page holds all that was seen until then."""
+    return _GAPS.validate_json(page.headers.get(_GAPS_HEADER, "[]"))
+
+
+def insecure_hosts(headers: Mapping[str, str]) -> dict[str, Message]:
+    """Return the hosts on the way to a page that were read without a sound secure connection, each with the fault."""
+    return _INSECURE.validate_json(headers.get(_INSECURE_HEADER, "{}"))
