@@ -6,3 +6,5 @@ LINKS = 50_000
 CELLS = 500_000  # of a workbook; 5,000 people in 20 columns take 100,000
 PDF_PAGES = 200  # 5,000 people, at a row each
 ANSWER_CHARACTERS = 200_000  # an answer about 40 people takes about 8,000
+PICTURE_BYTES = 2_000_000  # an email drawn as a picture takes a few thousand
+PICTURE_PIXELS = 4_000_000

@@ -61,6 +61,7 @@ class ReaderName(StrEnum):
     BUILT_IN = "built-in"
     MODEL = "model"
     REVIEW = "review"
+    OCR = "ocr"
 
 
 class Evidence(Frozen):
@@ -84,7 +85,16 @@ class Empty(StrEnum):
     PROFILE_UNREADABLE = "profile_unreadable"
     NEEDS_BROWSER = "needs_browser"  # a script writes it
     PARTIAL_ADDRESS = "partial_address"  # only the local part is text
-    NOT_THEIRS = "not_theirs"  # every address on the page is an office's or a colleague's
+    NOT_THEIRS = "not_theirs"  # every email on the page is an office's or a colleague's
+    RIDDLE = "riddle"  # the page says to change the email in a way that only a human can follow
+    IN_PICTURE = "in_picture"  # which only a crawl with the ocr extra reads
+    PICTURE_NOT_FETCHED = "picture_not_fetched"
+    PICTURE_DAMAGED = "picture_damaged"
+    PICTURE_TOO_BIG = "picture_too_big"
+    PICTURE_ILLEGIBLE = "picture_illegible"
+    PROFILE_IS_PICTURE = "profile_is_picture"
+    FILE_NOT_READ = "file_not_read"  # a PDF or another file of the profile may have it
+    SUB_PAGE_NOT_READ = "sub_page_not_read"
 
 
 class HoldKind(StrEnum):
@@ -103,6 +113,15 @@ class Hold(Frozen):
     field: Field
     reason: Message
     quote: str = ""
+    picture: str = ""  # the URL under which the picture that shows the value is saved
+
+
+class EmailPicture(Frozen):
+    """A picture that stands where an email would. `local` is the part of the email that is text before it."""
+
+    url: str  # http(s), or data: for a picture within the page
+    label: str
+    local: str = ""
 
 
 class Affiliation(Frozen):
@@ -139,6 +158,7 @@ class Observation(Frozen):
     evidence: dict[Field, Evidence] = {}
     empty: dict[Field, Empty] = {}  # only reasons more exact than "not stated"
     holds: tuple[Hold, ...] = ()
+    email_picture: EmailPicture | None = None
 
 
 def blank_profile(name: str, link: str, reason: Empty) -> Observation:

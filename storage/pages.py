@@ -48,6 +48,14 @@ def saved_fetch(store: Store, run: str, url: str, render: bool = False) -> Page 
     return None
 
 
+def saved_body(store: Store, url: str) -> bytes:
+    """Return what the URL gave in the latest run that got it, or nothing."""
+    sql = """SELECT id FROM runs WHERE EXISTS (SELECT 1 FROM fetches WHERE run = id AND url = ? AND gap IS NULL)
+             ORDER BY updated DESC LIMIT 1"""
+    pages = (saved_fetch(store, run, url) for (run,) in store.rows(sql, url))
+    return next((page.body for page in pages if isinstance(page, Page)), b"")
+
+
 def fetches_of(store: Store, run: str) -> Iterator[Fetch]:
     for url, render in store.rows("SELECT url, render FROM fetches WHERE run = ? ORDER BY url, render", run):
         if result := saved_fetch(store, run, url, render):

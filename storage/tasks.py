@@ -101,6 +101,22 @@ def save_reading(
         store.execute("UPDATE runs SET updated = ? WHERE id = ?", now(), run)
 
 
+def replace_observations(store: Store, run: str, task: Task, observations: Sequence[Observation]) -> None:
+    """Store a task's observations again, in their places."""
+    sql = "UPDATE observations SET data = ? WHERE run = ? AND task = ? AND position = ?"
+    with store.transaction():
+        store.execute_many(
+            sql, ((seen.model_dump_json(), run, task.position, n) for n, seen in enumerate(observations))
+        )
+
+
+def tasks_with_pictures(store: Store, run: str) -> list[Task]:
+    """Return the tasks whose pages draw someone's email as a picture."""
+    sql = """SELECT data FROM tasks WHERE run = ?1 AND position IN (SELECT task FROM observations
+             WHERE run = ?1 AND json_extract(data, '$.email_picture') IS NOT NULL) ORDER BY position"""
+    return list(store.records(Task, sql, run))
+
+
 def observations_of(store: Store, run: str) -> list[Observation]:
     return list(store.records(Observation, "SELECT data FROM observations WHERE run = ? ORDER BY task, position", run))
 

@@ -12,7 +12,8 @@ _LOCAL_PART_ENDS = re.compile(
     r"(?:^|[:：;,]|[^\x00-\x7f]|(?i:mail))\s?(?:[a-z][\w.-]{0,63}|\d{5,11}\w{0,20})\s?$", re.A
 )
 _DOMAIN_STARTS = re.compile(r"\s?(?!www\.)[a-z0-9-]{1,63}(?:\.[a-z0-9-]{1,63}){0,5}\.[a-z]{2,6}(?![\w/@-]|\.\w)", re.A)
-_REACH = 80  # characters on each side of an element that can belong to the same address
+_REACH = 80  # characters on each side of an element that can belong to the same email
+_HIDING_CLASSES = frozenset(["hidden", "hide", "d-none", "displaynone", "oe_displaynone", "nospam"])
 _WRAPPERS = frozenset(["span", "font", "b", "strong", "em", "i", "u", "a"])
 
 
@@ -25,8 +26,8 @@ def disguised_text(element: Element) -> str | None:
         return _pictured(element)
     if tag == "a":
         return _icon_link(element)
-    if tag == "span" and (style := element.get("style")) and not len(element):
-        return _styled(element, style.replace(" ", ""))
+    if tag == "span" and not len(element) and element.keys():
+        return _styled(element, element.get("style", "").replace(" ", ""))
     return None
 
 
@@ -70,14 +71,18 @@ def _icon_link(anchor: Element) -> str | None:
 
 
 def _styled(span: Element, style: str) -> str | None:
-    """An address written backwards, or a hidden decoy in the middle of one."""
+    """An email written backwards, or a hidden decoy in the middle of one."""
     text = span.text or ""
     if "bidi-override" in style and "rtl" in style and "@" in text:
         return text[::-1]
-    if "display:none" in style and "@" not in text:
+    if ("display:none" in style or _is_hidden(span)) and "@" not in text:
         word = _before(span).rpartition(" ")[2] + _after(span).partition(" ")[0]
         return "" if "@" in word else None
     return None
+
+
+def _is_hidden(span: Element) -> bool:
+    return span.get("hidden") is not None or not _HIDING_CLASSES.isdisjoint(span.get("class", "").split())
 
 
 def _before(element: Element) -> str:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from enum import StrEnum
 from functools import cache, lru_cache
-from itertools import accumulate
+from itertools import accumulate, pairwise
 from typing import NamedTuple
 
 from extraction.document.lines import Line
@@ -87,6 +87,20 @@ def field_label(text: str) -> Label | None:
     """
     label = _vocabulary()[0].get(squeeze(_REMARK.sub("", text))) if len(text) <= _LONGEST_LABEL else None
     return None if label in _SECTION_LABELS else label
+
+
+def split_at_labels(text: str) -> list[str]:
+    """Return the fields of a text that has lost its line breaks.
+
+    >>> split_at_labels("姓名：林望舒职称：教授E-mail：lws@example.edu")
+    ['姓名：林望舒', '职称：教授', 'E-mail：lws@example.edu']
+    """
+    starts = [0]
+    for colon in _COLON.finditer(text):
+        places = range(max(starts[-1], colon.start() - _LONGEST_LABEL), colon.start())
+        whole_words = (n for n in places if not (n and _IS_LETTER(text, n - 1) and _IS_LETTER(text, n)))
+        starts += [n for n in whole_words if (found := _longest(text, n)[0]) and found.end == colon.start()][:1]
+    return list(filter(None, (text[start:end].strip() for start, end in pairwise([*starts, len(text)]))))
 
 
 def _fields(line: Line) -> Iterator[tuple[Label, str]]:

@@ -8,6 +8,7 @@ from lxml import etree
 
 from extraction.document.disguises import disguised_text
 from extraction.document.elements import Element
+from extraction.fields.email_notes import NO_NOTES, EmailNotes
 from extraction.fields.text import visible
 from extraction.fields.wordlists import words
 
@@ -15,6 +16,8 @@ _INLINE = words("page", "inline-tags")
 
 
 _UNSEEN = frozenset(["script", "style", "title", "template", "svg", "select", "iframe", "object", "noembed"])
+_MOST_PICTURES = 4  # after one line; more are a gallery
+_MOST_LEADING_PIECES = 40  # of text before a picture; more are a page without lines
 
 
 @dataclass(slots=True, eq=False)
@@ -28,6 +31,15 @@ class Piece:
 
 
 @dataclass(slots=True, eq=False)
+class Picture:
+    """An `<img>` with no text. `lead` is its line's text before it, and `base` what its `src` resolves against."""
+
+    element: Element
+    lead: str
+    base: str
+
+
+@dataclass(slots=True, eq=False)
 class Line:
     """The text between two block borders or `<br>`s. `element` is its block, and `number` its index in the outline."""
 
@@ -36,16 +48,19 @@ class Line:
     pieces: list[Piece]
     element: Element
     path: int
+    pictures: tuple[Picture, ...] = ()  # in the line, or between it and the next
+    email_notes: EmailNotes = NO_NOTES  # what its page says about reading emails
 
     @property
     def is_link(self) -> bool:
         return all(piece.anchor is not None and piece.anchor.get("href") for piece in self.pieces)
 
 
-def lines_of(root: Element) -> list[Line]:
+def lines_of(root: Element, base: str) -> list[Line]:
     """Return the lines in order. The walk has no recursion, since pages nest deeper than Python's stack."""
     lines: list[Line] = []
     pieces: list[Piece] = []
+    pictures: list[tuple[int, Picture]] = []  # each with the number of its line
     stack: list[tuple[Element, int, Element | None, Element, int]] = [(root, 0, None, root, 0)]
     walker = etree.iterwalk(root, events=("start", "end"))
     for event, element in walker:
@@ -62,6 +77,9 @@ def lines_of(root: Element) -> list[Line]:
             text = "" if tag in _UNSEEN else disguised_text(element)
             if text is None:
                 text = element.text
+                if tag == "img" and len(pieces) <= _MOST_LEADING_PIECES:
+                    lead = _joined(pieces) if pieces else "".join(line.text for line in lines[-1:])
+                    pictures.append((len(lines) - (not pieces), Picture(element, lead, base)))
             else:
                 walker.skip_subtree()
         else:
@@ -69,7 +87,14 @@ def lines_of(root: Element) -> list[Line]:
             text = element.tail
         if text and (pieces or not text.isspace()):
             pieces.append(Piece(visible(text), *stack[-1][:3]))
+    _attach(pictures, lines)
     return lines
+
+
+def _attach(pictures: list[tuple[int, Picture]], lines: list[Line]) -> None:
+    for number, picture in pictures:
+        if 0 <= number < len(lines) and len(lines[number].pictures) < _MOST_PICTURES:
+            lines[number].pictures += (picture,)
 
 
 def _joined(pieces: list[Piece]) -> str:

@@ -8,6 +8,7 @@ from extraction.document.attachments import attachment_markup, is_attachment
 from extraction.document.attachments.faults import Unreadable
 from extraction.document.breaks import BROKE_OFF, whole_part
 from extraction.document.decode import Decoded, decoded
+from extraction.document.encoded_emails import decode_emails
 from extraction.document.layout import Layout
 from extraction.document.lines import lines_of
 from extraction.document.menus import border_lines, navigation_lines
@@ -16,6 +17,7 @@ from extraction.document.script_data import add_script_data, name_photos
 from extraction.document.tables import Column, columns_of
 from extraction.document.tree import cut_links, parse
 from extraction.document.urls import encode_queries, web_url
+from extraction.fields.email_notes import notes_in
 from extraction.fields.text import plain
 from extraction.gaps import Gap, GapKind
 from extraction.messages import message
@@ -64,13 +66,18 @@ def outline_of(page: Page) -> Outline:
     if cut_links(root):
         reason = message("size.too_many_links", n=limits.LINKS)
         gaps.append(Gap(kind=GapKind.LIMIT, url=page.url, reason=reason))
+    decode_emails(root, markup)
     name_photos(root)
     add_script_data(root)
     if encoding != "utf-8":
         encode_queries(root, encoding)
     base = next((web_url(tag.get("href", ""), page.url) for tag in root.iter("base") if tag.get("href")), None)
     title = plain(root.findtext(".//title") or "")
-    return Outline(page.url, base or page.url, root, lines_of(root), title, gaps, page.rendered, is_attachment(page))
+    lines = lines_of(root, base or page.url)
+    if notes := notes_in(line.text for line in lines):
+        for line in lines:
+            line.email_notes = notes
+    return Outline(page.url, base or page.url, root, lines, title, gaps, page.rendered, is_attachment(page))
 
 
 def _markup_of(page: Page) -> tuple[Decoded, list[Gap]]:

@@ -11,16 +11,17 @@ from extraction.fields.wordlists import words
 
 _OPEN, _CLOSE = r"[\[({<（【〔「]", r"[\])}>）】〕」]"
 _AT = re.compile(
-    rf"(?P<sure>{_OPEN} ?(?i:at|@|#|a|ät|æt|arroba|chiocciola|艾特|_at_|-at-) ?{_CLOSE}|[@﹫]|%40|艾特|&#(?:64|x40);"
+    rf"(?P<sure>{_OPEN} ?(?i:at|@|#|a|ät|æt|arroba|chiocciola|艾特|_at_|-at-) ?{_CLOSE}|[@﹫]|%40|&#(?:64|x40);"
+    rf"|{_OPEN}?(?:艾特|邮箱符号|圈[aA]|小老鼠|アットマーク|アット|골뱅이){_CLOSE}?"
     r"|_(?:at|AT)_|(?<= )-at-(?= )|['\"“‘](?:at|AT)['\"”’])"
     r"|(?P<word>(?<= )(?:at|At|AT)(?= )|(?<=[a-z0-9])AT(?=[a-z0-9])|-(?:at|AT)-)"
-    r"|(?P<sign>##?|[＃☆★◎©*$])"
+    r"|(?P<sign>##?|[＃☆★◎©*$]|(?<=[a-z\d])[※⊕⊙\u2580-\u25ff\u2660-\u2667](?=[a-z\d]))"
 )
 _SPELLED_DOT = (
     rf" ?{_OPEN} ?(?i:dot|\.|punto|ponto|point|punkt|点) ?{_CLOSE} ?| (?:dot|Dot|DOT) |_(?:dot|DOT)_|-dot-|DOT"
 )
 _DOT = re.compile(
-    rf"{_SPELLED_DOT}|(?<=[a-z])[点。](?=[a-z])| \. |\. (?=(?:edu|com|org|net|ac|cn)\b)| \.(?=[a-z])|[,，](?=cn\b)"
+    rf"{_SPELLED_DOT}|(?<=[a-z])[点。](?=[a-z])| [.点] |\. (?=(?:edu|com|org|net|ac|cn)\b)| \.(?=[a-z])|[,，](?=cn\b)"
 )
 _HAS_DOMAIN = re.compile(
     rf"\.(?:\S| (?:edu|com|org|net|ac|cn|[a-z]{{2}})\b| ?[\])}}])|dot|Dot|DOT|[点。][^{HAN}]|punt|punkt|po[in]+t"
@@ -39,7 +40,7 @@ _LOOKS_LIKE_MAIL = re.compile(
     r"\.(?:edu|ac)(?:\.[a-z]{2})?$|^(?:gmail|hotmail|outlook|yahoo|foxmail|sina|qq|163|126)\."
 )
 _AFTER_A_WORD = re.compile(r"[a-z\d,] \(?$|\($").search
-# "please add at cs dot example dot edu" is an instruction; an address follows only a few words.
+# "please add at cs dot example dot edu" is an instruction; an email follows only a few words.
 _IN_A_SENTENCE = re.compile(r"\b(?!(?:at|to|is|me|via|or|on|under|mail|email|contact|address) )[a-z]{2,20} $").search
 _BROKEN_LOCAL = re.compile(r"(?:(?i:mail)|邮箱|邮件) ?[:：] ?[a-z][a-z\d._]{0,20} $").search  # "Email: ann lee@…"
 _REACH = 100  # characters before the @ in which its local part and its label are looked for
@@ -52,7 +53,7 @@ class Spelling(NamedTuple):
 
 
 def spellings_in(text: str) -> Iterator[Spelling]:
-    """Each address in the text, in its plain form, with where it stands."""
+    """Each email in the text, in its plain form, with where it stands."""
     done = 0
     for at in _AT.finditer(text) if _HAS_DOMAIN(text) else ():
         if at.start() >= done and (found := _around(at, done)):
@@ -61,8 +62,14 @@ def spellings_in(text: str) -> Iterator[Spelling]:
 
 
 def plain_email(text: str) -> str | None:
-    """The first address in a link's target or a model's answer."""
+    """The first email in a link's target or a model's answer."""
     return next((found.email for found in spellings_in(html.unescape(text))), None)
+
+
+def whole_email(text: str) -> str | None:
+    """Return the email that the whole text, or its `mailto:`, spells; None where there is anything else in it."""
+    text = text.strip().removeprefix("mailto:").partition("?")[0]
+    return next((found.email for found in spellings_in(text) if (found.start, found.end) == (0, len(text))), None)
 
 
 def _around(at: re.Match[str], earliest: int) -> Spelling | None:
@@ -97,14 +104,15 @@ def _mail_domain(spelled: str) -> str | None:
 
 
 def _is_email(at: re.Match[str], left: re.Match[str], right: re.Match[str], domain: str) -> bool:
-    """Only an @ speaks for itself: "at" and # also stand in sentences and web addresses."""
+    """Only an @ speaks for itself: "at" and # also stand in sentences and URLs."""
     text = at.string
     before, after = text[max(0, left.start() - _REACH) : left.start()], text[right.end() : right.end() + 12]
     if domain.startswith("www.") or ("://" in before.rpartition(" ")[2] and before.endswith(("/", "=", ":"))):
         return False
     if at["sure"]:
         loose = at[0] == "@" and text[at.start() - 1] == " " and text[at.end()] != " "  # "then add @example.edu"
-        is_handle = loose and (_AFTER_A_WORD(before) or len(domain.rpartition(".")[2]) > len("edu"))
+        is_word = _AFTER_A_WORD(before) or left[1].lower() in words("emails", "domain-cues", "before-at")
+        is_handle = loose and (is_word or len(domain.rpartition(".")[2]) > len("edu"))
         return not (before.endswith("@") or _BROKEN_LOCAL(before) or is_handle)
     if after.startswith(("/", "@")) or left[1].lower() in words("emails", "before-at") or _runs_into_at(after):
         return False

@@ -9,17 +9,20 @@ from urllib.parse import urlsplit
 from extraction.document.disguises import link_target
 from extraction.document.elements import Element, text_of
 from extraction.document.lines import Line
+from extraction.fields.email_notes import Explained, Kind, explained, is_local_part, is_unexplained
+from extraction.fields.email_pictures import picture_in
 from extraction.fields.email_spellings import plain_email, spellings_in
 from extraction.fields.likeness import Likeness, likeness
 from extraction.fields.privacy import redact
 from extraction.fields.wordlists import pattern, words
 from extraction.messages import message
-from extraction.records import Empty, Field, Hold, HoldKind
+from extraction.records import EmailPicture, Empty, Field, Hold, HoldKind
 
-_LEAD = 60  # characters before an address that may say whose it is
+_LEAD = 60  # characters before an email that may say whose it is
 _SMALL_BLOCK = 5  # child elements
 _SHORT_LINE = 40  # a longer line is a sentence, and no label for the line below
 _LOCAL_ALONE = re.compile(r"[a-z][a-z0-9._-]{1,40}(?: ?(?:@|#|[\[(]at[\])]))?(?: ?[(（].{1,60})?", re.ASCII)
+_UNLABELLED_LOCAL = re.compile(r"(?:^|[(（\[<])([a-z][a-z\d._-]{1,40})(?:$|[)）\]>])")
 _CIPHER = re.compile(r"[A-Za-z0-9+/=]{32}|\[email.protected\]|(?i:protected from spambots|javascript enabled)")
 _WRITES_EMAIL = re.compile(r"(?i)mailto|document\.write|fromCharCode|&#64;|decrypt|unescape|atob|['\"]@['\"]")
 _GLUED_BEFORE = re.compile(r"(?:[A-Z][a-z]{2,20}|(?<![A-Za-z\d])[\d-]{3,20}|(?i:mail))$")
@@ -33,7 +36,7 @@ _OFFICE_INSIDE = re.compile(r"office|admin|master|secretar|sekretar|admission|en
 
 @dataclass(frozen=True, slots=True)
 class FoundEmail:
-    """`lead` is the text that introduces it, and `target` where its link goes, if that is another address."""
+    """`lead` is the text that introduces it, and `target` where its link goes, if that is another email."""
 
     email: str
     quote: str
@@ -51,15 +54,17 @@ class OwnEmails:
     quote: str = ""
     holds: tuple[Hold, ...] = ()
     empty: Empty | None = None
+    picture: EmailPicture | None = None
 
 
 def emails_in(lines: Sequence[Line]) -> list[FoundEmail]:
     """Return the emails in page order. A link whose text is an email counts as that text, wherever it leads."""
     found: list[FoundEmail] = []
-    above = ""
+    above, labels = "", words("labels", "email")
     for line, below in zip_longest(lines, lines[1:]):
         rest = _rest_below(line.text, below.text) if below else ""
-        here = list(_on_line(line, above, rest)) if rest or _may_have_email(line) else []
+        read = explained(_unglued(line) + rest, line.email_notes, below_label=above.rstrip(" :：").lower() in labels)
+        here = list(_on_line(line, above, read)) if _may_have_email(line, read.text) else []
         found += here
         above = line.text if not here and _is_caption(line.text) else ""
     return found
@@ -74,33 +79,43 @@ def without_emails(text: str) -> str:
 
 
 def own_emails(name: str, lines: Sequence[Line]) -> OwnEmails:
-    """The addresses in one person's record, but for an office's or an assistant's."""
+    """The emails in one person's record, but for an office's or an assistant's."""
     found = emails_in(lines)
-    own = [address for address in found if not is_someone_elses(address, name)]
-    return ranked(name, own) if own else OwnEmails(empty=why_none(lines, found))
+    own = [each for each in found if not is_someone_elses(each, name)]
+    own = own or list(islice(completed_by_name(name, lines), 1))
+    return ranked(name, own) if own else none_in(lines, found)
+
+
+def completed_by_name(name: str, lines: Sequence[Line]) -> Iterator[FoundEmail]:
+    """Yield each unlabelled local part that is clearly made of the name, where the page states the domain."""
+    note = lines[0].email_notes.only(Kind.DOMAIN) if lines else None
+    for line in lines if note else ():
+        local = _UNLABELLED_LOCAL.search(line.text)
+        if note and local and likeness(email := f"{local[1]}@{note.subject}", name) is Likeness.CLEAR:
+            yield FoundEmail(email, _with_note(line, note.quote), line, "")
 
 
 def ranked(name: str, own: Sequence[FoundEmail]) -> OwnEmails:
     """Those like the name first, then those that a reader sees. Beside those, one that only a link has is left over."""
-    if len({address.email for address in own}) > 1:
-        own = sorted(own, key=lambda address: (likeness(address.email, name) == Likeness.NONE, not address.shown))
+    if len({each.email for each in own}) > 1:
+        own = sorted(own, key=lambda each: (likeness(each.email, name) == Likeness.NONE, not each.shown))
         own = [own[0], *(a for a in own[1:] if a.shown or likeness(a.email, name))]
     best = own[0]
-    return OwnEmails(tuple(dict.fromkeys(address.email for address in own)), best.quote, _doubts(best, name))
+    return OwnEmails(tuple(dict.fromkeys(each.email for each in own)), best.quote, _doubts(best, name))
 
 
-def is_someone_elses(address: FoundEmail, name: str, url: str = "") -> bool:
+def is_someone_elses(found: FoundEmail, name: str, url: str = "") -> bool:
     """Whether its label or its local part gives it to an office or an assistant. `url` is the page's."""
-    if is_placeholder(address.email):
+    if is_placeholder(found.email):
         return True
-    if pattern("emails", "someone-else", then=_NOT_A_POST).search(address.lead) and not _is_contact_person(
-        name, address.lead
+    if pattern("emails", "someone-else", then=_NOT_A_POST).search(found.lead) and not _is_contact_person(
+        name, found.lead
     ):
-        return likeness(address.email, name) < Likeness.CLEAR
-    local = address.email.partition("@")[0]
+        return likeness(found.email, name) < Likeness.CLEAR
+    local = found.email.partition("@")[0]
     if local in words("emails", "office"):
         return local not in name.lower().replace(",", " ").split()
-    return _is_office(address.email, url) and not likeness(address.email, name)
+    return _is_office(found.email, url) and not likeness(found.email, name)
 
 
 def is_office_label(text: str) -> bool:
@@ -122,8 +137,14 @@ def has_label(text: str) -> bool:
     return bool(pattern("labels", "email", padded=True).search(text))
 
 
-def why_none(lines: Sequence[Line], found: Sequence[FoundEmail]) -> Empty | None:
-    """Why these lines give no address of the person's. `found` are those that they do show."""
+def none_in(lines: Sequence[Line], found: Sequence[FoundEmail]) -> OwnEmails:
+    """Return why these lines give no email of the person's. `found` are those that they do show."""
+    if picture := picture_in(lines):
+        return OwnEmails(empty=Empty.IN_PICTURE, picture=picture)
+    return OwnEmails(empty=_why_none(lines, found))
+
+
+def _why_none(lines: Sequence[Line], found: Sequence[FoundEmail]) -> Empty | None:
     for line, below in zip(lines, [*lines[1:], None], strict=False):
         label = pattern("labels", "email", padded=True).search(line.text, 0, _SHORT_LINE)
         value = line.text[label.end() :].strip(" :：") if label else line.text
@@ -131,13 +152,11 @@ def why_none(lines: Sequence[Line], found: Sequence[FoundEmail]) -> Empty | None
         value = value or holder.text
         if (label and _CIPHER.search(value[:_LEAD])) or (label and _has_script(line.element, holder.element)):
             return Empty.NEEDS_BROWSER
-        if (
-            _LOCAL_ALONE.fullmatch(value)
-            and value not in words("emails", "before-at")
-            and (label or _has_picture(line))
-        ):
+        if _LOCAL_ALONE.fullmatch(value) and is_local_part(value) and (label or line.pictures):
             return Empty.PARTIAL_ADDRESS
-    if any(is_placeholder(address.email) for address in found):
+        if any(is_unexplained(line.text[end:], line.text[start:end]) for _, start, end in spellings_in(line.text)):
+            return Empty.RIDDLE
+    if any(is_placeholder(each.email) for each in found):
         return Empty.PARTIAL_ADDRESS
     return Empty.NOT_THEIRS if found else None
 
@@ -146,19 +165,19 @@ def _is_caption(text: str) -> bool:
     return len(text) <= _SHORT_LINE and (text.endswith((":", "：")) or has_label(text))
 
 
-def _may_have_email(line: Line) -> bool:
+def _may_have_email(line: Line, text: str) -> bool:
     anchor = line.pieces[0].anchor
-    return len(line.pieces) > 1 or bool(anchor is not None and link_target(anchor)) or any(spellings_in(line.text))
+    return len(line.pieces) > 1 or bool(anchor is not None and link_target(anchor)) or any(spellings_in(text))
 
 
 def _rest_below(text: str, below: str) -> str:
-    """The end of a domain that a line break put on the next line. Without it, the address would be another."""
+    """The end of a domain that a line break put on the next line. Without it, the email would be another."""
     rest = (_AFTER_THE_DOT if text.endswith(".") else _FROM_THE_DOT).match(below)
     return rest[0] if rest and "@" in text.rpartition(" ")[2] else ""
 
 
-def _on_line(line: Line, above: str, rest: str) -> Iterator[FoundEmail]:
-    text = _unglued(line) + rest
+def _on_line(line: Line, above: str, read: Explained) -> Iterator[FoundEmail]:
+    text = read.text
     links = _links(line)
     targets = {plain_email(shown): target for target, shown in links}
     seen, done = set(), 0
@@ -167,7 +186,9 @@ def _on_line(line: Line, above: str, rest: str) -> Iterator[FoundEmail]:
         lead = f"{above} {before}" if not done and len(before) < _LEAD / 4 else before
         target = targets.get(email, email)
         shown = (email, "") not in links
-        yield FoundEmail(email, redact(before + text[start:end]).strip(), line, lead, shown, _other(target, email))
+        quote = _with_note(line, read.note) if read.is_changed else redact(before + text[start:end]).strip()
+        if read.is_changed or not is_unexplained(text[end:], text[start:end]):
+            yield FoundEmail(email, quote, line, lead, shown, _other(target, email))
         seen |= {email, target}
         done = end
     for target, label in links:
@@ -177,8 +198,12 @@ def _on_line(line: Line, above: str, rest: str) -> Iterator[FoundEmail]:
             seen.add(target)
 
 
+def _with_note(line: Line, note: str) -> str:
+    return " … ".join(filter(None, [redact(line.text)[: 2 * _LEAD], note]))
+
+
 def _is_other_local_part(label: str, target: str) -> bool:
-    """A link's text that is half an address counts for more than a target that may be left over."""
+    """A link's text that is half an email counts for more than a target that may be left over."""
     is_word = label in words("emails", "before-at") or has_label(label) or label in _LINK_WORDS
     return bool(_LOCAL_ALONE.fullmatch(label)) and not is_word and not target.startswith(label.rstrip("@# "))
 
@@ -188,7 +213,7 @@ def _other(target: str, email: str) -> str | None:
 
 
 def _links(line: Line) -> dict[tuple[str, str], None]:
-    """The line's mail links in order, each as its address and its text."""
+    """The line's mail links in order, each as its email and its text."""
     anchors = dict.fromkeys(piece.anchor for piece in line.pieces if piece.anchor is not None)
     return {
         (email, text_of(anchor)): None
@@ -198,7 +223,7 @@ def _links(line: Line) -> dict[tuple[str, str], None]:
 
 
 def _unglued(line: Line) -> str:
-    """Tags may split one address, but they also part it from a title or a number that only styling keeps apart."""
+    """Tags may split one email, but they also part it from a title or a number that only styling keeps apart."""
     text = line.text
     if len(line.pieces) == 1 or "@" not in text:
         return text
@@ -214,12 +239,12 @@ def _unglued(line: Line) -> str:
     return "".join([*parts, text[done:]])
 
 
-def _doubts(address: FoundEmail, name: str) -> tuple[Hold, ...]:
-    """The visible address stands, unless it is the link's that looks like the name."""
-    if not address.target or likeness(address.target, name) <= likeness(address.email, name):
+def _doubts(found: FoundEmail, name: str) -> tuple[Hold, ...]:
+    """The visible email stands, unless it is the link's that looks like the name."""
+    if not found.target or likeness(found.target, name) <= likeness(found.email, name):
         return ()
-    reason = message("doubt.mailto", shown=address.email, target=address.target)
-    return (Hold(kind=HoldKind.CONFLICT, field=Field.EMAIL, reason=reason, quote=address.quote),)
+    reason = message("doubt.mailto", shown=found.email, target=found.target)
+    return (Hold(kind=HoldKind.CONFLICT, field=Field.EMAIL, reason=reason, quote=found.quote),)
 
 
 def _is_office(email: str, url: str) -> bool:
@@ -229,10 +254,6 @@ def _is_office(email: str, url: str) -> bool:
     parts = set() if _ACCOUNT.fullmatch(local) else set(re.findall("[a-z]+", local))
     site_words = {*domain.split(".")[:-1], *(urlsplit(url).hostname or "").split(".")[:-1]}
     return bool(parts & words("emails", "office") or _OFFICE_INSIDE.search(local) or local in site_words)
-
-
-def _has_picture(line: Line) -> bool:
-    return any(next(child.iter("img"), None) is not None for child in islice(line.element, _SMALL_BLOCK))
 
 
 def _has_script(*blocks: Element) -> bool:

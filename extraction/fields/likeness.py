@@ -1,4 +1,4 @@
-"""Whether an address is made from a person's name."""
+"""Whether an email is made from a person's name."""
 
 import re
 from enum import IntEnum
@@ -109,7 +109,7 @@ def _readings(name: str) -> list[tuple[str, list[str]]]:
 
 
 def _pinyin(characters: str) -> list[tuple[str, ...]]:
-    from pypinyin import Style, pinyin  # a third of a second and 60 MB, and most addresses are settled without it
+    from pypinyin import Style, pinyin  # a third of a second and 60 MB, and most emails are settled without it
 
     sounds = [pinyin(character, style=Style.NORMAL, heteronym=True)[0][:3] for character in characters]
     typed = [

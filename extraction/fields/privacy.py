@@ -15,7 +15,7 @@ _DATE = (
     rf"|\d{{1,2}}[./-]\d{{1,2}}[./-]{_YEAR}"
     rf"|(?:\d{{1,2}}(?:st|nd|rd|th)? )?{_MONTH}(?: \d{{1,2}}(?:st|nd|rd|th)?)?,? {_YEAR})"
 )
-# Digits inside an address, a link or a DOI are part of that, and no number to ring.
+# Digits inside an email, a link or a DOI are part of that, and no number to ring.
 _ALONE, _ENDS = r"(?<![A-Za-z\d/=_.%~-])", r"(?![A-Za-z\d@/_#]|\.[A-Za-z\d]| ?[\[(（]at)"
 _PRIVATE = re.compile(
     "|".join(

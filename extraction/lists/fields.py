@@ -52,6 +52,7 @@ def describe(witness: Witness, sighting: Sighting) -> Observation:
         headings=above.inner,
         evidence=_evidence(quotes, sighting, witness),
         empty={Field.EMAIL: own.empty} if own.empty else {},
+        email_picture=own.picture,
         holds=tuple(filter(None, [*own.holds, no_contact(lines), _doubt(sighting.name) if thin else None])),
         **{field.value: each.value for field, each in found.items()},
     )

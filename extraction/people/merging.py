@@ -101,7 +101,8 @@ def _links(identity: Identity, seen: list[Observation]) -> tuple[str, ...]:
 
 
 def _why_empty(field: Field, seen: list[Observation], links: tuple[str, ...]) -> Empty:
-    if reason := next((each.empty[field] for each in seen if field in each.empty), None):
+    pictured_first = sorted(seen, key=lambda each: field is not Field.EMAIL or not each.email_picture)
+    if reason := next((each.empty[field] for each in pictured_first if field in each.empty), None):
         return reason
     if field is Field.EMAIL and any(each.emails for each in seen):
         return Empty.NOT_THEIRS

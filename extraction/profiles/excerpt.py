@@ -41,7 +41,7 @@ def excerpt_of(ruled: RuleReading, name: str) -> str:
     ]
     shown = [without_emails(text) for text in texts]
     if not ruled.reading.observation.emails:
-        shown += _within(_EMAIL_WIDTH, (address.quote for part in ruled.parts for address in part.unclear))
+        shown += _within(_EMAIL_WIDTH, (found.quote for part in ruled.parts for found in part.unclear))
     lines = list(dict.fromkeys(filter(None, shown)))
     return "\n".join(line for line in lines if not any(line in other and line != other for other in lines))
 

@@ -70,7 +70,7 @@ def _grounded(candidate: Candidate, ruled: RuleReading, shown: str) -> tuple[Can
         is_other = find_name(observation.name, value) or without_emails(value) != value
         return bool(squeeze(value)) and squeeze(value) in text and not is_other
 
-    allowed = {*observation.emails, *(address.email for part in ruled.parts for address in part.unclear)}
+    allowed = {*observation.emails, *(found.email for part in ruled.parts for found in part.unclear)}
     email = plain_email(candidate.email or "")
     title = plain(candidate.title or "")
     title_stands = (
@@ -150,7 +150,7 @@ def _doubt(evidence: Evidence) -> Hold:
 def _evidence(ruled: RuleReading, value: str, shown: str) -> Evidence:
     """The line of the page that shows the value."""
     for part in ruled.parts:
-        quotes = [address.quote for address in part.unclear if address.email == value]
+        quotes = [found.quote for found in part.unclear if found.email == value]
         lines = (line.text for line in [*part.body.lines, *part.body.side] if squeeze(value) in squeeze(line.text))
         if quote := next(iter(quotes), None) or next(lines, None):
             return evidence_for(part.body.outline.url, quote, value, ReaderName.MODEL)

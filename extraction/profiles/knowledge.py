@@ -12,7 +12,7 @@ from extraction.fields.names import name_key
 
 SAMPLE = 8  # profiles of a host to learn from
 _RECURRING_SHARE = 0.75  # of the sample; less than all, since one may be dead or in another template
-_FEWEST_REPEATS = 3  # two people may share a line or an address by a slip
+_FEWEST_REPEATS = 3  # two people may share a line or an email by a slip
 
 
 class Colleagues:
@@ -53,7 +53,7 @@ def learn(sample: Sequence[Outline], colleagues: Colleagues) -> SiteKnowledge:
     """Return what recurs in the `sample`, which holds one profile each of different people."""
     most = max(_FEWEST_REPEATS, _RECURRING_SHARE * len(sample))
     lines = ({line.text for line in outline.lines} for outline in sample)
-    emails = ({address.email for address in emails_in(outline.lines)} for outline in sample)
+    emails = ({found.email for found in emails_in(outline.lines)} for outline in sample)
     links = ({anchor.get("href", "") for anchor in outline.root.iter("a")} for outline in sample)
     return SiteKnowledge(_repeated(lines, most), _repeated(emails, _FEWEST_REPEATS), _repeated(links, most), colleagues)
 

@@ -9,12 +9,13 @@ from typing import NamedTuple
 from extraction.fields.emails import (
     FoundEmail,
     OwnEmails,
+    completed_by_name,
     emails_in,
     has_label,
     is_office_label,
     is_someone_elses,
+    none_in,
     ranked,
-    why_none,
 )
 from extraction.fields.likeness import Likeness, likeness, may_be_a_name
 from extraction.fields.name_shapes import Shape, shape_of, surname_length
@@ -25,10 +26,12 @@ from extraction.profiles.body import Body
 from extraction.profiles.knowledge import SiteKnowledge
 from extraction.records import Empty
 
-_NEAR = 14  # lines from the name within which an address needs no label
-_CARD = 3  # lines above an address that may name its owner
-_SECTION = 150  # lines above an address in which its section's heading is looked for
+_NEAR = 14  # lines from the name within which an email needs no label
+_CARD = 3  # lines above an email that may name its owner
+_SECTION = 150  # lines above an email in which its section's heading is looked for
 _HEADING_WIDTH = 60
+_POSTER_WIDTH = 550  # pixels; a portrait is narrower
+_POSTER_TEXT = 200  # the width of a name, a date and a counter
 _FOOTER_LINE = 300  # characters
 _INVITATION = re.compile(
     r"(?i)联系|来信|聯絡|发送?[至到]|投递|\b(?:contact|reach|write|send|kontakt|contacto?|contato)\b"
@@ -49,7 +52,7 @@ _SCRIPTED = re.compile(r"mailto:?['\"] ?\+|document\.write[^;]{0,200}(?:mailto|@
 
 
 class Ownership(NamedTuple):
-    """`unclear` are addresses in the person's part of the page that nothing ties to them, or to anyone else."""
+    """`unclear` are emails in the person's part of the page that nothing ties to them, or to anyone else."""
 
     own: OwnEmails
     unclear: tuple[FoundEmail, ...] = ()
@@ -58,22 +61,22 @@ class Ownership(NamedTuple):
 def ownership(body: Body, name: str, site: SiteKnowledge) -> Ownership:
     judge = _Judge(body, name, site)
     found = emails_in(body.outline.lines)
-    free = [address for address in found if not is_someone_elses(address, name, body.outline.url)]
-    undisputed = [address for address in free if judge.may_be_theirs(address)]
-    introduced = [address for address in undisputed if judge.is_introduced(address)]
-    if introduced and len({address.email for address in free}) == 1:
+    free = [each for each in found if not is_someone_elses(each, name, body.outline.url)]
+    undisputed = [each for each in free if judge.may_be_theirs(each)]
+    introduced = [each for each in undisputed if judge.is_introduced(each)]
+    if introduced and len({each.email for each in free}) == 1:
         return Ownership(ranked(name, introduced))  # the common case, settled without pinyin
-    if own := _chosen(name, free, undisputed, introduced):
+    if own := _chosen(name, free, undisputed, introduced) or list(completed_by_name(name, body.lines[:_NEAR]))[:1]:
         return Ownership(ranked(name, own))
-    return Ownership(OwnEmails(empty=_why_none(body, found)), tuple(a for a in undisputed if a.shown))
+    return Ownership(_none(body, found), tuple(a for a in undisputed if a.shown))
 
 
 def _chosen(
     name: str, free: list[FoundEmail], undisputed: list[FoundEmail], introduced: list[FoundEmail]
 ) -> list[FoundEmail]:
-    """An address made from the name is theirs wherever it stands. Others count where they stand with the best one."""
-    clear = [address for address in [*undisputed, *free] if likeness(address.email, name) is Likeness.CLEAR]
-    alike = [address for address in undisputed if likeness(address.email, name)]
+    """An email made from the name is theirs wherever it stands. Others count where they stand with the best one."""
+    clear = [each for each in [*undisputed, *free] if likeness(each.email, name) is Likeness.CLEAR]
+    alike = [each for each in undisputed if likeness(each.email, name)]
     own = clear or alike[:1] or introduced[:1]
     return own and [*own, *(a for a in [*alike, *introduced] if abs(a.line.number - own[0].line.number) <= 1)]
 
@@ -90,55 +93,51 @@ class _Judge:
         lines = [*self.body.side, *self.body.lines]
         return {line.number: place for place, line in enumerate(lines, -len(self.body.side))}
 
-    def may_be_theirs(self, address: FoundEmail) -> bool:
+    def may_be_theirs(self, found: FoundEmail) -> bool:
         """Whether it is in the person's part of the page, and nothing there gives it to someone else."""
-        place = self._places.get(address.line.number)
-        if place is None or address.email in self.site.emails:
+        place = self._places.get(found.line.number)
+        if place is None or found.email in self.site.emails:
             return False
-        if self._names_another(address) or self._is_under_other_people(place):
+        if self._names_another(found) or self._is_under_other_people(place):
             return False
-        doubted = self._is_on_anothers_card(address, place) or self.site.colleagues.could_own(address.email)
-        return not doubted or bool(likeness(address.email, self.name))
+        doubted = self._is_on_anothers_card(found, place) or self.site.colleagues.could_own(found.email)
+        return not doubted or bool(likeness(found.email, self.name))
 
-    def is_introduced(self, address: FoundEmail) -> bool:
+    def is_introduced(self, found: FoundEmail) -> bool:
         """Whether its place or its label says that it is theirs, whatever it looks like."""
-        place = self._places[address.line.number]
-        labelled = has_label(address.lead) or bool(_INVITATION.search(address.lead))
-        if self._could_be_the_sites(address, place):
+        place = self._places[found.line.number]
+        labelled = has_label(found.lead) or bool(_INVITATION.search(found.lead))
+        if self._could_be_the_sites(found, place):
             return False
         if place < 0:
-            return labelled or address.line.text.lower() == address.email
-        return (place <= _NEAR and (labelled or width(address.lead) < _HEADING_WIDTH / 2)) or (
-            labelled and address.shown
-        )
+            return labelled or found.line.text.lower() == found.email
+        return (place <= _NEAR and (labelled or width(found.lead) < _HEADING_WIDTH / 2)) or (labelled and found.shown)
 
-    def _could_be_the_sites(self, address: FoundEmail, place: int) -> bool:
+    def _could_be_the_sites(self, found: FoundEmail, place: int) -> bool:
         """On one page alone, a header or a last postal line looks just like a person's own."""
         if self.site.lines:
             return False
         if place < 0:
-            parent = address.line.element.getparent()
+            parent = found.line.element.getparent()
             return parent is None or parent.tag == "body"
-        return place >= len(self.body.lines) - 2 and bool(_POSTAL.search(address.line.text, 0, _FOOTER_LINE))
+        return place >= len(self.body.lines) - 2 and bool(_POSTAL.search(found.line.text, 0, _FOOTER_LINE))
 
-    def _names_another(self, address: FoundEmail) -> bool:
-        """Whether the words just before the address give it to someone else."""
-        addressed = _ADDRESSED.findall(address.lead)
-        if _CITATION.search(address.lead) or (addressed and not any(self.name[:1] in each for each in addressed)):
+    def _names_another(self, found: FoundEmail) -> bool:
+        """Whether the words just before the email give it to someone else."""
+        addressed = _ADDRESSED.findall(found.lead)
+        if _CITATION.search(found.lead) or (addressed and not any(self.name[:1] in each for each in addressed)):
             return True
-        others = [
-            other for other in _HAN_NAMES.findall(address.lead) if surname_length(other) and other not in self.name
-        ]
-        if may_be_a_name(address.email) and any(likeness(address.email, other) is Likeness.CLEAR for other in others):
+        others = [other for other in _HAN_NAMES.findall(found.lead) if surname_length(other) and other not in self.name]
+        if may_be_a_name(found.email) and any(likeness(found.email, other) is Likeness.CLEAR for other in others):
             return True
-        return any(map(self._is_other_name, _CONTACT_PERSON.findall(address.lead)))
+        return any(map(self._is_other_name, _CONTACT_PERSON.findall(found.lead)))
 
-    def _is_on_anothers_card(self, address: FoundEmail, place: int) -> bool:
+    def _is_on_anothers_card(self, found: FoundEmail, place: int) -> bool:
         card = [line.text for line in self.body.lines[max(1, place - _CARD) : max(place, 0)]]
         card = [text for text in card if width(text) <= _HEADING_WIDTH]
         if card and _INVITATION.match(card[-1]):
             return False
-        return any(map(is_office_label, card)) or any(map(self._is_other_name, [*card[-2:], address.lead.strip()]))
+        return any(map(is_office_label, card)) or any(map(self._is_other_name, [*card[-2:], found.lead.strip()]))
 
     def _is_other_name(self, text: str) -> bool:
         other = clean_name(text)
@@ -154,9 +153,20 @@ class _Judge:
         return bool(_OTHER_PEOPLE.match(telling))
 
 
-def _why_none(body: Body, found: Sequence[FoundEmail]) -> Empty | None:
-    reason = why_none([*body.side, *body.lines], found)
+def _none(body: Body, found: Sequence[FoundEmail]) -> OwnEmails:
+    """Return why the profile gives no email. A footer's picture, like a footer's email, is the site's."""
+    none = none_in([*body.side, *body.lines], found)
     scripts = (script.text or "" for script in body.outline.root.iter("script"))
-    if reason in (None, Empty.NOT_THEIRS) and any(map(_SCRIPTED.search, scripts)):
-        reason = Empty.NEEDS_BROWSER
-    return Empty.PARTIAL_ADDRESS if reason is Empty.NEEDS_BROWSER and body.outline.rendered else reason
+    if none.empty in (None, Empty.NOT_THEIRS) and any(map(_SCRIPTED.search, scripts)):
+        none = OwnEmails(empty=Empty.NEEDS_BROWSER)
+    if none.empty in (None, Empty.NOT_THEIRS) and _is_poster(body):
+        return OwnEmails(empty=Empty.PROFILE_IS_PICTURE)
+    is_still_hidden = none.empty is Empty.NEEDS_BROWSER and body.outline.rendered
+    return OwnEmails(empty=Empty.PARTIAL_ADDRESS) if is_still_hidden else none
+
+
+def _is_poster(body: Body) -> bool:
+    """Return whether a picture as wide as the page stands in place of the profile's text."""
+    widths = (picture.element.get("width", "") for line in body.lines for picture in line.pictures)
+    has_little_text = sum(width(line.text) for line in body.lines) < _POSTER_TEXT
+    return has_little_text and any(each.isdecimal() and int(each[:5]) >= _POSTER_WIDTH for each in widths)

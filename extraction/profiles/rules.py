@@ -13,7 +13,7 @@ from extraction.profiles.body import Body, body_of, needs_browser
 from extraction.profiles.knowledge import SiteKnowledge
 from extraction.profiles.ownership import ownership
 from extraction.profiles.research import biography_of, own_texts, papers_of, research_of
-from extraction.profiles.sub_pages import embedded, is_part_of, outline_or_none, sub_pages
+from extraction.profiles.sub_pages import description_of, embedded, is_part_of, outline_or_none, sub_pages, why_unread
 from extraction.profiles.title import department_of, former_role, supervises, title_of
 from extraction.records import (
     PROFILE_FIELDS,
@@ -63,9 +63,12 @@ def read_by_rule(pages: Sequence[Page], name: str, link: str, site: SiteKnowledg
         parts, wanted = [], embedded(outline)
     else:
         parts = [_part(body, blank, site)]
-        wanted = sub_pages(outline, {Field.EMAIL, Field.RESEARCH}.difference(parts[0].observation.evidence), site)
+        if _lacking(parts) and (summary := description_of(outline, name)):
+            parts += [_part(more, blank, site) for more in _sub_bodies([summary], outline, True, name, site)]
+        wanted = sub_pages(outline, _lacking(parts), site)
     is_theirs = bool(parts) or find_name(name, outline.title)
-    parts += [_part(more, blank, site) for more in _sub_bodies(pages[1:], outline, is_theirs, name, site)]
+    further = list(filter(None, map(outline_or_none, pages[1:])))
+    parts += [_part(more, blank, site) for more in _sub_bodies(further, outline, is_theirs, name, site)]
     if isinstance(body, Empty) and not parts:
         return _nothing(blank, Empty.PROFILE_UNREACHABLE if outline.broke_off else body, wanted)
     observation = _joined([part.observation for part in parts])
@@ -74,6 +77,9 @@ def read_by_rule(pages: Sequence[Page], name: str, link: str, site: SiteKnowledg
         observation = observation.model_copy(update={"empty": unseen})
     if not observation.evidence and not observation.biography and not wanted and needs_browser(outline):
         return _nothing(blank, Empty.NEEDS_BROWSER)
+    if reason := why_unread(parts[0].body, wanted, further):
+        lacking = dict.fromkeys(sorted(_lacking(parts)), reason)
+        observation = observation.model_copy(update={"empty": lacking | _telling(observation.empty, lacking)})
     return RuleReading(ProfileReading(observation=observation, sub_pages=wanted), parts)
 
 
@@ -84,11 +90,15 @@ def evidence_for(url: str, quote: str, value: str = "", reader: ReaderName = Rea
     return Evidence(url=url, quote=quote[start : start + _LONGEST_QUOTE], reader=reader)
 
 
+def _lacking(parts: Sequence[Part]) -> set[Field]:
+    return {Field.EMAIL, Field.RESEARCH}.difference(*(part.observation.evidence for part in parts))
+
+
 def _sub_bodies(
-    pages: Sequence[Page], profile: Outline, is_theirs: bool, name: str, site: SiteKnowledge
+    outlines: Sequence[Outline], profile: Outline, is_theirs: bool, name: str, site: SiteKnowledge
 ) -> Iterator[Body]:
     """A frame or a tab of the person's own page need not name them again. A linked CV must: it may be a student's."""
-    for outline in filter(None, map(outline_or_none, pages)):
+    for outline in outlines:
         body = body_of(outline, name, site, part=is_theirs and is_part_of(outline.url, profile))
         if isinstance(body, Body):
             yield body
@@ -135,10 +145,16 @@ def _part(body: Body, blank: Observation, site: SiteKnowledge) -> Part:
         "biography": biography_of(texts),
         "evidence": evidence | {name: evidence_for(url, quote) for name, quote in quotes.items() if quote},
         "empty": {Field.EMAIL: own.empty} if own.empty else {},
+        "email_picture": own.picture,
         "holds": (*own.holds, request) if request else own.holds,
     }
     observation = blank.model_copy(update=values | {name.value: each.value for name, each in found.items()})
     return Part(body, observation, texts, {name: each.source for name, each in found.items()}, unclear)
+
+
+def _telling(reasons: dict[Field, Empty], others: dict[Field, Empty]) -> dict[Field, Empty]:
+    """Return the reasons, less "only an office's" where the others know better: every footer has an office's email."""
+    return {field: why for field, why in reasons.items() if why is not Empty.NOT_THEIRS or field not in others}
 
 
 def _joined(observations: Sequence[Observation]) -> Observation:
@@ -148,11 +164,13 @@ def _joined(observations: Sequence[Observation]) -> Observation:
         new = [name for name in more.evidence if name not in whole.evidence]
         values = {key: getattr(more, key) for key in ("emails" if name is Field.EMAIL else name.value for name in new)}
         evidence = more.evidence | whole.evidence
+        empty = more.empty | _telling(whole.empty, more.empty)
         rest = {
             "evidence": evidence,
-            "empty": {name: why for name, why in (more.empty | whole.empty).items() if name not in evidence},
+            "empty": {name: why for name, why in empty.items() if name not in evidence},
             "biography": "\n".join(filter(None, dict.fromkeys([whole.biography, more.biography]))),
             "holds": (*whole.holds, *more.holds),
+            "email_picture": whole.email_picture or more.email_picture,
         }
         whole = whole.model_copy(update=values | rest)
     return whole

@@ -18,6 +18,7 @@ from scraper.crawl.assignment import assign, prepare
 from scraper.crawl.lists import Lists
 from scraper.crawl.monitor import Monitor
 from scraper.crawl.pause import PauseSignal
+from scraper.crawl.pictures import read_pictures
 from scraper.crawl.plan import Plan, Start, starts_of
 from scraper.crawl.profiles import Profiles
 from scraper.crawl.work import MonitoredLedger, RecordedLedger, Work, current_work
@@ -132,6 +133,7 @@ async def _drain(work: Work) -> dict[str, object]:
     profiles = Profiles(work)
     if work.config.profiles:
         await profiles.read()
+    await read_pictures(work)
     return {
         "gaps": (*verdict.gaps_of(work.store, work.run), *profiles.gaps),
         "flags": tuple(verdict.flags_of(work.store, work.run, work.config.shrink_limit)),

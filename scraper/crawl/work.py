@@ -42,7 +42,7 @@ class Work:
     monitor: Monitor
     retrying: bool  # the last run's gaps
 
-    async def page(self, url: str, render: bool = False) -> Page | Gap:
+    async def page(self, url: str, render: bool = False, picture: bool = False) -> Page | Gap:
         """What this run got for the URL, fetched now if it hasn't been."""
         if saved := saved_fetch(self.store, self.run.id, url, render):
             return saved
@@ -52,7 +52,7 @@ class Work:
             return unrecorded
         began = working_clock()
         async with self.pause_signal.interruptible():
-            result = await self.fetcher.fetch(url, self.run.source, render)
+            result = await self.fetcher.fetch(url, self.run.source, render, picture)
         with self.store.transaction():
             save_fetch(self.store, self.run.id, Fetch(url, render, result))
             self.monitor.record(self._fetch_event(url, result, working_clock() - began))

@@ -39,10 +39,10 @@ class Fetcher:
         self._insists_on_tls = crawler.settings.getbool("DOWNLOAD_VERIFY_CERTIFICATES")
         self._has_https: dict[str, bool] = {}
 
-    async def fetch(self, url: str, start: str, render: bool = False) -> Page | Gap:
-        """Never raises. A rendered page may be incomplete: see `notes`."""
+    async def fetch(self, url: str, start: str, render: bool = False, picture: bool = False) -> Page | Gap:
+        """Never raises. A rendered page may be incomplete: see `notes`. A `picture` counts as a page."""
         try:
-            return await self._fetch(url, await self._client.guard.trusts(start), render)
+            return await self._fetch(url, await self._client.guard.trusts(start), render, picture)
         except Failed as failure:
             gap = Gap(kind=failure.kind, url=url, reason=failure.reason)
         except Exception as error:
@@ -57,12 +57,13 @@ class Fetcher:
         if self._renderer:
             await self._renderer.close()
 
-    async def _fetch(self, url: str, trusted: bool, render: bool) -> Page:
+    async def _fetch(self, url: str, trusted: bool, render: bool, picture: bool) -> Page:
         if render and self._why_no_rendering:
             raise Failed(GapKind.NEEDS_BROWSER, message("browser.needed", why=self._why_no_rendering))
         trip = Trip(trusted)
         response = await self._get(url, trip)
-        page, gaps = page_of(response, url), list[Gap]()  # a challenge ends here, and so never reaches the browser
+        page = page_of(response, url, picture)  # a challenge ends here, and so never reaches the browser
+        gaps = list[Gap]()
         if url.lower().startswith("https:") and (final := urlparse_cached(response)).scheme == "http":
             trip.insecure[final.hostname or ""] = message("insecure.plain_http", host=final.hostname or "")
         if render:

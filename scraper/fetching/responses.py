@@ -109,8 +109,8 @@ def has_lost_data(response: Response) -> bool:
     return DATA_LOSS in response.flags and response.body.rstrip()[-7:].lower() != b"</html>"
 
 
-def page_of(response: Response, asked: str) -> Page:
-    """Raises `Failed` for anything but a page."""
+def page_of(response: Response, asked: str, picture: bool = False) -> Page:
+    """Raises `Failed` for anything but a page, or the `picture` that was asked for."""
     status = response.status
     if status not in (404, 410) and is_challenge(response):
         raise Failed(GapKind.BLOCKED, message("fetch.challenge", status=status))
@@ -127,7 +127,7 @@ def page_of(response: Response, asked: str) -> Page:
     if _is_login_wall(response, asked):
         raise Failed(GapKind.BLOCKED, message("fetch.login"))
     headers = {name: value for name in _KEPT_HEADERS if (value := header(response, name))}
-    if _NOT_PAGES.match(kind := headers.get("content-type", "")) and not has_signature(response.body):
+    if _NOT_PAGES.match(kind := headers.get("content-type", "")) and not (picture or has_signature(response.body)):
         raise Failed(GapKind.UNREADABLE, message("fetch.not_a_page", kind=kind.partition(";")[0][:80]))
     if has_lost_data(response):
         is_file = has_signature(response.body) or (kind and "html" not in kind.lower())

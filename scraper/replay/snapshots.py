@@ -28,6 +28,7 @@ from storage.tasks import Origin, decisions_of, tasks_of
 FORMAT = 2  # in 1, a reason is always an English sentence
 _ANSWERS, _EXPECTED = "answers.json", "expected.json"
 _SLUG_CHARACTERS = 40
+_SUFFIXES = {b"%PDF": "pdf", b"\x89PNG": "png", b"\xff\xd8\xff": "jpg", b"GIF8": "gif"}
 
 
 class _Format(Frozen):
@@ -112,12 +113,16 @@ def _write_fetch(folder: Path, fetch: Fetch) -> SavedFetch:
     if isinstance(page, Gap):
         return SavedFetch(url=url, render=render, gap=page)
     slug = "-".join(re.findall(r"[a-z0-9]+", urlsplit(url).path.lower()))[-_SLUG_CHARACTERS:].strip("-") or "home"
-    file = f"pages/{slug}-{digest(url, str(render))[:8]}.{'pdf' if page.body.startswith(b'%PDF') else 'html'}"
+    file = f"pages/{slug}-{digest(url, str(render))[:8]}.{_suffix(page.body)}"
     replace_file(inside(folder, file), page.body)
     final_url = None if page.url == url else page.url
     return SavedFetch(
         url=url, render=render, file=file, final_url=final_url, headers=page.headers, rendered=page.rendered
     )
+
+
+def _suffix(body: bytes) -> str:
+    return next((suffix for start, suffix in _SUFFIXES.items() if body.startswith(start)), "html")
 
 
 def read_snapshot(folder: Path) -> Snapshot:

@@ -1,6 +1,6 @@
 """One person: explained, corrected or added."""
 
-from flask import Blueprint, abort, redirect, render_template, request, url_for
+from flask import Blueprint, Response, abort, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
 from extraction.records import Field
@@ -9,10 +9,13 @@ from scraper.web.language import Trouble, trouble
 from scraper.web.views.reviewing import as_shown, back_to_queue
 from storage.errors import UserError
 from storage.explanations import explanations, pages_with_name
+from storage.pages import saved_body
 from storage.reviews import ReviewSession
 from storage.runs import standing_runs
 
 blueprint = Blueprint("people", __name__)
+
+_PICTURE_TYPES = {b"\x89PNG": "png", b"\xff\xd8\xff": "jpeg", b"GIF8": "gif", b"RIFF": "webp", b"BM": "bmp"}
 
 
 @blueprint.get("/people/<who>")
@@ -20,6 +23,14 @@ def person(who: str, problem: Trouble | None = None) -> str:
     store = context.store_if_any() or abort(404)
     found = next((each for each in explanations(store, who) if each.person.id == who), None) or abort(404)
     return render_template("person.html", **found._asdict(), typed=request.form, problem=problem)
+
+
+@blueprint.get("/picture")
+def picture() -> Response:
+    """Return a saved picture of an email. Its type comes from its bytes, so that nothing a site sent can run here."""
+    body = saved_body(context.store_if_any() or abort(404), request.args.get("url", ""))
+    kind = next((kind for start, kind in _PICTURE_TYPES.items() if body.startswith(start)), None) or abort(404)
+    return Response(body, mimetype=f"image/{kind}")
 
 
 @blueprint.post("/people/<who>")

@@ -14,7 +14,7 @@ def lines(html):
 
 
 def emails(html):
-    return [address.email for address in emails_in(lines(html))]
+    return [found.email for found in emails_in(lines(html))]
 
 
 @pytest.mark.parametrize(
@@ -34,6 +34,9 @@ def emails(html):
         "邮箱：ann.lee☆example.edu（☆换成@）",
         "Email: ann.lee @ example. edu",
         "ann.lee%40example.edu",
+        "ann.lee▇example.edu",
+        "ann.lee 邮箱符号 example 点 edu",
+        'ann.lee@<span class="hidden">nothing.</span>example.edu',
         "&#97;nn.lee&#64;example.edu",
         "ann.lee@NOSPAM.example.edu",
         "ann.lee@example.edu.Office hours",
@@ -55,7 +58,7 @@ def emails(html):
         '<a href="/cdn-cgi/l/email-protection#01606f6f2f6d6464416479606c716d642f646574">Email</a>',
     ],
 )
-def test_every_spelling_gives_the_plain_address(html):
+def test_every_spelling_gives_the_plain_email(html):
     assert emails(f"<p>{html}</p>") == ["ann.lee@example.edu"]
 
 
@@ -68,7 +71,6 @@ def test_every_spelling_gives_the_plain_address(html):
         "The code is available at example.org",
         "See https://example.edu/page#part.one.org",
         "Unless specified, please add at cs dot example dot edu after the login",
-        "Email: al42 (append @example.edu)",
         "Follow @ann@social.example.org",
         "Follow @ann.example.social",
         'Ann Lee <img src="globe.png"> example.edu',
@@ -79,7 +81,7 @@ def test_every_spelling_gives_the_plain_address(html):
         'Email: <a href="mailto:bo@example.edu">alee</a> (add the domain)',
     ],
 )
-def test_what_only_looks_like_an_address_gives_none(html):
+def test_what_only_looks_like_an_email_gives_none(html):
     assert emails(f"<p>{html}</p>") == []
 
 
@@ -89,7 +91,7 @@ def test_what_only_looks_like_an_address_gives_none(html):
     st.sampled_from([".", " dot ", "[dot]"]),
     st.sampled_from(["", "。", " (office)", "；电话"]),
 )
-def test_a_labelled_address_survives_any_mix_of_disguises(local, at, dot, after):
+def test_a_labelled_email_survives_any_mix_of_disguises(local, at, dot, after):
     assert emails(f"<p>Email: {local}{at}cs{dot}example{dot}edu{after}</p>") == [f"{local}@cs.example.edu"]
 
 
@@ -120,7 +122,7 @@ def test_spellings_are_well_formed_and_never_overlap(parts):
         done = end
 
 
-def test_addresses_are_taken_out_of_a_prompt():
+def test_emails_are_taken_out_of_a_prompt():
     assert without_emails("Ann Lee ann [at] example.edu Professor") == "Ann Lee Professor"
 
 
@@ -136,9 +138,15 @@ def test_addresses_are_taken_out_of_a_prompt():
         ("<p>Email:</p><p>alee</p>", (), Empty.PARTIAL_ADDRESS),
         ("<p>Email: <script>document.write(a + b)</script></p>", (), Empty.NEEDS_BROWSER),
         ("<p>Email us</p>", (), None),
+        ("<p>Email: alee@mango.example.edu (remove the fruit)</p>", (), Empty.RIDDLE),
+        ('<p>Email: <img src="e7.png"></p><p>office@example.edu</p>', (), Empty.IN_PICTURE),
+        ('<p>Email: <img src="e7.png" width="16"></p>', (), None),
+        ('<p>Secretary\'s email: <img src="e7.png"></p>', (), None),
+        ("<p>Add @example.edu to each address.</p><p>Ann Lee (alee)</p>", ("alee@example.edu",), None),
+        ("<p>Add @example.edu to each address.</p><p>Ann Lee (retired)</p>", (), None),
     ],
 )
-def test_a_record_gives_its_own_addresses_or_a_reason(html, own, empty):
+def test_a_record_gives_its_own_emails_or_a_reason(html, own, empty):
     found = own_emails("Ann Lee", lines(html))
     assert (found.emails, found.empty) == (own, empty)
 
