@@ -40,6 +40,11 @@ class Supervises(StrEnum):
     MASTER = "master"
 
 
+class Recruiting(StrEnum):
+    YES = "yes"
+    NO = "no"
+
+
 class Field(StrEnum):
     NAME = "name"
     ROLE = "role"
@@ -52,8 +57,12 @@ class Field(StrEnum):
     UNIVERSITY = "university"
     SCHOOL = "school"
     DEPARTMENT = "department"
+    RECRUITING = "recruiting"
+    HOMEPAGE = "homepage"
+    GRANTS = "grants"
 
 
+FIELDS_SINCE_FIRST_RELEASE = (Field.RECRUITING, Field.HOMEPAGE, Field.GRANTS)
 PROFILE_FIELDS = (Field.TITLE, Field.EMAIL, Field.RESEARCH, Field.PAPERS, Field.SUPERVISES)
 
 
@@ -150,6 +159,10 @@ class Observation(Frozen):
     research: tuple[str, ...] = ()
     papers: tuple[str, ...] = ()
     supervises: Supervises | None = None
+    recruiting: Recruiting | None = None
+    recruiting_year: int | None = None  # the intake that the page speaks of
+    homepage: str | None = None
+    grants: tuple[str, ...] = ()
     profile_url: str | None = None  # the link as the list gave it, on a profile's observation too
     department: str | None = None  # the institute or group that a heading or label names
     biography: str = ""

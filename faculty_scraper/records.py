@@ -29,6 +29,10 @@ class Person:
     id: str
     first_seen: str | None
     last_seen: str | None
+    recruiting: str | None
+    recruiting_year: int | None
+    homepage: str | None
+    grants: list[str]
     research: list[str]
     recent_papers: list[str]
     held: list[str]

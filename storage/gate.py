@@ -6,7 +6,7 @@ from enum import StrEnum
 
 from extraction.messages import Message, keyword, message
 from extraction.people.person import Person, digest
-from extraction.records import Field
+from extraction.records import FIELDS_SINCE_FIRST_RELEASE, Field
 from storage.errors import UserError
 from storage.events import Status, Step, write_event
 from storage.people import people_as_of
@@ -27,7 +27,14 @@ class Obstacle(StrEnum):
 def approved_content(people: Sequence[Person]) -> str:
     """What an approval covers: the values of every mentor who would be published. The user's own columns are free."""
     mentors = select(people, Filters()).people
-    return digest(json.dumps(sorted([p.id, *p.emails, *map(p.value, Field)] for p in mentors)))
+    return digest(json.dumps(sorted(map(_content_of, mentors))))
+
+
+def _content_of(person: Person) -> list[str]:
+    """A later field counts only where it has a value, so that an approval from before it existed still holds."""
+    values = {field: person.value(field) for field in Field}
+    later = [f"{field}: {text}" for field in FIELDS_SINCE_FIRST_RELEASE if (text := values.pop(field))]
+    return [person.id, *person.emails, *values.values(), *later]
 
 
 def is_approved(run: Run, people: Sequence[Person]) -> bool:

@@ -19,7 +19,7 @@ from storage.store import Store
 # An empty `personal_note` wipes the user's notes in the mail tool, so that no export may have that column.
 _NEVER_OWN = {*COLUMNS, *STATUS_COLUMNS, "personal_note", ""}
 _TOTALS = ("total", "totals", "sum", "count", "合计", "总计", "共计")
-_NOT_CORRECTABLE = ("other_emails", "title_raw", "personal_note", "")
+_NOT_CORRECTABLE = ("other_emails", "title_raw", "recruiting_year", "personal_note", "")
 
 
 @dataclass

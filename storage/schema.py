@@ -65,7 +65,8 @@ def m002_mentors(db: Database) -> None:
         CREATE TABLE mentors (
             name TEXT NOT NULL, email TEXT, title TEXT, university TEXT, school TEXT, department TEXT,
             research_direction TEXT, recent_papers TEXT, profile_url TEXT, source_url TEXT, supervises TEXT,
-            other_emails TEXT, title_raw TEXT, role TEXT, id TEXT NOT NULL, first_seen TEXT, last_seen TEXT);
+            other_emails TEXT, title_raw TEXT, role TEXT, id TEXT NOT NULL, first_seen TEXT, last_seen TEXT,
+            recruiting TEXT, recruiting_year INTEGER, homepage TEXT, grants TEXT);
         -- What each derived table was made from.
         CREATE TABLE stamps (name TEXT PRIMARY KEY, stamp TEXT NOT NULL);
     """)

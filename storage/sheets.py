@@ -18,6 +18,7 @@ Row = dict[str, str]
 COLUMNS = (
     *("name", "email", "title", "university", "school", "department", "research_direction", "recent_papers"),
     *("profile_url", "source_url", "supervises", "other_emails", "title_raw", "role", "id", "first_seen", "last_seen"),
+    *("recruiting", "recruiting_year", "homepage", "grants"),
 )
 STATUS_COLUMNS = ("held", "gone")
 _RENAMED = {Field.RESEARCH: "research_direction", Field.PAPERS: "recent_papers"}
@@ -44,6 +45,7 @@ def row_of(person: Person) -> Row:
             "source_url": next(iter(person.seen_on), person.source),
             "other_emails": "; ".join(person.emails[1:]),
             "title_raw": person.title_raw or "",
+            "recruiting_year": str(person.recruiting_year or ""),
             "id": person.id,
             "first_seen": _day(person.first_seen),
             "last_seen": _day(person.last_seen),
@@ -66,6 +68,8 @@ def record_of(person: Person, words: Wording) -> dict[str, object]:
     return texts | {
         "research": list(person.research),
         "recent_papers": list(person.papers),
+        "recruiting_year": person.recruiting_year,
+        "grants": list(person.grants),
         "other_emails": list(person.emails[1:]),
         "held": [words(hold.reason) for hold in person.held],
         "gone": person.gone,

@@ -12,7 +12,7 @@ from extraction.records import PROFILE_FIELDS, Empty, Field, Hold, HoldKind, Obs
 
 # Where lists disagree: a dean who is also on the office's list still takes students.
 _ROLES = (Role.FACULTY, Role.EMERITUS, Role.ADJUNCT, Role.POSTDOC, Role.STAFF, Role.STUDENT)
-_FREE_TEXT = (Field.TITLE, Field.RESEARCH, Field.PAPERS, Field.DEPARTMENT)
+_FREE_TEXT = (Field.TITLE, Field.RESEARCH, Field.PAPERS, Field.GRANTS, Field.DEPARTMENT)
 
 
 def merge(observations: Iterable[Observation], source: str = "") -> list[Person]:
@@ -43,6 +43,10 @@ def _person(identity: Identity, shared_emails: dict[str, int], source: str) -> P
         research=public[Field.RESEARCH],
         papers=public[Field.PAPERS],
         supervises=givers[Field.SUPERVISES].supervises if Field.SUPERVISES in givers else None,
+        recruiting=givers[Field.RECRUITING].recruiting if Field.RECRUITING in givers else None,
+        recruiting_year=givers[Field.RECRUITING].recruiting_year if Field.RECRUITING in givers else None,
+        homepage=givers[Field.HOMEPAGE].homepage if Field.HOMEPAGE in givers else None,
+        grants=public[Field.GRANTS],
         links=links,
         department=next(iter(public[Field.DEPARTMENT]), None),
         biography=next((each.biography for each in seen if each.biography), ""),
@@ -80,6 +84,9 @@ def _givers(identity: Identity, seen: list[Observation]) -> dict[Field, Observat
         Field.RESEARCH: first(lambda each: each.research),
         Field.PAPERS: first(lambda each: each.papers),
         Field.SUPERVISES: first(lambda each: each.supervises is Supervises.DOCTORAL, lambda each: each.supervises),
+        Field.RECRUITING: max((e for e in seen if e.recruiting), key=lambda e: e.recruiting_year or 0, default=None),
+        Field.HOMEPAGE: first(lambda each: each.homepage),
+        Field.GRANTS: first(lambda each: each.grants),
         Field.DEPARTMENT: first(lambda each: each.department),
         Field.PROFILE_URL: first(lambda each: identity.links and Field.PROFILE_URL in each.evidence),
     }

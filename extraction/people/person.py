@@ -3,7 +3,7 @@
 import hashlib
 
 from extraction.fields.titles import bare_title
-from extraction.records import Empty, Evidence, Field, Frozen, Hold, Role, Supervises
+from extraction.records import Empty, Evidence, Field, Frozen, Hold, Recruiting, Role, Supervises
 
 
 def digest(*parts: str) -> str:
@@ -25,6 +25,10 @@ class Person(Frozen):
     research: tuple[str, ...] = ()
     papers: tuple[str, ...] = ()
     supervises: Supervises | None = None
+    recruiting: Recruiting | None = None
+    recruiting_year: int | None = None
+    homepage: str | None = None
+    grants: tuple[str, ...] = ()
     links: tuple[str, ...] = ()  # every profile link that the lists gave, best first
     university: str | None = None
     school: str | None = None
@@ -65,5 +69,5 @@ class Person(Frozen):
 
     def value(self, field: Field) -> str:
         """A field as one piece of text, in the form that the sheet shows and a review takes."""
-        joined = {Field.RESEARCH: "；".join(self.research), Field.PAPERS: "\n".join(self.papers)}
-        return joined[field] if field in joined else str(getattr(self, field) or "")
+        value = getattr(self, field)
+        return ("；" if field is Field.RESEARCH else "\n").join(value) if isinstance(value, tuple) else str(value or "")

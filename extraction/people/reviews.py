@@ -9,10 +9,24 @@ from extraction.fields.privacy import redact
 from extraction.fields.text import plain
 from extraction.messages import Message, keyword, message
 from extraction.people.person import Person, digest
-from extraction.records import Evidence, Field, Frozen, Hold, HoldKind, ReaderName, Role, Supervises
+from extraction.records import (
+    FIELDS_SINCE_FIRST_RELEASE,
+    Evidence,
+    Field,
+    Frozen,
+    Hold,
+    HoldKind,
+    ReaderName,
+    Recruiting,
+    Role,
+    Supervises,
+)
 
 _EMAIL = re.compile(r"[\w.%+'-]{1,64}@[\w-]{1,63}(?:\.[\w-]{1,63}){1,8}")
-_CHOICES = {Field.ROLE: tuple(Role), Field.SUPERVISES: (*Supervises, "")}
+_CHOICES = {Field.ROLE: tuple(Role), Field.SUPERVISES: (*Supervises, ""), Field.RECRUITING: (*Recruiting, "")}
+_URLS = (Field.PROFILE_URL, Field.HOMEPAGE)
+# A user's column from before we had one of its name.
+_RENAMED_OWN = {name: f"my_{name}" for name in (*FIELDS_SINCE_FIRST_RELEASE, "recruiting_year")}
 
 
 class Verdict(StrEnum):
@@ -57,7 +71,7 @@ def reviewed(person: Person, reviews: Sequence[Review]) -> Person:
     holds = [hold for hold in person.holds if hold.field not in deciding or hold.field in stale]
     holds += [_reopened(person, field, review) for field, review in stale.items()]
     verdicts = [review.verdict for review in reviews if review.releases]
-    columns = {name: text for review in reviews for name, text in review.own_columns.items()}
+    columns = {_RENAMED_OWN.get(name, name): text for review in reviews for name, text in review.own_columns.items()}
     rejected = verdicts[-1:] == [Verdict.REJECT] and not stale
     return corrected.model_copy(update={"holds": tuple(holds), "own_columns": columns, "rejected": rejected})
 
@@ -93,11 +107,13 @@ def _attribute(person: Person, field: Field, text: str) -> dict[str, object]:
             return {"role": Role(text)}
         case Field.SUPERVISES:
             return {"supervises": Supervises(text) if text else None}
+        case Field.RECRUITING:
+            return {"recruiting": Recruiting(text) if text else None, "recruiting_year": None}
         case Field.EMAIL:
             return {"emails": tuple(dict.fromkeys((text, *person.emails[1:]))) if text else ()}
         case Field.PROFILE_URL:
             return {"links": (text,) if text else ()}
-        case Field.RESEARCH | Field.PAPERS:
+        case Field.RESEARCH | Field.PAPERS | Field.GRANTS:
             parts = re.split(r"[；;\n]" if field is Field.RESEARCH else "\n", text)
             return {field.value: tuple(filter(None, map(str.strip, parts)))}
         case _:
@@ -118,8 +134,8 @@ def fault_in(field: Field, text: str) -> Message | None:
         return message("correction.no_name")
     if field is Field.EMAIL and text and not _EMAIL.fullmatch(text):
         return message("correction.no_email", text=text)
-    if field is Field.PROFILE_URL and text and not web_url(text):
+    if field in _URLS and text and not web_url(text):
         return message("correction.no_url", text=text)
-    if field not in (Field.EMAIL, Field.PROFILE_URL) and redact(text) != text:
+    if field not in (Field.EMAIL, *_URLS) and redact(text) != text:
         return message("correction.private", field=keyword(field))
     return None

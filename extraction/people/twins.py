@@ -10,6 +10,7 @@ _FILLED = {
     Field.EMAIL: "emails",
     Field.PROFILE_URL: "links",
     **{field: field.value for field in (Field.RESEARCH, Field.PAPERS, Field.SUPERVISES, Field.DEPARTMENT)},
+    **{field: field.value for field in (Field.RECRUITING, Field.HOMEPAGE, Field.GRANTS)},
 }
 
 
@@ -44,6 +45,7 @@ def as_one(records: Sequence[Person]) -> Person:
         giver = next((other for other in others if not other.gone and getattr(other, attribute)), None)
         if giver and not getattr(best, attribute) and field not in evidence:  # a review may have cleared it
             update[attribute] = getattr(giver, attribute)
+            update |= {"recruiting_year": giver.recruiting_year} if field is Field.RECRUITING else {}
             evidence |= {field: giver.evidence[field]} if field in giver.evidence else {}
             empty.pop(field, None)
     columns = {name: text for record in (*others, best) for name, text in record.own_columns.items()}

@@ -71,6 +71,7 @@ def _standing(person: Person) -> Message:
 
 def _say_field(person: Person, field: Field) -> None:
     if value := person.value(field):
+        value += f" ({person.recruiting_year})" if field is Field.RECRUITING and person.recruiting_year else ""
         say(message("explain.value", field=keyword(field), value=value.replace("\n", " | ")))
     elif field in person.empty:
         say(message("explain.empty", field=keyword(field), why=term(person.empty[field], "why")))

@@ -128,8 +128,8 @@ def _decide(
 def edit(config: Config, store: Store, words: tuple[str, ...]) -> None:
     """Correct people, held or not, and settle their holds.
 
-    The fields are name, role, title, email, research, papers, supervises, profile_url, university, school and
-    department. An empty value clears one.
+    The fields are name, role, title, email, research, papers, supervises, profile_url, university, school,
+    department, recruiting, homepage and grants. An empty value clears one.
     """
     session = ReviewSession(store, config.user)
     people, changes = (

@@ -33,6 +33,9 @@ class Label(Frozen):
     research: tuple[str, ...] | None = None
     papers: tuple[str, ...] | None = None
     supervises: str | None = None
+    recruiting: str | None = None
+    homepage: str | None = None
+    grants: tuple[str, ...] | None = None
     department: str | None = None
     held: bool = False
     empty: dict[Field, Empty] = {}
@@ -135,6 +138,9 @@ def _checks(label: Label, person: Person, base: str) -> Iterator[tuple[str, bool
         "research": (_same_texts(label.research, person.research), person.research),
         "papers": (_same_texts(label.papers, person.papers), person.papers),
         "supervises": (label.supervises == person.supervises, person.value(Field.SUPERVISES) or None),
+        "recruiting": (label.recruiting == person.recruiting, person.value(Field.RECRUITING) or None),
+        "homepage": (link_key(label.homepage or "") == link_key(person.homepage or ""), person.homepage),
+        "grants": (_same_texts(label.grants, person.grants), person.grants),
         "department": (label.department == person.department, person.department),
         "held": (label.held == bool(person.holds), [words(hold.reason) for hold in person.holds]),
         "empty": (label.empty.items() <= person.empty.items(), person.empty),

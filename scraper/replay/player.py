@@ -15,7 +15,7 @@ from extraction.model.client.memory import MemoryLedger
 from extraction.model.client.reader import ModelReader
 from extraction.people.changes import changes_between
 from extraction.people.identity import link_key
-from extraction.records import Page
+from extraction.records import FIELDS_SINCE_FIRST_RELEASE, Page
 from extraction.saved_page import extract
 from scraper import phrases
 from scraper.config import Config, outside_settings
@@ -89,7 +89,7 @@ class Player:
             raise damaged(folder, str(error).partition(". ")[0]) from None
         async with self._replayed(snapshot.start, config, snapshot.answers) as (invocation, run):
             result = result_of(invocation.store, run)
-            differences = [*_differences(snapshot.expected, result), *_unrecorded(invocation, run, snapshot)]
+            differences = [*_differences(snapshot, result), *_unrecorded(invocation, run, snapshot)]
             if differences:
                 differences += _first_other_decision(snapshot.expected, result)
             if self._live:
@@ -149,8 +149,12 @@ def _side(name: Message, result: Result, answers: Sequence[Answer]) -> tuple[obj
     return name, len(result.people), len(result.gaps), len(answers), *tokens
 
 
-def _differences(expected: Result, result: Result) -> Iterator[Message]:
+def _differences(snapshot: Snapshot, result: Result) -> Iterator[Message]:
+    expected = snapshot.expected
     changes = changes_between(expected.people, result.people)
+    if snapshot.manifest.format == 1:
+        known = tuple(change for change in changes.changed if change.field not in FIELDS_SINCE_FIRST_RELEASE)
+        changes = changes.model_copy(update={"changed": known})
     yield from map(verbatim, phrases.changes(changes, new=message("replay.gained"), gone=message("replay.lost")))
     yield from (message("replay.new_gap", what=gap.url, why=gap.reason) for gap in _only_in(result, expected))
     yield from (message("replay.no_gap", what=gap.url, why=gap.reason) for gap in _only_in(expected, result))

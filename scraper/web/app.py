@@ -9,7 +9,7 @@ from werkzeug.exceptions import HTTPException, InternalServerError, NotFound
 
 from extraction.document.urls import web_url
 from extraction.fields.privacy import redact
-from extraction.records import Field, Role, Supervises
+from extraction.records import Field, Recruiting, Role, Supervises
 from scraper import phrases
 from scraper.catalogue import LANGUAGES
 from scraper.config import Config
@@ -46,7 +46,8 @@ def _teach_templates(app: Flask, config: Config) -> None:
     jinja = app.jinja_env
     jinja.undefined, jinja.trim_blocks, jinja.lstrip_blocks = StrictUndefined, True, True
     jinja.globals.update(t=t, language=language.language, held_count=_held_count, money=config.money, request=request)
-    jinja.globals.update(Field=Field, Role=Role, Supervises=Supervises, version_of=reviewing.version_of)
+    jinja.globals.update(Field=Field, Role=Role, Recruiting=Recruiting)
+    jinja.globals.update(Supervises=Supervises, version_of=reviewing.version_of)
     jinja.filters.update(
         term=term, words=language.shown, trouble=trouble, highlighted=highlighted, redact=redact, when=phrases.when
     )
