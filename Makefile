@@ -11,7 +11,7 @@ run: .venv/installed
 	@if [ -n "$$URL" ]; then $(BIN)/faculty crawl "$$URL"; else $(BIN)/faculty demo; fi
 
 test: .venv/installed-dev
-	$(BIN)/pytest -q -n auto
+	$(BIN)/pytest -q -n auto --dist worksteal
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .
