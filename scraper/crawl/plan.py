@@ -13,7 +13,7 @@ from extraction.lists.stages import survey
 from extraction.messages import message
 from extraction.people.identity import link_key
 from extraction.records import Affiliation, Page, filled
-from scraper.inputs.saved import SUFFIXES, saved_pages
+from scraper.inputs.saved import SUFFIXES, is_workbook_of_people, saved_pages
 from scraper.inputs.sources import Source, read_sources, start_url
 from storage.errors import WrongUsage
 from storage.pages import Fetch, fetched_urls
@@ -70,7 +70,7 @@ def _is_file(place: str) -> bool:
     if "://" in place:
         return False
     path = Path(place)
-    if path.suffix.lower() in _URL_LISTS and path.exists():
+    if path.suffix.lower() in _URL_LISTS and path.exists() and not is_workbook_of_people(path):
         raise WrongUsage(message("crawl.is_url_list", file=place))
     # `cs.example.edu/people.htm` is a URL without its scheme; `people.htm` and `saved/people.htm` are files.
     in_no_host = len(path.parts) == 1 or "." not in path.parts[0].strip(".")
