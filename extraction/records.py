@@ -79,6 +79,7 @@ class Evidence(Frozen):
     url: str
     quote: str
     reader: ReaderName = ReaderName.BUILT_IN
+    last_seen: str = ""  # the time of the last run to read the page, where a later one could not
 
 
 class Empty(StrEnum):
@@ -113,6 +114,7 @@ class HoldKind(StrEnum):
     NO_CONTACT = "no_contact"
     SENSITIVE = "sensitive"
     REOPENED = "reopened"
+    IDENTITY = "identity"  # this may be someone who is here already
 
 
 class Hold(Frozen):
@@ -168,6 +170,8 @@ class Observation(Frozen):
     biography: str = ""
     group: str = ""  # the DOM path of the name, on a list
     headings: tuple[str, ...] = ()  # those that the name stands under, on a list; outermost first
+    listing: str = ""  # the first page of the list, where it has several
+    person: str = ""  # the id that this record of a list was given, once its run had ended
     evidence: dict[Field, Evidence] = {}
     empty: dict[Field, Empty] = {}  # only reasons more exact than "not stated"
     holds: tuple[Hold, ...] = ()

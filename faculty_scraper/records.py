@@ -39,6 +39,7 @@ class Person:
     gone: bool
     empty: dict[str, str]
     own_columns: dict[str, str]
+    kept: dict[str, str]
 
     @classmethod
     def _of(cls, found: person.Person) -> Self:

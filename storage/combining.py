@@ -3,6 +3,8 @@
 from pathlib import Path
 from typing import NamedTuple
 
+from storage.ids import join_ids, joined_ids
+from storage.people import everyone
 from storage.store import Store
 
 # Exports and releases describe the other machine's files, and people are derived again.
@@ -23,6 +25,9 @@ def merge_database(store: Store, path: Path) -> Merged:
         if other.path == store.path:
             return Merged(0, 0)
         other.verify()
+        everyone(other)  # both sides store their ids first, and ours stay the ones that are shown
+        joins = list(joined_ids(other).items())
+    everyone(store)
     store.execute("ATTACH DATABASE ? AS other", str(other.path))
     try:
         with store.transaction():
@@ -32,6 +37,9 @@ def merge_database(store: Store, path: Path) -> Merged:
             runs = [run for (run,) in store.rows(_NEWER)]
             for run in runs:
                 _copy_run(store, run)
+            if joins:
+                join_ids(store, ((main, each) for each, main in joins))
+                store.execute("DELETE FROM stamps")
         return Merged(len(runs), added["reviews"])
     finally:
         store.execute("DETACH DATABASE other")

@@ -22,5 +22,9 @@ class WrongUsage(UserError):
     """The command or a setting is wrong, rather than the world."""
 
 
+class Outdated(UserError):
+    """The action was meant for a state that has since changed."""
+
+
 class StorageError(UserError):
     """The database can't be used, so no run can go on."""

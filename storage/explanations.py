@@ -10,7 +10,7 @@ from extraction.people.person import Person
 from extraction.people.reviews import Review
 from extraction.records import Decision, Observation, Page, PageKind
 from storage.pages import fetches_of
-from storage.people import all_reviews, called, everyone
+from storage.people import Overlay, called, everyone
 from storage.runs import Run, State, all_runs
 from storage.store import Store
 from storage.tasks import decisions_of, observations_of, tasks_of
@@ -36,15 +36,21 @@ class PageWithName(NamedTuple):
 
 
 def explanations(store: Store, name: str) -> list[Explanation]:
-    people, reviews = called(everyone(store), name), all_reviews(store)
-    return [Explanation(p, _observations(store, p), [r for r in reviews if r.person == p.id]) for p in people]
+    """Everyone who has this name or id, with the observations and reviews behind them."""
+    people, overlay = called(everyone(store), name), Overlay(store)
+    return [Explanation(person, _observations(store, person), overlay.reviews_of(person)) for person in people]
 
 
 def _observations(store: Store, person: Person) -> list[Observation]:
     runs = [run for run in all_runs(store) if (run.source, run.started) == (person.source, person.last_seen)]
-    key, links = name_key(person.name), (None, *person.links)
-    seen = (each for run in runs for each in observations_of(store, run.id) if name_key(each.name) == key)
-    return [each for each in seen if each.profile_url in links or not person.links]
+    key, ids = name_key(person.name), (person.id, *person.other_ids)
+    seen = (each for run in runs for each in observations_of(store, run.id))
+    return [
+        each
+        for each in seen
+        if each.person in ids
+        or (name_key(each.name) == key and (each.profile_url in person.links or not (each.person or each.profile_url)))
+    ]
 
 
 def pages_with_name(store: Store, name: str) -> list[PageWithName]:

@@ -12,7 +12,7 @@ from extraction.people.person import Person
 from storage.errors import UserError
 from storage.exports import exported_rows, remember_rows
 from storage.files import hash_of
-from storage.reviews import ReviewSession
+from storage.reviews import ReviewSession, review_session
 from storage.sheets import COLUMNS, FIELD_OF_COLUMN, STATUS_COLUMNS, Row, row_of, unguarded
 from storage.store import Store
 
@@ -33,8 +33,8 @@ class Imported:
 def import_rows(store: Store, file: Path, rows: Sequence[tuple[int, Row]], by: str) -> Imported:
     """Take all of the rows, each with its line number, or none. A deleted row changes nothing."""
     file, imported, taken = file.resolve(), Imported(), dict[str, Row]()
-    with store.transaction():
-        session, written = ReviewSession(store, by), _written(store, file)
+    with review_session(store, by) as session:
+        written = _written(store, file)
         by_name = {(name_key(p.name), email): p for p in session.people.values() for email in ("", *p.emails)}
         for line, cells in rows:
             row = {column: unguarded(text.strip()) for column, text in cells.items()}
@@ -59,9 +59,9 @@ def _is_total(row: Row) -> bool:
 
 def _person(session: ReviewSession, by_name: dict[tuple[str, str], Person], row: Row, imported: Imported) -> Person:
     if given := row.get("id"):
-        if given not in session.people:
+        if not (person := session.with_id(given)):
             raise UserError(message("import.unknown_id", id=given))
-        return session.people[given]
+        return person
     key = (name_key(row.get("name", "")), row.get("email", ""))
     if key not in by_name:
         values = {field: row[column] for column, field in FIELD_OF_COLUMN.items() if row.get(column)}

@@ -1,49 +1,66 @@
 """The people in a database: derived from observations and reviews, and never edited in place."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 
 from extraction.fields.names import name_key
-from extraction.people.history import Visit, people_after, people_after_each
+from extraction.messages import message
+from extraction.people.history import History, Visit, people_after
 from extraction.people.person import Person, digest
-from extraction.people.reviews import Review, Verdict, reviewed
-from extraction.people.twins import once_each
+from extraction.people.reviews import Decided, Review, Verdict, reviewed
+from extraction.people.twins import as_one, once_each, twins
+from extraction.records import Field, Hold, HoldKind
 from extraction.versions import code_versions
+from storage.ids import join_ids, joined_ids, update_ids
 from storage.runs import Run, State, runs_of
 from storage.store import Store
-from storage.tasks import observations_of
+from storage.tasks import observations_of, save_ids
 
 _STAMPS = "SELECT source, group_concat(id || updated) FROM runs GROUP BY source ORDER BY min(started)"
+_SPLITS = "SELECT count(*) FROM reviews WHERE json_extract(data, '$.verdict') = 'split'"
 
 
 def everyone(store: Store) -> list[Person]:
     """Every source's people, once each: held, gone and rejected ones too."""
-    return once_each(with_reviews(unreviewed(store), all_reviews(store)))
+    records = unreviewed(store)
+    return once_each(Overlay(store, records).on(records))
 
 
-def unreviewed(store: Store, sources: Iterable[str] | None = None) -> list[Person]:
-    """People as the pages show them. Someone whom two sources list is here twice."""
-    stamps = dict(store.rows(_STAMPS))
-    return [person for source in sources or stamps for person in _stored(store, source, stamps[source])]
+def unreviewed(store: Store, source: str | None = None) -> list[Person]:
+    """The people of one source or all, as the pages show them. Someone whom two sources list is here twice."""
+    stamps, splits = dict(store.rows(_STAMPS)), store.value(_SPLITS)
+    sources = [source] if source else stamps
+    return [person for each in sources for person in _stored(store, each, f"{stamps[each]} {splits}")]
 
 
 def people_as_of(store: Store, run: Run) -> list[Person]:
     """The people of a run's source as that run left them, with every review."""
-    runs = runs_of(store, run.source)
+    overlay, runs = Overlay(store), runs_of(store, run.source)
+    until = _next_start(run, runs)
     if run.state is State.REJECTED:
-        people = people_of_run(store, run)
-    elif all(each.state is State.REJECTED for each in runs if each.started > run.started):
-        people = unreviewed(store, [run.source])
+        people = _people_of_rejected(store, run)
+    elif not until:
+        people = unreviewed(store, run.source)
     else:
-        people = _derived(store, run.source, [each for each in runs if each.started <= run.started])
-    return with_reviews(people, all_reviews(store), run.source)
+        visits = (_visit(store, each) for each in runs if each.started <= run.started)
+        people = people_after(visits, run.source, Decided.by(overlay.reviews))
+    return overlay.on_source(people, run.source, until)
 
 
 def people_by_run(store: Store, source: str) -> Iterator[tuple[Run, list[Person]]]:
     """`people_as_of` for each of a source's runs, in one pass through its history."""
-    runs, reviews = runs_of(store, source), all_reviews(store)
-    for run, people in zip(runs, people_after_each(_visits(store, runs), source), strict=True):
-        yield run, with_reviews(people_of_run(store, run) if run.state is State.REJECTED else people, reviews, source)
+    overlay, runs = Overlay(store), runs_of(store, source)
+    history = History(source, Decided.by(overlay.reviews))
+    for run in runs:
+        history.add(_visit(store, run))
+        people = _people_of_rejected(store, run) if run.state is State.REJECTED else history.people
+        yield run, overlay.on_source(people, source, _next_start(run, runs))
+
+
+def _next_start(run: Run, runs: Sequence[Run]) -> str | None:
+    return next(
+        (each.started for each in runs if each.started > run.started and each.state is not State.REJECTED), None
+    )
 
 
 def stamp(store: Store) -> str:
@@ -53,71 +70,144 @@ def stamp(store: Store) -> str:
 
 
 def _stored(store: Store, source: str, runs_stamp: str) -> list[Person]:
-    wanted, parsed = digest(code_versions()["rules"], runs_stamp), {} if store.parsed is None else store.parsed
+    wanted, parsed = digest(code_versions()["rules"], runs_stamp), store.parsed
     if source not in parsed or parsed[source][0] != wanted:
-        parsed[source] = wanted, _loaded(store, source, wanted)
+        is_current = store.value("SELECT stamp FROM people_stamps WHERE source = ?", source) == wanted
+        parsed[source] = wanted, _loaded(store, source) if is_current else _derived(store, source, wanted)
     return parsed[source][1]
 
 
-def _loaded(store: Store, source: str, wanted: str) -> list[Person]:
-    if store.value("SELECT stamp FROM people_stamps WHERE source = ?", source) == wanted:
-        return list(store.records(Person, "SELECT data FROM people WHERE source = ? ORDER BY position", source))
-    people = _derived(store, source, runs_of(store, source))
+def _loaded(store: Store, source: str) -> list[Person]:
+    return list(store.records(Person, "SELECT data FROM people WHERE source = ? ORDER BY position", source))
+
+
+def _derived(store: Store, source: str, wanted: str) -> list[Person]:
+    """Work out a source's people, and store them. Ids are stored too, but for those of a run that may still go on."""
+    runs, decided = runs_of(store, source), Decided.by(all_reviews(store))
+    history = History(source, decided)
+    for run in runs:
+        visit = _visit(store, run)
+        labelled = history.add(visit)
+        is_new = any(new.person and not old.person for old, new in zip(visit.observations, labelled, strict=True))
+        if is_new and (run.finished or run.state is State.REJECTED or _next_start(run, runs)):
+            with store.transaction():
+                if observations_of(store, run.id) == visit.observations:
+                    save_ids(store, run.id, labelled)
     with store.transaction():
+        if renamed := list(_renamed(_loaded(store, source), history.people, decided)):
+            join_ids(store, renamed)
         store.execute("DELETE FROM people WHERE source = ?", source)
-        rows = ((source, position, person.model_dump_json()) for position, person in enumerate(people))
+        rows = ((source, position, person.model_dump_json()) for position, person in enumerate(history.people))
         store.execute_many("INSERT INTO people VALUES (?, ?, ?)", rows)
         store.execute("REPLACE INTO people_stamps VALUES (?, ?)", source, wanted)
-    return people
+    return history.people
 
 
-def _derived(store: Store, source: str, runs: Sequence[Run]) -> list[Person]:
-    return people_after(_visits(store, runs), source)
+def _renamed(before: Sequence[Person], after: Sequence[Person], decided: Decided) -> Iterator[tuple[str, str]]:
+    """The old and the new id of anyone whose id was shown while their run went on, and came out otherwise."""
+    ids = {each for person in after for each in (person.id, *person.other_ids)}
+    vanished = {(old.name, link): old for old in before if old.id not in ids for link in old.links}
+    for new in after:
+        old = next((vanished[new.name, link] for link in new.links if (new.name, link) in vanished), None)
+        if old and new.id not in decided.apart:
+            yield old.id, new.id
 
 
-def _visits(store: Store, runs: Sequence[Run]) -> Iterator[Visit]:
-    for run in runs:
-        seen = observations_of(store, run.id)
-        yield Visit(run.started, seen, run.affiliation, run.complete, run.state is State.REJECTED)
+def _visit(store: Store, run: Run) -> Visit:
+    seen = observations_of(store, run.id)
+    return Visit(run.started, seen, run.affiliation, run.complete, run.state is State.REJECTED, run.given)
+
+
+def _people_of_rejected(store: Store, run: Run) -> list[Person]:
+    return people_after([_visit(store, run)._replace(rejected=False)], run.source)
+
+
+def people_of_run(store: Store, run: Run) -> list[Person]:
+    """What one run found by itself, without earlier runs, their ids, and reviews."""
+    seen = [each.model_copy(update={"person": ""}) for each in observations_of(store, run.id)]
+    return people_after([Visit(run.started, seen, run.affiliation, True)], run.source)
 
 
 def all_reviews(store: Store) -> list[Review]:
     return list(store.records(Review, "SELECT data FROM reviews ORDER BY time, id"))
 
 
-def with_reviews(people: Sequence[Person], reviews: Sequence[Review], source: str | None = None) -> list[Person]:
-    """Lay the reviews on these people, and add those whom a review added to `source`, or to any."""
-    additions = [r for r in reviews if r.verdict is Verdict.ADD and source in (None, r.source)]
-    found_since = _found_since(people, additions)
-    by_person: dict[str, list[Review]] = defaultdict(list)
-    for review in reviews:
-        for about in (review.person, *review.twins):
-            by_person[found_since.get(about, about)].append(review)
-    added = {
-        r.person: Person(id=r.person, name=r.name, source=r.source, first_seen=r.time, last_seen=r.time)
-        for r in additions
-        if r.person not in found_since
-    }
-    return [reviewed(p, by_person[p.id]) if p.id in by_person else p for p in (*people, *added.values())]
+class Overlay:
+    """What is laid on the people that the pages show: who is who across sources, and the reviews."""
+
+    def __init__(self, store: Store, records: Sequence[Person] | None = None) -> None:
+        """`records` are all of `unreviewed`, from a caller that has them."""
+        wanted, self.reviews = stamp(store), all_reviews(store)
+        self._added = list({r.person: _added(r) for r in self.reviews if r.verdict is Verdict.ADD}.values())
+        if store.value("SELECT stamp FROM stamps WHERE name = 'ids'") != wanted:
+            records = unreviewed(store) if records is None else records
+            added = [reviewed(p, [r for r in self.reviews if r.person == p.id]) for p in self._added]
+            with store.transaction():
+                update_ids(store, [*records, *added], self.reviews)
+                store.execute("REPLACE INTO stamps VALUES ('ids', ?)", wanted)
+        self._main = joined_ids(store)
+        self._ids: dict[str, list[str]] = defaultdict(list)
+        for each, main in self._main.items():
+            self._ids[main].append(each)
+        self._reviews_of: dict[str, list[Review]] = defaultdict(list)
+        for review in self.reviews:
+            self._reviews_of[self.main_id(review.person)].append(review)
+        self._lookalikes = {row[0]: row[1:] for row in store.rows("SELECT * FROM lookalikes ORDER BY last_seen")}
+
+    def main_id(self, any_id: str) -> str:
+        return self._main.get(any_id, any_id)
+
+    def reviews_of(self, person: Person) -> list[Review]:
+        return self._reviews_of.get(self.main_id(person.id), [])
+
+    def as_found(self, records: Sequence[Person], source: str | None = None) -> list[Person]:
+        """The records, and those that a review added to `source` or to any, with their ids and doubts about them."""
+        found = {self.main_id(record.id) for record in records} if self._added else ()
+        added = (p for p in self._added if source in (None, p.source) and self.main_id(p.id) not in found)
+        return [self._identified(record) for record in (*records, *added)]
+
+    def on(self, records: Sequence[Person], source: str | None = None, until: str | None = None) -> list[Person]:
+        """`as_found`, with the reviews laid on."""
+        found = ((record, self.reviews_of(record)) for record in self.as_found(records, source))
+        return [reviewed(record, reviews, until) if reviews else record for record, reviews in found]
+
+    def on_source(self, records: Sequence[Person], source: str, until: str | None) -> list[Person]:
+        """One source's people, once each. A lone record keeps its own id, which is what its run's approval covers."""
+        groups = twins(self.on(records, source, until)).values()
+        return [group[0] if len(group) == 1 else as_one(group) for group in groups]
+
+    def _identified(self, record: Person) -> Person:
+        update: dict[str, object] = {}
+        if main := self._main.get(record.id):
+            update |= {"main_id": main, "other_ids": tuple(each for each in self._ids[main] if each != main)}
+        if record.id in self._lookalikes:
+            other, name, last_seen = self._lookalikes[record.id]
+            reason = message("hold.seen_before", name=name, id=other, day=last_seen[:10])
+            doubt = Hold(kind=HoldKind.IDENTITY, field=Field.NAME, reason=reason)
+            update |= {"holds": (*record.holds, doubt), "maybe": (other,)}
+        return record.model_copy(update=update) if update else record
 
 
-def _found_since(people: Sequence[Person], additions: Sequence[Review]) -> dict[str, str]:
-    """For each added person whom a later crawl found too, the id that the crawl gave them."""
-    by_name = {(review.source, name_key(review.name)): review for review in additions}
-    matches = ((person, by_name.get((person.source, name_key(person.name)))) for person in people if by_name)
-    return {review.person: person.id for person, review in matches if review and person.first_seen > review.time}
+def _added(review: Review) -> Person:
+    dates = {"first_seen": review.time, "last_seen": review.time}
+    return Person(id=review.person, name=review.name, source=review.source, is_added=True, **dates)
 
 
 def called(people: Collection[Person], who: str) -> list[Person]:
     """The person with this id, or else everyone with this name."""
     key = name_key(who)
-    return [person for person in people if person.id == who] or [p for p in people if name_key(p.name) == key]
+    with_id = [person for person in people if who == person.id or who in person.other_ids]
+    return with_id or [person for person in people if name_key(person.name) == key]
+
+
+def lookalikes(person: Person, people: Collection[Person]) -> list[Person]:
+    """Those whom a hold says that this person may be."""
+    if not any(hold.kind is HoldKind.IDENTITY for hold in person.holds):
+        return []
+    namesakes = (other for other in people if other.source == person.source and not other.gone)
+    found = [other for other in people if other.id in person.maybe] or called(list(namesakes), person.name)
+    return [other for other in found if other.id != person.id]
 
 
 def has_people(store: Store) -> bool:
     return bool(store.value("SELECT 1 FROM observations LIMIT 1"))
-
-
-def people_of_run(store: Store, run: Run) -> list[Person]:
-    """What one run found by itself, without earlier runs and reviews."""
-    return people_after([Visit(run.started, observations_of(store, run.id), run.affiliation, True)], run.source)

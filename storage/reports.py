@@ -5,8 +5,10 @@ from collections.abc import Sequence
 from typing import TypeVar
 
 from extraction.gaps import Gap
+from extraction.people.carrying import PROFILE_FAILURES
 from extraction.people.changes import Changes, Entry, changes_between
 from extraction.people.person import Person
+from extraction.people.twins import once_each
 from extraction.records import Decision, Empty, Field, Frozen, PageKind, ReaderName, Role
 from storage.events import Health, events_of
 from storage.ledger import Spend, run_spend
@@ -17,11 +19,6 @@ from storage.store import Store
 from storage.tasks import Task, decisions_of, observations_by_task, tasks_of
 
 Kind = TypeVar("Kind")
-
-_PROFILE_FAILURES = {
-    *(Empty.PROFILE_DEAD, Empty.PROFILE_UNREACHABLE, Empty.PROFILE_BLOCKED),
-    *(Empty.PROFILE_WRONG, Empty.PROFILE_UNREADABLE, Empty.NEEDS_BROWSER),
-}
 
 
 class Summary(Frozen):
@@ -55,7 +52,7 @@ class Report(Frozen):
 
 def listed_by(run: Run, people: Sequence[Person]) -> list[Person]:
     """Those whom this run saw, and those whom a review added."""
-    return [person for person in people if not person.gone and (person.last_seen >= run.started or not person.seen_on)]
+    return [person for person in people if not person.gone and (person.last_seen >= run.started or person.is_added)]
 
 
 def summary_of(store: Store, run: Run, people: Sequence[Person] | None = None) -> Summary:
@@ -65,10 +62,15 @@ def summary_of(store: Store, run: Run, people: Sequence[Person] | None = None) -
         run=run,
         roll_call=roll_call(listed),
         missing=sum(not person.gone for person in people) - len(listed),
-        unread_profiles=sum(p.is_mentor and not _PROFILE_FAILURES.isdisjoint(p.empty.values()) for p in listed),
+        unread_profiles=sum(p.is_mentor and _is_profile_unread(p, run) for p in listed),
         interrupted=run.state is State.RUNNING and not is_working(store, run),
         gaps=gaps_so_far(store, run),
     )
+
+
+def _is_profile_unread(person: Person, run: Run) -> bool:
+    was_tried = run.finished and run.settings.get("FACULTY_PROFILES") != "false" and person.links
+    return bool(was_tried and person.kept) or not PROFILE_FAILURES.isdisjoint(person.empty.values())
 
 
 def all_summaries(store: Store) -> list[Summary]:
@@ -100,7 +102,7 @@ def report_of(store: Store, run: Run) -> Report:
         spend=run_spend(store, run.id),
         health=Health.of([event for event in events_of(store, run.id) if event.is_outside_step]),
         previous_run=previous and previous.id,
-        changes=changes_between(_entries(people_as_of(store, previous)), _entries(people)) if previous else Changes(),
+        changes=_changes(people_as_of(store, previous), people) if previous else Changes(),
     )
 
 
@@ -110,8 +112,9 @@ def _page(store: Store, run: Run, task: Task, decided: dict[int, PageReport]) ->
     return PageReport(task=task, roles=roles, decisions=decisions)
 
 
-def _entries(people: Sequence[Person]) -> list[Entry]:
-    return [Entry.of(person) for person in people if not person.gone]
+def _changes(before: Sequence[Person], after: Sequence[Person]) -> Changes:
+    old, new = ([Entry.of(person) for person in once_each(people) if not person.gone] for people in (before, after))
+    return changes_between(old, new, same_ids=True)
 
 
 def _tally(pairs: Sequence[tuple[Field, Kind]]) -> dict[Field, dict[Kind, int]]:

@@ -1,39 +1,77 @@
-"""Recording what a person decides about the people that were found."""
+"""Recording what a user decides about the people that were found."""
 
-from collections import defaultdict
-from collections.abc import Collection, Mapping
+import json
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from itertools import starmap
 
 from extraction.fields.names import name_key
 from extraction.messages import message
-from extraction.people.person import Person, digest, person_id
-from extraction.people.reviews import Review, Verdict, evidence_version, fault_in, reviewed, tidied
-from extraction.people.twins import as_one, twins
-from extraction.records import Field
-from storage.errors import UserError
+from extraction.people.person import Person, digest, person_id, unused_id
+from extraction.people.reviews import (
+    Decided,
+    Review,
+    Verdict,
+    fault_in,
+    hold_version,
+    marks_of,
+    reviewed,
+    tidied,
+    value_version,
+)
+from extraction.people.twins import once_each, twins
+from extraction.records import Field, HoldKind, Observation
+from storage.errors import Outdated, UserError
 from storage.events import Event, Step, write_event
-from storage.people import all_reviews, called, unreviewed, with_reviews
+from storage.people import Overlay, called, everyone, unreviewed
+from storage.runs import State, all_runs
 from storage.store import Store, now
+from storage.tasks import observations_of
+
+_SETTLED_ONLY_WHEN_SHOWN = (HoldKind.NO_CONTACT, HoldKind.IDENTITY)
+
+
+def version_of(person: Person) -> str:
+    """A name for the person as they stand, so that nobody decides on a state that they haven't seen."""
+    state = (*map(person.value, Field), *person.page_values.values(), *map(hold_version, person.holds))
+    return f"{person.id}:{digest(*state, person.last_review, str(person.gone))}"
+
+
+@contextmanager
+def review_session(store: Store, by: str, request: str = "") -> Iterator["ReviewSession"]:
+    """Decide under the write lock, so that no other decision comes between. On an error, nothing is recorded."""
+    unreviewed(store)  # the slow part, done before the lock is taken
+    with store.transaction():
+        session = ReviewSession(store, by, request)
+        yield session
+        session.refuse_shared_emails()
 
 
 class ReviewSession:
-    """The people as they stood when it was made, and the decisions that `by` takes about them."""
+    """The people as they stood when it began, and the decisions that `by` takes about them.
 
-    def __init__(self, store: Store, by: str) -> None:
-        self._store, self._by = store, by
-        found = unreviewed(store)
-        self._as_found: dict[str, list[Person]] = defaultdict(list)
-        for person in found:
-            self._as_found[person.id].append(person)
-        self._twins = {records[0].id: records for records in twins(with_reviews(found, all_reviews(store)))}
-        self.people = {first: as_one(records) for first, records in self._twins.items()}
+    `request` is a hash of the form that asks for them.
+    """
+
+    def __init__(self, store: Store, by: str, request: str = "") -> None:
+        self._store, self._by, self._request = store, by, request
+        records = unreviewed(store)
+        self._overlay = Overlay(store, records)
+        self._as_found = twins(self._overlay.as_found(records))
+        self.people = {person.id: person for person in once_each(self._overlay.on(records))}
+        self._emails_given: dict[str, str] = {}
 
     def held(self) -> list[Person]:
         return [person for person in self.people.values() if person.held and not person.gone]
 
-    def find(self, who: str) -> Person:
-        """The one person with this id or name."""
-        found = [self.people[who]] if who in self.people else called(self.people.values(), who)
+    def with_id(self, any_id: str) -> Person | None:
+        return self.people.get(self._overlay.main_id(any_id))
+
+    def find(self, who: str, besides: Person | None = None) -> Person:
+        """The one person with this id or name. Someone who is listed comes before a namesake who is gone."""
+        found = [person] if (person := self.with_id(who)) else called(self.people.values(), who)
+        found = [person for person in found if person is not besides] or found
+        found = [person for person in found if not person.gone] or found
         if not found:
             raise UserError(message("review.unknown", who=who))
         if len(found) > 1:
@@ -41,33 +79,109 @@ class ReviewSession:
             raise UserError(message("review.namesakes", n=len(found), who=who, choices=choices))
         return found[0]
 
+    def as_shown(self, version: str) -> tuple[Person, bool]:
+        """The person that `version_of` named, and whether this very request is the last thing done to them.
+
+        Raises Outdated if anything else has changed them since.
+        """
+        if person := self.with_id(version.partition(":")[0]):
+            if self._is_repeat(person):
+                return person, True
+            if version_of(person) == version:
+                return person, False
+        raise Outdated(message("review.changed"))
+
+    def _is_repeat(self, person: Person) -> bool:
+        return bool(self._request) and [r.request for r in self._overlay.reviews_of(person)[-1:]] == [self._request]
+
     def accept(self, person: Person) -> None:
-        self._write(person, Verdict.ACCEPT, self._held_fields(person) or {Field.NAME})
+        self._write(person, Verdict.ACCEPT, self._held_fields(person) or {Field.NAME}, releases=person.rejected)
 
     def reject(self, person: Person) -> None:
-        self._write(person, Verdict.REJECT, {Field.NAME, *self._held_fields(person)})
+        self._write(person, Verdict.REJECT, {Field.NAME, *self._held_fields(person)}, releases=True)
 
     def edit(self, person: Person, changes: Mapping[Field, str], release: bool = True) -> None:
-        """Correct some fields. Without `release`, a rejection and the holds on other fields stand."""
-        decided = {*changes, *(self._held_fields(person) if release else ())}
-        self._write(person, Verdict.EDIT, decided, changes, releases=release)
+        """Correct some fields. Without `release`, a rejection, a request for no contact and other holds stand."""
+        decided, corrections = (
+            {*changes, *(self._held_fields(person) if release else ())},
+            self._checked(person, changes),
+        )
+        unsettled = () if release else _SETTLED_ONLY_WHEN_SHOWN
+        self._write(person, Verdict.EDIT, decided, unsettled, changes=corrections, releases=release and person.rejected)
 
     def _held_fields(self, person: Person) -> set[Field]:
-        return {hold.field for record in self._twins.get(person.id, ()) for hold in record.held}
+        reviews, records = self._overlay.reviews_of(person), self._as_found.get(person.id, ())
+        records = [reviewed(record, reviews) for record in records] if reviews else records
+        return {hold.field for record in (person, *records) for hold in record.held}
 
     def note(self, person: Person, columns: Mapping[str, str]) -> None:
-        self._write(person, Verdict.NOTE, (), columns=columns, releases=False)
+        self._write(person, Verdict.NOTE, own_columns=dict(columns))
+
+    def undo(self, person: Person, fields: Collection[Field]) -> list[Field]:
+        """Let these fields, or else all that were corrected, follow the pages again. Returns those that now do."""
+        undone = [field for field in undoable(person) if field in fields or not fields]
+        if undone:
+            self._write(person, Verdict.UNDO, undone=tuple(undone))
+        return undone
+
+    def join(self, person: Person, other: Person) -> None:
+        """Make two people one, with the reviews of both."""
+        if person.id != other.id:
+            self._write(person, Verdict.SAME, twins=(other.id,), evidence=self._identity_settled(person, other))
+
+    def split(self, person: Person, marks: Sequence[str]) -> str:
+        """Make someone else of the records that have these marks, and return their id. The reviews stay behind."""
+        records = self.records_of(person)
+        leaving = [seen for seen in records if not set(marks).isdisjoint(marks_of(seen))]
+        choices = self.split_choices(person)
+        if not choices:
+            raise UserError(message("review.one_record", name=person.name))
+        if not marks or len(leaving) == len(records) or not {m for seen in leaving for m in marks_of(seen)} >= {*marks}:
+            raise UserError(message("review.which_records", name=person.name, choices="\n  ".join(choices)))
+        taken = {review.split_off for review in self._overlay.reviews}
+        other = unused_id(person_id("split", person.id, *marks), taken)
+        settled = self._identity_settled(person)
+        for name in dict.fromkeys(seen.name for seen in leaving):
+            self._write(person, Verdict.SPLIT, name=name, evidence=settled, split_off=other, split_by=tuple(marks))
+        return other
+
+    def records_of(self, person: Person) -> list[Observation]:
+        """Every record of the person on a list, in any run that wasn't rejected."""
+        ids, decided = {person.id, *person.other_ids}, Decided.by(self._overlay.reviews)
+        sources = {record.source for record in self._as_found.get(person.id, ())}
+        runs = (run for run in all_runs(self._store) if run.source in sources and run.state is not State.REJECTED)
+        return [
+            seen
+            for run in runs
+            for seen in map(decided.pinned, observations_of(self._store, run.id))
+            if seen.person in ids
+        ]
+
+    def split_choices(self, person: Person) -> list[str]:
+        """One mark for each kind of record that the person has, if they have several."""
+        marks = list(dict.fromkeys(marks_of(seen)[0] for seen in self.records_of(person)))
+        return marks if len(marks) > 1 else []
+
+    def _identity_settled(self, *people: Person) -> dict[Field, tuple[str, ...]]:
+        records = [record for person in people for record in self._as_found.get(person.id, ())]
+        doubts = (hold_version(h) for record in records for h in record.holds if h.kind is HoldKind.IDENTITY)
+        return {Field.NAME: (*(value_version(record, Field.NAME) for record in records), *doubts)}
 
     def add(self, values: Mapping[Field, str], source: str | None = None) -> Person:
-        name, source = values.get(Field.NAME, ""), self._source(source)
-        email = values.get(Field.EMAIL)
+        """Add someone whom no crawl found, and return them. Adding just the same again changes nothing."""
+        name, source, email = values.get(Field.NAME, ""), self._source(source), values.get(Field.EMAIL)
+        person = Person(
+            id=person_id("added", source, name_key(name), email or ""), name=name, source=source, is_added=True
+        )
+        request = digest(source, json.dumps(sorted(values.items())))
         if twin := next(
             (p for p in called(self.people.values(), name) if not p.gone and email in (None, *p.emails)), None
         ):
+            if [review.request for review in self._overlay.reviews_of(twin)[-1:]] == [request]:
+                return twin
             raise UserError(message("review.here_already", name=twin.name, id=twin.id))
-        new_id = person_id("added", source, name_key(name), values.get(Field.EMAIL, ""))
-        person = Person(id=new_id, name=name, source=source)
-        review = self._write(person, Verdict.ADD, (), {Field.NAME: name, **values})
+        changes = self._checked(person, {Field.NAME: name, **values})
+        review = self._write(person, Verdict.ADD, changes=changes, request=request)
         self.people[person.id] = reviewed(person, [review])
         return self.people[person.id]
 
@@ -79,34 +193,45 @@ class ReviewSession:
             return neighbour.source
         raise UserError(message("review.which_source"))
 
+    def _checked(self, person: Person, changes: Mapping[Field, str]) -> dict[Field, str]:
+        corrections = tidied(changes)
+        if fault := next(filter(None, starmap(fault_in, corrections.items())), None):
+            name = person.name or message("correction.new_person")
+            raise UserError(message("correction.refused", name=name, fault=fault))
+        if email := corrections.get(Field.EMAIL):
+            self._emails_given[email.casefold()] = person.id
+        return corrections
+
+    def refuse_shared_emails(self) -> None:
+        """Raises UserError if an email that was typed is now two people's. Two may have swapped, so it comes last."""
+        if not self._emails_given:
+            return
+        people = [person for person in everyone(self._store) if not (person.gone or person.rejected)]
+        owners: dict[str, Person] = {}
+        for person in people:
+            for email in self._emails_given.keys() & map(str.casefold, person.emails):
+                if (other := owners.setdefault(email, person)) is not person:
+                    other = person if other.id == self._emails_given[email] else other
+                    raise UserError(message("review.email_taken", email=email, name=other.name, id=other.id))
+
     def _write(
         self,
         person: Person,
         verdict: Verdict,
-        decided: Collection[Field],
-        changes: Mapping[Field, str] | None = None,
-        columns: Mapping[str, str] | None = None,
-        releases: bool = True,
+        decided: Collection[Field] = (),
+        unsettled: Collection[HoldKind] = (),
+        **details: object,
     ) -> Review:
-        corrections = tidied(changes or {})
-        if fault := next(filter(None, starmap(fault_in, corrections.items())), None):
-            name = person.name or message("correction.new_person")
-            raise UserError(message("correction.refused", name=name, fault=fault))
-        ids = dict.fromkeys(record.id for record in self._twins.get(person.id, ()))
-        found = [record for each in ids for record in self._as_found[each]]
-        review = Review(
-            time=now(),
-            by=self._by,
-            person=person.id,
-            twins=tuple(ids)[1:],
-            releases=releases,
-            name=person.name,
-            source=person.source,
-            verdict=verdict,
-            changes=corrections,
-            own_columns=dict(columns or {}),
-            evidence={field: tuple(evidence_version(p, field) for p in found) for field in sorted(decided) if found},
-        )
+        found = self._as_found.get(person.id, [])
+        usual = {
+            "twins": tuple(dict.fromkeys(record.id for record in found if record.id != person.id)),
+            "name": person.name,
+            "releases": False,
+            "request": self._request,
+            "evidence": {field: _versions(found, field, unsettled) for field in sorted(decided) if found},
+        }
+        about = {"person": person.id, "source": person.source}
+        review = Review.model_validate({"time": now(), "by": self._by, "verdict": verdict} | about | usual | details)
         data = review.model_dump_json()
         event = Event(
             step=Step.REVIEW,
@@ -121,3 +246,13 @@ class ReviewSession:
             self._store.execute("INSERT INTO reviews VALUES (?, ?, ?)", event.idempotency_key, review.time, data)
             write_event(self._store, event)
         return review
+
+
+def undoable(person: Person) -> list[Field]:
+    """The fields that were corrected. Someone who was added by hand has no other name."""
+    return [field for field in person.page_values if not (person.is_added and field is Field.NAME)]
+
+
+def _versions(records: Sequence[Person], field: Field, unsettled: Collection[HoldKind]) -> tuple[str, ...]:
+    holds = (hold for record in records for hold in record.holds if hold.field is field and hold.kind not in unsettled)
+    return tuple(dict.fromkeys((*(value_version(record, field) for record in records), *map(hold_version, holds))))

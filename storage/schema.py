@@ -2,6 +2,8 @@
 
 from sqlite_utils import Database, Migrations
 
+from storage.first_format import keep_ids_and_reviews
+
 migrations = Migrations("faculty")
 
 
@@ -70,3 +72,16 @@ def m002_mentors(db: Database) -> None:
         -- What each derived table was made from.
         CREATE TABLE stamps (name TEXT PRIMARY KEY, stamp TEXT NOT NULL);
     """)
+
+
+@migrations()
+def m003_person_ids(db: Database) -> None:
+    db.executescript("""
+        -- Every id that was given, in that order, with the one that is shown for its person.
+        CREATE TABLE person_ids (id TEXT PRIMARY KEY, main TEXT NOT NULL);
+        -- Derived: the earlier people whom someone may be.
+        CREATE TABLE lookalikes (
+            id TEXT NOT NULL, other TEXT NOT NULL, name TEXT NOT NULL, last_seen TEXT NOT NULL,
+            PRIMARY KEY (id, other));
+    """)
+    keep_ids_and_reviews(db)

@@ -97,7 +97,7 @@ def _tests(filters: Filters) -> dict[str, Test]:
         "email": (filters.has_email, lambda p: bool(p.emails)),
         "new since": (filters.new_since, lambda p: local_date(p.first_seen) >= since),
         "search": (filters.search, _searches(filters.search)),
-        "source": (filters.source, lambda p: p.source == filters.source),
+        "source": (filters.source, lambda p: filters.source in (p.source, *p.other_sources)),
     }
     return {name: test for name, (wanted, test) in tests.items() if wanted}
 

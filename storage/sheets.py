@@ -75,6 +75,7 @@ def record_of(person: Person, words: Wording) -> dict[str, object]:
         "gone": person.gone,
         "empty": {field.value: reason.value for field, reason in person.empty.items()},
         "own_columns": person.own_columns,
+        "kept": {field.value: _day(time) for field, time in person.kept.items()},
     }
 
 

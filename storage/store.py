@@ -44,11 +44,11 @@ def new_id() -> str:
 class Store:
     """One connection, for one thread. Never await inside `transaction()`.
 
-    Parsing 20,000 people takes seconds, so a program that stays open gives `parsed` to keep them in.
+    Parsing 20,000 people takes seconds, so they are kept in `parsed`, which connections may share.
     """
 
     def __init__(self, path: Path, create: bool = False, parsed: Parsed | None = None) -> None:
-        self.parsed = parsed
+        self.parsed = {} if parsed is None else parsed
         self.path = path.expanduser().resolve()
         if not create and not self.path.exists():
             raise UserError(message("database.missing", file=self.path))
@@ -147,6 +147,7 @@ class Store:
             self.execute("COMMIT")
         except BaseException:
             self._connection.rollback()
+            self.parsed.clear()  # it may hold people whose ids were not stored after all
             raise
 
     def lock(self, name: str) -> BaseFileLock:

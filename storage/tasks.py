@@ -31,7 +31,7 @@ class SkipReason(StrEnum):
 
 
 class Task(Frozen):
-    """One address to visit. `position` is its place in the run, and `pager` the first page of its list."""
+    """One URL to visit. `position` is its place in the run, and `pager` the first page of its list."""
 
     model_config = ConfigDict(validate_by_name=True, serialize_by_alias=True)
 
@@ -81,7 +81,7 @@ def tasks_of(store: Store, run: str, kind: PageKind) -> list[Task]:
 
 
 def task_counts(store: Store, run: str) -> tuple[int, int]:
-    """How many of a run's addresses have been visited, and how many it knows."""
+    """How many of a run's URLs have been visited, and how many it knows."""
     sql = """SELECT count(fetches.url), count(*) FROM tasks
              LEFT JOIN fetches ON fetches.run = tasks.run AND fetches.url = tasks.url AND NOT render
              WHERE tasks.run = ?"""
@@ -93,6 +93,8 @@ def save_reading(
     store: Store, run: str, task: Task, observations: Sequence[Observation], decisions: Sequence[Decision]
 ) -> None:
     """Store what a task gave, in place of what an unfinished reading of it gave before."""
+    if task.pager != task.url:
+        observations = [seen.model_copy(update={"listing": task.pager}) for seen in observations]
     with store.transaction():
         for table, records in (("observations", observations), ("decisions", decisions)):
             store.execute(f"DELETE FROM {table} WHERE run = ? AND task = ?", run, task.position)
@@ -119,6 +121,14 @@ def tasks_with_pictures(store: Store, run: str) -> list[Task]:
 
 def observations_of(store: Store, run: str) -> list[Observation]:
     return list(store.records(Observation, "SELECT data FROM observations WHERE run = ? ORDER BY task, position", run))
+
+
+def save_ids(store: Store, run: str, labelled: Sequence[Observation]) -> None:
+    """Store a run's observations, given in their order, in the place of those that have no person's id yet."""
+    sql = "SELECT rowid, json_extract(data, '$.person') FROM observations WHERE run = ? ORDER BY task, position"
+    stored = zip(store.rows(sql, run), labelled, strict=True)
+    rows = [(seen.model_dump_json(), row) for (row, person), seen in stored if seen.person and not person]
+    store.execute_many("UPDATE observations SET data = ? WHERE rowid = ?", rows)
 
 
 def observations_by_task(store: Store, run: str, task: Task) -> list[Observation]:

@@ -38,8 +38,8 @@ class Entry(Frozen):
         return cls(id=person.id, name=person.name, values={field: text for field, text in values.items() if text})
 
 
-def changes_between(before: Sequence[Entry], after: Sequence[Entry]) -> Changes:
-    """People are paired by id, and what is left by name."""
+def changes_between(before: Sequence[Entry], after: Sequence[Entry], same_ids: bool = False) -> Changes:
+    """Who is new, gone or changed. People are paired by id and then, unless both sides have the `same_ids`, by name."""
     now = {entry.id: entry for entry in after}
     pairs = [(entry, now.pop(entry.id, None)) for entry in before]
     by_name: dict[str, list[Entry]] = defaultdict(list)
@@ -47,7 +47,7 @@ def changes_between(before: Sequence[Entry], after: Sequence[Entry]) -> Changes:
         by_name[name_key(entry.name)].append(entry)
     gone, changed = [], []
     for old, new in pairs:
-        if not new and (namesakes := by_name[name_key(old.name)]):
+        if not (new or same_ids) and (namesakes := by_name[name_key(old.name)]):
             new = namesakes.pop(0)
         if new:
             changed += _field_changes(old, new)

@@ -1,16 +1,15 @@
 """One source's people over its runs: who stays the same person, who is new, and who is gone."""
 
-from collections import defaultdict, deque
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
-from extraction.fields.names import name_key
-from extraction.people.identity import link_key
-from extraction.people.merging import merge
-from extraction.people.person import Person, person_id
-from extraction.records import Affiliation, Empty, Evidence, Field, HoldKind, Observation, PageKind, filled
-
-_PASSING_FAILURES = {Empty.PROFILE_UNREACHABLE, Empty.PROFILE_BLOCKED, Empty.NEEDS_BROWSER}
+from extraction.people.carrying import LastSaid, with_earlier_values, with_requests
+from extraction.people.identity import Identity, identities
+from extraction.people.merging import person_of
+from extraction.people.person import Person, unused_id
+from extraction.people.reviews import Decided
+from extraction.people.succession import Earlier, earlier_selves
+from extraction.records import Affiliation, Evidence, Field, Observation, filled
 
 
 class Visit(NamedTuple):
@@ -21,109 +20,92 @@ class Visit(NamedTuple):
     affiliation: Affiliation
     complete: bool
     rejected: bool = False
+    given: Affiliation = Affiliation()  # the part of `affiliation` that the user typed, for this run alone
 
 
-def people_after(visits: Iterable[Visit], source: str) -> list[Person]:
-    return next(iter(deque(people_after_each(visits, source), maxlen=1)), [])
-
-
-def people_after_each(visits: Iterable[Visit], source: str) -> Iterator[list[Person]]:
-    """After each visit, oldest first: everyone seen so far, as the newest visit to see them left them."""
-    known: dict[str, Person] = {}
-    named: dict[str, Person] = {}  # by rejected visits too, so that rejecting one changes no id and loses no review
-    said = _Said()
+def people_after(visits: Iterable[Visit], source: str, decided: Decided | None = None) -> list[Person]:
+    history = History(source, decided or Decided())
     for visit in visits:
-        present = merge(visit.observations if visit.rejected else said.after(visit), source)
+        history.add(visit)
+    return history.people
+
+
+class History:
+    """Give it a source's visits, oldest first."""
+
+    def __init__(self, source: str, decided: Decided) -> None:
+        self._source, self._decided = source, decided
+        self._known: dict[str, Person] = {}
+        self._named: dict[str, Person] = {}  # by rejected visits too, so that rejecting one loses no id and no review
+        self._said = LastSaid()
+        self._stated = Affiliation()
+
+    @property
+    def people(self) -> list[Person]:
+        """Everyone seen so far, as the newest visit to see them left them."""
+        return list(self._known.values())
+
+    def add(self, visit: Visit) -> list[Observation]:
+        """Take in a visit. Returns its observations, with the id of their person on those of lists."""
+        observations = [self._decided.pinned(seen) for seen in visit.observations]
+        standing = observations if visit.rejected else self._said.after(observations, visit.time, visit.complete)
+        groups, shared_emails = identities(standing, self._decided.apart)
+        found = [person_of(group, shared_emails, self._source) for group in groups]
+        selves = earlier_selves(found, [bool(group.id) for group in groups], self._named | self._known, self._decided)
+        taken = {group.id for group in groups} | self._named.keys()
         current: dict[str, Person] = {}
-        for person, earlier in zip(present, _earlier_selves(present, named), strict=True):
-            stable_id = earlier.id if earlier else _unused(person.id, named, current)
-            dates = _dates(person, known.get(stable_id), visit.time, said.pages_seen)
-            current[stable_id] = person.model_copy(
-                update={"id": stable_id} | dates | _placed(person, said.affiliation, source)
-            )
-        named |= current
-        if not visit.rejected:
-            absent = (person for person in known.values() if person.id not in current)
-            known = current | {p.id: p.model_copy(update={"gone": True}) if visit.complete else p for p in absent}
-        yield list(known.values())
+        for group, person, earlier in zip(groups, found, selves, strict=True):
+            group.id = group.id or next(iter(earlier.same), "") or unused_id(person.id, taken)
+            taken.add(group.id)
+            current[group.id] = self._continued(person, group.id, earlier, visit)
+        self._named |= current
+        labelled = _labelled(groups)
+        if visit.rejected:
+            self._heed_requests(current)
+        else:
+            self._said.listed = [labelled[id(seen)] for seen in self._said.listed]
+            self._move_on(current, visit)
+        return [labelled.get(id(seen), seen) for seen in observations]
+
+    def _continued(self, person: Person, own_id: str, earlier: Earlier, visit: Visit) -> Person:
+        """The person with their id, their dates, and what carries over from their earlier records."""
+        before = [self._known[each] for each in dict.fromkeys((own_id, *earlier.same)) if each in self._known]
+        unseen = before and self._said.pages_seen.isdisjoint(person.seen_on)
+        other_ids = (*earlier.same, *(each for record in before for each in record.other_ids))
+        maybe = (*earlier.maybe, *(each for record in before for each in record.maybe))
+        update = {
+            "id": own_id,
+            "other_ids": tuple(each for each in dict.fromkeys(other_ids) if each != own_id),
+            "maybe": tuple(dict.fromkeys(maybe)),
+            "first_seen": min((record.first_seen for record in before), default=visit.time),
+            "last_seen": before[0].last_seen if unseen else visit.time,
+        }
+        person = with_earlier_values(person, before[0]) if before and not before[0].gone else person
+        return person.model_copy(update=update | _placed(person, filled(visit.affiliation, self._stated), self._source))
+
+    def _heed_requests(self, found: Mapping[str, Person]) -> None:
+        """A request not to be contacted counts even when it was seen in a run that was rejected."""
+        for each in found.keys() & self._known.keys():
+            self._known[each] = with_requests(self._known[each], found[each].holds)
+
+    def _move_on(self, current: dict[str, Person], visit: Visit) -> None:
+        absorbed = {each for person in current.values() for each in person.other_ids} - current.keys()
+        absent = (p for p in self._known.values() if p.id not in current and p.id not in absorbed)
+        self._known = current | {p.id: p.model_copy(update={"gone": True}) if visit.complete else p for p in absent}
+        self._named = {each: person for each, person in self._named.items() if each not in absorbed}
+        stated = {name: value for name, value in visit.affiliation if not getattr(visit.given, name)}
+        self._stated = filled(Affiliation(**stated), self._stated)
 
 
-def _dates(person: Person, earlier: Person | None, time: str, pages_seen: set[str]) -> dict[str, object]:
-    unseen = earlier if pages_seen.isdisjoint(person.seen_on) else None
-    return {"first_seen": earlier.first_seen if earlier else time, "last_seen": unseen.last_seen if unseen else time}
-
-
-class _Said:
-    """What a source's pages last said. The newest wins, but a page that is down today doesn't erase its words."""
-
-    def __init__(self) -> None:
-        self.pages_seen: set[str] = set()
-        self.affiliation = Affiliation()
-        self._listed: list[Observation] = []
-        self._profiles: dict[tuple[str, str | None], Observation] = {}
-
-    def after(self, visit: Visit) -> list[Observation]:
-        fresh = [seen for seen in visit.observations if seen.kind is PageKind.LIST]
-        self.affiliation = filled(visit.affiliation, self.affiliation)
-        self.pages_seen = {seen.url for seen in fresh}
-        self._listed = fresh if visit.complete else fresh + self._unseen(fresh)
-        for seen in visit.observations:
-            if seen.kind is PageKind.PROFILE:
-                key = (seen.name, seen.profile_url)
-                self._profiles[key] = _standing(self._profiles[key], seen) if key in self._profiles else seen
-        linked = {(seen.name, seen.profile_url) for seen in self._listed}
-        return [*self._listed, *(seen for key, seen in self._profiles.items() if key in linked)]
-
-    def _unseen(self, fresh: list[Observation]) -> list[Observation]:
-        """Records of the pages that this visit missed. One whose link has since changed would make a namesake."""
-        places, links = {(seen.name, seen.group) for seen in fresh}, {(seen.name, seen.profile_url) for seen in fresh}
-        missed = (seen for seen in self._listed if seen.url not in self.pages_seen)
-        return [
-            seen for seen in missed if (seen.name, seen.profile_url) in links or (seen.name, seen.group) not in places
-        ]
-
-
-def _standing(old: Observation, new: Observation) -> Observation:
-    if old.evidence and _PASSING_FAILURES.intersection(new.empty.values()).difference(old.empty.values()):
-        return old
-    if new.evidence:
-        return new
-    # A request not to be contacted isn't withdrawn by a page that is gone.
-    return new.model_copy(update={"holds": tuple(hold for hold in old.holds if hold.kind is HoldKind.NO_CONTACT)})
-
-
-def _earlier_selves(present: list[Person], known: dict[str, Person]) -> list[Person | None]:
-    """Match by name and a link or address, and then by a name that is left once on each side."""
-    if not known:
-        return [None] * len(present)
-    unmatched = dict(known)
-    by_mark = {mark: person.id for person in known.values() for mark in _marks(person)}
-    selves = [
-        next((unmatched.pop(by_mark[mark]) for mark in _marks(person) if by_mark.get(mark) in unmatched), None)
-        for person in present
-    ]
-    before: dict[str, list[Person]] = defaultdict(list)
-    now: dict[str, list[int]] = defaultdict(list)
-    for person in unmatched.values():
-        before[name_key(person.name)].append(person)
-    for number, person in enumerate(present):
-        if selves[number] is None:
-            now[name_key(person.name)].append(number)
-    for key, numbers in now.items():
-        if len(numbers) == len(before[key]) == 1:
-            selves[numbers[0]] = before[key][0]
-    return selves
-
-
-def _marks(person: Person) -> list[tuple[str, str]]:
-    key = name_key(person.name)
-    return [(key, mark) for mark in (*map(link_key, person.links), *person.emails)]
-
-
-def _unused(wanted: str, *taken: dict[str, Person]) -> str:
-    while any(wanted in people for people in taken):
-        wanted = person_id(wanted)
-    return wanted
+def _labelled(groups: Iterable[Identity]) -> dict[int, Observation]:
+    """By `id()`, each list's observation with its person's id, and with any doubt about who that is."""
+    labelled = {}
+    for group in groups:
+        doubts = (group.doubt,) if group.doubt else ()
+        for seen in group.listed:
+            update = {"person": group.id, "holds": seen.holds + doubts}
+            labelled[id(seen)] = seen if seen.person else seen.model_copy(update=update)
+    return labelled
 
 
 def _placed(person: Person, affiliation: Affiliation, source: str) -> dict[str, object]:

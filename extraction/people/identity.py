@@ -1,105 +1,147 @@
-"""Which observations are of one person."""
+"""Grouping one run's observations into people."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Collection, Hashable, Iterable, Sequence
 from dataclasses import dataclass, field
+from itertools import combinations
 
 from extraction.document.url_keys import url_key
 from extraction.fields.names import name_key
-from extraction.records import Observation, PageKind
+from extraction.messages import message
+from extraction.people.matcher import Match, Setting, Traits, closeness, grades_of, match
+from extraction.records import Field, Hold, HoldKind, Observation, PageKind
 
 # More namesakes than any department has. It keeps a page that repeats one name from costing quadratic time.
-_NAMESAKES_COMPARED = 20
-
-
-def link_key(url: str) -> str:
-    """One key for the spellings of a link."""
-    return url_key(url)
+NAMESAKES_COMPARED = 20
 
 
 @dataclass(slots=True, eq=False)
 class Identity:
-    """The observations of one person, and the links (by key) and addresses that are theirs alone."""
+    """The observations of one person, and the links (by key) and emails that are theirs alone."""
 
-    key: str
     observations: list[Observation] = field(default_factory=list)
-    links: dict[str, str] = field(default_factory=dict)
+    links: set[str] = field(default_factory=set)
     emails: set[str] = field(default_factory=set)
-    linked_groups: set[str] = field(default_factory=set)
+    id: str = ""  # the one that was stored with these observations, if any was
+    doubt: Hold | None = None
 
-    def absorb(self, other: "Identity") -> None:
-        self.observations += other.observations
-        self.links |= other.links
-        self.emails |= other.emails
-        self.linked_groups |= other.linked_groups
+    @property
+    def listed(self) -> list[Observation]:
+        return [seen for seen in self.observations if seen.kind is PageKind.LIST]
 
-    def differs_from(self, other: "Identity") -> bool:
-        """Only for two that share no link and no address."""
-        return bool(self.emails and other.emails) or not self.linked_groups.isdisjoint(other.linked_groups)
+    def traits(self) -> Traits:
+        """Ranks are the lists' alone, since a list is often slower than a profile to show a promotion."""
+        listed = self.listed
+        places = frozenset((seen.listing or seen.url, seen.group) for seen in listed)
+        name = max((seen.name for seen in listed), key=lambda name: (len(name), name))
+        grades = grades_of(seen.title for seen in listed)
+        return Traits(name, frozenset(self.links), frozenset(self.emails), grades, places)
 
 
-def identities(observations: Iterable[Observation]) -> tuple[list[Identity], dict[str, int]]:
-    """The people, in the order of first listing, and how many names claim each address that several share."""
+def identities(
+    observations: Iterable[Observation], apart: Collection[str] = ()
+) -> tuple[list[Identity], dict[str, int]]:
+    """The people, in the order of first listing, and how many claim each email that several share.
+
+    Observations that have an id are grouped by it. No other joins an id that a review has set `apart`.
+    """
     keyed = [(name_key(seen.name), seen) for seen in observations]
-    shared_links = _shared((link_key(seen.profile_url), key) for key, seen in keyed if seen.profile_url)
+    shared_links = _shared((url_key(seen.profile_url), key) for key, seen in keyed if seen.profile_url)
     shared_emails = _shared((email, key) for key, seen in keyed for email in seen.emails)
-    profiles = {(key, link_key(s.profile_url or s.url)): s for key, s in keyed if s.kind is PageKind.PROFILE}
+    profiles = {(key, url_key(s.profile_url or s.url)): s for key, s in keyed if s.kind is PageKind.PROFILE}
     by_name: dict[str, list[Identity]] = defaultdict(list)
     for key, seen in keyed:
         if seen.kind is PageKind.LIST:
-            one = Identity(key, [seen])
-            if seen.profile_url and (link := link_key(seen.profile_url)) not in shared_links:
-                one.links[link] = seen.profile_url
-                one.linked_groups.add(seen.group)
-                if profile := profiles.pop((key, link), None):
-                    one.observations.append(profile)
+            one = Identity([seen], id=seen.person)
+            if seen.profile_url and (link := url_key(seen.profile_url)) not in shared_links:
+                one.links.add(link)
+                one.observations += [profiles[key, link]] if (key, link) in profiles else []
             one.emails = {email for each in one.observations for email in each.emails if email not in shared_emails}
             by_name[key].append(one)
+    people = _joined_by_id(person for namesakes in by_name.values() for person in _tell_apart(namesakes, apart))
+    disputed = _shared((email, person) for person in people for email in person.emails)
+    for person in people:
+        person.emails.difference_update(disputed.keys() & person.emails)
     place = {id(seen): number for number, (_, seen) in enumerate(keyed)}
-    people = [person for namesakes in by_name.values() for person in _tell_apart(namesakes)]
-    return sorted(people, key=lambda one: min(place[id(seen)] for seen in one.observations)), shared_emails
+    return sorted(people, key=lambda one: min(place[id(seen)] for seen in one.listed)), shared_emails | disputed
 
 
-def _shared(claims: Iterable[tuple[str, str]]) -> dict[str, int]:
-    names: dict[str, set[str]] = defaultdict(set)
-    for value, name in claims:
-        names[value].add(name)
-    return {value: len(keys) for value, keys in names.items() if len(keys) > 1}
+def _shared(claims: Iterable[tuple[str, Hashable]]) -> dict[str, int]:
+    claimants: dict[str, set[Hashable]] = defaultdict(set)
+    for value, claimant in claims:
+        claimants[value].add(claimant)
+    return {value: len(keys) for value, keys in claimants.items() if len(keys) > 1}
 
 
-def _tell_apart(namesakes: list[Identity]) -> list[Identity]:
-    """One name is one person, unless the addresses differ or one DOM path gives two links."""
+def _joined(keyed: Iterable[tuple[Hashable, Identity]]) -> list[Identity]:
+    """One identity for each key."""
+    groups: dict[Hashable, list[Identity]] = defaultdict(list)
+    for key, one in keyed:
+        groups[key].append(one)
+    return [group[0] if len(group) == 1 else _as_one(group) for group in groups.values()]
+
+
+def _as_one(parts: Sequence[Identity]) -> Identity:
+    observations = {id(seen): seen for part in parts for seen in part.observations}
+    links, emails = {link for part in parts for link in part.links}, {email for part in parts for email in part.emails}
+    return Identity(list(observations.values()), links, emails, max(part.id for part in parts))
+
+
+def _joined_by_id(people: Iterable[Identity]) -> list[Identity]:
+    return _joined((one.id or one, one) for one in people)
+
+
+def _tell_apart(namesakes: list[Identity], apart: Collection[str]) -> list[Identity]:
+    """Join the records of one name that share a link or an email, and then those that nothing tells apart."""
     if len(namesakes) == 1:
         return namesakes
-    people: list[Identity] = []
-    for one in sorted(_reunited(namesakes), key=_best_known_first):
-        same = next((other for other in people[:_NAMESAKES_COMPARED] if not one.differs_from(other)), None)
-        if same:
-            same.absorb(one)
-        else:
-            people.append(one)
-    return people
+    people = _joined((one.id or one.traits(), one) for one in sorted(namesakes, key=_best_known_first))
+    settled = [one for one in people if one.id in apart]
+    people = _reunited([one for one in people if one.id not in apart])
+    compared = _joined_by_name(people[:NAMESAKES_COMPARED])
+    for earlier, one in combinations(compared, 2):
+        if not (one.id or one.doubt) and match(earlier.traits(), one.traits(), Setting.ONE_RUN) is not Match.DIFFERENT:
+            one.doubt = _doubt(earlier)
+    return [*settled, *compared, *people[NAMESAKES_COMPARED:]]
 
 
 def _best_known_first(one: Identity) -> tuple[object, ...]:
     content = sorted(seen.model_dump_json() for seen in one.observations)
-    return not one.links, not one.emails, sorted(one.links), sorted(one.emails), content
+    return not one.id, not one.emails, not one.links, sorted(one.links), sorted(one.emails), content
+
+
+def _may_join(one: Identity, other: Identity) -> bool:
+    return not (one.id and other.id) and match(one.traits(), other.traits(), Setting.ONE_RUN) is Match.SAME
 
 
 def _reunited(namesakes: list[Identity]) -> list[Identity]:
-    """Join those that a link or an address connects."""
-    bearers: dict[str, list[Identity]] = defaultdict(list)
-    for one in namesakes:
-        for mark in (*one.links, *one.emails):
-            bearers[mark].append(one)
-    joined, taken = [], set()
-    for first in namesakes:
-        whole, waiting = Identity(first.key), [first]
-        while waiting:
-            if (one := waiting.pop()) not in taken:
-                taken.add(one)
-                whole.absorb(one)
-                waiting += [other for mark in (*one.links, *one.emails) for other in bearers.pop(mark, ())]
-        if whole.observations:
-            joined.append(whole)
-    return joined
+    """Join those that a link or an email connects."""
+    people: dict[int, Identity] = {}
+    bearer: dict[str, int] = {}
+    for number, one in enumerate(namesakes):
+        traits = one.traits()
+        for other in sorted({bearer[mark] for mark in traits.articles | traits.emails if mark in bearer}, reverse=True):
+            if _may_join(people[other], one):
+                one, number = _as_one([people.pop(other), one]), other
+        people[number], traits = one, one.traits()
+        bearer |= dict.fromkeys(traits.articles | traits.emails, number)
+    return [people[number] for number in sorted(people)]
+
+
+def _joined_by_name(people: list[Identity]) -> list[Identity]:
+    """Join those who match each other and nobody else. A record that fits two people equally well joins neither."""
+    traits = {one: one.traits() for one in people}
+    fits = {one: {other for other in people if other is not one and _may_join(one, other)} for one in people}
+
+    def has_better(one: Identity, other: Identity) -> bool:
+        rivals = fits[one] - fits[other] - {other}
+        return any(closeness(traits[one], traits[rival]) > closeness(traits[one], traits[other]) for rival in rivals)
+
+    best = {one: {o for o in fits[one] if not (has_better(one, o) or has_better(o, one))} for one in people}
+    return _joined((frozenset({one, *best[one]}), one) for one in people)
+
+
+def _doubt(namesake: Identity) -> Hold:
+    seen = min(namesake.listed, key=lambda seen: (not seen.profile_url, seen.profile_url, seen.url, seen.name))
+    reason = message("hold.listed_twice", name=seen.name, url=seen.profile_url or seen.url)
+    return Hold(kind=HoldKind.IDENTITY, field=Field.NAME, reason=reason)

@@ -3,11 +3,13 @@
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 
+from extraction.document.url_keys import url_key
+from extraction.fields.names import name_key
 from extraction.fields.privacy import redact
 from extraction.fields.titles import is_band
 from extraction.messages import Message, keyword, message
-from extraction.people.identity import Identity, identities, link_key
-from extraction.people.person import Person, person_id
+from extraction.people.identity import Identity, identities
+from extraction.people.person import Person, person_id, unused_id
 from extraction.records import PROFILE_FIELDS, Empty, Field, Hold, HoldKind, Observation, PageKind, Role, Supervises
 
 # Where lists disagree: a dean who is also on the office's list still takes students.
@@ -16,11 +18,19 @@ _FREE_TEXT = (Field.TITLE, Field.RESEARCH, Field.PAPERS, Field.GRANTS, Field.DEP
 
 
 def merge(observations: Iterable[Observation], source: str = "") -> list[Person]:
-    people, shared_emails = identities(observations)
-    return [_person(identity, shared_emails, source) for identity in people]
+    """The people that these observations are of, in the order of first listing."""
+    groups, shared_emails = identities(observations)
+    people = [person_of(group, shared_emails, source) for group in groups]
+    taken: set[str] = set()
+    for number in sorted(range(len(people)), key=lambda number: (people[number].name, people[number].title_raw or "")):
+        if (free := unused_id(people[number].id, taken)) != people[number].id:
+            people[number] = people[number].model_copy(update={"id": free})
+        taken.add(free)
+    return people
 
 
-def _person(identity: Identity, shared_emails: dict[str, int], source: str) -> Person:
+def person_of(identity: Identity, shared_emails: dict[str, int], source: str) -> Person:
+    """The person whom these observations show. Without a stored id, one is made from what identifies them."""
     seen = _best_first(identity.observations)
     givers = _givers(identity, seen)
     texts = {field: _texts(givers[field], field) if field in givers else () for field in _FREE_TEXT}
@@ -30,12 +40,14 @@ def _person(identity: Identity, shared_emails: dict[str, int], source: str) -> P
     holds = [
         *(hold for each in seen for hold in each.holds if hold.kind is not HoldKind.LOW_CONFIDENCE),
         *_doubts(seen),
+        *filter(None, [identity.doubt]),
         *_conflicts(seen, identity),
-        *_disputed_addresses(seen, shared_emails),
+        *_disputed_emails(seen, shared_emails),
         *(_private(field) for field in _FREE_TEXT if public[field] != texts[field]),
     ]
     return Person(
-        id=person_id(identity.key, min(identity.links, default="") or min(emails, default=source)),
+        id=identity.id
+        or person_id(name_key(givers[Field.NAME].name), min(identity.links, default="") or min(emails, default=source)),
         name=givers[Field.NAME].name,
         role=givers[Field.ROLE].role if Field.ROLE in givers else givers[Field.NAME].role,
         title_raw=next(iter(public[Field.TITLE]), None),
@@ -100,10 +112,10 @@ def _texts(giver: Observation, field: Field) -> tuple[str, ...]:
 
 def _links(identity: Identity, seen: list[Observation]) -> tuple[str, ...]:
     """A link whose page was read comes first, then the one given most often."""
-    linked = [(each, each.profile_url) for each in seen if link_key(each.profile_url or "") in identity.links]
-    given = Counter(link_key(url) for each, url in linked if url and each.kind is PageKind.LIST)
-    read = {link_key(url) for each, url in linked if url and each.kind is PageKind.PROFILE and each.evidence}
-    spelling = {link_key(url): url for _, url in reversed(linked) if url}
+    linked = [(each, each.profile_url) for each in seen if url_key(each.profile_url or "") in identity.links]
+    given = Counter(url_key(url) for each, url in linked if url and each.kind is PageKind.LIST)
+    read = {url_key(url) for each, url in linked if url and each.kind is PageKind.PROFILE and each.evidence}
+    spelling = {url_key(url): url for _, url in reversed(linked) if url}
     return tuple(spelling[key] for key in sorted(given, key=lambda key: (key not in read, -given[key])))
 
 
@@ -131,10 +143,10 @@ def _conflicts(seen: list[Observation], identity: Identity) -> Iterator[Hold]:
     retired = next((each for each in stated if each.role is Role.EMERITUS), None)
     if serving and retired:
         yield _conflict(Field.ROLE, message("hold.serving_and_retired"), serving, retired)
-    # Many people keep a second address elsewhere. Two at one domain, on different pages, suggest that one is stale.
-    addressed = [(each, own) for each in seen if (own := identity.emails.intersection(each.emails))]
-    for other, theirs in addressed[1:]:
-        best, ours = addressed[0]
+    # Many people keep a second email elsewhere. Two at one domain, on different pages, suggest that one is stale.
+    mailed = [(each, own) for each in seen if (own := identity.emails.intersection(each.emails))]
+    for other, theirs in mailed[1:]:
+        best, ours = mailed[0]
         if ours.isdisjoint(theirs) and _domains(ours) == _domains(theirs):
             yield _conflict(Field.EMAIL, message("hold.two_emails"), best, other)
 
@@ -148,8 +160,8 @@ def _conflict(field: Field, reason: Message, *sides: Observation) -> Hold:
     return Hold(kind=HoldKind.CONFLICT, field=field, reason=reason, quote=quote)
 
 
-def _disputed_addresses(seen: list[Observation], shared_emails: dict[str, int]) -> Iterator[Hold]:
-    """An address that three or more names share is an office's. Between two, someone must say whose it is."""
+def _disputed_emails(seen: list[Observation], shared_emails: dict[str, int]) -> Iterator[Hold]:
+    """An email that three or more names share is an office's. Between two, someone must say whose it is."""
     for each in seen:
         if each.emails and shared_emails.get(each.emails[0]) == 2:
             reason = message("hold.shared_email", email=each.emails[0])

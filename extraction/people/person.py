@@ -1,9 +1,17 @@
 """A person: all that the pages and the reviews say about one human being."""
 
 import hashlib
+from collections.abc import Container
 
 from extraction.fields.titles import bare_title
 from extraction.records import Empty, Evidence, Field, Frozen, Hold, Recruiting, Role, Supervises
+
+# The attribute of a person that holds each field.
+ATTRIBUTES = {field: field.value for field in Field} | {
+    Field.TITLE: "title_raw",
+    Field.EMAIL: "emails",
+    Field.PROFILE_URL: "links",
+}
 
 
 def digest(*parts: str) -> str:
@@ -12,8 +20,15 @@ def digest(*parts: str) -> str:
 
 
 def person_id(*parts: str) -> str:
-    """It starts with a letter, so that no spreadsheet takes it for a number."""
+    """An id made from these texts. It starts with a letter, so that no spreadsheet takes it for a number."""
     return f"p{digest(*parts)}"
+
+
+def unused_id(wanted: str, taken: Container[str]) -> str:
+    """The id that is wanted or, where a namesake has it, one that follows from it."""
+    while wanted in taken:
+        wanted = person_id(wanted)
+    return wanted
 
 
 class Person(Frozen):
@@ -45,6 +60,14 @@ class Person(Frozen):
     gone: bool = False
     rejected: bool = False
     own_columns: dict[str, str] = {}
+    page_values: dict[Field, str] = {}  # what the pages say, for each field that a review has corrected
+    last_review: str = ""  # its time
+
+    main_id: str = ""  # the id that is shown, for someone who has several
+    other_ids: tuple[str, ...] = ()
+    other_sources: tuple[str, ...] = ()
+    maybe: tuple[str, ...] = ()  # the ids of earlier people whom this may be
+    is_added: bool = False  # by a review, and found by no crawl
 
     @property
     def email(self) -> str | None:
@@ -66,6 +89,16 @@ class Person(Frozen):
     def held(self) -> tuple[Hold, ...]:
         """The holds that need a decision. Nobody writes to the other roles, so theirs can wait."""
         return self.holds if self.is_mentor and not self.rejected else ()
+
+    @property
+    def kept(self) -> dict[Field, str]:
+        """When each value was last seen, for those whose page could not be read since."""
+        return {field: shown.last_seen for field, shown in self.evidence.items() if shown.last_seen}
+
+    def attributes(self, *fields: Field) -> dict[str, object]:
+        """The attributes that hold these fields, by name, for copying them to another record."""
+        names = [*map(ATTRIBUTES.__getitem__, fields), *["recruiting_year"] * (Field.RECRUITING in fields)]
+        return {name: getattr(self, name) for name in names}
 
     def value(self, field: Field) -> str:
         """A field as one piece of text, in the form that the sheet shows and a review takes."""

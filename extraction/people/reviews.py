@@ -1,14 +1,17 @@
 """What a review does to a person. A review stands as long as the evidence that it was made on."""
 
 import re
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from enum import StrEnum
 
 from extraction.document.urls import web_url
+from extraction.fields.names import name_key
 from extraction.fields.privacy import redact
 from extraction.fields.text import plain
 from extraction.messages import Message, keyword, message
-from extraction.people.person import Person, digest
+from extraction.people.person import ATTRIBUTES, Person, digest
 from extraction.records import (
     FIELDS_SINCE_FIRST_RELEASE,
     Evidence,
@@ -16,17 +19,22 @@ from extraction.records import (
     Frozen,
     Hold,
     HoldKind,
+    Observation,
+    PageKind,
     ReaderName,
     Recruiting,
     Role,
     Supervises,
 )
 
-_EMAIL = re.compile(r"[\w.%+'-]{1,64}@[\w-]{1,63}(?:\.[\w-]{1,63}){1,8}")
+_EMAIL = re.compile(
+    r"(?=[^@]{1,64}@)[\w%+'-]+(?:\.[\w%+'-]+)*@(?:[^\W_](?:[\w-]{0,61}[^\W_])?\.){1,8}[^\W\d_][\w-]{0,61}[^\W_]"
+)
 _CHOICES = {Field.ROLE: tuple(Role), Field.SUPERVISES: (*Supervises, ""), Field.RECRUITING: (*Recruiting, "")}
 _URLS = (Field.PROFILE_URL, Field.HOMEPAGE)
 # A user's column from before we had one of its name.
 _RENAMED_OWN = {name: f"my_{name}" for name in (*FIELDS_SINCE_FIRST_RELEASE, "recruiting_year")}
+_ABOUT_THEIR_QUOTE = (HoldKind.NO_CONTACT, HoldKind.SHARED_ADDRESS)
 
 
 class Verdict(StrEnum):
@@ -35,52 +43,115 @@ class Verdict(StrEnum):
     REJECT = "reject"
     ADD = "add"
     NOTE = "note"  # only the user's own columns
+    UNDO = "undo"  # of corrections
+    SAME = "same"  # the person and their twins are one
+    SPLIT = "split"  # some of the person's records are of someone else
 
 
 class Review(Frozen):
-    """`evidence` has, for each field that was decided, the version that each of the person's sources showed."""
+    """`evidence` has, for each field that was decided, hashes of the values and holds that were shown."""
 
     time: str
     by: str
     person: str
-    twins: tuple[str, ...] = ()  # the same person's ids in other sources
+    twins: tuple[str, ...] = ()  # the same person's other ids
     name: str
     source: str
     verdict: Verdict
-    releases: bool = True  # false for what came from a sheet, which undoes no rejection
+    releases: bool = True  # whether it makes or undoes a rejection; what came from a sheet does neither
     changes: dict[Field, str] = {}
     own_columns: dict[str, str] = {}
     evidence: dict[Field, tuple[str, ...]] = {}
+    undone: tuple[Field, ...] = ()
+    split_off: str = ""  # the id of the other person
+    split_by: tuple[str, ...] = ()  # the marks of their records
+    request: str = ""  # a hash of what was asked, by which a repeat of it is known
 
 
-def evidence_version(person: Person, field: Field) -> str:
-    """A hash of the quotes behind a field, so that a change elsewhere on the page reopens nothing."""
+def marks_of(seen: Observation) -> list[str]:
+    """What a user can point at to tell this record from a namesake's: its link and emails, or else its page."""
+    return [*filter(None, [seen.profile_url]), *seen.emails] or [seen.url]
+
+
+@dataclass(frozen=True)
+class Decided:
+    """What the reviews say that bears on who is who. All but `pins` are sets of ids."""
+
+    reviewed: frozenset[str] = frozenset()
+    rejected: frozenset[str] = frozenset()
+    apart: frozenset[str] = frozenset()
+    pins: Mapping[tuple[str, str], str] | None = None  # by name key and mark, the id of a person who was split off
+
+    @classmethod
+    def by(cls, reviews: Sequence[Review]) -> "Decided":
+        verdicts = {each: r.verdict for r in reviews if r.releases for each in (r.person, *r.twins)}
+        return cls(
+            reviewed=frozenset(each for r in reviews for each in (r.person, *r.twins)),
+            rejected=frozenset(each for each, verdict in verdicts.items() if verdict is Verdict.REJECT),
+            apart=frozenset(r.split_off for r in reviews if r.split_off),
+            pins={(name_key(r.name), mark): r.split_off for r in reviews for mark in r.split_by},
+        )
+
+    def pinned(self, seen: Observation) -> Observation:
+        """The observation, under the id of the person who was split off if it is one of theirs."""
+        if not self.pins or seen.kind is not PageKind.LIST:
+            return seen
+        for key in ((name_key(seen.name), mark) for mark in marks_of(seen)):
+            if key in self.pins:
+                holds = tuple(hold for hold in seen.holds if hold.kind is not HoldKind.IDENTITY)
+                return seen.model_copy(update={"person": self.pins[key], "holds": holds})
+        return seen
+
+
+def value_version(person: Person, field: Field) -> str:
+    """A hash of the field's value alone, so that a change beside it on the page reopens nothing."""
+    return digest("value", person.value(field))
+
+
+def hold_version(hold: Hold) -> str:
+    return digest("hold", hold.kind, hold.quote if hold.kind in _ABOUT_THEIR_QUOTE else "")
+
+
+def first_format_version(person: Person, field: Field) -> str:
+    """The one hash, of a value, its quote and its holds, that reviews of the first format have."""
     quotes = [person.evidence[field].quote] if field in person.evidence else []
     return digest(person.value(field), *quotes, *sorted(h.kind + h.quote for h in person.holds if h.field is field))
 
 
-def reviewed(person: Person, reviews: Sequence[Review]) -> Person:
-    """The person as the pages show them, with their reviews laid on top, oldest first."""
-    deciding = {field: review for review in reviews for field in review.evidence}
+def reviewed(person: Person, reviews: Sequence[Review], until: str | None = None) -> Person:
+    """The person as the pages show them, with their reviews laid on top, oldest first.
+
+    Where a newer run began at the time `until`, reviews after it were made on that run's pages, and reopen nothing.
+    """
+    seen, deciding = defaultdict[Field, set[str]](set), dict[Field, Review]()
+    for review in reviews:
+        for field in review.undone:
+            seen.pop(field, None)
+            deciding.pop(field, None)
+        for field, versions in review.evidence.items():
+            seen[field].update(versions)
+            deciding |= {field: review} if not until or review.time < until else {}
     corrected = _corrected(person, reviews)
-    stale = {
-        field: review
-        for field, review in deciding.items()
-        if evidence_version(person, field) not in review.evidence[field] and not _caught_up(person, corrected, field)
-    }
-    holds = [hold for hold in person.holds if hold.field not in deciding or hold.field in stale]
-    holds += [_reopened(person, field, review) for field, review in stale.items()]
+    settled = {field for field in seen if first_format_version(person, field) in seen[field]}
+    holds = [h for h in person.holds if h.field not in settled and hold_version(h) not in seen[h.field]]
+    for field, review in deciding.items():
+        if field not in settled and value_version(person, field) not in seen[field]:
+            holds += [_reopened(person, field, review)] if _needs_a_look(corrected, field) else []
     verdicts = [review.verdict for review in reviews if review.releases]
-    columns = {_RENAMED_OWN.get(name, name): text for review in reviews for name, text in review.own_columns.items()}
-    rejected = verdicts[-1:] == [Verdict.REJECT] and not stale
-    return corrected.model_copy(update={"holds": tuple(holds), "own_columns": columns, "rejected": rejected})
+    update = {
+        "holds": tuple(holds),
+        "own_columns": {_RENAMED_OWN.get(name, name): text for r in reviews for name, text in r.own_columns.items()},
+        "rejected": verdicts[-1:] == [Verdict.REJECT],
+        "last_review": reviews[-1].time,
+    }
+    return corrected.model_copy(update=update)
 
 
-def _caught_up(person: Person, corrected: Person, field: Field) -> bool:
-    """Whether the page now says what the correction did, which leaves nothing to decide."""
-    was_corrected = corrected.evidence.get(field) != person.evidence.get(field)
-    doubted = any(hold.field is field for hold in person.holds)
-    return was_corrected and not doubted and person.value(field) == corrected.value(field)
+def _needs_a_look(person: Person, field: Field) -> bool:
+    """Whether a value that has changed since its review is news: not when it has gone, or says what the user did."""
+    if field in person.page_values:
+        return person.page_values[field] not in ("", person.value(field))
+    return field is not Field.NAME and bool(person.value(field))
 
 
 def _reopened(person: Person, field: Field, review: Review) -> Hold:
@@ -91,13 +162,16 @@ def _reopened(person: Person, field: Field, review: Review) -> Hold:
 
 
 def _corrected(person: Person, reviews: Sequence[Review]) -> Person:
-    update: dict[str, object] = {}
-    evidence, empty = dict(person.evidence), dict(person.empty)
+    correcting: dict[Field, Review] = {}
     for review in reviews:
-        for field, text in review.changes.items():
-            update |= _attribute(person, field, text)
-            evidence[field] = Evidence(url="", quote=f"{review.by}, {review.time[:10]}", reader=ReaderName.REVIEW)
-            empty.pop(field, None)
+        correcting = {field: each for field, each in correcting.items() if field not in review.undone}
+        correcting |= dict.fromkeys(review.changes, review)
+    update: dict[str, object] = {"page_values": {field: person.value(field) for field in correcting}}
+    evidence = dict(person.evidence)
+    for field, review in correcting.items():
+        update |= _attribute(person, field, review.changes[field])
+        evidence[field] = Evidence(url="", quote=f"{review.by}, {review.time[:10]}", reader=ReaderName.REVIEW)
+    empty = {field: why for field, why in person.empty.items() if field not in correcting}
     return person.model_copy(update=update | {"evidence": evidence, "empty": empty})
 
 
@@ -117,7 +191,7 @@ def _attribute(person: Person, field: Field, text: str) -> dict[str, object]:
             parts = re.split(r"[；;\n]" if field is Field.RESEARCH else "\n", text)
             return {field.value: tuple(filter(None, map(str.strip, parts)))}
         case _:
-            return {"title_raw" if field is Field.TITLE else field.value: text or None}
+            return {ATTRIBUTES[field]: text or None}
 
 
 def tidied(changes: Mapping[Field, str]) -> dict[Field, str]:

@@ -1,59 +1,85 @@
-"""One person whom several sources list, as when both a home page and its list were crawled."""
+"""One person's records in several sources, as when both a home page and its list were crawled, or someone moves."""
 
-from collections.abc import Iterable, Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import combinations
 
+from extraction.discovery.scope import registered_domain
+from extraction.people.carrying import with_requests
+from extraction.people.matcher import Match, Setting, Traits, match
 from extraction.people.person import Person
-from extraction.records import Field, ReaderName
+from extraction.records import FIELDS_SINCE_FIRST_RELEASE, PROFILE_FIELDS, Field
 
-_FILLED = {
-    Field.TITLE: "title_raw",
-    Field.EMAIL: "emails",
-    Field.PROFILE_URL: "links",
-    **{field: field.value for field in (Field.RESEARCH, Field.PAPERS, Field.SUPERVISES, Field.DEPARTMENT)},
-    **{field: field.value for field in (Field.RECRUITING, Field.HOMEPAGE, Field.GRANTS)},
-}
+_FILLED = (*PROFILE_FIELDS, *FIELDS_SINCE_FIRST_RELEASE, Field.PROFILE_URL, Field.DEPARTMENT)
+_RECORDS_COMPARED = 200  # of one name, so that the commonest names cost no quadratic time
+
+
+def matches(records: Sequence[Person]) -> Iterator[tuple[Person, Person, Match]]:
+    """The pairs, earlier record first, that are one person or may be, and that no source's own history compares."""
+    if len({(record.source, record.is_added) for record in records}) < 2:
+        return
+    records = sorted(records, key=lambda record: record.first_seen)
+    traits = list(map(Traits.of, records))
+    bearers: dict[str, list[int]] = defaultdict(list)
+    for number, each in enumerate(traits):
+        for mark in each.marks:
+            bearers[mark].append(number)
+    pairs = {pair for numbers in bearers.values() for pair in combinations(numbers[-_RECORDS_COMPARED:], 2)}
+    for first, second in sorted(pairs):
+        if (verdict := _match(records[first], records[second], traits[first], traits[second])) is not Match.DIFFERENT:
+            yield records[first], records[second], verdict
+
+
+def _match(earlier: Person, later: Person, first: Traits, second: Traits) -> Match:
+    if earlier.source == later.source:
+        found_since = earlier.is_added and not later.is_added
+        return match(first, second, Setting.NEXT_RUN) if found_since else Match.DIFFERENT
+    verdict = match(first, second, Setting.OTHER_SOURCE)
+    may_have_moved = earlier.gone and earlier.last_seen < later.first_seen
+    if (
+        verdict is Match.DIFFERENT
+        and may_have_moved
+        and registered_domain(earlier.source) == registered_domain(later.source)
+    ):
+        return match(first, second, Setting.AFTER_ABSENCE)
+    return verdict
+
+
+def twins(people: Iterable[Person]) -> dict[str, list[Person]]:
+    """Each person's records, under the id that is shown for them."""
+    groups: dict[str, list[Person]] = defaultdict(list)
+    for person in people:
+        groups[person.main_id or person.id].append(person)
+    return dict(groups)
 
 
 def once_each(people: Iterable[Person]) -> list[Person]:
-    return [as_one(records) for records in twins(people)]
-
-
-def twins(people: Iterable[Person]) -> list[list[Person]]:
-    """Records of different sources with one id, or one name and the same link, address or (lacking both) page."""
-    groups: list[list[Person]] = []
-    by_mark: dict[tuple[str, str], list[Person]] = {}
-    for person in people:
-        own = (*person.links, *person.emails) or person.seen_on
-        marks = [("", person.id), *((person.name, mark) for mark in own)]
-        known = (by_mark[mark] for mark in marks if mark in by_mark)
-        group = next((group for group in known if all(twin.source != person.source for twin in group)), [])
-        if not group:
-            groups.append(group)
-        group.append(person)
-        for mark in marks:
-            by_mark.setdefault(mark, group)
-    return groups
+    return [as_one(records) for records in twins(people).values()]
 
 
 def as_one(records: Sequence[Person]) -> Person:
-    """The first one's id, the weightiest one's values, and what that one lacks from the others."""
-    if len(records) == 1:
+    """The weightiest record under the id that is shown, with what it lacks from the others."""
+    if len(records) == 1 and not records[0].main_id:
         return records[0]
     best, *others = sorted(records, key=_weight, reverse=True)
     evidence, empty, update = dict(best.evidence), dict(best.empty), dict[str, object]()
-    for field, attribute in _FILLED.items():
-        giver = next((other for other in others if not other.gone and getattr(other, attribute)), None)
-        if giver and not getattr(best, attribute) and field not in evidence:  # a review may have cleared it
-            update[attribute] = getattr(giver, attribute)
-            update |= {"recruiting_year": giver.recruiting_year} if field is Field.RECRUITING else {}
+    for field in _FILLED:
+        giver = next((other for other in others if not other.gone and other.value(field)), None)
+        if giver and not best.value(field) and field not in evidence:  # a review may have cleared it
+            update |= giver.attributes(field)
             evidence |= {field: giver.evidence[field]} if field in giver.evidence else {}
             empty.pop(field, None)
-    columns = {name: text for record in (*others, best) for name, text in record.own_columns.items()}
-    first = {"id": records[0].id, "first_seen": min(record.first_seen for record in records)}
-    return best.model_copy(update=update | first | {"evidence": evidence, "empty": empty, "own_columns": columns})
+    update |= {
+        "id": best.main_id or best.id,
+        "first_seen": min(record.first_seen for record in records),
+        "other_sources": tuple(
+            {other.source: None for other in others if other.source != best.source and not other.gone}
+        ),
+    }
+    best = with_requests(best, (hold for other in others for hold in other.holds))
+    return best.model_copy(update=update | {"evidence": evidence, "empty": empty})
 
 
 def _weight(person: Person) -> tuple[object, ...]:
-    """Whatever keeps someone out of the export, or corrects them, must not be escaped through their twin."""
-    corrected = any(shown.reader is ReaderName.REVIEW for shown in person.evidence.values())
-    return person.rejected, not person.gone, bool(person.held), corrected, person.is_mentor, person.last_seen
+    """A hold must not be escaped through a twin."""
+    return not person.is_added, not person.gone, bool(person.held), person.is_mentor, person.last_seen

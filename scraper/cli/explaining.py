@@ -52,7 +52,7 @@ def _say_person(explanation: Explanation) -> None:
             "yellow",
         )
     for review in explanation.reviews:
-        time, changed = phrases.when(review.time), ", ".join((*review.changes, *review.own_columns))
+        time, changed = phrases.when(review.time), ", ".join((*review.changes, *review.undone, *review.own_columns))
         say(message("explain.review", by=review.by, time=time, verdict=keyword(review.verdict), changed=changed))
     say()
 
@@ -78,8 +78,12 @@ def _say_field(person: Person, field: Field) -> None:
     shown = person.evidence.get(field)
     if shown and shown.reader is ReaderName.REVIEW:
         say(message("explain.corrected", by=shown.quote), "dim")
+        if not person.is_added:
+            say(message("explain.page_value", value=person.page_values.get(field, "")), "dim")
     elif shown:
         say(message("explain.quote", quote=shown.quote, reader=keyword(shown.reader), url=shown.url), "dim")
+    if field in person.kept:
+        say(message("explain.kept", time=phrases.when(person.kept[field])), "yellow")
 
 
 def _say_page(page: PageWithName) -> None:

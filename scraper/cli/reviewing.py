@@ -17,8 +17,9 @@ from scraper.inputs.tables import read_table
 from scraper.terminal import say, worded
 from storage.errors import UserError, WrongUsage
 from storage.imports import import_rows
+from storage.people import lookalikes
 from storage.reports import gaps_so_far
-from storage.reviews import ReviewSession
+from storage.reviews import ReviewSession, review_session, version_of
 from storage.runs import standing_runs
 from storage.sheets import COLUMNS, FIELD_OF_COLUMN, STATUS_COLUMNS, unguarded
 from storage.store import Store
@@ -47,8 +48,8 @@ def review(config: Config, interactive: bool) -> None:
         for gap in gaps:
             say(phrases.gap(gap), "yellow")
         for person in session.held():
-            _say_held(person)
-            if interactive and not _ask_about(session, person):
+            _say_held(person, session)
+            if interactive and not _ask_about(store, config.user, person):
                 return
     if not interactive:
         say(message("review.tally", held=len(session.held()), gaps=message("count.gaps", n=len(gaps))), "bold")
@@ -56,7 +57,7 @@ def review(config: Config, interactive: bool) -> None:
             say(message("review.how"))
 
 
-def _say_held(person: Person) -> None:
+def _say_held(person: Person, session: ReviewSession) -> None:
     say(f"{person.name} ({person.id})  {person.title or ''}  {person.email or ''}".rstrip(), "bold")
     say(f"  {person.profile_url or person.source}", "dim")
     for hold in person.held:
@@ -64,21 +65,27 @@ def _say_held(person: Person) -> None:
         say(message("review.hold", kind=keyword(hold.kind), why=hold.reason), "yellow")
         if quote := hold.quote or (shown and shown.quote):
             say(f"    “{quote}”")
+    for other in lookalikes(person, session.people.values()):
+        say(message("review.may_be", id=person.id, other=other.id, url=other.profile_url or other.source))
 
 
-def _ask_about(session: ReviewSession, person: Person) -> bool:
+def _ask_about(store: Store, by: str, person: Person) -> bool:
     """Returns whether to go on."""
     choices = click.Choice(["a", "e", "r", "s", "q"])
-    while True:
-        answer = click.prompt(worded(message("review.ask")), type=choices, show_choices=False)
+    while (answer := click.prompt(worded(message("review.ask")), type=choices, show_choices=False)) in "aer":
         try:
-            if answer == "e":
-                session.edit(person, _changes([click.prompt(worded(message("review.ask_correction")))]))
-            elif answer in "ar":
-                (session.accept if answer == "a" else session.reject)(person)
-            return bool(answer != "q")
+            changes = _changes([click.prompt(worded(message("review.ask_correction")))]) if answer == "e" else {}
+            with review_session(store, by) as session:
+                if version_of(session.with_id(person.id) or person) != version_of(person):
+                    say(message("review.changed"), "red")
+                elif changes:
+                    session.edit(person, changes)
+                else:
+                    (session.accept if answer == "a" else session.reject)(person)
+            break
         except UserError as error:
             say(error.message, "red")
+    return bool(answer != "q")
 
 
 @review.command()
@@ -88,7 +95,7 @@ def _ask_about(session: ReviewSession, person: Person) -> bool:
 @options.stored
 def accept(config: Config, store: Store, who: tuple[str, ...], every: bool, kind: str | None) -> None:
     """Let people into exports as they stand."""
-    people = _decide(store, ReviewSession(store, config.user), ReviewSession.accept, who, every, kind)
+    people = _decide(store, config.user, ReviewSession.accept, who, every, kind)
     say(message("review.accepted", people=people))
 
 
@@ -99,13 +106,13 @@ def accept(config: Config, store: Store, who: tuple[str, ...], every: bool, kind
 @options.stored
 def reject(config: Config, store: Store, who: tuple[str, ...], every: bool, kind: str | None) -> None:
     """Keep people out of every export."""
-    people = _decide(store, ReviewSession(store, config.user), ReviewSession.reject, who, every, kind)
+    people = _decide(store, config.user, ReviewSession.reject, who, every, kind)
     say(message("review.rejected", people=people))
 
 
 def _decide(
     store: Store,
-    session: ReviewSession,
+    by: str,
     verdict: Callable[[ReviewSession, Person], None],
     who: Sequence[str],
     every: bool,
@@ -114,9 +121,9 @@ def _decide(
     """Give the verdict, and return how many people got it."""
     if bool(who) == bool(every or kind):
         raise WrongUsage(message("review.whom"))
-    held = [person for person in session.held() if not kind or all(hold.kind == kind for hold in person.held)]
-    people = [session.find(name) for name in who] or held
-    with store.transaction():
+    with review_session(store, by) as session:
+        held = [person for person in session.held() if not kind or all(hold.kind == kind for hold in person.held)]
+        people = [session.find(name) for name in who] or held
         for person in people:
             verdict(session, person)
     return message("count.people", n=len(people))
@@ -131,14 +138,11 @@ def edit(config: Config, store: Store, words: tuple[str, ...]) -> None:
     The fields are name, role, title, email, research, papers, supervises, profile_url, university, school,
     department, recruiting, homepage and grants. An empty value clears one.
     """
-    session = ReviewSession(store, config.user)
-    people, changes = (
-        [session.find(word) for word in words if "=" not in word],
-        _changes([w for w in words if "=" in w]),
-    )
-    if not people or not changes:
-        raise WrongUsage(message("review.edit_usage"))
-    with store.transaction():
+    with review_session(store, config.user) as session:
+        people = [session.find(word) for word in words if "=" not in word]
+        changes = _changes([word for word in words if "=" in word])
+        if not people or not changes:
+            raise WrongUsage(message("review.edit_usage"))
         for person in people:
             session.edit(person, changes)
     say(message("review.corrected", people=message("count.people", n=len(people))))
@@ -151,8 +155,58 @@ def edit(config: Config, store: Store, words: tuple[str, ...]) -> None:
 @options.stored
 def add(config: Config, store: Store, name: str, pairs: tuple[str, ...], source: str | None) -> None:
     """Add a person whom the crawl missed."""
-    person = ReviewSession(store, config.user).add({Field.NAME: name} | _changes(pairs), source)
+    with review_session(store, config.user) as session:
+        person = session.add({Field.NAME: name} | _changes(pairs), source)
     say(message("review.added", name=person.name, id=person.id))
+
+
+@review.command()
+@click.argument("who")
+@click.argument("fields", nargs=-1, type=click.Choice([field.value for field in Field]), metavar="[FIELD]...")
+@options.stored
+def undo(config: Config, store: Store, who: str, fields: tuple[str, ...]) -> None:
+    """Take back someone's corrections, or those of the fields that are named."""
+    with review_session(store, config.user) as session:
+        person = session.find(who)
+        undone = session.undo(person, list(map(Field, fields)))
+    for field in undone:
+        say(message("review.undone", name=person.name, field=keyword(field), value=person.page_values[field]))
+    if not undone:
+        say(message("review.nothing_to_undo", name=person.name))
+
+
+@review.command()
+@click.argument("who")
+@click.argument("other", metavar="WHO")
+@options.stored
+def same(config: Config, store: Store, who: str, other: str) -> None:
+    """Say that two are one person, who gets the reviews of both."""
+    with review_session(store, config.user) as session:
+        first = session.find(who)
+        second = session.find(other, besides=first)
+        if first.id == second.id and who == other:
+            raise WrongUsage(message("review.same_twice", who=who))
+        session.join(first, second)
+    joined = ReviewSession(store, config.user).find(first.id)
+    say(message("review.joined", name=joined.name, id=joined.id))
+    if joined.rejected:
+        say(message("review.joined_rejected", id=joined.id), "yellow")
+
+
+@review.command()
+@click.argument("who")
+@click.argument("marks", nargs=-1, metavar="[URL_OR_EMAIL]...")
+@options.stored
+def split(config: Config, store: Store, who: str, marks: tuple[str, ...]) -> None:
+    """Say that one is two people.
+
+    Give the other person's profile link, or their email or list where they have none; without one, the choices are
+    shown. The id and the reviews stay with the rest.
+    """
+    with review_session(store, config.user) as session:
+        person = session.find(who)
+        other = session.split(person, marks)
+    say(message("review.split", name=person.name, id=person.id, other=other))
 
 
 def _changes(pairs: Sequence[str]) -> dict[Field, str]:

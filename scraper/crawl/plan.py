@@ -7,11 +7,11 @@ from pathlib import Path
 from urllib.parse import urlsplit
 
 from extraction.document.outline import outline_of
+from extraction.document.url_keys import url_key
 from extraction.document.urls import without_fragment
 from extraction.lists.fields import describe
 from extraction.lists.stages import survey
 from extraction.messages import message
-from extraction.people.identity import link_key
 from extraction.records import Affiliation, Page, filled
 from scraper.inputs.saved import SUFFIXES, is_workbook_of_people, saved_pages
 from scraper.inputs.sources import Source, read_sources, start_url
@@ -91,15 +91,15 @@ def starts_of(plan: Plan, store: Store) -> list[Start]:
     starts = {start.url: start for start in plan.starts}
     if not plan.saved:
         return list(starts.values())
-    saved = {link_key(page.url): page for page in plan.saved}
+    saved = {url_key(page.url): page for page in plan.saved}
     fetches = [Fetch(page.url, False, page) for page in plan.saved]
     listing = _people_on_lists(plan.saved)
     unclaimed = list(listing)
     for run in standing_runs(store):
-        if wanted := {link_key(url): url for url in fetched_urls(store, run.id) if link_key(url) in saved}:
-            claimed = [url for url in unclaimed if link_key(without_fragment(url)) in wanted]
+        if wanted := {url_key(url): url for url in fetched_urls(store, run.id) if url_key(url) in saved}:
+            claimed = [url for url in unclaimed if url_key(without_fragment(url)) in wanted]
             fills = [Fetch(url, False, saved[key]) for key, url in wanted.items()]
-            more = [url for url in claimed if link_key(url) not in wanted]  # pages that were saved under one URL
+            more = [url for url in claimed if url_key(url) not in wanted]  # pages that were saved under one URL
             starts[run.source] = Start(run.source, plan.given, fetches + fills, more, True)
             unclaimed = [url for url in unclaimed if url not in claimed]
     sites = _by_site(unclaimed)
@@ -115,8 +115,8 @@ def _people_on_lists(saved: Sequence[Page]) -> dict[str, int]:
         witness = survey(outline_of(page))
         people[page.url] = len(witness.sightings)
         links = (describe(witness, sighting).profile_url for sighting in witness.sightings)
-        profiles |= {link_key(link) for link in links if link} - {link_key(page.url)}
-    return {url: count for url, count in people.items() if link_key(url) not in profiles} or people
+        profiles |= {url_key(link) for link in links if link} - {url_key(page.url)}
+    return {url: count for url, count in people.items() if url_key(url) not in profiles} or people
 
 
 def _by_site(urls: Sequence[str]) -> list[list[str]]:

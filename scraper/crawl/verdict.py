@@ -5,14 +5,14 @@ from collections.abc import Iterator, Sequence
 from extraction.gaps import Gap, GapKind
 from extraction.messages import message
 from extraction.people.audit import nobody, shortfall
-from extraction.people.identity import identities
 from extraction.records import Action, PageKind
 from scraper import phrases
 from scraper.fetching.notes import insecure_hosts
 from storage.pages import distinct_headers, failed_fetches, served_urls
+from storage.people import people_of_run
 from storage.runs import Flag, FlagKind, Run, previous_run
 from storage.store import Store
-from storage.tasks import Origin, Task, decisions_of, observations_of, tasks_of
+from storage.tasks import Origin, Task, decisions_of, tasks_of
 
 _FORBIDDING = (GapKind.BLOCKED, GapKind.ROBOTS)
 _FEWEST_LOST = 3  # one retirement in a department of four is no sharp fall
@@ -85,7 +85,7 @@ def _insecure(store: Store, run: Run) -> Iterator[Flag]:
 
 
 def _shrank(store: Store, run: Run, previous: Run, limit: float) -> Iterator[Flag]:
-    before, now = (len(identities(observations_of(store, each.id))[0]) for each in (previous, run))
+    before, now = (len(people_of_run(store, each)) for each in (previous, run))
     if before - now > before * limit and before - now >= min(_FEWEST_LOST, before):
         yield Flag(kind=FlagKind.SHRANK, url=run.source, reason=message("crawl.shrank", before=before, now=now))
 

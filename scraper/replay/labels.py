@@ -4,13 +4,13 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
+from extraction.document.url_keys import url_key
 from extraction.document.urls import web_url
 from extraction.fields.names import name_key
 from extraction.fields.text import squeeze
 from extraction.fields.titles import bare_title
 from extraction.gaps import Gap, GapKind
 from extraction.messages import Message, message
-from extraction.people.identity import link_key
 from extraction.people.person import Person
 from extraction.records import Empty, Field, Frozen
 from scraper.catalogue import words
@@ -42,7 +42,7 @@ class Label(Frozen):
 
     def links(self, base: str) -> set[str]:
         hrefs = (self.href, self.profile_url, *self.other_hrefs, *self.other_profile_urls)
-        return {link_key(web_url(href, base) or href) for href in hrefs if href}
+        return {url_key(web_url(href, base) or href) for href in hrefs if href}
 
 
 class Labelled(Frozen):
@@ -126,7 +126,7 @@ def _pair_up(
 def _checks(label: Label, person: Person, base: str) -> Iterator[tuple[str, bool, object]]:
     links, emails = label.links(base), {email.lower() for email in (label.email, *label.other_emails) if email}
     link_is_right = (
-        link_key(person.profile_url) in links if person.profile_url else not (label.href or label.profile_url)
+        url_key(person.profile_url) in links if person.profile_url else not (label.href or label.profile_url)
     )
     titles = {squeeze(title or "") for title in (person.title, person.title_raw)}
     checks = {
@@ -139,7 +139,7 @@ def _checks(label: Label, person: Person, base: str) -> Iterator[tuple[str, bool
         "papers": (_same_texts(label.papers, person.papers), person.papers),
         "supervises": (label.supervises == person.supervises, person.value(Field.SUPERVISES) or None),
         "recruiting": (label.recruiting == person.recruiting, person.value(Field.RECRUITING) or None),
-        "homepage": (link_key(label.homepage or "") == link_key(person.homepage or ""), person.homepage),
+        "homepage": (url_key(label.homepage or "") == url_key(person.homepage or ""), person.homepage),
         "grants": (_same_texts(label.grants, person.grants), person.grants),
         "department": (label.department == person.department, person.department),
         "held": (label.held == bool(person.holds), [words(hold.reason) for hold in person.holds]),

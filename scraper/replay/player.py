@@ -7,6 +7,7 @@ from contextlib import asynccontextmanager
 from itertools import zip_longest
 from pathlib import Path
 
+from extraction.document.url_keys import url_key
 from extraction.document.urls import web_url
 from extraction.gaps import Gap, GapKind
 from extraction.messages import Message, message, verbatim
@@ -14,7 +15,6 @@ from extraction.model.client.ledger import Answer, Budget, Usage
 from extraction.model.client.memory import MemoryLedger
 from extraction.model.client.reader import ModelReader
 from extraction.people.changes import changes_between
-from extraction.people.identity import link_key
 from extraction.records import FIELDS_SINCE_FIRST_RELEASE, Page
 from extraction.saved_page import extract
 from scraper import phrases
@@ -68,8 +68,8 @@ class Player:
                 await model.close()
         self._budget.spend(ledger.calls, ledger.tokens)
         differences = self.score.add(case, case.url, found.people, found.gaps)
-        wanted = case.next_page and link_key(web_url(case.next_page, case.url) or "")
-        is_right = wanted in map(link_key, found.next_pages) if wanted else not found.next_pages
+        wanted = case.next_page and url_key(web_url(case.next_page, case.url) or "")
+        is_right = wanted in map(url_key, found.next_pages) if wanted else not found.next_pages
         if "next_page" in case.model_fields_set and not is_right:
             differences.append(wrong("next_page", case.next_page, found.next_pages))
         return differences

@@ -19,6 +19,7 @@ from scraper.web.language import Trouble, t, term, trouble
 from scraper.web.quotes import highlighted
 from scraper.web.views import crawling, mentors, people, releases, reviewing, runs
 from storage.errors import StorageError, UserError
+from storage.reviews import undoable, version_of
 from storage.roster import Roster
 
 _LARGEST_POST = 64 * 2**20  # a page saved as one file, with its pictures
@@ -46,8 +47,8 @@ def _teach_templates(app: Flask, config: Config) -> None:
     jinja = app.jinja_env
     jinja.undefined, jinja.trim_blocks, jinja.lstrip_blocks = StrictUndefined, True, True
     jinja.globals.update(t=t, language=language.language, held_count=_held_count, money=config.money, request=request)
-    jinja.globals.update(Field=Field, Role=Role, Recruiting=Recruiting)
-    jinja.globals.update(Supervises=Supervises, version_of=reviewing.version_of)
+    jinja.globals.update(Field=Field, Role=Role, Supervises=Supervises, Recruiting=Recruiting)
+    jinja.globals.update(version_of=version_of, undoable=undoable)
     jinja.filters.update(
         term=term, words=language.shown, trouble=trouble, highlighted=highlighted, redact=redact, when=phrases.when
     )

@@ -1,13 +1,16 @@
 """What a view may use: the settings, the database for this request, and its people."""
 
+import json
+from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
 
-from flask import current_app, flash, g
+from flask import current_app, flash, g, request
 
-from extraction.people.person import Person
+from extraction.people.person import Person, digest
 from scraper.config import Config
 from scraper.web.crawls import Crawls
 from scraper.web.language import Refused, t
+from storage.reviews import ReviewSession, review_session
 from storage.roster import Roster
 from storage.store import Store
 
@@ -55,6 +58,11 @@ def held() -> list[Person]:
 
 def user() -> str:
     return shared().config.user
+
+
+def review() -> AbstractContextManager[ReviewSession]:
+    """A session for what this request's form asks, which knows a second click on the same button."""
+    return review_session(store(), user(), digest(request.path, json.dumps(sorted(request.form.lists()))))
 
 
 def tell(key: str, tone: str = "good", **values: object) -> None:

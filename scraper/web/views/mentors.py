@@ -39,7 +39,7 @@ def table() -> str:
         selection=selection,
         rows=Paged(selection.people, _ROWS),
         formats=FORMATS,
-        sources=list(dict.fromkeys(person.source for person in people)),
+        sources=list(dict.fromkeys(source for person in people for source in (person.source, *person.other_sources))),
         departments=_commonest(name for person in people for name in (person.school, person.department)),
         titles=_commonest(person.title for person in {person.title_raw: person for person in people}.values()),
     )

@@ -1,15 +1,17 @@
 """One person: explained, corrected or added."""
 
-from flask import Blueprint, Response, abort, redirect, render_template, request, url_for
+from flask import Blueprint, abort, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
+from werkzeug import Response
 
 from extraction.records import Field
 from scraper.web import context
 from scraper.web.language import Trouble, trouble
-from scraper.web.views.reviewing import as_shown, back_to_queue
-from storage.errors import UserError
+from scraper.web.views.reviewing import back_to_queue
+from storage.errors import Outdated, UserError
 from storage.explanations import explanations, pages_with_name
 from storage.pages import saved_body
+from storage.people import lookalikes
 from storage.reviews import ReviewSession
 from storage.runs import standing_runs
 
@@ -21,8 +23,12 @@ _PICTURE_TYPES = {b"\x89PNG": "png", b"\xff\xd8\xff": "jpeg", b"GIF8": "gif", b"
 @blueprint.get("/people/<who>")
 def person(who: str, problem: Trouble | None = None) -> str:
     store = context.store_if_any() or abort(404)
-    found = next((each for each in explanations(store, who) if each.person.id == who), None) or abort(404)
-    return render_template("person.html", **found._asdict(), typed=request.form, problem=problem)
+    matching = (each for each in explanations(store, who) if who in (each.person.id, *each.person.other_ids))
+    found = next(matching, None) or abort(404)
+    session = ReviewSession(store, context.user())
+    alike = lookalikes(found.person, session.people.values())
+    identity = {"lookalikes": alike, "records": session.split_choices(found.person)}
+    return render_template("person.html", **found._asdict(), **identity, typed=request.form, problem=problem)
 
 
 @blueprint.get("/picture")
@@ -36,17 +42,58 @@ def picture() -> Response:
 @blueprint.post("/people/<who>")
 def edit(who: str) -> ResponseReturnValue:
     """Only what differs from the form's first values is a correction, so the rest still follows later crawls."""
-    session = ReviewSession(context.store(), context.user())
-    shown = as_shown(session, request.form["person"])
-    changes = {field: text for field, text in _typed().items() if text != shown.value(field)}
-    decides = changes or shown.held or shown.rejected
     try:
-        if decides:
-            session.edit(shown, changes)
+        with context.review() as session:
+            shown, is_done = session.as_shown(request.form["person"])
+            changes = {field: text for field, text in _typed().items() if text != shown.value(field)}
+            decides = changes or shown.held or shown.rejected
+            if decides and not is_done:
+                session.edit(shown, changes)
+    except Outdated:
+        raise  # the form must not be offered again with its old values
     except UserError as error:
         return person(who, trouble(error)), 400
-    context.tell("person.saved" if decides else "person.unchanged", name=shown.name)
-    return back_to_queue() if "at" in request.args else redirect(url_for(".person", who=shown.id), 303)
+    context.tell("person.saved" if decides or is_done else "person.unchanged", name=shown.name)
+    return _back_to(shown.id)
+
+
+@blueprint.post("/people/<who>/undo")
+def undo(who: str) -> Response:
+    with context.review() as session:
+        shown, is_done = session.as_shown(request.form["person"])
+        if not is_done:
+            session.undo(shown, [field for field in Field if field == request.form["field"]] or abort(400))
+    context.tell("person.undone", name=shown.name)
+    return _back_to(who)
+
+
+@blueprint.post("/people/<who>/same")
+def same(who: str) -> Response:
+    """`other` is a person as the page showed them, or else `named` is a name or an id that was typed."""
+    form = request.form
+    with context.review() as session:
+        shown, is_done = session.as_shown(form["person"])
+        if not is_done:
+            other = (
+                session.as_shown(form["other"])[0] if "other" in form else session.find(form["named"].strip(), shown)
+            )
+            session.join(shown, other)
+    context.tell("person.joined", name=shown.name)
+    return _back_to(who)
+
+
+@blueprint.post("/people/<who>/split")
+def split(who: str) -> Response:
+    with context.review() as session:
+        shown, is_done = session.as_shown(request.form["person"])
+        if not is_done:
+            session.split(shown, request.form.getlist("mark"))
+    context.tell("person.was_split", name=shown.name)
+    return _back_to(who)
+
+
+def _back_to(who: str) -> Response:
+    return back_to_queue() if "at" in request.args else redirect(url_for(".person", who=who), 303)
 
 
 def _typed() -> dict[Field, str]:
@@ -64,7 +111,8 @@ def new(problem: Trouble | None = None) -> str:
 def add() -> ResponseReturnValue:
     values = {field: text for field, text in _typed().items() if text}
     try:
-        added = ReviewSession(context.store(), context.user()).add(values, request.form.get("source"))
+        with context.review() as session:
+            added = session.add(values, request.form.get("source"))
     except UserError as error:
         return new(trouble(error)), 400
     context.tell("person.added", name=added.name)

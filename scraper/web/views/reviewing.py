@@ -1,16 +1,14 @@
 """The review queue, and decisions about one person or many."""
 
 from collections import Counter
+from functools import partial
 
 from flask import Blueprint, abort, redirect, render_template, request, url_for
 from werkzeug import Response
 
-from extraction.people.person import Person, digest
-from extraction.people.reviews import evidence_version
-from extraction.records import Field
 from scraper.web import context
-from scraper.web.language import Refused
 from scraper.web.paging import Paged
+from storage.people import lookalikes
 from storage.reviews import ReviewSession
 from storage.runs import standing_runs
 
@@ -18,18 +16,6 @@ blueprint = Blueprint("reviewing", __name__)
 
 _CARDS = 50
 _VERDICTS = {"accept": (ReviewSession.accept, "review.accepted"), "reject": (ReviewSession.reject, "review.rejected")}
-
-
-def version_of(person: Person) -> str:
-    """A form names a person with this, so that nobody decides on evidence which they haven't seen."""
-    return f"{person.id}:{digest(*(evidence_version(person, field) for field in Field))}"
-
-
-def as_shown(session: ReviewSession, version: str) -> Person:
-    person = session.people.get(version.partition(":")[0])
-    if not person or version_of(person) != version:
-        raise Refused("error.changed")
-    return person
 
 
 @blueprint.get("/review")
@@ -40,6 +26,7 @@ def queue() -> str:
         "review.html",
         cards=Paged(chosen or held, _CARDS),
         kind=kind if chosen else None,
+        lookalikes=partial(lookalikes, people=context.people()),
         total=len(held),
         kinds=Counter(each for person in held for each in dict.fromkeys(hold.kind for hold in person.held)),
         rejected=[person for person in context.people() if person.rejected],
@@ -50,15 +37,14 @@ def queue() -> str:
 @blueprint.post("/review")
 def decide() -> Response:
     verdict, notice = _VERDICTS.get(request.form["verdict"]) or abort(400)
-    store = context.store()
-    session = ReviewSession(store, context.user())
-    people = [as_shown(session, version) for version in dict.fromkeys(request.form.getlist("person"))]
-    if not people:
+    with context.review() as session:
+        shown = [session.as_shown(version) for version in dict.fromkeys(request.form.getlist("person"))]
+        for person, is_done in shown:
+            if not is_done:
+                verdict(session, person)
+    if not (people := [person for person, _ in shown]):
         context.tell("review.nobody_chosen", "warn")
         return back_to_queue()
-    with store.transaction():
-        for person in people:
-            verdict(session, person)
     context.tell(notice, n=len(people), name=people[0].name)
     return back_to_queue() if "at" in request.args else redirect(url_for("people.person", who=people[0].id), 303)
 

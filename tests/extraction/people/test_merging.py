@@ -1,10 +1,12 @@
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from extraction.people.carrying import PROFILE_FAILURES
 from extraction.people.history import Visit, people_after
 from extraction.people.merging import merge
 from extraction.records import Affiliation, Empty, Field, Hold, HoldKind, Role, blank_profile
-from tests.observed import listed, profile
+from tests.observed import SOURCE, listed, profile
 
 
 def summary(observations):
@@ -21,7 +23,61 @@ def test_copies_of_one_person_merge():
     assert (person.emails, len(person.links)) == (("a@example.edu",), 2)
 
 
-def test_two_links_at_one_path_or_two_addresses_are_two_people():
+def on_another_list(seen):
+    return seen.model_copy(update={"url": "https://cs.example.edu/by-rank"})
+
+
+def rows(*observations):
+    return [(p.name, p.title, p.email, [hold.kind for hold in p.held]) for p in merge(observations)]
+
+
+def test_one_name_on_two_lists_is_one_person_whatever_the_links():
+    assert rows(listed("江砚", "/a"), on_another_list(listed("江砚", "/b", title="教授"))) == [
+        ("江砚", "教授", None, [])
+    ]
+
+
+def test_the_pages_of_one_list_are_one_list():
+    second = on_another_list(listed("江砚", "/b", title="讲师", listing=SOURCE))
+    assert rows(listed("江砚", "/a", title="教授"), second) == [("江砚", "教授", None, []), ("江砚", "讲师", None, [])]
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "titles"),
+    [
+        ("Yang Li", "Li Yang", (None, None)),
+        ("Owen A. Brandt", "Owen B. Brandt", (None, None)),
+        ("Owen A. Brandt", "Owen Brandt", (None, None)),
+        ("江砚", "江砚", ("教授", "讲师")),
+        ("Ann Lee", "Ann Lee", ("Professor", "Assistant Professor")),
+    ],
+)
+def test_rows_of_one_list_that_differ_are_two_and_no_email_crosses(first, second, titles):
+    two = [listed(first, title=titles[0], email="a@example.edu"), listed(second, title=titles[1])]
+    expected = [(first, titles[0], "a@example.edu", []), (second, titles[1], None, [])]
+    assert rows(*two) == expected and len({person.id for person in merge(two)}) == 2
+    assert rows(*two, on_another_list(listed(second, title=titles[1]))) == expected
+
+
+@pytest.mark.parametrize(
+    "others",
+    [
+        [listed("江砚", "/b", title="教授")],
+        [on_another_list(listed("江砚", "/b", title="讲师"))],
+        [listed("江砚", "/b", title="讲师"), on_another_list(listed("江砚", "/c"))],
+    ],
+)
+def test_what_is_left_is_a_hold_on_the_record_that_adds_the_doubt(others):
+    held = [kinds for *_, kinds in rows(listed("江砚", "/a", title="教授"), *others)]
+    assert held == [[]] * len(others) + [[HoldKind.IDENTITY]]
+
+
+def test_a_name_that_is_repeated_thousands_of_times_is_grouped():
+    assert len(merge([listed("江砚")] * 3000)) == 1
+    assert len(merge([listed("江砚", f"/p{n}x", email=f"u{n}@example.edu") for n in range(3000)])) == 3000
+
+
+def test_two_links_at_one_path_or_two_emails_are_two_people():
     assert summary([listed("江砚", "/a"), listed("江砚", "/b")]) == [("江砚", (), "a"), ("江砚", (), "b")]
     assert len(merge([listed("江砚", email="a@example.edu"), listed("江砚", email="b@example.edu", group="x")])) == 2
 
@@ -89,12 +145,15 @@ def test_an_id_survives_a_new_link_and_a_new_namesake():
     assert (same.id, same.first_seen, newcomer.first_seen) == (first.id, "0", "1") and newcomer.id != first.id
 
 
-def test_a_profile_that_is_down_keeps_what_it_said_and_a_dead_one_does_not():
-    def email_after(reason):
-        before = [listed("江砚", "/a"), profile("江砚", "/a", email="jy@example.edu")]
-        return after(before, [listed("江砚", "/a"), blank_profile("江砚", "https://cs.example.edu/a", reason)])[0].email
-
-    assert (email_after(Empty.PROFILE_UNREACHABLE), email_after(Empty.PROFILE_DEAD)) == ("jy@example.edu", None)
+@pytest.mark.parametrize("reason", sorted(PROFILE_FAILURES))
+@pytest.mark.parametrize("link", ["/a", "/moved"])
+def test_a_profile_that_is_unread_keeps_what_it_said_with_its_date(reason, link):
+    before = [listed("江砚", "/a"), profile("江砚", "/a", email="jy@example.edu")]
+    unread = [listed("江砚", link), blank_profile("江砚", f"https://cs.example.edu{link}", reason)]
+    [person] = after(before, unread, unread)
+    assert (person.email, person.kept, person.last_seen) == ("jy@example.edu", {Field.EMAIL: "0"}, "2")
+    [person] = after(before, unread, [listed("江砚", link), profile("江砚", link, title="教授")])
+    assert (person.email, person.kept) == (None, {})
 
 
 def test_a_list_that_a_run_missed_keeps_what_it_said():

@@ -1,0 +1,88 @@
+"""What a source's pages last said. The newest wins, but a page that wasn't read doesn't erase its words."""
+
+from collections.abc import Iterable, Sequence
+from typing import TypeVar
+
+from extraction.people.person import Person
+from extraction.records import PROFILE_FIELDS, Empty, Evidence, Hold, HoldKind, Observation, PageKind
+
+Record = TypeVar("Record", Observation, Person)
+
+PROFILE_FAILURES = frozenset(
+    {Empty.PROFILE_DEAD, Empty.PROFILE_UNREACHABLE, Empty.PROFILE_BLOCKED}
+    | {Empty.PROFILE_WRONG, Empty.PROFILE_UNREADABLE, Empty.NEEDS_BROWSER}
+)
+_UNREAD = PROFILE_FAILURES | {Empty.PROFILE_NOT_READ, Empty.NO_PROFILE}
+
+
+class LastSaid:
+    def __init__(self) -> None:
+        self.listed: list[Observation] = []
+        self.pages_seen: set[str] = set()
+        self._profiles: dict[tuple[str, str | None], tuple[Observation, str]] = {}  # each with the time of its reading
+
+    def after(self, observations: Sequence[Observation], time: str, complete: bool) -> list[Observation]:
+        """A run's observations, with the earlier ones that stand in for the pages that it couldn't read."""
+        fresh = [seen for seen in observations if seen.kind is PageKind.LIST]
+        self.pages_seen = {seen.url for seen in fresh}
+        self.listed = fresh if complete else fresh + self._unseen(fresh)
+        for seen in observations:
+            if seen.kind is PageKind.PROFILE:
+                self._take_profile(seen, time)
+        linked = {(seen.name, seen.profile_url) for seen in self.listed}
+        profiles = (profile for key, profile in self._profiles.items() if key in linked)
+        return [*self.listed, *(seen if read == time else _dated(seen, read) for seen, read in profiles)]
+
+    def _unseen(self, fresh: list[Observation]) -> list[Observation]:
+        """Records of the pages that this run missed. One whose link has since changed would make a namesake."""
+        places, links = {(seen.name, seen.group) for seen in fresh}, {(seen.name, seen.profile_url) for seen in fresh}
+        missed = (seen for seen in self.listed if seen.url not in self.pages_seen)
+        return [
+            seen for seen in missed if (seen.name, seen.profile_url) in links or (seen.name, seen.group) not in places
+        ]
+
+    def _take_profile(self, new: Observation, time: str) -> None:
+        key = (new.name, new.profile_url)
+        old, read = self._profiles.get(key, (new, time))
+        newly_failed = PROFILE_FAILURES.intersection(new.empty.values()).difference(old.empty.values())
+        if _has_values(old) and (newly_failed or not _has_values(new)):
+            self._profiles[key] = with_requests(old, new.holds), read
+        else:
+            self._profiles[key] = new if _has_values(new) else with_requests(new, old.holds), time
+
+
+def _has_values(profile: Observation) -> bool:
+    return any(field in profile.evidence for field in PROFILE_FIELDS)
+
+
+def _dated(profile: Observation, time: str) -> Observation:
+    evidence = {field: _last_seen(shown, time) for field, shown in profile.evidence.items()}
+    return profile.model_copy(update={"evidence": evidence})
+
+
+def _last_seen(shown: Evidence, time: str) -> Evidence:
+    return shown if shown.last_seen else shown.model_copy(update={"last_seen": time})
+
+
+def with_requests(record: Record, holds: Iterable[Hold]) -> Record:
+    """The record with any request not to be contacted among these holds, unless it has one of its own."""
+    request = next((hold for hold in holds if hold.kind is HoldKind.NO_CONTACT), None)
+    if not request or any(hold.kind is HoldKind.NO_CONTACT for hold in record.holds):
+        return record
+    return record.model_copy(update={"holds": (*record.holds, request)})
+
+
+def with_earlier_values(person: Person, earlier: Person) -> Person:
+    """The person with what their old profile said, where their link or name has changed and the new one is unread."""
+    unread = {field for field, why in person.empty.items() if why in _UNREAD}
+    is_unread = any(person.empty[field] is not Empty.NO_PROFILE for field in unread)
+    kept = {
+        field: _last_seen(shown, earlier.last_seen)
+        for field, shown in earlier.evidence.items()
+        if field in unread and shown.url not in earlier.seen_on
+    }
+    if kept:
+        values = earlier.attributes(*kept)
+        empty = {field: why for field, why in person.empty.items() if field not in kept}
+        person = person.model_copy(update=values | {"evidence": person.evidence | kept, "empty": empty})
+    return with_requests(person, earlier.holds) if is_unread else person
