@@ -144,7 +144,17 @@ def _parse(kind: type[Settings], names: Mapping[str, str], values: Mapping[str, 
     except ValidationError as error:
         problem = error.errors()[0]
         name = names[str(problem["loc"][0])]
-        raise WrongUsage(message("setting.invalid", name=name, fault=_fault(problem))) from None
+        raise WrongUsage(message("setting.invalid", name=name, label=_label(name), fault=_fault(problem))) from None
+
+
+def _label(name: str) -> Message:
+    """Return what the web page calls the setting, where it has a box for it."""
+    labels = {
+        "OPENAI_API_KEY": message("setting.key"),
+        "OPENAI_BASE_URL": message("setting.base_url"),
+        "FACULTY_BUDGET_TOKENS": message("setting.token_cap"),
+    }
+    return labels.get(name, message("setting.named", name=name))
 
 
 def _fault(problem: ErrorDetails) -> Message:

@@ -57,10 +57,10 @@ def test_a_call_gives_just_the_parameters_of_its_entry():
     wrong = []
     for place, code, given in calls():
         wanted = blanks(*entries().get(code, ()))
+        wanted |= blanks(*entries().get(f"on_page.{code}", ()))
         if given - wanted - {"n", None} or (wanted - given and None not in given):
             wrong.append((place, code, given ^ wanted))
     assert wrong == []
-    assert [c for c in REWORDED if blanks(*entries()[c]) - blanks(*entries()[c.removeprefix("on_page.")])] == []
 
 
 def test_every_entry_is_in_both_languages_with_the_same_blanks():

@@ -113,11 +113,11 @@ def test_a_crawl_that_cannot_start_says_why(page, faculty, site):
     [
         ({"urls": " "}, "Paste the address"),
         ({"urls": "the computer department"}, "No web address was found."),
-        ({"urls": "htp://127.0.0.1/"}, "One of the lines is not a web address."),
+        ({"urls": "htp://127.0.0.1/"}, "Line 1: 'htp://127.0.0.1/' is not a web address."),
         ({"model": ""}, "Give both the base URL and the model's name"),
-        ({"key": f"{KEY}，"}, "The key has a stray character."),
+        ({"key": f"{KEY}，"}, "The key holds a character that no key has"),
         ({"base_url": "nowhere"}, "The base URL must be"),
-        ({"budget": "-1"}, "A setting has a value"),
+        ({"budget": "-1"}, "The token cap should be"),
     ],
 )
 def test_a_bad_form_comes_back_without_its_key(page, site, form, headline):
