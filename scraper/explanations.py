@@ -3,9 +3,11 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from extraction.document.outline import outline_of
+from extraction.document.outline import Outline, outline_of
 from extraction.fields.names import find_name, name_key
 from extraction.fields.privacy import redact
+from extraction.lists.stages import survey
+from extraction.messages import Message
 from extraction.people.person import Person
 from extraction.people.reviews import Review
 from extraction.records import Decision, Observation, Page, PageKind
@@ -26,12 +28,13 @@ class Explanation(NamedTuple):
 
 
 class PageWithName(NamedTuple):
-    """A saved page that shows a name which is nobody's in the export, and the decisions about its chunks."""
+    """A saved page that shows a name which is nobody's in the export, and why the rules and the model left it out."""
 
     run: Run
     url: str
     is_list: bool
     quote: str
+    reasons: list[Message]
     decisions: list[Decision]
 
 
@@ -61,10 +64,16 @@ def pages_with_name(store: Store, name: str) -> list[PageWithName]:
 
 
 def _pages_in(store: Store, run: Run, name: str) -> Iterator[PageWithName]:
-    lists = {task.url for task in tasks_of(store, run.id, PageKind.LIST)}
+    lists = {task.url: task.label for task in tasks_of(store, run.id, PageKind.LIST)}
     decided = {task.url: decisions for task, decisions in decisions_of(store, run.id)}
     for url, _, fetched in fetches_of(store, run.id):
-        lines = outline_of(fetched).lines if isinstance(fetched, Page) else []
-        if line := next((line for line in lines if find_name(name, line.text)), None):
+        outline = outline_of(fetched) if isinstance(fetched, Page) else None
+        if outline and (line := next((line for line in outline.lines if find_name(name, line.text)), None)):
+            reasons = _reasons(outline, lists[url], name) if url in lists else []
             about = [d for d in decided.get(url, ()) if find_name(name, "\n".join((d.text, *d.dropped)))]
-            yield PageWithName(run, url, url in lists, redact(line.text)[:_QUOTE_CHARACTERS], about)
+            yield PageWithName(run, url, url in lists, redact(line.text)[:_QUOTE_CHARACTERS], reasons, about)
+
+
+def _reasons(outline: Outline, label: str, name: str) -> list[Message]:
+    rejected = survey(outline, label).rejected
+    return list(dict.fromkeys(each.reason for each in rejected if find_name(name, each.text)))

@@ -8,8 +8,8 @@ from extraction.records import Field, ReaderName
 from scraper import phrases, terminal
 from scraper.cli import options
 from scraper.config import Config
+from scraper.explanations import Explanation, PageWithName, explanations, pages_with_name
 from scraper.terminal import say
-from storage.explanations import Explanation, PageWithName, explanations, pages_with_name
 from storage.runs import State
 from storage.store import Store
 
@@ -92,6 +92,8 @@ def _say_page(page: PageWithName) -> None:
         say(message("explain.run_rejected", run=page.run.id))
     elif not page.is_list:
         say(message("explain.on_profile"))
+    elif page.reasons:
+        say(message("explain.left_out", reasons=tuple(page.reasons)))
     elif not page.decisions:
         say(message("explain.no_chunk"))
     else:

@@ -5,11 +5,11 @@ from flask.typing import ResponseReturnValue
 from werkzeug import Response
 
 from extraction.records import Field
+from scraper.explanations import explanations, pages_with_name
 from scraper.web import context
 from scraper.web.language import Trouble, trouble
 from scraper.web.views.reviewing import back_to_queue
 from storage.errors import Outdated, UserError
-from storage.explanations import explanations, pages_with_name
 from storage.pages import saved_body
 from storage.people import lookalikes
 from storage.reviews import ReviewSession

@@ -1,0 +1,79 @@
+"""Score the built-in reader on a corpus of labelled pages, in this process, and fail below the floors.
+
+    python -m tests.score_corpus ../shared [--faults] [GROUP ...]
+
+The folder holds `corpus/` and `bench/truth.py`, which compares people with their labels.
+"""
+
+import argparse
+import json
+import sys
+from concurrent.futures import ProcessPoolExecutor
+from dataclasses import asdict
+from pathlib import Path
+
+import faculty_scraper as fs
+
+NO_MODEL = {"FACULTY_MODEL": None}
+GROUPS = {"directories": "pages/*-dir-*", "names": "names/*", "nobody": "pages/*-neg-*", "profiles": "pages/*-pro-*"}
+# Just short of what is measured, so that a change which costs a page has to say so here.
+FLOORS = {
+    "directories": {"right_sheets": 0.8, "sheet_recall": 0.95, "recall": 0.99, "precision": 0.99},
+    "names": {"f1": 0.98},
+    "nobody": {"right_sheets": 0.5},
+    "profiles": {"emails": 0.9, "titles": 0.9, "research": 0.8},
+}
+CEILINGS = {
+    "directories": {"quietly_wrong": 0.18, "false_alarms": 0.05, "wrong_emails": 0.001},
+    "names": {"silently_lost": 0.03},
+    "nobody": {},
+    "profiles": {"wrong_emails": 0},
+}
+
+
+def read(folder):
+    """Return the case, the people found, and the warnings, which a profile doesn't have."""
+    case, page = json.loads((folder / "case.json").read_bytes()), folder / "page.html"
+    if case["kind"] == "profile":
+        person = fs.extract_profile(page, case["url"], name=case["people"][0]["name"], settings=NO_MODEL)
+        return case, [asdict(person)], None
+    found = fs.extract_list(page, case["url"], settings=NO_MODEL)
+    return case, [asdict(person) for person in found.people], [each.reason for each in (*found.gaps, *found.flags)]
+
+
+def figures(results, tally):
+    lost = alarms = 0
+    for case, people, warnings in results:
+        wrong_before = tally.wrong_sheets
+        warned = None if warnings is None else bool(warnings)
+        missed = tally.add(case["id"], case["people"], people, case["url"], warned)
+        lost += 0 if warnings else missed
+        alarms += bool(warnings and case["people"] and not missed and tally.wrong_sheets == wrong_before)
+        tally.faults += [f"{case['id']}: warned: {warning}" for warning in warnings or ()]
+    found = tally.figures()
+    return found | {"silently_lost": lost / max(found["people"], 1), "false_alarms": alarms / len(results)}
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("shared", type=Path)
+    parser.add_argument("groups", nargs="*", metavar="GROUP", help=", ".join(GROUPS))
+    parser.add_argument("--faults", action="store_true", help="print every difference from the labels")
+    options = parser.parse_args()
+    sys.path.append(str(options.shared / "bench"))
+    from truth import Tally
+
+    short = []
+    with ProcessPoolExecutor() as pool:
+        for group in options.groups or GROUPS:
+            folders, tally = sorted((options.shared / "corpus").glob(GROUPS[group])), Tally()
+            found = figures(list(pool.map(read, folders)), tally)
+            print(*tally.faults if options.faults else (), sep="\n")
+            print(f"{group}:", *(f"{name}={value:.4g}" for name, value in found.items()))
+            short += [f"{group} {name} < {bound}" for name, bound in FLOORS[group].items() if found[name] < bound]
+            short += [f"{group} {name} > {bound}" for name, bound in CEILINGS[group].items() if found[name] > bound]
+    return "; ".join(short) or None
+
+
+if __name__ == "__main__":
+    sys.exit(main())
