@@ -35,6 +35,11 @@ class Role(StrEnum):
     STUDENT = "student"
 
 
+class RoleDoubt(StrEnum):
+    GUESSED = "guessed"  # the page lists several kinds of people, and hardly says of which this one is
+    CONTRADICTED = "contradicted"  # the person's own rank and the heading above disagree
+
+
 class Supervises(StrEnum):
     DOCTORAL = "doctoral"
     MASTER = "master"
@@ -156,6 +161,7 @@ class Observation(Frozen):
     url: str
     name: str
     role: Role = Role.FACULTY
+    role_doubt: RoleDoubt | None = None
     title: str | None = None  # as the page words it
     emails: tuple[str, ...] = ()  # the person's own, best first
     research: tuple[str, ...] = ()

@@ -1,14 +1,16 @@
 """Reading one page on its own, with the same code as a crawl but nothing fetched and nothing stored."""
 
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from extraction.document.outline import outline_of
 from extraction.fields.names import name_key
 from extraction.gaps import Gap, GapKind
+from extraction.lists.audit import SLACK
 from extraction.lists.sifting import Rejected
 from extraction.lists.stages import read_surveyed, survey
-from extraction.messages import Message, message
+from extraction.messages import Message, message, term
 from extraction.model.client.reader import ModelReader
 from extraction.people.audit import nobody, shortfall
 from extraction.people.merging import merge
@@ -52,8 +54,20 @@ async def extract(page: Page, model: ModelReader | None, profile_of: str | None 
     listed = {name_key(person.name) for person in people}
     dropped = [Rejected(name, decision.reason) for decision in reading.decisions for name in decision.dropped]
     rejected = [each for each in dict.fromkeys([*witness.rejected, *dropped]) if name_key(each.text) not in listed]
-    flags = [*(PageFlag(page.url, reason) for reason in reading.flags), *_flags(page, reading.decisions)]
+    flags = [
+        *(PageFlag(page.url, reason) for reason in (*reading.flags, *_of_sheet(people))),
+        *_flags(page, reading.decisions),
+    ]
     return Extracted(people, gaps, reading.next_pages, reading.decisions, reading.pause, flags, rejected)
+
+
+def _of_sheet(people: list[Person]) -> Iterator[Message]:
+    """Yield what a crawl would ask of a whole source, since here the page is all there is."""
+    if people and not any(person.is_mentor for person in people):
+        yield message("flag.no_mentors", n=len(people), roles=tuple(map(term, dict.fromkeys(p.role for p in people))))
+    names = Counter(person.name for person in people if person.is_mentor and not person.held)
+    if len(twice := [name for name, count in names.items() if count > 1]) > max(1, SLACK * len(names)):
+        yield message("flag.twice", n=len(twice), example=twice[0])
 
 
 def _flags(page: Page, decisions: Sequence[Decision]) -> list[PageFlag]:

@@ -7,7 +7,7 @@ from extraction.document.elements import is_only_child
 from extraction.document.lines import Line
 from extraction.fields.roles import role_in, says_only_staff
 from extraction.fields.text import CJK_CHARACTER, fold, starts_cjk
-from extraction.fields.wordlists import words
+from extraction.fields.wordlists import pattern, words
 
 _LONGEST = 80
 _LONGEST_IN_IDEOGRAPHS = 36
@@ -39,7 +39,7 @@ def is_unit(text: str) -> bool:
 def is_other_topic(text: str) -> bool:
     """Whether it announces news, talks, courses or papers, where people are only mentioned."""
     text = caption_text(text)
-    brief = len(text) <= 8 if starts_cjk(text) else len(text.split()) <= 3
+    brief = len(text) <= 10 if starts_cjk(text) else len(text.split()) <= 4
     return brief and bool(_other_topics().search(fold(text)))
 
 
@@ -88,3 +88,8 @@ def _is_emphasised(line: Line) -> bool:
 def _other_topics() -> re.Pattern[str]:
     entries = (word if starts_cjk(word) else rf"\b{word}\b" for word in sorted(words("page", "other-topics")))
     return re.compile("|".join(entries))
+
+
+def announces_people(text: str) -> bool:
+    """Return whether a caption names a kind of people, or people at large: "Members", 名录."""
+    return names_people(text) or (len(text) <= _LONGEST and bool(pattern("page", "people").search(fold(text))))

@@ -7,6 +7,7 @@ from extraction.document.layout import Layout
 from extraction.document.lines import Line
 
 FOOT_LINES = 12  # from the end, within which a footer shows itself
+_WRAPPERS = 3
 _LONGEST_NOTICE = 180  # characters of a line within which it says that it is one
 _SMALL_PRINT = re.compile(
     r"(?i)©|copyright|all rights reserved|版权|版權|icp[备证]|公网安备|技术支持|derechos reservados|impressum"
@@ -16,6 +17,13 @@ _FOOT_NAMES = re.compile(r"(?i)foot(?!note|ball|print)|copyright")
 
 def is_small_print(line: Line) -> bool:
     return bool(_SMALL_PRINT.search(line.text, 0, _LONGEST_NOTICE))
+
+
+def small_print_box(layout: Layout) -> range:
+    """Return the lines of the small box at the foot of the page that holds its copyright."""
+    last = next(filter(is_small_print, reversed(layout.lines[-FOOT_LINES:])), None)
+    spans = [layout.span(each) for each in islice(last.element.iterancestors(), _WRAPPERS)] if last else []
+    return max((span for span in spans if len(span) <= FOOT_LINES and span.start), key=len, default=range(0))
 
 
 def footer_start(layout: Layout, content: Line) -> int:

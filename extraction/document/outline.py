@@ -8,13 +8,14 @@ from extraction.document.attachments import attachment_markup, is_attachment
 from extraction.document.attachments.faults import Unreadable
 from extraction.document.breaks import BROKE_OFF, whole_part
 from extraction.document.decode import Decoded, decoded
+from extraction.document.elements import Element
 from extraction.document.encoded_emails import decode_emails
 from extraction.document.layout import Layout
 from extraction.document.lines import lines_of
 from extraction.document.menus import border_lines, navigation_lines
 from extraction.document.pager import next_pages
 from extraction.document.script_data import add_script_data, name_photos
-from extraction.document.tables import Column, columns_of
+from extraction.document.tables import Column, columns_of, tall_cells
 from extraction.document.tree import cut_links, parse
 from extraction.document.urls import encode_queries, web_url
 from extraction.fields.email_notes import notes_in
@@ -50,6 +51,10 @@ class Outline(Layout):
     @cached_property
     def columns(self) -> dict[int, Column]:
         return columns_of(self)
+
+    @cached_property
+    def tall_cells(self) -> dict[Element | None, list[Element]]:
+        return tall_cells(self)
 
     @cached_property
     def next_pages(self) -> tuple[str, ...]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import islice
 
 from extraction.document.elements import Element
 from extraction.document.labels import NAME_LABELS, field_label
@@ -9,6 +10,7 @@ from extraction.document.layout import Layout
 
 _MOST_HEADER_LINES = 40
 _WIDEST_SPAN = 50
+_TALLEST_SPAN = 500
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,6 +43,16 @@ def columns_of(layout: Layout) -> dict[int, Column]:
                     for number in layout.span(cell)[:_MOST_HEADER_LINES]:
                         columns.setdefault(number, column)
     return columns
+
+
+def tall_cells(layout: Layout) -> dict[Element | None, list[Element]]:
+    """Return for each row the cells that reach down into it from the rows above."""
+    found: dict[Element | None, list[Element]] = {}
+    for cell in layout.root.iterfind(".//*[@rowspan]"):
+        if (row := cell.getparent()) is not None and len(layout.span(cell)) <= _MOST_HEADER_LINES:
+            for below in islice(row.itersiblings("tr"), min(cell_span(cell, "rowspan") - 1, _TALLEST_SPAN)):
+                found.setdefault(below, []).append(cell)
+    return found
 
 
 def cell_span(cell: Element, attribute: str) -> int:

@@ -22,6 +22,7 @@ class Tab:
     line: int
     element: Element
     panel: Element | None
+    is_named: bool = False  # it points to its panel, which is otherwise known by their order
 
 
 def tab_strips(layout: Layout, lines: Sequence[Line], is_tab: Callable[[Piece], bool]) -> list[list[Tab]]:
@@ -57,10 +58,10 @@ def _is_one_label(item: Element, layout: Layout) -> bool:
 def _tabs(strip: Element, layout: Layout, by_id: dict[str, Element]) -> list[Tab]:
     items = [item for item in strip if layout.span(item)]
     named = [_named_panel(item, by_id) for item in items]
-    panels: Sequence[Element | None] = (
-        named if any(panel is not None for panel in named) else _panels_in_order(strip, len(items)) or named
-    )
-    return [Tab(text_of(item), layout.span(item).start, item, panel) for item, panel in zip(items, panels, strict=True)]
+    is_named = any(panel is not None for panel in named)
+    panels: Sequence[Element | None] = named if is_named else _panels_in_order(strip, len(items)) or named
+    pairs = zip(items, panels, strict=True)
+    return [Tab(text_of(item), layout.span(item).start, item, panel, is_named) for item, panel in pairs]
 
 
 def _named_panel(item: Element, by_id: dict[str, Element]) -> Element | None:
@@ -74,9 +75,18 @@ def _panels_in_order(strip: Element, count: int) -> list[Element]:
     for level in [strip, *islice(strip.iterancestors(), _CLIMB)]:
         following = _shown(level.itersiblings())
         for panels in (*map(_contents, following[:2]), following):
-            if len(panels) == count and len({panel.tag for panel in panels}) == 1 and panels[0].tag in _PANEL_TAGS:
+            if len(panels) == count and _are_alike(panels):
                 return panels
     return []
+
+
+def _are_alike(panels: list[Element]) -> bool:
+    """Return whether they could be panels. The parts of a page each have a class of their own, or its top heading."""
+    classes = Counter(name for panel in panels for name in set(panel.get("class", "").split()) or {""})
+    is_whole_page = sum(panel.find(".//h1") is not None for panel in panels) == 1
+    is_styled_alike = len(panels) == 2 or 2 * max(classes.values()) > len(panels)
+    has_one_tag = len({panel.tag for panel in panels}) == 1 and panels[0].tag in _PANEL_TAGS
+    return has_one_tag and is_styled_alike and not is_whole_page
 
 
 def _contents(element: Element) -> list[Element]:

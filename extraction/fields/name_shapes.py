@@ -33,6 +33,20 @@ def shape_of(name: str) -> Shape:
     return _han(name.replace(" ", "")) if starts_cjk(name) else _alphabetic(name.split())
 
 
+def is_rare_name(name: str) -> bool:
+    """Return whether all that speaks against it is an unknown surname, or that it is also a word.
+
+    >>> is_rare_name("乜知远"), is_rare_name("Oluwaseun Hall"), is_rare_name("Lecture Hall")
+    (True, True, False)
+    """
+    if starts_cjk(name):
+        is_usual = 2 <= len(name) <= 3 and _characters("given-characters").issuperset(name[1:])
+        is_usual = is_usual and name not in words("page", "menu")
+        return is_usual and shape_of(name) is Shape.WEAK and (surname_length(name) > 0 or common_word_at(name) is None)
+    *given, surname = name.split() or [""]
+    return bool(given) and is_word_surname(surname) and not any(map(is_common_word, given))
+
+
 def is_common_word(word: str) -> bool:
     key, common = fold(word).strip(".,'’"), words("names", "common")
     if key in words("names", "given"):

@@ -25,7 +25,7 @@ _LEADING_MARK = re.compile(r"[(（\[【][^()（）\[\]【】]{1,12}[)）\]】]\s
 _NAME_DOT = re.compile(f"(?<=[{CJK}]) ?[·•・‧∙.] ?(?=[{CJK}])")
 _HAN_RUN = re.compile(f"[{CJK}][{CJK}· ]*")
 _HAN_TITLE = re.compile(
-    "(?:特聘|特任|长聘|准聘|预聘|讲席|讲座|客座|兼职|名誉|荣休|助理|青年|正?高级|副|准|명예|부|조){0,3}"
+    "(?:特聘|特别|教轨|特任|长聘|准聘|预聘|讲席|讲座|客座|兼职|名誉|荣休|助理|青年|正?高级|副|准|명예|부|조){0,3}"
     "(?:教授|研究员|研究員|讲师|講師|助教|工程师|实验师|院士|博士后|博士生导师|硕士生导师|博导|硕导|博士|老师|老師|先生|女士|교수)"
 )
 _AFTER_HAN_TITLE = re.compile("(?:的?个人)?(?:简介|简历|主页|介绍)?$")
@@ -37,6 +37,7 @@ _GLUED_HONORIFIC = re.compile(r"\b(Prof|Dr|Mrs?|Ms|dr|[A-Z](?=\.[A-Z][a-z]{3}))\
 _SPACED_DEGREE = re.compile(r"\b(?:[MB]\. (?:Sc|Eng|Tech|Phil)|Ph\. D)\b")
 _ABBREVIATION = re.compile(r"(?!Mohd|Muh|Moh|Chr|Abd)(?:[^\W\d_]{3,8}[.-]{1,2}){0,3}[^\W\d_]{3,8}\.")
 _INNER_SUFFIX = re.compile(r", (?:Jr|Sr|III?)\.?,")
+_DASH_IN_NAME = re.compile(r"(?<=[a-z])–([A-Z][a-z]{1,20})")
 _LETTERS = re.compile(r"[^\W\d_]+")
 _BRACKETS = re.compile(r"[(（][^()（）]{0,60}[)）]")
 
@@ -144,6 +145,7 @@ def _padded_length(tokens: list[str]) -> int:
 def _split_alphabetic(text: str) -> Lead:
     text = _GLUED_HONORIFIC.sub(r"\1. ", _without_nickname(_INNER_SUFFIX.sub(",", text)))
     text = _SPACED_DEGREE.sub(lambda degree: degree[0].replace(" ", ""), text)
+    text = _DASH_IN_NAME.sub(lambda dash: dash[0] if is_common_word(dash[1]) else f"-{dash[1]}", text)
     end = _END_OF_NAME.search(text)
     spots = list(_WORD.finditer(text, 0, end.start() if end else len(text)))
     words = [spot[0] for spot in spots]
@@ -154,6 +156,8 @@ def _split_alphabetic(text: str) -> Lead:
         name, stop = words[start : stop + 1], stop + 1
     if name and words[stop : stop + 1] == [","]:
         given_start = _past_honorifics(words, stop + 1)
+        if len(name) == 1 and given_start > stop + 1 and words[given_start : given_start + 1] == [","]:
+            given_start += 1  # Lee, Ph.D., Ann
         given_stop = _past_name(words, given_start, least=1)
         ends_there = len(name) == 1 or _is_last(words, given_stop - 1) or is_honorific(words[given_stop])
         if ends_there and _is_inverted(name, words[given_start:given_stop]):
@@ -212,7 +216,7 @@ def _is_inverted(before: list[str], after: list[str]) -> bool:
     if (
         not after
         or len(after) > 4
-        or (is_common_word(after[0]) and not is_word_surname(after[0]))
+        or (is_common_word(after[0]) and not is_word_surname(after[0]) and not _is_short_name(after[0]))
         or after[0].rstrip(".") in ("Jr", "Sr", "II", "III")
     ):
         return False
@@ -227,3 +231,8 @@ def _is_inverted(before: list[str], after: list[str]) -> bool:
 def _without_full_stop(words: list[str]) -> str:
     name = " ".join(words)
     return name.rstrip(".") if words and len(words[-1]) > 3 and not is_initial(words[-1]) else name
+
+
+def _is_short_name(word: str) -> bool:
+    """After a surname and a comma, Wes, Art and Are are given names, though they are also words."""
+    return len(word) == 3 and word.istitle()

@@ -15,20 +15,33 @@ _PADDING = re.compile(r"(?<![a-zа-я]) | (?![a-zа-я])")
 _SUPERVISOR = re.compile("(?:博士|硕士|碩士|研究)(?:研究)?生?(?:[ 和及与]?(?:硕士|博士)生?)?(?:导师|導師|指导教师)")
 _CONJUNCTION = re.compile(r"[&/、及与與和,，]|\b(?:and|und|et|y|e)\b")
 _CLAUSE = re.compile(r"[;；,，、|/&]|\band\b")
-_BARE_STAFF = re.compile(r"(?i)(?:\w+ )?staff(?: members| list)?:?")
+_BARE_STAFF = re.compile(r"(?i)(?:\w+ ){0,2}staff(?: members| list| directory| profiles)?:?")
+_DEGREE = re.compile(
+    r"(?i)(?:ph\.? ?d|m\.?sc?|master|bachelor|doctoral course|master['’]?s? course|undergraduate)\.?['’]?s?"
+)
+_YEAR_OF_STUDY = re.compile(r"[MD][1-4]|B[34]|[博研硕][一二三四五]|20\d\d级(?:[博硕]士)?")
+_STUDENT_POST = re.compile(r"(?i)\b(?:graduate|doctoral|teaching|student)(?: \w+)? assistant\b")
+_SERVING_STUDENTS = re.compile(r"(?i)services|program|affairs|records|office")
+_POSSESSIVE = re.compile(r"\w+ s\b")
+_ROLES = frozenset(Role)
 # A heading of ranks can stand under these, but never under "Students".
 _WITH_RANKS = (Role.EMERITUS, Role.ADJUNCT, Role.STAFF)
 
 
 @lru_cache(maxsize=4096)
 def role_in(text: str) -> Role | None:
-    """The role that a short phrase names."""
+    """Return the role that a short phrase names."""
     if "†" in text:
         return Role.EMERITUS
+    if _YEAR_OF_STUDY.fullmatch(text):
+        return Role.STUDENT
     phrase = _SUPERVISOR.sub("导师", _patterns()["none"].sub(" ", _normal(text)))
-    return next(
-        (Role(kind) for kind, pattern in _patterns().items() if kind != "none" and pattern.search(phrase)), None
-    )
+    return next((Role(kind) for kind in _patterns() if kind in _ROLES and _patterns()[kind].search(phrase)), None)
+
+
+def has_word(kind: str, text: str) -> bool:
+    """Return whether the text has a word of one of the kinds in `data/roles.txt` that are no roles."""
+    return bool(_patterns()[kind].search(_normal(text)))
 
 
 def is_rank(text: str) -> bool:
@@ -36,10 +49,20 @@ def is_rank(text: str) -> bool:
 
 
 def heading_role(text: str) -> Role | None:
-    """Return the role that a heading states, or None for one over several, such as "Faculty and postdocs"."""
-    roles = [role for part in _CONJUNCTION.split(text) if (role := role_in(part))]
-    mixed = Role.FACULTY in roles and (len(set(roles)) > 1 or "staff" in text.lower().replace("academic staff", ""))
-    return None if mixed or not roles else roles[0]
+    """Return the role that a heading states, or None for one that covers faculty along with others.
+
+    >>> heading_role("Staff and students"), heading_role("Emeritus and honorary staff"), heading_role("Master")
+    (None, <Role.EMERITUS: 'emeritus'>, <Role.STUDENT: 'student'>)
+    """
+    if _DEGREE.fullmatch(text):
+        return Role.STUDENT
+    parts = [part.strip() for part in _CONJUNCTION.split(text)]
+    roles = [role for part in parts if (role := role_in(part))]
+    if roles[:1] in ([Role.EMERITUS], [Role.ADJUNCT]) and role_in(parts[0]) and not has_word("senior", parts[0]):
+        return roles[0]  # "Retired faculty and staff"
+    at_large = any(says_only_staff(part) or part.lower() in ("researchers", "employees") for part in parts)
+    is_mixed = len(set(roles)) > 1 if Role.FACULTY in roles else False
+    return None if is_mixed or (at_large and roles != [Role.STAFF]) or not roles else roles[0]
 
 
 def says_only_staff(heading: str) -> bool:
@@ -70,10 +93,37 @@ def own_role(texts: Sequence[str]) -> QuotedValue[Role] | None:
 
 def _post_role(clause: str) -> Role | None:
     role = role_in(clause)
-    has_job = not words("titles", "staff-jobs").isdisjoint(_normal(clause).split())
-    if has_job and (role in (None, Role.STUDENT) or not is_rank(clause)) and role not in (Role.EMERITUS, Role.POSTDOC):
+    if role is Role.STUDENT and _STUDENT_POST.search(clause) and not _SERVING_STUDENTS.search(clause):
+        return role
+    if (
+        jobs_in(clause)
+        and role not in (Role.EMERITUS, Role.POSTDOC)
+        and (role in (None, Role.STUDENT) or not is_rank(clause))
+    ):
         return role if role is Role.ADJUNCT and "faculty" in clause.lower() else Role.STAFF
     return role
+
+
+def jobs_in(text: str) -> set[str]:
+    """Return the words of the text that name a job outside teaching."""
+    jobs = {word for word in _normal(text).split() if word in words("titles", "staff-jobs")}
+    return set() if jobs <= words("titles", "subjects") else jobs
+
+
+def holds_office(text: str) -> bool:
+    """Return whether it names an office that professors hold, and not a job that serves one.
+
+    >>> [holds_office(text) for text in ("Associate Dean", "Assistant to the Dean", "Director of the Dean's Fund")]
+    [True, False, False]
+    """
+    offices = (_patterns()["office"].search(_POSSESSIVE.sub("", _normal(part))) for part in _CLAUSE.split(text))
+    return any(jobs_in(found.string[: found.start()]) <= words("titles", "shared-jobs") for found in offices if found)
+
+
+def is_plainly_staff(post: str) -> bool:
+    """Return whether a post outside teaching is one that no professor has beside their chair."""
+    is_shared = bool(jobs := jobs_in(post)) and jobs <= words("titles", "shared-jobs")
+    return not (is_shared or has_word("research-only", post) or holds_office(post))
 
 
 def _normal(text: str) -> str:

@@ -1,52 +1,58 @@
 """All that rules can say of one person on a list."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
 from extraction.document.captions import caption_text, is_unit
-from extraction.document.labels import NAME_LABELS, Label, LabelledValue, field_label, labelled_values
+from extraction.document.labels import Label, LabelledValue, field_label
 from extraction.document.lines import Line
 from extraction.fields.emails import OwnEmails, emails_in, own_emails
-from extraction.fields.name_shapes import Shape
 from extraction.fields.privacy import no_contact, redact
 from extraction.fields.quoted import QuotedValue
-from extraction.fields.research import topics_in
-from extraction.fields.roles import role_in
+from extraction.fields.research import Topics, split_topics, topics_in
 from extraction.fields.titles import supervision
-from extraction.lists.roles import Above, posts_in, role_of, title_of, without_list_words
+from extraction.lists.legend import meanings
+from extraction.lists.posts import title_of, without_list_words
+from extraction.lists.records import Habits, Record
+from extraction.lists.roles import Above, weigh_role
+from extraction.lists.score import LIKELY
 from extraction.lists.witness import Sighting, Witness
 from extraction.messages import message
 from extraction.records import Empty, Evidence, Field, Hold, HoldKind, Observation, PageKind, Supervises
 
 _LONGEST_QUOTE = 200
 _LONGEST_UNIT = 100
+_CUT_SHORT = re.compile(
+    r"[,;，；、。：:]?[^,;，；、。：:]{0,200}(?:\.{3,6}|…{1,2})(?: ?\[?(?:详细|更多|(?i:more))\]?)?$"
+)
 
 
 def describe(witness: Witness, sighting: Sighting) -> Observation:
     """Return all that the rules can say of one person on a list."""
-    mention, above = sighting.mention, _above(witness, sighting)
-    lines = [_labelled(line, witness) for line in witness.lines_of(sighting)]
-    entries = labelled_values(lines)
-    posts = _posts(sighting, lines, entries)
-    own = _emails(witness, sighting.name, lines, posts)
+    mention, above, record = sighting.mention, _above(witness, sighting), witness.record(sighting)
+    lines, marked = record.lines, meanings(mention, witness.legend)
+    own = _emails(witness, sighting.name, lines, record.posts)
+    role, doubt = weigh_role(record, [mention.before, *marked], own.emails, above, witness.habits)
     link = None if sighting.link in witness.shared else sighting.link
     name_quote = _name_quote(sighting, witness)
     stated: dict[Field, QuotedValue[Any] | None] = {
         Field.NAME: QuotedValue(sighting.name, name_quote),
-        Field.ROLE: role_of([*posts, *filter(role_in, [mention.before])], above),
-        Field.TITLE: title_of(posts, mention.before, above),
-        Field.RESEARCH: topics_in(lines) if len(lines) > 1 or mention.rest else None,
-        Field.SUPERVISES: _supervises(lines, above),
-        Field.DEPARTMENT: _department(entries, above),
+        Field.ROLE: role,
+        Field.TITLE: title_of(record.posts, mention.before, above.all),
+        Field.RESEARCH: _research(record, witness.habits) if len(lines) > 1 or mention.rest else None,
+        Field.SUPERVISES: _supervises([*(line.text for line in lines), *marked], above),
+        Field.DEPARTMENT: _department(record.labelled, above),
         Field.PROFILE_URL: QuotedValue(link, name_quote) if link else None,
     }
     found = {field: each for field, each in stated.items() if each}
     quotes = {field: each.quote for field, each in found.items()} | {Field.EMAIL: own.quote}
-    thin = mention.shape is Shape.WEAK and len(lines) == 1 and not (link or mention.rest)
+    thin = sighting.score < LIKELY
     return Observation(
         kind=PageKind.LIST,
         url=witness.outline.url,
+        role_doubt=doubt,
         emails=own.emails,
         group=sighting.group,
         headings=above.inner,
@@ -59,18 +65,29 @@ def describe(witness: Witness, sighting: Sighting) -> Observation:
 
 
 def _above(witness: Witness, sighting: Sighting) -> Above:
-    column = witness.outline.columns.get(sighting.line)
-    headings = (heading.text for heading in witness.headings.above(sighting.line))
-    inner = [*headings, column.label if column and not field_label(column.label) else "", sighting.mention.label]
-    return Above(witness.page_headings, tuple(filter(None, inner)), witness.sets_faculty_apart)
+    column, headings = witness.outline.columns.get(sighting.line), witness.headings.above(sighting.line)
+    own = [
+        text
+        for text in (column.label if column and not field_label(column.label) else "", sighting.mention.label)
+        if text
+    ]
+    unsure = {each.text for each in headings if not witness.headings.is_certain(each)}.difference(witness.page_headings)
+    sections = {each.text for each in headings if witness.headings.is_section(each)}.union(own)
+    inner = (*(each.text for each in headings), *own)
+    return Above(witness.page_headings, inner, frozenset(unsure), frozenset(sections), witness.sets_faculty_apart)
 
 
-def _labelled(line: Line, witness: Witness) -> Line:
-    """A cell with its column's label before it, as a card would have it."""
-    column = witness.outline.columns.get(line.number)
-    if not column or not column.label or field_label(column.label) in NAME_LABELS:
-        return line
-    return replace(line, text=f"{column.label}：{line.text}")
+def _research(record: Record, habits: Habits) -> Topics:
+    """Return the topics, without one that a card cuts short with "…"."""
+    found = topics_in([replace(line, text=_whole_part(line.text)) for line in record.lines])
+    if not found.value and (line := habits.topics(record)):
+        return QuotedValue(split_topics(_whole_part(line.text)), line.text)
+    return found
+
+
+def _whole_part(text: str) -> str:
+    is_cut = "..." in text[-16:] or "…" in text[-16:]
+    return (_CUT_SHORT.sub("", text) or text) if is_cut and "等" not in text[-8:] else text
 
 
 def _evidence(quotes: dict[Field, str], sighting: Sighting, witness: Witness) -> dict[Field, Evidence]:
@@ -98,13 +115,6 @@ def _doubt(name: str) -> Hold:
     return Hold(kind=HoldKind.LOW_CONFIDENCE, field=Field.NAME, reason=reason, quote=name)
 
 
-def _posts(sighting: Sighting, lines: Sequence[Line], entries: Sequence[LabelledValue]) -> list[str]:
-    """Return the texts that give the person's posts, the labelled ones first."""
-    named = range(sighting.line, sighting.line + sighting.mention.height)
-    labelled = [entry.value for entry in entries if entry.label is Label.TITLE and entry.value]
-    return labelled + posts_in([sighting.mention.rest, *(line.text for line in lines if line.number not in named)])
-
-
 def _emails(witness: Witness, name: str, lines: Sequence[Line], posts: Sequence[str]) -> OwnEmails:
     """Return their own emails. Their posts are left out, since "Coordinator" above an email would disown it."""
     found = own_emails(name, [line for line in lines if line.text not in posts or emails_in([line])])
@@ -116,9 +126,9 @@ def _emails(witness: Witness, name: str, lines: Sequence[Line], posts: Sequence[
     return replace(found, emails=emails, quote=found.quote if emails[0] == found.emails[0] else emails[0])
 
 
-def _supervises(lines: Sequence[Line], above: Above) -> QuotedValue[Supervises] | None:
+def _supervises(texts: Sequence[str], above: Above) -> QuotedValue[Supervises] | None:
     """Only the innermost heading that speaks of supervising counts: the page may be called "博导、硕导"."""
-    own = [QuotedValue(level, line.text) for line in lines if (level := supervision(line.text))]
+    own = [QuotedValue(level, text) for text in texts if (level := supervision(without_list_words(text)))]
     headed = [QuotedValue(level, text) for text in above.all if (level := supervision(without_list_words(text)))]
     return min(own + headed[-1:], key=lambda each: each.value is not Supervises.DOCTORAL, default=None)
 

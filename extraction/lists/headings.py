@@ -1,16 +1,25 @@
 """The headings that govern each line."""
 
 import re
-from bisect import bisect_right
-from collections.abc import Iterator, Sequence
+from bisect import bisect_left, bisect_right
+from collections import Counter
+from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
 from itertools import islice, takewhile
 
-from extraction.document.captions import caption_text, has_heading_tag, is_caption, is_unit, last_crumb, names_people
-from extraction.document.elements import Element
+from extraction.document.captions import (
+    caption_text,
+    has_heading_tag,
+    is_caption,
+    is_other_topic,
+    is_unit,
+    last_crumb,
+    names_people,
+)
+from extraction.document.controls import is_control, menu_around
+from extraction.document.elements import Element, style_of
 from extraction.document.labels import field_label
-from extraction.document.layout import Layout
 from extraction.document.lines import Line, Piece
 from extraction.document.outline import Outline
 from extraction.document.tables import cell_span
@@ -19,8 +28,7 @@ from extraction.fields.roles import is_rank
 
 _BANNER = 3  # lines that may share a box with a heading that governs what follows the box
 _DEEPEST = 8
-_TITLE_PARTS = re.compile(r" [-–—] |[|_:：·•»]|(?<![a-zA-Z])[-–—]")
-_LONGEST_TITLE = 150
+_LONGEST_MORE = 12  # characters of a link such as "View all"
 
 
 class _Kind(Enum):
@@ -41,18 +49,6 @@ class Heading:
     is_tab: bool = False
 
 
-def page_headings(outline: Outline, label: str) -> tuple[str, ...]:
-    """What the page as a whole is called: by its title, by the link that led here, and by its breadcrumbs."""
-    crumbs = islice(filter(None, map(last_crumb, outline.lines)), 1)
-    titles = [part.strip() for part in _TITLE_PARTS.split(outline.title[:_LONGEST_TITLE]) if names_people(part)]
-    return tuple(filter(None, [*titles[:1], label, *crumbs]))
-
-
-def announcements(outline: Outline) -> Iterator[str]:
-    """Whole breadcrumbs and top headings, which may say that a page named after an institute lists its people."""
-    return (line.text for line in outline.lines if line.element.tag == "h1" or last_crumb(line))
-
-
 def people_tabs(outline: Outline, lines: Sequence[Line]) -> list[list[Tab]]:
     """Return the strips of tabs that divide people by rank or by unit without leaving the page."""
 
@@ -63,7 +59,9 @@ def people_tabs(outline: Outline, lines: Sequence[Line]) -> list[list[Tab]]:
 
 
 class Headings:
-    def __init__(self, layout: Layout, between: Sequence[Line], people: Sequence[int], strips: list[list[Tab]]) -> None:
+    def __init__(
+        self, layout: Outline, between: Sequence[Line], people: Sequence[int], strips: list[list[Tab]]
+    ) -> None:
         """`between` are the lines outside menus and records, and `people` the lines of names, in order."""
         self._layout, self._people = layout, people
         in_strips = {tab.line for strip in strips for tab in strip if not has_heading_tag(layout.lines[tab.line])}
@@ -72,6 +70,10 @@ class Headings:
         found += [heading for strip in strips for heading in self._of_tabs(strip)]
         self._starts: list[int] = []
         self._stacks: list[tuple[Heading, ...]] = []
+        headed = ((each, self._next_person(each.line)) for each in found)
+        opened = {(_look(each.line), first) for each, first in headed if first <= each.start + _BANNER}
+        self._looks = Counter(look for look, _ in opened)  # how many groups of people each look opens
+        found = [each for each in found if each.is_tab or self._has_siblings(each) or not self._is_choice(each.line)]
         self._stack_up(sorted(found, key=lambda heading: (heading.start, not heading.is_tab)))
 
     def __iter__(self) -> Iterator[Heading]:
@@ -82,14 +84,55 @@ class Headings:
         index = bisect_right(self._starts, line) - 1
         return tuple(heading for heading in self._stacks[index] if line < heading.stop) if index >= 0 else ()
 
+    def is_certain(self, heading: Heading) -> bool:
+        """Return whether it is marked up as a heading, has siblings that head people too, or opens a list."""
+        line = heading.line
+        opens = self._next_person(line) <= line.number + _BANNER + 1 or line.number + 1 in self._layout.columns
+        is_link = self._layout.leads_away(line.pieces[0])
+        return heading.is_tab or self._has_siblings(heading) or (not is_link and (has_heading_tag(line) or opens))
+
+    def is_section(self, heading: Heading) -> bool:
+        """Return whether it governs only some of the page's people."""
+        return not all(heading in self.above(line) for line in (*self._people[:1], *self._people[-1:]))
+
+    def _has_siblings(self, heading: Heading) -> bool:
+        return self._looks[_look(heading.line)] > 1
+
+    def _is_choice(self, line: Line) -> bool:
+        """Return whether it is a control, or a link to a place further down the page."""
+        anchor = line.pieces[0].anchor
+        jumps = anchor is not None and len(target := anchor.get("href", "")) > 1 and target[0] == "#"
+        return not has_heading_tag(line) and (is_control(line) or jumps) and not self._opens_a_fold(line)
+
+    def _opens_a_fold(self, line: Line) -> bool:
+        folds = any(name.endswith(("-toggle", "-expanded")) for name in map(str, line.pieces[0].element.attrib))
+        return folds and self._next_person(line) == line.number + 1
+
+    def _is_in_menu(self, line: Line) -> bool:
+        menu = menu_around(line, self._layout)
+        span = range(0) if menu is None else self._layout.span(menu)
+        return bool(span) and bisect_left(self._people, span.start) == bisect_left(self._people, span.stop)
+
     def _is_heading(self, line: Line) -> bool:
         if not is_caption(line) or last_crumb(line) or (field_label(line.text) and not self._may_be_both(line)):
+            return False
+        if line.text.endswith(" /") or (names_people(line.text) and self._is_in_menu(line)):  # a step of a trail
+            return False
+        if self._ends_a_row(line):
             return False
         if not self._layout.leads_away(line.pieces[0]):
             return sum(self._layout.leads_away(piece) for piece in line.pieces) < 2
         if has_heading_tag(line):
             return not self._has_linked_twin(line)
         return len({piece.anchor for piece in line.pieces}) == 1 and not self._is_among_links(line)
+
+    def _ends_a_row(self, line: Line) -> bool:
+        """Return whether it follows other cells and no name follows it, as the rank of someone who was missed does."""
+        row = line.element.getparent()
+        if line.element.tag != "td" or row is None or not names_people(line.text):
+            return False
+        span = self._layout.span(row)
+        return span.start < self._layout.span(line.element).start and self._next_person(line) >= span.stop
 
     def _has_linked_twin(self, line: Line) -> bool:
         """A side menu may be made of heading tags."""
@@ -119,6 +162,10 @@ class Headings:
         return Heading(line.text, line, line.number + 1, self._reach(line), _kind(line.text))
 
     def _of_tabs(self, strip: list[Tab]) -> Iterator[Heading]:
+        spans = [self._layout.span(tab.panel) for tab in strip if tab.panel is not None]
+        sizes = [bisect_left(self._people, span.stop) - bisect_left(self._people, span.start) for span in spans]
+        if len(spans) > 2 and set(sizes) == {1} and not any(tab.is_named for tab in strip):
+            return  # a menu that happens to have as many items as the list after it has people
         for tab in strip:
             if tab.panel is not None and (span := self._layout.span(tab.panel)):
                 yield Heading(
@@ -132,10 +179,27 @@ class Headings:
         holder = line.element
         while wanted not in (span := self._layout.span(holder)) and (parent := holder.getparent()) is not None:
             # An item with more in it is a card whose name was missed, and a linked item is a menu's.
-            if holder.tag in ("li", "article") and (len(span) > 1 or linked):
+            if (holder.tag in ("li", "article", "aside") and (len(span) > 1 or linked)) or self._has_matter(line, span):
                 return span.stop
             holder = parent
         return self._layout.span(_last_row(holder, line.element) if holder.tag == "tr" else holder).stop
+
+    def _has_matter(self, heading: Line, box: range) -> bool:
+        """Return whether the heading has links of its own to head in this box, as in a teaser, and no mere banner."""
+        below = self._layout.lines[heading.number + 1 : box.stop]
+        if below and is_other_topic(heading.text):
+            return True
+        return any(line.is_link and len(line.text) > _LONGEST_MORE and not last_crumb(line) for line in below)
+
+    def _is_superseded(self, old: Heading, new: Heading) -> bool:
+        """Return whether the new heading ends the old one, however differently the two are marked up."""
+        if old.is_tab or old.kind is _Kind.OTHER:
+            return False
+        first = self._next_person(old.line)
+        if first > new.line.number:
+            return _is_higher(new.line.element, old.line.element)
+        is_direct = self.above(first)[-1:] == (old,)
+        return is_direct and new.kind is not _Kind.OTHER and not _is_higher(old.line.element, new.line.element)
 
     def _stack_up(self, found: list[Heading]) -> None:
         stack: list[Heading] = []
@@ -143,6 +207,7 @@ class Headings:
             stack = [each for each in stack[-_DEEPEST:] if each.stop > heading.start]
             if not heading.is_tab:
                 stack = stack[: _kept(stack, heading, _run_length(found, index))]
+                stack = [each for each in stack if not self._is_superseded(each, heading)]
             stack.append(heading)
             self._starts.append(heading.start)
             self._stacks.append(tuple(stack))
@@ -183,5 +248,12 @@ def _kept(stack: list[Heading], heading: Heading, run: int) -> int:
 
 
 def _outranks(new: Element, old: Element) -> bool:
-    numbered = all(re.fullmatch("h[1-6]", element.tag) for element in (new, old))
-    return numbered and new.tag < old.tag and new.getparent() is old.getparent()
+    return _is_higher(new, old) and new.getparent() is old.getparent()
+
+
+def _is_higher(one: Element, other: Element) -> bool:
+    return all(re.fullmatch("h[1-6]", element.tag) for element in (one, other)) and one.tag < other.tag
+
+
+def _look(line: Line) -> Hashable:
+    return line.pieces[0].path, style_of(line.element)

@@ -3,16 +3,19 @@
 import re
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import cache
 from itertools import groupby
 
+from extraction.document.labels import Label
 from extraction.document.lines import Line, Piece
 from extraction.fields.name_shapes import Shape, shape_of
 from extraction.fields.names import split_name
 from extraction.fields.text import has_cjk, starts_cjk
+from extraction.fields.wordlists import any_of, words
 
 _BRACKET = r"[(（\[【][^()（）\[\]【】]{0,80}[)）\]】]"
 _HAN_ITEM = re.compile(rf"{_BRACKET}|[^\s、，,;；/|。：()（）\[\]【】]+")
-_ALPHABETIC_ITEM = re.compile(rf"(?:{_BRACKET}|(?! and )[^,;|•·、])+")
+_ALPHABETIC_ITEM = re.compile(rf"(?:{_BRACKET}|(?! and |(?<=:) )[^,;|•·、])+")
 _INVERTED_ITEM = re.compile(rf"(?:{_BRACKET}|[^;|•])+")
 _LONGEST_NAME = 25
 
@@ -65,3 +68,20 @@ def _continues(before: str, item: str) -> bool:
     if not starts_cjk(before):
         return before[-1].isalpha() and item[0].isalpha() and not starts_cjk(item) and len(before) < _LONGEST_NAME
     return " " not in before and len(split_name(f"{before} {item}").name) > len(before)
+
+
+def with_labels_apart(text: str) -> str:
+    """Return the text with a space before each label that is glued to the words before it.
+
+    >>> with_labels_apart("林知远研究方向：数据库讲授课程：编译原理")
+    '林知远 研究方向：数据库 讲授课程：编译原理'
+    """
+    if text.isascii() or ("：" not in text and ":" not in text):
+        return text
+    return _labels().sub(lambda found: f" {found[0]}" if has_cjk(text[: found.start()][-2:-1]) else found[0], text)
+
+
+@cache
+def _labels() -> re.Pattern[str]:
+    labels = (word for word in words("labels", *Label) if starts_cjk(word) and len(word) > 1)
+    return re.compile(f"{any_of(filter(starts_cjk, words('labels', 'qualifiers')))}{{0,3}}{any_of(labels)}[:：]")

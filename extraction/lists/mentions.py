@@ -5,15 +5,15 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from extraction.document.captions import is_other_topic, is_unit
-from extraction.document.elements import Element, style_of
+from extraction.document.elements import Element
 from extraction.document.labels import Label, field_label
 from extraction.document.lines import Line, Piece
-from extraction.fields.name_shapes import Shape, shape_of
+from extraction.fields.name_shapes import Shape, is_rare_name, shape_of
 from extraction.fields.names import Lead, is_honorific, split_name
 from extraction.fields.roles import role_in
 from extraction.fields.text import CJK, plain, starts_cjk
 from extraction.fields.titles import find_title
-from extraction.lists.items import items_of, target_of
+from extraction.lists.items import items_of, target_of, with_labels_apart
 
 _LABEL = re.compile(
     rf"([^:：]{{1,40}})(?:[:：] ?|(?<=[{CJK}]) ?[-—]{{1,2}} ?)"
@@ -33,6 +33,8 @@ _SEPARATOR = re.compile("[ 、，,;；/|]")
 _TITLE_REACH = 60
 _NAME_SHARE = 0.7  # of the items in a run of names
 _CUTS_TRIED = 4
+_LONGEST_LATE = 120  # characters; a name in the middle of a longer line is part of a sentence
+_LOWER_CASE_NAME = re.compile(r"[^\W\d_]{2,20}(?:[ -][^\W\d_]{1,20}){1,3}")
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -48,6 +50,7 @@ class Mention:
     label: str = ""
     pieces: tuple[Piece, ...] = ()  # its own, where it shares the line with other names
     height: int = 1  # lines: a surname and a given name may have a cell each
+    is_late: bool = False  # other words open its line
 
     @property
     def is_bare(self) -> bool:
@@ -59,17 +62,40 @@ class Mention:
         """By an honorific before the name or a rank right after it."""
         return any(map(str.isalpha, self.before)) or role_in(self.rest[:_BRIEF]) is not None
 
-    @property
-    def styles(self) -> tuple[str, str]:
-        return style_of(self.line.element), style_of(self.line.pieces[0].element)
-
 
 def mentions_in(line: Line) -> list[Mention]:
+    """Return each name of a run of names, or else the line's first possible name."""
     label, start = _label(line)
     if found := _run_of_names(line, label, start):
         return found
-    single = _leading_name(line, label, start)
-    return [single] if single else []
+    first = _leading_name(line, label, start)
+    if first is None or first.shape is Shape.WEAK:
+        first = _late_name(line) or first or _lower_case_name(line)
+    return [first] if first else []
+
+
+def _late_name(line: Line) -> Mention | None:
+    """Return a name that follows a title, as in `Honorary Professor Ann Lee` and `院长：王湛`, or is a link."""
+    if len(line.text) > _LONGEST_LATE:
+        return None
+    title, field = find_title(line.text[:_TITLE_REACH]), _LABEL.match(line.text)
+    starts = [len(title)] if title and line.text.startswith(f"{title} ") else []
+    starts += [field.end()] if field and field[1] and field_label(field[1]) is None else []
+    starts += [line.text.find(plain(piece.text)) for piece in line.pieces[1:_CUTS_TRIED] if piece.anchor is not None]
+    for start in starts:
+        opening = line.text[:start].strip(" :：,，-–—")
+        found = _leading_name(line, "", start) if start > 0 and field_label(opening) in (None, Label.TITLE) else None
+        if found and (found.shape >= Shape.FAIR or (opening == title and starts_cjk(found.name))):
+            before = opening if find_title(opening) else ""
+            return replace(found, before=f"{before} {found.before}".strip(), is_late=True)
+    return None
+
+
+def _lower_case_name(line: Line) -> Mention | None:
+    text = plain(line.pieces[0].text)
+    if not (text.islower() and _LOWER_CASE_NAME.fullmatch(text) and shape_of(text.title()) >= Shape.FAIR):
+        return None
+    return Mention(text, line, Shape.WEAK, rest=line.text.removeprefix(text).strip(), anchor=line.pieces[0].anchor)
 
 
 def _label(line: Line) -> tuple[str, int]:
@@ -92,7 +118,7 @@ def _label(line: Line) -> tuple[str, int]:
 
 def _leading_name(line: Line, label: str, start: int) -> Mention | None:
     """A name may end where an element does, with nothing in the text to show it."""
-    whole = split_name(line.text[start:])
+    whole = split_name(with_labels_apart(line.text[start:]).lstrip())
     lead, shape, set_apart = whole, shape_of(whole.name), False
     for cut, ends_link in _cuts(line, start):
         part = split_name(line.text[start:cut])
@@ -101,7 +127,8 @@ def _leading_name(line: Line, label: str, start: int) -> Mention | None:
         if _runs_on(part):
             break
         own_words = not starts_cjk(part.name) and " " in following
-        if part_shape >= Shape.FAIR and (ends_link or own_words or shape < Shape.FAIR or part.name == whole.name):
+        is_name = part_shape >= Shape.FAIR or (ends_link and is_rare_name(part.name))
+        if is_name and (ends_link or own_words or shape < Shape.FAIR or part.name == whole.name):
             lead, shape, set_apart = Lead(part.before, part.name, f"{part.rest} {following}".strip()), part_shape, True
             break
     if shape is Shape.NONE or _is_citation(lead.rest) or field_label(lead.name):
@@ -166,7 +193,7 @@ def _run_of_names(line: Line, label: str, start: int) -> list[Mention]:
     found: list[Mention] = []
     strays = 0
     for piece in items_of(line, opening.end() if opening and field else start):
-        if mention := _item_mention(piece, line, label):
+        if mention := _item_mention(piece, line, label or field):
             found.append(mention)
             continue
         strays += not _is_remark(piece.text)
@@ -174,14 +201,13 @@ def _run_of_names(line: Line, label: str, start: int) -> list[Mention]:
             return []
         if found and len((last := found[-1]).pieces) < _BRIEF:
             found[-1] = replace(last, rest=f"{last.rest} {piece.text}".strip(), pieces=(*last.pieces, piece))
-    return found if _is_run(found, strays) and len(found) >= _fewest_in_run(field) else []
+    return found if _is_run(found, strays, line) and len(found) >= _fewest_in_run(field) else []
 
 
 def _fewest_in_run(field: str) -> int:
     """Two names after "Contact:" are no list, and neither are three towns after "Address:"."""
-    if not field:
-        return 2
-    return 3 if field_label(field) in (None, Label.RELATION) else 6
+    holds = field_label(field) if field else None
+    return 2 if holds is None else 3 if holds is Label.RELATION else 6
 
 
 def _ends_citation(text: str) -> bool:
@@ -194,7 +220,8 @@ def _item_mention(piece: Piece, line: Line, label: str) -> Mention | None:
     shape, linked = shape_of(lead.name), piece.anchor is not None
     if not shape or piece.text[0] in "(（[【" or role_in(lead.name) or _runs_on(lead) or _is_citation(lead.rest):
         return None
-    if not linked and (lead.rest.startswith(".") or (shape is Shape.WEAK and not starts_cjk(lead.name))):
+    is_words = shape is Shape.WEAK and not (starts_cjk(lead.name) or is_rare_name(lead.name))
+    if not linked and (lead.rest.startswith(".") or is_words):
         return None
     return Mention(lead.name, line, shape, lead.before, lead.rest, piece.anchor, label, (piece,))
 
@@ -205,11 +232,16 @@ def _is_remark(text: str) -> bool:
     return len(text) <= _BRIEF and bool(role_in(text) or is_honorific(text))
 
 
-def _is_run(found: list[Mention], strays: int) -> bool:
-    likely = [mention for mention in found if mention.shape >= Shape.FAIR]
+def _is_run(found: list[Mention], strays: int, line: Line) -> bool:
+    likely = [each for each in found if each.shape >= Shape.FAIR or is_rare_name(each.name)]
     strong = sum(mention.shape is Shape.STRONG for mention in likely)
     if len({mention.name for mention in likely}) < 2 or len(likely) < _NAME_SHARE * (len(found) + strays):
         return False
     if len({(starts_cjk(mention.name)) for mention in likely}) == len(likely) == 2:
         return False  # a name and its transcription
-    return all(mention.anchor is not None for mention in likely) or (strong >= 2 and 3 * strong >= len(likely))
+    if len(found) == 2 and found[1].anchor is None and not found[0].rest and found[1].rest.startswith("Prof"):
+        return False  # someone and their named chair
+    # Two items may be a name and a town, or a surname and given names. More, with nothing else, are a list.
+    has_nothing_else = not strays and len(likely) == len(found) and (len(found) > 2 or line.text[-1] in ",;、，")
+    is_linked = all(mention.anchor is not None for mention in likely)
+    return is_linked or has_nothing_else or (strong >= 2 and 3 * strong >= len(likely))

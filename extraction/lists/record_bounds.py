@@ -5,14 +5,14 @@ from collections.abc import Hashable, Sequence
 from statistics import median_low
 
 from extraction.document.captions import has_heading_tag, is_caption
-from extraction.document.elements import Element
+from extraction.document.elements import Element, style_of
 from extraction.document.lines import Line
 from extraction.document.outline import Outline
 from extraction.document.tables import cell_span
 from extraction.fields.roles import is_rank
-from extraction.lists.families import FEWEST
 from extraction.lists.mentions import Mention
 
+FEWEST = 3  # like entries that make a list, and show its habits
 _LONGEST_RECORD = 80  # lines
 _LONGEST_LONE_RECORD = 15  # where no neighbour shows how long a record is
 
@@ -25,18 +25,22 @@ def record_bounds(families: Sequence[Sequence[Mention]], outline: Outline) -> di
 class _Bounds:
     def __init__(self, outline: Outline) -> None:
         self._layout, self._borders = outline, outline.menus
+        self._openers: set[tuple[Hashable, bool]] = set()
 
     def of(self, families: Sequence[Sequence[Mention]]) -> dict[Mention, range]:
         everyone = [mention for family in families for mention in family]
         rooms = self._rooms(everyone)
         boxes = {mention: box for family in families for mention, box in self._boxes(family, rooms).items()}
         starts = {mention.line.number: boxes[mention][0].start for mention in everyone}
+        firsts = (boxes[family[0]][0].start for family in families)
+        before = (line for start in firsts for line in self._layout.lines[max(start - 2, 0) : start])
+        self._openers = {_opener(line) for line in before if is_caption(line)}
         records: dict[Mention, range] = {}
         for family in families:
             tails = {
                 each: self._tail(each, boxes[each], starts.get(rooms[each].stop, rooms[each].stop)) for each in family
             }
-            lengths = self._tail_lengths(family, tails, boxes[family[0]][0].start)
+            lengths = self._tail_lengths(family, tails)
             records |= {each: range(boxes[each][0].start, boxes[each][0].stop + lengths[each]) for each in family}
         return records
 
@@ -103,36 +107,40 @@ class _Bounds:
         stop = min(next_start, self._layout.span(around).stop, own.stop + _LONGEST_RECORD)
         return self._layout.lines[own.stop : stop]
 
-    def _tail_lengths(
-        self, family: Sequence[Mention], tails: dict[Mention, list[Line]], start: int
-    ) -> dict[Mention, int]:
+    def _tail_lengths(self, family: Sequence[Mention], tails: dict[Mention, list[Line]]) -> dict[Mention, int]:
         """Lines after a name are its record's only where that is the rule, and never the next section's heading."""
         lone = len(family) < FEWEST
         styles = Counter(style for tail in tails.values() for style in set(map(_style, tail)))
         usual = {style for style, count in styles.items() if 2 * count > len(family) > 1}
-        openers = {_opener(line) for line in self._layout.lines[max(start - 2, 0) : start] if is_caption(line)}
-        lengths = {each: self._own_lines(each, tail, usual, openers) for each, tail in tails.items()}
+        lengths = {each: self._own_lines(each, tail, usual) for each, tail in tails.items()}
         if not lone and 2 * sum(map(bool, lengths.values())) < len(family):
             return dict.fromkeys(family, 0)
         longest = _LONGEST_LONE_RECORD if lone else max(lengths[each] for each in family[:-1]) + 1
         return {each: min(length, longest) for each, length in lengths.items()}
 
-    def _own_lines(self, mention: Mention, tail: list[Line], usual: set[Hashable], openers: set[Hashable]) -> int:
+    def _own_lines(self, mention: Mention, tail: list[Line], usual: set[Hashable]) -> int:
         def ends_record(line: Line) -> bool:
             is_border = line.number in self._borders and mention.line.number not in self._borders
             return is_border or (has_heading_tag(line) and _style(line) not in usual and line is not tail[0])
 
         length = next((index for index, line in enumerate(tail) if ends_record(line)), len(tail))
         while length and is_caption(last := tail[length - 1]):
-            if _opener(last) not in openers and (_style(last) in usual or (not usual and not has_heading_tag(last))):
+            is_detail = _style(last) in usual or (not usual and not has_heading_tag(last))
+            if is_detail and not self._opens_a_section(last, mention.line, usual):
                 break
             length -= 1
         return length
+
+    def _opens_a_section(self, caption: Line, name: Line, usual: set[Hashable]) -> bool:
+        """Return whether it looks like a heading before a first name. One in the records' own style must read alike."""
+        look, rank = _opener(caption)
+        is_set_off = look != _opener(name)[0] and _style(caption) not in usual
+        return (look, rank) in self._openers or (is_set_off and (look, not rank) in self._openers)
 
 
 def _style(line: Line) -> Hashable:
     return line.pieces[0].path
 
 
-def _opener(line: Line) -> Hashable:
-    return line.path, _style(line), is_rank(line.text)
+def _opener(line: Line) -> tuple[Hashable, bool]:
+    return (line.path, _style(line), style_of(line.element)), is_rank(line.text)

@@ -1,27 +1,50 @@
-"""A person's title and role, from the posts and marks in their record and the headings above it."""
+"""The roles stage: each sign of someone's role has a weight, and the heaviest wins.
+
+A rank of one's own outweighs a heading, unless both can be true, as a retired professor's are, and the heading is
+certain. A close call, or a contradiction, is a doubt: the person is kept, and the page is flagged.
+"""
 
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from extraction.document.captions import caption_text, names_people
-from extraction.document.labels import Label, field_label
-from extraction.fields.careers import before_the_past
-from extraction.fields.emails import without_emails
+from extraction.document.captions import announces_people, is_other_topic, is_unit
 from extraction.fields.quoted import QuotedValue
-from extraction.fields.roles import heading_role, own_role, role_in, role_under, says_only_staff
+from extraction.fields.roles import (
+    has_word,
+    heading_role,
+    holds_office,
+    is_plainly_staff,
+    is_rank,
+    own_role,
+    role_in,
+    role_under,
+    says_only_staff,
+)
 from extraction.fields.text import has_cjk
-from extraction.fields.titles import find_rank, find_title, is_band
-from extraction.records import Role
+from extraction.lists.records import Habits, Record
+from extraction.records import Role, RoleDoubt
 
-_LONGEST_POST = 200  # characters; a longer line is a biography, which tells of past posts and other people's
-_LONGEST_POST_IN_IDEOGRAPHS = 40
-_LONGEST_MARK = 30
-_OPENING = 100  # of a biography, where the present title stands
-_LABELLED = re.compile(r"([^:：]{1,24})[:：] ?(.*)")
+# The weights, from the lightest. Only their order counts, and whether two are next to each other.
+GUESS = 1  # an unknown job, or a research post, among professors
+HINT = 2  # the page is called "Faculty"; an office or a job that anyone may have
+LIKELY = 3  # the link's path; a heading that may be none; a laboratory centre
+JUNIOR_RANK = 4  # a lecturer; a job that no professor has
+SECTION = 5  # a certain heading
+SENIOR_RANK = 6
+STATED = 7  # retired, visiting, a student: said of the person, or by a certain heading that a rank doesn't contradict
+
 _MARK = re.compile(r"[(（\[【]([^()（）\[\]【】]{1,30})[)）\]】]")
-_SEVERAL = re.compile(r" (?:and|und|et|y|e|&) ")
-_LIST_WORD = re.compile("名单|名录|一览表?|列表|简介|介绍")
+_STUDENTS_DOMAIN = re.compile(r"@(?:students?|stud|studenti|alumni)\.")
+_DOCTOR = re.compile(r"(?i)\bdr\b|\bph\.?d\b")
+_WITH_ANY_RANK = (Role.EMERITUS, Role.ADJUNCT)
+
+
+class Sign(NamedTuple):
+    role: Role
+    weight: int
+    quote: str = ""  # none for what says nothing of this one person
+    is_heading: bool = False
 
 
 class Above(NamedTuple):
@@ -29,6 +52,8 @@ class Above(NamedTuple):
 
     page: tuple[str, ...]
     inner: tuple[str, ...]
+    unsure: frozenset[str]  # those that may be a link or a label after all
+    sections: frozenset[str]  # those that part some of the page's people from others
     faculty_apart: bool  # whether some heading on the page names those who teach
 
     @property
@@ -36,68 +61,96 @@ class Above(NamedTuple):
         return self.page + self.inner
 
 
-def posts_in(texts: Iterable[str]) -> list[str]:
-    """The texts that give present titles and marks."""
-    return [post for text in texts if text and (post := _post(text))]
+class Weighed(NamedTuple):
+    role: QuotedValue[Role]
+    doubt: RoleDoubt | None
 
 
-def title_of(posts: Sequence[str], honorific: str, above: Above) -> QuotedValue[str] | None:
-    """Return the title. A rank says more than a post such as dean, and "Prof." before a name says least."""
-    return _first(posts, find_rank) or _heading_title(above.all) or _first([*posts, honorific], find_title)
+def weigh_role(record: Record, marks: Sequence[str], emails: Sequence[str], above: Above, habits: Habits) -> Weighed:
+    """Return the role with its quote. `marks` are the honorific before the name and what the legend says of it."""
+    signs = [*_own(record, marks, habits), *_of_headings(above), *_of_links(record, emails, habits)]
+    if not signs:
+        return Weighed(QuotedValue(Role.FACULTY, ""), RoleDoubt.GUESSED if habits.has_others else None)
+    best = max(signs, key=lambda sign: (sign.weight, sign.role is Role.EMERITUS, sign.role is Role.FACULTY))
+    against = [sign for sign in signs if (sign.role is Role.FACULTY) != (best.role is Role.FACULTY)]
+    return Weighed(QuotedValue(best.role, best.quote), _doubt(best, against, habits))
 
 
-def role_of(posts: Sequence[str], above: Above) -> QuotedValue[Role]:
-    """The role and its quote. A mark says more than a heading, but a rank doesn't undo "Retired" or "Office staff"."""
-    marked = own_role([mark for post in posts for mark in _MARK.findall(post)])
-    own, under = own_role(posts), role_under(above.all)
-    # That a page is called "Faculty" says nothing of any one person on it.
-    if under and under.value is Role.FACULTY and under.quote not in above.inner:
-        under = None
-    stated = [each for each in (own, marked, under) if each]
-    if retired := next((each for each in stated if each.value is Role.EMERITUS), None):
-        return retired
-    if own and own.value is Role.STAFF and under:
-        return under
-    if other := next((each for each in stated if each.value is not Role.FACULTY), None):
-        return other
-    staff = next(filter(says_only_staff, above.inner), None) if above.faculty_apart else None
-    return own or (QuotedValue(Role.STAFF, staff) if staff else under) or QuotedValue(Role.FACULTY, "")
+def _doubt(best: Sign, against: list[Sign], habits: Habits) -> RoleDoubt | None:
+    if best.role is Role.FACULTY and any(sign.is_heading and sign.role is not Role.STAFF for sign in against):
+        return RoleDoubt.CONTRADICTED
+    if best.role is not Role.FACULTY:
+        is_thin = best.weight == GUESS or (best.is_heading and best.weight == LIKELY and best.role is not Role.STAFF)
+        return RoleDoubt.GUESSED if is_thin else None
+    # Whom a department lists as its faculty it takes for that, whatever their post is called.
+    rivals = against if best.quote or habits.has_others else []
+    is_close = any(best.weight - sign.weight <= 1 for sign in rivals) and best.weight < SENIOR_RANK
+    return RoleDoubt.GUESSED if is_close or (not best.quote and habits.has_others) else None
 
 
-def without_list_words(heading: str) -> str:
-    """`博士生导师名单` as `博士生导师`."""
-    return _LIST_WORD.sub("", caption_text(heading))
+def _own(record: Record, marks: Sequence[str], habits: Habits) -> Iterator[Sign]:
+    posts = [*record.posts, *filter(role_in, marks)]
+    bracketed = [mark for post in posts for mark in _MARK.findall(post)]
+    for marked in filter(None, (own_role([mark]) for mark in [*bracketed, *marks])):
+        if marked.value not in (Role.FACULTY, Role.STAFF):
+            yield from _of_post(marked)
+    if own := own_role(posts):
+        yield from _of_post(own)
+    text = " ".join(posts)
+    if holds_office(text) or (habits.has_others and _DOCTOR.search(" ".join(marks))):
+        yield Sign(Role.FACULTY, HINT, text)
+    elif not own and habits.has_professors and (job := text or habits.job(record)) and not has_cjk(job):
+        yield Sign(Role.STAFF, GUESS, job)
 
 
-def _post(text: str) -> str | None:
-    text = without_emails(_value(text))
-    in_ideographs = has_cjk(text[:_OPENING])
-    if len(text) > (_LONGEST_POST_IN_IDEOGRAPHS if in_ideographs else _LONGEST_POST):
-        return find_rank(before_the_past(text[:_OPENING]))
-    is_mark = len(text) <= _LONGEST_MARK and role_in(text) not in (None, Role.STAFF, Role.STUDENT)
-    return text if is_mark or find_title(text) or (not in_ideographs and own_role([text])) else None
+def _of_post(post: QuotedValue[Role]) -> Iterator[Sign]:
+    role, text, _ = post
+    if role is Role.FACULTY:
+        weight = SENIOR_RANK if has_word("senior", text) else HINT if has_word("research-only", text) else JUNIOR_RANK
+        yield Sign(role, weight, text)
+    elif role is Role.STAFF:
+        yield Sign(role, JUNIOR_RANK if is_plainly_staff(text) else HINT, text)
+    elif role is Role.ADJUNCT and has_word("share", text) and is_rank(text):
+        yield from (Sign(Role.FACULTY, JUNIOR_RANK, text), Sign(role, LIKELY, text))
+    else:
+        yield Sign(role, STATED, text)
 
 
-def _value(text: str) -> str:
-    """Without its label, and nothing where the label announces something else."""
-    field = _LABELLED.fullmatch(text)
-    if not field:
-        return text
-    holds = field_label(field[1])
-    if holds is None and find_title(field[1]):
-        return text
-    return field[2] if holds in (Label.TITLE, Label.POST) or (holds is None and len(field[2]) <= _LONGEST_MARK) else ""
+def _of_headings(above: Above) -> Iterator[Sign]:
+    certain = role_under(heading for heading in above.all if heading not in above.unsure)
+    for under in dict.fromkeys(filter(None, [certain, role_under(above.all)])):
+        yield _of_heading(under, under is certain, under.quote in above.sections)
+    if above.faculty_apart and (staff := next(filter(says_only_staff, above.inner[::-1]), None)) in above.sections:
+        yield Sign(Role.STAFF, LIKELY, staff, is_heading=True)
+    elif above.inner and not heading_role(above.inner[-1]):
+        yield from _of_other_heading(above.inner[-1], above)
 
 
-def _first(posts: Sequence[str], find: Callable[[str], str | None]) -> QuotedValue[str] | None:
-    return next((QuotedValue(title, post) for post in posts if (title := find(post))), None)
+def _of_other_heading(text: str, above: Above) -> Iterator[Sign]:
+    """Yield what follows from a heading that names a job, or a topic such as a committee."""
+    is_section = text in above.sections
+    if is_other_topic(text) and (is_section or not any(map(announces_people, above.page))):
+        yield Sign(Role.ADJUNCT, LIKELY if is_section else GUESS, text, is_heading=True)
+    elif is_section and not (is_unit(text) or announces_people(text)) and (job := own_role([text.removesuffix("s")])):
+        yield from [Sign(Role.STAFF, LIKELY, text, is_heading=True)] if is_plainly_staff(job.quote) else []
 
 
-def _heading_title(headings: Sequence[str]) -> QuotedValue[str] | None:
-    """The rank that the innermost heading about people names. "Professors and lecturers" names none."""
-    heading = next(filter(names_people, reversed(headings)), "")
-    text = without_list_words(heading)
-    if is_band(text):
-        return QuotedValue(text, heading)
-    title = find_rank(text) if heading_role(text) and not _SEVERAL.search(text) else None
-    return QuotedValue(title, heading) if title else None
+def _of_heading(under: QuotedValue[Role], is_certain: bool, is_section: bool) -> Sign:
+    role, text, _ = under
+    if role is Role.FACULTY:  # that a whole page is called "Faculty" says little of any one person on it
+        return (
+            Sign(role, SECTION if is_rank(text) else LIKELY, text) if is_section or is_rank(text) else Sign(role, HINT)
+        )
+    if not is_certain or has_word("centre", text):
+        return Sign(role, LIKELY, text, is_heading=True)
+    return Sign(role, STATED if role in _WITH_ANY_RANK or has_word("left", text) else SECTION, text, is_heading=True)
+
+
+def _of_links(record: Record, emails: Sequence[str], habits: Habits) -> Iterator[Sign]:
+    for folder in habits.telling_folders(record):
+        role = Role.STAFF if folder == "adm" else heading_role(folder.replace("-and-", " and "))
+        if role is not None:
+            weight = STATED if role is Role.EMERITUS else HINT if role is Role.FACULTY else LIKELY
+            yield Sign(role, weight, f"/{folder}/")
+    if emails and _STUDENTS_DOMAIN.search(emails[0]):
+        yield Sign(Role.STUDENT, LIKELY, emails[0])

@@ -3,16 +3,16 @@
 outline → candidates → selection → records → fields and roles → [model check] → gaps
 """
 
-from extraction.document.captions import names_people
 from extraction.document.outline import Outline
 from extraction.document.totals import stated_total
+from extraction.lists.audit import flags_of, missed_gap
 from extraction.lists.candidates import find_candidates
-from extraction.lists.headings import Headings, announcements, page_headings, people_tabs
-from extraction.lists.misses import missed_gap
+from extraction.lists.families import families_of
+from extraction.lists.headings import Headings, people_tabs
 from extraction.lists.needs_browser import script_gap
-from extraction.lists.other_topics import outside_other_topics
+from extraction.lists.page_names import is_about_people, page_headings
 from extraction.lists.record_bounds import record_bounds
-from extraction.lists.selection import select
+from extraction.lists.score import score
 from extraction.lists.witness import Witness, relisted, sighting_of
 from extraction.model.account import account_by_rule, account_for
 from extraction.model.chunks import cut
@@ -28,22 +28,23 @@ async def read_list(outline: Outline, model: ModelReader | None, label: str = ""
 
 def survey(outline: Outline, label: str = "") -> Witness:
     """Return whom code sees on the page, each with their record and the headings above it."""
-    called = page_headings(outline, label)
-    about_people = any(map(names_people, [*called, *announcements(outline)]))
+    about_people = is_about_people(outline, label)
     candidates = find_candidates(outline)
-    families = select(candidates.kept, outline, about_people)
+    scored = score(candidates.kept, outline, about_people)
+    scores = dict(scored.kept)
+    families = families_of(list(scores))
     records = record_bounds(families.kept, outline)
-    names = sorted(records, key=lambda mention: mention.line.number)
+    names = [mention for mention in scores if mention in records]
 
     taken = outline.navigation.union(*records.values(), *(column.header.lines for column in outline.columns.values()))
     between = [line for line in outline.lines if line.number not in taken]
     tabs = people_tabs(outline, between)
     headings = Headings(outline, between, [mention.line.number for mention in names], tabs)
 
-    listed = outside_other_topics(names, headings, outline, about_people)
-    sightings = relisted([sighting_of(mention, records[mention], outline) for mention in listed.kept], headings)
-    rejected = [*candidates.rejected, *families.rejected, *listed.rejected]
-    return Witness(outline, called, about_people, tabs, headings, sightings, stated_total(between), rejected)
+    sightings = relisted([sighting_of(each, records[each], outline, scores[each]) for each in names], headings)
+    rejected = [*candidates.rejected, *scored.rejected, *families.rejected]
+    called = page_headings(outline, label)
+    return Witness(outline, label, called, about_people, tabs, headings, sightings, stated_total(between), rejected)
 
 
 async def read_surveyed(witness: Witness, model: ModelReader | None) -> ListReading:
@@ -55,5 +56,11 @@ async def read_surveyed(witness: Witness, model: ModelReader | None) -> ListRead
         reading = account_by_rule(witness)
     missed = None if reading.pause or reading.gaps else missed_gap(witness, reading.observations)
     gaps = (*witness.outline.gaps, *filter(None, [script_gap(witness), missed]), *reading.gaps)
-    page = {"gaps": gaps, "next_pages": witness.outline.next_pages, "stated_total": witness.stated_total}
+    flags = () if reading.pause else tuple(flags_of(witness, reading.observations))
+    page = {
+        "gaps": gaps,
+        "flags": flags,
+        "next_pages": witness.outline.next_pages,
+        "stated_total": witness.stated_total,
+    }
     return reading.model_copy(update=page)

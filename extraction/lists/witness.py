@@ -12,10 +12,12 @@ from extraction.fields.emails import emails_in
 from extraction.fields.name_shapes import Shape
 from extraction.fields.names import find_name, name_key
 from extraction.fields.roles import heading_role
-from extraction.lists.families import FEWEST
 from extraction.lists.headings import Headings
+from extraction.lists.legend import Legend, legend_in
 from extraction.lists.links import profile_link
 from extraction.lists.mentions import Mention, mentions_in
+from extraction.lists.record_bounds import FEWEST
+from extraction.lists.records import Habits, Record, record_of
 from extraction.lists.sifting import Rejected
 from extraction.records import Role
 
@@ -33,13 +35,15 @@ class Sighting:
     group: str
     mention: Mention = field(repr=False)
     link: str | None = None
+    score: float = 1
 
 
 @dataclass(eq=False)
 class Witness:
-    """What the stages found. `page_headings` are what the page as a whole is called."""
+    """What the stages found. `label` is the link that led here, and `page_headings` what the whole page is called."""
 
     outline: Outline
+    label: str
     page_headings: tuple[str, ...]
     is_about_people: bool
     tab_strips: list[list[Tab]]
@@ -47,6 +51,7 @@ class Witness:
     sightings: list[Sighting]
     stated_total: int | None
     rejected: list[Rejected]
+    _records: dict[Sighting, Record] = field(default_factory=dict)
 
     def headings_above(self, line: int) -> tuple[int, ...]:
         """The lines of the headings and the table header that govern this one, outermost first."""
@@ -67,7 +72,25 @@ class Witness:
         """The record, or the person's own part of a line that holds several."""
         if pieces := sighting.mention.pieces:
             return [replace(sighting.mention.line, text=" ".join(piece.text for piece in pieces), pieces=list(pieces))]
-        return self.outline.lines[sighting.record.start : sighting.record.stop]
+        row = next(sighting.mention.line.element.iterancestors("tr"), None)
+        shared = (
+            n for cell in self.outline.tall_cells.get(row, ()) for n in self.outline.span(cell) if n in self.recorded
+        )
+        return [self.outline.lines[number] for number in (*sighting.record, *shared)]
+
+    def record(self, sighting: Sighting) -> Record:
+        if sighting not in self._records:
+            self._records[sighting] = record_of(sighting.mention, self.lines_of(sighting), sighting.link, self.outline)
+        return self._records[sighting]
+
+    @cached_property
+    def habits(self) -> Habits:
+        return Habits([self.record(sighting) for sighting in self.sightings])
+
+    @cached_property
+    def legend(self) -> Legend:
+        aside = self.recorded | self.outline.navigation
+        return legend_in(line for line in self.outline.lines if line.number not in aside)
 
     @cached_property
     def shared(self) -> frozenset[str]:
@@ -89,7 +112,7 @@ class Witness:
     @cached_property
     def sets_faculty_apart(self) -> bool:
         """Whether a heading on the page names those who teach, so that "Staff" are the others."""
-        return any(heading_role(heading.text) is Role.FACULTY for heading in self.headings)
+        return any(heading_role(each.text) is Role.FACULTY and self.headings.is_section(each) for each in self.headings)
 
     def _record_around(self, line: Line) -> range:
         """The largest element around the line that holds no other record, and no second line like this one."""
@@ -111,9 +134,9 @@ class Witness:
         return record
 
 
-def sighting_of(mention: Mention, record: range, outline: Outline) -> Sighting:
+def sighting_of(mention: Mention, record: range, outline: Outline, score: float = 1) -> Sighting:
     link = profile_link(mention, record, outline)
-    return Sighting(mention.name, mention.line.number, record, f"{mention.line.path:08x}", mention, link)
+    return Sighting(mention.name, mention.line.number, record, f"{mention.line.path:08x}", mention, link, score)
 
 
 def relisted(sightings: list[Sighting], headings: Headings) -> list[Sighting]:

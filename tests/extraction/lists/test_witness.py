@@ -6,8 +6,8 @@ from extraction.document.outline import outline_of
 from extraction.document.pager import next_pages
 from extraction.fields.names import find_name
 from extraction.gaps import GapKind
+from extraction.lists.audit import missed_gap
 from extraction.lists.fields import describe
-from extraction.lists.misses import missed_gap
 from extraction.lists.needs_browser import script_gap
 from extraction.lists.stages import survey
 from extraction.records import Field, HoldKind, Page, Role

@@ -1,0 +1,43 @@
+"""Lines that offer a choice, such as a filter's options and a side menu's items. They head nothing."""
+
+from itertools import islice
+
+from extraction.document.captions import names_people
+from extraction.document.elements import Element, with_wrappers
+from extraction.document.layout import Layout
+from extraction.document.lines import Line
+from extraction.fields.roles import is_rank, role_in
+
+_CONTROLS = frozenset(["label", "button", "option"])
+_WRAPPERS = 3
+_MOST_ITEMS = 40
+
+
+def is_control(line: Line) -> bool:
+    """Return whether the line is the label of a box to tick, or a button."""
+    first = line.pieces[0].element
+    if any(each.tag in _CONTROLS for each in (first, *islice(first.iterancestors(), _WRAPPERS))):
+        return True
+    return any(each.get("type") in ("radio", "checkbox") for each in islice(line.element, _WRAPPERS))
+
+
+def menu_around(line: Line, layout: Layout) -> Element | None:
+    """Return the box in which the line is one of several like items that name different kinds of people."""
+    item = with_wrappers(line.element)
+    if _kinds([piece.text for piece in line.pieces]) > 1:
+        return line.element if len({piece.element for piece in line.pieces}) > 2 else None
+    if (box := item.getparent()) is None:
+        return None
+    items = (layout.span(each) for each in islice(box, _MOST_ITEMS) if each.tag == item.tag)
+    return box if _kinds([layout.lines[span.start].text for span in items if span]) > 1 else None
+
+
+def _kinds(texts: list[str]) -> int:
+    """Return how many kinds of people these texts name. A heading and its translation name one."""
+    return len(
+        {
+            (role_in(text), is_rank(text) and text.isascii() == texts[0].isascii() and text)
+            for text in texts
+            if names_people(text)
+        }
+    )

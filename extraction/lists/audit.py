@@ -1,0 +1,176 @@
+"""The audit of one list: what someone would ask on opening the sheet beside the page.
+
+It looks at the people who came out and at the page's lines, and knows nothing of how they were read.
+"""
+
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterator, Sequence
+from itertools import islice
+
+from extraction.document.captions import is_other_topic, is_unit, names_people
+from extraction.document.elements import style_of
+from extraction.document.lines import Line
+from extraction.fields.emails import emails_in, is_someone_elses
+from extraction.fields.name_shapes import Shape, common_word_at, is_common_word, is_word_surname, shape_of
+from extraction.fields.names import name_key, split_name
+from extraction.fields.privacy import redact
+from extraction.fields.roles import has_word, heading_role, role_in, says_only_staff
+from extraction.fields.text import starts_cjk
+from extraction.fields.titles import find_rank
+from extraction.gaps import Gap, GapKind
+from extraction.lists.page_names import other_topic, title_parts
+from extraction.lists.record_bounds import FEWEST
+from extraction.lists.witness import Witness
+from extraction.messages import Message, message
+from extraction.records import Field, Observation, Role, RoleDoubt
+
+SLACK = 0.02  # of a list's people; so few odd ones, or a single one, are worth no warning
+_OUTNUMBERING = 2  # times; few departments list so many more retired or visiting professors than serving ones
+_LONGEST_ENTRY = 60
+_QUOTED = 40
+
+
+def missed_gap(witness: Witness, people: Collection[Observation]) -> Gap | None:
+    """Return a gap if entries like the people's own, or several personal emails, are left beside them."""
+    keys = {name_key(person.name) for person in people}
+    if entries := [line for line in _unread_entries(witness) if name_key(line.text) not in keys]:
+        reason = message("audit.unread_entries", n=len(entries), example=_example(entries[0].text))
+    elif len(spare := _spare_emails(witness, people)) >= FEWEST:
+        reason = message("audit.spare_emails", n=len(spare))
+    else:
+        return None
+    return Gap(kind=GapKind.UNREAD, url=witness.outline.url, reason=reason)
+
+
+def flags_of(witness: Witness, people: Sequence[Observation]) -> Iterator[Message]:
+    """Yield one flag for each thing to look at."""
+    mentors = [person for person in people if person.role is Role.FACULTY and not person.holds]
+    doubts = list(role_flags(people))
+    yield from doubts
+    if mentors and (topic := other_topic(witness.outline, witness.label)):
+        yield message("flag.role_only_mentioned", count=len(mentors), topic=_example(topic))
+    elif mentors and not doubts:
+        yield from _of_the_whole(witness, people, mentors)
+    keys = {name_key(person.name) for person in people}
+    odd = [person.name for person in mentors if _is_word(person.name) and not person.emails]
+    left = [name for name in dict.fromkeys(_spare_names(witness)) if name_key(name) not in keys]
+    if people and _are_many(left, people):
+        yield message("flag.spare_names", n=len(left), example=_example(left[0]))
+    elif people and _are_many(photos := list(_spare_photos(witness)), people):
+        yield message("flag.spare_photos", n=len(photos))
+    if _are_many(odd, mentors):
+        yield message("flag.odd_names", n=len(odd), example=_example(odd[0]))
+
+
+def _of_the_whole(witness: Witness, people: Sequence[Observation], mentors: list[Observation]) -> Iterator[Message]:
+    """Yield a flag if nothing says who these people are, or if one heading takes most professors out of the sheet."""
+    if not _says_who(witness, mentors):
+        yield message("flag.role_unstated", count=len(mentors))
+        return
+    professors = (each for each in people if each.role is not Role.FACULTY and has_word("senior", each.title or ""))
+    serving = (each for each in professors if role_in(each.title or "") is Role.FACULTY and Field.ROLE in each.evidence)
+    quotes = ((each, each.evidence[Field.ROLE].quote) for each in serving)
+    for heading, count in Counter(quote for each, quote in quotes if quote in each.headings).most_common(1):
+        if count > _OUTNUMBERING * len(mentors) + 1:
+            yield message("flag.role_outnumbered", heading=heading, count=count, mentors=len(mentors))
+
+
+def role_flags(people: Sequence[Observation]) -> Iterator[Message]:
+    """Yield a flag for each heading under which roles are in doubt, unless the page has only a few such people."""
+    doubted = [person for person in people if person.role_doubt]
+    if not _are_many(doubted, [person for person in people if person.role is Role.FACULTY]):
+        return
+    groups: dict[tuple[bool, str], list[Observation]] = defaultdict(list)
+    for person in doubted:
+        is_contradicted = person.role_doubt is RoleDoubt.CONTRADICTED
+        innermost = person.headings[-1] if person.headings and is_contradicted else ""
+        groups[is_contradicted, next(filter(heading_role, reversed(person.headings)), innermost)].append(person)
+    for (is_contradicted, heading), group in groups.items():
+        example = group[0].name
+        if is_contradicted:
+            yield message("flag.role_contradicted", heading=heading, count=len(group), example=example)
+        elif heading:
+            yield message("flag.role_guessed_under", heading=heading, count=len(group), example=example)
+        else:
+            yield message("flag.role_guessed", count=len(group), example=example)
+
+
+def _are_many(odd: Collection[object], people: Collection[Observation]) -> bool:
+    return len(odd) > max(1, SLACK * len(people))
+
+
+def _example(text: str) -> str:
+    return redact(text)[:_QUOTED]
+
+
+def _says_who(witness: Witness, mentors: list[Observation]) -> bool:
+    """Return whether ranks, headings or the page's own name say that these people teach."""
+    stated = sum(Field.ROLE in each.evidence or bool(find_rank(each.title or "")) for each in mentors)
+    names = [*witness.page_headings, *title_parts(witness.outline)[:1], *mentors[0].headings]
+    is_own_unit = any(is_unit(name) and starts_cjk(name) for name in names)
+    return (
+        2 * stated >= len(mentors)
+        or is_own_unit
+        or any(role_in(name) is Role.FACULTY or says_only_staff(name) for name in names)
+    )
+
+
+def _is_word(name: str) -> bool:
+    if shape_of(name) >= Shape.FAIR:
+        return False
+    if starts_cjk(name):
+        return common_word_at(name) is not None
+    return any(is_common_word(word) and not is_word_surname(word) for word in name.split())
+
+
+def _spare_lines(witness: Witness) -> list[Line]:
+    taken = witness.recorded | witness.outline.menus | {heading.line.number for heading in witness.headings}
+    return [line for line in witness.outline.lines if line.number not in taken]
+
+
+def _spare_names(witness: Witness) -> Iterator[str]:
+    """Yield the names, made of known parts, that stand alone or with a rank on a line that is nobody's."""
+    for line in _spare_lines(witness):
+        lead = split_name(line.text) if len(line.text) <= _LONGEST_ENTRY else None
+        if (
+            lead
+            and shape_of(lead.name) is Shape.STRONG
+            and (not lead.rest or lead.rest.strip(" ,，(（)）") == find_rank(lead.rest))
+        ):
+            above = witness.headings.above(line.number)
+            yield from [] if any(is_other_topic(heading.text) for heading in above) else [lead.name]
+
+
+def _spare_photos(witness: Witness) -> Iterator[int]:
+    """Yield the lines of cards that have a photo, as the people's own cards do, and are nobody's."""
+    outline, cards = witness.outline, defaultdict(list)
+    for photo in outline.root.iter("img"):
+        around = list(islice(photo.iterancestors(), FEWEST + 1))
+        card = next((each for each in around if outline.span(each)), None)
+        if card is not None:
+            cards[style_of(card), style_of(card.getparent()), around.index(card)].append(outline.span(card))
+    for spans in cards.values():
+        spare = [span for span in spans if witness.recorded.isdisjoint(span) and span.start not in outline.menus]
+        if len(spans) - len(spare) >= max(FEWEST, len(spare)):
+            yield from {span.start for span in spare if not names_people(outline.lines[span.start].text)}
+
+
+def _unread_entries(witness: Witness) -> Iterator[Line]:
+    """Yield the links that stand among the names, at a path where nearly every link is a name."""
+    linked = [each for each in witness.sightings if each.link and not each.mention.pieces]
+    named = Counter(each.mention.line.pieces[0].path for each in linked)
+    among = range(linked[0].line, linked[-1].line) if linked else range(0)
+    spare = [line for line in _spare_lines(witness) if line.number in among and _is_entry(line, witness)]
+    unnamed = Counter(line.pieces[0].path for line in spare)
+    return (line for line in spare if named[line.pieces[0].path] >= FEWEST * unnamed[line.pieces[0].path])
+
+
+def _is_entry(line: Line, witness: Witness) -> bool:
+    is_link = 1 < len(line.text) <= _LONGEST_ENTRY and witness.outline.leads_away(line.pieces[0])
+    return is_link and not (names_people(line.text) or is_unit(line.text))
+
+
+def _spare_emails(witness: Witness, people: Collection[Observation]) -> set[str]:
+    found = emails_in(_spare_lines(witness))
+    personal = {each.email for each in found if not is_someone_elses(each, "", witness.outline.url)}
+    return personal.difference(*(person.emails for person in people))

@@ -1,0 +1,194 @@
+"""What the other candidates say of one: a text that stands where names stand is a name, unless it fills a field."""
+
+import re
+from bisect import bisect_left
+from collections import Counter, defaultdict
+from collections.abc import Hashable, Iterator, Sequence
+from itertools import pairwise
+from math import log1p
+from statistics import median_low
+from typing import NamedTuple
+
+from extraction.document.captions import is_caption, names_people
+from extraction.document.elements import Element, style_of
+from extraction.document.labels import field_label
+from extraction.document.lines import Line
+from extraction.document.outline import Outline
+from extraction.fields.name_shapes import Shape
+from extraction.fields.text import starts_cjk
+from extraction.lists.mentions import Mention
+from extraction.lists.own_features import Features
+
+_BESIDE = 2  # lines of a slot on each side that make its local share
+_LONGEST_CARD = 60  # lines
+_LONGEST_FLAT_RECORD = 12
+_LONGEST_URL = 200
+_GRID_SHARE = 0.75
+_FOLDER = re.compile(r"[^/=]*/?(?:(?:index|main|list|page)\.\w{2,5})?$")
+_LIKE_SIZE = 0.8  # a list of owners is hardly shorter than the list of their fields
+
+
+class Slots(NamedTuple):
+    """Several ways to say where a line stands. Sites differ in which of them tells a name from its neighbours."""
+
+    inline: Hashable
+    styled: Hashable
+    column: Hashable
+    box: Hashable
+    link: Hashable  # the folder that its link leads into
+
+
+class Neighbours:
+    """Where the candidates stand is worked out once. What that says depends on their scores so far."""
+
+    def __init__(self, mentions: Sequence[Mention], outline: Outline) -> None:
+        self._mentions, self._outline = mentions, outline
+        self._numbers = [each.line.number for each in mentions]
+        self._on_line = Counter(self._numbers)
+        lines = (line for line in outline.lines if line.number not in outline.navigation)
+        counted = (line for line in lines if line.number in self._on_line or not _is_neutral(line))
+        self._slots = {line.number: _slots(line, outline, self._on_line[line.number] > 1) for line in counted}
+        self._members: dict[Hashable, list[int]] = defaultdict(list)
+        self._sizes: Counter[Hashable] = Counter()
+        for number, keys in self._slots.items():
+            for key in keys:
+                self._members[key].append(number)
+                self._sizes[key] += self._on_line[number] or 1
+        self._looks: list[Hashable] = [self._slots[number][:2] for number in self._numbers]
+        self._alike = Counter(self._looks)
+        self._owners: dict[int, list[tuple[str, int]]] = defaultdict(list)
+        for relation, owner, index in (*self._cards(), *self._rows()):
+            if mentions[owner].name != mentions[index].name:
+                self._owners[index].append((relation, owner))
+
+    def features(self, scores: Sequence[float]) -> list[Features]:
+        """Return for each candidate what the others' scores say. Its own score is left out of every share."""
+        by_line: dict[int, float] = defaultdict(float)
+        totals: dict[Hashable, float] = defaultdict(float)
+        sums: dict[Hashable, float] = defaultdict(float)
+        best: dict[Hashable, dict[str, float]] = defaultdict(dict)
+        for mention, look, score in zip(self._mentions, self._looks, scores, strict=True):
+            by_line[mention.line.number] += score / self._on_line[mention.line.number]
+            best[look][mention.name] = max(score, best[look].get(mention.name, 0))
+            for key in self._slots[mention.line.number]:
+                totals[key] += score
+            sums[look] += score
+        masses = {look: sum(names.values()) for look, names in best.items()}
+        content = {look for look, n in zip(self._looks, self._numbers, strict=True) if n not in self._outline.menus}
+        fields = [self._as_field(index, scores, masses) for index in range(len(scores))]
+        in_records: dict[Hashable, float] = defaultdict(float)
+        for look, as_field in zip(self._looks, fields, strict=True):
+            in_records[look] += max(as_field.get("in_card", 0), as_field.get("after_a_name", 0))
+        largest, found = max((masses[look] for look in content), default=0), []
+        for index, (number, look, score) in enumerate(zip(self._numbers, self._looks, scores, strict=True)):
+            keys = zip(Slots._fields, self._slots[number], strict=True)
+            shares = {f"{kind}_share": (totals[key] - score) / (self._sizes[key] - 0.5) for kind, key in keys}
+            local, others = self._local_share(number, by_line), max(masses[look] - score, 0)
+            above = by_line.get(number - 1, 0)
+            outweighed = max(largest - masses[look], 0) / (largest + _BESIDE)
+            context = {
+                "best_share": max(shares.values()),
+                "local_share": local,
+                "list_size": min(log1p(others), 3) / 3,
+                "peers": (sums[look] - score) / (self._alike[look] - 0.5),
+                "peers_are_fields": (in_records[look] / (self._alike[look] + 1)) ** 2,
+                "between_names": min(above, by_line.get(number + 1, 0)),
+                "detail_of_name_above": above * (1 - local) * (1 - by_line.get(number + 1, 0)),
+                "outweighed": outweighed,
+                "menu_beside_a_list": outweighed * (number in self._outline.menus),
+            }
+            found.append(shares | context | fields[index])
+        return found
+
+    def _local_share(self, number: int, by_line: dict[int, float]) -> float:
+        if self._on_line[number] > 1:
+            return by_line[number]
+        members = self._members[self._slots[number].inline]
+        place = bisect_left(members, number)
+        beside = [each for each in members[max(place - _BESIDE, 0) : place + _BESIDE + 1] if each != number]
+        return sum(by_line.get(each, 0) for each in beside) / (len(beside) + 0.5)
+
+    def _as_field(self, index: int, scores: Sequence[float], masses: dict[Hashable, float]) -> Features:
+        """Return how surely it stands in someone else's record: as an advisor, a chair or a transcription."""
+        found: Features = {}
+        for relation, owner in self._owners.get(index, ()):
+            if masses[self._looks[owner]] >= _LIKE_SIZE * masses[self._looks[index]]:
+                is_transcription = starts_cjk(self._mentions[owner].name) != starts_cjk(self._mentions[index].name)
+                for name in (relation, "transcription")[: 1 + (is_transcription and owner < index)]:
+                    found[name] = max(found.get(name, 0), scores[owner])
+        return found
+
+    def _cards(self) -> Iterator[tuple[str, int, int]]:
+        """Yield the candidates that stand in another's card, or on a flat page before the next like that one."""
+        by_look: dict[Hashable, list[int]] = defaultdict(list)
+        for index, look in enumerate(self._looks):
+            by_look[look] += [] if self._mentions[index].pieces else [index]
+        for look, owners in by_look.items():
+            borders = [-1, *(self._numbers[owner] for owner in owners), len(self._outline.lines)]
+            is_flat = len(owners) > 1 and median_low(b - a for a, b in pairwise(borders[1:-1])) > 1
+            for owner, before, number, after in zip(owners, borders, borders[1:], borders[2:], strict=False):
+                card = self._card(self._mentions[owner].line, range(before + 1, after), len(owners) == 1)
+                flat_stop = min(after, number + _LONGEST_FLAT_RECORD) if is_flat and len(card) == 1 else 0
+                for index in range(
+                    bisect_left(self._numbers, card.start), bisect_left(self._numbers, max(card.stop, flat_stop))
+                ):
+                    is_sibling = len(owners) == 1 and self._mentions[index].line.path == self._mentions[owner].line.path
+                    if self._looks[index] != look and not is_sibling:
+                        yield "after_a_name" if flat_stop else "in_card" if index > owner else "tops_card", owner, index
+
+    def _card(self, line: Line, room: range, is_lone: bool) -> range:
+        card, longest = range(line.number, line.number + 1), _LONGEST_FLAT_RECORD if is_lone else _LONGEST_CARD
+        for element in (line.element, *line.element.iterancestors()):
+            span = self._outline.span(element)
+            if span.start < room.start or span.stop > room.stop or len(span) > longest:
+                break
+            card = span
+            if element.tag == "li" or (len(card) > 1 and (is_lone or element.tag in ("tr", "article"))):
+                break
+        return card
+
+    def _rows(self) -> Iterator[tuple[str, int, int]]:
+        """Yield the later names of a table's row, unless the row is a grid of people."""
+        rows: dict[Element, dict[int, int]] = defaultdict(dict)
+        for index, mention in enumerate(self._mentions):
+            block = mention.line.element
+            cell = block if block.tag == "td" else next(block.iterancestors("td"), block)
+            if (
+                mention.shape >= Shape.FAIR
+                and cell.tag == "td"
+                and (row := cell.getparent()) is not None
+                and len(self._outline.span(cell)) == 1
+            ):
+                rows[row][self._outline.place(cell)] = index
+        for row, named in rows.items():
+            first, *later = named
+            if later and not _is_grid(list(named), [bool(self._outline.span(cell)) for cell in row]):
+                yield from (("later_in_row", named[first], named[place]) for place in later)
+
+
+def _is_grid(places: list[int], filled: list[bool]) -> bool:
+    """Return whether names fill the row, or recur evenly in it, as in `姓名 | 邮箱 | 姓名 | 邮箱`."""
+    period, cells = places[1] - places[0], len(filled)
+    is_even = period > 1 and cells >= 2 * period and 0 in (cells % period, (cells - places[0]) % period)
+    return is_even or len(places) >= _GRID_SHARE * sum(filled[places[0] :])
+
+
+def _slots(line: Line, outline: Outline, is_run: bool) -> Slots:
+    element, parent, first = line.element, line.element.getparent(), line.pieces[0]
+    row = "run" if is_run else line.number > outline.span(element).start  # whether a <br> comes before it
+    ends_box = line.number + 1 == len(outline.lines) or outline.lines[line.number + 1].path != line.path
+    href = "" if first.anchor is None else first.anchor.get("href", "")[:_LONGEST_URL]
+    return Slots(
+        link=("link", _FOLDER.sub("", href, count=1) or line.number),
+        inline=("inline", first.path, row),
+        styled=("styled", style_of(first.element), style_of(element), style_of(parent), row),
+        column=("column", line.path, row, outline.place(element)),
+        box=("box", line.path, outline.holder(element, line.number + (-1 if ends_box else 1))),
+    )
+
+
+def _is_neutral(line: Line) -> bool:
+    """Return whether it is a heading or a label, which stand among names without making them less of a list."""
+    text = line.text
+    is_heading = len(text) < 20 and names_people(text) and is_caption(line)
+    return len(text) < 2 or not any(map(str.isalpha, text)) or field_label(text) is not None or is_heading

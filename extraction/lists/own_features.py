@@ -1,0 +1,247 @@
+"""What a candidate's own text, link and surroundings say, whoever the other candidates are."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from itertools import islice
+from statistics import median_low
+
+from extraction.document.captions import (
+    announces_people,
+    has_heading_tag,
+    is_caption,
+    is_other_topic,
+    is_unit,
+    last_crumb,
+    names_people,
+)
+from extraction.document.footer import footer_start, small_print_box
+from extraction.document.labels import NAME_LABELS, Label, field_label
+from extraction.document.lines import Line
+from extraction.document.outline import Outline
+from extraction.fields.careers import YEAR
+from extraction.fields.email_spellings import spellings_in
+from extraction.fields.name_shapes import Shape, is_common_word, is_rare_name
+from extraction.fields.names import is_honorific
+from extraction.fields.roles import is_rank
+from extraction.fields.text import HAN, fold, starts_cjk, width
+from extraction.fields.titles import find_title
+from extraction.lists.mentions import Mention
+
+_NEAR = 3  # lines after a name within which its title or email stands
+_SHORT = 100  # characters of a line that is a detail, and no sentence
+_POST_BYTES = 45  # a headline names titles too, but inside a longer clause
+_CARD_LINES = 12
+_BRIEF = 10  # characters of a rank that follows a name with nothing between
+_ACRONYM = 5  # letters
+_LOWER_CASE_WORDS = re.compile(r"(?<= )[a-zß-ÿ]{4,30}(?=,? [a-z]{2})")
+_CLAUSE = re.compile(f"[，,、；;：:。/|]|(?<=[{HAN}]) ")
+_PHONE = re.compile(r"\d{3}[ .)-]{1,2}\d{2,4}[ .-]?\d{2}")
+_ROOM_OR_STREET = re.compile(
+    r"(?i)^\W{0,2}(?:hall|building|street|st|road|rd|avenue|ave|room)\b|^[, ]{0,2}\d{1,5}\b|^[楼路街]|^, [A-Z]{2} \d{5}"
+)
+_TO_A_PERSON = re.compile(r"(?i)~|people|person|profil|staff|facult|teacher|member|user|docen")
+
+Features = dict[str, float]
+
+
+def own_features(mentions: Sequence[Mention], outline: Outline, about_people: bool) -> list[Features]:
+    """Return the features that hold for each candidate."""
+    named = {each.line.number for each in mentions if each.shape is Shape.STRONG}
+    sections, counts = list(_sections(outline, named)), Counter(each.name for each in mentions)
+    foot = footer_start(outline, outline.lines[len(outline.lines) // 2]) if mentions else 0
+    small_print = small_print_box(outline)
+    usual = median_low(counts.values() or [1])  # a page may hold its whole list several times
+    prose = {word for line in outline.lines for word in _LOWER_CASE_WORDS.findall(line.text)}
+    authors, rostered = _are_authors(mentions), set(_rosters(mentions, outline))
+    found = []
+    for each in mentions:
+        tests = {
+            **_of_name(each),
+            **_of_line(each),
+            **_of_link(each),
+            **_of_details(each, outline),
+            **_of_place(each, outline, foot),
+            f"under_{sections[each.line.number]}": True,
+            "word_of_the_prose": any(part.lower() in prose for part in each.name.split() if part.istitle()),
+            "page_of_people": about_people,
+            "beside_small_print": each.line.number in small_print,
+            "in_roster": each.line.number in rostered,
+            "repeated": counts[each.name] > 2 * usual and not each.pieces,
+            "often_repeated": counts[each.name] > 5 * usual and not each.pieces,
+            "author": authors and bool(each.pieces) and not each.label,
+        }
+        is_ranked = tests["title_below"] if each.is_bare else is_rank(each.rest) and len(each.rest) < _BRIEF
+        is_ranked |= tests["heading_tag"] and tests["named_again_below"] and tests["just_under_people"]
+        is_aside = tests["menu"] or tests["caption_words"] or tests["late"] or "under_topic" in tests
+        tests["opens_an_entry"] = is_ranked and not is_aside and _may_be_rostered(each)
+        found.append({name: 1.0 for name, holds in tests.items() if holds})
+    return found
+
+
+def _of_name(mention: Mention) -> dict[str, bool]:
+    name, is_cjk = mention.name, starts_cjk(mention.name)
+    parts = name.split()
+    return {
+        f"{'cjk' if is_cjk else 'alphabetic'}_{mention.shape.name.lower()}": True,
+        "one_word": not is_cjk and len(parts) == 1,
+        "many_words": len(parts) > 3,
+        "two_characters": is_cjk and len(name) == 2,
+        "many_characters": is_cjk and len(name) > 3,
+        "common_word": not is_cjk and any(map(is_common_word, parts)),
+        "rare_name": mention.shape is Shape.WEAK and is_rare_name(name),
+        "acronym": not is_cjk and all(len(part) <= _ACRONYM and part.isupper() for part in parts),
+        "lower_case": name.islower(),
+        "surname_first": not is_cjk
+        and len(parts) > 1
+        and f"{parts[-1]}," in mention.line.text
+        and not mention.pieces
+        and name not in mention.line.text,
+        "two_cells": mention.height > 1,
+        "caption_words": names_people(name) or is_unit(name) or find_title(name) is not None,
+    }
+
+
+def _of_line(mention: Mention) -> dict[str, bool]:
+    rest, title = mention.rest, find_title(mention.rest[:_SHORT])
+    runs_on = rest[:1].isalpha() and not any(
+        piece.text.strip().endswith(mention.name[-3:]) for piece in mention.line.pieces
+    )
+    return {
+        "honorific": any(map(str.isalpha, mention.before)),
+        "words_follow": not mention.is_bare,
+        "title_follows": _is_post(rest[:_SHORT]),
+        "runs_on": runs_on,
+        "runs_into_title": runs_on
+        and not starts_cjk(mention.name)
+        and bool(title)
+        and rest.startswith((title or "")[:4]),
+        "sentence": width(rest) > _SHORT,
+        "is_a_label": rest.startswith((":", "：")),
+        "year_follows": bool(YEAR.search(rest, 0, _SHORT)),
+        "room_or_street": bool(_ROOM_OR_STREET.match(rest)) and not _PHONE.search(rest, 0, _SHORT),
+        "degree_follows": is_honorific(rest.lstrip(", ").partition(" ")[0].rstrip(",")) and not title,
+        "in_run": bool(mention.pieces),
+        "labelled_as_people": names_people(mention.label)
+        or field_label(mention.line.text.partition("：")[0]) is Label.NAME,
+        "late": mention.is_late,
+        "heading_tag": has_heading_tag(mention.line),
+    }
+
+
+def _of_link(mention: Mention) -> dict[str, bool]:
+    href = "" if mention.anchor is None else mention.anchor.get("href", "").lower()
+    path = href.partition("//")[2].partition("/")[2] if "//" in href else href
+    return {
+        "linked": mention.anchor is not None,
+        "link_has_name": any(len(part) > 3 and part in path for part in fold(mention.name).split()[-1:]),
+        "link_to_a_person": bool(_TO_A_PERSON.search(path)),
+        "link_to_a_home_page": "//" in href and not path,
+        "link_is_email": href.startswith("mailto"),
+        "link_goes_on": mention.anchor is not None and len(mention.line.pieces) == 1 and not mention.is_bare,
+    }
+
+
+def _of_details(mention: Mention, outline: Outline) -> dict[str, bool]:
+    after = mention.line.number + mention.height
+    below = [] if mention.pieces else [line.text[: 2 * _SHORT] for line in outline.lines[after : after + _NEAR]]
+    texts = [mention.rest[: 2 * _SHORT], *below]
+    mailboxes = [found.email.partition("@")[0] for text in texts for found in spellings_in(text)]
+    parts = [part for part in fold(mention.name).split() if len(part) > 2]
+    return {
+        "title_above": not mention.pieces and _is_post(outline.lines[mention.line.number - 1].text[:_SHORT]),
+        "title_below": any(_is_post(text) for text in below[:1] if len(text) <= _SHORT),
+        "title_near": any(_is_post(text) for text in below if len(text) <= _SHORT),
+        "email_near": bool(mailboxes),
+        "email_like_name": any(part[:5] in mailbox for mailbox in mailboxes for part in parts),
+        "phone_near": any(map(_PHONE.search, texts)),
+        "date_below": any(YEAR.match(text) for text in below[:1]),
+        "named_again_below": any(len(text) > len(mention.name) + 10 and mention.name in text for text in below),
+        "photo": _has_photo(mention.line, outline),
+    }
+
+
+def _of_place(mention: Mention, outline: Outline, foot: int) -> dict[str, bool]:
+    number, column = mention.line.number, outline.columns.get(mention.line.number)
+    above, header = outline.lines[number - 1], column.header if column else None
+    is_entry = above.pieces[0].anchor is not None and above.pieces[0].path == mention.line.pieces[0].path
+    caption = last_crumb(above) or (above.text if is_caption(above) and not is_entry else "")
+    is_name_column = column is not None and field_label(column.label) in NAME_LABELS
+    return {
+        "menu": number in outline.menus,
+        "page_foot": number >= foot,
+        "just_under_people": number > 0 and names_people(caption),
+        "name_column": is_name_column,
+        "other_column": header is not None and header.names_people and not is_name_column,
+        "topic_table": header is not None and not header.names_people and any(map(is_other_topic, header.labels)),
+        "under_a_label": above.text.endswith((":", "：")) and field_label(above.text) not in (None, *NAME_LABELS),
+    }
+
+
+def _is_post(text: str) -> bool:
+    clauses = (
+        clause for clause in _CLAUSE.split(text) if clause and (clause.isascii() or width(clause) <= _POST_BYTES)
+    )
+    return any(map(find_title, clauses))
+
+
+def _has_photo(line: Line, outline: Outline) -> bool:
+    around = (line.element, *islice(line.element.iterancestors(), _NEAR))
+    card = [each for each in around if len(outline.span(each)) <= _CARD_LINES][-1:]
+    return any(inner.tag == "img" for each in card for inner in islice(each.iter(), _SHORT))
+
+
+def _sections(outline: Outline, named: set[int]) -> Iterator[str]:
+    """Yield for each line what the caption over it announces: people, a topic such as news, or something else."""
+    open_captions: list[tuple[Line, str, int]] = []
+    for line in outline.lines:
+        open_captions = [each for each in open_captions[-_NEAR:] if each[2] > line.number]
+        yield open_captions[-1][1] if open_captions else "nothing"
+        if line.number in outline.menus or line.number in named or not is_caption(line):
+            continue
+        is_people = announces_people(line.text) or is_unit(line.text)
+        says = "topic" if is_other_topic(line.text) else "people" if is_people else "other"
+        box = outline.span(outline.holder(line.element, line.number + 2))
+        if has_heading_tag(line) or not line.is_link:
+            open_captions = [each for each in open_captions if not _ends(line, each[0])]
+            opens_a_box = (
+                box.start == line.number
+                and has_heading_tag(line)
+                and _NEAR <= outline.linked_lines(box) <= len(box) <= _CARD_LINES
+            )
+            open_captions += [(line, says, box.stop)] if says != "other" or opens_a_box else []
+
+
+def _ends(caption: Line, earlier: Line) -> bool:
+    is_higher = has_heading_tag(caption) and not (
+        has_heading_tag(earlier) and earlier.element.tag < caption.element.tag
+    )
+    return is_higher or caption.path == earlier.path
+
+
+def _rosters(mentions: Sequence[Mention], outline: Outline) -> Iterator[int]:
+    """Yield the lines of each block that follows a heading such as "Professors" and has nothing but bare names."""
+    bare = {each.line.number for each in mentions if each.is_bare and _may_be_rostered(each)}
+    for number in (number for number in bare if number and number - 1 not in bare and number not in outline.menus):
+        heading, first = outline.lines[number - 1 : number + 1]
+        if is_caption(heading) and announces_people(heading.text) and not heading.is_link:
+            block = _block(first, outline.span(outline.holder(heading.element, number)).stop, outline)
+            is_set_off = heading.pieces[0].path != first.pieces[0].path or len(block) > _NEAR
+            yield from block if is_set_off and bare.issuperset(block) else ()
+
+
+def _may_be_rostered(mention: Mention) -> bool:
+    return mention.shape >= Shape.FAIR or is_rare_name(mention.name)
+
+
+def _block(first: Line, stop: int, outline: Outline) -> range:
+    lines = (outline.lines[number] for number in range(first.number, stop))
+    ends = (line.number for line in lines if line.path != first.path or names_people(line.text))
+    return range(first.number, next(ends, stop))
+
+
+def _are_authors(mentions: Sequence[Mention]) -> bool:
+    """Return whether one name recurs in most runs of names, as among the authors of one person's papers."""
+    in_runs = [each for each in mentions if each.pieces and not each.label]
+    most = max(Counter(each.name for each in in_runs).values(), default=0)
+    return 2 * most > len({each.line.number for each in in_runs}) > _NEAR

@@ -1,0 +1,119 @@
+"""The records stage: each person's own lines, and the habits that the records of one page share."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Hashable, Sequence
+from dataclasses import dataclass, replace
+from urllib.parse import unquote, urlsplit
+
+from extraction.document.captions import is_unit
+from extraction.document.elements import style_of
+from extraction.document.labels import NAME_LABELS, Label, LabelledValue, field_label, labelled_values
+from extraction.document.lines import Line
+from extraction.document.outline import Outline
+from extraction.fields.names import is_honorific
+from extraction.fields.quoted import QuotedValue
+from extraction.fields.roles import has_word, is_plainly_staff, is_rank, own_role
+from extraction.fields.titles import find_rank
+from extraction.lists.items import with_labels_apart
+from extraction.lists.mentions import Mention
+from extraction.lists.posts import posts_in
+from extraction.lists.record_bounds import FEWEST
+from extraction.records import Role
+
+_USUAL_SHARE = 0.5  # of the lines at one place in the records, which shows what that place is for
+_LONGEST_DETAIL = 200
+_NO_WORDS = re.compile(r"[@\d:：]|https?|www\.")
+_SEVERAL = re.compile(r"[^;,；，、]{2}[;,；，、] ?[^;,；，、]{2}")
+_NO_TOPICS = re.compile(
+    r"(?i)universi|college|institut|department|school|faculty|cent(?:er|re)|\blab|hall|building|room|campus|street"
+    r"|大学|学院|博士|硕士|人才|学者|会员|委员|[男女]，|党员|楼|奖|\b[a-z]+(?:ed|is|was) (?:a|an|the|in|on|at)\b"
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Record:
+    """`lines` have their column's label before them. `details` are those with no label, name, number or email."""
+
+    lines: list[Line]
+    labelled: list[LabelledValue]
+    posts: list[str]
+    details: list[tuple[Hashable, Line]]  # each with its place in the record
+    folders: tuple[str, ...]  # of the profile's URL
+
+
+def record_of(mention: Mention, lines: Sequence[Line], link: str | None, outline: Outline) -> Record:
+    shown = [_labelled(line, outline) for line in lines]
+    labelled = labelled_values(shown)
+    others = [line for line in shown if not 0 <= line.number - mention.line.number < mention.height]
+    titles = [each.value for each in labelled if each.label is Label.TITLE and each.value]
+    posts = titles + posts_in([mention.rest, *(line.text for line in others)])
+    hint = "" if mention.anchor is None else mention.anchor.get("title", "")
+    posts += [hint] if not posts and len(hint) <= _LONGEST_DETAIL and find_rank(hint) else []
+    details = [(_place(line, mention, outline), line) for line in others if not _NO_WORDS.search(line.text)]
+    if mention.rest and not _NO_WORDS.search(mention.rest):
+        details.append(("after the name", replace(mention.line, text=mention.rest.strip(" ,-–—()"))))
+    folders = unquote(urlsplit(link or "").path).lower().split("/")[1:-1]
+    return Record(shown, labelled, posts, details, tuple(folders))
+
+
+class Habits:
+    """Where the page's records give a post or unlabelled topics, and what kinds of people it lists."""
+
+    def __init__(self, records: Sequence[Record]) -> None:
+        places: dict[Hashable, list[str]] = defaultdict(list)
+        for record in records:
+            for place, line in record.details:
+                places[place].append(line.text)
+        self._posts = {place for place, texts in places.items() if _mostly([_is_post(text) for text in texts])}
+        self._topics = {place for place, texts in places.items() if _mostly([_are_topics(text) for text in texts])}
+        posts = [own for record in records if (own := own_role(record.posts))]
+        self.has_professors = sum(any(has_word("senior", post) for post in each.posts) for each in records) > 1
+        self.has_others = sum(map(_is_others, posts)) > 1
+        self._linked = sum(bool(record.folders) for record in records)
+        self._folders = Counter(folder for record in records for folder in set(record.folders))
+
+    def job(self, record: Record) -> str | None:
+        """Return the text that stands where the others have their ranks."""
+        return next((line.text for place, line in record.details if place in self._posts and line.text), None)
+
+    def topics(self, record: Record) -> Line | None:
+        """Return the line that stands where the records list topics with no label."""
+        lines = (line for place, line in record.details if place in self._topics - self._posts)
+        return next((line for line in lines if not _NO_TOPICS.search(line.text) and not _is_post(line.text)), None)
+
+    def telling_folders(self, record: Record) -> list[str]:
+        """Return the folders of the person's link that not everyone's has."""
+        return [folder for folder in record.folders if self._folders[folder] < self._linked]
+
+
+def _is_others(post: QuotedValue[Role]) -> bool:
+    return post.value is Role.STUDENT or (post.value is Role.STAFF and is_plainly_staff(post.quote))
+
+
+def _labelled(line: Line, outline: Outline) -> Line:
+    """Return a cell with its column's label before it, as a card would have it."""
+    column = outline.columns.get(line.number)
+    if column and column.label and field_label(column.label) not in NAME_LABELS:
+        return replace(line, text=f"{column.label}：{line.text}")
+    return replace(line, text=with_labels_apart(line.text))
+
+
+def _place(line: Line, mention: Mention, outline: Outline) -> Hashable:
+    first = line.pieces[0]
+    is_in_cell = line.element.tag == "td" and line.element is not mention.line.element
+    offset = outline.place(line.element) if is_in_cell else line.number - mention.line.number
+    return first.path, style_of(line.element), style_of(first.element), offset
+
+
+def _mostly(tests: list[bool]) -> bool:
+    return sum(tests) >= max(FEWEST, _USUAL_SHARE * len(tests))
+
+
+def _is_post(text: str) -> bool:
+    return len(text) <= _LONGEST_DETAIL and (is_rank(text) or own_role([text]) is not None)
+
+
+def _are_topics(text: str) -> bool:
+    is_other = _NO_TOPICS.search(text) or is_unit(text) or is_honorific(text.split(",")[0]) or _is_post(text)
+    return bool(_SEVERAL.search(text)) and len(text) <= _LONGEST_DETAIL and not is_other

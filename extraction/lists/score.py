@@ -1,0 +1,105 @@
+"""The score stage: how likely each candidate is to be someone whom the page lists.
+
+It is logistic regression, in rounds: each round's scores are features of the next, so that the names of a list vouch
+for each other. `tests/fit_score.py` fits the weights to labelled pages.
+"""
+
+import json
+from collections import defaultdict
+from collections.abc import Sequence
+from functools import cache
+from importlib.resources import files
+from math import exp
+
+from extraction.document.outline import Outline
+from extraction.fields.name_shapes import Shape
+from extraction.lists.mentions import Mention
+from extraction.lists.neighbours import Neighbours
+from extraction.lists.own_features import Features, own_features
+from extraction.lists.sifting import Rejected, Sifted
+from extraction.messages import Message, message
+
+LIKELY = 0.5  # from here on a name goes into the sheet
+DOUBTFUL = 0.25  # from here up to LIKELY it is held, or put to the model
+_FIRST_GUESS = {Shape.WEAK: 0.2, Shape.FAIR: 0.6, Shape.STRONG: 0.9}
+
+_REASONS = {
+    message("rejected.menu"): ("menu", "menu_beside_a_list", "page_foot"),
+    message("rejected.field"): (
+        "in_card",
+        "peers_are_fields",
+        "tops_card",
+        "after_a_name",
+        "later_in_row",
+        "transcription",
+    ),
+    message("rejected.labelled"): ("other_column", "topic_table", "under_a_label", "late", "is_a_label"),
+    message("rejected.topic"): ("under_topic", "year_follows", "date_below", "link_goes_on", "author", "sentence"),
+    message("rejected.unlike"): ("cjk_weak", "alphabetic_weak", "one_word", "common_word", "caption_words", "runs_on"),
+}
+
+Scored = tuple[Mention, float]
+
+
+def score(candidates: Sequence[Mention], outline: Outline, about_people: bool) -> Sifted[Scored]:
+    """Return the candidates that are at least doubtful, with their scores, and what spoke most against each other."""
+    evidence = Evidence(candidates, outline, about_people)
+    scores: list[float] = []
+    for weights in rounds():
+        rows = evidence.rows(scores)
+        scores = [probability(row, weights) for row in rows]
+    scores = [max(value, DOUBTFUL * _is_worth_a_look(row)) for value, row in zip(scores, rows, strict=True)]
+    judged = list(zip(candidates, scores, rows, strict=True))
+    # A page with no likely name is reported as showing nobody, which says more than a few holds would.
+    least = DOUBTFUL if about_people or max(scores, default=0) >= LIKELY else LIKELY
+    return Sifted(
+        [(each, value) for each, value, _ in judged if value >= least],
+        [Rejected(each.name, _reason(row, weights)) for each, value, row in judged if value < least],
+    )
+
+
+class Evidence:
+    """The features of a page's candidates."""
+
+    def __init__(self, candidates: Sequence[Mention], outline: Outline, about_people: bool) -> None:
+        self._neighbours = Neighbours(candidates, outline)
+        by_shape = self._neighbours.features([_FIRST_GUESS[each.shape] for each in candidates])
+        self._fixed = list(map(_combined, own_features(candidates, outline, about_people), by_shape))
+
+    def rows(self, scores: Sequence[float]) -> list[Features]:
+        """Return a row for each candidate, given the `scores` of the round before, if there was one."""
+        if not scores:
+            return self._fixed
+        scored = ({f"{name}|scored": value for name, value in row.items()} for row in self._neighbours.features(scores))
+        return [fixed | row for fixed, row in zip(self._fixed, scored, strict=True)]
+
+
+def _combined(own: Features, context: Features) -> Features:
+    """Each own feature has two weights: for a name in a list, and for one that is alone."""
+    listed = context["best_share"]
+    return context | {f"{name}|listed": listed for name in own} | {f"{name}|alone": 1 - listed for name in own}
+
+
+def probability(row: Features, weights: Features) -> float:
+    return 1 / (1 + exp(-sum(value * weights.get(name, 0) for name, value in row.items())))
+
+
+@cache
+def rounds() -> list[Features]:
+    weights: list[Features] = json.loads(files("extraction").joinpath("data", "weights.json").read_bytes())
+    return weights
+
+
+def _is_worth_a_look(row: Features) -> bool:
+    """Return whether it stands in a block of names under a rank, or has a rank of its own. Then it is at least held."""
+    is_a_detail = max(row.get(f"{name}|scored", 0) for name in ("detail_of_name_above", "transcription")) > DOUBTFUL
+    return "in_roster|listed" in row or ("opens_an_entry|listed" in row and not is_a_detail)
+
+
+def _reason(row: Features, weights: Features) -> Message:
+    against: dict[Message, float] = defaultdict(float)
+    for name, value in row.items():
+        for reason, names in _REASONS.items():
+            against[reason] -= value * weights.get(name, 0) if name.partition("|")[0] in names else 0
+    strongest = max(against, key=against.__getitem__)
+    return strongest if against[strongest] > 1 else message("rejected.isolated")

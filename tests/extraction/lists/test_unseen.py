@@ -1,0 +1,55 @@
+"""Properties that stand in for pages which nobody has seen."""
+
+import json
+from functools import cache
+from pathlib import Path
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import faculty_scraper as fs
+from tests import made_up
+from tests.alterations import ALTERATIONS, altered, sheet_of
+
+URL = "https://example.edu/people"
+SEEDS = st.integers(0, 9_999)  # the weights are fitted to later ones
+
+
+@cache
+def fixtures():
+    """Return each page that lists mentors, with its URL and its sheet."""
+    found = {}
+    for page in sorted(Path(__file__).parents[3].glob("fixtures/*/page.html")):
+        case = json.loads(page.with_name("case.json").read_bytes())
+        is_list = case["kind"] != "profile" and not page.parent.name.startswith("bytes-")  # parsing would mend those
+        if is_list and (rows := sheet_of(altered(page.read_bytes(), case["url"]), case["url"])[0]):
+            found[page.parent.name] = page.read_bytes(), case["url"], rows
+    return found
+
+
+@pytest.mark.parametrize("alteration", ALTERATIONS)
+def test_what_stands_around_a_list_leaves_its_sheet_unchanged(alteration):
+    sheets = {
+        name: sheet_of(altered(body, url, alteration, seed), url)[0]
+        for seed, (name, (body, url, _)) in enumerate(fixtures().items())
+    }
+    assert len(sheets) > 40 and sheets == {name: rows for name, (_, _, rows) in fixtures().items()}
+
+
+@settings(max_examples=300)
+@given(SEEDS)
+def test_in_any_layout_every_mentor_is_in_the_sheet_or_there_is_a_warning(seed):
+    html, labels = made_up.directory(seed)
+    page = fs.extract_list(html, URL)
+    mentors = {person.name: person for person in page.people if person.role == "faculty"}
+    missing = [label["name"] for label in labels if label["role"] == "faculty" and label["name"] not in mentors]
+    assert not missing or page.gaps or page.flags
+    assert all(mentors[each["name"]].email in (each["email"], None) for each in labels if each["name"] in mentors)
+
+
+@settings(max_examples=100)
+@given(SEEDS)
+def test_a_page_that_only_mentions_people_gives_no_mentors_or_a_warning(seed):
+    rows, warned = sheet_of(made_up.page_of_mentions(seed), URL)
+    assert warned or not rows
