@@ -33,7 +33,9 @@ _ABOUT = re.compile("的?个人(?:简介|简历|主页|介绍)$|(?<=...)简[介�
 _NICKNAME = re.compile(r"""(?<=[\w.,])\s?[(“"‘][^\W\d_][\w .-]{0,20}[)”"’](?=,?\s(?:[^\W\d_a-z]|\w{2,4}\.))""")
 _END_OF_NAME = re.compile(rf"\S{{0,64}}@|\S{{0,20}}\d|[^\w\s.,'’´`-]|\s-|-\s|_|[{CJK}]")
 _WORD = re.compile(r",|[^\s,]+")
-_GLUED_HONORIFIC = re.compile(r"\b(Prof|Dr|Mrs?|Ms|dr|[A-Z](?=\.[A-Z][a-z]{3}))\.(?=[A-Z]|[^\W\d_]{3})")
+_GLUED_HONORIFIC = re.compile(
+    r"\b(Prof|Dr|Mrs?|Ms|dr|[a-z]{2,5}(?=\.[A-Z][a-z]{2})|[A-Z](?=\.[A-Z][a-z]{3}))\.(?=[A-Z]|[^\W\d_]{3})"
+)
 _SPACED_DEGREE = re.compile(r"\b(?:[MB]\. (?:Sc|Eng|Tech|Phil)|Ph\. D)\b")
 _ABBREVIATION = re.compile(r"(?!Mohd|Muh|Moh|Chr|Abd)(?:[^\W\d_]{3,8}[.-]{1,2}){0,3}[^\W\d_]{3,8}\.")
 _INNER_SUFFIX = re.compile(r", (?:Jr|Sr|III?)\.?,")

@@ -17,10 +17,13 @@ _CONJUNCTION = re.compile(r"[&/、及与與和,，]|\b(?:and|und|et|y|e)\b")
 _CLAUSE = re.compile(r"[;；,，、|/&]|\band\b")
 _BARE_STAFF = re.compile(r"(?i)(?:\w+ ){0,2}staff(?: members| list| directory| profiles)?:?")
 _DEGREE = re.compile(
-    r"(?i)(?:ph\.? ?d|m\.?sc?|master|bachelor|doctoral course|master['’]?s? course|undergraduate)\.?['’]?s?"
+    r"(?i)(?:ph\.? ?d|m\.?sc?|master|bachelor|doctor(?= \d)|doctoral course|master['’]?s? course|undergraduate)"
+    r"\.?['’]?s?(?: \d\w\w year)?"
 )
 _YEAR_OF_STUDY = re.compile(r"[MD][1-4]|B[34]|[博研硕][一二三四五]|20\d\d级(?:[博硕]士)?")
 _STUDENT_POST = re.compile(r"(?i)\b(?:graduate|doctoral|teaching|student)(?: \w+)? assistant\b")
+_PROFESSOR_FIRST = re.compile(r"(?i)\W*(?:(?!(?:of|with|to|under)\b)\w+ ){0,3}(?:professor|lecturer)\b")
+_FOR_STUDENTS = re.compile(r"(?<=dean|hair|ctor|isor|iser|utor) (?:of|for) (?:\w+ )?(?:students?|postdoc\w*)\b")
 _SERVING_STUDENTS = re.compile(r"(?i)services|program|affairs|records|office")
 _POSSESSIVE = re.compile(r"\w+ s\b")
 _ROLES = frozenset(Role)
@@ -35,7 +38,7 @@ def role_in(text: str) -> Role | None:
         return Role.EMERITUS
     if _YEAR_OF_STUDY.fullmatch(text):
         return Role.STUDENT
-    phrase = _SUPERVISOR.sub("导师", _patterns()["none"].sub(" ", _normal(text)))
+    phrase = _SUPERVISOR.sub("导师", _patterns()["none"].sub(" ", _FOR_STUDENTS.sub("", _normal(text))))
     return next((Role(kind) for kind in _patterns() if kind in _ROLES and _patterns()[kind].search(phrase)), None)
 
 
@@ -62,6 +65,8 @@ def heading_role(text: str) -> Role | None:
         return roles[0]  # "Retired faculty and staff"
     at_large = any(says_only_staff(part) or part.lower() in ("researchers", "employees") for part in parts)
     is_mixed = len(set(roles)) > 1 if Role.FACULTY in roles else False
+    if roles == [Role.STUDENT] and _PROFESSOR_FIRST.match(text.removesuffix("s")):
+        return Role.FACULTY
     return None if is_mixed or (at_large and roles != [Role.STAFF]) or not roles else roles[0]
 
 
@@ -75,7 +80,8 @@ def role_under(headings: Iterable[str]) -> QuotedValue[Role] | None:
     found: QuotedValue[Role] | None = None
     for heading in headings:
         role = heading_role(heading)
-        stays = found and (found.value is Role.EMERITUS or (found.value in _WITH_RANKS and is_rank(heading)))
+        has_ranks = found and found.value in _WITH_RANKS and not has_word("centre", found.quote)
+        stays = found and (found.value is Role.EMERITUS or (has_ranks and is_rank(heading)))
         if role and not (role is Role.FACULTY and stays):
             found = QuotedValue(role, heading)
     return found
@@ -91,8 +97,20 @@ def own_role(texts: Sequence[str]) -> QuotedValue[Role] | None:
     return next(iter(retired or academic or stated), None)
 
 
+def names_a_professor(post: str) -> bool:
+    """Return whether one of its clauses is a professor's rank, and no professor's name.
+
+    >>> names_a_professor("Postdoc Liaison, Associate Professor"), names_a_professor("Postdoc with Professor Lee")
+    (True, False)
+    """
+    ranks = (each for each in map(str.strip, _CLAUSE.split(post)) if find_rank(each) == each)
+    return any(has_word("senior", each) and role_in(each) is Role.FACULTY for each in ranks)
+
+
 def _post_role(clause: str) -> Role | None:
     role = role_in(clause)
+    if role is Role.STUDENT and _PROFESSOR_FIRST.match(clause):
+        return Role.FACULTY  # a Teaching Assistant Professor, a Professor of Student Affairs
     if role is Role.STUDENT and _STUDENT_POST.search(clause) and not _SERVING_STUDENTS.search(clause):
         return role
     if (

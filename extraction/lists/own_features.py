@@ -66,7 +66,7 @@ def own_features(mentions: Sequence[Mention], outline: Outline, about_people: bo
             "word_of_the_prose": any(part.lower() in prose for part in each.name.split() if part.istitle()),
             "page_of_people": about_people,
             "beside_small_print": each.line.number in small_print,
-            "in_roster": each.line.number in rostered,
+            "in_roster": each.line.number in rostered and each.line.number not in outline.columns,
             "repeated": counts[each.name] > 2 * usual and not each.pieces,
             "often_repeated": counts[each.name] > 5 * usual and not each.pieces,
             "author": authors and bool(each.pieces) and not each.label,

@@ -16,6 +16,7 @@ from extraction.fields.roles import (
     holds_office,
     is_plainly_staff,
     is_rank,
+    names_a_professor,
     own_role,
     role_in,
     role_under,
@@ -37,6 +38,7 @@ STATED = 7  # retired, visiting, a student: said of the person, or by a certain 
 _MARK = re.compile(r"[(（\[【]([^()（）\[\]【】]{1,30})[)）\]】]")
 _STUDENTS_DOMAIN = re.compile(r"@(?:students?|stud|studenti|alumni)\.")
 _DOCTOR = re.compile(r"(?i)\bdr\b|\bph\.?d\b")
+_JUNIORS = (Role.STUDENT, Role.POSTDOC)
 _WITH_ANY_RANK = (Role.EMERITUS, Role.ADJUNCT)
 
 
@@ -81,10 +83,12 @@ def _doubt(best: Sign, against: list[Sign], habits: Habits) -> RoleDoubt | None:
         return RoleDoubt.CONTRADICTED
     if best.role is not Role.FACULTY:
         is_thin = best.weight == GUESS or (best.is_heading and best.weight == LIKELY and best.role is not Role.STAFF)
-        return RoleDoubt.GUESSED if is_thin else None
+        is_professor = best.role not in _WITH_ANY_RANK and any(has_word("senior", sign.quote) for sign in against)
+        return RoleDoubt.GUESSED if is_thin or (is_professor and best.is_heading) else None
     # Whom a department lists as its faculty it takes for that, whatever their post is called.
-    rivals = against if best.quote or habits.has_others else []
-    is_close = any(best.weight - sign.weight <= 1 for sign in rivals) and best.weight < SENIOR_RANK
+    rivals = [sign for sign in against if best.quote or habits.has_others]
+    rivals = [sign for sign in rivals if not (best.weight >= JUNIOR_RANK and has_word("centre", sign.quote))]
+    is_close = any(best.weight - sign.weight <= 1 for sign in rivals) and best.weight != SENIOR_RANK
     return RoleDoubt.GUESSED if is_close or (not best.quote and habits.has_others) else None
 
 
@@ -96,6 +100,8 @@ def _own(record: Record, marks: Sequence[str], habits: Habits) -> Iterator[Sign]
             yield from _of_post(marked)
     if own := own_role(posts):
         yield from _of_post(own)
+    if own and own.value in _JUNIORS and (chair := next(filter(names_a_professor, record.posts), None)):
+        yield Sign(Role.FACULTY, STATED, chair)
     text = " ".join(posts)
     if holds_office(text) or (habits.has_others and _DOCTOR.search(" ".join(marks))):
         yield Sign(Role.FACULTY, HINT, text)
@@ -120,6 +126,8 @@ def _of_headings(above: Above) -> Iterator[Sign]:
     certain = role_under(heading for heading in above.all if heading not in above.unsure)
     for under in dict.fromkeys(filter(None, [certain, role_under(above.all)])):
         yield _of_heading(under, under is certain, under.quote in above.sections)
+    if certain and certain.value is Role.STAFF and above.inner and has_word("senior", rank := above.inner[-1]):
+        yield from [Sign(Role.FACULTY, LIKELY, rank)] if rank != certain.quote else []
     if above.faculty_apart and (staff := next(filter(says_only_staff, above.inner[::-1]), None)) in above.sections:
         yield Sign(Role.STAFF, LIKELY, staff, is_heading=True)
     elif above.inner and not heading_role(above.inner[-1]):
