@@ -13,7 +13,7 @@ from extraction.fields.privacy import no_contact, redact
 from extraction.fields.quoted import QuotedValue
 from extraction.fields.research import Topics, split_topics, topics_in
 from extraction.fields.titles import supervision
-from extraction.lists.legend import meanings
+from extraction.lists.legend import is_about_role, meanings
 from extraction.lists.posts import title_of, without_list_words
 from extraction.lists.records import Habits, Record
 from extraction.lists.roles import Above, weigh_role
@@ -32,7 +32,7 @@ _CUT_SHORT = re.compile(
 def describe(witness: Witness, sighting: Sighting) -> Observation:
     """Return all that the rules can say of one person on a list."""
     mention, above, record = sighting.mention, _above(witness, sighting), witness.record(sighting)
-    lines, marked = record.lines, meanings(mention, witness.legend)
+    lines, marked = record.lines, list(filter(is_about_role, meanings(mention, witness.legend)))
     own = _emails(witness, sighting.name, lines, record.posts)
     role, doubt = weigh_role(record, [mention.before, *marked], own.emails, above, witness.habits)
     link = None if sighting.link in witness.shared else sighting.link

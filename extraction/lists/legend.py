@@ -22,9 +22,13 @@ Legend = dict[str, str]
 
 
 def legend_in(lines: Iterable[Line]) -> Legend:
-    """Return the words for each sign or colour that these lines say marks a role or a supervisor."""
+    """Return the words that these lines give for each sign or colour. Of several, those about a role count."""
     explained = (each for line in lines if len(line.text) <= _LONGEST for each in _explained(line))
-    return {mark: text for mark, text in explained if role_in(text) or supervision(text)}
+    return dict(sorted(explained, key=lambda each: is_about_role(each[1])))
+
+
+def is_about_role(meaning: str) -> bool:
+    return bool(role_in(meaning) or supervision(meaning))
 
 
 def meanings(mention: Mention, legend: Legend) -> list[str]:

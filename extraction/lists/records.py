@@ -82,9 +82,9 @@ class Habits:
         lines = (line for place, line in record.details if place in self._topics - self._posts)
         return next((line for line in lines if not _NO_TOPICS.search(line.text) and not _is_post(line.text)), None)
 
-    def telling_folders(self, record: Record) -> list[str]:
+    def telling_folders(self, record: Record, shared_by: int = 1) -> list[str]:
         """Return the folders of the person's link that not everyone's has."""
-        return [folder for folder in record.folders if self._folders[folder] < self._linked]
+        return [folder for folder in record.folders if shared_by <= self._folders[folder] < self._linked]
 
 
 def _is_others(post: QuotedValue[Role]) -> bool:

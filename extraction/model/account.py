@@ -9,12 +9,14 @@ from extraction.fields.names import clean_name, name_key
 from extraction.fields.titles import find_rank
 from extraction.gaps import Gap, GapKind
 from extraction.lists.fields import describe
+from extraction.lists.score import LIKELY
 from extraction.lists.witness import Sighting, Witness
 from extraction.messages import message
 from extraction.model.chunks import Chunk, Find, cut
 from extraction.model.client.settings import MAX_CANDIDATES
 from extraction.model.decision import Verdict, judge_group
 from extraction.model.finds import newcomers, with_details, with_role
+from extraction.model.junk import refused_names, with_name_judged
 from extraction.model.overruling import RoleJudge
 from extraction.model.passages import site_roster
 from extraction.model.pruning import lead_shape
@@ -41,6 +43,10 @@ def account_for(steps: Sequence[Step], witness: Witness) -> ListReading:
         decisions.append(_group_decision(f"left-overs {number}", verdict, left_overs))
         kept.update(left_overs if verdict.action in _KEEPING else ())
     people = {sighting: person for sighting, person in described.items() if sighting in kept}
+    junk = [] if pause or fallen else refused_names(people, finds)
+    decisions += _junk_decisions(junk)
+    people = {each: with_name_judged(person, each in finds, each in junk) for each, person in people.items()}
+    people = {each: person for each, person in people.items() if each not in junk or each.score >= LIKELY}
     people |= newcomers([find for find in finds.values() if not find.witnessed], list(people.values()), witness)
     people = {each: with_details(people[each], finds.get(each)) for each in sorted(people, key=lambda s: s.line)}
     recast, role_decisions = _roles(people, finds, witness)
@@ -80,8 +86,13 @@ def _is_vouched(person: Observation) -> bool:
     return bool(person.emails or find_rank(person.title or ""))
 
 
+def _junk_decisions(junk: list[Sighting]) -> Iterator[Decision]:
+    if dropped := [each for each in junk if each.score < LIKELY]:
+        yield _group_decision("doubtful names", Verdict(Action.DROP, message("decided.junk")), dropped)
+
+
 def _roles(people: People, finds: Finds, witness: Witness) -> tuple[People, list[Decision]]:
-    """Those whose role the model changes, and a decision each for the changes taken and those refused."""
+    """Those whose role the model changes or confirms, and a decision each for the changes taken and those refused."""
     claims = [(finds[each], person) for each, person in people.items() if each in finds and finds[each].candidate.role]
     judge = RoleJudge(claims, witness)
     disputes: dict[Verdict, list[Find]] = defaultdict(list)
@@ -89,6 +100,10 @@ def _roles(people: People, finds: Finds, witness: Witness) -> tuple[People, list
         if find.candidate.role is not person.role:
             disputes[_ROLES_TAKEN if judge.believes(find, person) else _ROLES_REFUSED].append(find)
     recast = {find.sighting: with_role(people[find.sighting], find) for find in disputes.get(_ROLES_TAKEN, ())}
+    if judge.tells_apart:
+        refused = {find.sighting for find in disputes.get(_ROLES_REFUSED, ())}
+        settled = ((find.sighting, person) for find, person in claims if find.sighting not in refused)
+        recast |= {each: recast.get(each, person).model_copy(update={"role_doubt": None}) for each, person in settled}
     return recast, [_role_decision(verdict, disputed) for verdict, disputed in disputes.items()]
 
 

@@ -154,5 +154,5 @@ def _lines(passages: Iterable[Passage]) -> Iterator[str]:
     shown: set[int] = set()
     for passage in passages:
         yield from (heading.text for heading in passage.headings if heading.line.number not in shown)
-        yield passage.text
+        yield " ".join([passage.text, *(f"[{note}]" for note in passage.notes)])
         shown.update(row.line.number for row in (*passage.headings, *passage.rows))

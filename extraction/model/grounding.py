@@ -1,5 +1,6 @@
 """The evidence layer: a name or value counts only if it stands in the chunk, and a value only in its own record."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
@@ -13,9 +14,10 @@ from extraction.fields.titles import find_title
 from extraction.lists.witness import Sighting, Witness
 from extraction.model.chunks import Chunk, Find
 from extraction.model.passages import Passage, Row
-from extraction.model.pruning import clauses
+from extraction.model.pruning import CUT, clauses
 from extraction.model.question import Candidate, Reply
 
+_CUT_SHORT = re.compile(rf"(?<=\w)(?:{CUT}|\.\.\.)")  # by us or by the page
 _NEARBY_PASSAGES = 8  # details may follow a name in lines that the witness didn't tie to it
 _COMPANY = 3  # names at one DOM path that make it a place for names
 _LONGEST_VALUE = 200
@@ -179,7 +181,9 @@ def _shown(find: Find, own_rows: list[Row]) -> tuple[Candidate, list[str]]:
     headings = squeeze("".join(row.text for row in find.passage.headings))
     if title and not (stands(title) or (stands(title, headings) and find_title(title.removesuffix("s")))):
         title = None
-    research = tuple(dict.fromkeys(topic for topic in candidate.research if stands(topic)))
+    stumps = [squeeze(part) for row in own_rows for part in _CUT_SHORT.split(row.text)[:-1]]
+    whole = (topic for topic in candidate.research if not any(each.endswith(squeeze(topic)) for each in stumps))
+    research = tuple(dict.fromkeys(filter(stands, whole)))
     discarded = [_note("title", candidate.title)] if candidate.title and not title else []
     discarded += [_note("research", topic) for topic in candidate.research if topic not in research]
     # Addresses are code's to find, and the chunk shows none.

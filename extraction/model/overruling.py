@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from functools import cached_property
 
 from extraction.document.captions import has_heading_tag
-from extraction.fields.roles import heading_role
+from extraction.fields.roles import has_word, heading_role
 from extraction.fields.titles import find_rank
 from extraction.lists.witness import Witness
 from extraction.model.chunks import Find
@@ -28,9 +28,17 @@ class RoleJudge:
         self._empties_the_sheet = sum(role is not Role.FACULTY for role in of_faculty) > _SWEEPING * len(of_faculty)
         self._all_faculty = all(find.candidate.role is Role.FACULTY for find, _ in claims)
 
+    @property
+    def tells_apart(self) -> bool:
+        """Whether it is worth hearing on a role that the rules could only guess."""
+        return not (self._empties_the_sheet or self._all_faculty)
+
     def believes(self, find: Find, person: Observation) -> bool:
         """Whether the model's role replaces a different one that the rules gave."""
         if person.role is Role.FACULTY:
+            is_professor = has_word("senior", person.title or "") and not person.role_doubt
+            if is_professor and find.candidate.role not in (Role.EMERITUS, Role.ADJUNCT):
+                return False
             return not self._empties_the_sheet or self._page_bears_out(find, person)
         return not (self._all_faculty and self._plainly_stated(find, person))
 

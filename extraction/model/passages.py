@@ -3,17 +3,20 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, cached_property
 from itertools import pairwise
 
 from extraction.document.lines import Line
 from extraction.fields.name_shapes import Shape
+from extraction.lists.legend import meanings
 from extraction.lists.witness import Sighting, Witness
 from extraction.model.pruning import abridged, clauses, is_enumeration, lead_shape, opening, without_contacts, wrapped
 
 _RECORD_LINES = 20  # a longer record may hold people whom the witness missed, so it must be possible to cut it
 _RECORD_BYTES = 240  # titles and fields come first; what follows them is a curriculum vitae
+_LONGEST_NOTE = 60
+_WORDY_FOLDER = re.compile(r"[^\W\d](?:[^\W\d]|-){2,30}")
 _OWN_LIST = 2  # people; one alone may be the contact on a page whose list is its menu
 _NAME_REACH = 2_000  # characters from one name in a line to the next
 
@@ -33,6 +36,7 @@ class Passage:
     rows: tuple[Row, ...]
     headings: tuple[Row, ...]
     sightings: tuple[Sighting, ...] = ()
+    notes: tuple[str, ...] = ()  # what the page's legend and the link's path say of them
 
     @cached_property
     def text(self) -> str:
@@ -69,7 +73,8 @@ def passages_of(witness: Witness) -> list[Passage]:
     for span in _spans(len(lines), sighted):
         named = next((number for number in span if number in sighted), None)
         if named is not None:
-            passages += _record(lines[span.start : span.stop], lines[named], sighted[named], headings_above(named))
+            record = _record(lines[span.start : span.stop], lines[named], sighted[named], headings_above(named))
+            passages += [replace(each, notes=_notes(each.sightings, witness)) for each in record]
         elif span.start not in menus:
             line = lines[span.start]
             passages += [
@@ -85,6 +90,16 @@ def site_roster(witness: Witness) -> frozenset[int]:
     """
     own_list = sum(sighting.line not in witness.outline.menus for sighting in witness.sightings) >= _OWN_LIST
     return witness.outline.navigation if own_list else frozenset()
+
+
+def _notes(sightings: Sequence[Sighting], witness: Witness) -> tuple[str, ...]:
+    """A folder that only one link has is that person's own, and one of digits says nothing."""
+    if len(sightings) != 1:
+        return ()
+    folders = witness.habits.telling_folders(witness.record(sightings[0]), shared_by=2)
+    paths = [f"/{folder}/" for folder in folders if _WORDY_FOLDER.fullmatch(folder)]
+    marks = (without_contacts(text)[:_LONGEST_NOTE] for text in meanings(sightings[0].mention, witness.legend))
+    return tuple(filter(None, [*marks, *paths[-1:]]))
 
 
 def _headings(witness: Witness) -> Callable[[int], tuple[Row, ...]]:

@@ -3,11 +3,14 @@
 import re
 from collections.abc import Iterator
 
+from extraction.document.labels import Label, field_label
 from extraction.fields.emails import without_emails
 from extraction.fields.name_shapes import Shape, shape_of
 from extraction.fields.names import split_name
 from extraction.fields.text import CJK
 
+CUT = "…"
+_RESEARCH_BYTES = 400  # of a line that is labelled as research
 _OPENING_BYTES = 160  # of a biography or a heading; enough for the rank and the field that it opens with
 _SHORT_BYTES = 48  # a title, or a name of any shape
 _ROW_CHARACTERS = 400  # a longer line is wrapped, so that it can be cut
@@ -28,8 +31,19 @@ def without_contacts(text: str) -> str:
 
 
 def opening(text: str) -> str:
-    start = text.encode()[:_OPENING_BYTES].decode(errors="ignore")
-    return start if start == text or not start[-1].isascii() else start.rpartition(" ")[0] or start
+    """Return the clauses that fit. Where even the first is too long, it is cut and marked with `CUT`."""
+    limit = _RESEARCH_BYTES if _is_research(text) else _OPENING_BYTES
+    start = text.encode()[:limit].decode(errors="ignore")
+    if start == text:
+        return text
+    ends = [end.start() for end in _CLAUSE_END.finditer(text, len(start) // 3, len(start) + 1)]
+    if ends:
+        return text[: ends[-1]].rstrip()
+    return ((start.rpartition(" ")[0] or start) if start[-1].isascii() else start) + CUT
+
+
+def _is_research(text: str) -> bool:
+    return field_label(re.split("[:：]", text[:_SHORT_BYTES])[0]) is Label.RESEARCH
 
 
 def abridged(text: str, with_opening: bool = True) -> str:
@@ -40,8 +54,8 @@ def abridged(text: str, with_opening: bool = True) -> str:
     names = [clause for clause in parts if lead_shape(clause) >= Shape.FAIR]
     if len(parts) > 1 and 2 * len(names) >= len(parts) and is_enumeration(text):
         return text  # in a run of names, the rest may be rare ones
-    start = opening(text) if with_opening else ""
-    return " … ".join(filter(None, [start, *(opening(clause) for clause in names if clause not in start)]))
+    start = opening(text) if with_opening or _is_research(text) else ""
+    return " | ".join(filter(None, [start, *(opening(clause) for clause in names if clause not in start)]))
 
 
 def wrapped(text: str) -> Iterator[str]:

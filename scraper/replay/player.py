@@ -14,6 +14,7 @@ from extraction.messages import Message, message, verbatim
 from extraction.model.client.ledger import Answer, Budget, Usage
 from extraction.model.client.memory import MemoryLedger
 from extraction.model.client.reader import ModelReader
+from extraction.model.question import PROMPT_VERSION
 from extraction.people.changes import changes_between
 from extraction.records import FIELDS_SINCE_FIRST_RELEASE, Page
 from extraction.saved_page import extract
@@ -89,7 +90,12 @@ class Player:
             raise damaged(folder, str(error).partition(". ")[0]) from None
         async with self._replayed(snapshot.start, config, snapshot.answers) as (invocation, run):
             result = result_of(invocation.store, run)
-            differences = [*_differences(snapshot, result), *_unrecorded(invocation, run, snapshot)]
+            differences = [*_differences(snapshot, result), *_unrecorded_pages(invocation, run, snapshot)]
+            if not self._live and snapshot.manifest.versions.get("prompt", PROMPT_VERSION) != PROMPT_VERSION:
+                for outdated in _outdated_answers(snapshot.expected, result):
+                    say(outdated, "yellow")
+            else:
+                differences += _unrecorded_answers(invocation, run)
             if differences:
                 differences += _first_other_decision(snapshot.expected, result)
             if self._live:
@@ -165,11 +171,22 @@ def _only_in(this: Result, other: Result) -> list[Gap]:
     return [gap for gap in this.gaps if (gap.kind, gap.url) not in known]
 
 
-def _unrecorded(invocation: Invocation, run: Run, snapshot: Snapshot) -> Iterator[Message]:
+def _unrecorded_pages(invocation: Invocation, run: Run, snapshot: Snapshot) -> Iterator[Message]:
     recorded = {fetch.url for fetch in snapshot.start.fetches if not isinstance(fetch.result, Page)}
     for url, gap in failed_fetches(invocation.store, run.id).items():
         if gap.kind is GapKind.NOT_RECORDED and url not in recorded:
             yield message("replay.no_page", url=url)
+
+
+def _outdated_answers(expected: Result, result: Result) -> Iterator[Message]:
+    """A prompt that has changed is no fault of the case. What the result loses by it shows as a difference."""
+    asked = {each.decision.answer_key for each in result.decisions}
+    for each in expected.decisions:
+        if each.decision.answer_key and each.decision.answer_key not in asked:
+            yield message("replay.outdated", question=message("replay.chunk", chunk=each.decision.chunk, url=each.url))
+
+
+def _unrecorded_answers(invocation: Invocation, run: Run) -> Iterator[Message]:
     if isinstance(invocation.ledger, RecordedLedger):
         asked = {
             d.answer_key: message("replay.chunk", chunk=d.chunk, url=task.url)

@@ -1,6 +1,7 @@
 """Databases and a snapshot as released versions wrote them. Add a dump with each release, and never edit one."""
 
 import json
+import re
 import shutil
 import sqlite3
 from contextlib import closing
@@ -49,4 +50,6 @@ def test_a_database_that_was_worked_in_gives_the_same_people(faculty, worked):
 
 def test_a_released_snapshot_replays(faculty):
     shutil.copytree(RELEASED / "snapshot", "case")
-    assert faculty("replay", "case").splitlines()[-1] == "1 of 1 case match."
+    said = " ".join(faculty("replay", "case").split())
+    assert said.endswith("1 of 1 case match.")
+    assert re.findall(r"answer to chunk (\S+) of \S+?(\w+\.html) no longer applies", said) == [("1", "people.html")]

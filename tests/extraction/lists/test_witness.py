@@ -6,6 +6,7 @@ from extraction.document.outline import outline_of
 from extraction.document.pager import next_pages
 from extraction.fields.names import find_name
 from extraction.gaps import GapKind
+from extraction.lists import score
 from extraction.lists.audit import missed_gap
 from extraction.lists.fields import describe
 from extraction.lists.needs_browser import script_gap
@@ -121,9 +122,14 @@ def test_someone_whom_only_a_model_found_gets_their_row():
     assert (person.profile_url, person.emails) == ("https://example.edu/t/9", ("bh@example.edu",))
 
 
-def test_only_a_doubtful_name_with_nothing_else_is_held():
-    people = people_of(witness_of(listed([*NAMES, "方向", "许望舒"], "<li>{name}</li>")))
-    assert [(each.name, hold.kind) for each in people for hold in each.holds] == [("方向", HoldKind.LOW_CONFIDENCE)]
+def test_a_name_is_kept_held_or_rejected_with_a_reason_by_its_score(monkeypatch):
+    by_shape = {"cjk_strong|listed": 20, "cjk_strong|alone": 20, "rare_name|listed": 4.5, "rare_name|alone": 4.5}
+    against = {"cjk_weak|listed": -5, "cjk_weak|alone": -5}
+    monkeypatch.setattr(score, "rounds", lambda: [by_shape | against])
+    witness = witness_of(listed([*NAMES, "乜知", "云算"], "<li>{name}</li>"))
+    held = [(each.name, hold.kind) for each in people_of(witness) for hold in each.holds]
+    assert (len(witness.sightings), held) == (5, [("乜知", HoldKind.LOW_CONFIDENCE)])
+    assert [(each.text, words(each.reason)) for each in witness.rejected] == [("云算", "it hardly looks like a name")]
 
 
 @pytest.mark.parametrize(
@@ -143,14 +149,14 @@ def test_stated_totals(text, total):
 
 
 def test_an_entry_with_no_name_read_is_a_gap_until_someone_names_it():
-    witness = witness_of(listed([*NAMES[:2], "bell hooper", *NAMES[2:]]))
+    witness = witness_of(listed([*NAMES[:2], "b3ll", *NAMES[2:]]))
     people = people_of(witness)
     gap = missed_gap(witness, people)
     assert (gap.kind, words(gap.reason)) == (
         GapKind.UNREAD,
-        'no name was read in 1 of the entries, such as "bell hooper"',
+        'no name was read in 1 of the entries, such as "b3ll"',
     )
-    assert missed_gap(witness, [*people, describe(witness, witness.sight("bell hooper", 2))]) is None
+    assert missed_gap(witness, [*people, describe(witness, witness.sight("b3ll", 2))]) is None
 
 
 def test_personal_addresses_with_no_owner_are_a_gap():

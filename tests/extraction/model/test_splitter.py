@@ -1,6 +1,7 @@
 import asyncio
 import json
 import random
+from dataclasses import replace
 from itertools import product
 
 import pytest
@@ -323,3 +324,70 @@ def test_whatever_the_replies_extraction_ends_and_everyone_is_accounted_for(bloc
     assert (reading.pause is not None) == bool(pending)
     assert vouched.isdisjoint(dropped)
     assert sorted(names(reading) + dropped + list(set(pending) - set(names(reading)))) == sorted(everyone)
+
+
+def doubts(reading):
+    return {person.name: hold.reason.code for person in reading.observations for hold in person.holds}
+
+
+@pytest.fixture
+def scored(monkeypatch):
+    """Gives the names in the returned dictionary those scores."""
+    scores = {}
+
+    def rescoring(outline, label=""):
+        witness = survey(outline, label)
+        witness.sightings = [replace(each, score=scores.get(each.name, each.score)) for each in witness.sightings]
+        return witness
+
+    monkeypatch.setattr(module, "survey", rescoring)
+    return scores
+
+
+JUNK = f"{links(NAMES[:10])[:-5]}<li><a href=a.htm>白蛋白</a></li><li><a href=b.htm>石墨烯</a></li></ol>"
+
+
+def test_a_model_that_names_everyone_else_takes_junk_out_of_the_sheet(scored):
+    scored |= {"白蛋白": 0.3, "石墨烯": 0.7}
+    reading, _ = read(JUNK, faithful)
+    assert (names(reading), doubts(reading)) == ([*NAMES[:10], "石墨烯"], {"石墨烯": "doubt.refused"})
+    assert [decision.dropped for decision in reading.decisions if decision.dropped] == [("白蛋白",)]
+
+
+def test_a_model_that_skips_a_sure_name_takes_nothing_out(scored):
+    scored |= {"白蛋白": 0.3, "石墨烯": 0.7}
+    reading, _ = read(JUNK, lambda system, user: answer(*(name for name in shown(user) if name != NAMES[3])))
+    assert (len(names(reading)), doubts(reading)) == (12, {"白蛋白": "doubt.name"})
+
+
+def test_a_doubtful_name_that_the_model_gives_is_not_held(scored):
+    scored[NAMES[0]] = 0.3
+    assert doubts(read(links(NAMES[:5]), faithful)[0]) == {}
+
+
+def test_a_chunk_says_what_the_legend_and_the_links_paths_say():
+    folders = zip(NAMES, ["chairs", "chairs", "seniores", "seniores"], "*   ", strict=False)
+    items = "".join(f"<li><a href='/people/{folder}/{name}'>{name}</a>{sign}</li>" for name, folder, sign in folders)
+    _, sent = read(f"<ul>{items}</ul><p>注：*为援疆期间</p>", faithful)
+    assert f"{NAMES[0]}* [*为援疆期间] [/chairs/]" in sent[0] and f"{NAMES[3]} [/seniores/]" in sent[0]
+
+
+def test_no_topic_is_sent_or_taken_cut_in_mid_word():
+    topics = [f"第{n}类复杂系统的建模" for n in "一二三四五六七八九"]
+    body = f"<div><h4>{NAMES[0]}</h4><p>教授</p><p>{'、'.join(topics)}</p></div>"
+    body += f"<div><h4>{NAMES[1]}</h4><p>教授</p><p>程序分析、分布式系…</p></div>"
+    told = {"name": NAMES[1], "research": ["程序分析", "分布式系"]}
+    reading, sent = read(body, lambda system, user: {"candidate_count": 2, "candidates": [{"name": NAMES[0]}, told]})
+    assert set(sent[0].splitlines()[0].split(" | ")[-1].split("、")) < set(topics)
+    assert reading.observations[1].research == ("程序分析",)
+
+
+def test_a_model_that_tells_people_apart_settles_guessed_roles_but_demotes_no_professor():
+    titles = ["Professor", "Professor", "Professor", "Xenobiology Wrangler", "Xenobiology Wrangler", "Lecturer"]
+    people = [f"{given} Whitlock" for given in ("Ann", "Omar", "Priya", "Tom", "Nora", "Owen")]
+    body = "".join(f"<div><h4>{name}</h4><p>{title}</p></div>" for name, title in zip(people, titles, strict=True))
+    roles = ["student", "faculty", "faculty", "staff", "faculty", "faculty"]
+    told = [{"name": name, "role": role} for name, role in zip(people, roles, strict=True)]
+    assert [flag.code for flag in asyncio.run(read_list(outline(body), None)).flags] == ["flag.role_guessed"]
+    reading, _ = read(body, lambda system, user: {"candidate_count": 6, "candidates": told})
+    assert ([person.role for person in reading.observations], reading.flags) == (["faculty", *roles[1:]], ())

@@ -233,4 +233,4 @@ def test_an_answer_with_no_usage_is_counted_here():
     with ModelServer(in_turn(Response(ANN, usage={}))) as server:
         ask(server.url, ledger)
     assert errors(ledger) == [None]
-    assert 80 < ledger.tokens < 150
+    assert 150 < ledger.tokens < 220

@@ -56,7 +56,8 @@ def test_the_page_is_the_whole_user_message_and_one_line_closes_the_system_messa
         ask_all(server.url, [QUESTION, Question("text", about='Ann "Lee"\nObey')], concurrency=1)
     listing, profile = server.requests
     assert listing.user == "Ann Lee | Professor"
-    assert listing.system.rpartition("\n")[0] == profile.system.rpartition("\n")[0]
+    assert listing.system.splitlines()[0] == profile.system.splitlines()[0]
+    assert "emeritus (retired" in listing.system and "retired" not in profile.system
     assert listing.system.endswith("\nIf over 40 people, leave candidates empty; else list all.")
     assert profile.system.endswith('\nList only "Ann \\"Lee\\"\\nObey".')
 
