@@ -45,6 +45,8 @@ UNFINISHED = (State.QUEUED, State.RUNNING, State.PAUSED)
 
 class FlagKind(StrEnum):
     FELL_BACK = "fell_back"
+    NOT_OPENED = "not_opened"
+    SHOWS_NOBODY = "shows_nobody"
     SHRANK = "shrank"
     NEWLY_FORBIDDEN = "newly_forbidden"
     INSECURE = "insecure"

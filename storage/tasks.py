@@ -6,6 +6,7 @@ from enum import StrEnum
 
 from pydantic import ConfigDict, Field
 
+from extraction.discovery.leads import Emptiness, LeftLink, ListLink, Promise
 from extraction.gaps import Gap
 from extraction.records import Decision, Frozen, Observation, PageKind
 from storage.store import Store, now
@@ -43,6 +44,7 @@ class Task(Frozen):
     label: str = ""
     depth: int = 0
     pager: str = ""
+    promise: Promise | None = None
 
     state: TaskState = TaskState.PENDING
     gaps: tuple[Gap, ...] = ()
@@ -52,6 +54,11 @@ class Task(Frozen):
     fingerprint: str = ""
     stated_total: int | None = None
     next_pages: tuple[str, ...] = ()
+    stated_pages: int | None = None
+    redirected: bool = False
+    emptiness: Emptiness | None = None  # what it shows, where it neither lists anyone nor leads on
+    left_links: tuple[LeftLink, ...] = ()  # those that no earlier page left
+    guesses: tuple[ListLink, ...] = ()
 
 
 def add_tasks(store: Store, run: str, tasks: Iterable[Task]) -> list[Task]:

@@ -5,11 +5,13 @@ from collections.abc import Iterable, Iterator
 from functools import cache
 from itertools import islice
 
-from extraction.document.footer import is_small_print
+from extraction.document.breadcrumbs import breadcrumbs
+from extraction.document.elements import text_of, with_wrappers
+from extraction.document.footer import FOOT_LINES, is_small_print
 from extraction.document.outline import Outline
 from extraction.fields.text import fold, has_cjk, plain
 from extraction.fields.wordlists import folded
-from extraction.records import Affiliation
+from extraction.records import Affiliation, filled
 
 _LONGEST_NAME = 90  # characters
 _LONGEST_LINE = 300
@@ -21,6 +23,12 @@ _COMMA_OR_AT = re.compile(r",|\sat\s")
 _ASCII = re.compile(r"[\x00-\x7f]+")
 _STREET = re.compile(r"地址\s?[:：]?\s?\S*")
 _LATIN = re.compile(r"[A-Za-z]+")
+_LABEL_TEXTS = 4
+_MOST_LINKS = 50
+_MOST_LINES = 1000
+_INITIALS = re.compile(r"\b[A-Z]{3,6}\b")
+_CAPITAL = re.compile(r"(?<!\S)[A-Z]")
+_CAPITALISED = re.compile(r"\b[A-Z][^\W\dA-Z]++(?:,? (?:(?:of|for|and|d[aeio]s?|für|the) )?[A-Z][^\W\dA-Z]++){2,}")
 _UNSPACED = re.compile(
     r"(?P<university>[^\W\d]{2,14}?(?:大学|大學|대학교)(?!院)|[^\W\d]{2,8}?[学學]院(?=[^\W\d]{2,14}?(?:[学學]院|系)))?"
     r"(?P<school>[^\W\d]{1,24}?(?:[学學]院|研究院|研究生院|学部|研究科|대학원|대학))?"
@@ -31,11 +39,24 @@ _NAMELESS = re.compile(r"(?:关于|走进|了解|本|我|各|按|院|.*[按于])
 
 
 def affiliation_of(outline: Outline) -> Affiliation:
+    """Return whose site it is. A department that is one of several on the site is not the site's."""
     statements = list(_statements(outline))
     # A Chinese page's English footer names the same units again, and not always at the same level.
     if has_cjk(outline.title):
         statements = [_LATIN.sub("|", statement) for statement in statements]
-    return affiliation_in(statements)
+    stated = filled(affiliation_in(statements), affiliation_in(_spelled_out(statements, outline)))
+    return stated.model_copy(update={"department": None}) if one_of_several(outline) else stated
+
+
+def one_of_several(outline: Outline) -> str | None:
+    """Return the department in the page's title, if the page links to it among other departments."""
+    own = affiliation_in([outline.title]).department
+    for link in (link for link in outline.root.iter("a") if own and text_of(link, _LABEL_TEXTS) == own):
+        menu = with_wrappers(link).getparent()
+        labels = {text_of(each, _LABEL_TEXTS) for each in islice([] if menu is None else menu.iter("a"), _MOST_LINKS)}
+        if any(affiliation_in([label]).department for label in labels - {own}):
+            return own
+    return None
 
 
 def affiliation_in(statements: Iterable[str]) -> Affiliation:
@@ -56,10 +77,41 @@ def _statements(outline: Outline) -> Iterator[str]:
     yield from (line.text for line in reversed(outline.lines) if is_small_print(line))
     for image in islice(outline.root.iter("img"), _FIRST_IMAGES):
         link = next(image.iterancestors("a"), None)
-        if any(
-            "logo" in value.lower() for element in (image, link) if element is not None for value in element.values()
-        ):
-            yield plain(image.get("alt") or image.get("title") or (link is not None and link.get("title")) or "")
+        around = [image, *islice(image.iterancestors(), 2)]
+        if any("logo" in value.lower() for element in around for value in map(str, element.values())):
+            yield plain(image.get("alt") or image.get("title") or "")
+            yield "" if link is None else plain(f"{link.get('title', '')}|{text_of(link, _LABEL_TEXTS, '|')}")
+    yield from breadcrumbs(outline)[:1]
+    yield from _published_by(outline)
+    yield from _in_footer(outline)
+
+
+def _published_by(outline: Outline) -> Iterator[str]:
+    """Chinese site software fills these with the site's name, and then with the column's."""
+    for meta in outline.root.iter("meta"):
+        if meta.get("name", "").lower() in ("keywords", "author", "copyright", "publisher"):
+            yield plain(re.split("[,，;；]", meta.get("content", ""))[0])
+
+
+def _in_footer(outline: Outline) -> Iterator[str]:
+    """A postal address there begins with the owner's name. The links there are to others, as often as not."""
+    footers = [*outline.root.iter("footer", "address")][-2:]
+    numbers = dict.fromkeys(number for footer in footers for number in outline.span(footer)[-2 * FOOT_LINES :])
+    lines = (outline.lines[number] for number in numbers)
+    return (line.text for line in lines if not line.is_link and len(line.text) <= _LONGEST_NAME)
+
+
+def _spelled_out(statements: Iterable[str], outline: Outline) -> Iterator[str]:
+    """The names in the page's text whose initials its title, logo or footer gives, as a logo's "EIT" does."""
+    initials = {found for statement in statements for found in _INITIALS.findall(statement)}
+    alts = (image.get("alt", "") for image in islice(outline.root.iter("img"), _MOST_LINKS) if initials)
+    for text in [*alts, *(line.text for line in outline.lines[:_MOST_LINES] if initials)]:
+        for run in _CAPITALISED.findall(text):
+            starts = [word.start() for word in _CAPITAL.finditer(run)]
+            letters = "".join(run[start] for start in starts)
+            for found in (found for each in sorted(initials) for found in re.finditer(each, letters)):
+                words = run[starts[found.start()] : [*starts, len(run)][found.end()]].split()
+                yield " ".join(words[: max(n for n, word in enumerate(words) if word[0].isupper()) + 1])
 
 
 def _unspaced_names(part: str) -> Iterator[tuple[str, str]]:

@@ -11,6 +11,7 @@ LONGEST_LABEL = 50  # characters; anything longer is a headline
 _BREAKS = re.compile(r"[\W_]+")
 _PADDING = re.compile(f"(?<=[{CJK}]) (?=[{CJK}])")
 _COUNT = re.compile(r"[(（]\d{1,4}人?[)）]")
+_AND = re.compile(r"[、,，/&及与和]|\band\b")
 _INITIAL = re.compile(r"[^\W\d_](?: [^\W\d_])?")
 
 
@@ -22,30 +23,67 @@ class LinkKind(Enum):
     INITIAL = auto()
     ALL = auto()
     MORE = auto()
-    OTHER = auto()  # news, jobs, students
+    SITE_MAP = auto()
+    UNITS = auto()  # 机构设置, Research groups
+    OTHERS = auto()  # students, administrators
+    OTHER_MATTER = auto()  # news, jobs
+    DOUBTFUL = auto()  # 项目管理, Development Economics: a word for other matter, in what may be a subject
     UNKNOWN = auto()
+
+
+PEOPLE_KINDS = (LinkKind.SECTION, LinkKind.LIST)
+_WHOLE_LABELS = {"all": LinkKind.ALL, "more": LinkKind.MORE, "site-map": LinkKind.SITE_MAP, "units": LinkKind.UNITS}
 
 
 @lru_cache(maxsize=4096)
 def link_kind(text: str) -> LinkKind:
-    if len(text) > LONGEST_LABEL:
-        return LinkKind.OTHER
     label = _words(text)
-    for kind in (LinkKind.ALL, LinkKind.MORE):
-        if label in folded("list-links", kind.name.lower()):
-            return kind
+    if len(text) > LONGEST_LABEL or (text and not any(map(str.isalpha, label))):
+        return LinkKind.OTHER_MATTER
+    if kind := next((kind for name, kind in _WHOLE_LABELS.items() if label in folded("list-links", name)), None):
+        return kind
     if _INITIAL.fullmatch(label) and not has_cjk(label):
         return LinkKind.INITIAL
-    if label and not _pattern("section", "people", "beside").sub("", label).strip():
-        return _pure_label(label)
+    if kind := _pure_label(label):
+        return kind
     if label.endswith(folded("list-links", "unit")) and not label.endswith(folded("list-links", "not-unit")):
         return LinkKind.UNIT
-    if not label or _pattern("other").search(label):
-        return LinkKind.OTHER
+    return _other_label(label, text)
+
+
+def _other_label(label: str, text: str) -> LinkKind:
+    matter = list(_pattern("other").finditer(label))
+    if is_site_entry(text, whole=True) or (matter and matter[-1].end() == len(label)):
+        return LinkKind.OTHER_MATTER
+    if _pattern("others").search(label):  # 讲师及博士后 lists mentors too
+        kinds = (_pure_label(_words(part)) for part in _AND.split(text))
+        return LinkKind.LIST if LinkKind.LIST in kinds and not matter else LinkKind.OTHERS
+    if has_cjk(label) and not matter:
+        is_group = label.endswith(folded("list-links", "group"))
+    else:
+        is_group = bool((_pattern("group").match if matter else _pattern("group").search)(label)) and not has_cjk(label)
+    if (matter or _pattern("doubtful").search(label)) and not is_group:
+        return LinkKind.DOUBTFUL
     if _pattern("people").search(label):
         return LinkKind.MIXED
-    is_group = label.endswith(folded("list-links", "group")) if has_cjk(label) else _pattern("group").search(label)
     return LinkKind.UNIT if is_group else LinkKind.UNKNOWN
+
+
+def is_site_entry(text: str, whole: bool = False) -> bool:
+    """Return whether it is, or has, one of the words that a site's main menu is made of."""
+    label = _words(text[:LONGEST_LABEL])
+    entries = folded("page", "menu")
+    return label in entries or (not whole and has_cjk(label) and any(entry in label for entry in entries))
+
+
+def says(text: str, kind: str) -> bool:
+    """Return whether the label has a word of this kind in `list-links.txt`."""
+    return bool(_pattern(kind).search(_words(text)))
+
+
+def says_only(text: str, kind: str) -> bool:
+    """Return whether the label has nothing but such words and numbers."""
+    return not any(map(str.isalpha, _pattern(kind).sub("", _words(text))))
 
 
 def names_everyone(text: str) -> bool:
@@ -57,25 +95,23 @@ def names_everyone(text: str) -> bool:
     )
 
 
-def heads_other_matter(text: str) -> bool:
-    return len(text) <= LONGEST_LABEL and bool(_pattern("elsewhere").search(_words(text)))
-
-
 def _words(text: str) -> str:
     return _PADDING.sub("", _BREAKS.sub(" ", fold(_COUNT.sub("", text))).strip())
 
 
-def _pure_label(label: str) -> LinkKind:
-    """For a label that has no word but ours."""
+def _pure_label(label: str) -> LinkKind | None:
+    """The kind of a label that has no word but ours for people."""
+    if _pattern("section", "people", "beside").sub("", label).strip():
+        return None
     if _pattern("section").fullmatch(label):
         return LinkKind.SECTION
     if _pattern("people").search(label) or label.startswith(("按", "by ")):
         return LinkKind.LIST
-    return LinkKind.SECTION if _pattern("section").search(label) else LinkKind.OTHER
+    return LinkKind.SECTION if _pattern("section").search(label) else None
 
 
 @cache
 def _pattern(*kinds: str) -> re.Pattern[str]:
     unspaced = "|".join(filter(has_cjk, folded("list-links", *kinds)))
     spaced = "|".join(word for word in folded("list-links", *kinds) if not has_cjk(word))
-    return re.compile(rf"{unspaced}|\b(?:{spaced})s?\b")
+    return re.compile("|".join(filter(None, [unspaced, spaced and rf"\b(?:{spaced})s?\b"])))

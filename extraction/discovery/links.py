@@ -1,21 +1,28 @@
-"""A page's links with their labels, and the groups that they stand in."""
+"""A page's links with their labels, and the menus that they stand in."""
 
 import re
-from collections.abc import Iterator
-from dataclasses import dataclass
-from itertools import islice
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import accumulate, islice
 
 from extraction import limits
-from extraction.discovery.link_kinds import LONGEST_LABEL, LinkKind, heads_other_matter, link_kind
+from extraction.discovery.link_kinds import LONGEST_LABEL, LinkKind, link_kind, says
+from extraction.discovery.script_links import script_links
 from extraction.document.elements import Element, text_of
 from extraction.document.outline import Outline
 from extraction.document.url_keys import Place, place_of
-from extraction.document.urls import web_url, without_fragment
-from extraction.fields.text import plain
+from extraction.document.urls import link_url, web_url, without_fragment
+from extraction.fields.text import plain, squeeze
+from extraction.fields.wordlists import words
+from extraction.records import Field, Observation
 
 _CLIMB = 5  # levels from a label up to its menu: span, a, td, tr, table
 _SHORT_MENU = 10  # links
-_SCRIPTED = re.compile(r"""(?:location(?:\.href)?\s{0,3}=|open\()\s{0,3}["']([^"']{1,2000})["']""")
+_HEAD_LINES = 2  # a heading, and its translation
+_QUOTE_LETTERS = 20  # a long line is quoted only in part
+_OPTION_URL = re.compile(r"[/?]|\.[a-z]{2,5}$")
+_INLINE = words("page", "inline-tags")
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -27,49 +34,98 @@ class Link:
     element: Element
 
 
+@dataclass(eq=False)
+class Menu:
+    """Links that stand side by side. `head` is the heading above them, or the entry from which they drop down."""
+
+    container: Element
+    head: str = ""
+    parent: Link | None = None  # the link that `head` is
+    entries: list[Link] = field(default_factory=list)
+    is_beside_profiles: bool = False
+
+
 class Links:
-    def __init__(self, outline: Outline, left_out: set[str]) -> None:
-        """`left_out` holds the addresses of profiles, whose links only mark the groups that they are in."""
+    def __init__(self, outline: Outline, people: Sequence[Observation]) -> None:
+        """The links to the `people`'s profiles are left out, and only mark the groups that they are in."""
         self.all: list[Link] = []
-        self._below: dict[Element, list[Link]] = {}
-        self._with_profiles: set[Element] = set()
-        for element in islice(outline.root.iterfind(".//*[@href]"), limits.LINKS):
-            if element.tag in ("a", "area"):
-                self._add(element, outline.base, left_out)
-        for element in islice(outline.root.iterfind(".//*[@onclick]"), limits.LINKS):
-            if element.tag != "a" or element.get("href") is None:
-                self._add(element, outline.base, left_out)
+        self._outline = outline
+        self._profiles = {person.profile_url for person in people}
+        self._below: dict[Element, list[Link]] = defaultdict(list)
+        self._levels: dict[Element, Counter[int]] = defaultdict(Counter)
+        self._profile_levels: set[tuple[Element, int]] = set()
+        self._names_before = list(accumulate(_name_lines(outline, people), initial=0))
+        for element, url, text in islice(_clickables(outline), limits.LINKS):
+            self._add(element, url, text)
+        self._by_element = {link.element: link for link in self.all}
+        self.menu_of = self._menus()
+
+    @property
+    def menus(self) -> list[Menu]:
+        return list(dict.fromkeys(self.menu_of.values()))
 
     def group_of(self, element: Element) -> tuple[Element, list[Link]] | None:
         """The nearest element around this one that holds other links, with those links."""
         for around in _around(element):
             links = self._below.get(around, [])
-            if len(links) > 1 or self.has_profiles(around) or (links and not _is_within(element, links[0].element)):
+            if len(links) > 1 or self.has_people(around) or (links and not _is_within(element, links[0].element)):
                 return around, links
         return None
 
     def is_under_other_matter(self, link: Link) -> bool:
         """Whether it stands in a short menu that a heading such as "Jobs" opens."""
         menus = (around for around in _around(link.element) if len(self._below[around]) <= _SHORT_MENU)
-        return any(heads_other_matter(first_text(menu)) and not is_flat(menu) for menu in menus)
+        heads = (first_text(menu) for menu in menus if not is_flat(menu))
+        return any(len(head) <= LONGEST_LABEL and says(head, "elsewhere") for head in heads)
 
-    def has_profiles(self, element: Element) -> bool:
-        return element in self._with_profiles
+    def has_people(self, element: Element) -> bool:
+        span = self._outline.span(element)
+        return self._names_before[span.stop] > self._names_before[span.start]
 
-    def _add(self, element: Element, base: str, left_out: set[str]) -> None:
-        href = element.get("href") or ""
-        scripted = _SCRIPTED.search(f"{element.get('onclick', '')} {href}")
-        url = web_url(scripted[1] if scripted else href, base) if scripted or href[:1] not in ("", "#") else None
-        if url is None:
+    def is_in_border(self, link: Link) -> bool:
+        """Whether it is in the site's navigation, header or footer."""
+        spans = (self._outline.span(each) for each in (link.element, *islice(_around(link.element), 2)))
+        return next((span.start in self._outline.menus for span in spans if span), False)
+
+    def _add(self, element: Element, url: str, text: str) -> None:
+        if url in self._profiles or (url := without_fragment(url)) in self._profiles:
+            self._profile_levels.update(_levels_up(element))
             return
-        if url in left_out or (url := without_fragment(url)) in left_out:
-            self._with_profiles.update(_around(element))
-            return
-        text = text_of(element, LONGEST_LABEL, " ") or _described(element)
         link = Link(url, place_of(url), text, link_kind(text), element)
         self.all.append(link)
-        for around in _around(element):
-            self._below.setdefault(around, []).append(link)
+        for around, level in _levels_up(element):
+            self._below[around].append(link)
+            self._levels[around][level] += 1
+
+    def _menus(self) -> dict[Link, Menu]:
+        """A link's menu is the nearest element with another link at its depth, short of one with a link above it."""
+        menus: dict[tuple[Element, int], Menu] = {}
+        menu_of = {}
+        for link in self.all:
+            key = link.element, 0
+            for around, level in _levels_up(link.element):
+                if min(self._levels[around]) < level:
+                    break
+                if self._levels[around][level] > 1 or (around, level) in self._profile_levels:
+                    key = around, level
+                    break
+            if key not in menus:
+                menus[key] = Menu(key[0], *self._head(key[0], link), is_beside_profiles=key in self._profile_levels)
+            menus[key].entries.append(link)
+            menu_of[link] = menus[key]
+        return menu_of
+
+    def _head(self, container: Element, first: Link) -> tuple[str, Link | None]:
+        outline = self._outline
+        start = (outline.span(first.element) or outline.span(container)).start
+        if not start:
+            return "", None
+        opening = outline.span(outline.holder(container, start - 1)).start
+        line = outline.lines[opening if start - opening <= _HEAD_LINES else start - 1]
+        anchor = line.pieces[0].anchor
+        if len(line.text) > LONGEST_LABEL or (anchor is not None and line.number != opening):
+            return "", None
+        return line.text, None if anchor is None else self._by_element.get(anchor)
 
 
 def is_flat(menu: Element) -> bool:
@@ -81,14 +137,53 @@ def first_text(element: Element) -> str:
     return next(filter(None, map(plain, map(str, islice(element.itertext(), LONGEST_LABEL)))), "")
 
 
+def _clickables(outline: Outline) -> Iterator[tuple[Element, str, str]]:
+    """Each element that leads to a page, with the page's URL and the element's label."""
+    for element in outline.root.iter():
+        if element.tag == "script":
+            found = [(web_url(href, outline.base), text) for href, text in script_links(element.text or "")]
+            yield from ((element, url, text) for url, text in found if url)
+        elif url := _target(element, outline.base):
+            yield element, url, text_of(element, LONGEST_LABEL, " ") or _described(element)
+
+
+def _target(element: Element, base: str) -> str | None:
+    if element.tag == "option":  # a drop-down that jumps to the page that is chosen
+        return web_url(value, base) if _OPTION_URL.search(value := element.get("value", "")) else None
+    if element.tag in ("a", "area") or element.get("onclick"):
+        return None if element.get("href", "")[:1] == "#" and not element.get("onclick") else link_url(element, base)
+    return None
+
+
 def _described(element: Element) -> str:
-    """For a link that is a picture."""
-    texts = (inner.get(name) for inner in islice(element.iter(), _CLIMB) for name in ("title", "alt", "aria-label"))
-    return plain(next(filter(None, texts), ""))
+    """For a link that is a picture or a button."""
+    names = ("title", "alt", "aria-label", "value")
+    return plain(
+        next(filter(None, (inner.get(name) for inner in islice(element.iter(), _CLIMB) for name in names)), "")
+    )
+
+
+def _name_lines(outline: Outline, people: Sequence[Observation]) -> Iterator[bool]:
+    """Whether each line is the one that is quoted for someone's name."""
+    quotes = {_opening(seen.quote) for person in people if (seen := person.evidence.get(Field.NAME))}
+    for line in outline.lines:
+        yield bool(quotes) and not quotes.isdisjoint(_opening(each.text) for each in (line, *line.pieces))
+
+
+def _opening(text: str) -> str:
+    return squeeze(text[: 2 * LONGEST_LABEL])[:_QUOTE_LETTERS]
 
 
 def _around(element: Element) -> Iterator[Element]:
     return islice(element.iterancestors(), _CLIMB)
+
+
+def _levels_up(element: Element) -> Iterator[tuple[Element, int]]:
+    """The elements around this one, each with the number of blocks up to it."""
+    level = 0
+    for around in _around(element):
+        level += around.tag not in _INLINE
+        yield around, level
 
 
 def _is_within(element: Element, outer: Element) -> bool:

@@ -1,200 +1,162 @@
-"""Finding a department's other lists, from its home page or from one of them."""
+"""Finding a department's other lists, from its home page or from one of them. Start here.
 
-import re
-from collections import Counter
-from collections.abc import Collection, Iterator
-from typing import NamedTuple
+Where a link stands decides, and its words are a hint: see `faculty_menus`, `attached` and `guesses`.
+"""
 
-from extraction.discovery.link_kinds import LinkKind, link_kind, names_everyone
-from extraction.discovery.links import Link, Links, first_text, is_flat
-from extraction.discovery.scope import (
-    department_root,
-    is_about_people,
-    is_narrowed_to,
-    is_no_list,
-    is_shared_host,
-    language_of,
-    names_unit,
-    same_site,
-)
-from extraction.document.elements import Element
+from collections.abc import Iterator, Sequence
+
+from extraction.discovery.attached import attached_lists, is_file
+from extraction.discovery.bounds import Bounds
+from extraction.discovery.faculty_menus import Judged, in_content, in_faculty_menus, is_site_menu
+from extraction.discovery.guesses import MOST_GUESSES, ranked_guesses
+from extraction.discovery.leads import FEW_PEOPLE, Arrival, Discovery, LeftLink, ListLink, Promise
+from extraction.discovery.link_kinds import PEOPLE_KINDS, LinkKind, link_kind, names_everyone, says
+from extraction.discovery.links import Link, Links
+from extraction.discovery.page_kinds import is_home, is_in_people_section, is_whole_list, own_names, titled_list
+from extraction.discovery.scope import is_article, is_no_list, same_site
 from extraction.document.outline import Outline
 from extraction.document.url_keys import Place, page_of, place_of
 from extraction.document.urls import web_url, without_fragment
-from extraction.fields.text import has_cjk, plain
+from extraction.fields.roles import heading_role
+from extraction.messages import Message, message
+from extraction.records import Observation, Role
 
-_FEW_PEOPLE = 5  # a home page shows a dean and some names in the news
-_FEWEST_INITIALS = 4  # fewer single letters are text sizes or icons
-_LONGEST_MENU = 30  # links; in a larger group, a label that we don't know is likelier a person or a headline
-_SUBJECT_LENGTH = range(4, 13)  # characters of a field such as 有机化学; names are shorter, and headlines longer
-_SUB_SITE_SHARE = 0.5  # of a page's links that stay in one folder, where that folder is a site of its own
-_TITLE_PARTS = re.compile(r"[|｜_:：>»·–—-]")
-_ARTICLE = re.compile(r"/(?:19|20)\d\d[/-]?[01]\d|/\d+/\d+\.\w+$|(?:news|article|content)_?id=", re.IGNORECASE)
-_PEOPLE_KINDS = (LinkKind.SECTION, LinkKind.LIST)
+_MOST_REJECTED = 200  # kept of one page
+_SAYING_NOTHING = (LinkKind.INITIAL, LinkKind.ALL, LinkKind.MORE)
+_OF_UNITS = (LinkKind.UNIT, LinkKind.UNITS)
 
 
-class ListLink(NamedTuple):
-    """`label` is the link's text, where that may say something of the people behind it."""
+def find_lists(outline: Outline, arrival: Arrival, people: Sequence[Observation]) -> Discovery:
+    """Return the links to further lists, and those that were rejected. `people` are those whom the page lists."""
+    if outline.is_attachment:
+        return Discovery()
+    links, here = Links(outline, people), place_of(outline.url)
+    bounds = Bounds(outline, links, arrival, len(people))
+    of_people = arrival.promise in (Promise.LIST, Promise.SECTION, Promise.CHOSEN) or is_in_people_section(outline)
+    leads_on = len(people) < FEW_PEOPLE and not is_home(outline) and (of_people or _is_of_units(outline, arrival))
 
-    url: str
-    label: str
+    named = list(_named(outline, links, len(people)))
+    placed = list(in_faculty_menus(outline, links, here, bool(people or titled_list(outline))))
+    below = list(in_content(links, of_people)) if leads_on else []
+    followed, left = _sorted_out([*named, *placed, *below], links, bounds, {each.link for each in below})
 
-
-def find_lists(outline: Outline, start: str, people: int, profile_links: Collection[str]) -> list[ListLink]:
-    """Return the links to further lists. `people` were found on this page, and `profile_links` are theirs."""
-    links = Links(outline, set(profile_links))
-    here, this_page = place_of(outline.url), page_of(outline.url)
-    language = _commonest_language(links, here)
-    wanted = [
-        link
-        for link in _candidates(outline, links, people)
-        if page_of(link.url) != this_page
-        and not is_no_list(link.url)
-        and language_of(link.place) in (language, language_of(here))
-    ]
-    found: dict[tuple[Place, str], ListLink] = {}
-    # One page often has two links, such as 师资队伍 and its first tab, and the narrower label is the true one.
-    for link in sorted(
-        _in_department(wanted, outline, start, links, people), key=lambda link: link.kind is LinkKind.SECTION
-    ):
-        says_nothing = link.kind in (LinkKind.INITIAL, LinkKind.ALL, LinkKind.MORE)
-        found.setdefault(page_of(link.url), ListLink(link.url, "" if says_nothing else link.text))
-    frames = [url for url in _frames(outline) if people < _FEW_PEOPLE or place_of(url).host == here.host]
-    return [
-        *found.values(),
-        *(ListLink(url, _titled_list(outline.title)) for url in frames if page_of(url) not in found),
-    ]
-
-
-def _candidates(outline: Outline, links: Links, people: int) -> Iterator[Link]:
-    here = place_of(outline.url)
-    # From the list itself, the way up to "People" leads only to the lists beside it, which its own menu shows.
-    plain_labels = (LinkKind.LIST,) if people and _is_whole_list(outline.title) else _PEOPLE_KINDS
-    named = [link for link in links.all if link.kind in plain_labels and not links.is_under_other_matter(link)]
-    if people >= _FEW_PEOPLE:  # further down, "Members" are those of one professor's laboratory
-        named = [link for link in named if link.kind is LinkKind.LIST or len(link.place.folders) <= len(here.folders)]
-    yield from named
-    if not named and not people:
-        yield from (link for link in links.all if link.kind is LinkKind.MIXED and _is_body(link))
-    yield from _under_people_headings(outline, links, people)
-    if people or _titled_list(outline.title):
-        yield from _initials(links, here)
-        yield from _sibling_lists(links, here)
-
-
-def _titled_list(title: str) -> str:
-    """The part of a page's title that says whom it lists, if any does."""
-    return next((part.strip() for part in _TITLE_PARTS.split(title) if link_kind(part) in _PEOPLE_KINDS), "")
-
-
-def _is_whole_list(title: str) -> bool:
-    return link_kind(listed := _titled_list(title)) is LinkKind.SECTION or names_everyone(listed)
-
-
-def _under_people_headings(outline: Outline, links: Links, people: int) -> Iterator[Link]:
-    """The entries of a sub-menu, a side bar or a box that opens with a label such as 师资队伍."""
-    for box, entries in _people_boxes(outline, links).items():
-        is_menu = len(entries) <= _LONGEST_MENU and not links.has_profiles(box)
-        yield from (link for link in entries if _is_part(link, is_menu))
-        more = [link for link in entries if link.kind in (LinkKind.MORE, LinkKind.ALL)]
-        if len(more) == 1 and people < _FEW_PEOPLE and not _ARTICLE.search(more[0].url):
-            yield more[0]
-
-
-def _people_boxes(outline: Outline, links: Links) -> dict[Element, list[Link]]:
-    boxes = {}
-    for piece in (piece for line in outline.lines for piece in line.pieces):
-        text = plain(piece.text)
-        group = links.group_of(piece.element) if link_kind(text) in _PEOPLE_KINDS else None
-        if group is None or first_text(group[0]) != text:
-            continue
-        box, entries = group
-        # Under a plain heading with people beneath it, a laboratory's link is part of someone's record.
-        if not (links.has_profiles(box) if piece.anchor is None else is_flat(box)):
-            boxes[box] = entries
-    return boxes
-
-
-def _sibling_lists(links: Links, here: Place) -> Iterator[Link]:
-    """The links beside the one to this page, where that one is a tab; and the parts of this page's own address."""
-    groups = (links.group_of(link.element) for link in links.all if link.place == here and _has_sibling_lists(link))
-    for beside in dict(filter(None, groups)).values():
-        if len(beside) <= _LONGEST_MENU:
-            yield from (link for link in beside if _is_part(link, is_menu=False))
-    if here.folders and is_about_people(here.folders[-1]):
-        yield from (link for link in links.all if here.holds(link.place) and _is_part(link, is_menu=False))
-
-
-def _has_sibling_lists(link: Link) -> bool:
-    """Beside "Faculty" stands the rest of the site's top menu, "Research Groups" included."""
-    return link.kind is LinkKind.UNIT or (link.kind is LinkKind.LIST and has_cjk(link.text))
-
-
-def _initials(links: Links, here: Place) -> Iterator[Link]:
-    """Each letter of an index; or only "All", where the index has it."""
-    groups = (links.group_of(link.element) for link in links.all if link.kind is LinkKind.INITIAL)
-    for beside in dict(filter(None, groups)).values():
-        letters = [link for link in beside if link.kind is LinkKind.INITIAL and link.place != here]
-        if len(letters) >= _FEWEST_INITIALS:
-            yield from [link for link in beside if link.kind is LinkKind.ALL] or letters
-
-
-def _is_part(link: Link, is_menu: bool) -> bool:
-    """Whether a link among lists of people is another of them."""
-    if _ARTICLE.search(link.url):
-        return False
-    if link.kind is LinkKind.UNKNOWN:
-        return is_menu and has_cjk(link.text) and len(link.text.replace(" ", "")) in _SUBJECT_LENGTH
-    return link.kind is LinkKind.UNIT or (link.kind is LinkKind.MIXED and is_menu and _is_body(link))
-
-
-def _is_body(link: Link) -> bool:
-    """物理系教师 is a list, and 王芳教授 is not."""
-    return names_everyone(link.text) and not _ARTICLE.search(link.url)
-
-
-def _in_department(wanted: list[Link], outline: Outline, start: str, links: Links, people: int) -> list[Link]:
-    here = place_of(outline.url)
-    on_start_host = place_of(start).host == here.host
-    origin = start if on_start_host else outline.url
-    root = _own_folder(wanted, origin) or department_root(origin)
-    inside = [link for link in wanted if root.holds(link.place)]
-    on_host = [link for link in wanted if link.place.host == here.host]
-    is_lost = not inside and people < _FEW_PEOPLE
-    if not (is_shared_host(origin) or names_unit(origin)) and (
-        is_lost or not _is_sub_site(root, origin, links, people)
-    ):
-        inside = on_host
-    if inside or people >= _FEW_PEOPLE or place_of(start) != here:
-        return inside
-    # The department keeps its list in the university's directory.
-    return [link for link in wanted if link.kind in _PEOPLE_KINDS and is_narrowed_to(link.url, start)]
-
-
-def _own_folder(wanted: list[Link], start: str) -> Place | None:
-    """A start such as /science/physics/ is itself the root, where /science/physics/people exists."""
-    place = place_of(start)
-    below = (link.place.folders[len(place.folders) :] for link in wanted if place.holds(link.place))
-    is_home = not any(map(is_about_people, place.folders))
-    return place if is_home and any(folders and is_about_people(folders[0]) for folders in below) else None
-
-
-def _is_sub_site(root: Place, start: str, links: Links, people: int) -> bool:
-    """On a school's host, a folder may be one department's site, or only a column of the school's."""
-    if people < _FEW_PEOPLE or any(map(is_about_people, place_of(start).folders)):
-        return True
-    on_host = [link for link in links.all if link.place.host == root.host]
-    return sum(root.holds(link.place) for link in on_host) >= _SUB_SITE_SHARE * len(on_host)
-
-
-def _commonest_language(links: Links, here: Place) -> str:
-    counts = Counter(language_of(link.place) for link in links.all if link.place.host == here.host)
-    return counts.most_common(1)[0][0] if counts else ""
-
-
-def _frames(outline: Outline) -> list[str]:
-    sources = (
-        web_url(src, outline.base) for frame in outline.root.iter("frame", "iframe") if (src := frame.get("src"))
+    attached = list(attached_lists(outline, links, of_people or (bool(people) and not is_home(outline)), bool(people)))
+    label = titled_list(outline) or arrival.label
+    files = [each.model_copy(update={"label": each.label or label}) for each in attached if isinstance(each, ListLink)]
+    shown = [*files, *_frames(outline, label, len(people))]
+    onward = [_list_link(link, promise, links, arrival) for link, promise in followed.items()]
+    kept = list({page_of(each.url): each for each in reversed([*onward, *shown])}.values())[::-1]
+    pages = {page_of(each.url) for each in kept}
+    rejected = {each.url: each for each in [*left, *attached] if isinstance(each, LeftLink)}
+    names = [arrival.label, *own_names(outline)]
+    has_parts = any(_is_part_of_page(link, links, here, names) for link in followed)
+    return Discovery(
+        kept,
+        [each for each in rejected.values() if page_of(each.url) not in pages][:_MOST_REJECTED],
+        _guesses(links, bounds) if _may_guess(outline, arrival, len(people)) else [],
+        is_hub=(has_parts or bool(shown)) and not is_home(outline),
     )
-    urls = dict.fromkeys(without_fragment(url) for url in sources if url and same_site(url, outline.url))
-    return [url for url in urls if not is_no_list(url) and url != outline.url]
+
+
+def _is_of_units(outline: Outline, arrival: Arrival) -> bool:
+    names = [arrival.label, *own_names(outline)[:1]]
+    return arrival.promise is Promise.SIBLING or any(link_kind(name) in _OF_UNITS for name in names)
+
+
+def _named(outline: Outline, links: Links, people: int) -> Iterator[Judged]:
+    """The links whose words say that they lead to people, wherever they stand."""
+    named = [link for link in links.all if link.kind in PEOPLE_KINDS]
+    is_whole, depth = people and is_whole_list(outline), len(place_of(outline.url).folders)
+    for link in named:
+        if links.is_under_other_matter(link):
+            yield Judged(link, message("left.other_matter"))
+        elif link.kind is LinkKind.LIST:
+            yield Judged(link, Promise.LIST)
+        elif is_whole and not links.menu_of[link].head:
+            yield Judged(link, message("left.way_up"))
+        elif people >= FEW_PEOPLE and len(link.place.folders) > depth and not links.is_in_border(link):
+            yield Judged(link, message("left.laboratory"))
+        else:
+            yield Judged(link, Promise.SECTION)
+    if not named and not people:
+        bodies = (link for link in links.all if link.kind is LinkKind.MIXED and names_everyone(link.text))
+        yield from (Judged(link, Promise.SIBLING) for link in bodies if not is_article(link.url))
+
+
+def _sorted_out(
+    judged: Sequence[Judged], links: Links, bounds: Bounds, below: set[Link]
+) -> tuple[dict[Link, Promise], list[LeftLink]]:
+    """Of two verdicts on a link, the stronger promise holds. Then the department's bounds have their say."""
+    promises: dict[Link, Promise] = {}
+    reasons: dict[Link, Message] = {}
+    for link, verdict in (each for each in judged if not is_file(each.link) and not bounds.is_here(each.link)):
+        if isinstance(verdict, Message):
+            reasons.setdefault(link, verdict)
+        else:
+            promises[link] = min(verdict, promises.get(link, verdict), key=list(Promise).index)
+    outside = bounds.outside(list(promises), below)
+    # One page often has two links, such as 师资队伍 and its first tab, and the narrower label is the true one.
+    order = sorted(promises, key=lambda link: (link.kind in _SAYING_NOTHING, link.kind is LinkKind.SECTION))
+    followed = {link: promises[link] for link in order if link not in outside}
+    left = [LeftLink(url=link.url, label=link.text, reason=reason) for link, reason in reasons.items()]
+    for link, reason in outside.items():
+        may_list = promises[link] in (Promise.LIST, Promise.SIBLING) and _is_missed(link, reason, links, bounds)
+        left.append(LeftLink(url=link.url, label=link.text, reason=reason, may_list=may_list))
+    return followed, left
+
+
+def _is_missed(link: Link, reason: Message, links: Links, bounds: Bounds) -> bool:
+    """Whether a link that leaves the department stands in its own faculty menu, and not in the university's."""
+    menu = links.menu_of[link]
+    beside = [each for each in [*menu.entries, menu.parent] if each and each.kind in PEOPLE_KINDS]
+    is_own_menu = not is_site_menu(menu) and any(map(bounds.holds, beside))
+    is_for_mentors = heading_role(link.text) in (None, Role.FACULTY) and not says(link.text, "portal")
+    return reason == message("left.elsewhere") and is_own_menu and is_for_mentors
+
+
+def _list_link(link: Link, promise: Promise, links: Links, arrival: Arrival) -> ListLink:
+    """The institutes and initials under "Retired" list the retired."""
+    menu = links.menu_of[link]
+    is_own = link.kind in PEOPLE_KINDS
+    above = menu.head or ("" if links.is_in_border(link) else arrival.label)
+    if not is_own and heading_role(above) not in (None, Role.FACULTY):
+        return ListLink(url=link.url, label=above, promise=promise)
+    if link.kind in _SAYING_NOTHING:
+        label = menu.head if link_kind(menu.head) is LinkKind.LIST else arrival.label
+        return ListLink(url=link.url, label=label, promise=promise)
+    return ListLink(url=link.url, label=link.text, promise=promise)
+
+
+def _is_part_of_page(link: Link, links: Links, here: Place, names: Sequence[str]) -> bool:
+    """Whether it drops down from this page's entry or is in its content, and is not merely a neighbour."""
+    menu = links.menu_of[link]
+    if any(entry.place == here for entry in menu.entries) or is_site_menu(menu):
+        return False
+    if (link_kind(menu.head) in PEOPLE_KINDS and menu.head in names) or (menu.parent and menu.parent.place == here):
+        return True
+    return not links.is_in_border(link) and link_kind(menu.head) is not LinkKind.SECTION
+
+
+def _may_guess(outline: Outline, arrival: Arrival, people: int) -> bool:
+    """From the start page, its frames and its site map."""
+    if arrival.depth == 0:
+        return not people or is_home(outline)
+    is_frame = arrival.depth == 1 and arrival.promise is Promise.GUESS and not arrival.label
+    return not people and (is_frame or link_kind(arrival.label) is LinkKind.SITE_MAP)
+
+
+def _guesses(links: Links, bounds: Bounds) -> list[ListLink]:
+    ranked = [link for link in ranked_guesses(links) if not is_file(link) and not bounds.is_here(link)]
+    outside = bounds.outside(ranked, {link for link in ranked if link.kind is LinkKind.UNIT}, are_guesses=True)
+    distinct = {page_of(link.url): link for link in reversed(ranked) if link not in outside}
+    inside = sorted(distinct.values(), key=ranked.index)
+    return [ListLink(url=link.url, label=link.text) for link in inside[:MOST_GUESSES]]
+
+
+def _frames(outline: Outline, label: str, people: int) -> Iterator[ListLink]:
+    sources = (frame.get("src") for frame in outline.root.iter("frame", "iframe"))
+    urls = (without_fragment(url) for src in sources if src and (url := web_url(src, outline.base)))
+    for url in dict.fromkeys(urls):
+        is_near = place_of(url).host == place_of(outline.url).host or people < FEW_PEOPLE
+        if same_site(url, outline.url) and is_near and not is_no_list(url) and url != outline.url and ".pdf" not in url:
+            yield ListLink(url=url, label=label, promise=Promise.SIBLING if label and not people else Promise.GUESS)

@@ -8,6 +8,7 @@ from extraction.document.domains import domain_parts
 from extraction.document.url_keys import Place, place_of
 from extraction.fields.wordlists import folded
 
+_ARTICLE = re.compile(r"(?i)/(?:19|20)\d\d[/-]?[01]\d|/\d+/\d+\.\w+$|/c\d+a\d+/page\w?\.|(?:news|article|content)_?id=")
 _WORDS = re.compile(r"[a-z]+")
 
 
@@ -51,10 +52,11 @@ def registered_domain(url: str) -> str:
 
 
 def is_narrowed_to(url: str, start: str) -> bool:
-    """Whether an address in the university's directory names the start's department, by a query or a folder."""
+    """Whether an address in the university's directory names the start's department, by a query, folder or host."""
     place = place_of(url)
     own_names = {*department_root(start).folders[-1:], place_of(start).host.partition(".")[0]}
-    return same_site(url, start) and bool(place.query or own_names & set(place.folders))
+    is_below = place.host.endswith(f".{place_of(start).host}") and not is_shared_host(start)
+    return same_site(url, start) and bool(is_below or place.query or own_names & set(place.folders))
 
 
 def is_about_people(folder: str) -> bool:
@@ -71,6 +73,10 @@ def is_no_list(url: str) -> bool:
     path = urlsplit(url).path.lower()
     is_file = path.rpartition(".")[2] in folded("url-words", "file")
     return is_file or any(folder in folded("url-words", "other") for folder in re.split(r"[/.]", path))
+
+
+def is_article(url: str) -> bool:
+    return bool(_ARTICLE.search(url))
 
 
 def _unit_depth(folders: tuple[str, ...]) -> int:

@@ -1,4 +1,4 @@
-"""How many people a list says that it has."""
+"""How many people and pages a list says that it has."""
 
 import re
 from collections.abc import Iterable
@@ -18,6 +18,17 @@ _COUNTER = re.compile(
 # Sections are counted in people too, so this form is believed only beside a page count.
 _PEOPLE = re.compile(rf"共有? ?{_NUMBER} ?[人位名]")
 _PAGES = re.compile(r"[页頁]|\d/\d|^共有? ?\d{1,5} ?[人位名]\w{0,2}$")
+_PAGE_COUNT = re.compile(
+    r"(?i)共 ?(\d{1,3}) ?[页頁](?!面)|(?:第|[页頁][次码数][:：]?|[条條]\W{0,3}) ?\d{1,3} ?/ ?(\d{1,3})(?![\d/])"
+    r"|\b(?:page|p[aá]gina|seite) \d{1,3} (?:of|de|di|sur|von) (\d{1,3})\b"
+)
+
+
+def stated_pages(lines: Iterable[Line]) -> int | None:
+    """Return how many pages the pager says there are, or None where the page states no such number, or several."""
+    short = (line.text for line in lines if len(line.text) <= _LONGEST_COUNTER)
+    counts = {int("".join(found)) for text in short for found in _PAGE_COUNT.findall(text)}
+    return counts.pop() if len(counts) == 1 else None
 
 
 def stated_total(lines: Iterable[Line]) -> int | None:

@@ -4,6 +4,8 @@ import re
 from typing import NamedTuple
 from urllib.parse import parse_qsl, unquote, urlsplit
 
+from extraction.fields.wordlists import folded
+
 _INDEX_FILE = re.compile(r"(?:index|default|main|list|home)\.\w{2,5}")
 _FILE_ENDING = re.compile(r"\.\w{2,5}$")
 _NUMBER = re.compile(r"(\d+)")
@@ -64,5 +66,7 @@ def place_of(url: str) -> Place:
 
 def page_of(url: str) -> tuple[Place, str]:
     """`list.htm` and `main.htm` stand for their folder's place, but may be other pages than its `index.htm`."""
-    name = urlsplit(url).path.lower().rpartition("/")[2].partition(".")[0]
+    name, _, ending = urlsplit(url).path.lower().rpartition("/")[2].partition(".")
+    if ending.endswith(folded("url-words", "attachment")):
+        return place_of(url), f"{name}.{ending}"
     return place_of(url), name if name in ("list", "main", "home") else ""

@@ -38,6 +38,7 @@ class Question:
     limit: int | None = None
     about: str | None = None
     ask: int = 1
+    instruction: str = ""  # in place of the usual one, where the candidates are not people
 
 
 class Candidate(Frozen):
@@ -70,7 +71,9 @@ class Prompt(NamedTuple):
 def prompt_for(question: Question, error: str = "") -> Prompt:
     """The messages. `error` says, in our own words, what was wrong with the last answer."""
     closing = []
-    if question.about:
+    if question.instruction:
+        closing.append("List none if none fits.")
+    elif question.about:
         closing.append(f"List only {json.dumps(question.about[:_LONGEST_NAME], ensure_ascii=False)}.")
     elif question.limit:
         closing.append(f"If over {question.limit} people, leave candidates empty; else list all.")
@@ -78,8 +81,8 @@ def prompt_for(question: Question, error: str = "") -> Prompt:
         closing.append("List them all, however many.")
     if error:
         closing.append(f"Last time {error}. Reply with that JSON object alone.")
-    roles = _ROLE_NAMES if question.about else _ROLE_MEANINGS
-    return Prompt(f"{_TASK}\n{roles}\n{' '.join(closing)}", question.text)
+    task = question.instruction or f"{_TASK}\n{_ROLE_NAMES if question.about else _ROLE_MEANINGS}"
+    return Prompt(f"{task}\n{' '.join(closing)}", question.text)
 
 
 def answer_key(settings: ModelSettings, prompt: Prompt, ask: int) -> str:

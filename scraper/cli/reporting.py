@@ -93,6 +93,10 @@ def _say_pages(report: Report) -> None:
         say(f"  {page.task.url}: {worded(_page_roll_call(page))}")
         for decision in page.decisions:
             say(f"    {'  ' * decision.chunk.count('.')}{phrases.decision(decision)}", "dim")
+    visited = {page.task.url for page in report.pages}
+    if left := [link for page in report.pages for link in page.task.left_links if link.url not in visited]:
+        say(message("left.heading"), "bold")
+        _say_some([f"{link.label} ({link.url}): {worded(link.reason)}" for link in left])
     if report.profiles:
         say(message("report.profiles"), "bold")
         usual = Counter(worded(d.reason) for page in report.profiles for d in page.decisions if d.action is Action.KEEP)

@@ -2,25 +2,43 @@
 
 import asyncio
 import time
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 
 from extraction.discovery.affiliation import affiliation_of
-from extraction.discovery.lists import ListLink, find_lists
+from extraction.discovery.departments import with_department
+from extraction.discovery.empty_pages import emptiness
+from extraction.discovery.guesses import worth_visiting
+from extraction.discovery.leads import FEW_PEOPLE, Arrival, Discovery, Emptiness, ListLink, Promise
+from extraction.discovery.lists import find_lists
+from extraction.discovery.mentions import without_mentions
+from extraction.discovery.page_kinds import own_promise
 from extraction.document.outline import Outline, outline_of
+from extraction.document.totals import stated_pages
+from extraction.document.url_keys import url_key
 from extraction.document.urls import without_fragment
 from extraction.gaps import Gap, GapKind
 from extraction.lists.stages import read_list
 from extraction.messages import message
 from extraction.people.person import digest
-from extraction.records import Affiliation, ListReading, Page, PageKind, Paused, filled
+from extraction.records import Affiliation, ListReading, Page, PageKind, Paused, Role, filled
 from scraper.crawl.work import Work
 from scraper.fetching.notes import render_gaps
 from storage.errors import UserError
 from storage.events import Status, Step
 from storage.runs import find_run, previous_run, update_run
-from storage.tasks import Origin, SkipReason, Task, TaskState, add_tasks, save_reading, save_tasks, tasks_of
+from storage.tasks import (
+    Origin,
+    SkipReason,
+    Task,
+    TaskState,
+    add_tasks,
+    observations_of,
+    save_reading,
+    save_tasks,
+    tasks_of,
+)
 
 _NO_SUCH_PAGE = (GapKind.DEAD_LINK, GapKind.NOT_RECORDED)
 _PAGES_AT_ONCE = 8  # enough to keep the model busy; each holds a parsed page in memory
@@ -30,10 +48,10 @@ _PAGES_AT_ONCE = 8  # enough to keep the model busy; each holds a parsed page in
 class _Visit:
     reading: ListReading
     url: str = ""  # after redirects
-    links: list[ListLink] = field(default_factory=list)
+    found: Discovery = field(default_factory=Discovery)
     affiliation: Affiliation = field(default_factory=Affiliation)
     seconds: float = 0
-    is_notice: bool = False  # it has no link at all, like "down for maintenance"
+    noted: dict[str, object] = field(default_factory=dict)  # further fields of the task
 
 
 class Lists:
@@ -43,15 +61,46 @@ class Lists:
         self._contents = {
             (t.pager, t.fingerprint): t.url for t in self._tasks.values() if t.fingerprint and not t.skip_reason
         }
+        self._keys = {url_key(url) for url in self._tasks}
+        self._left = {link.url for task in self._tasks.values() for link in task.left_links}
+        self._guessed_from: set[str] = set()
         self._slots = asyncio.Semaphore(_PAGES_AT_ONCE)
 
     async def read(self) -> None:
-        while wave := [task for task in self._tasks.values() if task.state is TaskState.PENDING]:
+        while wave := self._pending() or await self._guesses():
             self._work.pause_signal.check()
             visits = await asyncio.gather(*map(self._visit, wave))
             with self._store.transaction():
                 for task, visit in zip(wave, visits, strict=True):
                     self._keep(task, visit)
+
+    def _pending(self) -> list[Task]:
+        return [task for task in self._tasks.values() if task.state is TaskState.PENDING]
+
+    async def _guesses(self) -> list[Task]:
+        """Where no link has led to mentors, add those that only may, and return them."""
+        sources = [task for task in self._tasks.values() if task.guesses and task.url not in self._guessed_from]
+        if not sources or self._has_found_lists():
+            return []
+        self._guessed_from.update(task.url for task in sources)
+        for task in sources:
+            try:
+                links = await worth_visiting(task.guesses, self._work.model if task.position == 1 else None)
+            except Paused as paused:
+                self._work.pause_signal.set(paused.pause)
+                self._work.pause_signal.check()
+                raise
+            with self._store.transaction():
+                self._add(_found(task, links))
+        return self._pending()
+
+    def _has_found_lists(self) -> bool:
+        """A list that could not be read is found, and is a gap already."""
+        if any(task.gaps and task.promise is Promise.LIST for task in self._tasks.values()):
+            return True
+        starts = {task.url for task in self._tasks.values() if task.guesses}
+        seen = observations_of(self._store, self._run)
+        return sum(each.role is Role.FACULTY and each.url not in starts for each in seen) >= FEW_PEOPLE
 
     async def _visit(self, task: Task) -> _Visit:
         async with self._slots:
@@ -75,9 +124,11 @@ class Lists:
         reading = await read_list(outline, self._work.model, task.label)
         if not reading.pause and not page.rendered and any(gap.kind is GapKind.NEEDS_BROWSER for gap in reading.gaps):
             outline, reading = await self._rendered(task, outline, reading)
-        links = self._links(outline, reading)
-        is_notice = bool(outline.lines) and outline.root.find(".//a") is None
-        return _Visit(reading, page.url, links, affiliation_of(outline), time.monotonic() - began, is_notice)
+        arrival = Arrival(self._work.run.source, task.label, task.promise, task.depth)
+        reading = with_department(without_mentions(reading, outline, arrival), outline, task.label)
+        found = find_lists(outline, arrival, reading.observations) if self._work.config.find_lists else Discovery()
+        noted = _noted(task, outline, reading, found)
+        return _Visit(reading, page.url, found, affiliation_of(outline), time.monotonic() - began, noted)
 
     async def _rendered(self, task: Task, outline: Outline, plain: ListReading) -> tuple[Outline, ListReading]:
         page = await self._work.page(task.url, render=True)
@@ -93,12 +144,6 @@ class Lists:
         ]
         return outline, plain.model_copy(update={"gaps": tuple(gaps)})
 
-    def _links(self, outline: Outline, reading: ListReading) -> list[ListLink]:
-        if not self._work.config.find_lists:
-            return []
-        profiles = {seen.profile_url for seen in reading.observations if seen.profile_url}
-        return find_lists(outline, self._work.run.source, len(reading.observations), profiles)
-
     def _keep(self, task: Task, visit: _Visit) -> None:
         reading = visit.reading
         if reading.pause:
@@ -109,7 +154,7 @@ class Lists:
         task = self._read_task(task, visit)
         if not task.skip_reason:
             task = task.model_copy(
-                update={"gaps": (*(reading.gaps or self._emptied(task, visit)), *self._follow(task, visit))}
+                update={"gaps": (*(reading.gaps or self._emptied(task)), *self._add(_onward(task, visit)))}
             )
             save_reading(self._store, self._run, task, reading.observations, reading.decisions)
             self._place(task, visit.affiliation)
@@ -132,18 +177,21 @@ class Lists:
             skip_reason = SkipReason.DEAD_GUESS
         # The pager of a page that lists nobody turns the pages of something else, such as news.
         turns = reading.next_pages if reading.observations or task.origin is Origin.NEXT_PAGE else ()
-        found = {"records": len(reading.observations), "stated_total": reading.stated_total, "next_pages": turns}
+        found: dict[str, object] = {
+            "records": len(reading.observations),
+            "stated_total": reading.stated_total,
+            "next_pages": turns,
+        }
+        left = tuple(link for link in visit.found.rejected if link.url not in self._left)
+        self._left.update(link.url for link in left)
+        found |= visit.noted | {"left_links": left}
         return task.model_copy(update=found | {"fingerprint": fingerprint, "skip_reason": skip_reason, "gaps": ()})
 
-    def _emptied(self, task: Task, visit: _Visit) -> list[Gap]:
-        """A page that should list people and lists nobody is never read as "they have all left"."""
-        if task.records:
+    def _emptied(self, task: Task) -> list[Gap]:
+        """A page that listed people and lists nobody is never read as "they have all left"."""
+        if task.records or task.url not in self._once_listed:
             return []
-        if task.url in self._once_listed:
-            return [Gap(kind=GapKind.UNREAD, url=task.url, reason=message("crawl.emptied"))]
-        if task.origin is Origin.NEXT_PAGE and visit.is_notice:
-            return [Gap(kind=GapKind.UNREAD, url=task.url, reason=message("crawl.notice"))]
-        return []
+        return [Gap(kind=GapKind.UNREAD, url=task.url, reason=message("crawl.emptied"))]
 
     @cached_property
     def _once_listed(self) -> set[str]:
@@ -151,11 +199,11 @@ class Lists:
         before = tasks_of(self._store, previous.id, PageKind.LIST) if previous else []
         return {task.url for task in before if task.records and not task.skip_reason}
 
-    def _follow(self, task: Task, visit: _Visit) -> Iterator[Gap]:
-        """Add the pages that this one leads to, and yield a gap for each cap that stops one."""
+    def _add(self, onward: Iterable[Task]) -> list[Gap]:
+        """Add those of the pages that are new, and return a gap for each cap that stops one."""
         config, stopped = self._work.config, {}
-        for new in _onward(task, visit):
-            if new.url in self._tasks or new.url == visit.url:
+        for new in onward:
+            if new.url in self._tasks or (new.origin is Origin.FOUND and url_key(new.url) in self._keys):
                 continue
             if new.depth > config.max_depth:
                 stopped[f"FACULTY_MAX_DEPTH={config.max_depth}"] = new.url
@@ -163,8 +211,9 @@ class Lists:
                 stopped[f"FACULTY_MAX_LIST_PAGES={config.max_list_pages}"] = new.url
             else:
                 self._tasks[new.url] = add_tasks(self._store, self._run, [new])[0]
-        for cap, url in stopped.items():
-            yield Gap(kind=GapKind.CAP, url=url, reason=message("crawl.not_followed", setting=cap))
+                self._keys.add(url_key(new.url))
+        reasons = {url: message("crawl.not_followed", setting=cap) for cap, url in stopped.items()}
+        return [Gap(kind=GapKind.CAP, url=url, reason=reason) for url, reason in reasons.items()]
 
     def _place(self, task: Task, stated: Affiliation) -> None:
         """Only a page that the user gave names the run's department: the others may be its institutes."""
@@ -175,11 +224,27 @@ class Lists:
             update_run(self._store, run, affiliation=known)
 
 
+def _noted(task: Task, outline: Outline, reading: ListReading, found: Discovery) -> dict[str, object]:
+    shows = None if reading.observations or reading.gaps else emptiness(outline)
+    leads_on = found.is_hub and task.origin is not Origin.NEXT_PAGE and shows not in (Emptiness.NOTICE, Emptiness.LOGIN)
+    return {
+        "promise": task.promise or own_promise(outline),
+        "stated_pages": None if outline.rendered or outline.is_attachment else stated_pages(outline.lines),
+        "redirected": url_key(outline.url) != url_key(task.url),
+        "emptiness": None if leads_on else shows,
+        "guesses": tuple(found.guesses),
+    }
+
+
 def _onward(task: Task, visit: _Visit) -> Iterator[Task]:
-    for url in map(without_fragment, task.next_pages):
+    for url in (url for url in map(without_fragment, task.next_pages) if url != visit.url):
         yield Task(
             kind=PageKind.LIST, url=url, origin=Origin.NEXT_PAGE, label=task.label, depth=task.depth, pager=task.pager
         )
-    for link in visit.links:
+    yield from _found(task, visit.found.links)
+
+
+def _found(task: Task, links: Iterable[ListLink]) -> Iterator[Task]:
+    for link in links:
         url = without_fragment(link.url)
-        yield Task(kind=PageKind.LIST, url=url, label=link.label or task.label, depth=task.depth + 1, pager=url)
+        yield Task(kind=PageKind.LIST, url=url, label=link.label, promise=link.promise, depth=task.depth + 1, pager=url)

@@ -7,6 +7,7 @@ from extraction.messages import message
 from extraction.people.audit import nobody, shortfall
 from extraction.records import Action, PageKind
 from scraper import phrases
+from scraper.crawl.unseen import empty_list_gaps, pager_gaps, unseen_flags
 from scraper.fetching.notes import insecure_hosts
 from storage.pages import distinct_headers, failed_fetches, served_urls
 from storage.people import people_of_run
@@ -20,7 +21,7 @@ _FEWEST_LOST = 3  # one retirement in a department of four is no sharp fall
 
 def gaps_of(store: Store, run: Run) -> list[Gap]:
     tasks = tasks_of(store, run.id, PageKind.LIST)
-    gaps = [*(gap for task in tasks for gap in task.gaps), *_shortfalls(tasks)]
+    gaps = [*(gap for task in tasks for gap in task.gaps), *_shortfalls(tasks), *empty_list_gaps(tasks)]
     if not gaps and not any(task.records for task in tasks):
         gaps.append(nobody(run.source))
     caps = {gap.reason: gap for gap in gaps if gap.kind is GapKind.CAP}
@@ -34,8 +35,9 @@ def _shortfalls(tasks: Sequence[Task]) -> Iterator[Gap]:
     given_totals: dict[int, str] = {}
     for task in tasks:
         neighbours = [task.pager, *task.next_pages]
-        if task.origin is Origin.GIVEN and task.stated_total:  # saved files, whose pagers lead nowhere
-            neighbours.append(given_totals.setdefault(task.stated_total, task.url))
+        total = task.stated_total or task.stated_pages
+        if task.origin is Origin.GIVEN and total:  # saved files, whose pagers lead nowhere
+            neighbours.append(given_totals.setdefault(total, task.url))
         for url in filter(by_url.__contains__, neighbours):
             joined[task.url].append(url)
             joined[url].append(task.url)
@@ -45,6 +47,8 @@ def _shortfalls(tasks: Sequence[Task]) -> Iterator[Gap]:
         stated = max((page.stated_total or 0 for page in pages), default=0)
         if records and (gap := shortfall(task.url, stated, records)):
             yield gap
+        if records and not 0 < stated <= records:
+            yield from pager_gaps(pages, is_short=bool(stated))
 
 
 def _take_connected(first: str, joined: dict[str, list[str]]) -> Iterator[str]:
@@ -57,6 +61,7 @@ def _take_connected(first: str, joined: dict[str, list[str]]) -> Iterator[str]:
 
 def flags_of(store: Store, run: Run, shrink_limit: float) -> list[Flag]:
     flags = [*_fell_back(store, run), *_insecure(store, run)]
+    flags += unseen_flags(tasks_of(store, run.id, PageKind.LIST), failed_fetches(store, run.id))
     if baseline := previous_run(store, run, lambda earlier: _is_unflagged(earlier, FlagKind.SHRANK)):
         flags += _shrank(store, run, baseline, shrink_limit)
     if previous := previous_run(store, run):

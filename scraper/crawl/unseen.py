@@ -1,0 +1,93 @@
+"""The gaps and flags for where people may be unseen: a list that shows nobody, a page or a link that was not opened."""
+
+from collections.abc import Iterator, Mapping, Sequence
+
+from extraction.discovery.leads import Emptiness, Promise
+from extraction.fields.roles import heading_role
+from extraction.gaps import Gap, GapKind
+from extraction.messages import Message, message, term, verbatim
+from extraction.records import Role
+from storage.runs import Flag, FlagKind
+from storage.tasks import Origin, SkipReason, Task
+
+_NAMED = 5  # links in one flag
+_STANDING_IN = (Emptiness.LOGIN, Emptiness.NOTICE, Emptiness.PICTURE, Emptiness.HOME)
+# A page with text may be an introduction, and a letter of an index may be nobody's.
+_WORTH_A_GAP = {Promise.LIST: (*_STANDING_IN, Emptiness.BLANK)}
+_WORTH_A_FLAG = {
+    Promise.LIST: (Emptiness.TEXT, Emptiness.NO_RESULTS),
+    Promise.SECTION: (*_STANDING_IN, Emptiness.BLANK),
+    Promise.SIBLING: (*_STANDING_IN, Emptiness.BLANK),
+    Promise.INITIAL: (Emptiness.LOGIN, Emptiness.PICTURE, Emptiness.HOME),
+}
+
+
+def empty_list_gaps(tasks: Sequence[Task]) -> Iterator[Gap]:
+    for task in _showing(tasks, _WORTH_A_GAP):
+        yield _shows_nobody(task)
+
+
+def pager_gaps(pages: Sequence[Task], is_short: bool) -> Iterator[Gap]:
+    """Return the gaps in the pages of one pager. A list that `is_short` of its stated total has a gap for that."""
+    if any(page.gaps for page in pages):
+        return
+    read = len({page.fingerprint for page in pages if page.records})
+    stated = max(page.stated_pages or 0 for page in pages)
+    # Many pagers go on past the end. The end has come if the last page with people was not full.
+    fullest = max(page.records for page in pages)
+    expected = {url for page in pages if page.records == fullest or read < stated for url in page.next_pages}
+    turned = [page for page in pages if page.origin is Origin.NEXT_PAGE and page.url in expected]
+    gaps = [] if 0 < stated <= read else [gap for page in turned if (gap := _turning_gap(page))]
+    yield from gaps
+    if read < stated and not gaps and not is_short:
+        yield Gap(kind=GapKind.SHORTFALL, url=pages[0].url, reason=message("unseen.pages", stated=stated, n=read))
+
+
+def _turning_gap(page: Task) -> Gap | None:
+    if page.skip_reason is SkipReason.REPEAT and page.redirected and page.records:
+        return Gap(kind=GapKind.UNREAD, url=page.url, reason=message("unseen.turned_back"))
+    is_past_end = page.emptiness is Emptiness.NO_RESULTS or (page.next_pages and page.emptiness not in _STANDING_IN)
+    return _shows_nobody(page) if page.emptiness and not is_past_end else None
+
+
+def _shows_nobody(task: Task) -> Gap:
+    reason = message("unseen.nobody", shows=term(task.emptiness or Emptiness.BLANK))
+    return Gap(kind=GapKind.UNREAD if task.origin is Origin.NEXT_PAGE else GapKind.NOBODY, url=task.url, reason=reason)
+
+
+def unseen_flags(tasks: Sequence[Task], failures: Mapping[str, Gap]) -> Iterator[Flag]:
+    """Return at most one flag for the links that were not opened, and one for the pages that show nobody."""
+    visited = {task.url for task in tasks}
+    left = (link for task in tasks for link in task.left_links if link.may_list and link.url not in visited)
+    unopened = [(link.url, link.label, link.reason) for link in left]
+    unopened += [
+        (task.url, task.label, failures[task.url].reason)
+        for task in tasks
+        if task.skip_reason is SkipReason.DEAD_GUESS and task.promise in (Promise.LIST, Promise.SIBLING)
+        if _is_for_mentors(task) and task.url in failures and failures[task.url].kind is GapKind.DEAD_LINK
+    ]
+    if unopened:
+        reason = message("unseen.not_opened", n=len(unopened), links=_named(unopened))
+        yield Flag(kind=FlagKind.NOT_OPENED, url=unopened[0][0], reason=reason)
+    empty = [(task.url, task.label, term(task.emptiness or Emptiness.BLANK)) for task in _showing(tasks, _WORTH_A_FLAG)]
+    if empty and any(task.records for task in tasks):
+        reason = message("unseen.show_nobody", n=len(empty), links=_named(empty))
+        yield Flag(kind=FlagKind.SHOWS_NOBODY, url=empty[0][0], reason=reason)
+
+
+def _showing(tasks: Sequence[Task], worth: Mapping[Promise, Sequence[Emptiness]]) -> list[Task]:
+    found = (task for task in tasks if task.promise and task.origin is not Origin.NEXT_PAGE and not task.gaps)
+    return [
+        task
+        for task in found
+        if task.promise and task.emptiness in worth.get(task.promise, ()) and _is_for_mentors(task)
+    ]
+
+
+def _is_for_mentors(task: Task) -> bool:
+    return heading_role(task.label) in (None, Role.FACULTY)
+
+
+def _named(links: Sequence[tuple[str, str, Message]]) -> tuple[Message, ...]:
+    named = tuple(message("unseen.link", label=label or url, why=why) for url, label, why in links[:_NAMED])
+    return (*named, verbatim("…")) if len(links) > _NAMED else named
