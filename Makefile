@@ -5,10 +5,13 @@ BIN := .venv/bin
 override URL := $(value URL)
 export URL
 
-.PHONY: run test lint wheel
+.PHONY: run test lint wheel browser ocr
 
 run: .venv/installed
 	@if [ -n "$$URL" ]; then $(BIN)/faculty crawl "$$URL"; else $(BIN)/faculty demo; fi
+
+browser ocr: .venv/installed
+	$(BIN)/python -m pip install -q -e ".[$@]"
 
 test: .venv/installed-dev
 	$(BIN)/pytest -q -n auto --dist worksteal

@@ -20,10 +20,12 @@ _NUMBER = re.compile(
 _POSITION = re.compile(r"(?<![\d/])(\d{1,4}) ?/ ?(\d{1,4})(?![\d/])")
 _NUMBERED_URL = re.compile(r"\d\D{0,6}$|(?i:page|\bp)\w{0,6}[=/]\d")
 CURRENT_CLASS = re.compile(r"(?i)active|curr|selected|this|\bon\b|\bcur\b|\bnow\b")
-NEXT_CLASS = re.compile(r"(?i)(?<![a-z])next")
+NEXT_CLASS = re.compile(r"(?i:(?<![a-z])next|xiayiye|(?:page|btn)next)|Next")
 _OF_PAGES = re.compile(r"(?i)[页頁]|ページ|페이지|pag(?:e|in)")
 CAROUSEL_CLASS = re.compile(r"(?i)carousel|slid|slick|swiper|banner|calendar|datepicker")
 _CALL = re.compile(r"\b(?!void|alert)\w{1,60}\(")
+_SENDS_FORM = re.compile(r"(?i)postback|submit\(|jsfcljs")  # ASP.NET's, anyone's, and JSF's
+_ELLIPSES = ("...", "…", "···")
 _LONGEST_WORDING = 40
 _LONGEST_PAGER = 150  # characters
 _LEVELS = 3  # between a pager and its links
@@ -45,18 +47,39 @@ def next_pages(layout: Layout) -> tuple[str, ...]:
     return ()
 
 
-def pages_by_button(layout: Layout) -> bool:
-    """Whether a pager has a next page that only a script can turn to. A dead one has no script and no numbers."""
-    links = list(_links(layout))
+def pages_by_button(layout: Layout, under_list: range = range(0)) -> bool:
+    """Return whether a pager has a next page that only a script or a form can turn to.
+
+    A dead one has no script and no numbers. `under_list` are the lines where any scripted "Next" is a pager's.
+    """
+    links = [link for link in _links(layout) if not _is_in_carousel(link)]
     worded = [link for link in _worded(links) if _is_in_pager(link)]
     numbered = list(_numbered(links, layout))
-    live = [link for link in [*worded, *filter(_is_in_pager, numbered)] if _is_scripted(link.element)]
-    return bool(live or (worded and numbered))
+    for link in _buttons(links, layout):
+        is_placed = _is_in_pager(link) or (link.text not in ("", *ARROWS) and _line_of(link, layout) in under_list)
+        if (is_placed or _posts(link.element)) and _is_scripted(link.element):
+            return True
+    return bool(numbered and (worded or any(map(_is_in_pager, numbered))))
+
+
+def page_buttons(layout: Layout) -> list[Element]:
+    """Return the elements that may turn to the next page and have no URL, for a browser to press."""
+    links = [link for link in _links(layout) if not _is_in_carousel(link)]
+    return [link.element for link in _buttons(links, layout)]
+
+
+def _buttons(links: list[_Link], layout: Layout) -> Iterator[_Link]:
+    signs = [link for link in links if _pictures_next(link) or link.text == ARROWS[0]]
+    found = [*_worded(links), *_numbered(links, layout), *_dropped_down(layout)]
+    for link in [*found, *(link for link in signs if not _is_at_end(link.element))]:
+        if not link.url and (_is_scripted(link.element) or not link_url(link.element, layout.base)):
+            yield link
 
 
 def _links(layout: Layout) -> Iterator[_Link]:
     for element in layout.root.iter():
-        if element.tag in ("a", "button") or element.get("onclick") or element.get("rel") == "next":
+        is_button = element.tag == "input" and element.get("type", "").lower() in ("submit", "image", "button")
+        if is_button or element.tag in ("a", "button") or element.get("onclick") or element.get("rel") == "next":
             text = _text(element, 8) or element.get("value", "")
             if len(text) <= _LONGEST_WORDING and (not text.isalpha() or is_next_word(text)):
                 yield _Link(element, text, _further(link_url(element, layout.base), layout))
@@ -64,7 +87,11 @@ def _links(layout: Layout) -> Iterator[_Link]:
 
 def _further(url: str | None, layout: Layout) -> str | None:
     page = without_fragment(url or layout.url)
-    return None if layout.is_here(page) or urlsplit(page).hostname != urlsplit(layout.base).hostname else page
+    return None if layout.is_here(page) or _site(page) != _site(layout.base) else page
+
+
+def _site(url: str) -> str:
+    return (urlsplit(url).hostname or "").removeprefix("www.")
 
 
 def _text(element: Element, most: int = _MOST_TEXTS) -> str:
@@ -119,12 +146,22 @@ def _numbered(links: list[_Link], layout: Layout) -> Iterator[_Link]:
         current = None if row is None else _current(row, numbered, layout)
         if current is not None and current + 1 in numbered:
             yield numbered[current + 1]
+        elif current is not None and current >= max(numbered):
+            yield from _ellipsis_after(numbered[max(numbered)], links)
+
+
+def _ellipsis_after(last: _Link, links: list[_Link]) -> Iterator[_Link]:
+    """Where the numbers come in blocks, as in `4 5 6 …`, the dots lead to the next block."""
+    row, place = with_wrappers(last.element).getparent(), links.index(last)
+    following = links[place + 1 : place + 2]
+    return (link for link in following if link.text in _ELLIPSES and with_wrappers(link.element).getparent() is row)
 
 
 def _current(row: Element, numbered: dict[int, _Link], layout: Layout) -> int | None:
     """The number that is marked, that is no link, or that leads nowhere."""
     text = _text(row)
-    is_data_row = row.tag == "tr" and len(numbered) < 2 and not _OF_PAGES.search(text)
+    scripts = " ".join(_script_of(link.element) for link in numbered.values())
+    is_data_row = row.tag == "tr" and len(numbered) < 2 and not _OF_PAGES.search(f"{text} {scripts}")
     if is_data_row or len(text) > _LONGEST_PAGER + 10 * len(numbered):
         return None
     shown = {int(found[1]) for word in text.split() if (found := _NUMBER.fullmatch(word))}
@@ -145,14 +182,21 @@ def _is_marked(element: Element) -> bool:
 def _arrows(links: list[_Link]) -> Iterator[_Link]:
     """A bare arrow or icon also means "more" and "next slide", so it needs a page number in its address."""
     paged = [link for link in links if link.url and _NUMBERED_URL.search(link.url)]
-    icons = [
-        link for link in paged if not link.text and NEXT_CLASS.search(_names(link.element, with_wrappers(link.element)))
-    ]
+    icons = list(filter(_pictures_next, paged))
     for found in [icons, *([link for link in paged if link.text == arrow] for arrow in ARROWS)]:
         # One in every card leads to that card's page. Beside numbers, which gave no next page, it leads to an end.
         if len({link.url for link in found}) == 1 and not _is_at_end(found[0].element) and not _has_numbers(found[0]):
             yield found[0]
             return
+
+
+def _pictures_next(link: _Link) -> bool:
+    """It has no text, and its class, its name or its picture's file says "next"."""
+    if link.text:
+        return False
+    parts = [*islice(link.element.iter(), 3), with_wrappers(link.element)]
+    files = " ".join(f"{each.get('src', '')[-80:].rpartition('/')[2]} {each.get('name', '')}" for each in parts)
+    return bool(NEXT_CLASS.search(f"{_names(*parts)} {files}"))
 
 
 def _has_numbers(link: _Link) -> bool:
@@ -166,20 +210,47 @@ def _dropped_down(layout: Layout) -> Iterator[_Link]:
         chosen = next((index for index, option in enumerate(options) if "selected" in option.attrib), 0)
         for option in options[chosen + 1 : chosen + 2]:
             number, value = _NUMBER.fullmatch(_text(option).replace(" ", "")), option.get("value", "")
-            if number and int(number[1]) == chosen + 2 and re.search(r"[./?]", value):
-                yield _Link(option, number[0], _further(web_url(value, layout.base), layout))
+            if number and int(number[1]) == chosen + 2:
+                url = web_url(value, layout.base) if re.search(r"[./?]", value) else None
+                yield _Link(option, number[0], _further(url, layout))
 
 
 def _names(*elements: Element) -> str:
     return " ".join(element.get(name, "") for element in elements for name in ("class", "id"))
 
 
-def _is_in_pager(link: _Link) -> bool:
+def _line_of(link: _Link, layout: Layout) -> int:
+    """An `<input>` has no line, and so takes the last one of the nearest element around it that has any."""
+    spans = (span for each in (link.element, *_around(link.element)) if (span := layout.span(each)))
+    return next((span[-1] for span in spans), -1)
+
+
+def _is_in_carousel(link: _Link) -> bool:
     """Carousels have dots and a "Next" too."""
-    names = _names(link.element, *_around(link.element))
-    return bool(_OF_PAGES.search(f"{link.text} {names}")) and not CAROUSEL_CLASS.search(names)
+    return bool(CAROUSEL_CLASS.search(_names(link.element, *_around(link.element))))
+
+
+def _is_in_pager(link: _Link) -> bool:
+    element = link.element
+    around = [each for each in (element, *_around(element)) if len(_text(each)) <= _LONGEST_PAGER]
+    labels = " ".join(each.get(name, "") for each in around for name in ("name", "aria-label", "alt", "title"))
+    return bool(_OF_PAGES.search(f"{link.text} {_names(*around)} {labels} {_script_of(element)}"))
+
+
+def _script_of(element: Element) -> str:
+    menu = next(element.iterancestors("select"), element)
+    href = element.get("href", "")
+    scripts = [href if href.lower().startswith("javascript") else "", element.get("onclick"), menu.get("onchange")]
+    return " ".join(filter(None, scripts))
+
+
+def _posts(element: Element) -> bool:
+    kind = element.get("type", "submit" if element.tag == "button" else "").lower()
+    submits = kind in ("submit", "image") and next(element.iterancestors("form"), None) is not None
+    return submits or bool(_SENDS_FORM.search(_script_of(element)))
 
 
 def _is_scripted(element: Element) -> bool:
+    """A button has no other use, whereas a link may be dead."""
     bound = any(str(name).startswith(("data-page", "@click", "ng-click")) for name in element.attrib)
-    return bound or bool(_CALL.search(f"{element.get('href', '')} {element.get('onclick', '')}"))
+    return bound or element.tag in ("button", "input") or bool(_CALL.search(_script_of(element)))

@@ -20,7 +20,12 @@ def parse(text: str) -> tuple[Element, bool]:
     parser = etree.HTMLParser(recover=True, huge_tree=True, encoding="utf-8", remove_comments=True, remove_pis=True)
     root = etree.fromstring(_mended(text).encode(errors="replace") or b"<html/>", parser)
     cut = any(error.type_name == "ERR_RESOURCE_LIMIT" for error in parser.error_log)
-    return (etree.Element("html") if root is None else root), cut
+    if root is None:
+        return etree.Element("html"), cut
+    for template in root.iter("template"):
+        if template.get("shadowrootmode") or template.get("shadowroot"):  # a shadow DOM that needs no script
+            template.tag = "div"
+    return root, cut
 
 
 def _mended(text: str) -> str:

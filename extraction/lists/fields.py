@@ -14,6 +14,7 @@ from extraction.fields.quoted import QuotedValue
 from extraction.fields.research import Topics, split_topics, topics_in
 from extraction.fields.titles import supervision
 from extraction.lists.legend import is_about_role, meanings
+from extraction.lists.needs_browser import has_scripted_email
 from extraction.lists.posts import title_of, without_list_words
 from extraction.lists.records import Habits, Record
 from extraction.lists.roles import Above, weigh_role
@@ -57,7 +58,7 @@ def describe(witness: Witness, sighting: Sighting) -> Observation:
         group=sighting.group,
         headings=above.inner,
         evidence=_evidence(quotes, sighting, witness),
-        empty={Field.EMAIL: own.empty} if own.empty else {},
+        empty={Field.EMAIL: why} if (why := _why_no_email(witness, sighting, own)) else {},
         email_picture=own.picture,
         holds=tuple(filter(None, [*own.holds, no_contact(lines), _doubt(sighting.name) if thin else None])),
         **{field.value: each.value for field, each in found.items()},
@@ -124,6 +125,14 @@ def _emails(witness: Witness, name: str, lines: Sequence[Line], posts: Sequence[
     if not emails:
         return OwnEmails(empty=Empty.NOT_THEIRS)
     return replace(found, emails=emails, quote=found.quote if emails[0] == found.emails[0] else emails[0])
+
+
+def _why_no_email(witness: Witness, sighting: Sighting, own: OwnEmails) -> Empty | None:
+    if witness.outline.rendered:
+        return Empty.PARTIAL_ADDRESS if own.empty is Empty.NEEDS_BROWSER else own.empty
+    return (
+        Empty.NEEDS_BROWSER if not (own.emails or own.picture) and has_scripted_email(witness, sighting) else own.empty
+    )
 
 
 def _supervises(texts: Sequence[str], above: Above) -> QuotedValue[Supervises] | None:

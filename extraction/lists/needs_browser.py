@@ -1,19 +1,28 @@
-"""Pages whose people only a script would bring."""
+"""Pages whose people, or whose emails, only a script would bring."""
 
 import re
+from itertools import chain, islice, takewhile
 
+from extraction.document.elements import Element
 from extraction.document.pager import pages_by_button, says_load_more
-from extraction.document.scripts import has_placeholders, is_shell
+from extraction.document.scripts import fills_a_blank, has_placeholders, is_shell, lists_in_component, scrolls_for_more
 from extraction.document.tabs import Tab
 from extraction.document.urls import link_url
 from extraction.fields.text import squeeze
 from extraction.gaps import Gap, GapKind
-from extraction.lists.witness import Witness
+from extraction.lists.filters import hiding_filters, means_everyone
+from extraction.lists.witness import Sighting, Witness
 from extraction.messages import Message, message
+from extraction.records import Empty, Field, ListReading
+
+FILTER_SIGN = message("scripted.filter")
 
 _LOADING = re.compile(r"(?i)(?:(?:正在|努力|数据)?(?:加载|載入)中?|[上下][拉滑]加载(?:更多)?|loading(?: more)?)\W{0,6}")
 _JUST_BELOW = 5  # lines
-_EVERYONE = re.compile(r"(?i)^(?:全部|所有|全体|不限|all\b)")
+# It writes or decodes text, or is one call with a text, such as `m("ann", "example.edu")`.
+_WRITES = re.compile(r"""(?i)mail|@|&#(?:64|x40)|atob|fromCharCode|unescape|document\.write|^\s*[\w.]+\(\s*["'\[]""")
+_EMAIL_PART = re.compile(r"data-(?:e?-?mail|user|local|domain|host)")
+_MOST_IN_RECORD = 200  # elements
 
 
 def script_gap(witness: Witness) -> Gap | None:
@@ -23,13 +32,58 @@ def script_gap(witness: Witness) -> Gap | None:
         sign = message("scripted.template")
     elif outline.rendered:  # its buttons have been pressed
         return None
-    elif not witness.sightings and is_shell(outline, witness.is_about_people):
+    elif _is_empty_shell(witness):
         sign = message("scripted.shell")
     elif witness.sightings and not _is_complete(witness):
         sign = _hidden_rest(witness)
     if not sign and any(_is_unfilled(strip, witness) for strip in witness.tab_strips):
         sign = message("scripted.tabs")
+    if not sign and hiding_filters(witness):
+        sign = FILTER_SIGN
+    if not sign and lists_in_component(outline):
+        sign = message("scripted.component")
     return Gap(kind=GapKind.NEEDS_BROWSER, url=outline.url, reason=sign) if sign else None
+
+
+def wants_browser(reading: ListReading) -> bool:
+    """Return whether rendering the page may bring more people, or emails. Only missing people are a gap."""
+    has_gap = any(gap.kind is GapKind.NEEDS_BROWSER for gap in reading.gaps)
+    return has_gap or any(seen.empty.get(Field.EMAIL) is Empty.NEEDS_BROWSER for seen in reading.observations)
+
+
+def shows_fewer(rendered: ListReading, plain: ListReading) -> bool:
+    """A script that fails, or that pages a whole list, may take people off the page."""
+    return len({seen.name for seen in rendered.observations}) < len({seen.name for seen in plain.observations})
+
+
+def has_scripted_email(witness: Witness, sighting: Sighting) -> bool:
+    """Return whether the person's record holds a script, or a blank for one, that may write their email."""
+    for element in islice(_record_of(witness, sighting), _MOST_IN_RECORD):
+        if element.tag == "script":
+            if "json" not in element.get("type", "") and _WRITES.search((element.text or "")[:2000]):
+                return True
+        elif any(_EMAIL_PART.match(str(name)) for name in element.attrib) and "." in "".join(element.values()):
+            return True
+    return False
+
+
+def _record_of(witness: Witness, sighting: Sighting) -> list[Element]:
+    """Return the elements of the blocks that hold only this record, since a cell with no text has no line."""
+    outline, record, blocks = witness.outline, sighting.record, dict[Element, None]()
+    for number in () if sighting.mention.pieces else record:
+        start = outline.lines[number].element
+        own = takewhile(lambda each: _is_within(outline.span(each), record), chain([start], start.iterancestors()))
+        blocks.update(dict.fromkeys(list(own)[-1:]))
+    return [each for block in blocks for each in block.iter()]
+
+
+def _is_within(span: range, record: range) -> bool:
+    return record.start <= span.start and span.stop <= record.stop
+
+
+def _is_empty_shell(witness: Witness) -> bool:
+    outline, expects_people = witness.outline, witness.is_about_people
+    return not witness.sightings and (is_shell(outline, expects_people) or (expects_people and fills_a_blank(outline)))
 
 
 def _hidden_rest(witness: Witness) -> Message | None:
@@ -41,11 +95,13 @@ def _hidden_rest(witness: Witness) -> Message | None:
             return message("scripted.load_more")
     if outline.next_pages:
         return None
-    # Many sites watch the scrolling only for their menus, so the sign is a note just under the list.
-    below = outline.lines[last.line : last.record.stop + _JUST_BELOW]
-    if outline.root.find(".//script") is not None and any(_LOADING.fullmatch(line.text) for line in below):
+    # Many sites watch the scrolling only for their menus, so a sign must be tied to the list.
+    below = range(last.line, min(last.record.stop + _JUST_BELOW, len(outline.lines)))
+    has_note = any(_LOADING.fullmatch(outline.lines[number].text) for number in below)
+    holder = outline.holder(outline.lines[witness.sightings[0].line].element, last.line)
+    if outline.root.find(".//script") is not None and (has_note or scrolls_for_more(holder, len(witness.sightings))):
         return message("scripted.scrolling")
-    return message("scripted.pager") if pages_by_button(outline) else None
+    return message("scripted.pager") if pages_by_button(outline, below) else None
 
 
 def _is_complete(witness: Witness) -> bool:
@@ -56,7 +112,7 @@ def _is_unfilled(strip: list[Tab], witness: Witness) -> bool:
     panels = [tab.panel for tab in strip if tab.panel is not None]
     if panels:
         return len(panels) == len(strip) and sum(bool(witness.outline.span(panel)) for panel in panels) <= 1
-    if any(_EVERYONE.match(tab.text) for tab in strip) or not all(map(_is_clickable, strip)):
+    if any(means_everyone(tab.text) for tab in strip) or not all(map(_is_clickable, strip)):
         return False
     # Tabs that only filter or scroll name what the page also shows elsewhere.
     own = {tab.line for tab in strip}

@@ -5,6 +5,7 @@
 
 That is `message("export.wrote", n=3, file=file)`: English, then Chinese, for which English can stand in.
 A `|` parts the form for n = 1 from the form for the rest. A tuple is joined by what follows the colon: `{flags:; }`.
+`{install[browser]}` is the command that adds that extra here. It is no parameter, since it must not be stored.
 The entry `on_page.CODE` is what the web page says for CODE, where the commands' wording wouldn't suit it.
 """
 
@@ -17,6 +18,7 @@ from typing import Any
 from pydantic import BaseModel
 
 from extraction.messages import VERBATIM, Message
+from scraper.installation import install_command
 from storage.errors import UserError
 
 LANGUAGES = ("en", "zh")
@@ -51,9 +53,14 @@ def words(message: Message, language: str = "en", on_page: bool = False) -> str:
     try:
         texts = dict(zip(LANGUAGES, reworded or entries()[message.code], strict=False))
         forms = texts.get(language, texts["en"]).split("|")
-        return forms[0 if values.get("n") == 1 else -1].format_map(values)
+        return forms[0 if values.get("n") == 1 else -1].format_map({"install": _Commands(), **values})
     except (KeyError, ValueError, TypeError):  # stored by a version whose catalogue differs
         return str(message)
+
+
+class _Commands:
+    def __getitem__(self, extra: str) -> str:
+        return install_command(extra)
 
 
 class _Joined(tuple[str, ...]):

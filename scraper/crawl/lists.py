@@ -19,6 +19,7 @@ from extraction.document.totals import stated_pages
 from extraction.document.url_keys import url_key
 from extraction.document.urls import without_fragment
 from extraction.gaps import Gap, GapKind
+from extraction.lists.needs_browser import FILTER_SIGN, shows_fewer, wants_browser
 from extraction.lists.stages import read_list
 from extraction.messages import message
 from extraction.people.person import digest
@@ -122,7 +123,9 @@ class Lists:
         began = time.monotonic()
         outline = outline_of(page)
         reading = await read_list(outline, self._work.model, task.label)
-        if not reading.pause and not page.rendered and any(gap.kind is GapKind.NEEDS_BROWSER for gap in reading.gaps):
+        if task.origin is Origin.NEXT_PAGE:  # the list's first page answers for its filters
+            reading = reading.model_copy(update={"gaps": tuple(g for g in reading.gaps if g.reason != FILTER_SIGN)})
+        if not reading.pause and not page.rendered and wants_browser(reading):
             outline, reading = await self._rendered(task, outline, reading)
         arrival = Arrival(self._work.run.source, task.label, task.promise, task.depth)
         reading = with_department(without_mentions(reading, outline, arrival), outline, task.label)
@@ -133,11 +136,13 @@ class Lists:
     async def _rendered(self, task: Task, outline: Outline, plain: ListReading) -> tuple[Outline, ListReading]:
         page = await self._work.page(task.url, render=True)
         if isinstance(page, Page):
-            outline = outline_of(page)
-            reading = await read_list(outline, self._work.model, task.label)
-            return outline, reading.model_copy(update={"gaps": (*reading.gaps, *render_gaps(page))})
+            rendered = outline_of(page)
+            reading = await read_list(rendered, self._work.model, task.label)
+            if reading.pause or not shows_fewer(reading, plain):
+                return rendered, reading.model_copy(update={"gaps": (*reading.gaps, *render_gaps(page))})
+        cause = page.reason if isinstance(page, Gap) else message("browser.showed_fewer")
         gaps = [
-            g.model_copy(update={"reason": message("phrase.and", first=g.reason, second=page.reason)})
+            g.model_copy(update={"reason": message("phrase.and", first=g.reason, second=cause)})
             if g.kind is GapKind.NEEDS_BROWSER
             else g
             for g in plain.gaps

@@ -5,9 +5,11 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 
 from extraction.discovery.link_kinds import LinkKind, link_kind
+from extraction.document.captions import names_people
 from extraction.document.pager import ARROWS, CAROUSEL_CLASS, CURRENT_CLASS, NEXT_CLASS, is_next_word, says_load_more
 from extraction.fields.text import squeeze
 from extraction.fields.wordlists import folded
+from extraction.lists.filters import means_everyone
 from extraction.records import Frozen
 
 _OFF_CLASS = re.compile(r"(?i)disabled")
@@ -25,6 +27,7 @@ class Control(Frozen):
     classes: str = ""
     surroundings: str = ""
     is_tab: bool = False
+    is_onward: bool = False  # the reader of lists takes it for a way to the next page
     leads_away: bool = False
     disabled: bool = False
 
@@ -36,13 +39,14 @@ class Control(Frozen):
 def ways_onward(controls: Sequence[Control], page_number: int) -> list[Control]:
     """The controls that may bring the next people, likeliest first. A link with an address is left to the crawl."""
     live = [control for control in controls if not (control.disabled or _OFF_CLASS.search(control.classes))]
-    buttons = [control for control in live if not control.leads_away]
+    buttons = [control for control in live if control.is_onward or not control.leads_away]
     pagers = [control for control in buttons if not CAROUSEL_CLASS.search(control.surroundings)]
     labels = Counter(control.label for control in controls)
     ways = [
         *(control for control in live if says_load_more(control.label)),
         *(control for control in pagers if is_next_word(control.label)),
         *(control for control in pagers if control.label == str(page_number + 1)),
+        *(control for control in pagers if control.is_onward and not control.label.isdecimal()),
         *(control for arrow in ARROWS for control in pagers if control.label == arrow),
         *(control for control in pagers if not squeeze(control.label) and _hints_at_next(control)),
         *(c for c in buttons if says_more(c.label) and labels[c.label] == 1),
@@ -63,8 +67,11 @@ def says_more(text: str) -> bool:
     return says_load_more(text) or squeeze(text) in folded("page", "more")
 
 
-def heading_for(tab: Control) -> str:
-    return "" if link_kind(tab.label) in (LinkKind.INITIAL, LinkKind.ALL) else " ".join(tab.label.split())
+def heading_for(*labels: str) -> str:
+    """Return the heading for what these tabs or options show together. A rank says most."""
+    telling = [label for label in labels if link_kind(label) not in (LinkKind.INITIAL, LinkKind.ALL)]
+    telling = [label for label in telling if names_people(label) or not means_everyone(label)]
+    return " ".join(next(filter(names_people, telling), telling[0] if telling else "").split())
 
 
 def _is_tab_bar(group: list[Control]) -> bool:

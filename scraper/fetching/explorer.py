@@ -1,194 +1,215 @@
-"""Bringing a rendered page's whole list into view: waiting, scrolling, and pressing its buttons and tabs."""
+"""Bringing a rendered page's whole list into view: scrolling, and working its buttons, tabs and filters."""
 
-import asyncio
 import re
-import time
-from collections.abc import Iterable, Sequence
-from contextlib import suppress
-from typing import Any
+from collections.abc import Iterable
 
 from playwright.async_api import Error as BrowserError
-from playwright.async_api import Page as Tab
 
 from extraction import limits
 from extraction.gaps import GapKind
 from extraction.messages import message
 from scraper.fetching.controls import Control, heading_for, says_more, tabs_in, ways_onward
 from scraper.fetching.failures import Failed
-from scraper.fetching.relay import Relay
-from scraper.fetching.views import View, steady, tab_keys
-
-# In seconds.
-_POLL = 0.05
-_QUIET = 0.25  # with no request and no change, the page is ready
-_PATIENCE = 3.5  # with timers or text that never rest
-_LOADING_PATIENCE = 15  # with a page that says it is loading, though the relay has nothing to do
-_LONGEST_LOAD = 120  # a page with a hundred scripts takes fifty, at two requests a second
-_LONGEST_SCRIPT = 30
+from scraper.fetching.looks import Choice, Look, look_at, option_key
+from scraper.fetching.tab import Tab
+from scraper.fetching.views import View
+from scraper.fetching.windows import unrolled
 
 _WAYS_TRIED = 3  # dead buttons pressed before the list is taken to have ended
 _VIEW_CHARACTERS = 5 * limits.PAGE_BYTES  # all views together, each with the site's menus
+_SCROLL_STEP = 0.8  # of the visible height, so that no row falls between two windows
 _DIGITS = re.compile(r"\d+")
 
 
 class Explorer:
     """Collects `views`. `cut_short` says why there may be more."""
 
-    def __init__(self, relay: Relay, most_presses: int) -> None:
+    def __init__(self, tab: Tab, most_presses: int) -> None:
         self.views: list[View] = []
         self.cut_short: Failed | None = None
-        self._relay = relay
+        self._tab = tab
         self._most_presses = most_presses
         self._presses = 0
-        self._lines: frozenset[str] = frozenset()
-        self._last_call = time.monotonic()
-        self._stopped = False
-        self._tab: Tab
+        self._home = ""
+        self._has_paged = False  # so the page is no longer as it opened
+        self._looked: tuple[str, Look] | None = None
 
-    @property
-    def is_stalled(self) -> bool:
-        return time.monotonic() - self._last_call > _LONGEST_LOAD
-
-    def stop(self) -> None:
-        """Unlike a cancellation, this reaches the browser's thread on Windows, and lets the tab close."""
-        self._stopped = True
-
-    async def explore(self, tab: Tab) -> None:
-        self._tab = tab
+    async def explore(self) -> None:
         try:
-            await self._settle()
-            await self._everything()
+            await self._tab.settle()
+            self._home = self._tab.page.url
+            tabs, filters = await self._tabs(), (await self._look()).filters
+            first_look = self._tab.lines
+            await self._to_the_end("")
+            first_views = list(self.views)
+            if tabs:
+                await self._through_tabs(tabs, first_views)
+            if filters:
+                self._has_paged |= self._tab.lines != first_look
+                await self._through_filters(next(iter(filters.values())), first_views)
         except Failed as failure:
             self.cut_short = failure
-        except (BrowserError, TimeoutError, ValueError):
+        except (BrowserError, ValueError):
             self.cut_short = Failed(GapKind.UNREADABLE, message("browser.hung"))
 
-    async def _everything(self) -> None:
-        address = self._tab.url
-        tabs = await self._tabs()
-        await self._to_the_end("")
-        if tabs and len(self.views) > 1:
-            await self._reopen(address)
-        first_look, first_views, unproven = self._lines, list(self.views), list[View]()
+    async def _through_tabs(self, tabs: list[Control], first_views: list[View]) -> None:
+        if self._has_paged:
+            await self._reopen()
+        first_look, unproven = self._tab.lines, list[View]()
         for number, tab in enumerate(tabs):
-            before = self._lines
-            if not await self._open(tab, address):
+            before = self._tab.lines
+            if not await self._open(tab):
                 continue
-            if self._lines != before:
-                await self._to_the_end(heading_for(tab))
-            elif self._lines == first_look and (tab.is_chosen or number == 0):
-                unproven = [view._replace(heading=heading_for(tab)) for view in first_views]
+            if self._tab.lines != before:
+                await self._to_the_end(heading_for(tab.label))
+            elif self._tab.lines == first_look and (tab.is_chosen or number == 0):
+                unproven = [view._replace(heading=heading_for(tab.label)) for view in first_views]
         # The tab that was open from the start changes nothing when pressed, but neither does a dead one.
-        if self._lines != first_look or any(view.heading for view in self.views):
+        if self._tab.lines != first_look or any(view.heading for view in self.views):
             self.views[:0] = unproven
 
-    async def _open(self, wanted: Control, address: str) -> bool:
+    async def _open(self, wanted: Control) -> bool:
         """A tab is found again by its label, since a press may have rebuilt the tab bar or left the page."""
         for is_retry in (False, True):
             if is_retry:
-                await self._reopen(address)
+                await self._reopen()
             alike = [control for control in await self._tabs() if control.label == wanted.label]
             if alike:
-                await self._press(next((control for control in alike if control.key == wanted.key), alike[0]))
+                await self._act("press", next((each for each in alike if each.key == wanted.key), alike[0]).key)
                 return True
         self.cut_short = Failed(GapKind.UNREAD, message("browser.tab_not_opened", label=wanted.label))
         return False
 
-    async def _reopen(self, address: str) -> None:
-        await self._tab.goto("about:blank")
-        await self._tab.goto(address, wait_until="commit")
-        await self._settle()
+    async def _through_filters(self, choices: list[Choice], first_views: list[View]) -> None:
+        """Try each choice of the first filter, and under it each choice of the filters that then still hide people."""
+        paths, kept, is_alive = [(choice,) for choice in choices], len(self.views), False
+        waiting: list[tuple[Choice, ...]] = list(paths)
+        while waiting:
+            path = waiting.pop(0)
+            if (changed := await self._follow(path)) is None:
+                continue
+            is_alive |= changed
+            done = {choice.menu for choice in path}
+            if further := next((each for name, each in (await self._look()).filters.items() if name not in done), None):
+                waiting[:0] = [(*path, choice) for choice in further]
+            else:
+                await self._to_the_end(heading_for(*(choice.label for choice in path)))
+        if not is_alive:
+            del self.views[kept:]  # a dead filter's first option is no heading for everyone
+        elif not any(view.heading for view in self.views[:kept]):
+            del self.views[: len(first_views)]  # the option that was chosen at first has been seen again
+
+    async def _follow(self, path: tuple[Choice, ...]) -> bool | None:
+        """Return whether the choices changed the page. None says that they show nothing to keep."""
+        if self._has_paged or not option_key(await self._tab.read("html"), path[0]):
+            await self._reopen()
+        changed = was_chosen = False
+        for choice in path:
+            before, key = self._tab.lines, option_key(await self._tab.read("html"), choice)
+            if not key:
+                self.cut_short = Failed(GapKind.UNREAD, message("browser.option_not_chosen", label=choice.label))
+                return None
+            was_chosen = not await self._act("choose", key)
+            if self._tab.lines == before and (not was_chosen or choice is path[-1]):
+                await self._act("apply", key)
+            changed |= self._tab.lines != before
+        return changed if changed or was_chosen else None
+
+    async def _reopen(self) -> None:
+        await self._tab.reopen(self._home)
+        self._has_paged = False
 
     async def _to_the_end(self, heading: str) -> None:
         """Where a step only adds to the page, as "Load more" does, its view takes the place of the one before."""
-        seen, page_number = set(self._lines), 1
+        seen, page_number = set(self._tab.lines), 1
         await self._keep_view(heading)
         while True:
-            before = self._lines
-            if not await self._step(seen, page_number):
+            await self._scroll_through(heading, seen)
+            before = self._tab.lines
+            if not await self._turn(seen, page_number):
                 return
-            seen |= self._lines
-            await self._keep_view(heading, replace=_only_added(before, self._lines))
+            seen |= self._tab.lines
+            await self._keep_view(heading, replace=_only_added(before, self._tab.lines))
             page_number += 1
 
-    async def _step(self, seen: set[str], page_number: int) -> bool:
+    async def _turn(self, seen: set[str], page_number: int) -> bool:
         for control in ways_onward(await self._controls(), page_number)[:_WAYS_TRIED]:
-            await self._press(control)
-            if _shows_more(self._lines, seen):
+            before = self._tab.lines
+            await self._act("press", control.key)
+            self._has_paged |= self._tab.lines != before
+            if _shows_more(self._tab.lines, seen):
                 return True
-        if not await self._read("scroll"):
-            return False
-        self._count_press()
-        await self._settle()
-        return _shows_more(self._lines, seen)
+        return False
 
-    async def _press(self, control: Control) -> None:
+    async def _scroll_through(self, heading: str, seen: set[str]) -> None:
+        """Jump to the end until nothing more comes. If rows go as others come, the jump has passed over some."""
+        while True:
+            before = self._tab.lines
+            if not await self._scroll(None) or not _shows_more(self._tab.lines, seen):
+                return
+            self._count_press()
+            if not _only_added(before, self._tab.lines):
+                return await self._sweep(seen)
+            seen |= self._tab.lines
+            await self._keep_view(heading, replace=True)
+
+    async def _sweep(self, seen: set[str]) -> None:
+        """Step through a list that scrolls virtually, and give the last view all its rows."""
+        await self._scroll(0)
+        windows = [await self._tab.read("html")]
+        try:
+            while True:
+                before = self._tab.lines
+                seen |= before
+                if not await self._scroll(_SCROLL_STEP):
+                    break
+                if self._tab.lines != before:
+                    windows.append(await self._tab.read("html"))
+                    _check_size(windows)
+                self._count_press()
+        finally:
+            whole = unrolled(windows)
+            self.views[-1:] = [self.views[-1]._replace(html=html) for html in ([whole] if whole else windows)]
+        await self._scroll(0)  # the next page or tab starts at the top
+
+    async def _scroll(self, step: float | None) -> bool:
+        """Scroll the page and its boxes on by a share of their height, with None to the end, or with 0 to the top."""
+        if moved := await self._tab.read("scroll", step):
+            await self._tab.settle()
+        return bool(moved)
+
+    async def _act(self, function: str, key: str) -> bool:
         self._count_press()
-        self._relay.pressing = True
-        with suppress(BrowserError):  # the press took the document away
-            await self._call("press", control.key)
-        await self._settle()
-        self._relay.pressing = False
+        return bool(await self._tab.act(function, key))
 
     def _count_press(self) -> None:
         self._presses += 1
         if self._presses > self._most_presses:
             raise Failed(GapKind.CAP, message("browser.too_many_presses", limit=self._most_presses))
 
-    async def _settle(self) -> None:
-        began = changed = now = time.monotonic()
-        calm, text = 0.0, None
-        while True:
-            await asyncio.sleep(_POLL)
-            glance = await self._glance()
-            before, now = now, time.monotonic()
-            if (latest := steady(glance["text"])) != text or glance["loading"]:
-                text, changed = latest, now
-                self._lines = frozenset(filter(None, map(str.strip, latest.splitlines())))
-            if self._relay.idle_seconds() >= _QUIET:
-                calm += min(now - before, _QUIET)  # time in which the machine was too busy to look doesn't count
-                is_still = now - changed >= _QUIET and not glance["waiting"]
-                if calm >= _LOADING_PATIENCE or (not glance["loading"] and (is_still or calm >= _PATIENCE)):
-                    return
-            if now - began > _LONGEST_LOAD:
-                self.cut_short = Failed(GapKind.UNREACHABLE, message("browser.still_loading", seconds=_LONGEST_LOAD))
-                return
-
-    async def _glance(self) -> Any:
-        try:
-            return await self._call("glance")
-        except BrowserError:
-            if self._tab.is_closed():
-                raise
-            return {"text": "", "loading": True, "waiting": True}  # between two documents
-
     async def _keep_view(self, heading: str, replace: bool = False) -> None:
-        html = await self._read("html")
-        view = View(self._tab.url, html, heading, frozenset(tab.key for tab in await self._tabs(html)))
+        html = await self._tab.read("html")
+        view = View(self._tab.page.url, html, heading, frozenset(tab.key for tab in await self._tabs()))
         self.views[len(self.views) - replace :] = [view]
-        if sum(len(view.html) for view in self.views) > _VIEW_CHARACTERS:
-            raise Failed(GapKind.LIMIT, message("browser.views_too_large", limit=_VIEW_CHARACTERS))
+        _check_size(view.html for view in self.views)
 
-    async def _tabs(self, html: str | None = None) -> list[Control]:
-        return tabs_in(await self._controls(tab_keys(self._tab.url, html or await self._read("html"))))
+    async def _look(self) -> Look:
+        html = await self._tab.read("html")
+        if not self._looked or self._looked[0] != html:
+            self._looked = html, look_at(self._tab.page.url, html)
+        return self._looked[1]
 
-    async def _controls(self, tabs: Sequence[str] = ()) -> list[Control]:
-        return [Control(**control) for control in await self._read("controls", list(tabs))]
+    async def _tabs(self) -> list[Control]:
+        return tabs_in(await self._controls())
 
-    async def _read(self, function: str, argument: object = None) -> Any:
-        """A page may move on to another document at any moment."""
-        try:
-            return await self._call(function, argument)
-        except BrowserError:
-            await self._settle()
-            return await self._call(function, argument)
+    async def _controls(self) -> list[Control]:
+        look = await self._look()
+        return [Control(**control) for control in await self._tab.read("controls", [look.tabs, look.onward])]
 
-    async def _call(self, function: str, argument: object = None) -> Any:
-        if self._stopped:
-            raise Failed(GapKind.UNREAD, message("browser.stopped"))
-        self._last_call = time.monotonic()
-        async with asyncio.timeout(_LONGEST_SCRIPT):
-            return await self._tab.evaluate(f"argument => facultyScraper.{function}(argument)", argument)
+
+def _check_size(pages: Iterable[str]) -> None:
+    if sum(map(len, pages)) > _VIEW_CHARACTERS:
+        raise Failed(GapKind.LIMIT, message("browser.views_too_large", limit=_VIEW_CHARACTERS))
 
 
 def _shows_more(lines: frozenset[str], seen: set[str]) -> bool:

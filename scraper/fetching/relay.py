@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import re
 import time
 from contextlib import suppress
 
@@ -28,20 +29,28 @@ _OTHER_SITE_SECONDS = 15  # a font or statistics host may be out of reach, and t
 # The client sends its own name and the cookies that servers set. One that a script sets may be a challenge's answer.
 _UNSENT = ("user-agent", "cookie", "host", "accept-encoding", "accept-language", "content-length", "sec-", "proxy-")
 _UNPASSED = (b"content-encoding", b"content-length", b"transfer-encoding", b"content-security-policy", b"location")
+_CACHED_SCRIPTS = 200
+_VARYING = re.compile(r"\?.*|(?<=/)\d+(?=[/.]\D|$|\?)")  # the query, and an id in the path
 
-CodeCache = LocalCache[tuple[str, bool], Response]
+
+class Memory:
+    """What one rendering spares the next: fetching the same code, and waiting for what never answers."""
+
+    def __init__(self) -> None:
+        self.code = LocalCache[tuple[str, bool], Response](_CACHED_SCRIPTS)
+        self.silent: set[str] = set()
 
 
 class Relay:
     """Serves one rendering. Make it in the crawl's event loop; on Windows the browser calls it from another."""
 
-    def __init__(self, client: Client, page: Response, trusted: bool, code: CodeCache) -> None:
+    def __init__(self, client: Client, page: Response, trusted: bool, memory: Memory) -> None:
         self.failures: list[Failed] = []
         self.pressing = False
         self._client = client
         self._page = self._arrived = page
         self._trusted = trusted
-        self._code = code
+        self._code, self._silent = memory.code, memory.silent
         self._loop = asyncio.get_running_loop()
         self._count = 0
         self._open: set[asyncio.Future[Response]] = set()
@@ -80,8 +89,6 @@ class Relay:
             return None if fetching.cancelled() else fetching.result()
         except Failed as failure:
             self._note(asked, failure)
-        except TimeoutError:
-            self._note(asked, Failed(GapKind.UNREACHABLE, message("fetch.timeout")))
         finally:
             self._open.discard(fetching)
             self._last_answer = time.monotonic()
@@ -94,8 +101,7 @@ class Relay:
         self._count += 1
         if self._count > _MOST_REQUESTS:
             raise Failed(GapKind.LIMIT, message("browser.too_many_requests", limit=_MOST_REQUESTS))
-        async with asyncio.timeout(None if same_site(asked.url, self._page.url) else _OTHER_SITE_SECONDS):
-            response = await self._client.send(_request(asked), self._trusted)
+        response = await self._download(asked)
         if asked.resource_type == "document":
             page_of(response, asked.url)  # a challenge never gets to run
         elif response.status >= 400 or response.status == 202:
@@ -103,6 +109,20 @@ class Relay:
         elif asked.resource_type in _CODE:
             self._code[key] = response
         return response
+
+    async def _download(self, asked: BrowserRequest) -> Response:
+        """A document is always tried, since it may be the next page of a list."""
+        timeout, like = Failed(GapKind.UNREACHABLE, message("fetch.timeout")), _VARYING.sub("", asked.url)
+        if like in self._silent and asked.resource_type != "document":
+            raise timeout
+        try:
+            async with asyncio.timeout(None if same_site(asked.url, self._page.url) else _OTHER_SITE_SECONDS):
+                return await self._client.send(_request(asked), self._trusted)
+        except (TimeoutError, Failed) as error:
+            if isinstance(error, Failed) and timeout.reason not in (error.reason, error.reason.params.get("cause")):
+                raise
+        self._silent.add(like)
+        raise timeout
 
     def _note_refusal(self, asked: BrowserRequest, response: Response) -> None:
         try:

@@ -9,18 +9,15 @@ from urllib.parse import urljoin
 from lxml import etree
 
 from extraction.document.elements import Element
-from extraction.document.outline import outline_of
 from extraction.document.urls import web_url
-from extraction.lists.stages import survey
-from extraction.records import Page
 
-_KEY, _HIDDEN = "data-faculty-key", "data-faculty-hidden"
+KEY, _HIDDEN = "data-faculty-key", "data-faculty-hidden"
 _HOLDS_NO_HEADING = frozenset({"table", "thead", "tbody", "tr", "ul", "ol", "dl"})
 _CLOCK = re.compile(r"\d{1,2}:\d\d(?::\d\d)?")
 
 
 class View(NamedTuple):
-    """The page at one moment. `heading` is the label of the open tab, and `tabs` has the keys of the tab bar."""
+    """The page at one moment. `heading` is the label of the open tab or option, and `tabs` has the keys of the tab bar."""
 
     url: str
     html: str
@@ -33,10 +30,9 @@ def steady(text: str) -> str:
     return _CLOCK.sub("", text)
 
 
-def tab_keys(url: str, html: str) -> list[str]:
-    """The tabs that the witness sees, which are those that it would report as unopened on the plain page."""
-    witness = survey(outline_of(Page(url=url, body=html.encode(errors="replace"), rendered=True)))
-    return [tab.element.get(_KEY, "") for strip in witness.tab_strips for tab in strip]
+def parsed(html: str) -> Element:
+    parser = etree.HTMLParser(huge_tree=True, encoding="utf-8", remove_comments=True, remove_pis=True)
+    return etree.fromstring(html.encode(errors="replace") or b"<html/>", parser)
 
 
 def combined(views: Sequence[View]) -> str:
@@ -50,19 +46,18 @@ def combined(views: Sequence[View]) -> str:
 
 def _cleaned(views: Sequence[View]) -> list[Element]:
     """Without the tab bar, and without the hidden parts that another view shows under their own heading."""
-    parser = etree.HTMLParser(huge_tree=True, encoding="utf-8", remove_comments=True, remove_pis=True)
-    roots = [etree.fromstring(view.html.encode(errors="replace") or b"<html/>", parser) for view in views]
-    ever_shown = {element.get(_KEY) for root in roots for element in root.iter() if element.get(_HIDDEN) is None}
+    roots = [parsed(view.html) for view in views]
+    ever_shown = {element.get(KEY) for root in roots for element in root.iter() if element.get(_HIDDEN) is None}
     tabs = frozenset().union(*(view.tabs for view in views))
     for view, root in zip(views, roots, strict=True):
         for element in root.iter():
-            key = element.get(_KEY)
+            key = element.get(KEY)
             if key in tabs or (element.get(_HIDDEN) is not None and key in ever_shown):
                 element.tag = "faculty-dropped"
             elif view.url != views[0].url and (href := element.get("href")) and web_url(href, view.url):
                 element.set("href", urljoin(view.url, href))
         etree.strip_elements(root, "faculty-dropped", with_tail=False)
-        etree.strip_attributes(root, _KEY, _HIDDEN)
+        etree.strip_attributes(root, KEY, _HIDDEN)
     return roots
 
 
@@ -73,7 +68,7 @@ def _body(root: Element) -> Element:
 
 def _distinct(views: list[tuple[str, Element]]) -> list[tuple[str, Element]]:
     """Each view once. Those with no heading come first, where no other's heading would govern them."""
-    by_text = {(heading, _text(body)): body for heading, body in views}
+    by_text = {(heading, text_and_links(body)): body for heading, body in views}
     headed = {text for heading, text in by_text if heading}
     kept = [(heading, body) for (heading, text), body in by_text.items() if heading or text not in headed]
     return sorted(kept, key=lambda view: bool(view[0]))
@@ -111,7 +106,7 @@ def _between(parent: Element, before: int, after: int) -> list[Element]:
 def _shared_ends(parents: list[Element]) -> tuple[int, int]:
     if len({parent.text for parent in parents}) > 1:
         return 0, 0
-    texts = [[_text(child) + (child.tail or "").strip() for child in parent] for parent in parents]
+    texts = [[text_and_links(child) + (child.tail or "").strip() for child in parent] for parent in parents]
     before = _shared_start(texts)
     return before, _shared_start([children[before:][::-1] for children in texts])
 
@@ -143,7 +138,7 @@ def _shape(element: Element) -> tuple[str, str | None]:
     return element.tag, element.get("class")
 
 
-def _text(element: Element) -> str:
-    """With the links, since two people of one name differ in nothing else."""
+def text_and_links(element: Element) -> str:
+    """Return the text with the links, since two people of one name differ in nothing else."""
     links = " ".join(link.get("href", "") for link in element.iter("a"))
     return steady(" ".join("".join(map(str, element.itertext())).split())) + links

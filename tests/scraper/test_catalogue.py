@@ -40,7 +40,8 @@ def calls():
 
 
 def blanks(*texts):
-    return {name for text in texts for _, name, _, _ in Formatter().parse(text) if name}
+    names = {name for text in texts for _, name, _, _ in Formatter().parse(text) if name}
+    return {name for name in names if not name.startswith("install[")}
 
 
 def test_every_code_in_the_source_has_an_entry():

@@ -4,6 +4,7 @@ from hypothesis import strategies as st
 from extraction.document.outline import outline_of
 from extraction.records import Page
 from scraper.fetching.views import View, combined
+from scraper.fetching.windows import unrolled
 
 URL = "https://cs.example.edu/people/"
 
@@ -57,3 +58,16 @@ def test_nobody_in_any_view_is_lost(parts):
     assert {word for view in views for line in lines(view) for word in line.split()} <= set(
         " ".join(lines(*views)).split()
     )
+
+
+@given(st.integers(4, 9), st.integers(1, 4), st.integers(12, 30))
+def test_the_windows_of_a_virtual_list_give_each_row_once_and_in_order(height, step, count):
+    names = [f"Ann {'x' * number}y" for number in range(count)]
+    names[-1] = names[0]  # a namesake
+    windows = [table(*names[top : top + height], clock=f"Row {top}") for top in range(0, count - height + step, step)]
+    assert [line for line in lines(View(URL, unrolled(windows))) if line.startswith("Ann")] == names
+
+
+def test_windows_that_differ_outside_their_rows_are_not_unrolled():
+    windows = [table("Ann", "Bo", "Cy", "Di"), table("Ed", "Flo", "Gus", "Hal", clock="Dean: Ivy")]
+    assert unrolled(windows) is None
