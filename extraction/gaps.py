@@ -22,6 +22,8 @@ class GapKind(StrEnum):
     SHORTFALL = "shortfall"  # fewer people than the page says that it has
     UNREAD = "unread"  # a chunk that neither reader could read
     NOBODY = "nobody"
+    NO_MENTORS = "no_mentors"  # people were found, but the sheet is empty
+    NO_LIST = "no_list"  # only a home page named anyone
     NOT_RECORDED = "not_recorded"
 
 

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
 from extraction.records import Affiliation
-from faculty_scraper.records import Flag, Gap, Person
+from faculty_scraper.records import Flag, Gap, Person, Source
 from faculty_scraper.settings import config_of
 from scraper import phrases
 from scraper.catalogue import words
@@ -26,6 +26,7 @@ class CrawlResult:
     mentors: list[Person]
     gaps: list[Gap]
     flags: list[Flag]
+    sources: list[Source]
     unfinished: list[str]
     status: int
 
@@ -36,6 +37,16 @@ class CrawlResult:
             mentors=[Person._of(mentor) for mentor in outcome.mentors],
             gaps=[Gap._of(gap) for summary in outcome.summaries for gap in summary.gaps],
             flags=[Flag(flag.url, words(flag.reason)) for run in runs for flag in run.flags],
+            sources=[
+                Source(
+                    s.run.source,
+                    s.verdict.value if s.verdict else None,
+                    s.roll_call.mentors,
+                    s.with_email,
+                    s.with_research,
+                )
+                for s in outcome.summaries
+            ],
             unfinished=[phrases.unfinished(run) for run in runs if run.state in UNFINISHED or run.error],
             status=outcome.status,
         )

@@ -1,7 +1,7 @@
 """The records that the library returns: plain dataclasses with the keys of the JSON output, and reasons in English."""
 
 from dataclasses import dataclass
-from typing import Any, Self
+from typing import Any, Literal, Self
 
 from extraction import gaps
 from extraction.people import person
@@ -67,6 +67,17 @@ class Flag:
 
     url: str
     reason: str
+
+
+@dataclass(frozen=True)
+class Source:
+    """How the crawl of one start URL went. `with_email` and `with_research` are shares of its `mentors`."""
+
+    url: str
+    verdict: Literal["good", "check", "poor"] | None
+    mentors: int
+    with_email: float
+    with_research: float
 
 
 @dataclass(frozen=True)

@@ -8,6 +8,7 @@ from extraction.messages import Message, keyword, message, term
 from extraction.people.changes import Changes
 from extraction.people.person import Person
 from extraction.records import Decision
+from scraper import hints
 from scraper.catalogue import json_of, words
 from scraper.config import Config
 from scraper.terminal import worded
@@ -67,8 +68,22 @@ def spend(spent: Spend, config: Config) -> str:
     return worded(message("phrase.parts", parts=tuple(parts)))
 
 
-def flag(raised: Flag) -> str:
-    return worded(message("phrase.flag", url=raised.url, why=raised.reason))
+def flag(raised: Flag, source: str) -> str:
+    """The flag, and under it any command that settles it."""
+    lines = (message("phrase.flag", url=raised.url, why=raised.reason), hints.for_flag(raised, source))
+    return "\n".join(worded(line) for line in lines if line)
+
+
+def verdict(summary: Summary) -> Message | None:
+    return (
+        message("source.verdict", verdict=term(summary.verdict), figures=summary.figures) if summary.verdict else None
+    )
+
+
+def graded(summary: Summary) -> tuple[Message | str, ...]:
+    """A table's cells for the verdict, and for the shares with an email and with research."""
+    shares = (f"{share}%" if summary.roll_call.mentors else "" for share in summary.percentages)
+    return term(summary.verdict) if summary.verdict else "", *shares
 
 
 def unfinished(run: Run) -> str:

@@ -3,12 +3,14 @@
 from pathlib import Path
 from typing import NamedTuple
 
+from storage.audit import store_audit
 from storage.ids import join_ids, joined_ids
 from storage.people import everyone
+from storage.runs import standing_runs
 from storage.store import Store
 
 # Exports and releases describe the other machine's files, and people are derived again.
-_SHARED = ("invocations", "invocation_runs", "pages", "answers", "attempts", "reviews", "events")
+_SHARED = ("invocations", "invocation_runs", "pages", "answers", "attempts", "reviews", "rulings", "events")
 _OF_A_RUN = ("tasks", "fetches", "observations", "decisions", "run_answers")
 _NEWER = """SELECT theirs.id FROM other.runs theirs LEFT JOIN main.runs ours USING (id)
             WHERE ours.id IS NULL OR theirs.updated > ours.updated"""
@@ -40,7 +42,10 @@ def merge_database(store: Store, path: Path) -> Merged:
             if joins:
                 join_ids(store, ((main, each) for each, main in joins))
                 store.execute("DELETE FROM stamps")
-        return Merged(len(runs), added["reviews"])
+            for newest in standing_runs(store):
+                if store.value("SELECT 1 FROM main.rulings WHERE source = ?", newest.source):
+                    store_audit(store, newest)
+        return Merged(len(runs), added["reviews"] + added["rulings"])
     finally:
         store.execute("DETACH DATABASE other")
 

@@ -12,11 +12,13 @@ from extraction.people.twins import as_one, once_each, twins
 from extraction.records import Field, Hold, HoldKind
 from extraction.versions import code_versions
 from storage.ids import join_ids, joined_ids, update_ids
+from storage.rulings import ruled_observations, rulings_of
 from storage.runs import Run, State, runs_of
 from storage.store import Store
 from storage.tasks import observations_of, save_ids
 
-_STAMPS = "SELECT source, group_concat(id || updated) FROM runs GROUP BY source ORDER BY min(started)"
+_STAMPS = """SELECT source, group_concat(id || updated) || (SELECT count(*) FROM rulings WHERE source = runs.source)
+             FROM runs GROUP BY source ORDER BY min(started)"""
 _SPLITS = "SELECT count(*) FROM reviews WHERE json_extract(data, '$.verdict') = 'split'"
 
 
@@ -86,21 +88,23 @@ def _derived(store: Store, source: str, wanted: str) -> list[Person]:
     runs, decided = runs_of(store, source), Decided.by(all_reviews(store))
     history = History(source, decided)
     for run in runs:
-        visit = _visit(store, run)
+        visit = _visit(store, run, ruled=False)  # so that undoing a ruling brings people back under their ids
         labelled = history.add(visit)
         is_new = any(new.person and not old.person for old, new in zip(visit.observations, labelled, strict=True))
         if is_new and (run.finished or run.state is State.REJECTED or _next_start(run, runs)):
             with store.transaction():
                 if observations_of(store, run.id) == visit.observations:
                     save_ids(store, run.id, labelled)
+    is_ruled = bool(rulings_of(store, source))
+    people = people_after((_visit(store, run) for run in runs), source, decided) if is_ruled else history.people
     with store.transaction():
-        if renamed := list(_renamed(_loaded(store, source), history.people, decided)):
+        if renamed := list(_renamed(_loaded(store, source), people, decided)):
             join_ids(store, renamed)
         store.execute("DELETE FROM people WHERE source = ?", source)
-        rows = ((source, position, person.model_dump_json()) for position, person in enumerate(history.people))
+        rows = ((source, position, person.model_dump_json()) for position, person in enumerate(people))
         store.execute_many("INSERT INTO people VALUES (?, ?, ?)", rows)
         store.execute("REPLACE INTO people_stamps VALUES (?, ?)", source, wanted)
-    return history.people
+    return people
 
 
 def _renamed(before: Sequence[Person], after: Sequence[Person], decided: Decided) -> Iterator[tuple[str, str]]:
@@ -113,8 +117,8 @@ def _renamed(before: Sequence[Person], after: Sequence[Person], decided: Decided
             yield old.id, new.id
 
 
-def _visit(store: Store, run: Run) -> Visit:
-    seen = observations_of(store, run.id)
+def _visit(store: Store, run: Run, ruled: bool = True) -> Visit:
+    seen = ruled_observations(store, run) if ruled else observations_of(store, run.id)
     return Visit(run.started, seen, run.affiliation, run.complete, run.state is State.REJECTED, run.given)
 
 
@@ -123,7 +127,7 @@ def _people_of_rejected(store: Store, run: Run) -> list[Person]:
 
 
 def people_of_run(store: Store, run: Run) -> list[Person]:
-    """What one run found by itself, without earlier runs, their ids, and reviews."""
+    """What one run found by itself, without earlier runs, their ids, reviews and rulings."""
     seen = [each.model_copy(update={"person": ""}) for each in observations_of(store, run.id)]
     return people_after([Visit(run.started, seen, run.affiliation, True)], run.source)
 

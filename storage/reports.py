@@ -2,9 +2,11 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
+from enum import StrEnum
 from typing import TypeVar
 
 from extraction.gaps import Gap
+from extraction.messages import Message, message
 from extraction.people.carrying import PROFILE_FAILURES
 from extraction.people.changes import Changes, Entry, changes_between
 from extraction.people.person import Person
@@ -14,15 +16,26 @@ from storage.events import Health, events_of
 from storage.ledger import Spend, run_spend
 from storage.people import people_as_of, people_by_run
 from storage.runs import Run, State, all_runs, is_working, previous_run
-from storage.selection import RollCall, roll_call
+from storage.selection import Filters, RollCall, roll_call, select
 from storage.store import Store
 from storage.tasks import Task, decisions_of, observations_by_task, tasks_of
 
 Kind = TypeVar("Kind")
 
+_HELD_SHARE = 0.1  # of the mentors; most large lists have a hold or two, and a warning on all of them would be none
+
+
+class SourceVerdict(StrEnum):
+    GOOD = "good"
+    CHECK = "check"
+    POOR = "poor"
+
 
 class Summary(Frozen):
-    """`missing` counts people whom an earlier run saw and this one didn't, though it can't show that they are gone."""
+    """`missing` counts people whom an earlier run saw and this one didn't, though it can't show that they are gone.
+
+    There is no `verdict` until the run has ended. `with_email` and `with_research` are shares of its mentors.
+    """
 
     run: Run
     roll_call: RollCall
@@ -30,6 +43,21 @@ class Summary(Frozen):
     unread_profiles: int
     interrupted: bool  # its process was killed
     gaps: tuple[Gap, ...]
+    verdict: SourceVerdict | None
+    with_email: float
+    with_research: float
+
+    @property
+    def percentages(self) -> tuple[int, int]:
+        """Of those with an email and with research, rounded down so that 100 means everyone."""
+        return int(round(100 * self.with_email, 6)), int(round(100 * self.with_research, 6))
+
+    @property
+    def figures(self) -> Message:
+        if not self.roll_call.mentors:
+            return message("source.empty_sheet")
+        email, research = self.percentages
+        return message("source.figures", n=self.roll_call.mentors, email=email, research=research)
 
 
 class PageReport(Frozen):
@@ -58,17 +86,30 @@ def listed_by(run: Run, people: Sequence[Person]) -> list[Person]:
 def summary_of(store: Store, run: Run, people: Sequence[Person] | None = None) -> Summary:
     people = people_as_of(store, run) if people is None else people
     listed = listed_by(run, people)
+    counted, sheet = roll_call(listed), select(listed, Filters()).people
     return Summary(
         run=run,
-        roll_call=roll_call(listed),
+        roll_call=counted,
         missing=sum(not person.gone for person in people) - len(listed),
-        unread_profiles=sum(p.is_mentor and _is_profile_unread(p, run) for p in listed),
+        unread_profiles=sum(p.is_mentor and is_profile_unread(p, run) for p in listed),
         interrupted=run.state is State.RUNNING and not is_working(store, run),
         gaps=gaps_so_far(store, run),
+        verdict=_verdict(run, counted),
+        with_email=sum(bool(person.email) for person in sheet) / max(len(sheet), 1),
+        with_research=sum(bool(person.research) for person in sheet) / max(len(sheet), 1),
     )
 
 
-def _is_profile_unread(person: Person, run: Run) -> bool:
+def _verdict(run: Run, counted: RollCall) -> SourceVerdict | None:
+    if run.gaps or run.error:
+        return SourceVerdict.POOR
+    if not run.finished:
+        return None
+    many_are_held = counted.held > _HELD_SHARE * (counted.held + counted.mentors)
+    return SourceVerdict.CHECK if run.flags or many_are_held else SourceVerdict.GOOD
+
+
+def is_profile_unread(person: Person, run: Run) -> bool:
     was_tried = run.finished and run.settings.get("FACULTY_PROFILES") != "false" and person.links
     return bool(was_tried and person.kept) or not PROFILE_FAILURES.isdisjoint(person.empty.values())
 

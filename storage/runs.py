@@ -50,6 +50,11 @@ class FlagKind(StrEnum):
     SHRANK = "shrank"
     NEWLY_FORBIDDEN = "newly_forbidden"
     INSECURE = "insecure"
+    ROLES = "roles"  # a page leaves in doubt who is a mentor
+    PAGE = "page"  # anything else that the audit of one page found
+    PROFILES_UNREAD = "profiles_unread"
+    TWICE = "twice"
+    STALE_RULING = "stale_ruling"
 
 
 class Flag(Frozen):
@@ -94,6 +99,8 @@ class Run(Frozen):
     error: str | None = None
     gaps: tuple[Gap, ...] = ()
     flags: tuple[Flag, ...] = ()
+    settled_gaps: tuple[Gap, ...] = ()  # by rulings; kept, since a ruling can be undone
+    settled_flags: tuple[Flag, ...] = ()
     alerts: tuple[Alert, ...] = ()
     approval: Approval | None = None
 

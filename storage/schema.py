@@ -85,3 +85,10 @@ def m003_person_ids(db: Database) -> None:
             PRIMARY KEY (id, other));
     """)
     keep_ids_and_reviews(db)
+
+
+@migrations()
+def m004_rulings(db: Database) -> None:
+    db.execute(
+        "CREATE TABLE rulings (id TEXT PRIMARY KEY, source TEXT NOT NULL, time TEXT NOT NULL, data TEXT NOT NULL)"
+    )

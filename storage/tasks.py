@@ -8,6 +8,7 @@ from pydantic import ConfigDict, Field
 
 from extraction.discovery.leads import Emptiness, LeftLink, ListLink, Promise
 from extraction.gaps import Gap
+from extraction.messages import Message
 from extraction.records import Decision, Frozen, Observation, PageKind
 from storage.store import Store, now
 
@@ -22,6 +23,7 @@ class Origin(StrEnum):
     GIVEN = "given"
     NEXT_PAGE = "next_page"
     FOUND = "found"
+    ADDED = "added"  # by a ruling
 
 
 class SkipReason(StrEnum):
@@ -48,9 +50,12 @@ class Task(Frozen):
 
     state: TaskState = TaskState.PENDING
     gaps: tuple[Gap, ...] = ()
+    flags: tuple[Message, ...] = ()
     # `passed` is its key in databases and in `faculty report --json`.
     skip_reason: SkipReason | None = Field(None, alias="passed")
     records: int = 0
+    leads: int = 0  # further pages that it was the first to link to
+    is_home: bool = False
     fingerprint: str = ""
     stated_total: int | None = None
     next_pages: tuple[str, ...] = ()

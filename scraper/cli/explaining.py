@@ -4,12 +4,14 @@ import click
 
 from extraction.messages import Message, keyword, message, term
 from extraction.people.person import Person
+from extraction.people.rulings import LEAVING_OUT, Ruling
 from extraction.records import Field, ReaderName
 from scraper import phrases, terminal
 from scraper.cli import options
 from scraper.config import Config
 from scraper.explanations import Explanation, PageWithName, explanations, pages_with_name
 from scraper.terminal import say
+from storage.rulings import rulings_about
 from storage.runs import State
 from storage.store import Store
 
@@ -25,7 +27,11 @@ def explain(config: Config, store: Store, name: tuple[str, ...]) -> int:
     who = " ".join(name)
     if found := explanations(store, who):
         for explanation in found:
-            _say_person(explanation)
+            _say_person(explanation, rulings_about(store, explanation.person.name))
+        return terminal.COMPLETE
+    if rulings := [ruling for ruling in rulings_about(store, who) if ruling.kind in LEAVING_OUT]:
+        say(message("ruling.left_out", who=who), "bold")
+        _say_rulings(rulings)
         return terminal.COMPLETE
     if seen := pages_with_name(store, who):
         say(message("explain.no_person", who=who), "bold")
@@ -37,13 +43,20 @@ def explain(config: Config, store: Store, name: tuple[str, ...]) -> int:
     return terminal.FAILED
 
 
-def _say_person(explanation: Explanation) -> None:
+def _say_rulings(rulings: list[Ruling]) -> None:
+    for each in rulings:
+        say(message("ruling.explained", id=each.id, by=each.by, time=phrases.when(each.time), ruling=each.wording))
+
+
+def _say_person(explanation: Explanation, rulings: list[Ruling]) -> None:
     person = explanation.person
     say(message("explain.person", name=person.name, id=person.id, standing=_standing(person)), "bold")
     say(message("explain.dates", first=phrases.when(person.first_seen), last=phrases.when(person.last_seen)))
     for seen in explanation.observations:
         said = ", ".join(filter(None, (seen.title, *seen.emails)))
         say(message("explain.seen", kind=keyword(seen.kind), url=seen.url, said=said and f": {said}"))
+        if seen.headings:
+            say(message("ruling.under", headings=" > ".join(seen.headings)), "dim")
     for field in Field:
         _say_field(person, field)
     for hold in person.held:
@@ -54,6 +67,7 @@ def _say_person(explanation: Explanation) -> None:
     for review in explanation.reviews:
         time, changed = phrases.when(review.time), ", ".join((*review.changes, *review.undone, *review.own_columns))
         say(message("explain.review", by=review.by, time=time, verdict=keyword(review.verdict), changed=changed))
+    _say_rulings([ruling for ruling in rulings if ruling.source == person.source])
     say()
 
 

@@ -64,11 +64,17 @@ def _say_outcome(report: Report, config: Config) -> None:
     summary, run, health = report.summary, report.summary.run, report.health
     say(message("report.run", run=run.id, source=run.source, state=phrases.state(summary)), "bold")
     say(phrases.roll_call(summary.roll_call, len(summary.gaps)))
+    if verdict := phrases.verdict(summary):
+        say(verdict)
     reader = run.versions.get("model") or keyword(ReaderName.BUILT_IN)
     say(message("report.started", time=phrases.when(run.started), seconds=run.seconds, reader=reader))
     say(message("report.spent", spend=phrases.spend(report.spend, config)))
     say(message("report.health", n=health.steps, rate=health.failure_rate, p95=health.p95_seconds))
-    troubles = [*map(phrases.gap, summary.gaps), *map(phrases.flag, run.flags), *map(_alert, run.alerts)]
+    troubles = [
+        *map(phrases.gap, summary.gaps),
+        *(phrases.flag(flag, run.source) for flag in run.flags),
+        *map(_alert, run.alerts),
+    ]
     if summary.missing:
         troubles.append(phrases.missing(summary))
     if run.state in UNFINISHED or run.error:
@@ -166,7 +172,7 @@ def runs(config: Config, store: Store) -> None:
 def _run_row(summary: Summary) -> tuple[object, ...]:
     run = summary.run
     counts = (summary.roll_call.mentors, summary.roll_call.held, len(summary.gaps), len(run.flags))
-    return run.id, phrases.when(run.started), phrases.state(summary), *counts, run.source
+    return run.id, phrases.when(run.started), phrases.state(summary), *counts, *phrases.graded(summary), run.source
 
 
 @click.command()

@@ -9,13 +9,14 @@ from extraction.document.attachments.rows import Row
 from extraction.messages import Message, keyword, message
 from extraction.people.person import Person
 from extraction.records import Field, HoldKind
-from scraper import phrases
-from scraper.cli import options
+from scraper import hints, phrases
+from scraper.cli import options, settling
 from scraper.config import Config
 from scraper.inputs.rows import header_key
 from scraper.inputs.tables import read_table
 from scraper.terminal import say, worded
 from storage.errors import UserError, WrongUsage
+from storage.groups import Groups
 from storage.imports import import_rows
 from storage.people import lookalikes
 from storage.reports import gaps_so_far
@@ -36,7 +37,7 @@ _kind = click.option(
 @click.option("-i", "--interactive", is_flag=True, help="Decide on the holds one at a time.")
 @options.configured
 def review(config: Config, interactive: bool) -> None:
-    """List the gaps and holds, and decide on people.
+    """List the gaps, flags and holds, and decide on people or on whole groups.
 
     WHO is a name, or an id where two people share one.
     """
@@ -47,14 +48,24 @@ def review(config: Config, interactive: bool) -> None:
         gaps = [gap for run in standing_runs(store) for gap in gaps_so_far(store, run)]
         for gap in gaps:
             say(phrases.gap(gap), "yellow")
+        for run in standing_runs(store):
+            for flag in run.flags:
+                say(phrases.flag(flag, run.source), "yellow")
+        groups = Groups(store)
         for person in session.held():
             _say_held(person, session)
+            for hint in hints.for_holds(person, groups):
+                say(hint, "dim")
             if interactive and not _ask_about(store, config.user, person):
                 return
     if not interactive:
         say(message("review.tally", held=len(session.held()), gaps=message("count.gaps", n=len(gaps))), "bold")
         if session.held():
             say(message("review.how"))
+
+
+for command in settling.COMMANDS:
+    review.add_command(command)
 
 
 def _say_held(person: Person, session: ReviewSession) -> None:

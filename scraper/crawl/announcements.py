@@ -31,6 +31,8 @@ def say_closing(outcome: Outcome, config: Config) -> None:
         _say_troubles(summary)
     if len(summaries) > 1:
         _say_summaries(summaries)
+    elif verdict := phrases.verdict(summaries[0]):
+        say(verdict, "bold")
     if config.model:
         say(message("crawl.spent", spend=phrases.spend(outcome.spend, config)))
     flags = sum(len(summary.run.flags) for summary in summaries)
@@ -43,7 +45,7 @@ def say_closing(outcome: Outcome, config: Config) -> None:
 
 def _say_troubles(summary: Summary) -> None:
     run = summary.run
-    for lines in ([phrases.gap(gap) for gap in summary.gaps], [phrases.flag(flag) for flag in run.flags]):
+    for lines in ([phrases.gap(gap) for gap in summary.gaps], [phrases.flag(flag, run.source) for flag in run.flags]):
         for line in lines[:_MOST_SHOWN]:
             say(line, "yellow")
         if len(lines) > _MOST_SHOWN:
@@ -58,6 +60,7 @@ def _say_troubles(summary: Summary) -> None:
 
 def _say_summaries(summaries: Sequence[Summary]) -> None:
     rows = (
-        (s.run.id, s.run.source, phrases.state(s), *s.roll_call[:3], len(s.gaps), len(s.run.flags)) for s in summaries
+        (s.run.id, s.run.source, phrases.state(s), *s.roll_call[:3], len(s.gaps), len(s.run.flags), *phrases.graded(s))
+        for s in summaries
     )
     terminal.say_table(terminal.header(message("crawl.summary_columns")), rows)

@@ -3,13 +3,17 @@
 import json
 from collections.abc import Sequence
 
+from extraction.discovery.leads import Promise
 from extraction.gaps import GapKind
 from extraction.people.person import digest
+from extraction.people.rulings import RulingKind
 from extraction.records import Empty, PageKind, filled
 from extraction.versions import code_versions
 from scraper.config import Config
 from scraper.crawl.plan import Start
 from storage import pages, runs, tasks
+from storage.audit import AUDIT_GAPS
+from storage.rulings import rulings_of
 from storage.runs import UNFINISHED, Run, State
 from storage.store import Store
 from storage.tasks import Origin, Task, TaskState
@@ -57,7 +61,7 @@ def _begin(store: Store, run: Run, start: Start, last: Run | None) -> Run:
 def _useless_pages(store: Store, run: Run) -> set[str]:
     seen = tasks.observations_of(store, run.id)
     wrong = {each.profile_url for each in seen if each.profile_url and Empty.PROFILE_WRONG in each.empty.values()}
-    return wrong | {gap.url for gap in run.gaps}
+    return wrong | {gap.url for gap in run.gaps if gap.kind not in AUDIT_GAPS}
 
 
 def prepare(store: Store, run: Run, start: Start) -> None:
@@ -69,5 +73,8 @@ def prepare(store: Store, run: Run, start: Start) -> None:
         for fetch in start.fetches:
             pages.save_fetch(store, run.id, fetch, supplied=True)
         again |= {fetch.url for fetch in start.fetches}
+        added = (ruling.url for ruling in rulings_of(store, run.source) if ruling.kind is RulingKind.READ)
+        lists = (Task(kind=PageKind.LIST, url=u, origin=Origin.ADDED, pager=u, promise=Promise.LIST) for u in added)
+        tasks.add_tasks(store, run.id, lists)
         due = (task for task in tasks.tasks_of(store, run.id, PageKind.LIST) if task.url in again)
         tasks.save_tasks(store, run.id, (task.model_copy(update={"state": TaskState.PENDING}) for task in due))

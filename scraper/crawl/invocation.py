@@ -24,6 +24,7 @@ from scraper.crawl.profiles import Profiles
 from scraper.crawl.work import MonitoredLedger, RecordedLedger, Work, current_work
 from scraper.fetching.fetcher import Fetcher
 from storage import runs
+from storage.audit import store_audit
 from storage.errors import StorageError
 from storage.runs import UNFINISHED, Run, State
 from storage.store import Store, now
@@ -125,7 +126,10 @@ async def _work(work: Work) -> None:
         state, why, outcome = State.FAILED, None, {"error": type(error).__name__}
     finally:
         await work.monitor.close()
-    runs.move(store, run, state, None, why, seconds=run.seconds + time.monotonic() - began, **outcome)
+    with store.transaction():
+        run = runs.move(store, run, state, None, why, seconds=run.seconds + time.monotonic() - began, **outcome)
+        if run.finished:
+            store_audit(store, run)
 
 
 async def _drain(work: Work) -> dict[str, object]:

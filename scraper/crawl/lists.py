@@ -13,7 +13,7 @@ from extraction.discovery.guesses import worth_visiting
 from extraction.discovery.leads import FEW_PEOPLE, Arrival, Discovery, Emptiness, ListLink, Promise
 from extraction.discovery.lists import find_lists
 from extraction.discovery.mentions import without_mentions
-from extraction.discovery.page_kinds import own_promise
+from extraction.discovery.page_kinds import is_home, own_promise
 from extraction.document.outline import Outline, outline_of
 from extraction.document.totals import stated_pages
 from extraction.document.url_keys import url_key
@@ -158,9 +158,9 @@ class Lists:
             return
         task = self._read_task(task, visit)
         if not task.skip_reason:
-            task = task.model_copy(
-                update={"gaps": (*(reading.gaps or self._emptied(task)), *self._add(_onward(task, visit)))}
-            )
+            known = len(self._tasks)
+            gaps = (*(reading.gaps or self._emptied(task)), *self._add(_onward(task, visit)))
+            task = task.model_copy(update={"gaps": gaps, "flags": reading.flags, "leads": len(self._tasks) - known})
             save_reading(self._store, self._run, task, reading.observations, reading.decisions)
             self._place(task, visit.affiliation)
         self._tasks[task.url] = task.model_copy(update={"state": TaskState.GAP if task.gaps else TaskState.DONE})
@@ -237,6 +237,7 @@ def _noted(task: Task, outline: Outline, reading: ListReading, found: Discovery)
         "stated_pages": None if outline.rendered or outline.is_attachment else stated_pages(outline.lines),
         "redirected": url_key(outline.url) != url_key(task.url),
         "emptiness": None if leads_on else shows,
+        "is_home": task.origin is Origin.GIVEN and is_home(outline),
         "guesses": tuple(found.guesses),
     }
 

@@ -42,6 +42,7 @@ class Outcome:
             **{f"people/{name}": number for name, number in self.roll_call._asdict().items()},
             **Counter(f"gaps/{gap.kind}" for summary in self.summaries for gap in summary.gaps),
             **Counter(f"flags/{flag.kind}" for summary in self.summaries for flag in summary.run.flags),
+            **Counter(f"verdicts/{summary.verdict}" for summary in self.summaries if summary.verdict),
             **{f"decisions/{action}": number for action, number in self.decisions.items()},
             "calls": self.spend.calls,
             "tokens/input": usage.input_tokens,

@@ -14,6 +14,7 @@ from extraction.records import EmailPicture, Empty, Page, Role
 from scraper.crawl import ocr
 from scraper.crawl.work import Work
 from storage.pages import Fetch, save_fetch, saved_fetch
+from storage.rulings import rulings_over
 from storage.tasks import Task, observations_by_task, observations_of, replace_observations, tasks_with_pictures
 
 # Kept among the picture's headers, so that a replay needs no OCR. A site's own headers can't set them.
@@ -28,12 +29,14 @@ async def read_pictures(work: Work) -> None:
     reachable = (
         {(seen.name, seen.profile_url) for seen in observations_of(store, run) if seen.emails} if tasks else set()
     )
+    rulings = rulings_over(store, work.run)
     for task in tasks:
         observations = observations_by_task(store, run, task)
         domains = _domains(work, task)
         for n, seen in enumerate(observations):
             key = (seen.name, seen.profile_url)
-            if seen.email_picture and seen.role in _MAY_BE_MENTORS and not (seen.emails or key in reachable):
+            role = ruling.role if (ruling := rulings.deciding(seen)) else seen.role
+            if seen.email_picture and role in _MAY_BE_MENTORS and not (seen.emails or key in reachable):
                 saved_as, text = await _text_of(work, seen.email_picture, seen.url)
                 observations[n] = with_text_read(seen, text, domains, saved_as)
         replace_observations(store, run, task, observations)

@@ -23,7 +23,8 @@ from extraction.records import (
 from scraper.crawl.work import Work
 from storage.events import Step
 from storage.pages import failed_fetches, fetched_urls, saved_fetch
-from storage.tasks import Task, TaskState, add_tasks, observations_of, save_reading, save_tasks, tasks_of
+from storage.rulings import ruled_observations
+from storage.tasks import Task, TaskState, add_tasks, save_reading, save_tasks, tasks_of
 
 _FETCHES_AT_ONCE = 8
 _FOLLOW_UPS = 2  # a shell is rendered, and may then show the tab that has the research
@@ -70,7 +71,7 @@ class Profiles:
         )
 
     def _queue(self) -> None:
-        people = merge(seen for seen in observations_of(self._store, self._run) if seen.kind is PageKind.LIST)
+        people = merge(seen for seen in ruled_observations(self._store, self._work.run) if seen.kind is PageKind.LIST)
         self._colleagues = {person.name for person in people}
         wanted = [(link, person.name) for person in people if person.role in _MAY_BE_MENTORS for link in person.links]
         if len(wanted) > (most := self._work.config.max_profiles):

@@ -5,12 +5,11 @@ from collections.abc import Iterator, Mapping, Sequence
 from extraction.discovery.leads import Emptiness, Promise
 from extraction.fields.roles import heading_role
 from extraction.gaps import Gap, GapKind
-from extraction.messages import Message, message, term, verbatim
+from extraction.messages import message, term
 from extraction.records import Role
 from storage.runs import Flag, FlagKind
 from storage.tasks import Origin, SkipReason, Task
 
-_NAMED = 5  # links in one flag
 _STANDING_IN = (Emptiness.LOGIN, Emptiness.NOTICE, Emptiness.PICTURE, Emptiness.HOME)
 # A page with text may be an introduction, and a letter of an index may be nobody's.
 _WORTH_A_GAP = {Promise.LIST: (*_STANDING_IN, Emptiness.BLANK)}
@@ -56,23 +55,19 @@ def _shows_nobody(task: Task) -> Gap:
 
 
 def unseen_flags(tasks: Sequence[Task], failures: Mapping[str, Gap]) -> Iterator[Flag]:
-    """Return at most one flag for the links that were not opened, and one for the pages that show nobody."""
+    """Return a flag for each link that may lead to mentors and was not opened, is dead, or shows nobody."""
     visited = {task.url for task in tasks}
-    left = (link for task in tasks for link in task.left_links if link.may_list and link.url not in visited)
-    unopened = [(link.url, link.label, link.reason) for link in left]
-    unopened += [
-        (task.url, task.label, failures[task.url].reason)
-        for task in tasks
-        if task.skip_reason is SkipReason.DEAD_GUESS and task.promise in (Promise.LIST, Promise.SIBLING)
-        if _is_for_mentors(task) and task.url in failures and failures[task.url].kind is GapKind.DEAD_LINK
-    ]
-    if unopened:
-        reason = message("unseen.not_opened", n=len(unopened), links=_named(unopened))
-        yield Flag(kind=FlagKind.NOT_OPENED, url=unopened[0][0], reason=reason)
-    empty = [(task.url, task.label, term(task.emptiness or Emptiness.BLANK)) for task in _showing(tasks, _WORTH_A_FLAG)]
-    if empty and any(task.records for task in tasks):
-        reason = message("unseen.show_nobody", n=len(empty), links=_named(empty))
-        yield Flag(kind=FlagKind.SHOWS_NOBODY, url=empty[0][0], reason=reason)
+    for link in (link for task in tasks for link in task.left_links if link.may_list and link.url not in visited):
+        reason = message("unseen.not_opened", label=link.label or link.url, why=link.reason)
+        yield Flag(kind=FlagKind.NOT_OPENED, url=link.url, reason=reason)
+    promising = (task for task in tasks if task.promise in (Promise.LIST, Promise.SIBLING) and _is_for_mentors(task))
+    dead = (task for task in promising if task.skip_reason is SkipReason.DEAD_GUESS and task.url in failures)
+    empty = [(task, failures[task.url].reason) for task in dead if failures[task.url].kind is GapKind.DEAD_LINK]
+    if any(task.records for task in tasks):
+        empty += [(task, term(task.emptiness or Emptiness.BLANK)) for task in _showing(tasks, _WORTH_A_FLAG)]
+    for task, why in empty:
+        reason = message("unseen.shows_nobody", label=task.label or task.url, why=why)
+        yield Flag(kind=FlagKind.SHOWS_NOBODY, url=task.url, reason=reason)
 
 
 def _showing(tasks: Sequence[Task], worth: Mapping[Promise, Sequence[Emptiness]]) -> list[Task]:
@@ -86,8 +81,3 @@ def _showing(tasks: Sequence[Task], worth: Mapping[Promise, Sequence[Emptiness]]
 
 def _is_for_mentors(task: Task) -> bool:
     return heading_role(task.label) in (None, Role.FACULTY)
-
-
-def _named(links: Sequence[tuple[str, str, Message]]) -> tuple[Message, ...]:
-    named = tuple(message("unseen.link", label=label or url, why=why) for url, label, why in links[:_NAMED])
-    return (*named, verbatim("…")) if len(links) > _NAMED else named

@@ -1,19 +1,21 @@
-"""The gaps and flags that only a whole run can show."""
+"""The gaps and flags of a run that has read its pages. `storage.audit` then looks at the sheet."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 from extraction.gaps import Gap, GapKind
-from extraction.messages import message
+from extraction.messages import Message, message
 from extraction.people.audit import nobody, shortfall
 from extraction.records import Action, PageKind
 from scraper import phrases
 from scraper.crawl.unseen import empty_list_gaps, pager_gaps, unseen_flags
 from scraper.fetching.notes import insecure_hosts
+from storage.lists import lists_in
 from storage.pages import distinct_headers, failed_fetches, served_urls
 from storage.people import people_of_run
 from storage.runs import Flag, FlagKind, Run, previous_run
 from storage.store import Store
-from storage.tasks import Origin, Task, decisions_of, tasks_of
+from storage.tasks import Task, decisions_of, tasks_of
 
 _FORBIDDING = (GapKind.BLOCKED, GapKind.ROBOTS)
 _FEWEST_LOST = 3  # one retirement in a department of four is no sharp fall
@@ -30,43 +32,39 @@ def gaps_of(store: Store, run: Run) -> list[Gap]:
 
 def _shortfalls(tasks: Sequence[Task]) -> Iterator[Gap]:
     """A list's total is compared with all the pages that its pager joins, whichever way the crawl came to them."""
-    by_url = {task.url: task for task in tasks}
-    joined: dict[str, list[str]] = {url: [] for url in by_url}
-    given_totals: dict[int, str] = {}
-    for task in tasks:
-        neighbours = [task.pager, *task.next_pages]
-        total = task.stated_total or task.stated_pages
-        if task.origin is Origin.GIVEN and total:  # saved files, whose pagers lead nowhere
-            neighbours.append(given_totals.setdefault(total, task.url))
-        for url in filter(by_url.__contains__, neighbours):
-            joined[task.url].append(url)
-            joined[url].append(task.url)
-    for task in tasks:
-        pages = [by_url[url] for url in _take_connected(task.url, joined)]
+    for pages in lists_in(tasks):
         records = sum({page.fingerprint: page.records for page in pages}.values())
-        stated = max((page.stated_total or 0 for page in pages), default=0)
-        if records and (gap := shortfall(task.url, stated, records)):
+        stated = max(page.stated_total or 0 for page in pages)
+        if records and (gap := shortfall(pages[0].url, stated, records)):
             yield gap
         if records and not 0 < stated <= records:
             yield from pager_gaps(pages, is_short=bool(stated))
 
 
-def _take_connected(first: str, joined: dict[str, list[str]]) -> Iterator[str]:
-    waiting = [first]
-    while waiting:
-        if (url := waiting.pop()) in joined:
-            waiting += joined.pop(url)
-            yield url
-
-
 def flags_of(store: Store, run: Run, shrink_limit: float) -> list[Flag]:
-    flags = [*_fell_back(store, run), *_insecure(store, run)]
-    flags += unseen_flags(tasks_of(store, run.id, PageKind.LIST), failed_fetches(store, run.id))
+    tasks = tasks_of(store, run.id, PageKind.LIST)
+    flags = [*_page_flags(tasks), *unseen_flags(tasks, failed_fetches(store, run.id))]
+    flags += [*_fell_back(store, run), *_insecure(store, run)]
     if baseline := previous_run(store, run, lambda earlier: _is_unflagged(earlier, FlagKind.SHRANK)):
         flags += _shrank(store, run, baseline, shrink_limit)
     if previous := previous_run(store, run):
         flags += _newly_forbidden(store, run, previous)
     return flags
+
+
+def _page_flags(tasks: Sequence[Task]) -> Iterator[Flag]:
+    """A doubt that a list raises on each of its pages is one flag, with their counts added up."""
+    for pages in lists_in(tasks):
+        doubts: dict[tuple[object, ...], list[tuple[Task, Message]]] = defaultdict(list)
+        for page in pages:
+            for reason in page.flags:
+                doubts[reason.code, reason.params.get("heading")].append((page, reason))
+        for raised in doubts.values():
+            page, reason = raised[0]
+            counts = [name for name in ("count", "n", "mentors") if isinstance(reason.params.get(name), int)]
+            totals = {name: sum(int(str(each.params[name])) for _, each in raised) for name in counts}
+            kind = FlagKind.ROLES if reason.code.startswith("flag.role_") else FlagKind.PAGE
+            yield Flag(kind=kind, url=page.url, reason=Message(code=reason.code, params=reason.params | totals))
 
 
 def _is_unflagged(run: Run, kind: FlagKind) -> bool:

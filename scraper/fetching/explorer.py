@@ -146,7 +146,7 @@ class Explorer:
         while True:
             before = self._tab.lines
             if not await self._scroll(None) or not _shows_more(self._tab.lines, seen):
-                return
+                return None
             self._count_press()
             if not _only_added(before, self._tab.lines):
                 return await self._sweep(seen)

@@ -14,6 +14,7 @@ from extraction.messages import Message, message
 from extraction.people.person import Person
 from extraction.records import Empty, Field, Frozen
 from scraper.catalogue import words
+from storage.audit import AUDIT_GAPS
 
 
 class Label(Frozen):
@@ -153,8 +154,8 @@ def _same_texts(wanted: Sequence[str] | None, given: Sequence[str]) -> bool:
 
 
 def _gap_differences(case: Labelled, gaps: Sequence[Gap]) -> list[Message]:
-    """Where nobody is labelled, the gap that says so is right without being named."""
-    expected = {*case.gaps, *(() if case.people else (GapKind.NOBODY,))}
+    """Where nobody is labelled, the gap that says so is right without being named. So are the audit's."""
+    expected = {*case.gaps, *(() if case.people else (GapKind.NOBODY,)), *AUDIT_GAPS}
     found = {gap.kind for gap in gaps}
     unexpected = [message("replay.new_gap", what=gap.kind, why=gap.reason) for gap in gaps if gap.kind not in expected]
     return unexpected + [message("replay.no_gap_of_kind", kind=kind) for kind in case.gaps if kind not in found]

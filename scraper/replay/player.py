@@ -16,6 +16,7 @@ from extraction.model.client.memory import MemoryLedger
 from extraction.model.client.reader import ModelReader
 from extraction.model.question import PROMPT_VERSION
 from extraction.people.changes import changes_between
+from extraction.people.rulings import Ruling
 from extraction.records import FIELDS_SINCE_FIRST_RELEASE, Page
 from extraction.saved_page import extract
 from scraper import phrases
@@ -31,6 +32,7 @@ from storage.errors import UserError, WrongUsage
 from storage.ledger import answers_of, cache_answers
 from storage.pages import Fetch, failed_fetches
 from storage.people import people_of_run
+from storage.rulings import add_ruling
 from storage.runs import Run, find_run
 from storage.store import Store
 from storage.tasks import decisions_of
@@ -88,7 +90,10 @@ class Player:
             config = self._config_for(snapshot.manifest.settings)
         except WrongUsage as error:
             raise damaged(folder, str(error).partition(". ")[0]) from None
-        async with self._replayed(snapshot.start, config, snapshot.answers) as (invocation, run):
+        async with self._replayed(snapshot.start, config, snapshot.answers, snapshot.manifest.rulings) as (
+            invocation,
+            run,
+        ):
             result = result_of(invocation.store, run)
             differences = [*_differences(snapshot, result), *_unrecorded_pages(invocation, run, snapshot)]
             if not self._live and snapshot.manifest.versions.get("prompt", PROMPT_VERSION) != PROMPT_VERSION:
@@ -122,11 +127,13 @@ class Player:
 
     @asynccontextmanager
     async def _replayed(
-        self, start: Start, config: Config, answers: Sequence[Answer]
+        self, start: Start, config: Config, answers: Sequence[Answer], rulings: Sequence[Ruling] = ()
     ) -> AsyncIterator[tuple[Invocation, Run]]:
         with tempfile.TemporaryDirectory() as folder, Store(Path(folder, "replay.db"), create=True) as store:
             with store.transaction():
                 cache_answers(store, () if self._live else answers)
+                for ruling in rulings:
+                    add_ruling(store, ruling)
             invocation = Invocation(store, config, Plan([start], offline=True, recorded_answers=not self._live))
             await self._crawl(invocation)
             self._budget.spend(*invocation.ledger.booked())

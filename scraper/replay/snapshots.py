@@ -12,15 +12,18 @@ from extraction.messages import message
 from extraction.model.client.ledger import Answer
 from extraction.people.changes import Entry
 from extraction.people.person import digest
+from extraction.people.rulings import Ruling
 from extraction.records import Affiliation, Decision, Frozen, Page, PageKind
 from scraper.config import RESULT_SETTING_NAMES
 from scraper.crawl.plan import Start
 from scraper.replay.folders import SNAPSHOT, damaged, inside, read_bytes, read_json
+from storage.audit import crawls_gaps
 from storage.errors import UserError
 from storage.files import file_error, replace_file
 from storage.ledger import answers_of
 from storage.pages import Fetch, fetches_of
 from storage.people import people_of_run
+from storage.rulings import rulings_of
 from storage.runs import Run
 from storage.store import Store
 from storage.tasks import Origin, decisions_of, tasks_of
@@ -53,6 +56,7 @@ class Manifest(_Format):
     given: Affiliation = Affiliation()
     settings: dict[str, str] = {}
     versions: dict[str, str] = {}
+    rulings: tuple[Ruling, ...] = ()  # they decided which pages were fetched
     fetches: tuple[SavedFetch, ...]
 
 
@@ -75,13 +79,15 @@ class Snapshot(NamedTuple):
 
 
 def result_of(store: Store, run: Run) -> Result:
-    """What the run found by itself: no review and no earlier run is in it."""
+    """What the run found by itself: no review, ruling, audit or earlier run is in it."""
     decisions = (
         PageDecision(url=task.url, decision=decision.model_copy(update={"text": ""}))
         for task, made in decisions_of(store, run.id)
         for decision in made
     )
-    return Result(people=tuple(map(Entry.of, people_of_run(store, run))), gaps=run.gaps, decisions=tuple(decisions))
+    return Result(
+        people=tuple(map(Entry.of, people_of_run(store, run))), gaps=tuple(crawls_gaps(run)), decisions=tuple(decisions)
+    )
 
 
 def write_snapshot(store: Store, run: Run, folder: Path) -> None:
@@ -98,6 +104,7 @@ def write_snapshot(store: Store, run: Run, folder: Path) -> None:
         given=run.given,
         settings=run.settings,
         versions=run.versions,
+        rulings=tuple(r.model_copy(update={"by": ""}) for r in rulings_of(store, run.source, until=run.finished)),
         fetches=tuple(_write_fetch(folder, fetch) for fetch in fetches_of(store, run.id)),
     )
     for name, value in (

@@ -2,7 +2,7 @@
 
 import secrets
 
-from flask import Flask, redirect, render_template, request
+from flask import Flask, render_template, request
 from jinja2 import StrictUndefined
 from werkzeug import Response
 from werkzeug.exceptions import HTTPException, InternalServerError, NotFound
@@ -17,7 +17,8 @@ from scraper.web import context, guards, language
 from scraper.web.crawls import Crawls
 from scraper.web.language import Trouble, t, term, trouble
 from scraper.web.quotes import highlighted
-from scraper.web.views import crawling, mentors, people, releases, reviewing, runs
+from scraper.web.returning import back_to
+from scraper.web.views import crawling, mentors, people, releases, reviewing, rulings, runs
 from storage.errors import StorageError, UserError
 from storage.reviews import undoable, version_of
 from storage.roster import Roster
@@ -37,7 +38,7 @@ def create_app(config: Config, crawls: Crawls) -> Flask:
     app.register_error_handler(UserError, _user_error)
     app.register_error_handler(HTTPException, _http_error)
     app.add_url_rule("/language", "language", _switch_language, methods=["POST"])
-    for view in (crawling, mentors, people, reviewing, runs, releases):
+    for view in (crawling, mentors, people, reviewing, runs, rulings, releases):
         app.register_blueprint(view.blueprint)
     _teach_templates(app, config)
     return app
@@ -64,8 +65,7 @@ def _held_count() -> int:
 
 
 def _switch_language() -> Response:
-    path = request.form.get("back", "")
-    response = redirect(request.host_url + (path.lstrip("/\\") if path.isprintable() else ""), 303)
+    response = back_to(request.form.get("back", ""))
     if (chosen := request.form.get("language", "")) in LANGUAGES:
         response.set_cookie(language.COOKIE, chosen, max_age=_A_YEAR, httponly=True, samesite="Lax")
     return response

@@ -1,0 +1,53 @@
+"""The command that settles a doubt, ready to be pasted into a shell."""
+
+import re
+import shlex
+
+from extraction.messages import Message, message
+from extraction.people.person import Person
+from extraction.people.rulings import RulingKind
+from storage.groups import Groups
+from storage.rulings import offer_for
+from storage.runs import Flag, FlagKind
+
+# Within double quotes, which every shell knows, no shell gives these a meaning. Page text must stay text.
+_INERT = re.compile(r"[^\"“”„$`!%\\\x00-\x1f]*")
+
+
+def quoted(text: str) -> str:
+    """Return the text as one word of a command.
+
+    >>> print(quoted("Research staff"), quoted("$(date)"))
+    "Research staff" '$(date)'
+    """
+    word = shlex.quote(text)
+    return f'"{text}"' if word != text and _INERT.fullmatch(text) else word
+
+
+def for_flag(flag: Flag, source: str) -> Message | None:
+    offer = offer_for(flag, source)
+    if flag.kind is FlagKind.STALE_RULING:
+        return message("hint.undo", id=str(flag.reason.params["id"]))
+    if not offer:
+        return None
+    if offer.kind is RulingKind.ROLE:
+        return for_role(offer.url, offer.heading)
+    if offer.kind is RulingKind.NO_NAME:
+        return for_name(offer.name)
+    url = quoted(offer.url)
+    return message("hint.read", url=url) if offer.kind is RulingKind.READ else message("hint.skip", url=url)
+
+
+def for_holds(person: Person, groups: Groups) -> list[Message]:
+    return [
+        for_name(offer.name) if offer.name else for_role(offer.url, offer.heading) for offer in groups.offers(person)
+    ]
+
+
+def for_role(url: str, heading: str) -> Message:
+    under = f" --under {quoted(heading)}" if heading else ""
+    return message("hint.role", where=f"{under} --on {quoted(url)}")
+
+
+def for_name(name: str) -> Message:
+    return message("hint.no_name", name=quoted(name))

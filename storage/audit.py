@@ -1,0 +1,149 @@
+"""The audit of a whole source: what someone would ask on opening the sheet, whatever the rules had reasoned."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from itertools import combinations
+
+from extraction.discovery.link_kinds import PEOPLE_KINDS, link_kind
+from extraction.fields.names import name_key
+from extraction.fields.roles import role_in
+from extraction.gaps import Gap, GapKind
+from extraction.messages import message
+from extraction.people.person import Person
+from extraction.people.rulings import Ruling, RulingKind, Rulings
+from extraction.records import Field, Observation, PageKind, Role
+from storage.lists import first_pages
+from storage.people import people_as_of
+from storage.reports import is_profile_unread, listed_by
+from storage.rulings import offer_for, rulings_of
+from storage.runs import Flag, FlagKind, Run, previous_run, update_run
+from storage.standings import Fit, fit_of
+from storage.store import Store
+from storage.tasks import Task, observations_of, tasks_of
+
+AUDIT_GAPS = (GapKind.NO_MENTORS, GapKind.NO_LIST)
+_AUDIT_FLAGS = (FlagKind.PROFILES_UNREAD, FlagKind.TWICE, FlagKind.STALE_RULING)
+_OF_ONE_PAGE = (FlagKind.ROLES, FlagKind.PAGE, FlagKind.SHOWS_NOBODY, FlagKind.NOT_OPENED, FlagKind.FELL_BACK)
+_LEFT_UNSAID = ("flag.role_unstated", "flag.role_guessed", "flag.role_guessed_under")
+_FEWEST_ON_A_LIST = 10  # mentors; a home page's news and greetings name fewer
+_FEWEST_UNREAD = 3  # profiles; two dead links in a group of three say nothing about the site
+_NAMESAKE_SHARE = 0.05  # of a sheet's rows; even a large Chinese college has fewer true namesakes
+_USUAL_NAMESAKES = 3
+_NAMES_SHOWN = 3
+
+
+def audit(store: Store, run: Run) -> Run:
+    """Return the finished run with the audit's gaps and flags, and without those that its source's rulings settle."""
+    tasks = tasks_of(store, run.id, PageKind.LIST)
+    rulings = Rulings(rulings_of(store, run.source), first_pages(store, run.id))
+    is_needed = rulings.all or any(task.is_home or task.flags for task in tasks)
+    listed = [seen for seen in observations_of(store, run.id) if seen.kind is PageKind.LIST] if is_needed else []
+    people = listed_by(run, people_as_of(store, run))
+    mentors = [person for person in people if person.is_mentor and not person.rejected]
+    gaps = crawls_gaps(run)
+    gaps += _no_list(tasks, listed, len(mentors), rulings)
+    flags = [
+        *(flag for flag in (*run.flags, *run.settled_flags) if flag.kind not in _AUDIT_FLAGS),
+        *_unread_profiles(run, mentors),
+        *_twice(run, [mentor for mentor in mentors if not mentor.held]),
+    ]
+    settled_gaps = tuple(gap for gap in gaps if gap.kind is not GapKind.CAP and rulings.skips(gap.url))
+    settled = (f for f in flags if _is_settled(f, rulings, listed) or _is_answered(f, rulings, listed, mentors))
+    settled_flags = tuple(settled)
+    gaps = [gap for gap in gaps if gap not in settled_gaps]
+    if not mentors and (people or not gaps):
+        reason = message("source.no_mentors", n=len(people)) if people else message("source.all_left_out")
+        gaps.append(Gap(kind=GapKind.NO_MENTORS, url=run.source, reason=reason))
+    flags = [*(flag for flag in flags if flag not in settled_flags), *_stale_rulings(run, rulings, tasks, listed)]
+    found = {"gaps": tuple(gaps), "flags": tuple(flags), "settled_gaps": settled_gaps, "settled_flags": settled_flags}
+    return run.model_copy(update=found)
+
+
+def store_audit(store: Store, run: Run) -> None:
+    """Audit the run, or else the last finished one before it, and store what has changed."""
+    if finished := (run if run.finished else previous_run(store, run)):
+        changes = {name: value for name, value in audit(store, finished) if value != getattr(finished, name)}
+        if changes:
+            update_run(store, finished, **changes)
+
+
+def crawls_gaps(run: Run) -> list[Gap]:
+    """Return the gaps as the crawl met them, before the audit and the rulings."""
+    return [gap for gap in (*run.gaps, *run.settled_gaps) if gap.kind not in AUDIT_GAPS]
+
+
+def _no_list(tasks: Sequence[Task], listed: Sequence[Observation], mentors: int, rulings: Rulings) -> Iterator[Gap]:
+    """A home page that names nobody at all is a gap already."""
+    peopled = [task for task in tasks if task.records]
+    if not peopled or mentors >= _FEWEST_ON_A_LIST or not all(task.is_home for task in peopled):
+        return
+    is_own_list = len(tasks) == 1 and all(set(map(link_kind, seen.headings)) & set(PEOPLE_KINDS) for seen in listed)
+    if not is_own_list and not all(map(rulings.deciding, listed)):
+        yield Gap(kind=GapKind.NO_LIST, url=peopled[0].url, reason=message("source.no_list", n=peopled[0].records))
+
+
+def _is_answered(flag: Flag, rulings: Rulings, listed: Sequence[Observation], mentors: Sequence[Person]) -> bool:
+    """Return whether the profiles give the ranks that a list left unsaid."""
+    if flag.reason.code not in _LEFT_UNSAID or not (group := offer_for(flag, flag.url)):
+        return False
+    ranked = {name_key(each.name) for each in mentors if _has_rank_from_profile(each)}
+    members = [seen for seen in listed if rulings.covers(group, seen)]
+    doubted = [seen for seen in members if seen.role_doubt]
+    unranked = sum(name_key(seen.name) not in ranked for seen in doubted or members)
+    return unranked <= 1 if doubted else 2 * unranked < len(members)
+
+
+def _has_rank_from_profile(person: Person) -> bool:
+    shown = person.evidence.get(Field.TITLE)
+    return shown is not None and shown.url not in person.seen_on and role_in(person.title_raw or "") is Role.FACULTY
+
+
+def _unread_profiles(run: Run, mentors: Sequence[Person]) -> Iterator[Flag]:
+    unread = sum(is_profile_unread(mentor, run) and not (mentor.email and mentor.research) for mentor in mentors)
+    if unread >= _FEWEST_UNREAD and unread > len(mentors) / 2:
+        reason = message("source.profiles_unread", n=unread, mentors=len(mentors))
+        yield Flag(kind=FlagKind.PROFILES_UNREAD, url=run.source, reason=reason)
+
+
+def _twice(run: Run, sheet: Sequence[Person]) -> Iterator[Flag]:
+    by_name: dict[str, list[Person]] = defaultdict(list)
+    for person in sheet:
+        by_name[name_key(person.name)].append(person)
+    repeated = [rows for rows in by_name.values() if len(rows) > 1]
+    if len(sheet) - len(by_name) <= max(_USUAL_NAMESAKES, _NAMESAKE_SHARE * len(sheet)):
+        repeated = [rows for rows in repeated if not all(_are_two(*pair) for pair in combinations(rows, 2))]
+    else:
+        repeated = [rows for rows in repeated if len({row.email for row in rows} - {None}) < len(rows)]
+    if repeated:
+        names = ", ".join(rows[0].name for rows in repeated[:_NAMES_SHOWN]) + ", …" * (len(repeated) > _NAMES_SHOWN)
+        yield Flag(kind=FlagKind.TWICE, url=run.source, reason=message("source.twice", n=len(repeated), names=names))
+
+
+def _are_two(one: Person, other: Person) -> bool:
+    """Return whether the site shows namesakes to be two: by their emails or titles, or by one page that links both."""
+    differ = any(a and b and a != b for a, b in ((one.email, other.email), (one.title, other.title)))
+    return differ or bool(one.links and other.links and set(one.seen_on) & set(other.seen_on))
+
+
+def _is_settled(flag: Flag, rulings: Rulings, listed: Sequence[Observation]) -> bool:
+    if flag.kind not in _OF_ONE_PAGE:
+        return False
+    if rulings.skips(flag.url):
+        return True
+    match offer_for(flag, source=flag.url):
+        case Ruling(kind=RulingKind.ROLE) as group:
+            doubted = [seen for seen in listed if rulings.covers(group, seen)]
+            return bool(doubted) and all(map(rulings.deciding, doubted))
+        case Ruling(kind=RulingKind.NO_NAME):
+            decided = (rulings.deciding(seen) for seen in listed if rulings.same_list(seen.url, flag.url))
+            return sum(bool(each and each.name) for each in decided) >= int(str(flag.reason.params.get("n", 1)))
+        case Ruling(kind=RulingKind.READ, url=url):
+            return rulings.has_read(url)
+    return False
+
+
+def _stale_rulings(run: Run, rulings: Rulings, tasks: Sequence[Task], listed: Sequence[Observation]) -> Iterator[Flag]:
+    for ruling in rulings.all:
+        if fit_of(ruling, rulings, tasks, listed)[0] is Fit.STALE:
+            reason = message("source.stale_ruling", id=ruling.id, ruling=ruling.wording)
+            yield Flag(kind=FlagKind.STALE_RULING, url=ruling.url or run.source, reason=reason)
