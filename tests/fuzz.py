@@ -33,6 +33,7 @@ def decoding(data):
 def outline(data):
     """And all that is read from it, as a list and as a profile."""
     from extraction.discovery.affiliation import affiliation_of
+    from extraction.discovery.leads import Arrival
     from extraction.discovery.lists import find_lists
     from extraction.document.outline import outline_of
     from extraction.records import Page
@@ -42,7 +43,7 @@ def outline(data):
     read = outline_of(page)
     assert all(line.text and "\x1b" not in line.text for line in read.lines)
     affiliation_of(read)
-    assert all(link.url.lower().startswith("http") for link in find_lists(read, page.url, 0, ()))
+    assert all(link.url.lower().startswith("http") for link in find_lists(read, Arrival(page.url), ()).links)
     for name in (None, "Ann Lee"):
         found = asyncio.run(extract(page, None, name))
         assert found.people or found.gaps

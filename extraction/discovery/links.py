@@ -167,7 +167,7 @@ def _name_lines(outline: Outline, people: Sequence[Observation]) -> Iterator[boo
     """Whether each line is the one that is quoted for someone's name."""
     quotes = {_opening(seen.quote) for person in people if (seen := person.evidence.get(Field.NAME))}
     for line in outline.lines:
-        yield bool(quotes) and not quotes.isdisjoint(_opening(each.text) for each in (line, *line.pieces))
+        yield bool(quotes) and not quotes.isdisjoint(map(_opening, [line.text, *(piece.text for piece in line.pieces)]))
 
 
 def _opening(text: str) -> str:

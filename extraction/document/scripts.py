@@ -69,7 +69,7 @@ def lists_in_component(outline: Outline) -> bool:
 def scrolls_for_more(holder: Element, count: int) -> bool:
     """Return whether the element that holds these rows gets others as it is scrolled."""
     boxes = [box for box in (holder, *islice(holder.iterancestors(), _BOX_LEVELS)) if box.tag not in ("body", "html")]
-    counts = (each.get(name, "") for each in (*boxes, *holder[:1]) for name in ("aria-rowcount", "aria-setsize"))
+    counts = (each.get(name, "") for each in (*boxes, *islice(holder, 1)) for name in ("aria-rowcount", "aria-setsize"))
     if any(stated == "-1" or (stated.isdecimal() and int(stated[:9]) > count + _HEADER_ROWS) for stated in counts):
         return True
     if any(_VIRTUAL.search(f"{box.tag} {box.get('class', '')} {' '.join(map(str, box.attrib))}") for box in boxes):

@@ -2,9 +2,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from extraction.discovery.leads import Arrival
 from extraction.discovery.lists import find_lists
 from extraction.document.outline import outline_of
-from extraction.records import Page
+from extraction.records import Observation, Page, PageKind
 
 CS = "https://cs.example.edu"
 WWW = "https://www.example.edu"
@@ -21,7 +22,9 @@ def menu(heading: str, *pairs: str) -> str:
 
 def found(url, html, people=0, start=None, profiles=()):
     outline = outline_of(Page(url=url, body=html.encode()))
-    lists = find_lists(outline, start or url, people, profiles)
+    listed = [Observation(kind=PageKind.LIST, url=url, name="Ann Lee", profile_url=link) for link in profiles]
+    listed += [Observation(kind=PageKind.LIST, url=url, name="Ann Lee")] * (people - len(listed))
+    lists = find_lists(outline, Arrival(start or url), listed).links
     return sorted(f"{link.label}={link.url.removeprefix(CS).removeprefix(WWW)}" for link in lists)
 
 
@@ -173,6 +176,6 @@ def test_a_list_in_the_universitys_directory():
 )
 def test_any_links_give_only_web_addresses(pairs):
     outline = outline_of(Page(url=f"{CS}/people", body=links(*(f"{a}={b}" for a, b in pairs)).encode()))
-    urls = [link.url for link in find_lists(outline, f"{CS}/people", 0, ())]
+    urls = [link.url for link in find_lists(outline, Arrival(f"{CS}/people"), ()).links]
     assert all(url.startswith("https://") for url in urls)
     assert len(set(urls)) == len(urls)

@@ -126,10 +126,10 @@ def test_a_name_is_kept_held_or_rejected_with_a_reason_by_its_score(monkeypatch)
     by_shape = {"cjk_strong|listed": 20, "cjk_strong|alone": 20, "rare_name|listed": 4.5, "rare_name|alone": 4.5}
     against = {"cjk_weak|listed": -5, "cjk_weak|alone": -5}
     monkeypatch.setattr(score, "rounds", lambda: [by_shape | against])
-    witness = witness_of(listed([*NAMES, "乜知", "蛋白"], "<li>{name}</li>"))
+    witness = witness_of(listed([*NAMES, "乜知", "乜蛋"], "<li>{name}</li>"))
     held = [(each.name, hold.kind) for each in people_of(witness) for hold in each.holds]
     assert (len(witness.sightings), held) == (5, [("乜知", HoldKind.LOW_CONFIDENCE)])
-    assert [(each.text, words(each.reason)) for each in witness.rejected] == [("蛋白", "it hardly looks like a name")]
+    assert [(each.text, words(each.reason)) for each in witness.rejected] == [("乜蛋", "it hardly looks like a name")]
 
 
 @pytest.mark.parametrize(
