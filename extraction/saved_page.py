@@ -4,10 +4,14 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from extraction.document.outline import outline_of
+from extraction.discovery.attached import attached_lists
+from extraction.discovery.leads import ListLink
+from extraction.discovery.links import Links
+from extraction.document.outline import Outline, outline_of
 from extraction.fields.names import name_key
 from extraction.gaps import Gap, GapKind
 from extraction.lists.audit import SLACK
+from extraction.lists.page_names import is_about_people
 from extraction.lists.sifting import Rejected
 from extraction.lists.stages import read_surveyed, survey
 from extraction.messages import Message, message, term
@@ -56,6 +60,7 @@ async def extract(page: Page, model: ModelReader | None, profile_of: str | None 
     rejected = [each for each in dict.fromkeys([*witness.rejected, *dropped]) if name_key(each.text) not in listed]
     flags = [
         *(PageFlag(page.url, reason) for reason in (*reading.flags, *_of_sheet(people))),
+        *_attached(witness.outline, reading.observations),
         *_flags(page, reading.decisions),
     ]
     return Extracted(people, gaps, reading.next_pages, reading.decisions, reading.pause, flags, rejected)
@@ -68,6 +73,13 @@ def _of_sheet(people: list[Person]) -> Iterator[Message]:
     names = Counter(person.name for person in people if person.is_mentor and not person.held)
     if len(twice := [name for name, count in names.items() if count > 1]) > max(1, SLACK * len(names)):
         yield message("flag.twice", n=len(twice), example=twice[0])
+
+
+def _attached(outline: Outline, people: Sequence[Observation]) -> Iterator[PageFlag]:
+    """Yield a flag for each file that a crawl would read as a list."""
+    for link in attached_lists(outline, Links(outline, people), is_about_people(outline), bool(people)):
+        if isinstance(link, ListLink) or link.may_list:
+            yield PageFlag(link.url, message("unseen.attached", label=link.label or link.url))
 
 
 def _flags(page: Page, decisions: Sequence[Decision]) -> list[PageFlag]:
