@@ -14,6 +14,7 @@ from extraction.records import Frozen
 
 _OFF_CLASS = re.compile(r"(?i)disabled")
 _TAB_CLASS = re.compile(r"(?i)(?<![a-z])(?:tabs?|filters?)(?![a-z])")
+_OF_NO_MENTORS = frozenset([LinkKind.OTHERS, LinkKind.OTHER_MATTER, LinkKind.DOUBTFUL])
 _OF_PEOPLE = (LinkKind.LIST, LinkKind.UNIT, LinkKind.INITIAL, LinkKind.ALL)
 
 
@@ -85,7 +86,7 @@ def _is_tab_bar(group: list[Control]) -> bool:
     return (
         all(control.is_tab for control in group)
         or 2 * of_people >= len(group)
-        or bool(is_styled_as_tabs and labels.count(LinkKind.OTHER) < len(group))
+        or bool(is_styled_as_tabs and not _OF_NO_MENTORS.issuperset(labels))
     )
 
 

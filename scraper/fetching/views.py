@@ -17,7 +17,7 @@ _CLOCK = re.compile(r"\d{1,2}:\d\d(?::\d\d)?")
 
 
 class View(NamedTuple):
-    """The page at one moment. `heading` is the label of the open tab or option, and `tabs` has the keys of the tab bar."""
+    """The page at one moment. `heading` labels the open tab or option, and `tabs` has the keys of the tab bar."""
 
     url: str
     html: str

@@ -22,15 +22,25 @@ def unrolled(windows: Sequence[str]) -> str | None:
         target, *others = (_follow(path, root) for root in roots)
     except IndexError:
         return None
-    before = Counter(map(text_and_links, target))
+    before = list(map(text_and_links, target))
     for holder in others:
-        # Only the window just before counts, since two people may have one name and nothing else.
-        overlap, before = before, Counter(map(text_and_links, holder))
-        for row in holder:
-            overlap[text := text_and_links(row)] -= 1
+        now = list(map(text_and_links, holder))
+        overlap = _overlap(before, now)
+        for row, text in zip(holder, now, strict=True):
+            overlap[text] -= 1
             if text and overlap[text] < 0:
                 target.append(deepcopy(row))
+        before = now
     return etree.tostring(roots[0], method="html", encoding="unicode") if texts <= _texts(roots[0]) else None
+
+
+def _overlap(before: list[str], now: list[str]) -> Counter[str]:
+    """Return the rows that two windows share. Two people may have one name, so order counts where the rows keep it."""
+    old, new = ([text for text in texts if text] for texts in (before, now))
+    pinned = next((n for n, (one, other) in enumerate(zip(old, new, strict=False)) if one != other), len(old))
+    rest = old[pinned:]
+    ends = (rest[start:] for start in range(len(rest)) if rest[start:] == new[pinned : len(old) - start])
+    return Counter(old[:pinned] + next(ends, rest))
 
 
 def _path_to_rows(first: Element, last: Element) -> list[int]:

@@ -143,7 +143,8 @@ PAGES = {
         "load(1)",
     ),
     "/feedback": page(
-        f"<form method=post action=/sent>{menu('onchange=void(0)', RANKS)}<textarea></textarea><button>Go</button></form>"
+        f"<form method=post action=/sent>{menu('onchange=void(0)', RANKS)}"
+        + "<textarea></textarea><button>Go</button></form>"
         + rows(1)
     ),
     "/address": page("<h1>Ann Lee</h1><p>Email: <script>document.write(atob('YW5uQGV4YW1wbGUuZWR1'))</script>"),
