@@ -206,14 +206,16 @@ def test_people_who_vanish_are_marked_only_after_a_run_with_no_gaps(faculty, sit
 
 def test_explain_gives_quotes_and_finds_a_name_that_gave_no_person(faculty, site):
     prose = f"<p>本院的创办人之一是{NAMES[20]}先生，他的事迹见院史，欢迎各位同学前往陈列室参观。</p>"
-    site.pages["/people.html"] = list_page(NAMES[:6], after=f"{prose}<div><p>{NAMES[21]}</p></div>")
+    site.pages["/people.html"] = list_page(
+        NAMES[:6], after=f"{prose}<footer><p>网站管理员：{NAMES[21]}</p><p>版权所有</p></footer>"
+    )
     site.pages[path_of(NAMES[0])] = profile_page(NAMES[0], research="机器学习\x1b[2J、[red]密码学")
     faculty.crawl(site.url("/people.html"))
     explained = faculty("explain", NAMES[0])
     assert "in the export, as faculty" in explained and f"邮箱：{EMAILS[NAMES[0]]}" in explained
     assert "\x1b" not in explained and "[red]" in explained
     assert "on a saved page, but gave no person" in faculty("explain", NAMES[20])
-    assert "left out because it stands in no list of names" in faculty("explain", NAMES[21])
+    assert "left out because it stands in the site's menu or footer" in faculty("explain", NAMES[21])
     assert "on no page" in faculty("explain", NAMES[30], status=1)
 
 

@@ -79,7 +79,7 @@ def test_without_the_extra_that_is_the_reason_and_no_picture_is_fetched(faculty,
     faculty.crawl(site.url("/list.htm"))
     assert set(outcomes(faculty).values()) == {("in_picture", False)}
     assert not [path for path in site.paths if path.endswith(".png")]
-    assert "[ocr]" in faculty("explain", PEOPLE[0])
+    assert "with the ocr extra" in faculty("explain", PEOPLE[0])
 
 
 def test_a_list_s_column_of_pictures_is_read_row_by_row(faculty):

@@ -256,7 +256,7 @@ def test_clean_runs_are_approved_together_and_a_rejected_one_is_ignored(web):
     other = crawled(SHEN, HELD, source="https://math.example.edu/")
     assert web.post("/runs/approve").startswith("Approved: 1.")
     web.post(f"/runs/{other}/reject", reason="wrong list")
-    assert web.get("/runs").css("td .tag::text").getall() == ["Rejected", "Approved"]
+    assert web.get("/runs").css("td .tag:not(.verdict)::text").getall() == ["Rejected", "Approved"]
     assert web.names() == ["江知遥"]
 
 
