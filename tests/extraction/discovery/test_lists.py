@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from extraction.discovery.leads import Arrival
 from extraction.discovery.lists import find_lists
 from extraction.document.outline import outline_of
-from extraction.records import Observation, Page, PageKind
+from extraction.records import Evidence, Field, Observation, Page, PageKind
 
 CS = "https://cs.example.edu"
 WWW = "https://www.example.edu"
@@ -22,8 +22,10 @@ def menu(heading: str, *pairs: str) -> str:
 
 def found(url, html, people=0, start=None, profiles=()):
     outline = outline_of(Page(url=url, body=html.encode()))
-    listed = [Observation(kind=PageKind.LIST, url=url, name="Ann Lee", profile_url=link) for link in profiles]
-    listed += [Observation(kind=PageKind.LIST, url=url, name="Ann Lee")] * (people - len(listed))
+    ann = Observation(
+        kind=PageKind.LIST, url=url, name="Ann Lee", evidence={Field.NAME: Evidence(url=url, quote="Ann Lee")}
+    )
+    listed = [ann.model_copy(update={"profile_url": link}) for link in profiles] + [ann] * (people - len(profiles))
     lists = find_lists(outline, Arrival(start or url), listed).links
     return sorted(f"{link.label}={link.url.removeprefix(CS).removeprefix(WWW)}" for link in lists)
 
@@ -48,6 +50,7 @@ def test_a_chinese_home_page_leads_to_its_lists_and_to_nothing_else():
         "公共政策系=/2.htm",
         "博士生导师=/8.htm",
         "教 授=/1.htm",
+        "教师名录=/a.pdf",
         "有机化学=/3.htm",
         "荣休教师=/4.htm",
     ]

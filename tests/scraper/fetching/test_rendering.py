@@ -138,7 +138,7 @@ PAGES = {
         f"(a.onchange = b.onchange = () => show({MANY}.slice(a.value * 4 + b.value * 2 - 6).slice(0, 2)))()",
     ),
     "/dead-filter": page(menu("id=m", RANKS[::-1]) + LIST, "load(1)"),
-    "/closed-menu": page(
+    "/folded-menu": page(
         "<ul hidden>" + "".join(f"<li><a onclick='load({n + 1})'>{RANKS[n]}</a>" for n in range(3)) + f"</ul>{LIST}",
         "load(1)",
     ),
@@ -207,7 +207,7 @@ def lines(page):
         ("/shadow", [*NAMES, "Next"]),
         ("/filter", BY_RANK),
         ("/filter-form", BY_RANK),
-        ("/closed-menu", BY_RANK),
+        ("/folded-menu", BY_RANK),
         ("/filter-with-all", NAMES),
         ("/two-filters", [line for n in range(4) for line in (RANKS[n % 2], *MANY[2 * n : 2 * n + 2])]),
         ("/dead-filter", NAMES[:2]),
