@@ -92,8 +92,8 @@ def _say_field(person: Person, field: Field) -> None:
     shown = person.evidence.get(field)
     if shown and shown.reader is ReaderName.REVIEW:
         say(message("explain.corrected", by=shown.quote), "dim")
-        if not person.is_added:
-            say(message("explain.page_value", value=person.page_values.get(field, "")), "dim")
+        if field in person.page_values and not person.is_added:  # a role from a ruling has none
+            say(message("explain.page_value", value=person.page_values[field]), "dim")
     elif shown:
         say(message("explain.quote", quote=shown.quote, reader=keyword(shown.reader), url=shown.url), "dim")
     if field in person.kept:
