@@ -13,6 +13,7 @@ from scraper.fetching.notes import insecure_hosts
 from storage.lists import lists_in
 from storage.pages import distinct_headers, failed_fetches, served_urls
 from storage.people import people_of_run
+from storage.rulings import rulings_over
 from storage.runs import Flag, FlagKind, Run, previous_run
 from storage.store import Store
 from storage.tasks import Task, decisions_of, tasks_of
@@ -88,13 +89,20 @@ def _insecure(store: Store, run: Run) -> Iterator[Flag]:
 
 
 def _shrank(store: Store, run: Run, previous: Run, limit: float) -> Iterator[Flag]:
-    before, now = (len(people_of_run(store, each)) for each in (previous, run))
+    before, now = (_wanted_people(store, each) for each in (previous, run))
     if before - now > before * limit and before - now >= min(_FEWEST_LOST, before):
         yield Flag(kind=FlagKind.SHRANK, url=run.source, reason=message("crawl.shrank", before=before, now=now))
 
 
+def _wanted_people(store: Store, run: Run) -> int:
+    """Return how many people the run found on the lists that the user has not skipped."""
+    rulings = rulings_over(store, run)
+    return sum(not all(map(rulings.skips, person.seen_on)) for person in people_of_run(store, run))
+
+
 def _newly_forbidden(store: Store, run: Run, previous: Run) -> Iterator[Flag]:
-    were_open = served_urls(store, previous.id)
+    rulings = rulings_over(store, previous)
+    were_open = {url for url in served_urls(store, previous.id) if not rulings.skips(url)}
     shut = [gap for url, gap in failed_fetches(store, run.id).items() if gap.kind in _FORBIDDING and url in were_open]
     if shut:
         reason = message("crawl.newly_forbidden", n=len(shut), why=shut[0].reason)

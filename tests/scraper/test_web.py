@@ -30,6 +30,7 @@ from storage.pages import Fetch, save_fetch
 from storage.runs import Alert, Flag, FlagKind, Run, State, add_run, move
 from storage.store import Store, now
 from storage.tasks import Task, add_tasks, save_reading
+from tests.product import NAMES, list_page
 
 SOURCE = "https://cs.example.edu/people"
 VIEWS = ("/", "/mentors", "/review", "/runs", "/releases", "/add", "/explain?name=x")
@@ -323,3 +324,16 @@ def test_a_missing_name_is_traced_to_the_saved_page(web):
     explained = web.get(web.get("/mentors?search=顾砚").css(".empty a::attr(href)").get())
     assert (text(explained.css("blockquote")), text(explained.css("mark"))) == ("院长：顾砚", "顾砚")
     assert web.get(explained.css("main .button::attr(href)").get()).css("[name=name]::attr(value)").get() == "顾砚"
+
+
+def test_a_flag_is_settled_for_its_group_and_the_ruling_is_taken_back(web, faculty, site):
+    site.pages["/x.html"] = list_page(NAMES[:6], "Our community").replace("师资队伍 - 示例大学信息学院", "")
+    faculty.crawl(site.url("/x.html"), "-s", "FACULTY_PROFILES=0")
+    offered = web.get("/review").css("form.settle")[0].css("input[type=hidden]")
+    form = {field.attrib["name"]: field.attrib["value"] for field in offered}
+    assert "loses 6 mentors" in web.post("/rulings", **form | {"role": "staff"})
+    assert web.names() == []
+    listing = web.get("/rulings")
+    assert "6 entries" in text(listing.css(".ruling"))
+    assert "gains 6 mentors" in web.post(listing.css(".ruling form::attr(action)").get())
+    assert web.names() == NAMES[:6]
