@@ -38,7 +38,8 @@ _GLUED_HONORIFIC = re.compile(
 )
 _SPACED_DEGREE = re.compile(r"\b(?:[MB]\. (?:Sc|Eng|Tech|Phil)|Ph\. D)\b")
 _ABBREVIATION = re.compile(r"(?!Mohd|Muh|Moh|Chr|Abd)(?:[^\W\d_]{3,8}[.-]{1,2}){0,3}[^\W\d_]{3,8}\.")
-_INNER_SUFFIX = re.compile(r", (?:Jr|Sr|III?)\.?,")
+_GENERATION = re.compile(r",? (Jr\.?|Sr\.?|III?)(?=,|$| ?[(*])")
+_LAST_GENERATION = re.compile(r" (?:Jr|Sr|III?)\.?$")
 _DASH_IN_NAME = re.compile(r"(?<=[a-z])–([A-Z][a-z]{1,20})")
 _LETTERS = re.compile(r"[^\W\d_]+")
 _BRACKETS = re.compile(r"[(（][^()（）]{0,60}[)）]")
@@ -58,7 +59,7 @@ def split_name(text: str) -> Lead:
     bullet = _BULLET.match(text, mark.end() if mark else 0)
     start = bullet.end() if bullet else 0
     head, tail = text[start : start + _HEAD], text[start + _HEAD :]
-    lead = _split_han(head) if starts_cjk(head) else _split_alphabetic(head)
+    lead = _split_han(head) if starts_cjk(head) else _with_generation(head)
     return Lead((text[:start] + lead.before).strip(), lead.name, (lead.rest + tail).strip())
 
 
@@ -70,13 +71,13 @@ def clean_name(text: str) -> str:
 
 @lru_cache(maxsize=4096)
 def name_key(name: str) -> str:
-    """One key for a name's spellings: padding, case, accents, order, honorifics and middle initials don't count."""
+    """One key for all spellings: padding, case, accents, order, honorifics, middle initials and Jr. don't count."""
     bare = plain(_BRACKETS.sub(" ", name))
     lead = split_name(bare)
     if starts_cjk(lead.name):
         return squeeze(lead.name)
     whole = lead.name and (not lead.rest[:1].isalnum() or is_honorific(lead.rest.split()[0]))
-    parts = re.findall(r"[^\W_]+", fold(lead.name if whole else bare))
+    parts = re.findall(r"[^\W_]+", fold(_LAST_GENERATION.sub("", lead.name) if whole else bare))
     full = [part for part in parts if len(part) > 1 or part.isdigit()]
     return " ".join(sorted(full if len(full) > 1 else parts))
 
@@ -144,8 +145,17 @@ def _padded_length(tokens: list[str]) -> int:
     return 2 if surname == len(tokens[0]) or unknown_pair else 1
 
 
+def _with_generation(text: str) -> Lead:
+    """`Jr.` ends the name wherever it stands: `Lee, Jr., Tom`, `Lee, Tom Jr.` or `Tom Lee, Jr.`."""
+    if found := _GENERATION.search(text):
+        lead = _split_alphabetic(text[: found.start()] + text[found.end() :])
+        if lead.name and len(lead.rest) <= len(text) - found.end():
+            return lead._replace(name=f"{lead.name} {found[1]}")
+    return _split_alphabetic(text)
+
+
 def _split_alphabetic(text: str) -> Lead:
-    text = _GLUED_HONORIFIC.sub(r"\1. ", _without_nickname(_INNER_SUFFIX.sub(",", text)))
+    text = _GLUED_HONORIFIC.sub(r"\1. ", _without_nickname(text))
     text = _SPACED_DEGREE.sub(lambda degree: degree[0].replace(" ", ""), text)
     text = _DASH_IN_NAME.sub(lambda dash: dash[0] if is_common_word(dash[1]) else f"-{dash[1]}", text)
     end = _END_OF_NAME.search(text)

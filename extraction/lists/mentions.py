@@ -9,7 +9,7 @@ from extraction.document.elements import Element
 from extraction.document.labels import Label, field_label
 from extraction.document.lines import Line, Piece
 from extraction.fields.name_shapes import Shape, is_rare_name, shape_of
-from extraction.fields.names import Lead, is_honorific, split_name
+from extraction.fields.names import Lead, is_honorific, name_key, split_name
 from extraction.fields.roles import role_in
 from extraction.fields.text import CJK, plain, starts_cjk
 from extraction.fields.titles import find_title
@@ -127,6 +127,8 @@ def _leading_name(line: Line, label: str, start: int) -> Mention | None:
         if _runs_on(part):
             break
         own_words = not starts_cjk(part.name) and " " in following
+        if part.name != whole.name and name_key(part.name) == name_key(whole.name):
+            continue  # only "Jr." or an initial is left
         is_name = part_shape >= Shape.FAIR or (ends_link and is_rare_name(part.name))
         if is_name and (ends_link or own_words or shape < Shape.FAIR or part.name == whole.name):
             lead, shape, set_apart = Lead(part.before, part.name, f"{part.rest} {following}".strip()), part_shape, True

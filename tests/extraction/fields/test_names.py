@@ -24,6 +24,10 @@ from extraction.fields.names import clean_name, could_be_name, find_name, name_k
         ("Dr.K.Sravanthi", "K. Sravanthi"),
         ("JUN PENG", "JUN PENG"),
         ("Tom Eskildsen Jr.*", "Tom Eskildsen Jr."),
+        ("Tom Eskildsen, II, Professor", "Tom Eskildsen II"),
+        ("Eskildsen, Jr., Tom", "Tom Eskildsen Jr."),
+        ("Eskildsen, Tom Jr.", "Tom Eskildsen Jr."),
+        ("Tom Eskildsen, Lecturer II", "Tom Eskildsen"),
     ],
 )
 def test_the_name_alone(text, name):
