@@ -55,7 +55,8 @@ def _name(link: Link) -> str:
     """The file's name in the link's text, or else in its URL."""
     name = _AROUND_NAME.sub("", link.text).strip()
     in_url = _AROUND_NAME.sub("", unquote(urlsplit(link.url).path.rpartition("/")[2]))
-    return in_url if says_only(name, "attached") and _names_list(in_url, True) else name
+    url_tells = _names_list(in_url, True) or says(in_url, "other")
+    return in_url if says_only(name, "attached") and url_tells else name
 
 
 def _names_list(name: str, stands_for_list: bool) -> bool:

@@ -128,6 +128,15 @@ def jobs_in(text: str) -> set[str]:
     return set() if jobs <= words("titles", "subjects") else jobs
 
 
+def names_employer(post: str) -> bool:
+    """Return whether a post is followed by the organisation at which it is held.
+
+    >>> names_employer("Curator, Harbour Museum"), names_employer("University Lecturer, Algebra")
+    (True, False)
+    """
+    return has_word("employer", post.partition(",")[2])
+
+
 def holds_office(text: str) -> bool:
     """Return whether it names an office that professors hold, and not a job that serves one.
 

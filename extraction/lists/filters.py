@@ -15,6 +15,7 @@ from extraction.lists.witness import Witness
 _JUST_ABOVE = 12  # lines between a filter and the first name: a button, a count, a table's header
 _MOST_OPTIONS = 200  # more are countries or people
 _URL = re.compile(r"^(?:https?:|\.{0,2}/|\?)|\.(?:[sx]?html?|php|aspx?|[jp]sp)\b")
+_NUMBER = re.compile(r"\d+|(?:19|20)\d\d(?: ?[-–/] ?\d{2,4})?(?:学?年度?)?")  # a page's length, or an academic year
 _CAMEL = re.compile(r"(?<=[a-z])(?=[A-Z])")
 
 
@@ -77,7 +78,7 @@ def _divides_people(menu: Element, groups: list[Element], witness: Witness) -> b
     if _are_ranks(groups):
         return bool(witness.sightings or witness.is_about_people)
     names = _CAMEL.sub(" ", " ".join(menu.get(name, "") for name in ("name", "id", "class", "aria-label", "title")))
-    is_setting = (pattern("page", "setting-option").search(text) or text.isdecimal() for text in texts)
+    is_setting = (pattern("page", "setting-option").search(text) or _NUMBER.fullmatch(text) for text in texts)
     if pattern("page", "setting").search(names) or _most(is_setting, len(texts)):
         return False
     is_named = bool(pattern("page", "filter").search(names)) or _most(map(is_unit, texts), len(texts))

@@ -24,7 +24,7 @@ from extraction.document.lines import Line, Piece
 from extraction.document.outline import Outline
 from extraction.document.tables import cell_span
 from extraction.document.tabs import Tab, tab_strips
-from extraction.fields.roles import is_rank
+from extraction.fields.roles import is_rank, names_employer
 
 _BANNER = 3  # lines that may share a box with a heading that governs what follows the box
 _DEEPEST = 8
@@ -118,7 +118,7 @@ class Headings:
             return False
         if line.text.endswith(" /") or (names_people(line.text) and self._is_in_menu(line)):  # a step of a trail
             return False
-        if self._ends_a_row(line):
+        if self._ends_a_row(line) or (is_rank(line.text) and names_employer(line.text) and not has_heading_tag(line)):
             return False
         if not self._layout.leads_away(line.pieces[0]):
             return sum(self._layout.leads_away(piece) for piece in line.pieces) < 2

@@ -15,6 +15,13 @@ _SIGN = re.compile(rf"([{_SIGNS}])\1{{0,2}}")
 _EXPLAINED = re.compile(rf"(([{_SIGNS}])\2{{0,2}})[ \"”'’)）]{{0,2}}([^{_SIGNS},;，；。]{{2,70}})")
 _COLOUR = re.compile(r"(?i)(?<![-\w])color ?: ?([^;]{1,30})")
 _OF_COLOUR = re.compile(r"(?i)[色■●]|标[红蓝绿]|\b(?:colou?r\w*|red|blue|green|gr[ae]y|orange|purple)\b")
+# In the order of their channels. A key may name its colour without showing it.
+_HUES = {
+    hue: re.compile(rf"(?i){han}色|标{han}|\bin {hue}\b")
+    for hue, han in {"red": "红", "green": "绿", "blue": "蓝"}.items()
+}
+_DARK = 48  # of 255; below it a tint passes for black
+_CLAUSE_END = re.compile("[,;，；。]")
 _LONGEST = 200  # characters of a line that may be a key
 _WRAPPERS = 3
 
@@ -37,7 +44,8 @@ def meanings(mention: Mention, legend: Legend) -> list[str]:
         return []
     signs = [found[0] for found in _SIGN.finditer(f"{mention.before} {mention.rest[: _WRAPPERS + 1]}")]
     piece = next((each for each in mention.pieces or mention.line.pieces if mention.name[0] in each.text), None)
-    return [legend[mark] for mark in [*signs, _colour(piece.element) if piece else ""] if mark in legend]
+    colour = _colour(piece.element) if piece else ""
+    return [legend[mark] for mark in [*signs, colour if colour in legend else _hue(colour)] if mark in legend]
 
 
 def _explained(line: Line) -> Iterator[tuple[str, str]]:
@@ -46,7 +54,22 @@ def _explained(line: Line) -> Iterator[tuple[str, str]]:
         for piece, following in zip(line.pieces, [*line.pieces[1:], None], strict=True):
             text = piece.text if role_in(piece.text) or not following else piece.text + following.text
             if colour := _colour(piece.element):
-                yield colour, re.split("[,;，；。]", text.strip())[0]
+                yield colour, _CLAUSE_END.split(text.strip())[0]
+        for clause in _CLAUSE_END.split(line.text):
+            yield from ((hue, clause.strip()) for hue, named in _HUES.items() if named.search(clause))
+
+
+def _hue(colour: str) -> str:
+    """Return the primary colour that a CSS colour plainly is, if any.
+
+    >>> _hue("#c00"), _hue("rgb(0,0,255)"), _hue("#333333")
+    ('red', 'blue', '')
+    """
+    if re.fullmatch("#(?:[0-9a-f]{3}){1,2}", colour):
+        levels = list(bytes.fromhex(colour[1:] if len(colour) > 4 else "".join(2 * digit for digit in colour[1:])))
+    elif len(levels := [int(level) for level in re.findall(r"\d+", colour)[:3]]) < 3:
+        return colour
+    return list(_HUES)[levels.index(max(levels))] if max(levels) > 2 * sorted(levels)[1] + _DARK else ""
 
 
 def _colour(element: Element) -> str:

@@ -16,7 +16,9 @@ from extraction.fields.roles import (
     holds_office,
     is_plainly_staff,
     is_rank,
+    jobs_in,
     names_a_professor,
+    names_employer,
     own_role,
     role_in,
     role_under,
@@ -71,6 +73,7 @@ class Weighed(NamedTuple):
 def weigh_role(record: Record, marks: Sequence[str], emails: Sequence[str], above: Above, habits: Habits) -> Weighed:
     """Return the role with its quote. `marks` are the honorific before the name and what the legend says of it."""
     signs = [*_own(record, marks, habits), *_of_headings(above), *_of_links(record, emails, habits)]
+    signs += _of_outside_job(record, signs)
     if not signs:
         return Weighed(QuotedValue(Role.FACULTY, ""), RoleDoubt.GUESSED if habits.has_others else None)
     best = max(signs, key=lambda sign: (sign.weight, sign.role is Role.EMERITUS, sign.role is Role.FACULTY))
@@ -94,7 +97,7 @@ def _doubt(best: Sign, against: list[Sign], habits: Habits) -> RoleDoubt | None:
 
 def _own(record: Record, marks: Sequence[str], habits: Habits) -> Iterator[Sign]:
     posts = [*record.posts, *filter(role_in, marks)]
-    bracketed = [mark for post in posts for mark in _MARK.findall(post)]
+    bracketed = [mark for post in posts for mark in _MARK.findall(post.partition("; ")[0])]  # not of a second post
     for marked in filter(None, (own_role([mark]) for mark in [*bracketed, *marks])):
         if marked.value not in (Role.FACULTY, Role.STAFF):
             yield from _of_post(marked)
@@ -107,6 +110,15 @@ def _own(record: Record, marks: Sequence[str], habits: Habits) -> Iterator[Sign]
         yield Sign(Role.FACULTY, HINT, text)
     elif not own and habits.has_professors and (job := text or habits.job(record)) and not has_cjk(job):
         yield Sign(Role.STAFF, GUESS, job)
+
+
+def _of_outside_job(record: Record, signs: Sequence[Sign]) -> list[Sign]:
+    """Whoever stands under "Lecturers" with no rank, but with a job and an employer, teaches on the side."""
+    teaches = any(sign.weight == SECTION and sign.role is Role.FACULTY for sign in signs)
+    if not teaches or any(has_word("senior", sign.quote) for sign in signs) or any(map(is_rank, record.posts)):
+        return []
+    jobs = (line.text for _, line in record.details[:1] if names_employer(line.text))
+    return [Sign(Role.ADJUNCT, STATED, job) for job in jobs if jobs_in(job.partition(",")[0])]
 
 
 def _of_post(post: QuotedValue[Role]) -> Iterator[Sign]:

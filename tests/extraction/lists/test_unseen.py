@@ -5,15 +5,13 @@ from functools import cache
 from pathlib import Path
 
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 
 import faculty_scraper as fs
 from tests import made_up
 from tests.alterations import ALTERATIONS, altered, sheet_of
 
 URL = "https://example.edu/people"
-SEEDS = st.integers(0, 9_999)  # the weights are fitted to later ones
+SEEDS = range(300)  # the weights are fitted to those from 10,000
 
 
 @cache
@@ -37,19 +35,19 @@ def test_what_stands_around_a_list_leaves_its_sheet_unchanged(alteration):
     assert len(sheets) > 40 and sheets == {name: rows for name, (_, _, rows) in fixtures().items()}
 
 
-@settings(max_examples=300)
-@given(SEEDS)
-def test_in_any_layout_every_mentor_is_in_the_sheet_or_there_is_a_warning(seed):
+def is_quietly_wrong(seed):
     html, labels = made_up.directory(seed)
     page = fs.extract_list(html, URL)
     mentors = {person.name: person for person in page.people if person.role == "faculty"}
     missing = [label["name"] for label in labels if label["role"] == "faculty" and label["name"] not in mentors]
-    assert not missing or page.gaps or page.flags
-    assert all(mentors[each["name"]].email in (each["email"], None) for each in labels if each["name"] in mentors)
+    assert all(mentors[each["name"]].email in (each["email"], None) for each in labels if each["name"] in mentors), seed
+    return missing and not (page.gaps or page.flags)
 
 
-@settings(max_examples=100)
-@given(SEEDS)
-def test_a_page_that_only_mentions_people_gives_no_mentors_or_a_warning(seed):
-    rows, warned = sheet_of(made_up.page_of_mentions(seed), URL)
-    assert warned or not rows
+def test_in_any_layout_every_mentor_is_in_the_sheet_or_there_is_a_warning():
+    assert list(filter(is_quietly_wrong, SEEDS)) == []
+
+
+def test_a_page_that_only_mentions_people_gives_no_mentors_or_a_warning():
+    sheets = {seed: sheet_of(made_up.page_of_mentions(seed), URL) for seed in SEEDS[:100]}
+    assert [seed for seed, (rows, warned) in sheets.items() if rows and not warned] == []
