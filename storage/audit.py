@@ -1,9 +1,10 @@
 """The audit of a whole source: what someone would ask on opening the sheet, whatever the rules had reasoned."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import combinations
 
+from extraction.discovery.leads import Promise
 from extraction.discovery.link_kinds import PEOPLE_KINDS, link_kind
 from extraction.fields.names import name_key
 from extraction.fields.roles import role_in
@@ -13,16 +14,17 @@ from extraction.people.person import Person
 from extraction.people.rulings import Ruling, RulingKind, Rulings
 from extraction.records import Field, Observation, PageKind, Role
 from storage.lists import first_pages
+from storage.pages import failed_fetches
 from storage.people import people_as_of
 from storage.reports import is_profile_unread, listed_by
 from storage.rulings import offer_for, rulings_of
 from storage.runs import Flag, FlagKind, Run, previous_run, update_run
 from storage.standings import Fit, fit_of
 from storage.store import Store
-from storage.tasks import Task, observations_of, tasks_of
+from storage.tasks import SkipReason, Task, observations_of, tasks_of
 
 AUDIT_GAPS = (GapKind.NO_MENTORS, GapKind.NO_LIST)
-_AUDIT_FLAGS = (FlagKind.PROFILES_UNREAD, FlagKind.TWICE, FlagKind.STALE_RULING)
+_AUDIT_FLAGS = (FlagKind.PROFILES_UNREAD, FlagKind.TWICE, FlagKind.STALE_RULING, FlagKind.DEAD_LISTS)
 _OF_ONE_PAGE = (FlagKind.ROLES, FlagKind.PAGE, FlagKind.SHOWS_NOBODY, FlagKind.NOT_OPENED, FlagKind.FELL_BACK)
 _LEFT_UNSAID = ("flag.role_unstated", "flag.role_guessed", "flag.role_guessed_under")
 _FEWEST_ON_A_LIST = 10  # mentors; a home page's news and greetings name fewer
@@ -44,6 +46,7 @@ def audit(store: Store, run: Run) -> Run:
     gaps += _no_list(tasks, listed, len(mentors), rulings)
     flags = [
         *(flag for flag in (*run.flags, *run.settled_flags) if flag.kind not in _AUDIT_FLAGS),
+        *_dead_lists(tasks, failed_fetches(store, run.id), rulings),
         *_unread_profiles(run, mentors),
         *_twice(run, [mentor for mentor in mentors if not mentor.held]),
     ]
@@ -98,6 +101,21 @@ def _has_rank_from_profile(person: Person) -> bool:
     return shown is not None and shown.url not in person.seen_on and role_in(person.title_raw or "") is Role.FACULTY
 
 
+def _dead_lists(tasks: Sequence[Task], failures: Mapping[str, Gap], rulings: Rulings) -> Iterator[Flag]:
+    """Yield one flag for all the dead links among the lists, since a stale menu has many."""
+    promising = (task for task in tasks if task.promise in (Promise.LIST, Promise.SIBLING) and task.is_for_mentors)
+    failed = (task for task in promising if task.skip_reason is SkipReason.DEAD_GUESS and task.url in failures)
+    if dead := [
+        task for task in failed if failures[task.url].kind is GapKind.DEAD_LINK and not rulings.skips(task.url)
+    ]:
+        reason = message("source.dead_lists", n=len(dead), labels=_some([task.label or task.url for task in dead]))
+        yield Flag(kind=FlagKind.DEAD_LISTS, url=dead[0].url, reason=reason)
+
+
+def _some(names: Sequence[str]) -> str:
+    return ", ".join(names[:_NAMES_SHOWN]) + ", …" * (len(names) > _NAMES_SHOWN)
+
+
 def _unread_profiles(run: Run, mentors: Sequence[Person]) -> Iterator[Flag]:
     unread = sum(is_profile_unread(mentor, run) and not (mentor.email and mentor.research) for mentor in mentors)
     if unread >= _FEWEST_UNREAD and unread > len(mentors) / 2:
@@ -115,7 +133,7 @@ def _twice(run: Run, sheet: Sequence[Person]) -> Iterator[Flag]:
     else:
         repeated = [rows for rows in repeated if len({row.email for row in rows} - {None}) < len(rows)]
     if repeated:
-        names = ", ".join(rows[0].name for rows in repeated[:_NAMES_SHOWN]) + ", …" * (len(repeated) > _NAMES_SHOWN)
+        names = _some([rows[0].name for rows in repeated])
         yield Flag(kind=FlagKind.TWICE, url=run.source, reason=message("source.twice", n=len(repeated), names=names))
 
 

@@ -55,7 +55,7 @@ def offer_for(flag: Flag, source: str) -> Ruling | None:
         return Ruling(kind=RulingKind.NO_NAME, name=str(params["example"]))
     if flag.kind is FlagKind.NOT_OPENED:
         return Ruling(kind=RulingKind.READ, url=flag.url)
-    is_side_list = flag.kind in (FlagKind.PAGE, FlagKind.SHOWS_NOBODY) and flag.url != source
+    is_side_list = flag.kind in (FlagKind.PAGE, FlagKind.SHOWS_NOBODY, FlagKind.DEAD_LISTS) and flag.url != source
     return Ruling(kind=RulingKind.SKIP, url=flag.url) if is_side_list else None
 
 

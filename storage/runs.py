@@ -47,6 +47,7 @@ class FlagKind(StrEnum):
     FELL_BACK = "fell_back"
     NOT_OPENED = "not_opened"
     SHOWS_NOBODY = "shows_nobody"
+    DEAD_LISTS = "dead_lists"
     SHRANK = "shrank"
     NEWLY_FORBIDDEN = "newly_forbidden"
     INSECURE = "insecure"

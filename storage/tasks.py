@@ -7,9 +7,10 @@ from enum import StrEnum
 from pydantic import ConfigDict, Field
 
 from extraction.discovery.leads import Emptiness, LeftLink, ListLink, Promise
+from extraction.fields.roles import heading_role
 from extraction.gaps import Gap
 from extraction.messages import Message
-from extraction.records import Decision, Frozen, Observation, PageKind
+from extraction.records import Decision, Frozen, Observation, PageKind, Role
 from storage.store import Store, now
 
 
@@ -64,6 +65,11 @@ class Task(Frozen):
     emptiness: Emptiness | None = None  # what it shows, where it neither lists anyone nor leads on
     left_links: tuple[LeftLink, ...] = ()  # those that no earlier page left
     guesses: tuple[ListLink, ...] = ()
+
+    @property
+    def is_for_mentors(self) -> bool:
+        """Whether its link's label leaves it open that the page lists faculty."""
+        return heading_role(self.label) in (None, Role.FACULTY)
 
 
 def add_tasks(store: Store, run: str, tasks: Iterable[Task]) -> list[Task]:

@@ -3,10 +3,8 @@
 from collections.abc import Iterator, Mapping, Sequence
 
 from extraction.discovery.leads import Emptiness, Promise
-from extraction.fields.roles import heading_role
 from extraction.gaps import Gap, GapKind
 from extraction.messages import message, term
-from extraction.records import Role
 from storage.runs import Flag, FlagKind
 from storage.tasks import Origin, SkipReason, Task
 
@@ -54,30 +52,18 @@ def _shows_nobody(task: Task) -> Gap:
     return Gap(kind=GapKind.UNREAD if task.origin is Origin.NEXT_PAGE else GapKind.NOBODY, url=task.url, reason=reason)
 
 
-def unseen_flags(tasks: Sequence[Task], failures: Mapping[str, Gap]) -> Iterator[Flag]:
-    """Return a flag for each link that may lead to mentors and was not opened, is dead, or shows nobody."""
+def unseen_flags(tasks: Sequence[Task]) -> Iterator[Flag]:
+    """Return a flag for each link that may lead to mentors and was not opened, or shows nobody."""
     visited = {task.url for task in tasks}
     for link in (link for task in tasks for link in task.left_links if link.may_list and link.url not in visited):
         reason = message("unseen.not_opened", label=link.label or link.url, why=link.reason)
         yield Flag(kind=FlagKind.NOT_OPENED, url=link.url, reason=reason)
-    promising = (task for task in tasks if task.promise in (Promise.LIST, Promise.SIBLING) and _is_for_mentors(task))
-    dead = (task for task in promising if task.skip_reason is SkipReason.DEAD_GUESS and task.url in failures)
-    empty = [(task, failures[task.url].reason) for task in dead if failures[task.url].kind is GapKind.DEAD_LINK]
-    if any(task.records for task in tasks):
-        empty += [(task, term(task.emptiness or Emptiness.BLANK)) for task in _showing(tasks, _WORTH_A_FLAG)]
-    for task, why in empty:
+    for task in _showing(tasks, _WORTH_A_FLAG) if any(task.records for task in tasks) else ():
+        why = term(task.emptiness or Emptiness.BLANK)
         reason = message("unseen.shows_nobody", label=task.label or task.url, why=why)
         yield Flag(kind=FlagKind.SHOWS_NOBODY, url=task.url, reason=reason)
 
 
 def _showing(tasks: Sequence[Task], worth: Mapping[Promise, Sequence[Emptiness]]) -> list[Task]:
-    found = (task for task in tasks if task.promise and task.origin is not Origin.NEXT_PAGE and not task.gaps)
-    return [
-        task
-        for task in found
-        if task.promise and task.emptiness in worth.get(task.promise, ()) and _is_for_mentors(task)
-    ]
-
-
-def _is_for_mentors(task: Task) -> bool:
-    return heading_role(task.label) in (None, Role.FACULTY)
+    found = (task for task in tasks if task.origin is not Origin.NEXT_PAGE and not task.gaps and task.is_for_mentors)
+    return [task for task in found if task.promise and task.emptiness in worth.get(task.promise, ())]

@@ -44,7 +44,7 @@ def _shortfalls(tasks: Sequence[Task]) -> Iterator[Gap]:
 
 def flags_of(store: Store, run: Run, shrink_limit: float) -> list[Flag]:
     tasks = tasks_of(store, run.id, PageKind.LIST)
-    flags = [*_page_flags(tasks), *unseen_flags(tasks, failed_fetches(store, run.id))]
+    flags = [*_page_flags(tasks), *unseen_flags(tasks)]
     flags += [*_fell_back(store, run), *_insecure(store, run)]
     if baseline := previous_run(store, run, lambda earlier: _is_unflagged(earlier, FlagKind.SHRANK)):
         flags += _shrank(store, run, baseline, shrink_limit)
