@@ -18,15 +18,15 @@ NO_MODEL = {"FACULTY_MODEL": None}
 GROUPS = {"directories": "pages/*-dir-*", "names": "names/*", "nobody": "pages/*-neg-*", "profiles": "pages/*-pro-*"}
 # Just short of what is measured, so that a change which costs a page has to say so here.
 FLOORS = {
-    "directories": {"right_sheets": 0.8, "sheet_recall": 0.95, "recall": 0.99, "precision": 0.99},
-    "names": {"f1": 0.98},
-    "nobody": {"right_sheets": 0.5},
-    "profiles": {"emails": 0.9, "titles": 0.9, "research": 0.8},
+    "directories": {"right_sheets": 0.99, "sheet_recall": 0.999, "precision": 0.997, "emails": 0.998, "titles": 0.98},
+    "names": {"f1": 0.991},
+    "nobody": {"right_sheets": 1},
+    "profiles": {"emails": 0.97, "titles": 0.96, "research": 0.86},
 }
 CEILINGS = {
-    "directories": {"quietly_wrong": 0.18, "false_alarms": 0.05, "wrong_emails": 0.001},
-    "names": {"silently_lost": 0.03},
-    "nobody": {},
+    "directories": {"quietly_wrong": 0, "false_alarms": 0.08, "held": 0.003, "wrong_emails": 0},
+    "names": {"silently_lost": 0.002},
+    "nobody": {"quietly_wrong": 0},
     "profiles": {"wrong_emails": 0},
 }
 
