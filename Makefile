@@ -4,6 +4,8 @@ BIN := .venv/bin
 # Passed on unexpanded, since an address may hold a dollar sign.
 override URL := $(value URL)
 export URL
+# The tests start many processes, and each would compile the source again.
+unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: run test lint wheel browser ocr
 

@@ -13,6 +13,11 @@ settings.load_profile("quick")
 O200K_CACHE_NAME = "fb374d419588a4632f3f557e76b4b70aebbca790"
 
 
+def pytest_xdist_auto_num_workers():
+    """One more than the cores, since many tests wait for a server or a browser."""
+    return (os.cpu_count() or 1) + 1
+
+
 @pytest.fixture(scope="session", autouse=True)
 def offline_environment(tmp_path_factory):
     """No key, proxy or setting of the developer's reaches a test, and tiktoken needs no download."""
