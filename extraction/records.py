@@ -38,6 +38,7 @@ class Role(StrEnum):
 class RoleDoubt(StrEnum):
     GUESSED = "guessed"  # the page lists several kinds of people, and hardly says of which this one is
     CONTRADICTED = "contradicted"  # the person's own rank and the heading above disagree
+    UNKNOWN_KIND = "unknown_kind"  # under a heading that we don't know, among headings of ranks
 
 
 class Supervises(StrEnum):

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from functools import cache, lru_cache
 
 from extraction.fields.quoted import QuotedValue
-from extraction.fields.text import fold, starts_cjk
+from extraction.fields.text import fold, has_cjk, starts_cjk
 from extraction.fields.titles import find_rank, is_band
 from extraction.fields.wordlists import word_list, words
 from extraction.records import Role
@@ -25,6 +25,9 @@ _STUDENT_POST = re.compile(r"(?i)\b(?:graduate|doctoral|teaching|student)(?: \w+
 _PROFESSOR_FIRST = re.compile(r"(?i)\W*(?:(?!(?:of|with|to|under)\b)\w+ ){0,3}(?:professor|lecturer)\b")
 _FOR_STUDENTS = re.compile(r"(?<=dean|hair|ctor|isor|iser|utor) (?:of|for) (?:\w+ )?(?:students?|postdoc\w*)\b")
 _SERVING_STUDENTS = re.compile(r"(?i)services|program|affairs|records|office")
+_TEACHING_THEM = re.compile(r"(?i)^faculty \w+ing\b|\b(?:advis[eo]r|supervisor)s$")
+_SERVING = re.compile(r"\b[pe]a to\b")
+_TEACHING_UNITS = ("系", "教研室", "教学部", "研究所")
 _POSSESSIVE = re.compile(r"\w+ s\b")
 _ROLES = frozenset(Role)
 # A heading of ranks can stand under these, but never under "Students".
@@ -60,14 +63,22 @@ def heading_role(text: str) -> Role | None:
     if _DEGREE.fullmatch(text):
         return Role.STUDENT
     parts = [part.strip() for part in _CONJUNCTION.split(text)]
-    roles = [role for part in parts if (role := role_in(part))]
+    roles = [role for part in parts if (role := _headed_role(part))]
     if roles[:1] in ([Role.EMERITUS], [Role.ADJUNCT]) and role_in(parts[0]) and not has_word("senior", parts[0]):
         return roles[0]  # "Retired faculty and staff"
     at_large = any(says_only_staff(part) or part.lower() in ("researchers", "employees") for part in parts)
     is_mixed = len(set(roles)) > 1 if Role.FACULTY in roles else False
-    if roles == [Role.STUDENT] and _PROFESSOR_FIRST.match(text.removesuffix("s")):
+    if roles == [Role.STUDENT] and (_PROFESSOR_FIRST.match(text.removesuffix("s")) or _TEACHING_THEM.search(text)):
         return Role.FACULTY
     return None if is_mixed or (at_large and roles != [Role.STAFF]) or not roles else roles[0]
+
+
+def _headed_role(text: str) -> Role | None:
+    """A heading is about what its last word names: 研究生英语教研室 is a teaching unit, and 毕业学生 are students."""
+    role = role_in(text)
+    if role in (Role.STUDENT, Role.STAFF) and text.endswith(_TEACHING_UNITS):
+        return None
+    return role or (Role.STUDENT if _normal(text).strip().endswith(tuple(words("roles", "last-of-students"))) else None)
 
 
 def says_only_staff(heading: str) -> bool:
@@ -119,7 +130,10 @@ def _post_role(clause: str) -> Role | None:
         and (role in (None, Role.STUDENT) or not is_rank(clause))
     ):
         return role if role is Role.ADJUNCT and "faculty" in clause.lower() else Role.STAFF
-    return role
+    is_teaching_rank = (
+        role is None and not has_cjk(clause) and find_rank(clause) and not has_word("research-only", clause)
+    )
+    return Role.FACULTY if is_teaching_rank else role
 
 
 def jobs_in(text: str) -> set[str]:
@@ -144,7 +158,8 @@ def holds_office(text: str) -> bool:
     [True, False, False]
     """
     offices = (_patterns()["office"].search(_POSSESSIVE.sub("", _normal(part))) for part in _CLAUSE.split(text))
-    return any(jobs_in(found.string[: found.start()]) <= words("titles", "shared-jobs") for found in offices if found)
+    before = (found.string[: found.start()] for found in offices if found)
+    return any(jobs_in(each) <= words("titles", "shared-jobs") and not _SERVING.search(each) for each in before)
 
 
 def is_plainly_staff(post: str) -> bool:

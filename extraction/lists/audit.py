@@ -83,8 +83,7 @@ def role_flags(people: Sequence[Observation]) -> Iterator[Message]:
     groups: dict[tuple[bool, str], list[Observation]] = defaultdict(list)
     for person in doubted:
         is_contradicted = person.role_doubt is RoleDoubt.CONTRADICTED
-        innermost = person.headings[-1] if person.headings and is_contradicted else ""
-        groups[is_contradicted, next(filter(heading_role, reversed(person.headings)), innermost)].append(person)
+        groups[is_contradicted, _doubted_heading(person)].append(person)
     for (is_contradicted, heading), group in groups.items():
         example = group[0].name
         if is_contradicted:
@@ -93,6 +92,13 @@ def role_flags(people: Sequence[Observation]) -> Iterator[Message]:
             yield message("flag.role_guessed_under", heading=heading, count=len(group), example=example)
         else:
             yield message("flag.role_guessed", count=len(group), example=example)
+
+
+def _doubted_heading(person: Observation) -> str:
+    innermost = person.headings[-1] if person.headings and person.role_doubt is not RoleDoubt.GUESSED else ""
+    if person.role_doubt is RoleDoubt.UNKNOWN_KIND:
+        return innermost
+    return next(filter(heading_role, reversed(person.headings)), innermost)
 
 
 def _are_many(odd: Collection[object], people: Collection[Observation]) -> bool:

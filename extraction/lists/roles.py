@@ -74,11 +74,20 @@ def weigh_role(record: Record, marks: Sequence[str], emails: Sequence[str], abov
     """Return the role with its quote. `marks` are the honorific before the name and what the legend says of it."""
     signs = [*_own(record, marks, habits), *_of_headings(above), *_of_links(record, emails, habits)]
     signs += _of_outside_job(record, signs)
-    if not signs:
-        return Weighed(QuotedValue(Role.FACULTY, ""), RoleDoubt.GUESSED if habits.has_others else None)
+    if not any(sign.quote for sign in signs):
+        doubt = RoleDoubt.GUESSED if habits.has_others else None
+        return Weighed(
+            QuotedValue(Role.FACULTY, ""), RoleDoubt.UNKNOWN_KIND if _is_under_unknown_kind(above) else doubt
+        )
     best = max(signs, key=lambda sign: (sign.weight, sign.role is Role.EMERITUS, sign.role is Role.FACULTY))
     against = [sign for sign in signs if (sign.role is Role.FACULTY) != (best.role is Role.FACULTY)]
     return Weighed(QuotedValue(best.role, best.quote), _doubt(best, against, habits))
+
+
+def _is_under_unknown_kind(above: Above) -> bool:
+    """Where the page parts its people by kind, a section that names no kind or unit that we know may hold anyone."""
+    sections = [text for text in above.inner if text in above.sections and len(text) > 1]
+    return above.faculty_apart and bool(sections) and not any(heading_role(text) or is_unit(text) for text in sections)
 
 
 def _doubt(best: Sign, against: list[Sign], habits: Habits) -> RoleDoubt | None:
@@ -108,8 +117,11 @@ def _own(record: Record, marks: Sequence[str], habits: Habits) -> Iterator[Sign]
     text = " ".join(posts)
     if holds_office(text) or (habits.has_others and _DOCTOR.search(" ".join(marks))):
         yield Sign(Role.FACULTY, HINT, text)
-    elif not own and habits.has_professors and (job := text or habits.job(record)) and not has_cjk(job):
-        yield Sign(Role.STAFF, GUESS, job)
+    elif not own and habits.has_professors and (job := text or habits.job(record)):
+        if not has_cjk(job):
+            yield Sign(Role.STAFF, GUESS, job)
+        elif role_in(job) is Role.STAFF:  # Chinese honours stand there too, so only a known job counts
+            yield Sign(Role.STAFF, JUNIOR_RANK, job)
 
 
 def _of_outside_job(record: Record, signs: Sequence[Sign]) -> list[Sign]:

@@ -56,6 +56,36 @@ def test_a_post_among_professors(post, role):
     assert roles(cards([*RANKS, post])) == ["faculty"] * 5 + [role]
 
 
+@pytest.mark.parametrize(
+    ("post", "role"),
+    [("Directeur de recherche", "faculty"), ("Prof. em.", "emeritus"), ("PA to Head of School", "staff")],
+)
+def test_a_post_in_other_words(post, role):
+    assert roles(cards([*RANKS, post]))[-1] == role
+
+
+def test_a_chinese_job_where_the_others_have_ranks_is_staff_and_an_honour_is_not():
+    posts = ["教授", "副教授", "教授", "讲师", "组织员", "教学名师"]
+    assert roles(cards(posts, CHINESE), "师资队伍")[4:] == ["staff", "faculty"]
+
+
+def under(heading):
+    lists = ["".join(f"<li><a href=/{name}.htm>{name}</a>" for name in names) for names in (CHINESE[:3], CHINESE[3:])]
+    return read(f"<h2>教授</h2><ul>{lists[0]}</ul><h2>{heading}</h2><ul>{lists[1]}</ul>", "师资队伍")
+
+
+@pytest.mark.parametrize(
+    ("heading", "role"), [("研究生英语教研室", "faculty"), ("长江学者", "faculty"), ("优秀校友", "student")]
+)
+def test_a_heading_is_about_what_its_last_word_names(heading, role):
+    assert (under(heading).people[-1].role, under(heading).flags) == (role, [])
+
+
+def test_an_unknown_heading_among_ranks_keeps_its_people_and_is_flagged_by_name():
+    page = under("桃李芬芳")
+    assert page.people[-1].role == "faculty" and ["桃李芬芳" in flag.reason for flag in page.flags] == [True]
+
+
 def test_ranks_under_a_laboratory_centre_are_faculty():
     assert roles(f"<h2>实验中心</h2>{cards(['教授', '副教授', '讲师'], CHINESE)}", "师资队伍") == ["faculty"] * 3
 
