@@ -15,6 +15,7 @@ _PADDING = re.compile(r"(?<![a-zа-я]) | (?![a-zа-я])")
 _SUPERVISOR = re.compile("(?:博士|硕士|碩士|研究)(?:研究)?生?(?:[ 和及与]?(?:硕士|博士)生?)?(?:导师|導師|指导教师)")
 _CONJUNCTION = re.compile(r"[&/、及与與和,，]|\b(?:and|und|et|y|e)\b")
 _CLAUSE = re.compile(r"[;；,，、|/&]|\band\b")
+_BRACKET = re.compile("[()（）]")
 _BARE_STAFF = re.compile(r"(?i)(?:\w+ ){0,2}staff(?: members| list| directory| profiles)?:?")
 _DEGREE = re.compile(
     r"(?i)(?:ph\.? ?d|m\.?sc?|master|bachelor|doctor(?= \d)|doctoral course|master['’]?s? course|undergraduate)"
@@ -26,7 +27,7 @@ _PROFESSOR_FIRST = re.compile(r"(?i)\W*(?:(?!(?:of|with|to|under)\b)\w+ ){0,3}(?
 _FOR_STUDENTS = re.compile(r"(?<=dean|hair|ctor|isor|iser|utor) (?:of|for) (?:\w+ )?(?:students?|postdoc\w*)\b")
 _SERVING_STUDENTS = re.compile(r"(?i)services|program|affairs|records|office")
 _TEACHING_THEM = re.compile(r"(?i)^faculty \w+ing\b|\b(?:advis[eo]r|supervisor)s$")
-_SERVING = re.compile(r"\b[pe]a to\b")
+_SERVING = re.compile(r"(?i)\W*(?:\w+ )?(?:[pe]a|assistant|secretary) to\b")
 _TEACHING_UNITS = ("系", "教研室", "教学部", "研究所")
 _POSSESSIVE = re.compile(r"\w+ s\b")
 _ROLES = frozenset(Role)
@@ -114,12 +115,12 @@ def names_a_professor(post: str) -> bool:
     >>> names_a_professor("Postdoc Liaison, Associate Professor"), names_a_professor("Postdoc with Professor Lee")
     (True, False)
     """
-    ranks = (each for each in map(str.strip, _CLAUSE.split(post)) if find_rank(each) == each)
+    ranks = (each for each in map(str.strip, _CLAUSE.split(_BRACKET.sub(",", post))) if find_rank(each) == each)
     return any(has_word("senior", each) and role_in(each) is Role.FACULTY for each in ranks)
 
 
 def _post_role(clause: str) -> Role | None:
-    role = role_in(clause)
+    role = Role.STAFF if _SERVING.match(clause) else role_in(clause)
     if role is Role.STUDENT and _PROFESSOR_FIRST.match(clause):
         return Role.FACULTY  # a Teaching Assistant Professor, a Professor of Student Affairs
     if role is Role.STUDENT and _STUDENT_POST.search(clause) and not _SERVING_STUDENTS.search(clause):
@@ -159,7 +160,7 @@ def holds_office(text: str) -> bool:
     """
     offices = (_patterns()["office"].search(_POSSESSIVE.sub("", _normal(part))) for part in _CLAUSE.split(text))
     before = (found.string[: found.start()] for found in offices if found)
-    return any(jobs_in(each) <= words("titles", "shared-jobs") and not _SERVING.search(each) for each in before)
+    return any(jobs_in(each) <= words("titles", "shared-jobs") and not _SERVING.match(each) for each in before)
 
 
 def is_plainly_staff(post: str) -> bool:

@@ -50,23 +50,20 @@ def test_what_only_stands_before_the_list_gives_no_role(before):
         ("Visiting Professor", "adjunct"),
         ("Professor; Curator, Harbour Museum (part-time)", "faculty"),
         ("PhD Student", "student"),
+        ("Professor, Dean Emeritus", "faculty"),
+        ("Assistant to Professor Lee", "staff"),
+        ("Directeur de recherche", "faculty"),
+        ("Prof. em.", "emeritus"),
+        ("PA to Head of School", "staff"),
     ],
 )
 def test_a_post_among_professors(post, role):
     assert roles(cards([*RANKS, post])) == ["faculty"] * 5 + [role]
 
 
-@pytest.mark.parametrize(
-    ("post", "role"),
-    [("Directeur de recherche", "faculty"), ("Prof. em.", "emeritus"), ("PA to Head of School", "staff")],
-)
-def test_a_post_in_other_words(post, role):
-    assert roles(cards([*RANKS, post]))[-1] == role
-
-
 def test_a_chinese_job_where_the_others_have_ranks_is_staff_and_an_honour_is_not():
-    posts = ["教授", "副教授", "教授", "讲师", "组织员", "教学名师"]
-    assert roles(cards(posts, CHINESE), "师资队伍")[4:] == ["staff", "faculty"]
+    posts = ["教授", "副教授", "教授", "副教授（博士后）", "组织员", "教学名师"]
+    assert roles(cards(posts, CHINESE), "师资队伍")[3:] == ["faculty", "staff", "faculty"]
 
 
 def under(heading):
