@@ -21,6 +21,11 @@ def is_control(line: Line) -> bool:
     return any(each.get("type") in ("radio", "checkbox") for each in islice(line.element, _WRAPPERS))
 
 
+def is_check_box(line: Line) -> bool:
+    """Return whether the line has a box to tick. Radio buttons may work tabs, but these never do."""
+    return any(each.get("type") == "checkbox" for each in islice(line.element.iter("input"), _WRAPPERS))
+
+
 def menu_around(line: Line, layout: Layout) -> Element | None:
     """Return the box in which the line is one of several like items that name different kinds of people."""
     item = with_wrappers(line.element)

@@ -17,7 +17,7 @@ from extraction.document.captions import (
     last_crumb,
     names_people,
 )
-from extraction.document.controls import is_control, menu_around
+from extraction.document.controls import is_check_box, is_control, menu_around
 from extraction.document.elements import Element, style_of
 from extraction.document.labels import field_label
 from extraction.document.lines import Line, Piece
@@ -55,7 +55,7 @@ def people_tabs(outline: Outline, lines: Sequence[Line]) -> list[list[Tab]]:
     def divides_people(piece: Piece) -> bool:
         return (names_people(text := piece.text.strip()) or is_unit(text)) and not outline.leads_away(piece)
 
-    return tab_strips(outline, lines, divides_people)
+    return tab_strips(outline, [line for line in lines if not is_check_box(line)], divides_people)
 
 
 class Headings:

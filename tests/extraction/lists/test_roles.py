@@ -32,10 +32,11 @@ def cards(posts, names=NAMES, folders=("people",) * 6):
         "<label><input type=checkbox> Students</label>",
         "<ul><li><a href=/f>Faculty</a><li><a href=/s>Staff</a><li><a href=/e>Emeritus</a></ul>",
         "<h1>Staff and students</h1>",
+        "<div><div><input type=checkbox> Postdocs</div><div><input type=checkbox> Emeriti</div></div>",
     ],
 )
 def test_what_only_stands_before_the_list_gives_no_role(before):
-    assert roles(f"{before}<section>{cards(RANKS)}</section>") == ["faculty"] * 5
+    assert roles(f"{before}<div>{cards(RANKS)}</div><div>Contact us</div>") == ["faculty"] * 5
 
 
 @pytest.mark.parametrize(
