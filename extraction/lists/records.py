@@ -1,19 +1,17 @@
 """The records stage: each person's own lines, and the habits that the records of one page share."""
 
-import re
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, replace
 from urllib.parse import unquote, urlsplit
 
-from extraction.document.captions import is_unit
 from extraction.document.elements import style_of
 from extraction.document.labels import NAME_LABELS, Label, LabelledValue, field_label, labelled_values
 from extraction.document.lines import Line
 from extraction.document.outline import Outline
-from extraction.fields.names import is_honorific
+from extraction.fields.details import LONGEST_DETAIL, are_topics, is_only_words, is_post, may_be_topics
 from extraction.fields.quoted import QuotedValue
-from extraction.fields.roles import has_word, is_plainly_staff, is_rank, own_role
+from extraction.fields.roles import has_word, is_plainly_staff, own_role
 from extraction.fields.titles import find_rank
 from extraction.lists.items import with_labels_apart
 from extraction.lists.mentions import Mention
@@ -22,13 +20,6 @@ from extraction.lists.record_bounds import FEWEST
 from extraction.records import Role
 
 _USUAL_SHARE = 0.5  # of the lines at one place in the records, which shows what that place is for
-_LONGEST_DETAIL = 200
-_NO_WORDS = re.compile(r"[@\d:：]|https?|www\.")
-_SEVERAL = re.compile(r"[^;,；，、]{2}[;,；，、] ?[^;,；，、]{2}")
-_NO_TOPICS = re.compile(
-    r"(?i)universi|college|institut|department|school|faculty|cent(?:er|re)|\blab|hall|building|room|campus|street"
-    r"|大学|学院|博士|硕士|人才|学者|会员|委员|[男女]，|党员|楼|奖|\b[a-z]+(?:ed|is|was) (?:a|an|the|in|on|at)\b"
-)
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,9 +40,9 @@ def record_of(mention: Mention, lines: Sequence[Line], link: str | None, outline
     titles = [each.value for each in labelled if each.label is Label.TITLE and each.value]
     posts = titles + posts_in([mention.rest, *(line.text for line in others)])
     hint = "" if mention.anchor is None else mention.anchor.get("title", "")
-    posts += [hint] if not posts and len(hint) <= _LONGEST_DETAIL and find_rank(hint) else []
-    details = [(_place(line, mention, outline), line) for line in others if not _NO_WORDS.search(line.text)]
-    if mention.rest and not _NO_WORDS.search(mention.rest):
+    posts += [hint] if not posts and len(hint) <= LONGEST_DETAIL and find_rank(hint) else []
+    details = [(_place(line, mention, outline), line) for line in others if is_only_words(line.text)]
+    if mention.rest and is_only_words(mention.rest):
         details.append(("after the name", replace(mention.line, text=mention.rest.strip(" ,-–—()"))))
     folders = unquote(urlsplit(link or "").path).lower().split("/")[1:-1]
     return Record(shown, labelled, posts, details, tuple(folders))
@@ -65,8 +56,8 @@ class Habits:
         for record in records:
             for place, line in record.details:
                 places[place].append(line.text)
-        self._posts = {place for place, texts in places.items() if _mostly([_is_post(text) for text in texts])}
-        self._topics = {place for place, texts in places.items() if _mostly([_are_topics(text) for text in texts])}
+        self._posts = {place for place, texts in places.items() if _mostly([is_post(text) for text in texts])}
+        self._topics = {place for place, texts in places.items() if _mostly([are_topics(text) for text in texts])}
         posts = [own for record in records if (own := own_role(record.posts))]
         self.has_professors = sum(any(has_word("senior", post) for post in each.posts) for each in records) > 1
         self.has_others = sum(map(_is_others, posts)) > 1
@@ -80,7 +71,7 @@ class Habits:
     def topics(self, record: Record) -> Line | None:
         """Return the line that stands where the records list topics with no label."""
         lines = (line for place, line in record.details if place in self._topics - self._posts)
-        return next((line for line in lines if not _NO_TOPICS.search(line.text) and not _is_post(line.text)), None)
+        return next((line for line in lines if may_be_topics(line.text)), None)
 
     def telling_folders(self, record: Record, shared_by: int = 1) -> list[str]:
         """Return the folders of the person's link that not everyone's has."""
@@ -108,12 +99,3 @@ def _place(line: Line, mention: Mention, outline: Outline) -> Hashable:
 
 def _mostly(tests: list[bool]) -> bool:
     return sum(tests) >= max(FEWEST, _USUAL_SHARE * len(tests))
-
-
-def _is_post(text: str) -> bool:
-    return len(text) <= _LONGEST_DETAIL and (is_rank(text) or own_role([text]) is not None)
-
-
-def _are_topics(text: str) -> bool:
-    is_other = _NO_TOPICS.search(text) or is_unit(text) or is_honorific(text.split(",")[0]) or _is_post(text)
-    return bool(_SEVERAL.search(text)) and len(text) <= _LONGEST_DETAIL and not is_other

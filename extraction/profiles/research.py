@@ -2,21 +2,24 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import islice
+from itertools import islice, pairwise
 from typing import NamedTuple
 
 from extraction.document.labels import NUMBERING, UNREAD_LABELS, Label
 from extraction.document.lines import Line
+from extraction.fields.details import are_topics, is_only_words, is_post
 from extraction.fields.privacy import redact
-from extraction.fields.quoted import Source
-from extraction.fields.research import Topics, labelled_topics, stated_topics
-from extraction.fields.text import width
+from extraction.fields.quoted import QuotedValue, Source
+from extraction.fields.research import Topics, labelled_topics, split_topics, stated_topics
+from extraction.fields.text import has_cjk, width
+from extraction.fields.titles import find_rank
 from extraction.profiles.body import HEADINGS, Body
 from extraction.profiles.knowledge import SiteKnowledge
 
 MOST_PAPERS = 8
 _CITATION_WIDTH = range(30, 900)
 _CITATION_LINES = 4  # authors, title and journal may each have their own
+_CARD_LINES = 5
 _PROSE_WIDTH = 70
 _BIOGRAPHY_CHARACTERS = 3000
 _YEAR = re.compile(r"(?:19(?<!\d19)[5-9]|20(?<!\d20)[0-3])\d(?!\d|[-–]\d{4}\.)")
@@ -43,10 +46,22 @@ def research_of(body: Body, texts: list[str]) -> Topics | None:
     for lines, entries in ((body.lines, body.entries), (body.side, body.side_entries)):
         if (found := labelled_topics(lines, entries, Label.RESEARCH)).value:
             return found._replace(source=Source.LABEL)
+    if below_rank := _below_rank(body, texts):
+        return below_rank
     if not (found := stated_topics(texts)).value:
         unlinked = [entry for entry in body.entries if entry.value or not _above_link(body, entry.place)]
         found = labelled_topics(body.lines, unlinked, Label.RESEARCH_BROAD)
     return found if found.value else None
+
+
+def _below_rank(body: Body, texts: list[str]) -> Topics | None:
+    """A profile may open as a card does: the name, the rank, and then the subjects with no label."""
+    head = [line.text for line in body.lines[:_CARD_LINES]]
+    for rank, below in pairwise(head):
+        is_list = are_topics(below) and is_only_words(below) and not below.endswith((".", "。"))
+        if find_rank(rank) and is_post(rank) and is_list and below in texts and not has_cjk(below):
+            return QuotedValue(topics, below, Source.HEAD) if (topics := split_topics(below)) else None
+    return None
 
 
 def papers_of(body: Body) -> tuple[tuple[str, ...], set[int]]:
