@@ -26,7 +26,7 @@ _STUDENT_POST = re.compile(r"(?i)\b(?:graduate|doctoral|teaching|student)(?: \w+
 _PROFESSOR_FIRST = re.compile(r"(?i)\W*(?:(?!(?:of|with|to|under)\b)\w+ ){0,3}(?:professor|lecturer)\b")
 _FOR_STUDENTS = re.compile(r"(?<=dean|hair|ctor|isor|iser|utor) (?:of|for) (?:\w+ )?(?:students?|postdoc\w*)\b")
 _SERVING_STUDENTS = re.compile(r"(?i)services|program|affairs|records|office")
-_TEACHING_THEM = re.compile(r"(?i)^faculty \w+ing\b|\b(?:advis[eo]r|supervisor)s$")
+_TEACHING_THEM = re.compile(r"(?i)^faculty \w+ing\b|\bsupervisors$")
 _SERVING = re.compile(r"(?i)\W*(?:\w+ )?(?:[pe]a|assistant|secretary) to\b")
 _TEACHING_UNITS = ("系", "教研室", "教学部", "研究所")
 _POSSESSIVE = re.compile(r"\w+ s\b")

@@ -62,9 +62,7 @@ def has_scripted_email(witness: Witness, sighting: Sighting) -> bool:
         if element.tag == "script":
             if "json" not in element.get("type", "") and _WRITES.search((element.text or "")[:2000]):
                 return True
-        elif any(_EMAIL_PART.match(str(name)) for name in element.attrib) and "." in "".join(
-            map(str, element.values())
-        ):
+        elif any(map(_EMAIL_PART.match, map(str, element.attrib))) and "." in "".join(map(str, element.values())):
             return True
     return False
 
