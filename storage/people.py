@@ -15,7 +15,7 @@ from storage.ids import join_ids, joined_ids, update_ids
 from storage.rulings import ruled_observations, rulings_of
 from storage.runs import Run, State, runs_of
 from storage.store import Store
-from storage.tasks import observations_of, save_ids
+from storage.tasks import has_observations, observations_of, save_ids
 
 _STAMPS = """SELECT source, group_concat(id || updated) || (SELECT count(*) FROM rulings WHERE source = runs.source)
              FROM runs GROUP BY source ORDER BY min(started)"""
@@ -93,7 +93,7 @@ def _derived(store: Store, source: str, wanted: str) -> list[Person]:
         is_new = any(new.person and not old.person for old, new in zip(visit.observations, labelled, strict=True))
         if is_new and (run.finished or run.state is State.REJECTED or _next_start(run, runs)):
             with store.transaction():
-                if observations_of(store, run.id) == visit.observations:
+                if has_observations(store, run.id, visit.observations):
                     save_ids(store, run.id, labelled)
     is_ruled = bool(rulings_of(store, source))
     people = people_after((_visit(store, run) for run in runs), source, decided) if is_ruled else history.people

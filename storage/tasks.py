@@ -1,8 +1,9 @@
 """A run's tasks, and the observations and decisions that each one gave."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from enum import StrEnum
+from itertools import zip_longest
 
 from pydantic import ConfigDict, Field
 
@@ -138,7 +139,16 @@ def tasks_with_pictures(store: Store, run: str) -> list[Task]:
 
 
 def observations_of(store: Store, run: str) -> list[Observation]:
-    return list(store.records(Observation, "SELECT data FROM observations WHERE run = ? ORDER BY task, position", run))
+    return list(_observations(store, run))
+
+
+def has_observations(store: Store, run: str, expected: Sequence[Observation]) -> bool:
+    """Return whether the run has just these. They are read one by one, since a second copy of all is large."""
+    return all(stored == seen for stored, seen in zip_longest(_observations(store, run), expected))
+
+
+def _observations(store: Store, run: str) -> Iterator[Observation]:
+    return store.records(Observation, "SELECT data FROM observations WHERE run = ? ORDER BY task, position", run)
 
 
 def save_ids(store: Store, run: str, labelled: Sequence[Observation]) -> None:
