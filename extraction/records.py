@@ -35,6 +35,9 @@ class Role(StrEnum):
     STUDENT = "student"
 
 
+MAY_BE_MENTORS = (Role.FACULTY, Role.ADJUNCT)  # an adjunct is one if they supervise
+
+
 class RoleDoubt(StrEnum):
     GUESSED = "guessed"  # the page lists several kinds of people, and hardly says of which this one is
     CONTRADICTED = "contradicted"  # the person's own rank and the heading above disagree

@@ -7,13 +7,13 @@ from typing import NamedTuple
 from extraction.discovery.attached import attached_lists
 from extraction.discovery.leads import ListLink
 from extraction.discovery.links import Links
-from extraction.document.outline import Outline, outline_of
+from extraction.document.outline import outline_of
 from extraction.fields.names import name_key
 from extraction.gaps import Gap, GapKind
-from extraction.lists.audit import SLACK
-from extraction.lists.page_names import is_about_people
+from extraction.lists.audit import are_many
 from extraction.lists.sifting import Rejected
 from extraction.lists.stages import read_surveyed, survey
+from extraction.lists.witness import Witness
 from extraction.messages import Message, message, term
 from extraction.model.client.reader import ModelReader
 from extraction.people.audit import nobody, shortfall
@@ -60,7 +60,7 @@ async def extract(page: Page, model: ModelReader | None, profile_of: str | None 
     rejected = [each for each in dict.fromkeys([*witness.rejected, *dropped]) if name_key(each.text) not in listed]
     flags = [
         *(PageFlag(page.url, reason) for reason in (*reading.flags, *_of_sheet(people))),
-        *_attached(witness.outline, reading.observations),
+        *_attached(witness, reading.observations),
         *_flags(page, reading.decisions),
     ]
     return Extracted(people, gaps, reading.next_pages, reading.decisions, reading.pause, flags, rejected)
@@ -71,13 +71,14 @@ def _of_sheet(people: list[Person]) -> Iterator[Message]:
     if people and not any(person.is_mentor for person in people):
         yield message("flag.no_mentors", n=len(people), roles=tuple(map(term, dict.fromkeys(p.role for p in people))))
     names = Counter(person.name for person in people if person.is_mentor and not person.held)
-    if len(twice := [name for name, count in names.items() if count > 1]) > max(1, SLACK * len(names)):
+    if are_many(twice := [name for name, count in names.items() if count > 1], names):
         yield message("flag.twice", n=len(twice), example=twice[0])
 
 
-def _attached(outline: Outline, people: Sequence[Observation]) -> Iterator[PageFlag]:
+def _attached(witness: Witness, people: Sequence[Observation]) -> Iterator[PageFlag]:
     """Yield a flag for each file that a crawl would read as a list."""
-    for link in attached_lists(outline, Links(outline, people), is_about_people(outline), bool(people)):
+    outline = witness.outline
+    for link in attached_lists(outline, Links(outline, people), witness.is_about_people, bool(people)):
         if isinstance(link, ListLink) or link.may_list:
             yield PageFlag(link.url, message("unseen.attached", label=link.label or link.url))
 

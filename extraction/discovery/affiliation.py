@@ -5,7 +5,6 @@ from collections.abc import Iterable, Iterator
 from functools import cache
 from itertools import islice
 
-from extraction.document.breadcrumbs import breadcrumbs
 from extraction.document.elements import text_of, with_wrappers
 from extraction.document.footer import FOOT_LINES, is_small_print
 from extraction.document.outline import Outline
@@ -81,7 +80,7 @@ def _statements(outline: Outline) -> Iterator[str]:
         if any("logo" in value.lower() for element in around for value in map(str, element.values())):
             yield plain(image.get("alt") or image.get("title") or "")
             yield "" if link is None else plain(f"{link.get('title', '')}|{text_of(link, _LABEL_TEXTS, '|')}")
-    yield from breadcrumbs(outline)[:1]
+    yield from outline.breadcrumbs[:1]
     yield from _published_by(outline)
     yield from _in_footer(outline)
 

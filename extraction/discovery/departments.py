@@ -1,7 +1,6 @@
 """The department or institute that one list is of."""
 
 from extraction.discovery.affiliation import affiliation_in, one_of_several
-from extraction.document.breadcrumbs import breadcrumbs
 from extraction.document.outline import Outline
 from extraction.records import Evidence, Field, ListReading, Observation
 
@@ -26,5 +25,5 @@ def _page_department(outline: Outline, label: str) -> tuple[str, str] | None:
 
     The site's own department is left to `affiliation_of`, so that `--department` can overrule it.
     """
-    names = [*reversed(breadcrumbs(outline)[1:]), label, *filter(None, [one_of_several(outline)])]
+    names = [*reversed(outline.breadcrumbs[1:]), label, *filter(None, [one_of_several(outline)])]
     return next(((unit, name) for name in names if (unit := affiliation_in([name]).department)), None)

@@ -6,7 +6,6 @@ from itertools import islice
 from extraction.discovery.leads import Promise
 from extraction.discovery.link_kinds import PEOPLE_KINDS, LinkKind, link_kind, names_everyone
 from extraction.discovery.scope import is_about_people
-from extraction.document.breadcrumbs import breadcrumbs
 from extraction.document.elements import text_of
 from extraction.document.outline import Outline
 from extraction.document.url_keys import page_of, place_of
@@ -22,7 +21,7 @@ def own_names(outline: Outline) -> list[str]:
     """Return what the page calls itself: the end of its breadcrumbs, the parts of its title, and its top heading."""
     heading = [line.text for line in outline.lines if line.element.tag == "h1"][:1]
     parts = (part.strip() for part in _TITLE_PARTS.split(outline.title))
-    return [*breadcrumbs(outline)[-1:], *filter(None, parts), *heading]
+    return [*outline.breadcrumbs[-1:], *filter(None, parts), *heading]
 
 
 def titled_list(outline: Outline) -> str:
@@ -40,7 +39,7 @@ def is_whole_list(outline: Outline) -> bool:
 
 
 def is_in_people_section(outline: Outline) -> bool:
-    return bool(titled_list(outline)) or any(link_kind(crumb) in PEOPLE_KINDS for crumb in breadcrumbs(outline))
+    return bool(titled_list(outline)) or any(link_kind(crumb) in PEOPLE_KINDS for crumb in outline.breadcrumbs)
 
 
 def is_home(outline: Outline) -> bool:

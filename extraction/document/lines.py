@@ -1,13 +1,14 @@
 """The page as short lines of visible text, each tied to its elements."""
 
 import zlib
+from collections.abc import Hashable
 from dataclasses import dataclass
 from itertools import pairwise
 
 from lxml import etree
 
 from extraction.document.disguises import disguised_text
-from extraction.document.elements import Element
+from extraction.document.elements import Element, style_of
 from extraction.fields.email_notes import NO_NOTES, EmailNotes
 from extraction.fields.text import visible
 from extraction.fields.wordlists import words
@@ -54,6 +55,11 @@ class Line:
     @property
     def is_link(self) -> bool:
         return all(piece.anchor is not None and piece.anchor.get("href") for piece in self.pieces)
+
+    @property
+    def look(self) -> Hashable:
+        """The same for lines that are marked up alike."""
+        return self.pieces[0].path, style_of(self.element)
 
 
 def lines_of(root: Element, base: str) -> list[Line]:

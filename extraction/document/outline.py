@@ -6,6 +6,7 @@ from functools import cached_property
 from extraction import limits
 from extraction.document.attachments import attachment_markup, is_attachment
 from extraction.document.attachments.faults import Unreadable
+from extraction.document.breadcrumbs import breadcrumbs
 from extraction.document.breaks import BROKE_OFF, whole_part
 from extraction.document.decode import Decoded, decoded
 from extraction.document.elements import Element
@@ -55,6 +56,10 @@ class Outline(Layout):
     @cached_property
     def tall_cells(self) -> dict[Element | None, list[Element]]:
         return tall_cells(self)
+
+    @cached_property
+    def breadcrumbs(self) -> list[str]:
+        return breadcrumbs(self)
 
     @cached_property
     def next_pages(self) -> tuple[str, ...]:

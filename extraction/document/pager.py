@@ -52,7 +52,7 @@ def pages_by_button(layout: Layout, under_list: range = range(0)) -> bool:
 
     A dead one has no script and no numbers. `under_list` are the lines where any scripted "Next" is a pager's.
     """
-    links = [link for link in _links(layout) if not _is_in_carousel(link)]
+    links = _outside_carousels(layout)
     worded = [link for link in _worded(links) if _is_in_pager(link)]
     numbered = list(_numbered(links, layout))
     for link in _buttons(links, layout):
@@ -64,8 +64,7 @@ def pages_by_button(layout: Layout, under_list: range = range(0)) -> bool:
 
 def page_buttons(layout: Layout) -> list[Element]:
     """Return the elements that may turn to the next page and have no URL, for a browser to press."""
-    links = [link for link in _links(layout) if not _is_in_carousel(link)]
-    return [link.element for link in _buttons(links, layout)]
+    return [link.element for link in _buttons(_outside_carousels(layout), layout)]
 
 
 def _buttons(links: list[_Link], layout: Layout) -> Iterator[_Link]:
@@ -223,6 +222,10 @@ def _line_of(link: _Link, layout: Layout) -> int:
     """An `<input>` has no line, and so takes the last one of the nearest element around it that has any."""
     spans = (span for each in (link.element, *_around(link.element)) if (span := layout.span(each)))
     return next((span[-1] for span in spans), -1)
+
+
+def _outside_carousels(layout: Layout) -> list[_Link]:
+    return [link for link in _links(layout) if not _is_in_carousel(link)]
 
 
 def _is_in_carousel(link: _Link) -> bool:

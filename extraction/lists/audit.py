@@ -24,7 +24,7 @@ from extraction.lists.witness import Witness
 from extraction.messages import Message, message
 from extraction.records import Field, Observation, Role, RoleDoubt
 
-SLACK = 0.02  # of a list's people; so few odd ones, or a single one, are worth no warning
+_SLACK = 0.02  # of a list's people; so few odd ones, or a single one, are worth no warning
 _OUTNUMBERING = 2  # times; few departments list so many more retired or visiting professors than serving ones
 _LONGEST_ENTRY = 60
 _QUOTED = 40
@@ -54,11 +54,11 @@ def flags_of(witness: Witness, people: Sequence[Observation]) -> Iterator[Messag
     keys = {name_key(person.name) for person in people}
     odd = [person.name for person in mentors if _is_word(person.name) and not person.emails]
     left = [name for name in dict.fromkeys(_spare_names(witness)) if name_key(name) not in keys]
-    if people and _are_many(left, people):
+    if people and are_many(left, people):
         yield message("flag.spare_names", n=len(left), example=_example(left[0]))
-    elif people and _are_many(photos := list(_spare_photos(witness)), people):
+    elif people and are_many(photos := list(_spare_photos(witness)), people):
         yield message("flag.spare_photos", n=len(photos))
-    if _are_many(odd, mentors):
+    if are_many(odd, mentors):
         yield message("flag.odd_names", n=len(odd), example=_example(odd[0]))
 
 
@@ -78,7 +78,7 @@ def _of_the_whole(witness: Witness, people: Sequence[Observation], mentors: list
 def role_flags(people: Sequence[Observation]) -> Iterator[Message]:
     """Yield a flag for each heading under which roles are in doubt, unless the page has only a few such people."""
     doubted = [person for person in people if person.role_doubt]
-    if not _are_many(doubted, [person for person in people if person.role is Role.FACULTY]):
+    if not are_many(doubted, [person for person in people if person.role is Role.FACULTY]):
         return
     groups: dict[tuple[bool, str], list[Observation]] = defaultdict(list)
     for person in doubted:
@@ -101,8 +101,8 @@ def _doubted_heading(person: Observation) -> str:
     return next(filter(heading_role, reversed(person.headings)), innermost)
 
 
-def _are_many(odd: Collection[object], people: Collection[Observation]) -> bool:
-    return len(odd) > max(1, SLACK * len(people))
+def are_many(odd: Collection[object], people: Collection[object]) -> bool:
+    return len(odd) > max(1, _SLACK * len(people))
 
 
 def _example(text: str) -> str:

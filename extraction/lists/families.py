@@ -3,7 +3,6 @@
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Sequence
 
-from extraction.document.elements import style_of
 from extraction.fields.names import name_key
 from extraction.lists.mentions import Mention
 from extraction.lists.sifting import Rejected, Sifted
@@ -14,12 +13,12 @@ _ECHO = 12  # lines within which a card repeats its name, on its back or in a po
 
 def families_of(names: Sequence[Mention]) -> Sifted[list[Mention]]:
     """Return the names by their place in the tree, largest family first, without those that a card repeats."""
-    sizes = Counter(map(_look, names))
+    sizes = Counter(each.line.look for each in names)
     kept: list[Mention] = []
     echoes: list[Mention] = []
     for mention in names:
         if kept and _is_echo(kept[-1], mention):
-            kept[-1], echo = sorted((kept[-1], mention), key=lambda each: -sizes[_look(each)])
+            kept[-1], echo = sorted((kept[-1], mention), key=lambda each: -sizes[each.line.look])
             echoes.append(echo)
         else:
             kept.append(mention)
@@ -33,9 +32,6 @@ def families_of(names: Sequence[Mention]) -> Sifted[list[Mention]]:
 def _is_echo(first: Mention, second: Mention) -> bool:
     """A name repeated just below in another style is the same record. In the same style, it may be a namesake."""
     near = 0 < second.line.number - first.line.number <= _ECHO
+    is_restyled = first.line.look != second.line.look
     links = {each.anchor.get("href") for each in (first, second) if each.anchor is not None}
-    return near and name_key(first.name) == name_key(second.name) and _look(first) != _look(second) and len(links) < 2
-
-
-def _look(mention: Mention) -> Hashable:
-    return mention.line.pieces[0].path, style_of(mention.line.element)
+    return near and name_key(first.name) == name_key(second.name) and is_restyled and len(links) < 2

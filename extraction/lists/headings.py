@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_left, bisect_right
 from collections import Counter
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
 from itertools import islice, takewhile
@@ -18,7 +18,7 @@ from extraction.document.captions import (
     names_people,
 )
 from extraction.document.controls import is_check_box, is_control, menu_around
-from extraction.document.elements import Element, style_of
+from extraction.document.elements import Element
 from extraction.document.labels import field_label
 from extraction.document.lines import Line, Piece
 from extraction.document.outline import Outline
@@ -71,7 +71,7 @@ class Headings:
         self._starts: list[int] = []
         self._stacks: list[tuple[Heading, ...]] = []
         headed = ((each, self._next_person(each.line)) for each in found)
-        opened = {(_look(each.line), first) for each, first in headed if first <= each.start + _BANNER}
+        opened = {(each.line.look, first) for each, first in headed if first <= each.start + _BANNER}
         self._looks = Counter(look for look, _ in opened)  # how many groups of people each look opens
         found = [each for each in found if each.is_tab or self._has_siblings(each) or not self._is_choice(each.line)]
         self._stack_up(sorted(found, key=lambda heading: (heading.start, not heading.is_tab)))
@@ -96,7 +96,7 @@ class Headings:
         return not all(heading in self.above(line) for line in (*self._people[:1], *self._people[-1:]))
 
     def _has_siblings(self, heading: Heading) -> bool:
-        return self._looks[_look(heading.line)] > 1
+        return self._looks[heading.line.look] > 1
 
     def _is_choice(self, line: Line) -> bool:
         """Return whether it is a control, or a link to a place further down the page."""
@@ -253,7 +253,3 @@ def _outranks(new: Element, old: Element) -> bool:
 
 def _is_higher(one: Element, other: Element) -> bool:
     return all(re.fullmatch("h[1-6]", element.tag) for element in (one, other)) and one.tag < other.tag
-
-
-def _look(line: Line) -> Hashable:
-    return line.pieces[0].path, style_of(line.element)

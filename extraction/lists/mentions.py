@@ -57,11 +57,6 @@ class Mention:
         """With nothing after it but a mark or a short remark."""
         return not self.rest[:1].isalnum() and len(self.rest) < _BRIEF
 
-    @property
-    def is_titled(self) -> bool:
-        """By an honorific before the name or a rank right after it."""
-        return any(map(str.isalpha, self.before)) or role_in(self.rest[:_BRIEF]) is not None
-
 
 def mentions_in(line: Line) -> list[Mention]:
     """Return each name of a run of names, or else the line's first possible name."""

@@ -5,7 +5,7 @@ the rules are sure, and only against a name with nothing else to show. Even then
 sheet is held and not dropped.
 """
 
-from collections.abc import Container, Mapping
+from collections.abc import Mapping
 
 from extraction.fields.name_shapes import Shape
 from extraction.fields.names import name_key
@@ -23,8 +23,8 @@ def refused_names(people: Mapping[Sighting, Observation], finds: Mapping[Sightin
     """Return those whom the model's silence speaks against."""
     named = {name_key(each.name) for each in finds}
     sure = {each for each, person in people.items() if _is_sure(each, person)}
-    is_credible = len(sure) >= _FEWEST_SURE and all(_is_named(each, finds, named) for each in sure)
-    return [each for each in people if not _is_named(each, finds, named)] if is_credible else []
+    is_credible = len(sure) >= _FEWEST_SURE and all(name_key(each.name) in named for each in sure)
+    return [each for each in people if name_key(each.name) not in named] if is_credible else []
 
 
 def with_name_judged(person: Observation, is_named: bool, is_refused: bool) -> Observation:
@@ -34,10 +34,6 @@ def with_name_judged(person: Observation, is_named: bool, is_refused: bool) -> O
     holds = [hold for hold in person.holds if (hold.kind, hold.field) != (HoldKind.LOW_CONFIDENCE, Field.NAME)]
     refusal = Hold(kind=HoldKind.LOW_CONFIDENCE, field=Field.NAME, reason=message("doubt.refused"), quote=person.name)
     return person.model_copy(update={"holds": (*holds, refusal) if is_refused else tuple(holds)})
-
-
-def _is_named(sighting: Sighting, finds: Container[Sighting], named: set[str]) -> bool:
-    return sighting in finds or name_key(sighting.name) in named
 
 
 def _is_sure(sighting: Sighting, person: Observation) -> bool:

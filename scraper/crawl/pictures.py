@@ -10,7 +10,7 @@ from extraction.fields.emails import emails_in
 from extraction.gaps import Gap, GapKind
 from extraction.people.person import digest
 from extraction.profiles.sub_pages import outline_or_none
-from extraction.records import EmailPicture, Empty, Page, Role
+from extraction.records import MAY_BE_MENTORS, EmailPicture, Empty, Page
 from scraper.crawl import ocr
 from scraper.crawl.work import Work
 from storage.pages import Fetch, save_fetch, saved_fetch
@@ -19,7 +19,6 @@ from storage.tasks import Task, observations_by_task, observations_of, replace_o
 
 # Kept among the picture's headers, so that a replay needs no OCR. A site's own headers can't set them.
 _TEXT_HEADER, _FAULT_HEADER = "x-faculty-text", "x-faculty-fault"
-_MAY_BE_MENTORS = (Role.FACULTY, Role.ADJUNCT)
 
 
 async def read_pictures(work: Work) -> None:
@@ -36,7 +35,7 @@ async def read_pictures(work: Work) -> None:
         for n, seen in enumerate(observations):
             key = (seen.name, seen.profile_url)
             role = ruling.role if (ruling := rulings.deciding(seen)) else seen.role
-            if seen.email_picture and role in _MAY_BE_MENTORS and not (seen.emails or key in reachable):
+            if seen.email_picture and role in MAY_BE_MENTORS and not (seen.emails or key in reachable):
                 saved_as, text = await _text_of(work, seen.email_picture, seen.url)
                 observations[n] = with_text_read(seen, text, domains, saved_as)
         replace_observations(store, run, task, observations)

@@ -11,13 +11,13 @@ from extraction.model.client.reader import ModelReader
 from extraction.people.merging import merge
 from extraction.profiles.reading import Profile, read_profiles
 from extraction.records import (
+    MAY_BE_MENTORS,
     Empty,
     Page,
     PageKind,
     Paused,
     PauseKind,
     ProfileReading,
-    Role,
     blank_profile,
 )
 from scraper.crawl.work import Work
@@ -29,7 +29,6 @@ from storage.tasks import Task, TaskState, add_tasks, save_reading, save_tasks, 
 _FETCHES_AT_ONCE = 8
 _FOLLOW_UPS = 2  # a shell is rendered, and may then show the tab that has the research
 _SAVED_TOGETHER = 100  # readings in one transaction; other runs get their turn between them
-_MAY_BE_MENTORS = (Role.FACULTY, Role.ADJUNCT)
 _WHY_EMPTY = {
     GapKind.DEAD_LINK: Empty.PROFILE_DEAD,
     GapKind.NOT_RECORDED: Empty.PROFILE_DEAD,
@@ -73,7 +72,7 @@ class Profiles:
     def _queue(self) -> None:
         people = merge(seen for seen in ruled_observations(self._store, self._work.run) if seen.kind is PageKind.LIST)
         self._colleagues = {person.name for person in people}
-        wanted = [(link, person.name) for person in people if person.role in _MAY_BE_MENTORS for link in person.links]
+        wanted = [(link, person.name) for person in people if person.role in MAY_BE_MENTORS for link in person.links]
         if len(wanted) > (most := self._work.config.max_profiles):
             reason = message("crawl.profiles_capped", n=len(wanted) - most, most=most)
             self.gaps.append(Gap(kind=GapKind.CAP, url=self._work.run.source, reason=reason))

@@ -82,8 +82,8 @@ class Explorer:
 
     async def _through_filters(self, choices: list[Choice], first_views: list[View]) -> None:
         """Try each choice of the first filter, and under it each choice of the filters that then still hide people."""
-        paths, kept, is_alive = [(choice,) for choice in choices], len(self.views), False
-        waiting: list[tuple[Choice, ...]] = list(paths)
+        kept, is_alive = len(self.views), False
+        waiting: list[tuple[Choice, ...]] = [(choice,) for choice in choices]
         while waiting:
             path = waiting.pop(0)
             if (changed := await self._follow(path)) is None:
