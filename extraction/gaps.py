@@ -21,6 +21,7 @@ class GapKind(StrEnum):
     CAP = "cap"  # a setting that cut the crawl short
     SHORTFALL = "shortfall"  # fewer people than the page says that it has
     UNREAD = "unread"  # a chunk that neither reader could read
+    WRONG_PAGE = "wrong_page"  # a saved page or a redirect that is not the list that was meant
     NOBODY = "nobody"
     NO_MENTORS = "no_mentors"  # people were found, but the sheet is empty
     NO_LIST = "no_list"  # only a home page named anyone

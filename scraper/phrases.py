@@ -13,6 +13,7 @@ from scraper.catalogue import json_of, words
 from scraper.config import Config
 from scraper.terminal import worded
 from storage.ledger import Spend
+from storage.releases import Notes, Release
 from storage.reports import Summary
 from storage.runs import Flag, Run
 from storage.selection import RollCall
@@ -127,6 +128,21 @@ def changes(found: Changes, new: Message | str = _NEW, gone: Message | str = _GO
         *(message("change.value", name=c.name, field=c.field, before=c.before, after=c.after) for c in found.changed),
     ]
     return list(map(worded, lines))
+
+
+def release_notes(notes: Notes) -> list[Message]:
+    names = _first_few([person.name for person in notes.withheld])
+    return [
+        *(message("release.left_out", source=run.source) for run in notes.unapproved),
+        *(message("release.newer_waits", source=run.source, run=run.id) for run in notes.waiting),
+        *([message("release.withheld", names=names)] if names else []),
+    ]
+
+
+def withheld_from(release: Release) -> Message | None:
+    if release.restores is None:
+        return None
+    return message("release.repeats", number=release.restores, names=_first_few(release.withheld))
 
 
 def when(time: str) -> str:

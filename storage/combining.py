@@ -7,10 +7,14 @@ from storage.audit import store_audit
 from storage.ids import join_ids, joined_ids
 from storage.people import everyone
 from storage.runs import standing_runs
+from storage.sources import repeat_replacements
 from storage.store import Store
 
-# Exports and releases describe the other machine's files, and people are derived again.
-_SHARED = ("invocations", "invocation_runs", "pages", "answers", "attempts", "reviews", "rulings", "events")
+# Releases describe the other machine's files, and people are derived again.
+_SHARED = (
+    *("invocations", "invocation_runs", "pages", "answers", "attempts", "reviews", "rulings", "events"),
+    *("source_changes", "sheets", "imports"),
+)
 _OF_A_RUN = ("tasks", "fetches", "observations", "decisions", "run_answers")
 _NEWER = """SELECT theirs.id FROM other.runs theirs LEFT JOIN main.runs ours USING (id)
             WHERE ours.id IS NULL OR theirs.updated > ours.updated"""
@@ -39,6 +43,7 @@ def merge_database(store: Store, path: Path) -> Merged:
             runs = [run for (run,) in store.rows(_NEWER)]
             for run in runs:
                 _copy_run(store, run)
+            repeat_replacements(store)
             if joins:
                 join_ids(store, ((main, each) for each, main in joins))
                 store.execute("DELETE FROM stamps")

@@ -7,10 +7,10 @@ from enum import StrEnum
 from extraction.messages import Message, keyword, message
 from extraction.people.person import Person, digest
 from extraction.records import FIELDS_SINCE_FIRST_RELEASE, Field
-from storage.errors import UserError
+from storage.errors import Outdated, UserError
 from storage.events import Status, Step, write_event
 from storage.people import people_as_of
-from storage.runs import MOVES, Approval, Run, State, is_working, move
+from storage.runs import MOVES, Approval, Run, State, all_runs, find_run, is_working, later_runs, move, removed_sources
 from storage.selection import Filters, roll_call, select
 from storage.store import Store, now
 
@@ -20,6 +20,7 @@ APPROVED = (State.APPROVED, State.PUBLISHED)
 class Obstacle(StrEnum):
     STATE = "state"
     HOLDS = "holds"
+    OLD_HOLDS = "old_holds"  # in a run that a newer one follows, whose holds are the ones in review
     GAPS = "gaps"
     FLAGS = "flags"
 
@@ -37,35 +38,59 @@ def _content_of(person: Person) -> list[str]:
     return [person.id, *person.emails, *values.values(), *later]
 
 
-def is_approved(run: Run, people: Sequence[Person]) -> bool:
-    """Whether the run is approved, and its content is still what was approved."""
-    return run.state in APPROVED and run.approval is not None and run.approval.content_hash == approved_content(people)
+def is_approved(store: Store, run: Run, people: Sequence[Person]) -> bool:
+    """Whether the run is approved, and its content is still what was approved.
+
+    What the user has decided since a newer run began was decided on that run, and doesn't void this one's approval.
+    """
+    if run.state not in APPROVED or not run.approval:
+        return False
+    if run.approval.content_hash == approved_content(people):
+        return True
+    return any(
+        run.approval.content_hash == approved_content(people_as_of(store, run, max(newer.started, run.approval.time)))
+        for newer in later_runs(store, run)[:1]
+    )
+
+
+def approved_runs(store: Store) -> tuple[list[Run], list[Run]]:
+    """Return each source's newest approved run, and the newest run of each source that has none."""
+    removed = removed_sources(store)
+    runs = [run for run in all_runs(store) if run.source not in removed]
+    approved = {run.source: run for run in runs if run.state in APPROVED}
+    return list(approved.values()), list({run.source: run for run in runs if run.source not in approved}.values())
 
 
 def approve(
     store: Store, run: Run, by: str, accept_gaps: bool = False, accept_flags: bool = False
 ) -> dict[Obstacle, Message]:
     """Approve the run, or return what stands in the way, each with its remedy."""
-    people = people_as_of(store, run)
-    if is_approved(run, people):
-        write_event(store, run.event(Step.APPROVE, status=Status.SKIPPED, approver=by))
-        return {}
-    obstacles = _obstacles(run, roll_call(people).held, accept_gaps, accept_flags)
-    content = approved_content(people)
-    accepted = f"accepted {len(run.gaps)} gaps and {len(run.flags)} flags" if run.gaps or run.flags else None
-    status, why = (Status.REFUSED, ", ".join(obstacles)) if obstacles else (Status.OK, accepted)
+    people_as_of(store, run)  # the slow part, done before the lock is taken
     with store.transaction():
+        run = find_run(store, run.id)
+        people = people_as_of(store, run)
+        if is_approved(store, run, people):
+            write_event(store, run.event(Step.APPROVE, status=Status.SKIPPED, approver=by))
+            return {}
+        obstacles = _obstacles(run, later_runs(store, run), roll_call(people).held, accept_gaps, accept_flags)
+        content = approved_content(people)
+        accepted = f"accepted {len(run.gaps)} gaps and {len(run.flags)} flags" if run.gaps or run.flags else None
+        status, why = (Status.REFUSED, ", ".join(obstacles)) if obstacles else (Status.OK, accepted)
         write_event(store, run.event(Step.APPROVE, status=status, input_hash=content, approver=by, gate_reason=why))
         if not obstacles:
             move(store, run, State.APPROVED, by, why, approval=Approval(by=by, time=now(), content_hash=content))
     return obstacles
 
 
-def _obstacles(run: Run, held: int, accept_gaps: bool, accept_flags: bool) -> dict[Obstacle, Message]:
+def _obstacles(
+    run: Run, later: Sequence[Run], held: int, accept_gaps: bool, accept_flags: bool
+) -> dict[Obstacle, Message]:
     if State.APPROVED not in MOVES[run.state]:
         return {Obstacle.STATE: message("obstacle.state", state=keyword(run.state))}
     obstacles = {}
-    if held:
+    if held and later:
+        obstacles[Obstacle.OLD_HOLDS] = message("obstacle.old_holds", n=held, run=later[-1].id)
+    elif held:
         obstacles[Obstacle.HOLDS] = message("obstacle.holds", n=held)
     if run.gaps and not accept_gaps:
         obstacles[Obstacle.GAPS] = message("obstacle.gaps", n=len(run.gaps), run=run.id)
@@ -75,8 +100,15 @@ def _obstacles(run: Run, held: int, accept_gaps: bool, accept_flags: bool) -> di
 
 
 def reject(store: Store, run: Run, by: str, why: str | None = None) -> None:
-    if is_working(store, run):
-        raise UserError(message("run.working", run=run.id))
-    if run.state is State.PUBLISHED:
-        raise UserError(message("run.published", run=run.id))
-    move(store, run, State.REJECTED, by, why)
+    """Reject the run as it was read. Raises Outdated if its state has changed since, unless to rejected."""
+    with store.transaction():
+        current = find_run(store, run.id)
+        if current.state is State.REJECTED:
+            return
+        if (current.state, current.approval) != (run.state, run.approval):
+            raise Outdated(message("run.changed", run=run.id, state=keyword(current.state)))
+        if is_working(store, run):
+            raise UserError(message("run.working", run=run.id))
+        if run.state is State.PUBLISHED:
+            raise UserError(message("run.published", run=run.id))
+        move(store, run, State.REJECTED, by, why)

@@ -71,6 +71,15 @@ def served_urls(store: Store, run: str) -> set[str]:
     return {url for (url,) in store.rows("SELECT url FROM fetches WHERE run = ? AND gap IS NULL AND NOT supplied", run)}
 
 
+def final_url(store: Store, run: str, url: str) -> str:
+    """Return where the URL led in this run, after redirects."""
+    return store.value("SELECT final_url FROM fetches WHERE run = ? AND url = ? AND NOT render", run, url) or url
+
+
+def supplied_urls(store: Store, run: str) -> set[str]:
+    return {url for (url,) in store.rows("SELECT url FROM fetches WHERE run = ? AND gap IS NULL AND supplied", run)}
+
+
 def distinct_headers(store: Store, run: str) -> Iterator[tuple[str, dict[str, str]]]:
     """Yield each set of headers that the run's pages have, with the first URL that has it."""
     sql = "SELECT min(url), headers FROM fetches WHERE run = ? AND gap IS NULL GROUP BY headers ORDER BY 1"
@@ -83,11 +92,12 @@ def failed_fetches(store: Store, run: str) -> dict[str, Gap]:
     return {url: Gap.model_validate_json(gap) for url, gap in rows}
 
 
-def inherit_fetches(store: Store, run: str, earlier: str, useless: Collection[str]) -> None:
-    """Give a run the pages that an earlier one got, but for the useless ones that can be fetched again."""
+def inherit_fetches(store: Store, run: str, earlier: str, useless: Collection[str], wrong: Collection[str]) -> None:
+    """Give a run the pages that an earlier one got, but for the wrong, and the useless that can be fetched again."""
     sql = """INSERT INTO fetches SELECT ?, url, render, page, final_url, headers, rendered, gap, supplied FROM fetches
-             WHERE run = ? AND gap IS NULL AND (supplied OR url NOT IN (SELECT value FROM json_each(?)))"""
-    store.execute(sql, run, earlier, json.dumps(list(useless)))
+             WHERE run = ? AND gap IS NULL AND (supplied OR url NOT IN (SELECT value FROM json_each(?)))
+             AND url NOT IN (SELECT value FROM json_each(?))"""
+    store.execute(sql, run, earlier, json.dumps(list(useless)), json.dumps(list(wrong)))
 
 
 def forget_failed_fetches(store: Store, run: str, urls: Collection[str]) -> None:

@@ -13,7 +13,7 @@ from extraction.records import Field, Hold, HoldKind
 from extraction.versions import code_versions
 from storage.ids import join_ids, joined_ids, update_ids
 from storage.rulings import ruled_observations, rulings_of
-from storage.runs import Run, State, runs_of
+from storage.runs import Run, State, removed_sources, runs_of
 from storage.store import Store
 from storage.tasks import has_observations, observations_of, save_ids
 
@@ -35,9 +35,9 @@ def unreviewed(store: Store, source: str | None = None) -> list[Person]:
     return [person for each in sources for person in _stored(store, each, f"{stamps[each]} {splits}")]
 
 
-def people_as_of(store: Store, run: Run) -> list[Person]:
-    """The people of a run's source as that run left them, with every review."""
-    overlay, runs = Overlay(store), runs_of(store, run.source)
+def people_as_of(store: Store, run: Run, reviewed_by: str | None = None) -> list[Person]:
+    """The people of a run's source as that run left them, with every review, or those made by a time."""
+    overlay, runs = Overlay(store, until=reviewed_by), runs_of(store, run.source)
     until = _next_start(run, runs)
     if run.state is State.REJECTED:
         people = _people_of_rejected(store, run)
@@ -67,8 +67,14 @@ def _next_start(run: Run, runs: Sequence[Run]) -> str | None:
 
 def stamp(store: Store) -> str:
     """A hash that changes whenever `everyone` may have."""
-    reviews = store.value("SELECT count(*) FROM reviews")
-    return digest(code_versions()["rules"], *map(str, store.rows(_STAMPS)), str(reviews))
+    counts = store.rows("SELECT (SELECT count(*) FROM reviews), (SELECT count(*) FROM source_changes)")
+    return digest(code_versions()["rules"], *map(str, store.rows(_STAMPS)), str(counts))
+
+
+def last_decision(store: Store) -> str:
+    """The time of the latest review, ruling or change of sources."""
+    tables = ("reviews", "rulings", "source_changes")
+    return max(store.value(f"SELECT max(time) FROM {table}") or "" for table in tables)
 
 
 def _stored(store: Store, source: str, runs_stamp: str) -> list[Person]:
@@ -139,22 +145,25 @@ def all_reviews(store: Store) -> list[Review]:
 class Overlay:
     """What is laid on the people that the pages show: who is who across sources, and the reviews."""
 
-    def __init__(self, store: Store, records: Sequence[Person] | None = None) -> None:
-        """`records` are all of `unreviewed`, from a caller that has them."""
+    def __init__(self, store: Store, records: Sequence[Person] | None = None, until: str | None = None) -> None:
+        """`records` are all of `unreviewed`, from a caller that has them. No review after `until` is laid on."""
         wanted, self.reviews = stamp(store), all_reviews(store)
+        self._removed = removed_sources(store)
         self._added = list({r.person: _added(r) for r in self.reviews if r.verdict is Verdict.ADD}.values())
         if store.value("SELECT stamp FROM stamps WHERE name = 'ids'") != wanted:
             records = unreviewed(store) if records is None else records
             added = [reviewed(p, [r for r in self.reviews if r.person == p.id]) for p in self._added]
             with store.transaction():
-                update_ids(store, [*records, *added], self.reviews)
+                update_ids(store, list(map(self._unless_removed, (*records, *added))), self.reviews)
                 store.execute("REPLACE INTO stamps VALUES ('ids', ?)", wanted)
+        if until:
+            self._added = [person for person in self._added if person.first_seen <= until]
         self._main = joined_ids(store)
         self._ids: dict[str, list[str]] = defaultdict(list)
         for each, main in self._main.items():
             self._ids[main].append(each)
         self._reviews_of: dict[str, list[Review]] = defaultdict(list)
-        for review in self.reviews:
+        for review in (review for review in self.reviews if not until or review.time <= until):
             self._reviews_of[self.main_id(review.person)].append(review)
         self._lookalikes = {row[0]: row[1:] for row in store.rows("SELECT * FROM lookalikes ORDER BY last_seen")}
 
@@ -168,7 +177,8 @@ class Overlay:
         """The records, and those that a review added to `source` or to any, with their ids and doubts about them."""
         found = {self.main_id(record.id) for record in records} if self._added else ()
         added = (p for p in self._added if source in (None, p.source) and self.main_id(p.id) not in found)
-        return [self._identified(record) for record in (*records, *added)]
+        identified = map(self._identified, (*records, *added))
+        return list(identified if source else map(self._unless_removed, identified))
 
     def on(self, records: Sequence[Person], source: str | None = None, until: str | None = None) -> list[Person]:
         """`as_found`, with the reviews laid on."""
@@ -179,6 +189,12 @@ class Overlay:
         """One source's people, once each. A lone record keeps its own id, which is what its run's approval covers."""
         groups = twins(self.on(records, source, until)).values()
         return [group[0] if len(group) == 1 else as_one(group) for group in groups]
+
+    def _unless_removed(self, record: Person) -> Person:
+        """A removed source's people are still matched, so that their reviews follow them to any other."""
+        return (
+            record.model_copy(update={"gone": True, "is_removed": True}) if record.source in self._removed else record
+        )
 
     def _identified(self, record: Person) -> Person:
         update: dict[str, object] = {}
@@ -211,6 +227,15 @@ def lookalikes(person: Person, people: Collection[Person]) -> list[Person]:
     namesakes = (other for other in people if other.source == person.source and not other.gone)
     found = [other for other in people if other.id in person.maybe] or called(list(namesakes), person.name)
     return [other for other in found if other.id != person.id]
+
+
+def not_to_contact(store: Store) -> dict[str, Person]:
+    """By each of their ids, those whose page asks not to be contacted, unless a review has accepted them since."""
+    records = unreviewed(store)
+    overlay = Overlay(store, records)
+    asked = [record for record in records if record.wants_no_contact]
+    asking = (p for p in overlay.on(asked) if not p.is_added and (p.wants_no_contact or p.rejected))
+    return {each: person for person in asking for each in (person.id, person.main_id, *person.other_ids) if each}
 
 
 def has_people(store: Store) -> bool:

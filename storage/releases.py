@@ -1,10 +1,11 @@
-"""Publishing approved runs to a file, and rolling it back.
+"""Publishing approved runs to a file, and going back or forward to any of its releases.
 
 A release is recorded before its file is replaced and confirmed after, so an interrupted one can be finished or undone.
 """
 
 import json
 import zlib
+from collections.abc import Sequence
 from enum import StrEnum
 from pathlib import Path
 from typing import NamedTuple
@@ -15,16 +16,15 @@ from extraction.messages import Message, Wording, message
 from extraction.people.person import Person, digest
 from extraction.people.twins import once_each
 from extraction.records import Frozen
-from storage.errors import UserError
+from storage.errors import Outdated, UserError
 from storage.events import Event, Status, Step, write_event
-from storage.exports import remember_rows, rows_by_id
 from storage.files import bytes_of, hash_of, replace_file
-from storage.gate import APPROVED, is_approved
+from storage.gate import approved_content, approved_runs, is_approved
+from storage.origins import remember_sheet
 from storage.pages import content_hash
-from storage.people import people_as_of
-from storage.runs import Run, State, all_runs, find_run, move
-from storage.selection import Filters, select
-from storage.sheets import format_of, record_of, sheet_bytes
+from storage.people import not_to_contact, people_as_of
+from storage.runs import Run, State, find_run, later_runs, move
+from storage.sheets import Sheet, format_of, ids_among, record_of, without_people
 from storage.store import Store, now
 
 
@@ -35,6 +35,9 @@ class Standing(StrEnum):
     ABANDONED = "abandoned"  # interrupted before the file was replaced
 
 
+STANDING = (Standing.RELEASED, Standing.PENDING)
+
+
 class Release(Frozen):
     file: str
     number: int
@@ -43,14 +46,25 @@ class Release(Frozen):
     by: str
     time: str = Field(default_factory=now)
     content: str = ""  # a hash of the people, since one workbook never has the same bytes twice
+    values: str = ""  # a hash of their values alone, without dates and the user's own columns
     people: int = 0
     runs: tuple[str, ...] = ()
+    restores: int | None = None  # the release that this one repeats, but for the people who are `withheld`
+    withheld: tuple[str, ...] = ()
+
+
+class Notes(NamedTuple):
+    """What a release lacks."""
+
+    unapproved: list[Run]  # of the sources that have no approved run
+    waiting: list[Run]  # newer than the runs that it has
+    withheld: list[Person]
 
 
 class Published(NamedTuple):
     release: Release
     changed: bool
-    left_out: list[str]  # sources that have no approved run
+    notes: Notes
 
 
 def releases_of(store: Store, file: Path | None = None) -> list[Release]:
@@ -58,61 +72,105 @@ def releases_of(store: Store, file: Path | None = None) -> list[Release]:
     return list(store.records(Release, sql, file and str(file)))
 
 
-def publish(store: Store, file: Path, by: str, words: Wording, force: bool = False) -> Published:
+def publish_approved(store: Store, file: Path, by: str, words: Wording, force: bool = False) -> Published:
     file = file.resolve()
     suffix = format_of(file)
     with store.lock(f"release {file}"):
-        runs, left_out = _newest_approved(store)
-        mentors = _approved_mentors(store, runs, file, by)
+        runs, unapproved = approved_runs(store)
+        mentors, withheld = _approved_mentors(store, runs, file, by)
+        notes = Notes(unapproved, [later[-1] for run in runs if (later := later_runs(store, run))], withheld)
         content = digest(json.dumps([record_of(person, words) for person in mentors]), *(run.id for run in runs))
         _settle_pending(store, file)
-        current = next(reversed(_released(store, file)), None)
+        current = current_release(store, file)
         if current and current.content == content and hash_of(file) == current.hash:
             with store.transaction():
                 _mark_published(store, current)
                 write_event(store, _event(Step.PUBLISH, current, by, Status.SKIPPED))
-            return Published(current, False, left_out)
+            return Published(current, False, notes)
         _refuse_edited(file, [current] if current else [], force)
-        body = sheet_bytes(mentors, suffix, words)
+        sheet = Sheet(mentors)
+        body = sheet.body(suffix, words)
         with store.transaction():
             if not current and (found := bytes_of(file)) is not None:
                 _add(store, file, found, by, Standing.RELEASED, first_number=0)
-            details = {"content": content, "people": len(mentors), "runs": tuple(run.id for run in runs)}
-            release = _save(store, _add(store, file, body, by, Standing.PENDING), **details)
-            remember_rows(store, str(file), "", rows_by_id(mentors))
+            details = {"content": content, "values": approved_content(mentors), "runs": tuple(run.id for run in runs)}
+            release = _save(store, _add(store, file, body, by, Standing.PENDING), people=len(mentors), **details)
+            remember_sheet(store, sheet, file)
         replace_file(file, body)
-        return Published(_confirm(store, release), True, left_out)
+        return Published(_confirm(store, release), True, notes)
 
 
-def rollback(store: Store, file: Path, by: str, force: bool = False) -> Release:
-    """Undo the newest release, an interrupted one too, and return the release that the file holds again."""
+def restore(
+    store: Store, file: Path, by: str, number: int | None = None, shown: int | None = None, force: bool = False
+) -> Release:
+    """Put the release with this `number` into the file, or else the one before the newest, which may be interrupted.
+
+    `shown` is the release that the user takes the file to hold; Outdated is raised if it holds another.
+    """
     file = file.resolve()
     with store.lock(f"release {file}"):
-        standing = [r for r in releases_of(store, file) if r.standing in (Standing.RELEASED, Standing.PENDING)]
+        standing = [r for r in releases_of(store, file) if r.standing in STANDING]
+        wanted, newest = _wanted(store, file, number, standing), standing[-1]
+        is_there = wanted.number in (newest.number, newest.restores) and newest.standing is Standing.RELEASED
+        if is_there and hash_of(file) == newest.hash:
+            return newest
+        if shown not in (None, newest.number):
+            raise Outdated(message("release.moved_on", file=file, number=newest.number))
+        _refuse_edited(file, [wanted, *standing[-2:]], force)
+        target, body = _without_requests(store, wanted, by)
+        _write(file, body, target)
+        with store.transaction():
+            _make_current(store, target, [release for release in standing if release.number >= wanted.number], by)
+            write_event(store, _event(Step.ROLLBACK, target, by))
+        return target
+
+
+def newest_release(store: Store, file: Path, wanted: int) -> Release:
+    """Return the release that restoring the `wanted` one would replace. Raises UserError if there is no such one."""
+    standing = [r for r in releases_of(store, file) if r.standing in STANDING]
+    _wanted(store, file, wanted, standing)
+    return standing[-1]
+
+
+def _wanted(store: Store, file: Path, number: int | None, standing: list[Release]) -> Release:
+    if number is None:
         if len(standing) < 2:
             raise UserError(message("release.no_earlier", file=file))
-        *earlier, undone = standing
-        _refuse_edited(file, [earlier[-1], undone], force)
-        _restore(store, file, earlier[-1])
-        with store.transaction():
-            _save(store, undone, standing=Standing.ROLLED_BACK)
-            still_out = {
-                run for other in releases_of(store) if other.standing is Standing.RELEASED for run in other.runs
-            }
-            for run in (find_run(store, run) for run in undone.runs if run not in still_out):
-                if run.state is State.PUBLISHED:
-                    move(store, run, State.ROLLED_BACK, by)
-            write_event(store, _event(Step.ROLLBACK, earlier[-1], by))
-        return earlier[-1]
+        return standing[-2]
+    written = {r.number: r for r in releases_of(store, file) if r.standing is not Standing.ABANDONED}
+    if number not in written or not standing:
+        raise UserError(message("release.unknown", file=file, number=number))
+    return written[number]
 
 
-def _newest_approved(store: Store) -> tuple[list[Run], list[str]]:
-    runs = all_runs(store)
-    newest = {run.source: run for run in runs if run.state in APPROVED}
-    return list(newest.values()), list(dict.fromkeys(run.source for run in runs if run.source not in newest))
+def _without_requests(store: Store, release: Release, by: str) -> tuple[Release, bytes]:
+    """Return the release and its bytes, or a new one made from it if someone in it now asks not to be contacted."""
+    file, body, asking = Path(release.file), body_of(store, release), not_to_contact(store)
+    if not (ids := ids_among(body, asking) if release.number else ()):
+        return release, body
+    body = without_people(body, format_of(file), ids)
+    withheld = (*release.withheld, *sorted(asking[each].name for each in ids))
+    details = {"people": release.people - len(ids), "runs": release.runs, "withheld": withheld}
+    with store.transaction():
+        return _save(store, _add(store, file, body, by, Standing.PENDING), restores=release.number, **details), body
 
 
-def _approved_mentors(store: Store, runs: list[Run], file: Path, by: str) -> list[Person]:
+def _make_current(store: Store, target: Release, undone: Sequence[Release], by: str) -> None:
+    for release in undone:
+        _save(store, release, standing=Standing.ROLLED_BACK)
+    _save(store, target, standing=Standing.RELEASED)
+    still_out = {run for other in releases_of(store) if other.standing is Standing.RELEASED for run in other.runs}
+    for run in (find_run(store, run) for release in undone for run in release.runs if run not in still_out):
+        if run.state is State.PUBLISHED:
+            move(store, run, State.ROLLED_BACK, by)
+    for run in (find_run(store, run) for run in target.runs):
+        if run.state is State.ROLLED_BACK:
+            move(store, run, State.PUBLISHED, by)
+
+
+def _approved_mentors(store: Store, runs: list[Run], file: Path, by: str) -> tuple[list[Person], list[Person]]:
+    """Return those to be published, and those who are withheld for what has come to light since their approval."""
+
     def refusal(reason: str, why: Message) -> UserError:
         event = Event(step=Step.PUBLISH, subject=str(file), status=Status.REFUSED, gate_reason=reason, approver=by)
         write_event(store, event)
@@ -122,14 +180,17 @@ def _approved_mentors(store: Store, runs: list[Run], file: Path, by: str) -> lis
         raise refusal("not approved", message("release.none_approved"))
     people: list[Person] = []
     for run in runs:
-        if not is_approved(run, theirs := people_as_of(store, run)):
+        if not is_approved(store, run, theirs := people_as_of(store, run)):
             raise refusal("changed since approval", message("release.changed", run=run.id))
         people += theirs
-    return select(once_each(people), Filters()).people
+    mentors = [p for p in once_each(people) if p.is_mentor and not (p.gone or p.rejected)]
+    asking = not_to_contact(store)
+    withheld = {person.id: person for person in mentors if person.held or person.id in asking}
+    return [person for person in mentors if person.id not in withheld], list(withheld.values())
 
 
-def _released(store: Store, file: Path) -> list[Release]:
-    return [release for release in releases_of(store, file) if release.standing is Standing.RELEASED]
+def current_release(store: Store, file: Path) -> Release | None:
+    return next((r for r in reversed(releases_of(store, file)) if r.standing is Standing.RELEASED), None)
 
 
 def _refuse_edited(file: Path, known: list[Release], force: bool) -> None:
@@ -173,7 +234,7 @@ def _mark_published(store: Store, release: Release) -> None:
             move(store, run, State.PUBLISHED, release.by)
 
 
-def _restore(store: Store, file: Path, release: Release) -> None:
+def body_of(store: Store, release: Release) -> bytes:
     packed = store.value("SELECT body FROM releases WHERE file = ? AND number = ?", release.file, release.number)
     try:
         body = zlib.decompress(packed)
@@ -181,6 +242,10 @@ def _restore(store: Store, file: Path, release: Release) -> None:
         raise store.damaged() from error
     if content_hash(body) != release.hash:
         raise store.damaged()
+    return body
+
+
+def _write(file: Path, body: bytes, release: Release) -> None:
     replace_file(file, body)
     if hash_of(file) != release.hash:
         raise UserError(message("release.wrong_hash", file=file, number=release.number))

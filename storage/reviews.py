@@ -20,11 +20,11 @@ from extraction.people.reviews import (
     value_version,
 )
 from extraction.people.twins import once_each, twins
-from extraction.records import Field, HoldKind, Observation
+from extraction.records import Field, Hold, HoldKind, Observation
 from storage.errors import Outdated, UserError
 from storage.events import Event, Step, write_event
 from storage.people import Overlay, called, everyone, unreviewed
-from storage.runs import State, all_runs
+from storage.runs import State, all_runs, all_sources, standing_runs
 from storage.store import Store, now
 from storage.tasks import observations_of
 
@@ -95,19 +95,21 @@ class ReviewSession:
         return bool(self._request) and [r.request for r in self._overlay.reviews_of(person)[-1:]] == [self._request]
 
     def accept(self, person: Person) -> None:
+        """Settle the holds, or undo a rejection. Holds that arose while the person was rejected are then open."""
+        self._watch_emails(person.emails if person.rejected else (), person)
         self._write(person, Verdict.ACCEPT, self._held_fields(person) or {Field.NAME}, releases=person.rejected)
 
     def reject(self, person: Person) -> None:
         self._write(person, Verdict.REJECT, {Field.NAME, *self._held_fields(person)}, releases=True)
 
-    def edit(self, person: Person, changes: Mapping[Field, str], release: bool = True) -> None:
-        """Correct some fields. Without `release`, a rejection, a request for no contact and other holds stand."""
-        decided, corrections = (
-            {*changes, *(self._held_fields(person) if release else ())},
-            self._checked(person, changes),
-        )
-        unsettled = () if release else _SETTLED_ONLY_WHEN_SHOWN
-        self._write(person, Verdict.EDIT, decided, unsettled, changes=corrections, releases=release and person.rejected)
+    def edit(self, person: Person, changes: Mapping[Field, str], shown: Sequence[Hold], accept: bool = False) -> None:
+        """Correct some fields, and settle the holds that were `shown`. Only with `accept` is a rejection undone."""
+        decided = {*changes, *(self._held_fields(person) if shown else ())}
+        unsettled = set(_SETTLED_ONLY_WHEN_SHOWN) - {hold.kind for hold in shown}
+        corrections, releases = self._checked(person, changes), accept and person.rejected
+        if releases and Field.EMAIL not in changes:
+            self._watch_emails(person.emails, person)
+        self._write(person, Verdict.EDIT, decided, unsettled, changes=corrections, releases=releases)
 
     def _held_fields(self, person: Person) -> set[Field]:
         reviews, records = self._overlay.reviews_of(person), self._as_found.get(person.id, ())
@@ -121,6 +123,7 @@ class ReviewSession:
         """Let these fields, or else all that were corrected, follow the pages again. Returns those that now do."""
         undone = [field for field in undoable(person) if field in fields or not fields]
         if undone:
+            self._watch_emails([person.page_values[Field.EMAIL]] if Field.EMAIL in undone else (), person)
             self._write(person, Verdict.UNDO, undone=tuple(undone))
         return undone
 
@@ -186,9 +189,9 @@ class ReviewSession:
         return self.people[person.id]
 
     def _source(self, wanted: str | None) -> str:
-        sources = [source for (source,) in self._store.rows("SELECT DISTINCT source FROM runs")]
+        sources = [run.source for run in standing_runs(self._store)] or all_sources(self._store)
         if wanted in sources or (len(sources) == 1 and not wanted):
-            return wanted or str(sources[0])
+            return wanted or sources[0]
         if neighbour := next((person for person in self.people.values() if wanted in person.seen_on), None):
             return neighbour.source
         raise UserError(message("review.which_source"))
@@ -198,19 +201,22 @@ class ReviewSession:
         if fault := next(filter(None, starmap(fault_in, corrections.items())), None):
             name = person.name or message("correction.new_person")
             raise UserError(message("correction.refused", name=name, fault=fault))
-        if email := corrections.get(Field.EMAIL):
-            self._emails_given[email.casefold()] = person.id
+        self._watch_emails([corrections.get(Field.EMAIL, "")], person)
         return corrections
 
+    def _watch_emails(self, emails: Sequence[str], person: Person) -> None:
+        self._emails_given |= {email.casefold(): person.id for email in emails if email}
+
     def refuse_shared_emails(self) -> None:
-        """Raises UserError if an email that was typed is now two people's. Two may have swapped, so it comes last."""
+        """Raises UserError if a typed email is now two people's. Two may have swapped, so this comes last."""
         if not self._emails_given:
             return
         people = [person for person in everyone(self._store) if not (person.gone or person.rejected)]
         owners: dict[str, Person] = {}
         for person in people:
             for email in self._emails_given.keys() & map(str.casefold, person.emails):
-                if (other := owners.setdefault(email, person)) is not person:
+                other = owners.setdefault(email, person)
+                if other is not person and Field.EMAIL in person.page_values | other.page_values:
                     other = person if other.id == self._emails_given[email] else other
                     raise UserError(message("review.email_taken", email=email, name=other.name, id=other.id))
 

@@ -25,6 +25,16 @@ def rulings_of(store: Store, source: str | None = None, until: str | None = None
     return sorted((ruling for ruling in latest.values() if not ruling.undone), key=lambda ruling: ruling.time)
 
 
+def last_on(store: Store, ruling_id: str) -> Ruling | None:
+    """Return the latest ruling on this matter, even one that only undoes another."""
+    made = store.records(Ruling, "SELECT data FROM rulings ORDER BY time DESC, id DESC")
+    return next((ruling for ruling in list(made) if ruling.id == ruling_id), None)
+
+
+def last_ruling_time(store: Store) -> str:
+    return store.value("SELECT max(time) FROM rulings") or ""
+
+
 def rulings_over(store: Store, run: Run, rulings: Sequence[Ruling] | None = None) -> Rulings:
     """Return these rulings, or else those of the run's source, ready to be applied to the run."""
     rulings = rulings_of(store, run.source) if rulings is None else rulings

@@ -37,7 +37,7 @@ MOVES = {
     State.WAITING_APPROVAL: {State.APPROVED, State.REJECTED},
     State.APPROVED: {State.APPROVED, State.PUBLISHED, State.REJECTED},
     State.PUBLISHED: {State.APPROVED, State.ROLLED_BACK},
-    State.ROLLED_BACK: {State.APPROVED, State.REJECTED},
+    State.ROLLED_BACK: {State.APPROVED, State.PUBLISHED, State.REJECTED},
     State.REJECTED: set(),
 }
 UNFINISHED = (State.QUEUED, State.RUNNING, State.PAUSED)
@@ -87,6 +87,7 @@ class Approval(Frozen):
 class Run(Frozen):
     id: str = Field(default_factory=lambda: new_id()[:12])
     source: str
+    began_at: str | None = None  # the source's URL at the time, where another has since replaced it
     job: str
     settings: dict[str, str] = {}  # those that affect the result; never a key
     versions: dict[str, str] = {}
@@ -162,14 +163,33 @@ def runs_of(store: Store, source: str) -> list[Run]:
 
 
 def standing_runs(store: Store) -> list[Run]:
-    """Each source's newest run that wasn't rejected."""
-    return list({run.source: run for run in all_runs(store) if run.state is not State.REJECTED}.values())
+    """Each source's newest run that wasn't rejected. A source that was removed has none."""
+    removed = removed_sources(store)
+    runs = (run for run in all_runs(store) if run.state is not State.REJECTED and run.source not in removed)
+    return list({run.source: run for run in runs}.values())
+
+
+def all_sources(store: Store) -> list[str]:
+    return [source for (source,) in store.rows("SELECT source FROM runs GROUP BY source ORDER BY min(started)")]
+
+
+def removed_sources(store: Store) -> set[str]:
+    """Those that the user has removed, and not crawled since."""
+    sql = """SELECT source FROM source_changes c WHERE replacement IS NULL
+             AND time > (SELECT max(started) FROM runs WHERE runs.source = c.source)"""
+    return {source for (source,) in store.rows(sql)}
 
 
 def previous_run(store: Store, run: Run, suits: Callable[[Run], bool] = lambda _: True) -> Run | None:
     """The last finished run of the same source before this one, unless it was rejected."""
     earlier = [each for each in runs_of(store, run.source) if each.started < run.started and suits(each)]
     return next((each for each in reversed(earlier) if each.finished and each.state is not State.REJECTED), None)
+
+
+def later_runs(store: Store, run: Run) -> list[Run]:
+    """The runs of the same source since this one, oldest first, but for those that were rejected."""
+    later = (each for each in runs_of(store, run.source) if each.started > run.started)
+    return [each for each in later if each.state is not State.REJECTED]
 
 
 def job_lock(store: Store, job: str) -> BaseFileLock:

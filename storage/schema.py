@@ -92,3 +92,22 @@ def m004_rulings(db: Database) -> None:
     db.execute(
         "CREATE TABLE rulings (id TEXT PRIMARY KEY, source TEXT NOT NULL, time TEXT NOT NULL, data TEXT NOT NULL)"
     )
+
+
+@migrations()
+def m005_sources_and_sheets(db: Database) -> None:
+    db.executescript("""
+        -- A source that has no replacement was removed.
+        CREATE TABLE source_changes (
+            time TEXT NOT NULL, source TEXT NOT NULL, replacement TEXT, PRIMARY KEY (time, source));
+        -- The rows of each export, by the id that they carry. Those from before rows had one go by their time.
+        CREATE TABLE sheets (id TEXT PRIMARY KEY, time TEXT NOT NULL, rows BLOB NOT NULL);
+        INSERT OR IGNORE INTO sheets SELECT 'first ' || time, time, rows FROM exports;
+        -- The cells that each import has taken from the rows of one export.
+        CREATE TABLE imports (
+            time TEXT NOT NULL, sheet TEXT NOT NULL, file TEXT NOT NULL, rows BLOB NOT NULL, PRIMARY KEY (time, sheet));
+        -- The hashes of files whose every cell the database has.
+        CREATE TABLE known_files (hash TEXT PRIMARY KEY);
+        INSERT OR IGNORE INTO known_files SELECT hash FROM exports WHERE hash != '';
+        DROP TABLE exports;
+    """)

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from pydantic import field_validator
 
+from extraction.document.url_keys import url_key
 from extraction.people.person import Person
 from extraction.records import Frozen, Supervises
 
@@ -84,7 +85,7 @@ def select(people: Iterable[Person], filters: Filters) -> Selection:
 
 
 def _tests(filters: Filters) -> dict[str, Test]:
-    since = filters.new_since or date.min
+    since, source = filters.new_since or date.min, url_key(filters.source or "")
     tests: dict[str, tuple[object, Test]] = {
         "department": (filters.departments, _mentions(filters.departments, lambda p: (p.department, p.school))),
         "title": (filters.titles, _mentions(filters.titles, lambda p: (p.title, p.title_raw), _NOT_A_LOWER_GRADE)),
@@ -97,7 +98,7 @@ def _tests(filters: Filters) -> dict[str, Test]:
         "email": (filters.has_email, lambda p: bool(p.emails)),
         "new since": (filters.new_since, lambda p: local_date(p.first_seen) >= since),
         "search": (filters.search, _searches(filters.search)),
-        "source": (filters.source, lambda p: filters.source in (p.source, *p.other_sources)),
+        "source": (filters.source, lambda p: source in map(url_key, (p.source, *p.other_sources))),
     }
     return {name: test for name, (wanted, test) in tests.items() if wanted}
 

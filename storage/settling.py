@@ -11,10 +11,10 @@ from extraction.people.person import Person
 from extraction.people.rulings import Ruling, RulingKind
 from extraction.records import Empty
 from storage.audit import store_audit
-from storage.errors import UserError, WrongUsage
+from storage.errors import Outdated, UserError, WrongUsage
 from storage.events import Event, Step, write_event
 from storage.people import people_as_of
-from storage.rulings import add_ruling, rulings_of
+from storage.rulings import add_ruling, last_on
 from storage.runs import Run, State, runs_of, standing_runs
 from storage.selection import Filters, select
 from storage.standings import Fit, standings_in
@@ -32,6 +32,7 @@ class Settled(NamedTuple):
     gained: int
     lost: int
     unread: int
+    is_repeat: bool = False
 
     @property
     def needs_crawl(self) -> bool:
@@ -39,7 +40,9 @@ class Settled(NamedTuple):
 
     @property
     def wording(self) -> Message:
-        if self.gained and self.lost:
+        if self.is_repeat:
+            effect = message("ruling.in_the_sheet")
+        elif self.gained and self.lost:
             effect = message("ruling.gained_and_lost", gained=self.gained, lost=self.lost)
         elif self.gained or self.lost:
             effect = message("ruling.gained" if self.gained else "ruling.lost", n=self.gained or self.lost)
@@ -50,21 +53,23 @@ class Settled(NamedTuple):
         )
 
 
-def settle(store: Store, ruling: Ruling, by: str) -> list[Settled]:
-    """Make the ruling for its `source`, or else for each source that it matches."""
+def settle(store: Store, ruling: Ruling, by: str, shown: str | None = None) -> list[Settled]:
+    """Make the ruling for its `source`, or else for each source that it matches.
+
+    `shown` is the time of the last ruling that the user has seen. A later one on the same matter is not overruled.
+    """
     ruling = _checked(ruling)
     with store.transaction():
         runs = _concerned(store, ruling)
-        return [_record(store, run, ruling.model_copy(update={"source": run.source}), by) for run in runs]
+        return [_record(store, run, ruling.model_copy(update={"source": run.source}), by, shown) for run in runs]
 
 
-def undo(store: Store, ruling_id: str, by: str) -> Settled:
-    runs = {run.source: run for run in standing_runs(store)}
-    ruling = next((each for each in rulings_of(store) if each.id == ruling_id and each.source in runs), None)
-    if not ruling:
-        raise UserError(message("ruling.unknown", id=ruling_id))
+def undo(store: Store, ruling_id: str, by: str, shown: str | None = None) -> Settled:
     with store.transaction():
-        return _record(store, runs[ruling.source], ruling.model_copy(update={"undone": True}), by)
+        runs, ruling = {run.source: run for run in standing_runs(store)}, last_on(store, ruling_id)
+        if not ruling or ruling.source not in runs:
+            raise UserError(message("ruling.unknown", id=ruling_id))
+        return _record(store, runs[ruling.source], ruling.model_copy(update={"undone": True}), by, shown)
 
 
 def _checked(ruling: Ruling) -> Ruling:
@@ -121,7 +126,12 @@ def _no_match(store: Store, runs: Sequence[Run], ruling: Ruling) -> Message:
     return message("ruling.no_such_heading", heading=ruling.heading, headings=" | ".join(headings) or "-")
 
 
-def _record(store: Store, run: Run, ruling: Ruling, by: str) -> Settled:
+def _record(store: Store, run: Run, ruling: Ruling, by: str, shown: str | None) -> Settled:
+    if last := last_on(store, ruling.id):
+        if last.undone == ruling.undone and (last.undone or last.role is ruling.role):
+            return Settled(last, run, 0, 0, 0, is_repeat=True)
+        if shown is not None and last.time > shown:
+            raise Outdated(message("ruling.changed"))
     ruling, before = ruling.model_copy(update={"time": now(), "by": by}), _sheet(store, run)
     add_ruling(store, ruling)
     effects = (f"{'undid' if ruling.undone else 'made'} a ruling: {ruling.kind}",)

@@ -3,14 +3,15 @@
 import csv
 import io
 import json
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from pathlib import PurePath
 
 from extraction.messages import Wording, message
-from extraction.people.person import Person
+from extraction.people.person import Person, digest
 from extraction.records import Field
 from storage.errors import WrongUsage
 from storage.selection import local_date
+from storage.workbooks import is_workbook, table_in, unpacked_text, workbook_bytes
 
 Row = dict[str, str]
 
@@ -21,13 +22,13 @@ COLUMNS = (
     *("recruiting", "recruiting_year", "homepage", "grants"),
 )
 STATUS_COLUMNS = ("held", "gone")
+EXPORT_ID = "export_id"
+NOT_READ = ("id", "source_url", "first_seen", "last_seen", *STATUS_COLUMNS, EXPORT_ID)  # as edits, by an import
 _RENAMED = {Field.RESEARCH: "research_direction", Field.PAPERS: "recent_papers"}
 FIELD_OF_COLUMN = {_RENAMED.get(field, field.value): field for field in Field}
 FORMATS = (".csv", ".xlsx", ".jsonl")
 
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r", "＝", "＋", "－", "＠")
-_XLSX_CELL_CHARACTERS = 32_767
-_XLSX_WIDTHS = {"email": 28, "research_direction": 50, "recent_papers": 40, "profile_url": 40, "source_url": 30}
 
 
 def format_of(file: PurePath) -> str:
@@ -79,14 +80,25 @@ def record_of(person: Person, words: Wording) -> dict[str, object]:
     }
 
 
-def sheet_bytes(people: Sequence[Person], suffix: str, words: Wording, with_status: bool = False) -> bytes:
-    if suffix == ".jsonl":
-        return "".join(json.dumps(record_of(person, words), ensure_ascii=False) + "\n" for person in people).encode()
-    own = dict.fromkeys(column for person in people for column in person.own_columns)
-    header = [*COLUMNS, *(STATUS_COLUMNS if with_status else ()), *own]
-    rows = (row_of(person) | _status_of(person, words) for person in people)
-    table = [header, *([row.get(column, "") for column in header] for row in rows)]
-    return _csv(table) if suffix == ".csv" else _xlsx(table)
+class Sheet:
+    """The rows of one export. Its `id` is made from them, and stands in each so that an import knows what it was."""
+
+    def __init__(self, people: Sequence[Person]) -> None:
+        self.people = people
+        self.rows = {person.id: row_of(person) for person in people}
+        self.id = f"x{digest(json.dumps(self.rows))[:10]}"
+
+    def body(self, suffix: str, words: Wording, with_status: bool = False) -> bytes:
+        if suffix == ".jsonl":
+            return "".join(json.dumps(record_of(p, words), ensure_ascii=False) + "\n" for p in self.people).encode()
+        own = dict.fromkeys(column for person in self.people for column in person.own_columns)
+        header = [*COLUMNS, *(STATUS_COLUMNS if with_status else ()), EXPORT_ID, *own]
+        rows = (self.rows[person.id] | _status_of(person, words) | {EXPORT_ID: self.id} for person in self.people)
+        return _table_bytes([header, *([row.get(column, "") for column in header] for row in rows)], suffix)
+
+
+def _table_bytes(table: list[list[str]], suffix: str) -> bytes:
+    return _csv(table) if suffix == ".csv" else workbook_bytes(table)
 
 
 def _csv(table: list[list[str]]) -> bytes:
@@ -104,24 +116,17 @@ def unguarded(cell: str) -> str:
     return cell.removeprefix("'") if _like_formula(cell) else cell
 
 
-def _xlsx(table: list[list[str]]) -> bytes:
-    from openpyxl import Workbook
-    from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE, Cell, WriteOnlyCell
-    from openpyxl.utils import get_column_letter
+def ids_among(body: bytes, ids: Collection[str]) -> set[str]:
+    """Return those of the ids that a file of ours has."""
+    text = unpacked_text(body) if is_workbook(body) else body
+    return {each for each in ids if each.encode() in text}
 
-    book = Workbook(write_only=True)
-    sheet = book.create_sheet("mentors")
-    sheet.freeze_panes = "B2"
-    sheet.auto_filter.ref = f"A1:{get_column_letter(len(table[0]))}{len(table)}"
-    for number, column in enumerate(table[0], start=1):
-        sheet.column_dimensions[get_column_letter(number)].width = _XLSX_WIDTHS.get(column, 16)
 
-    def text_cell(text: str) -> Cell:
-        cell = WriteOnlyCell(sheet, ILLEGAL_CHARACTERS_RE.sub("", text)[:_XLSX_CELL_CHARACTERS])
-        cell.data_type = "s"
-        return cell
-
-    for row in table:
-        sheet.append([text_cell(text) if text else None for text in row])
-    book.save(file := io.BytesIO())
-    return file.getvalue()
+def without_people(body: bytes, suffix: str, ids: Collection[str]) -> bytes:
+    """Return a file of ours without the rows that have these ids."""
+    if suffix == ".jsonl":
+        return b"".join(line for line in body.splitlines(keepends=True) if json.loads(line)["id"] not in ids)
+    text = "" if suffix == ".xlsx" else body.decode("utf-8-sig")
+    read = ([*map(unguarded, row)] for row in csv.reader(io.StringIO(text, newline="")))
+    header, *rows = table_in(body) if suffix == ".xlsx" else read
+    return _table_bytes([header, *(row for row in rows if row[header.index("id")] not in ids)], suffix)

@@ -33,6 +33,12 @@ class LastSaid:
         profiles = (profile for key, profile in self._profiles.items() if key in linked)
         return [*self.listed, *(seen if read == time else _dated(seen, read) for seen, read in profiles)]
 
+    def heed_requests(self, observations: Iterable[Observation]) -> None:
+        """Keep any request for no contact that a rejected run saw, until its page is read again."""
+        for seen in observations:
+            if seen.kind is PageKind.PROFILE and (said := self._profiles.get((seen.name, seen.profile_url))):
+                self._profiles[seen.name, seen.profile_url] = with_requests(said[0], seen.holds), said[1]
+
     def _unseen(self, fresh: list[Observation]) -> list[Observation]:
         """Records of the pages that this run missed. One whose link has since changed would make a namesake."""
         places, links = {(seen.name, seen.group) for seen in fresh}, {(seen.name, seen.profile_url) for seen in fresh}

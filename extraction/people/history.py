@@ -62,6 +62,7 @@ class History:
         labelled = _labelled(groups)
         if visit.rejected:
             self._heed_requests(current)
+            self._said.heed_requests(observations)
         else:
             self._said.listed = [labelled[id(seen)] for seen in self._said.listed]
             self._move_on(current, visit)

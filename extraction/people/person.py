@@ -4,7 +4,7 @@ import hashlib
 from collections.abc import Container
 
 from extraction.fields.titles import bare_title
-from extraction.records import Empty, Evidence, Field, Frozen, Hold, Recruiting, Role, Supervises
+from extraction.records import Empty, Evidence, Field, Frozen, Hold, HoldKind, Recruiting, Role, Supervises
 
 # The attribute of a person that holds each field.
 ATTRIBUTES = {field: field.value for field in Field} | {
@@ -68,6 +68,7 @@ class Person(Frozen):
     other_sources: tuple[str, ...] = ()
     maybe: tuple[str, ...] = ()  # the ids of earlier people whom this may be
     is_added: bool = False  # by a review, and found by no crawl
+    is_removed: bool = False  # with their whole source
 
     @property
     def email(self) -> str | None:
@@ -89,6 +90,10 @@ class Person(Frozen):
     def held(self) -> tuple[Hold, ...]:
         """The holds that need a decision. Nobody writes to the other roles, so theirs can wait."""
         return self.holds if self.is_mentor and not self.rejected else ()
+
+    @property
+    def wants_no_contact(self) -> bool:
+        return any(hold.kind is HoldKind.NO_CONTACT for hold in self.holds)
 
     @property
     def kept(self) -> dict[Field, str]:

@@ -54,7 +54,7 @@ def twins(people: Iterable[Person]) -> dict[str, list[Person]]:
 
 
 def once_each(people: Iterable[Person]) -> list[Person]:
-    return [as_one(records) for records in twins(people).values()]
+    return [person for person in map(as_one, twins(people).values()) if not person.is_removed]
 
 
 def as_one(records: Sequence[Person]) -> Person:
@@ -82,4 +82,11 @@ def as_one(records: Sequence[Person]) -> Person:
 
 def _weight(person: Person) -> tuple[object, ...]:
     """A hold must not be escaped through a twin."""
-    return not person.is_added, not person.gone, bool(person.held), person.is_mentor, person.last_seen
+    return (
+        not person.is_removed,
+        not person.is_added,
+        not person.gone,
+        bool(person.held),
+        person.is_mentor,
+        person.last_seen,
+    )

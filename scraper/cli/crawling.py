@@ -12,6 +12,7 @@ from extraction.records import Affiliation
 from scraper import demo as college
 from scraper import terminal
 from scraper.cli import options
+from scraper.cli.releasing import say_outdated_releases
 from scraper.config import Config
 from scraper.crawl.estimate import say_estimate
 from scraper.crawl.launch import Stopped, as_command
@@ -60,6 +61,7 @@ def crawl(
     status = _crawl(config, places, url_list=url_list, saved_from=saved_from, retry_gaps=retry_gaps, **given)
     if not no_export and _has_people(config):
         faculty_scraper.open_database(config.db).export(out, force=force, verbose=True)
+    say_outdated_releases(config)
     return status
 
 

@@ -1,16 +1,18 @@
-"""`faculty approve`, `reject`, `publish` and `rollback`."""
+"""`faculty approve`, `reject`, `publish`, `releases` and `rollback`."""
 
 from pathlib import Path
 
 import click
 
-from extraction.messages import message
-from scraper import terminal
+from extraction.messages import message, term
+from scraper import phrases, terminal
 from scraper.catalogue import words
 from scraper.cli import options
 from scraper.config import Config
 from scraper.terminal import say, warn
-from storage import gate, releases
+from storage import gate
+from storage.outdated import outdated_files
+from storage.releases import Release, current_release, newest_release, publish_approved, releases_of, restore
 from storage.runs import chosen_runs, standing_runs
 from storage.store import Store
 
@@ -50,6 +52,7 @@ def reject(config: Config, store: Store, run: str | None, reason: str | None) ->
             gate.reject(store, each, config.user, reason)
     for each in runs:
         say(message("run.rejected", run=each.id, source=each.source))
+    _say_outdated(store)
 
 
 @click.command()
@@ -58,19 +61,56 @@ def reject(config: Config, store: Store, run: str | None, reason: str | None) ->
 @options.stored
 def publish(config: Config, store: Store, file: Path, force: bool) -> None:
     """Replace FILE with every source's newest approved run, as a numbered release."""
-    release, changed, left_out = releases.publish(store, file, config.user, words, force)
+    release, changed, notes = publish_approved(store, file, config.user, words, force)
     mentors = message("count.mentors", n=release.people)
     what = message("release.described", number=release.number, file=file, mentors=mentors, hash=release.hash)
     say(message("release.published" if changed else "release.same", release=what))
-    for source in left_out:
-        say(message("release.left_out", source=source), "yellow")
+    for note in phrases.release_notes(notes):
+        say(note, "yellow")
+
+
+@click.command()
+@options.stored
+def releases(config: Config, store: Store) -> None:
+    """List the releases of every published file, and say which files are out of date."""
+    made = releases_of(store)
+    current = [current_release(store, file) for file in {Path(release.file) for release in made}]
+    terminal.say_table(terminal.header(message("release.columns")), (_row(each, each in current) for each in made))
+    _say_outdated(store)
+
+
+def _row(release: Release, is_current: bool) -> tuple[object, ...]:
+    state = message("release.current") if is_current else term(release.standing)
+    people = release.people if release.number else None
+    return release.file, release.number, state, people, f"{release.by}, {phrases.when(release.time)}"
 
 
 @click.command()
 @click.argument("file", type=options.FILE)
+@click.option("--to", "number", type=int, metavar="N", help="Go to this release, back or forward; asks first.")
+@click.option("--yes", is_flag=True, help="Don't ask.")
 @options.force
 @options.stored
-def rollback(config: Config, store: Store, file: Path, force: bool) -> None:
-    """Restore the release of FILE before the newest."""
-    release = releases.rollback(store, file, config.user, force)
+def rollback(config: Config, store: Store, file: Path, number: int | None, yes: bool, force: bool) -> None:
+    """Restore the release of FILE before the newest, or the one that is named. `faculty releases` lists them."""
+    shown = None
+    if number is not None and not yes:
+        shown = newest_release(store, file.resolve(), number).number
+        question = message("release.ask", file=file, number=number, current=shown)
+        if shown != number and not click.confirm(terminal.harmless(question)):
+            raise click.Abort
+    release = restore(store, file, config.user, number, shown, force)
     say(message("release.restored", number=release.number, file=file, hash=release.hash))
+    if note := phrases.withheld_from(release):
+        say(note, "yellow")
+    _say_outdated(store)
+
+
+def say_outdated_releases(config: Config) -> None:
+    with Store(config.db) as store:
+        _say_outdated(store)
+
+
+def _say_outdated(store: Store) -> None:
+    for file, why in outdated_files(store).items():
+        say(message("outdated.file", file=file, why=why), "yellow")

@@ -1,28 +1,24 @@
 """`faculty review` and its subcommands."""
 
 from collections.abc import Callable, Sequence
-from pathlib import Path
 
 import click
 
-from extraction.document.attachments.rows import Row
 from extraction.messages import Message, keyword, message
 from extraction.people.person import Person
 from extraction.records import Field, HoldKind
 from scraper import hints, phrases
-from scraper.cli import options, settling
+from scraper.cli import importing, options, settling
+from scraper.cli.releasing import say_outdated_releases
 from scraper.config import Config
-from scraper.inputs.rows import header_key
-from scraper.inputs.tables import read_table
 from scraper.terminal import say, worded
 from storage.errors import UserError, WrongUsage
 from storage.groups import Groups
-from storage.imports import import_rows
 from storage.people import lookalikes
 from storage.reports import gaps_so_far
 from storage.reviews import ReviewSession, review_session, version_of
 from storage.runs import standing_runs
-from storage.sheets import COLUMNS, FIELD_OF_COLUMN, STATUS_COLUMNS, unguarded
+from storage.sheets import FIELD_OF_COLUMN
 from storage.store import Store
 
 _FIELDS = FIELD_OF_COLUMN | {field.value: field for field in Field}
@@ -64,8 +60,14 @@ def review(config: Config, interactive: bool) -> None:
             say(message("review.how"))
 
 
-for command in settling.COMMANDS:
+for command in (*settling.COMMANDS, importing.import_):
     review.add_command(command)
+
+
+@review.result_callback()
+def _after_deciding(status: int | None, **_: object) -> int | None:
+    say_outdated_releases(Config.load(click.get_current_context().meta["overrides"]))
+    return status
 
 
 def _say_held(person: Person, session: ReviewSession) -> None:
@@ -90,7 +92,7 @@ def _ask_about(store: Store, by: str, person: Person) -> bool:
                 if version_of(session.with_id(person.id) or person) != version_of(person):
                     say(message("review.changed"), "red")
                 elif changes:
-                    session.edit(person, changes)
+                    session.edit(person, changes, person.held)
                 else:
                     (session.accept if answer == "a" else session.reject)(person)
             break
@@ -107,7 +109,14 @@ def _ask_about(store: Store, by: str, person: Person) -> bool:
 def accept(config: Config, store: Store, who: tuple[str, ...], every: bool, kind: str | None) -> None:
     """Let people into exports as they stand."""
     people = _decide(store, config.user, ReviewSession.accept, who, every, kind)
-    say(message("review.accepted", people=people))
+    say(message("review.accepted", people=message("count.people", n=len(people))))
+    for person in people:
+        if person.rejected and person.wants_no_contact:
+            _say_still_out(person, message("review.wants_no_contact"))
+
+
+def _say_still_out(person: Person, why: Message) -> None:
+    say(message("review.still_out", name=person.name, why=why, id=person.id), "yellow")
 
 
 @review.command()
@@ -118,7 +127,7 @@ def accept(config: Config, store: Store, who: tuple[str, ...], every: bool, kind
 def reject(config: Config, store: Store, who: tuple[str, ...], every: bool, kind: str | None) -> None:
     """Keep people out of every export."""
     people = _decide(store, config.user, ReviewSession.reject, who, every, kind)
-    say(message("review.rejected", people=people))
+    say(message("review.rejected", people=message("count.people", n=len(people))))
 
 
 def _decide(
@@ -128,8 +137,8 @@ def _decide(
     who: Sequence[str],
     every: bool,
     kind: str | None,
-) -> Message:
-    """Give the verdict, and return how many people got it."""
+) -> list[Person]:
+    """Give the verdict, and return those who got it, as they were."""
     if bool(who) == bool(every or kind):
         raise WrongUsage(message("review.whom"))
     with review_session(store, by) as session:
@@ -137,14 +146,14 @@ def _decide(
         people = [session.find(name) for name in who] or held
         for person in people:
             verdict(session, person)
-    return message("count.people", n=len(people))
+    return people
 
 
 @review.command()
 @click.argument("words", nargs=-1, required=True, metavar="WHO... FIELD=VALUE...")
 @options.stored
 def edit(config: Config, store: Store, words: tuple[str, ...]) -> None:
-    """Correct people, held or not, and settle their holds.
+    """Correct people, held or not, and settle their holds. A rejection, or a request for no contact, stands.
 
     The fields are name, role, title, email, research, papers, supervises, profile_url, university, school,
     department, recruiting, homepage and grants. An empty value clears one.
@@ -155,8 +164,11 @@ def edit(config: Config, store: Store, words: tuple[str, ...]) -> None:
         if not people or not changes:
             raise WrongUsage(message("review.edit_usage"))
         for person in people:
-            session.edit(person, changes)
+            session.edit(person, changes, [hold for hold in person.held if hold.kind is not HoldKind.NO_CONTACT])
     say(message("review.corrected", people=message("count.people", n=len(people))))
+    for person in people:
+        if person.rejected or person.wants_no_contact:
+            _say_still_out(person, message("review.is_rejected" if person.rejected else "review.wants_no_contact"))
 
 
 @review.command()
@@ -226,30 +238,3 @@ def _changes(pairs: Sequence[str]) -> dict[Field, str]:
         if not equals or name not in _FIELDS:
             raise WrongUsage(message("review.no_field", name=name, fields=", ".join(Field)))
     return {_FIELDS[name]: value for name, _, value in parts}
-
-
-@review.command("import")
-@click.argument("file", type=options.FILE)
-@options.stored
-def import_(config: Config, store: Store, file: Path) -> None:
-    """Take back an edited export: corrections, new rows, and columns of your own."""
-    imported = import_rows(store, file, _rows(file), config.user)
-    say(message("import.done", corrected=imported.corrected, added=imported.added, noted=imported.noted))
-    for column, cells in imported.ignored.items():
-        say(message("import.not_taken", n=cells, column=column or message("import.no_header")), "yellow")
-
-
-def _rows(file: Path) -> list[tuple[int, dict[str, str]]]:
-    if file.suffix.lower() == ".jsonl":
-        raise UserError(message("import.json_lines", file=file))
-    ours = {header_key(column): column for column in (*COLUMNS, *STATUS_COLUMNS)}
-    header, *rows = read_table(file, COLUMNS) or [Row(1, ())]
-    columns = [ours.get(header_key(cell), unguarded(cell.strip())) for cell in header.cells]
-    if "id" not in columns:
-        raise UserError(message("import.no_ids", file=file))
-    if twice := next((column for column in columns if column and columns.count(column) > 1), None):
-        raise UserError(message("import.column_twice", file=file, column=twice))
-    for row in rows:
-        if any(map(str.strip, row.cells[len(columns) :])):
-            raise UserError(message("import.extra_cells", file=file, line=row.line))
-    return [(row.line, dict(zip(columns, row.cells, strict=False))) for row in rows]

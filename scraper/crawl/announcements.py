@@ -4,7 +4,7 @@ import logging
 from collections.abc import Sequence
 
 from extraction.messages import message
-from scraper import phrases, terminal
+from scraper import hints, phrases, terminal
 from scraper.config import Config
 from scraper.crawl.invocation import Invocation
 from scraper.crawl.outcome import Outcome
@@ -29,6 +29,8 @@ def say_closing(outcome: Outcome, config: Config) -> None:
     summaries = outcome.summaries
     for summary in summaries:
         _say_troubles(summary)
+    for old, new in outcome.likely_replaced:
+        say(message("sources.may_have_moved", old=hints.quoted(old), new=hints.quoted(new)), "yellow")
     if len(summaries) > 1:
         _say_summaries(summaries)
     elif verdict := phrases.verdict(summaries[0]):

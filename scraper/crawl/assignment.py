@@ -15,6 +15,7 @@ from storage import pages, runs, tasks
 from storage.audit import AUDIT_GAPS
 from storage.rulings import rulings_of
 from storage.runs import UNFINISHED, Run, State
+from storage.sources import join_spellings
 from storage.store import Store
 from storage.tasks import Origin, Task, TaskState
 
@@ -22,6 +23,7 @@ from storage.tasks import Origin, Task, TaskState
 def assign(store: Store, invocation: str, starts: Sequence[Start], config: Config, asked: str) -> list[Run]:
     """One transaction, so that two processes which are given the same job get the same run."""
     with store.transaction():
+        join_spellings(store, [start.url for start in starts])
         lasts = [_last_run(store, start.url) for start in starts]
         wanted = [_new_run(start, last, config) for start, last in zip(starts, lasts, strict=True)]
         same = [last if last and last.job == run.job else None for run, last in zip(wanted, lasts, strict=True)]
@@ -38,7 +40,7 @@ def assign(store: Store, invocation: str, starts: Sequence[Start], config: Confi
 
 
 def _new_run(start: Start, last: Run | None, config: Config) -> Run:
-    given = filled(start.given, last.given) if last else start.given  # what the user once said still holds
+    given = filled(start.given, last.given) if last and start.from_last_run else start.given
     settings = config.result_settings
     versions = code_versions() | ({"model": config.model.model} if config.model else {})
     job = digest(start.url, json.dumps([settings, versions], sort_keys=True), given.model_dump_json())
@@ -52,8 +54,9 @@ def _last_run(store: Store, source: str) -> Run | None:
 def _begin(store: Store, run: Run, start: Start, last: Run | None) -> Run:
     lists = [start.url, *start.lists]
     if last and start.from_last_run:
-        pages.inherit_fetches(store, run.id, last.id, _useless_pages(store, last))
-        lists += [task.url for task in tasks.tasks_of(store, last.id, PageKind.LIST) if task.origin is Origin.GIVEN]
+        pages.inherit_fetches(store, run.id, last.id, _useless_pages(store, last), _wrong_pages(last))
+        given = (task.url for task in tasks.tasks_of(store, last.id, PageKind.LIST) if task.origin is Origin.GIVEN)
+        lists += [url for url in given if url != last.began_at]
     tasks.add_tasks(store, run.id, (Task(kind=PageKind.LIST, url=url, origin=Origin.GIVEN, pager=url) for url in lists))
     return runs.add_run(store, run)
 
@@ -62,6 +65,10 @@ def _useless_pages(store: Store, run: Run) -> set[str]:
     seen = tasks.observations_of(store, run.id)
     wrong = {each.profile_url for each in seen if each.profile_url and Empty.PROFILE_WRONG in each.empty.values()}
     return wrong | {gap.url for gap in run.gaps if gap.kind not in AUDIT_GAPS}
+
+
+def _wrong_pages(run: Run) -> set[str]:
+    return {gap.url for gap in run.gaps if gap.kind is GapKind.WRONG_PAGE}
 
 
 def prepare(store: Store, run: Run, start: Start) -> None:

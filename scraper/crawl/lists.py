@@ -4,7 +4,6 @@ import asyncio
 import time
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
-from functools import cached_property
 
 from extraction.discovery.affiliation import affiliation_of
 from extraction.discovery.departments import with_department
@@ -24,11 +23,13 @@ from extraction.lists.stages import read_list
 from extraction.messages import message
 from extraction.people.person import digest
 from extraction.records import Affiliation, ListReading, Page, PageKind, Paused, Role, filled
+from scraper.crawl.earlier import EarlierLists
 from scraper.crawl.work import Work
+from scraper.crawl.wrong_pages import refuse_wrong_pages
 from scraper.fetching.notes import render_gaps
 from storage.errors import UserError
 from storage.events import Status, Step
-from storage.runs import find_run, previous_run, update_run
+from storage.runs import find_run, update_run
 from storage.tasks import (
     Origin,
     SkipReason,
@@ -65,6 +66,7 @@ class Lists:
         self._keys = {url_key(url) for url in self._tasks}
         self._left = {link.url for task in self._tasks.values() for link in task.left_links}
         self._guessed_from: set[str] = set()
+        self._earlier = EarlierLists(self._store, work.run)
         self._slots = asyncio.Semaphore(_PAGES_AT_ONCE)
 
     async def read(self) -> None:
@@ -74,6 +76,7 @@ class Lists:
             with self._store.transaction():
                 for task, visit in zip(wave, visits, strict=True):
                     self._keep(task, visit)
+        refuse_wrong_pages(self._store, self._work.run, self._earlier)
 
     def _pending(self) -> list[Task]:
         return [task for task in self._tasks.values() if task.state is TaskState.PENDING]
@@ -177,7 +180,9 @@ class Lists:
             is_first = self._contents.setdefault((task.pager, fingerprint), task.url) == task.url
             skip_reason = None if is_first or (reading.gaps and not reading.observations) else SkipReason.REPEAT
         elif (
-            task.origin is Origin.FOUND and reading.gaps[0].kind in _NO_SUCH_PAGE and task.url not in self._once_listed
+            task.origin is Origin.FOUND
+            and reading.gaps[0].kind in _NO_SUCH_PAGE
+            and not self._earlier.had_list(task.url)
         ):
             skip_reason = SkipReason.DEAD_GUESS
         # The pager of a page that lists nobody turns the pages of something else, such as news.
@@ -193,16 +198,11 @@ class Lists:
         return task.model_copy(update=found | {"fingerprint": fingerprint, "skip_reason": skip_reason, "gaps": ()})
 
     def _emptied(self, task: Task) -> list[Gap]:
-        """A page that listed people and lists nobody is never read as "they have all left"."""
-        if task.records or task.url not in self._once_listed:
+        """A page that listed people, or led to them, and now shows nobody is never read as "they have all left"."""
+        was_list = self._earlier.had_list(task.url) if task.emptiness else self._earlier.had_people(task.url)
+        if task.records or not was_list:
             return []
         return [Gap(kind=GapKind.UNREAD, url=task.url, reason=message("crawl.emptied"))]
-
-    @cached_property
-    def _once_listed(self) -> set[str]:
-        previous = previous_run(self._store, self._work.run)
-        before = tasks_of(self._store, previous.id, PageKind.LIST) if previous else []
-        return {task.url for task in before if task.records and not task.skip_reason}
 
     def _add(self, onward: Iterable[Task]) -> list[Gap]:
         """Add those of the pages that are new, and return a gap for each cap that stops one."""

@@ -14,6 +14,7 @@ from storage.people import people_as_of
 from storage.reports import Summary, listed_by, summary_of
 from storage.runs import State, runs_in
 from storage.selection import Filters, RollCall, roll_call, select
+from storage.sources import likely_replaced
 from storage.tasks import decisions_of
 
 
@@ -27,6 +28,7 @@ class Outcome:
     mentors: list[Person]
     decisions: Counter[Action]
     spend: Spend
+    likely_replaced: list[tuple[str, str]]  # an old source, and the new one that has its people
 
     @property
     def status(self) -> int:
@@ -62,4 +64,5 @@ def outcome_of(invocation: Invocation) -> Outcome:
         listed += listed_by(run, people)
         decisions.update(decision.action for _, made in decisions_of(store, run.id) for decision in made)
     mentors, spend = select(once_each(known), Filters()).people, invocation_spend(store, invocation.id)
-    return Outcome(store.path, summaries, roll_call(once_each(listed)), mentors, decisions, spend)
+    replaced = list(likely_replaced(store, [summary.run for summary in summaries]))
+    return Outcome(store.path, summaries, roll_call(once_each(listed)), mentors, decisions, spend, replaced)

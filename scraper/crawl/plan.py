@@ -13,6 +13,7 @@ from extraction.lists.fields import describe
 from extraction.lists.stages import survey
 from extraction.messages import message
 from extraction.records import Affiliation, Page, filled
+from scraper.fetching.notes import standing_in
 from scraper.inputs.saved import SUFFIXES, is_workbook_of_people, saved_pages
 from scraper.inputs.sources import Source, read_sources, start_url
 from storage.errors import WrongUsage
@@ -53,7 +54,8 @@ def sources_from(urls: Sequence[str], url_list: Path | None = None) -> list[Sour
 def plan_for(sources: Sequence[Source], given: Affiliation, retry_gaps: bool, saved: Sequence[Page] = ()) -> Plan:
     if not sources and not saved:
         raise WrongUsage(message("crawl.no_start_url"))
-    starts = [Start(url, filled(own, given), from_last_run=retry_gaps) for url, own in dict(sources).items()]
+    distinct = {url_key(source.url): source for source in sources}.values()
+    starts = [Start(url, filled(own, given), from_last_run=retry_gaps) for url, own in distinct]
     return Plan(starts, saved, given)
 
 
@@ -83,7 +85,7 @@ def _saved(files: list[str], url: str | None) -> list[Page]:
         return pages
     if len(files) != 1 or Path(files[0]).is_dir():
         raise WrongUsage(message("crawl.url_without_file"))
-    return [pages[0].model_copy(update={"url": start_url(url)}), *pages[1:]]
+    return [standing_in(pages[0], start_url(url)), *pages[1:]]
 
 
 def starts_of(plan: Plan, store: Store) -> list[Start]:

@@ -9,7 +9,7 @@ from extraction.people.audit import nobody, shortfall
 from extraction.records import Action, PageKind
 from scraper import phrases
 from scraper.crawl.unseen import empty_list_gaps, pager_gaps, unseen_flags
-from scraper.fetching.notes import insecure_hosts
+from scraper.fetching.notes import insecure_hosts, saved_from
 from storage.lists import lists_in
 from storage.pages import distinct_headers, failed_fetches, served_urls
 from storage.people import people_of_run
@@ -45,7 +45,7 @@ def _shortfalls(tasks: Sequence[Task]) -> Iterator[Gap]:
 def flags_of(store: Store, run: Run, shrink_limit: float) -> list[Flag]:
     tasks = tasks_of(store, run.id, PageKind.LIST)
     flags = [*_page_flags(tasks), *unseen_flags(tasks)]
-    flags += [*_fell_back(store, run), *_insecure(store, run)]
+    flags += [*_fell_back(store, run), *_insecure(store, run), *_saved_elsewhere(store, run)]
     if baseline := previous_run(store, run, lambda earlier: _is_unflagged(earlier, FlagKind.SHRANK)):
         flags += _shrank(store, run, baseline, shrink_limit)
     if previous := previous_run(store, run):
@@ -86,6 +86,13 @@ def _insecure(store: Store, run: Run) -> Iterator[Flag]:
             reason = message("insecure.flag", fault=fault)
             by_host.setdefault(host, Flag(kind=FlagKind.INSECURE, url=url, reason=reason))
     yield from by_host.values()
+
+
+def _saved_elsewhere(store: Store, run: Run) -> Iterator[Flag]:
+    """It may be the right page all the same, as when it was opened through a library's proxy."""
+    for url, headers in distinct_headers(store, run.id):
+        if origin := saved_from(headers):
+            yield Flag(kind=FlagKind.PAGE, url=url, reason=message("crawl.saved_elsewhere", url=origin))
 
 
 def _shrank(store: Store, run: Run, previous: Run, limit: float) -> Iterator[Flag]:

@@ -8,7 +8,8 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
 from scraper.demo.college import START, college_pages
-from storage.exports import is_replaceable
+from storage.exports import is_known
+from storage.files import bytes_of
 from storage.store import Store
 
 DATABASE = Path("faculty-demo.db")
@@ -20,7 +21,7 @@ def wrote(file: Path) -> bool:
     if not DATABASE.exists():
         return False
     with Store(DATABASE) as store:
-        return is_replaceable(store, file)
+        return is_known(store, bytes_of(file))
 
 
 @contextmanager

@@ -7,18 +7,32 @@ from collections.abc import Mapping, Sequence
 
 from pydantic import TypeAdapter
 
+from extraction.document.url_keys import page_of
+from extraction.document.urls import web_url
 from extraction.gaps import Gap
 from extraction.messages import Message
 from extraction.records import Page
 
 _GAPS_HEADER, _GAPS = "x-faculty-gaps", TypeAdapter(Sequence[Gap])
 _INSECURE_HEADER, _INSECURE = "x-faculty-insecure", TypeAdapter(dict[str, Message])
+_SAVED_FROM_HEADER = "x-faculty-saved-from"
 
 
 def noted(page: Page, gaps: Sequence[Gap], insecure: dict[str, Message]) -> Page:
     notes = {_GAPS_HEADER: _GAPS.dump_json(gaps).decode()} if gaps else {}
     notes |= {_INSECURE_HEADER: _INSECURE.dump_json(insecure).decode()} if insecure else {}
     return page.model_copy(update={"headers": page.headers | notes})
+
+
+def standing_in(saved: Page, url: str) -> Page:
+    """Return a saved page under the URL that the user gave, with a note if it says that it came from another."""
+    is_other = web_url(saved.url) and page_of(saved.url) != page_of(url)
+    notes = {_SAVED_FROM_HEADER: saved.url} if is_other else {}
+    return saved.model_copy(update={"url": url, "headers": saved.headers | notes})
+
+
+def saved_from(headers: Mapping[str, str]) -> str | None:
+    return headers.get(_SAVED_FROM_HEADER)
 
 
 def render_gaps(page: Page) -> Sequence[Gap]:

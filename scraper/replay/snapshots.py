@@ -97,14 +97,17 @@ def write_snapshot(store: Store, run: Run, folder: Path) -> None:
     except OSError as error:
         raise file_error(folder, error) from error
     given = (task.url for task in tasks_of(store, run.id, PageKind.LIST) if task.origin is Origin.GIVEN)
+    start = run.began_at or run.source
     manifest = Manifest(
         format=FORMAT,
-        source=run.source,
-        lists=tuple(url for url in given if url != run.source),
+        source=start,
+        lists=tuple(url for url in given if url != start),
         given=run.given,
         settings=run.settings,
         versions=run.versions,
-        rulings=tuple(r.model_copy(update={"by": ""}) for r in rulings_of(store, run.source, until=run.finished)),
+        rulings=tuple(
+            r.model_copy(update={"by": "", "source": start}) for r in rulings_of(store, run.source, until=run.finished)
+        ),
         fetches=tuple(_write_fetch(folder, fetch) for fetch in fetches_of(store, run.id)),
     )
     for name, value in (

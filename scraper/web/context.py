@@ -65,6 +65,12 @@ def review() -> AbstractContextManager[ReviewSession]:
     return review_session(store(), user(), digest(request.path, json.dumps(sorted(request.form.lists()))))
 
 
+def refuse_if_changed(name: str, version: str) -> None:
+    """Raises Refused if the form has a field of this name which says that it was made for another version."""
+    if request.form.get(name, version) != version:
+        raise Refused("error.changed")
+
+
 def tell(key: str, tone: str = "good", **values: object) -> None:
     """Say this at the top of the next page."""
     flash(t(key, **values), tone)

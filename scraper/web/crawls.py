@@ -10,6 +10,7 @@ from tempfile import TemporaryDirectory
 from typing import NamedTuple, Self
 
 from extraction.messages import message
+from extraction.people.person import digest
 from scraper import terminal
 from scraper.catalogue import words
 from scraper.config import Config, is_ours, outside_settings
@@ -30,6 +31,11 @@ class Order(NamedTuple):
     saved: bytes | None = None
 
 
+def _name_of(order: Order) -> str:
+    """A hash, since the order itself may hold a key."""
+    return digest(repr(order))
+
+
 def pasted_sources(text: str) -> list[Source]:
     """The sources in pasted text, which is read as a file of URLs is."""
     with TemporaryDirectory() as folder:
@@ -45,6 +51,7 @@ class Crawls:
         self._config = config
         self._lock = threading.Lock()
         self._crawl: tuple[subprocess.Popen[bytes], threading.Thread] | None = None
+        self._order = ""
         self.after: str | None = None
         self.error: str | None = None
 
@@ -67,13 +74,15 @@ class Crawls:
     def start(self, order: Order, after: str | None) -> None:
         environment = self._environment(order.settings)
         with self._lock:
+            if self.busy and self._order == _name_of(order):  # a second click
+                return
             if self.busy:
                 raise Refused("error.busy")
             folder = TemporaryDirectory(prefix="faculty-", ignore_cleanup_errors=True)
             command, nowhere = self._command(order, Path(folder.name)), subprocess.DEVNULL
             process = subprocess.Popen(command, env=environment, stdin=nowhere, stdout=nowhere, stderr=subprocess.PIPE)
             watcher = threading.Thread(target=self._watch, args=(process, folder), daemon=True)
-            self.after, self.error = after, None
+            self.after, self.error, self._order = after, None, _name_of(order)
             watcher.start()
             self._crawl = process, watcher
 

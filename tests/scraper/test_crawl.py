@@ -229,7 +229,7 @@ def test_a_page_under_maintenance_is_a_gap_and_nobody_is_gone(faculty, site):
     words = (site.url("/szdw/index.htm"), "-s", "FACULTY_PROFILES=0")
     faculty.crawl(*words)
     site.pages["/szdw/frame.htm"] = "<p>网站维护中</p>"
-    assert "listed people last time" in faculty.crawl(*words, status=3)
+    assert "had a list before" in faculty.crawl(*words, status=3)
     assert faculty.names() == NAMES[:12]
     assert "shrank from 12 people to 9" in faculty.crawl(*words)
 

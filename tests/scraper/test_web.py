@@ -74,7 +74,13 @@ class Visitor:
         """What the next page says first."""
         response = self.send(path, **form)
         assert response.status_code == status, response.text
-        return text(Selector(response.text).css("main > .notice"))
+        return text(Selector(response.text).css("main > .notice:not([hidden])"))
+
+    def tab(self, path, action, n=0):
+        """A form as it stands on the page now, to be sent later with more fields."""
+        form = self.get(path).css(f"main form[action*='{action}']" if action else "form.editor")[n]
+        hidden = {field.attrib["name"]: field.attrib["value"] for field in form.css("[type=hidden]")}
+        return lambda status=200, **typed: self.post(form.attrib.get("action", path), status, **hidden | typed)
 
     def names(self, query="") -> list[str]:
         return self.get(f"/mentors?{query}").css("a.name::text").getall()

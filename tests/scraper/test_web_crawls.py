@@ -87,7 +87,8 @@ def test_a_crawl_from_the_terminal_is_watched_stopped_and_resumed(page, faculty,
     assert "It was stopped." in page.ended()
     again = page.link("Resume")
     page.post(again)
-    assert "already running" in page.post(again).text
+    assert page.post(again).status_code == 303  # a double click
+    assert "already running" in page.post(again, budget="99999").text
     assert "7 of 7 pages" in page.ended()
     assert faculty.states() == ["QUEUED", "RUNNING", "PAUSED", "RUNNING", "WAITING_APPROVAL"]
 

@@ -12,7 +12,7 @@ from openpyxl import load_workbook
 from extraction.people.person import Person
 from extraction.records import Role, Supervises
 from scraper.catalogue import words
-from storage.sheets import sheet_bytes, unguarded
+from storage.sheets import Sheet, unguarded
 from tests.observed import SOURCE, listed, store_run
 
 PEOPLE = [
@@ -43,7 +43,8 @@ def test_csv_has_a_bom_and_the_importers_columns(faculty):
     header, first, *_ = (faculty.folder / "mentors.csv").read_bytes().decode().splitlines()
     assert header == (
         "\ufeffname,email,title,university,school,department,research_direction,recent_papers,profile_url,source_url,"
-        "supervises,other_emails,title_raw,role,id,first_seen,last_seen,recruiting,recruiting_year,homepage,grants"
+        "supervises,other_emails,title_raw,role,id,first_seen,last_seen,recruiting,recruiting_year,homepage,grants,"
+        "export_id"
     )
     assert first.startswith(
         f"江砚,jy@example.edu,教授,,,,机器学习；AI,,https://cs.example.edu/a,{SOURCE},doctoral,,长聘教授（博导）,faculty,p"
@@ -60,7 +61,7 @@ def test_a_formula_stays_text_in_a_workbook(faculty):
 
 @given(st.text(st.sampled_from("=+-@\t\r\n'\", a＝"), min_size=1))
 def test_any_text_survives_a_csv_and_starts_no_formula(text):
-    written = sheet_bytes([Person(id="p", name=text)], ".csv", words).decode("utf-8-sig")
+    written = Sheet([Person(id="p", name=text)]).body(".csv", words).decode("utf-8-sig")
     cell = list(csv.reader(io.StringIO(written, newline="")))[1][0]
     assert unguarded(cell) == text and not cell.lstrip(" ").startswith(tuple("=+-@\t\r"))
 

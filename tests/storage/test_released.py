@@ -4,10 +4,13 @@ import json
 import re
 import shutil
 import sqlite3
+import zlib
 from contextlib import closing
 from pathlib import Path
 
 import pytest
+
+from tests.product import NAMES, list_page, path_of
 
 RELEASED = Path(__file__).with_name("released")
 DUMPS = sorted(RELEASED.glob("*.sql"))
@@ -46,6 +49,32 @@ def test_a_database_that_was_worked_in_gives_the_same_people(faculty, worked):
     assert "Published release 1 of again.csv: 5 mentors" in faculty("publish", "again.csv")
     with closing(sqlite3.connect("faculty.db")) as db:
         assert db.execute("select id from mentors").fetchall() == [(p["id"],) for p in worked if not p["gone"]]
+
+
+def test_a_sheet_that_the_release_wrote_still_imports(faculty, worked):
+    sheet = (RELEASED / "worked/mentors.csv").read_text(encoding="utf-8")
+    Path("copy.csv").write_text(sheet, encoding="utf-8")
+    assert "0 corrected, 0 added, 0 changed" in faculty("review", "import", "copy.csv")
+    Path("copy.csv").write_text(sheet.replace("sucheng@", "su@").replace(",是", ","), encoding="utf-8")
+    assert "1 corrected, 0 added, 1 changed" in faculty("review", "import", "copy.csv")
+
+
+def test_ids_reviews_and_releases_outlast_the_next_crawl(faculty, site):
+    def here(name):
+        text = (RELEASED / "worked" / name).read_text(encoding="utf-8")
+        return text.replace("http://127.0.0.1:33511/", site.url()).replace("/example/", f"{faculty.folder.as_posix()}/")
+
+    with closing(sqlite3.connect("faculty.db")) as db:
+        db.executescript(here("faculty.sql"))
+        bodies = [zlib.decompress(body) for (body,) in db.execute("select body from releases order by number")]
+    before = [json.loads(line) for line in here("everyone.jsonl").splitlines()]
+    site.pages["/people.html"] = list_page([*NAMES[:4], NAMES[5]]).replace(path_of(NAMES[0]), "/moved.html")
+    site.pages["/moved.html"] = site.pages[path_of(NAMES[0])]
+    faculty.crawl(site.url("/people.html"))
+    assert as_released(faculty.people("--all"), before) == as_released(before, before)
+    for number in (1, 2):
+        faculty("rollback", "live.csv", "--to", number, "--yes")
+        assert Path("live.csv").read_bytes() == bodies[number - 1]
 
 
 def test_a_released_snapshot_replays(faculty):

@@ -66,6 +66,7 @@ def test_an_added_person_outlives_crawls_and_is_not_doubled_when_found(faculty, 
     ("words", "status", "message"),
     [
         (["edit", "江砚", "email=nonsense"], 1, "not one email address"),
+        (["edit", "江砚", "email=a..b@example.edu"], 1, "not one email address"),
         (["edit", "江砚", "role=boss"], 1, "must be one of: faculty"),
         (["edit", "江砚", "profile_url=javascript:x"], 1, "not an http(s) address"),
         (["edit", "江砚", "title=教授 13800001234"], 1, "private data"),
@@ -158,3 +159,27 @@ def test_an_export_does_not_overwrite_a_published_file(faculty, crawl):
     faculty("publish", "live.csv")
     assert "is published" in faculty("export", "live.csv", status=1)
     assert "id is empty" in faculty("reject", "", status=2)
+
+
+def test_an_email_is_one_persons(faculty, crawl):
+    crawl(listed("江砚", "/a", email="lab@example.edu"), listed("沈澄", "/b", email="lab@example.edu"))
+    assert "already the email" in faculty("review", "edit", "江砚", "沈澄", "email=lab@example.edu", status=1)
+    faculty("review", "edit", "江砚", "email=lab@example.edu")
+    assert "already the email of 江砚" in faculty("review", "edit", "沈澄", "email=LAB@example.edu", status=1)
+    faculty("review", "reject", "江砚")
+    faculty("review", "edit", "沈澄", "email=lab@example.edu")
+    assert "already the email of 沈澄" in faculty("review", "accept", "江砚", status=1)
+
+
+def test_a_correction_shows_the_pages_value_and_can_be_undone(faculty, crawl):
+    assert "already the email of 江砚" in faculty("review", "edit", "沈澄", "email=old@example.edu", status=1)
+    faculty("review", "edit", "江砚", "email=new@example.edu", "title=讲师")
+    assert "the pages say 'old@example.edu'" in faculty("explain", "江砚")
+    faculty("review", "undo", "江砚", "email")
+    assert first(faculty) == ("old@example.edu", "讲师", [])
+
+
+def test_a_correction_does_not_undo_a_rejection(faculty, crawl):
+    faculty("review", "reject", "沈澄")
+    assert "stays out of exports" in faculty("review", "edit", "沈澄", "title=教授")
+    assert faculty.names() == ["江砚"]

@@ -26,7 +26,7 @@ _READER_FIELDS = ("provider", "base_url", "model")
 @blueprint.get("/")
 def home() -> str:
     config = context.shared().config
-    return _home(_last_reader() | {"profiles": "on" if config.profiles else ""})
+    return _home(_last_reader() | {"profiles": "on" if config.profiles else "", "urls": request.args.get("urls", "")})
 
 
 def _home(form: Mapping[str, str], problem: Trouble | None = None) -> str:

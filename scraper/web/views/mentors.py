@@ -12,10 +12,11 @@ from scraper.catalogue import words
 from scraper.web import context
 from scraper.web.language import Refused
 from scraper.web.paging import Paged
-from storage.exports import remember_export
+from storage.exports import log_export, remember_file
+from storage.origins import remember_sheet
 from storage.pages import content_hash
 from storage.selection import Filters, select
-from storage.sheets import FORMATS, sheet_bytes
+from storage.sheets import FORMATS, Sheet
 
 blueprint = Blueprint("mentors", __name__)
 
@@ -62,8 +63,10 @@ def _commonest(names: Iterable[str | None]) -> list[str]:
 def download(suffix: str) -> Response:
     """Each different download is remembered, since `faculty review import` may be given any of them."""
     store, filters = context.store(), _filters()
-    people = select(context.people(), filters).people
-    body = sheet_bytes(people, suffix, words, filters.everyone)
+    sheet = Sheet(select(context.people(), filters).people)
+    body = sheet.body(suffix, words, filters.everyone)
     with store.transaction():
-        remember_export(store, f"download {content_hash(body)[:12]}{suffix}", body, people)
+        remember_sheet(store, sheet)
+        remember_file(store, body)
+        log_export(store, f"download {content_hash(body)[:12]}{suffix}", body, len(sheet.people))
     return send_file(io.BytesIO(body), _MEDIA_TYPES[suffix], as_attachment=True, download_name=f"mentors{suffix}")

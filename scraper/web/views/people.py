@@ -48,7 +48,7 @@ def edit(who: str) -> ResponseReturnValue:
             changes = {field: text for field, text in _typed().items() if text != shown.value(field)}
             decides = changes or shown.held or shown.rejected
             if decides and not is_done:
-                session.edit(shown, changes)
+                session.edit(shown, changes, shown.held, accept=True)
     except Outdated:
         raise  # the form must not be offered again with its old values
     except UserError as error:

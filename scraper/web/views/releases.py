@@ -1,64 +1,93 @@
-"""Publishing to a file in the working folder, and rolling it back."""
+"""Publishing to a file in the working folder, and going to any of its releases."""
 
 import re
 from itertools import groupby
 from pathlib import Path, PureWindowsPath
 
-from flask import Blueprint, redirect, render_template, request, url_for
+from flask import Blueprint, flash, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
+from extraction.messages import Message, message
+from extraction.people.person import digest
+from scraper import phrases
 from scraper.catalogue import words
 from scraper.web import context
-from scraper.web.language import Refused, Trouble, trouble
+from scraper.web.language import Refused, Trouble, shown, trouble
 from storage import releases
 from storage.errors import UserError
-from storage.gate import APPROVED
-from storage.releases import Release, Standing
-from storage.runs import all_runs
+from storage.gate import approved_runs
+from storage.outdated import outdated_files
+from storage.releases import STANDING, Release
+from storage.runs import Run, later_runs
 
 blueprint = Blueprint("releases", __name__)
 
 _PLAIN_NAME = re.compile(r'[^\x00-\x1f/\\:*?"<>|.~][^\x00-\x1f/\\:*?"<>|]{0,79}')
-_STANDING = (Standing.RELEASED, Standing.PENDING)
 
 
 @blueprint.get("/releases")
 def listing(problem: Trouble | None = None) -> str:
     store = context.store_if_any()
-    runs, made = (all_runs(store), releases.releases_of(store)) if store else ([], [])
-    approved = {run.source: run for run in runs if run.state in APPROVED}
+    approved, left_out = approved_runs(store) if store else ([], [])
+    made = releases.releases_of(store) if store else []
     return render_template(
         "releases.html",
         folder=Path.cwd().resolve(),
-        approved=list(approved.values()),
-        left_out=list({run.source: run for run in runs if run.source not in approved}.values()),
+        approved=approved,
+        left_out=left_out,
+        waiting=[later[-1] for run in approved if (later := later_runs(context.store(), run))],
+        version=_version(approved),
+        latest=max((release.time for release in made), default=""),
         files=[_history(Path(file), list(group)) for file, group in groupby(made, lambda release: release.file)],
         problem=problem,
     )
 
 
-def _history(file: Path, made: list[Release]) -> tuple[Path, list[Release], list[Release]]:
-    """The file, its releases, and those that were not undone; the newest first."""
-    return file, made[::-1], [release for release in reversed(made) if release.standing in _STANDING]
+def _history(file: Path, made: list[Release]) -> tuple[Path, list[Release], Release | None]:
+    """The file, its releases with the newest first, and the newest that was not undone."""
+    return file, made[::-1], next((release for release in reversed(made) if release.standing in STANDING), None)
+
+
+def _version(approved: list[Run]) -> str:
+    return digest(*(f"{run.id} {run.approval and run.approval.content_hash}" for run in approved))
+
+
+@blueprint.app_template_global()
+def outdated_notices() -> list[Message]:
+    store = context.store_if_any()
+    outdated = outdated_files(store) if store else {}
+    return [message("outdated.file", file=file.name, why=why) for file, why in outdated.items()]
 
 
 @blueprint.post("/releases/publish")
 def publish() -> ResponseReturnValue:
+    store, force = context.store(), "force" in request.form
     try:
-        release, changed, _ = releases.publish(context.store(), _file(), context.user(), words, "force" in request.form)
+        file = _file()
+        context.refuse_if_changed("version", _version(approved_runs(store)[0]))
+        release, changed, notes = releases.publish_approved(store, file, context.user(), words, force)
     except UserError as error:
         return listing(trouble(error)), 400
-    context.tell("release.published" if changed else "release.same", number=release.number, n=release.people)
+    is_second_click = release.time > request.form.get("latest", release.time)
+    context.tell(
+        "release.published" if changed or is_second_click else "release.same", number=release.number, n=release.people
+    )
+    for note in phrases.release_notes(notes):
+        flash(shown(note), "warn")
     return redirect(url_for(".listing"), 303)
 
 
 @blueprint.post("/releases/rollback")
 def rollback() -> ResponseReturnValue:
+    store, form = context.store(), request.form
     try:
-        release = releases.rollback(context.store(), _file(), context.user(), "force" in request.form)
+        file, wanted, held = _file(), form.get("to", type=int), form.get("current", type=int)
+        release = releases.restore(store, file, context.user(), wanted, held, "force" in form)
     except UserError as error:
         return listing(trouble(error)), 400
     context.tell("release.restored", number=release.number)
+    if note := phrases.withheld_from(release):
+        flash(shown(note), "warn")
     return redirect(url_for(".listing"), 303)
 
 

@@ -11,7 +11,7 @@ from scraper.web.returning import back_to
 from storage import settling
 from storage.groups import Groups
 from storage.reports import Summary, summary_of
-from storage.rulings import offer_for, rulings_about, rulings_over
+from storage.rulings import last_ruling_time, offer_for, rulings_about, rulings_over
 from storage.runs import Run, standing_runs
 from storage.settling import Settled
 from storage.standings import all_standings
@@ -34,12 +34,12 @@ def settle() -> Response:
         ruling = Ruling.model_validate({name: text for name in _FORM_FIELDS if (text := request.form.get(name))})
     except ValidationError:
         abort(400)
-    return _told(settling.settle(context.store(), ruling, context.user())[0])
+    return _told(settling.settle(context.store(), ruling, context.user(), request.form.get("shown"))[0])
 
 
 @blueprint.post("/rulings/<ruling_id>/undo")
 def undo(ruling_id: str) -> Response:
-    return _told(settling.undo(context.store(), ruling_id, context.user()))
+    return _told(settling.undo(context.store(), ruling_id, context.user(), request.form.get("shown")))
 
 
 def _told(settled: Settled) -> Response:
@@ -57,6 +57,11 @@ def groups() -> Groups:
         g.groups = Groups(context.store())
     found: Groups = g.groups
     return found
+
+
+@blueprint.app_template_global()
+def rulings_shown() -> str:
+    return last_ruling_time(context.store())
 
 
 @blueprint.app_template_global()

@@ -1,16 +1,20 @@
 """The runs, one run's report, and the gate."""
 
+from collections.abc import Sequence
+
 from flask import Blueprint, abort, flash, redirect, render_template, request, url_for
 from werkzeug import Response
 
+from extraction.people.person import Person, digest
 from scraper.web import context
-from scraper.web.language import Refused, term
+from scraper.web.language import term
 from scraper.web.paging import Paged
 from scraper.web.trees import chunk_tree
 from storage import gate
-from storage.people import people_as_of
+from storage.people import last_decision, people_as_of
 from storage.reports import report_of, summary_of
-from storage.runs import MOVES, UNFINISHED, State, all_runs, find_run, standing_runs
+from storage.runs import MOVES, UNFINISHED, Run, State, all_runs, find_run, standing_runs
+from storage.store import Store
 
 blueprint = Blueprint("runs", __name__)
 
@@ -22,7 +26,8 @@ _LIST_PAGES = 20
 def listing() -> str:
     store = context.store_if_any()
     runs = Paged(all_runs(store)[::-1] if store else [], _RUNS)
-    return render_template("runs.html", runs=runs, summaries=[summary_of(context.store(), run) for run in runs.shown])
+    summaries = [summary_of(context.store(), run) for run in runs.shown]
+    return render_template("runs.html", runs=runs, summaries=summaries, content=store and _all_content(store))
 
 
 @blueprint.get("/runs/<run_id>")
@@ -36,21 +41,39 @@ def report(run_id: str) -> str:
         report=found,
         pages=Paged(found.pages, _LIST_PAGES),
         chunk_tree=chunk_tree,
-        content=gate.approved_content(people),
-        approved=gate.is_approved(run, people),
+        content=_content(run, people),
+        standing=_standing(run),
+        approved=gate.is_approved(store, run, people),
         unfinished=run.state in UNFINISHED,
         can_approve=State.APPROVED in MOVES[run.state],
         can_reject=State.REJECTED in MOVES[run.state],
     )
 
 
+def _content(run: Run, people: Sequence[Person]) -> str:
+    """A name for all that an approval is about."""
+    return digest(gate.approved_content(people), *(each.model_dump_json() for each in (*run.gaps, *run.flags)))
+
+
+def _standing(run: Run) -> str:
+    return f"{run.state} {run.approval.time if run.approval else ''}"
+
+
+def _all_content(store: Store) -> str:
+    """A name for every source's newest run and what was decided about it, which approving doesn't change."""
+    return digest(*(f"{run.id} {run.finished}" for run in standing_runs(store)), last_decision(store))
+
+
 @blueprint.post("/runs/<run_id>/approve")
 def approve(run_id: str) -> Response:
     store, form = context.store(), request.form
-    run = find_run(store, run_id)
-    if form["content"] != gate.approved_content(people_as_of(store, run)):
-        raise Refused("error.changed")
-    obstacles = gate.approve(store, run, context.user(), "accept_gaps" in form, "accept_flags" in form)
+    with store.transaction():
+        run = find_run(store, run_id)
+        people = people_as_of(store, run)
+        context.refuse_if_changed("content", _content(run, people))
+        if not gate.is_approved(store, run, people):
+            context.refuse_if_changed("standing", _standing(run))
+        obstacles = gate.approve(store, run, context.user(), "accept_gaps" in form, "accept_flags" in form)
     for obstacle in obstacles:
         flash(term(obstacle), "warn")
     if not obstacles:
@@ -61,6 +84,7 @@ def approve(run_id: str) -> Response:
 @blueprint.post("/runs/approve")
 def approve_clean() -> Response:
     store = context.store()
+    context.refuse_if_changed("content", _all_content(store))
     runs = [run for run in standing_runs(store) if run.state is not State.ROLLED_BACK]
     refused = sum(bool(gate.approve(store, run, context.user())) for run in runs)
     context.tell("gate.approved_many", "warn" if refused else "good", approved=len(runs) - refused, refused=refused)
@@ -71,6 +95,8 @@ def approve_clean() -> Response:
 def reject(run_id: str) -> Response:
     store = context.store()
     run = find_run(store, run_id)
+    if run.state is not State.REJECTED:
+        context.refuse_if_changed("standing", _standing(run))
     gate.reject(store, run, context.user(), request.form.get("reason", "").strip() or None)
     context.tell("gate.rejected")
     return redirect(url_for(".report", run_id=run.id), 303)

@@ -1,0 +1,60 @@
+"""`faculty sources` and its subcommands."""
+
+import click
+
+from extraction.messages import message
+from scraper import hints, phrases
+from scraper.cli import options
+from scraper.cli.releasing import say_outdated_releases
+from scraper.config import Config
+from scraper.inputs.sources import start_url
+from scraper.terminal import header, say, say_table
+from storage.reports import summary_of
+from storage.runs import removed_sources, standing_runs
+from storage.sources import remove_source, replace_source
+from storage.store import Store
+
+
+@click.group(invoke_without_command=True)
+@options.configured
+def sources(config: Config) -> None:
+    """List the addresses that crawls began at, or replace or remove one."""
+    if click.get_current_context().invoked_subcommand:
+        return
+    with Store(config.db) as store:
+        summaries = (summary_of(store, run) for run in standing_runs(store))
+        rows = ((s.run.source, phrases.when(s.run.started), s.roll_call.mentors) for s in summaries)
+        say_table(header(message("sources.columns")), rows)
+        for source in sorted(removed_sources(store)):
+            say(message("sources.is_removed", source=source), "dim")
+
+
+@sources.command()
+@click.argument("old")
+@click.argument("new")
+@options.stored
+def replace(config: Config, store: Store, old: str, new: str) -> None:
+    """Say that a list has moved. Its people keep their ids, corrections and notes at the NEW address."""
+    new = _source(new)
+    is_unread = replace_source(store, _source(old), new, config.user)
+    say(message("sources.replaced", old=old, new=new))
+    if is_unread:
+        say(message("sources.crawl_next", url=hints.quoted(new)), "yellow")
+
+
+@sources.command()
+@click.argument("url")
+@options.stored
+def remove(config: Config, store: Store, url: str) -> None:
+    """Leave a source out of exports and releases. Nothing is deleted, and crawling it again brings it back."""
+    say(message("sources.removed", source=remove_source(store, _source(url), config.user)))
+
+
+@sources.result_callback()
+def _after_changing(_: None, **__: object) -> None:
+    say_outdated_releases(Config.load(click.get_current_context().meta["overrides"]))
+
+
+def _source(typed: str) -> str:
+    """A source that was made of saved pages has a `file:` URL."""
+    return typed if typed.startswith("file:") else start_url(typed)

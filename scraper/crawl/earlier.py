@@ -1,0 +1,72 @@
+"""What a source's list pages showed when each was last read whole, however many runs have failed on it since."""
+
+from functools import cached_property
+
+from extraction.document.url_keys import url_key
+from extraction.fields.names import name_key
+from extraction.gaps import GapKind
+from extraction.records import PageKind
+from storage.pages import final_url
+from storage.runs import Run, State, runs_of
+from storage.store import Store
+from storage.tasks import Task, observations_by_task, tasks_of
+
+
+class EarlierLists:
+    def __init__(self, store: Store, run: Run) -> None:
+        self._store, self._run = store, run
+
+    def had_people(self, url: str) -> bool:
+        return any(task.records for _, task in self._last_read(url))
+
+    def had_list(self, url: str) -> bool:
+        """Return whether the page listed people, or led on to lists of mentors."""
+        hubs = (task for _, task in self._last_read(url) if task.promise and task.is_for_mentors)
+        return self.had_people(url) or any(task.leads for task in hubs)
+
+    def had_gap(self, url: str) -> bool:
+        """Return whether the page itself was a gap in the last run. A shortfall is its whole list's."""
+        return any(gap.url == url and gap.kind is not GapKind.SHORTFALL for run in self._runs[:1] for gap in run.gaps)
+
+    def led_elsewhere(self, url: str) -> bool:
+        """Return whether the URL now leads to another page than it did."""
+        before = (final_url(self._store, run.id, task.url) for run, task in self._last_read(url))
+        return url_key(final_url(self._store, self._run.id, url)) != url_key(next(before, url))
+
+    def names_on(self, url: str) -> set[str]:
+        records = (observations_by_task(self._store, run.id, task) for run, task in self._last_read(url))
+        return {name_key(seen.name) for listed in records for seen in listed}
+
+    def all_names(self) -> set[str]:
+        return {name for _, task in self._pages.values() for name in self.names_on(task.url)}
+
+    def _last_read(self, url: str) -> list[tuple[Run, Task]]:
+        return [found] if (found := self._pages.get(url_key(url))) else []
+
+    @cached_property
+    def _runs(self) -> list[Run]:
+        """The finished runs before this one, newest first, back to the last that had no gap."""
+        runs: list[Run] = []
+        for run in reversed(runs_of(self._store, self._run.source)):
+            if run.started < self._run.started and run.finished and run.state is not State.REJECTED:
+                runs.append(run)
+                if run.complete:
+                    break
+        return runs
+
+    @cached_property
+    def _pages(self) -> dict[str, tuple[Run, Task]]:
+        pages: dict[str, tuple[Run, Task]] = {}
+        for run in self._runs:
+            for task in tasks_of(self._store, run.id, PageKind.LIST):
+                if _is_measure(task, run):
+                    pages.setdefault(url_key(task.url), (run, task))
+        return pages
+
+
+def _is_measure(task: Task, run: Run) -> bool:
+    """Return whether later runs are compared with this reading. To approve a page that has changed makes it so."""
+    kinds = {gap.kind for gap in task.gaps}
+    if kinds & {GapKind.WRONG_PAGE, GapKind.UNREAD} and run.approval:
+        return True
+    return not task.skip_reason and GapKind.WRONG_PAGE not in kinds and bool(task.records or not kinds)

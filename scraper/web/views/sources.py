@@ -1,0 +1,41 @@
+"""The sources: replacing one that has moved, and removing one."""
+
+from flask import Blueprint, redirect, render_template, request, url_for
+from werkzeug import Response
+
+from scraper.inputs.sources import start_url
+from scraper.web import context
+from storage.runs import removed_sources, standing_runs
+from storage.sources import find_source, remove_source, replace_source
+
+blueprint = Blueprint("sources", __name__)
+
+
+@blueprint.get("/sources")
+def listing() -> str:
+    store = context.store_if_any()
+    runs, removed = (standing_runs(store), sorted(removed_sources(store))) if store else ([], [])
+    return render_template("sources.html", runs=runs, removed=removed)
+
+
+@blueprint.post("/sources/replace")
+def replace() -> Response:
+    store, new = context.store(), start_url(request.form["new"])
+    is_unread = replace_source(store, request.form["source"], new, context.user())
+    context.tell("sources.replaced", new=new)
+    if is_unread:
+        return redirect(url_for("crawling.home", urls=new), 303)
+    return redirect(url_for(".listing"), 303)
+
+
+@blueprint.post("/sources/remove")
+def remove() -> Response:
+    store = context.store()
+    with store.transaction():
+        source = find_source(store, request.form["source"])
+        for run in standing_runs(store):
+            if run.source == source:
+                context.refuse_if_changed("run", run.id)
+        remove_source(store, source, context.user())
+    context.tell("sources.removed", source=source)
+    return redirect(url_for(".listing"), 303)

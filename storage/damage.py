@@ -1,0 +1,56 @@
+"""Telling the user's edits from what saving a sheet in a narrow encoding, such as GBK or cp1252, has done to it."""
+
+import re
+from difflib import SequenceMatcher
+from itertools import product
+
+from extraction.fields.text import fold, plain
+
+_ENCODINGS = ("utf-8", "gbk", "gb18030", "big5", "cp932", "cp949", "cp1252", "cp1250", "cp1251", "mac_roman")
+_MARKS = "?\ufffd"
+_LOST_LETTERS = re.compile(r"\?\?|(?<=[^\W\d_])\?(?=[^\W\d_])")
+
+
+def is_unicode(body: bytes) -> bool:
+    """Return whether the file shows that its format could hold any character. Plain ASCII doesn't."""
+    if body.startswith((b"PK\x03\x04", b"\xff\xfe", b"\xfe\xff")):
+        return True
+    return not body.isascii() and "\ufffd" not in body.decode(errors="replace")
+
+
+def is_damaged(text: str, before: str, in_unicode: bool) -> bool:
+    """Return whether a cell that differs from what it was has lost characters.
+
+    >>> is_damaged("Dvo?ák, Jr.", "Dvořák", True), is_damaged("Write again?", "再写一封", True)
+    (True, False)
+    """
+    text, before = plain(text), plain(before)
+    if text.count("\ufffd") > before.count("\ufffd"):
+        return True
+    if not before.isascii() and (_has_marks_for_letters(text, before) or _is_recoded(text, before)):
+        return True
+    if in_unicode:
+        return False
+    has_lost_accents = not before.isascii() and text.lower() != before.lower() and fold(text) == fold(before)
+    return has_lost_accents or ("://" not in text and _lost(text) > _lost(before))
+
+
+def _lost(text: str) -> int:
+    return len(_LOST_LETTERS.findall(text))
+
+
+def _has_marks_for_letters(text: str, before: str) -> bool:
+    if text.count("?") <= before.count("?"):
+        return False
+    changes = SequenceMatcher(None, before, text, autojunk=False).get_opcodes()
+    replaced = ((before[a:b], text[c:d]) for kind, a, b, c, d in changes if kind == "replace")
+    return any(
+        not old.isascii() and "?" in new and (not new.strip(_MARKS) or _LOST_LETTERS.search(new))
+        for old, new in replaced
+    )
+
+
+def _is_recoded(text: str, before: str) -> bool:
+    """Return whether the text is the old one, saved in one encoding and read in the same or another."""
+    pairs = product(_ENCODINGS, repeat=2)
+    return any(plain(before.encode(saved, "replace").decode(read, "replace")) == text for saved, read in pairs)

@@ -1,0 +1,35 @@
+"""Whether a published file still says what the database does."""
+
+from pathlib import Path
+
+from extraction.messages import Message, message
+from storage.gate import approved_content
+from storage.people import everyone, last_decision, not_to_contact
+from storage.releases import Release, body_of, current_release, releases_of
+from storage.runs import all_runs
+from storage.sheets import ids_among
+from storage.store import Store
+
+
+def outdated_files(store: Store) -> dict[Path, Message]:
+    """Return each published file that is out of date, with the reason. One that was deleted misleads nobody."""
+    files = dict.fromkeys(Path(release.file) for release in releases_of(store))
+    current = [release for file in files if file.exists() and (release := current_release(store, file))]
+    if not (current := [release for release in current if release.number]):
+        return {}
+    values, asking = approved_content(everyone(store)), not_to_contact(store)
+    reasons = {}
+    for release in current:
+        if asking and (ids := ids_among(body_of(store, release), asking)):
+            names = ", ".join(sorted({asking[each].name for each in ids}))
+            reasons[Path(release.file)] = message("outdated.no_contact", names=names)
+        elif _differs(store, release, values):
+            reasons[Path(release.file)] = message("outdated.changed")
+    return reasons
+
+
+def _differs(store: Store, release: Release, values: str) -> bool:
+    """A release of the first format has no hash of its values, so any later change counts."""
+    if release.values or release.restores is not None:
+        return release.values != values
+    return max(last_decision(store), *(run.started for run in all_runs(store))) > release.time

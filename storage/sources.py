@@ -1,0 +1,121 @@
+"""Replacing and removing sources. Each change is kept, so that it still holds after a merge."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+
+from extraction.document.url_keys import url_key
+from extraction.fields.names import name_key
+from extraction.messages import message
+from storage.audit import store_audit
+from storage.errors import UserError
+from storage.events import Event, Step, write_event
+from storage.people import Overlay, unreviewed
+from storage.runs import Run, all_sources, is_working, removed_sources, runs_of, standing_runs
+from storage.store import Store, now
+
+_SHARED_NAMES = 0.6  # of the larger of two sources; an institute's list has fewer of its college's names
+# A row keeps its key, by which a merge knows that it has the row already.
+_MOVES = (
+    """UPDATE runs SET source = ?2, data = json_set(data, '$.source', ?2, '$.began_at',
+           nullif(coalesce(json_extract(data, '$.began_at'), ?1), ?2)) WHERE source = ?1 AND started < ?3""",
+    "UPDATE rulings SET source = ?2, data = json_set(data, '$.source', ?2) WHERE source = ?1 AND time < ?3",
+    """UPDATE reviews SET data = json_set(data, '$.source', ?2)
+       WHERE json_extract(data, '$.source') = ?1 AND time < ?3""",
+)
+
+
+def find_source(store: Store, url: str) -> str:
+    """Return the source that this URL is a spelling of. Raises UserError if there is none."""
+    sources = all_sources(store)
+    if found := [source for source in sources if url_key(source) == url_key(url)]:
+        return url if url in found else found[0]
+    raise UserError(message("sources.unknown", url=url))
+
+
+def remove_source(store: Store, url: str, by: str) -> str:
+    """Leave a source out of every export and release until it is crawled again, and return it. Nothing is deleted."""
+    with store.transaction():
+        source = find_source(store, url)
+        if source not in removed_sources(store):
+            _record(store, source, None, by)
+    return source
+
+
+def replace_source(store: Store, old: str, new: str, by: str) -> bool:
+    """Make the old source's runs, reviews and rulings the new one's. Returns whether the new URL is yet to be read."""
+    with store.transaction():
+        if not _is_replaced(store, old, new):
+            _record(store, find_source(store, old), new, by)
+            _move(store, old, new, now())
+            join_spellings(store, [new])
+    return any(run.began_at for run in runs_of(store, new)[-1:])
+
+
+def _is_replaced(store: Store, old: str, new: str) -> bool:
+    sources = set(map(url_key, all_sources(store)))
+    made = store.rows("SELECT source FROM source_changes WHERE replacement = ?", new)
+    return url_key(old) not in sources and any(url_key(source) == url_key(old) for (source,) in made)
+
+
+def _record(store: Store, source: str, replacement: str | None, by: str) -> None:
+    if working := next((run for run in runs_of(store, source) if is_working(store, run)), None):
+        raise UserError(message("run.working", run=working.id))
+    store.execute("INSERT INTO source_changes VALUES (?, ?, ?)", time := now(), source, replacement)
+    effects = (f"replaced the source with {replacement}" if replacement else "removed the source",)
+    key = f"{source}:{time}"
+    write_event(store, Event(step=Step.REVIEW, idempotency_key=key, subject=source, approver=by, side_effects=effects))
+
+
+def join_spellings(store: Store, urls: Iterable[str]) -> None:
+    """Make each URL the source of all that was crawled under another spelling of it, such as `/list` for `/list/`."""
+    spellings: dict[str, set[str]] = defaultdict(set)
+    for source in all_sources(store):
+        spellings[url_key(source)].add(source)
+    for url in urls:
+        if spellings[url_key(url)] - {url}:
+            _move(store, url, url, now())
+
+
+def repeat_replacements(store: Store) -> None:
+    """Bring the runs that a merge has added under the sources that replaced theirs."""
+    sql = "SELECT source, replacement, time FROM source_changes WHERE replacement IS NOT NULL ORDER BY time"
+    for old, new, time in store.rows(sql):
+        _move(store, old, new, time)
+    newest = {url_key(source): source for (source,) in store.rows("SELECT source FROM runs ORDER BY started")}
+    join_spellings(store, newest.values())
+
+
+def _move(store: Store, old: str, new: str, time: str) -> None:
+    """Give `new` what was made before that time under any spelling of `old`."""
+    sql = """SELECT source FROM runs WHERE started < ?1 UNION SELECT source FROM rulings WHERE time < ?1
+             UNION SELECT json_extract(data, '$.source') FROM reviews WHERE time < ?1"""
+    spellings = [source for (source,) in store.rows(sql, time) if url_key(source) == url_key(old) and source != new]
+    if not spellings:
+        return
+    Overlay(store)  # stores every id, while each source still has only its own runs
+    for source in spellings:
+        for statement in _MOVES:
+            store.execute(statement, source, new, time)
+        store.execute("DELETE FROM people WHERE source = ?", source)
+        store.execute("DELETE FROM people_stamps WHERE source = ?", source)
+        store.parsed.pop(source, None)
+    for run in standing_runs(store):
+        if run.source == new:
+            store_audit(store, run)
+
+
+def likely_replaced(store: Store, runs: Sequence[Run]) -> Iterator[tuple[str, str]]:
+    """Yield the old and the new source, where one of these runs is its source's first and has an older one's names."""
+    firsts = [run for run in runs if run.finished and len(runs_of(store, run.source)) == 1]
+    crawled = {run.source for run in runs}
+    older = [run.source for run in standing_runs(store) if run.source not in crawled] if firsts else []
+    names = {source: _names(store, source) for source in older}
+    for run in firsts if older else ():
+        found = _names(store, run.source)
+        for source, before in names.items():
+            if len(found & before) > _SHARED_NAMES * max(len(found), len(before)):
+                yield source, run.source
+
+
+def _names(store: Store, source: str) -> set[str]:
+    return {name_key(person.name) for person in unreviewed(store, source) if not person.gone}
