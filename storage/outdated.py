@@ -4,10 +4,9 @@ from pathlib import Path
 
 from extraction.messages import Message, message
 from storage.gate import approved_content
-from storage.people import everyone, last_decision, not_to_contact
-from storage.releases import Release, body_of, current_release, releases_of
+from storage.people import everyone, last_decision
+from storage.releases import Release, asking_in, current_release, releases_of
 from storage.runs import all_runs
-from storage.sheets import ids_among
 from storage.store import Store
 
 
@@ -17,11 +16,9 @@ def outdated_files(store: Store) -> dict[Path, Message]:
     current = [release for file in files if file.exists() and (release := current_release(store, file))]
     if not (current := [release for release in current if release.number]):
         return {}
-    values, asking = approved_content(everyone(store)), not_to_contact(store)
-    reasons = {}
+    values, reasons = approved_content(everyone(store)), {}
     for release in current:
-        if asking and (ids := ids_among(body_of(store, release), asking)):
-            names = ", ".join(sorted({asking[each].name for each in ids}))
+        if names := ", ".join(sorted(asking_in(store, release).values())):
             reasons[Path(release.file)] = message("outdated.no_contact", names=names)
         elif _differs(store, release, values):
             reasons[Path(release.file)] = message("outdated.changed")

@@ -112,7 +112,7 @@ def restore(
         standing = [r for r in releases_of(store, file) if r.standing in STANDING]
         wanted, newest = _wanted(store, file, number, standing), standing[-1]
         is_there = wanted.number in (newest.number, newest.restores) and newest.standing is Standing.RELEASED
-        if is_there and hash_of(file) == newest.hash:
+        if is_there and hash_of(file) == newest.hash and not asking_in(store, newest):
             return newest
         if shown not in (None, newest.number):
             raise Outdated(message("release.moved_on", file=file, number=newest.number))
@@ -145,14 +145,19 @@ def _wanted(store: Store, file: Path, number: int | None, standing: list[Release
 
 def _without_requests(store: Store, release: Release, by: str) -> tuple[Release, bytes]:
     """Return the release and its bytes, or a new one made from it if someone in it now asks not to be contacted."""
-    file, body, asking = Path(release.file), body_of(store, release), not_to_contact(store)
-    if not (ids := ids_among(body, asking) if release.number else ()):
+    file, body, asking = Path(release.file), body_of(store, release), asking_in(store, release)
+    if not asking:
         return release, body
-    body = without_people(body, format_of(file), ids)
-    withheld = (*release.withheld, *sorted(asking[each].name for each in ids))
-    details = {"people": release.people - len(ids), "runs": release.runs, "withheld": withheld}
+    body, withheld = without_people(body, format_of(file), asking), (*release.withheld, *sorted(asking.values()))
+    details = {"people": release.people - len(asking), "runs": release.runs, "withheld": withheld}
     with store.transaction():
         return _save(store, _add(store, file, body, by, Standing.PENDING), restores=release.number, **details), body
+
+
+def asking_in(store: Store, release: Release) -> dict[str, str]:
+    """Return, by id, the names of those in a release of ours who now ask not to be contacted."""
+    asking = not_to_contact(store) if release.number else {}
+    return {each: asking[each].name for each in ids_among(body_of(store, release), asking)} if asking else {}
 
 
 def _make_current(store: Store, target: Release, undone: Sequence[Release], by: str) -> None:

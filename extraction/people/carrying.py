@@ -40,12 +40,15 @@ class LastSaid:
                 self._profiles[seen.name, seen.profile_url] = with_requests(said[0], seen.holds), said[1]
 
     def _unseen(self, fresh: list[Observation]) -> list[Observation]:
-        """Records of the pages that this run missed. One whose link has since changed would make a namesake."""
+        """Records of the pages that this run missed. One whose link or name has since changed would make a double."""
         places, links = {(seen.name, seen.group) for seen in fresh}, {(seen.name, seen.profile_url) for seen in fresh}
-        missed = (seen for seen in self.listed if seen.url not in self.pages_seen)
-        return [
-            seen for seen in missed if (seen.name, seen.profile_url) in links or (seen.name, seen.group) not in places
-        ]
+        linked = {seen.profile_url for seen in fresh if seen.profile_url}
+
+        def has_changed(seen: Observation) -> bool:
+            is_met = (seen.name, seen.group) in places or seen.profile_url in linked
+            return is_met and (seen.name, seen.profile_url) not in links
+
+        return [seen for seen in self.listed if seen.url not in self.pages_seen and not has_changed(seen)]
 
     def _take_profile(self, new: Observation, time: str) -> None:
         key = (new.name, new.profile_url)

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from hypothesis import Phase, settings
 from hypothesis import strategies as st
-from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, precondition, rule
+from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, rule
 
 from tests.product import NAMES, Product, list_page, profile_page
 from tests.site_server import Served, SiteServer, redirect
@@ -79,6 +79,10 @@ class MonthsOfUse(RuleBasedStateMachine):
         for name in NAMES[:7]:
             self.arrive(name)
         self.visit([], None, [])
+        self.nothing_is_lost_or_passed_on()
+        self.open_a_sheet(has_export_id=True)
+        self.copy_the_database()
+        self.approve_and_publish()
 
     # The site changes, and is crawled.
 
@@ -177,8 +181,11 @@ class MonthsOfUse(RuleBasedStateMachine):
         ]
         self.open_sheets.append((rows, {human: dict(human.cells) for human in self.known}))
 
-    @precondition(lambda self: self.open_sheets)
-    @rule(sheet=ANY, number=ANY, column=st.sampled_from(["note", "email"]))
+    @rule(sheet=ANY, edits=st.lists(st.tuples(ANY, st.sampled_from(["note", "email"])), min_size=2, max_size=3))
+    def import_copies(self, sheet, edits):
+        for number, column in edits:
+            self.import_a_copy(sheet, number, column)
+
     def import_a_copy(self, sheet, number, column):
         rows, then = one_of(self.open_sheets, sheet)
         human = one_of([human for human in then if human.id in {row["id"] for row in rows}], number)
@@ -196,7 +203,6 @@ class MonthsOfUse(RuleBasedStateMachine):
         self.copies.append(shutil.copy(self.folder / "faculty.db", self.folder / f"{next(self.serial)}.db"))
         self.copied = self.known
 
-    @precondition(lambda self: self.copies)
     @rule(copy=ANY, number=ANY)
     def merge_an_older_copy(self, copy, number):
         older, human = one_of(self.copies, copy), one_of(self.copied, number)
@@ -218,9 +224,11 @@ class MonthsOfUse(RuleBasedStateMachine):
         for human in self.known:
             assert human.id not in published or human.cells.items() <= published[human.id].items()
 
-    @precondition(lambda self: self.releases)
-    @rule(number=ANY)
-    def go_to_a_release(self, number):
+    @rule(number=ANY, asking=st.none() | ANY)
+    def go_to_a_release(self, number, asking):
+        if asking is not None:
+            self.visit([("asks for no contact", asking)], None, [])
+            self.nothing_is_lost_or_passed_on()
         self.do("rollback", "out.csv", "--to", 1 + number % self.releases, "--yes")
         published = {row["id"] for row in self.faculty.sheet("out.csv")}
         assert published.isdisjoint(human.id for human in self.known if human.was_seen_to_ask)
@@ -246,5 +254,7 @@ class MonthsOfUse(RuleBasedStateMachine):
 
 
 # Each step is a real command, so a longer search is asked for: STORIES=200 pytest tests/storage/test_months_of_use.py
-MonthsOfUse.TestCase.settings = settings(max_examples=int(os.environ.get("STORIES", 6)), stateful_step_count=20, phases=[Phase.generate])
+MonthsOfUse.TestCase.settings = settings(
+    max_examples=int(os.environ.get("STORIES", 6)), stateful_step_count=20, phases=[Phase.generate]
+)
 TestMonthsOfUse = MonthsOfUse.TestCase
