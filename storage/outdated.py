@@ -5,7 +5,7 @@ from pathlib import Path
 from extraction.messages import Message, message
 from storage.gate import approved_content
 from storage.people import everyone, last_decision
-from storage.releases import Release, asking_in, current_release, releases_of
+from storage.releases import asking_in, current_release, releases_of
 from storage.runs import all_runs
 from storage.store import Store
 
@@ -20,13 +20,9 @@ def outdated_files(store: Store) -> dict[Path, Message]:
     for release in current:
         if names := ", ".join(sorted(asking_in(store, release).values())):
             reasons[Path(release.file)] = message("outdated.no_contact", names=names)
-        elif _differs(store, release, values):
-            reasons[Path(release.file)] = message("outdated.changed")
+        elif release.values or release.restores is not None:
+            reasons |= {Path(release.file): message("outdated.changed")} if release.values != values else {}
+        elif max(last_decision(store), *(run.started for run in all_runs(store))) > release.time:
+            # A release of the first format has no hash of its values.
+            reasons[Path(release.file)] = message("outdated.older")
     return reasons
-
-
-def _differs(store: Store, release: Release, values: str) -> bool:
-    """A release of the first format has no hash of its values, so any later change counts."""
-    if release.values or release.restores is not None:
-        return release.values != values
-    return max(last_decision(store), *(run.started for run in all_runs(store))) > release.time

@@ -150,7 +150,7 @@ class MonthsOfUse(RuleBasedStateMachine):
 
     @staticmethod
     def profile(human):
-        request = "<p>请勿发送邮件联系本人。</p>" * human.asks_no_contact
+        request = f"<p>{human.name}已满额，请勿发送邮件联系本人。</p>" * human.asks_no_contact
         return profile_page(human.name, human.email, research=f"第{human.number}类算法", after=request)
 
     @rule()
