@@ -186,6 +186,12 @@ class Observation(Frozen):
     empty: dict[Field, Empty] = {}  # only reasons more exact than "not stated"
     holds: tuple[Hold, ...] = ()
     email_picture: EmailPicture | None = None
+    is_partial: bool = False  # a profile that broke off, or whose further pages were not all read
+
+    def attributes(self, *fields: Field) -> dict[str, object]:
+        """The attributes that hold these fields, by name, for copying them to another observation."""
+        names = ["emails" if field is Field.EMAIL else field.value for field in fields]
+        return {name: getattr(self, name) for name in [*names, *["recruiting_year"] * (Field.RECRUITING in fields)]}
 
 
 def blank_profile(name: str, link: str, reason: Empty) -> Observation:

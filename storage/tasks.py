@@ -138,6 +138,11 @@ def tasks_with_pictures(store: Store, run: str) -> list[Task]:
     return list(store.records(Task, sql, run))
 
 
+def homepages_in(store: Store, run: str) -> list[str]:
+    sql = "SELECT DISTINCT json_extract(data, '$.homepage') FROM observations WHERE run = ?"
+    return [url for (url,) in store.rows(sql, run) if url]
+
+
 def observations_of(store: Store, run: str) -> list[Observation]:
     return list(_observations(store, run))
 

@@ -60,14 +60,19 @@ def _pictured(picture: Element) -> str | None:
 
 
 def _icon_link(anchor: Element) -> str | None:
-    """An envelope icon has no text to make a line of. A link with nothing in it at all is an editor's left-over."""
+    """An envelope icon has no text to make a line of.
+
+    A link with nothing in it at all is an editor's left-over, unless a script just before it writes the same email.
+    """
     target = link_target(anchor)
     if not target or any(text.strip() for text in anchor.itertext()):
         return None
     has_icon = any(anchor.get(name) for name in ("class", "aria-label")) or any(
         child.tag in ("img", "svg", "i") or child.get("class") for child in anchor.iterdescendants()
     )
-    return f" {target} " if has_icon else None
+    before = anchor.getprevious()
+    follows_script = before is not None and before.tag == "script" and target.partition("@")[0] in (before.text or "")
+    return f" {target} " if has_icon or follows_script else None
 
 
 def _styled(span: Element, style: str) -> str | None:

@@ -46,13 +46,17 @@ class LabelledValue(NamedTuple):
 
 NUMBERING = (
     r"(?:[\[(（【]?(?:\d{1,3}(?:\.\d{1,2})?|[一二三四五六七八九十]{1,2})(?:[\])）】、.．,，:：]| )|[①-⑳⑴-⒛]"
-    r"|[-–—*•·●○◆◇■□▪▶►★☆※◎➢✓>\ue000-\uf8ff]{1,3}) ?"
+    r"|[-–—*»•·●○◆◇■□▪▶►★☆※◎➢✓>\ue000-\uf8ff]{1,3}) ?"
 )
 _OPENS = re.compile(rf"(?:{NUMBERING})?[【\[]? ?")
 _JOINS = re.compile(r" ?(?:[/&、|与及和]|and )? ?")
 _TAIL = re.compile(r"[与及和][^\W\d]{2,6}|情况|一览|[一二三四五\d](?=[:：])| (?:and|&) [A-Za-z]{3,16}")
 _CLOSES = re.compile(r" ?[】\]]? ?(?:[(（][^()（）]{0,40}[)）])? ?(?:[:：︰∶] ?|(?:\+? ?(?:更多|(?i:more))\W{0,3})?$)")
 _FREE_HEADING = re.compile(rf"{_OPENS.pattern}([{HAN}][{HAN}\d]{{3,17}}){_CLOSES.pattern}")
+_ENGLISH_HEADING = re.compile(
+    r"(?:(?P<research>(?:Research|Scholarly)(?: [\w&/,]{1,14}){1,3} (?:[Ii]nterests|[Aa]reas))"
+    r"|(?!All|More|View|See|Full|Our)[A-Z][\w-]{1,14}(?: [\w&-]{1,14}){0,2} [Pp]ublications)(?:: ?|$)"
+)
 _INNER_START = re.compile(r"[ ,，;；。|\d](?=[^\d ][^:：]{0,30}[:：])")
 _COLON = re.compile(" ?[:：] ?")
 _IS_LETTER = re.compile(f"[{LETTER}]").match
@@ -126,8 +130,11 @@ def _first(line: Line) -> _Match | None:
 
 
 def _by_last_word(text: str) -> _Match | None:
-    """Chinese headings are freely worded, but end in the word that counts: `主持或参与的科研项目`."""
-    heading = None if text.isascii() else _FREE_HEADING.match(text)
+    """Headings are freely worded, but end in the word that counts: `主持或参与的科研项目`, "New Publications"."""
+    if text.isascii():
+        english = _ENGLISH_HEADING.match(text) if len(text) <= _LONGEST_LABEL else None
+        return english and _Match(Label.RESEARCH if english["research"] else Label.PAPERS, english.end())
+    heading = _FREE_HEADING.match(text)
     if not heading:
         return None
     kinds = _vocabulary()[0]

@@ -17,6 +17,7 @@ _INLINE = words("page", "inline-tags")
 
 
 _UNSEEN = frozenset(["script", "style", "title", "template", "svg", "select", "iframe", "object", "noembed"])
+_SMART_TAGS = ("st1:", "st2:")  # which Word puts round dates, places and measures in mid-sentence
 _MOST_PICTURES = 4  # after one line; more are a gallery
 _MOST_LEADING_PIECES = 40  # of text before a picture; more are a page without lines
 
@@ -72,13 +73,14 @@ def lines_of(root: Element, base: str) -> list[Line]:
     for event, element in walker:
         tag = element.tag
         _, path, anchor, block, block_path = stack[-1]
-        if pieces and tag not in _INLINE and tag not in _UNSEEN:
+        is_inline = tag in _INLINE or tag.startswith(_SMART_TAGS)
+        if pieces and not is_inline and tag not in _UNSEEN:
             if line_text := _joined(pieces):
                 lines.append(Line(len(lines), line_text, [p for p in pieces if p.text.strip()], block, block_path))
             pieces = []
         if event == "start":
             path = zlib.crc32(tag.encode(), path)
-            own_block = (block, block_path) if tag in _INLINE else (element, path)
+            own_block = (block, block_path) if is_inline else (element, path)
             stack.append((element, path, element if tag == "a" else anchor, own_block[0], own_block[1]))
             text = "" if tag in _UNSEEN else disguised_text(element)
             if text is None:

@@ -14,23 +14,32 @@ from extraction.fields.text import HAN, has_cjk, width
 
 MOST_TOPICS = 15
 _FEW_TOPICS = 2
+_MOST_ITEMS = 7
 _MOST_LINES = 30  # under one label, explanations included
 _TOPIC_WIDTH = 160
 _SENTENCE_WIDTH = 400  # where a page describes its research and lists nothing, the first sentence stands for it
 _LONGEST_QUOTE = 300
+_LABEL_REACH = 150  # characters
 
 _OPENERS = re.compile(
     rf"(?:{NUMBERING})?(?:(?:研究)?方向[一二三四五\d][：:、 ]|(?:主要|具体)?(?:包括|涉及|涵盖)[：:]?|以及|及(?!时)"
     r"|(?:主要|重点|尤其|特别)(?:研究|关注|聚焦于?|从事)|例?如[：:]?(?!何)"
+    r"|(?:with an? (?:\w+ )?(?:focus|emphasis)|focusing|concentrating) on "
     r"|(?:(?:mainly|primarily|broadly|generally|and|including|especially|particularly|in|on|at|within)(?: |$)){0,3}"
     r"(?:the (?:\w+ )?(?:intersection|interface|areas?|fields?) (?:of|between) )?)?"
 )
 _CLOSERS = re.compile(
-    r"(?:等.{0,14}|(?:相关)?(?:方面|领域|方向)(?:的(?:教学|科研|研究|基础|应用|理论).{0,8}|.{0,3}研究.{0,2})?"
+    r"(?:(?<=..)等(?:.{0,12}(?:方面|领域|方向|研究|工作|问题|技术|学科|课题|内容|应用|理论|方法|主题|议题|专业).{0,4}|.{0,2}|[的，,].*)|(?:相关)?(?:方面|领域|方向)(?:的(?:教学|科研|研究|基础|应用|理论).{0,8}|.{0,3}研究.{0,2})?"
     r"|的?(?:教学[与和及、]?)(?:科学)?(?:科研|研究)(?:工作)?|的?(?:研究|科研)工作|的研究|,? etc)$"
 )
-_WORDS_WITH_DENG = re.compile("[平高中初同均对相]等|等[离级价效式温值变]")
+_WORDS_WITH_DENG = re.compile("[平高中初同均对相]等|等[离级价效式温值变静几熵距周参速]")
 _SEPARATORS = re.compile(rf"[;；、，,。|•·]| / | (?={NUMBERING})(?=[(（①-⑳]|\d[.、)）])")
+# Commas within one topic: "the relation between thought, language and reason", "编码理论，及其应用".
+_ONE_TERM = re.compile(
+    r"(?<!area )(?<!areas )(?<!field )(?<!fields )(?<!topics )\b(?:of|between) (?:[a-z]+, ){1,3}[a-z]+,? (?:and"
+    r"|&) [a-z]+(?= ?[,;.]|$)|[，,]以?及其"
+)
+_EXAMPLES = re.compile(r"[(（](?:例?如|e\.g\.)[^()（）]{24,}[)）]")  # so many that they bury the topic
 _SEMICOLONS = re.compile(r"[;|•]")
 _SPACES = re.compile(f"(?<=[{HAN}]{{2}}) (?=[{HAN}]{{2}})")
 _NUMBERED = re.compile(NUMBERING).match
@@ -39,8 +48,10 @@ _LINK = re.compile(r"(?:https?://|www\.)[!-~]{1,300}")
 _IS_PROSE = re.compile(r"\d|博士|教授|大学|毕业|本人|我|从事").search
 _IS_SENTENCE = re.compile(r"(?:I|We|My|Our|His|Her|He|She|Dr\.|Prof\w{0,5}\.?) ").match
 _NO_TOPIC = re.compile(
-    r"(?i)(?:19|20)\d\d(?![s年]代?.{2})|^(?:暂无.*|无|待.{0,3}|略|更多\W*|.{0,2}查看.*|详[细情].{0,2}"
-    r"|n/?a|none|tb[ad]|(?:read |show |see )?more\W*)$|[:：]$|^[\W\d]*$|欢迎|版权所有|©|发表|^(?:本人|我们)"
+    r"(?i)^(?:人气|点击|访问|浏览|阅读|点赞|views?|visits?|hits)\w{0,3}\W{0,2}\d|复制|^(?:打印|关闭|返回|分享|收藏|展开|收起).{0,3}$|[?？]"
+    r"|(?:19|20)\d\d(?![s年]代?.{2})|^(?:暂无.*|无|待.{0,3}|略|更多\W*|.{0,2}查看.*|详[细情].{0,2}"
+    r"|n/?a|none|tb[ad]|(?:read |show |see )?more\W*)$|[:：]$|^[\W\d]*$|欢迎|^更多|详见|请见|请访问|版权所有|©"
+    r"|发表|^(?:本人|我们)"
 )
 _HEADINGS = frozenset(["h1", "h2", "h3", "h4", "h5", "h6"])
 
@@ -74,6 +85,7 @@ def labelled_topics(lines: Sequence[Line], entries: Sequence[LabelledValue], lab
 def _at_label(lines: Sequence[Line], entry: LabelledValue, labelled: dict[int, LabelledValue]) -> Topics:
     goes_on = not entry.value or _NUMBERED(entry.value) or entry.value.endswith((":", "：", "；", ";", "、"))
     below = list(_section(lines, entry.place, labelled)) if goes_on else _repeats(entry, labelled)
+    below = below or _further_items(lines, entry.place, labelled)
     value = _parted(entry.value, lines[entry.place])
     topics = _topics_under([value, *below] if value else below)
     return QuotedValue(topics, _quote(" ".join([lines[entry.place].text, *below]), topics)) if topics else _NONE
@@ -149,12 +161,24 @@ def _repeats(entry: LabelledValue, labelled: dict[int, LabelledValue]) -> list[s
     return [each.value for each in takewhile(lambda e: e and e.label is entry.label, following) if each and each.value]
 
 
+def _further_items(lines: Sequence[Line], place: int, labelled: dict[int, LabelledValue]) -> list[str]:
+    """The bare items that follow a field in a list of fields, up to the next one."""
+    end = next((n for n in range(place + 1, place + _MOST_ITEMS) if n in labelled), place)
+    items = lines[place + 1 : end]
+    is_list = all(line.element.tag == "li" and line.path == lines[place].path and not line.is_link for line in items)
+    are_bare = all(
+        has_cjk(line.text) and not re.search(r"[\d:：，。]", line.text) and not _IS_PROSE(line.text) for line in items
+    )
+    return [line.text for line in items] if is_list and are_bare else []
+
+
 def _section(lines: Sequence[Line], place: int, labelled: dict[int, LabelledValue]) -> Iterator[str]:
     """The lines under a label, up to the next label, the next heading, or another part of the page."""
     label, below = lines[place], lines[place + 1 : place + 1 + _MOST_LINES]
     for n, line in enumerate(below, place + 1):
         is_item = line.element.tag == "li" != label.element.tag and not re.search("[:：]", line.text)
-        if (n in labelled and not is_item) or _is_next_heading(line, label, below[0]):
+        is_label = n in labelled and line.text.find(labelled[n].value) <= _LABEL_REACH  # and none in mid-paragraph
+        if (is_label and not is_item) or _is_next_heading(line, label, below[0]):
             return
         if line is not below[0] and not _belong_together(line, below[0], lines[n - 1]):
             return
@@ -195,7 +219,7 @@ def _parted(text: str, line: Line) -> str:
 
 def _split(text: str, separators: re.Pattern[str]) -> list[str]:
     parts, done = [], 0
-    for found in separators.finditer(masked(text)):
+    for found in separators.finditer(_ONE_TERM.sub(lambda term: "_" * len(term[0]), masked(text))):
         parts.append(text[done : found.start()])
         done = found.end()
     return [part for part in [*parts, text[done:]] if part.strip()]
@@ -206,6 +230,7 @@ def _tidied(parts: Sequence[str]) -> tuple[str, ...]:
 
 
 def _tidy(part: str) -> str:
+    part = _EXAMPLES.sub("", part)
     part = _opened(part.strip(" .;；。,，、…】"))
     closer = _CLOSERS.search(_WORDS_WITH_DENG.sub("__", masked(part)))
     return (part[: closer.start()] if closer else part).strip()

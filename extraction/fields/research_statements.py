@@ -8,7 +8,7 @@ from extraction.fields.text import HAN
 from extraction.fields.wordlists import any_of, words
 
 _LONGEST = 600
-_FIELD = "(?:研究|科研|学术|學術)(?:方向|领域|領域|兴趣|興趣|专长|專長|重点|内容|工作|范围)"
+_FIELD = "(?:研究|科研|学术|學術)(?:上的)?(?:方向|领域|領域|兴趣|興趣|专长|專長|重点|内容|工作|范围)"
 _VERB = "(?:包括(?:但不限于)?|包含|涵盖|涉及|覆盖|集中[在于]|聚焦[在于]?|侧重[在于]?|围绕|专注于|在于|[为為是有：:])"
 _NAMED = re.compile(
     rf"{_FIELD}(?:[与和及、](?:研究)?(?:方向|领域|兴趣))?(?:目前|主要|则|广泛，){{0,2}}{_VERB}(?:[以如]下[^：:]{{0,8}})?[：:]?"
@@ -22,6 +22,7 @@ _WORKED = re.compile(
     r"(?:在|围绕|针对)(?P<topics>[^。，,；\d]{2,80}?)(?:等?(?:研究)?(?:领域|方面|方向)|等)[^。，,；]{0,4}"
     r"(?:开展|进行|从事|展开|有)[^。，,；]{0,8}研究"
 )
+_ASKED_FOR = re.compile(r"招收的?(?P<topics>[^。，,；\d]{2,80}?、[^。，,；\d]{2,80}?)等?(?:领域|方向)的")
 _HE_STUDIES = re.compile(
     r"(?:^|(?<=\. ))(?:[A-Z][\w.'-]{1,20} ){1,3}"
     r"(?:studies|researches|investigates|works on|works in(?= the (?:field|area))|is interested in) "
@@ -35,8 +36,9 @@ _NEXT_CLAUSE = re.compile(
     rf"[，,；;] ?(?!{_GOES_ON})(?:并|已|曾|现|先后|近年|近[几三五十\d]|目前|迄今|至今|共|累计|主持|承担|参与|发表|出版"
     r"|获|取得|担任|兼任|入选|主讲|讲授|提出|在(?!线)|其中|相关|研究成果|成果|具有|欢迎|是|为|以第|作为|致力|旨在"
     r"|尤其|特别是|主要|\d{4}年)(?!代|象|取|性|融合|式|行|发|同|价|生|振|转化)"
-    rf"| [{HAN}]{{2,10}}[:：]"
-    r"|,? (?:with (?:an? |particular |special )|where |which |and (?:he|she|I|has|is) )"
+    rf"| [{HAN}]{{2,10}}[:：]|并(?:取得|获得|发表)|,? (?:\w+ly )?(?:in )?(?:using|applying) (?:these|those|them)\b"
+    r"|,? (?:with (?:an? |particular |special )(?!(?:\w+ )?(?:focus|emphasis) on)|where |which "
+    r"|and (?:he|she|I|has|is) )"
 )
 _END_OF_WORK = re.compile(rf"(?:研究|科研|研发)(?:[与和及](?:教学|开发|应用))?(?:工作)?(?=$|[，,；;](?!{_GOES_ON}))")
 _BRACKETS = re.compile(r"[(（《“][^()（）《》“”]{0,120}[)）》”]")
@@ -44,7 +46,7 @@ _BRACKETS = re.compile(r"[(（《“][^()（）《》“”]{0,120}[)）》”]"
 
 def statements_in(texts: list[str]) -> Iterator[tuple[int, int, str]]:
     """The index of a text, where its statement begins, and the words that name the topics. The plainest come first."""
-    for cue in (_NAMED, _western(), _STUDIED, _ENGAGED, _HE_STUDIES, _WORKED):
+    for cue in (_NAMED, _western(), _STUDIED, _ENGAGED, _HE_STUDIES, _WORKED, _ASKED_FOR):
         for n, text in enumerate(texts):
             for found in cue.finditer(text):
                 stated = found.groupdict().get("topics") or first_clause(text[found.end() : found.end() + _LONGEST])

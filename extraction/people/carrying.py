@@ -4,7 +4,16 @@ from collections.abc import Iterable, Sequence
 from typing import TypeVar
 
 from extraction.people.person import Person
-from extraction.records import PROFILE_FIELDS, Empty, Evidence, Hold, HoldKind, Observation, PageKind
+from extraction.records import (
+    FIELDS_SINCE_FIRST_RELEASE,
+    PROFILE_FIELDS,
+    Empty,
+    Evidence,
+    Hold,
+    HoldKind,
+    Observation,
+    PageKind,
+)
 
 Record = TypeVar("Record", Observation, Person)
 
@@ -56,12 +65,25 @@ class LastSaid:
         newly_failed = PROFILE_FAILURES.intersection(new.empty.values()).difference(old.empty.values())
         if _has_values(old) and (newly_failed or not _has_values(new)):
             self._profiles[key] = with_requests(old, new.holds), read
+        elif new.is_partial:
+            self._profiles[key] = _with_unread_parts(new, _dated(old, read)) if old is not new else new, time
         else:
             self._profiles[key] = new if _has_values(new) else with_requests(new, old.holds), time
 
 
+def _with_unread_parts(new: Observation, old: Observation) -> Observation:
+    """The profile with what its frames, files or home page said, where they could not be read this time."""
+    kept = {f: shown for f, shown in old.evidence.items() if f not in new.evidence and shown.url != old.url}
+    empty = {field: why for field, why in new.empty.items() if field not in kept}
+    holds = (*new.holds, *(hold for hold in old.holds if hold.field in kept))
+    merged = new.model_copy(
+        update=old.attributes(*kept) | {"evidence": new.evidence | kept, "empty": empty, "holds": holds}
+    )
+    return with_requests(merged, old.holds)
+
+
 def _has_values(profile: Observation) -> bool:
-    return any(field in profile.evidence for field in PROFILE_FIELDS)
+    return any(field in profile.evidence for field in (*PROFILE_FIELDS, *FIELDS_SINCE_FIRST_RELEASE))
 
 
 def _dated(profile: Observation, time: str) -> Observation:

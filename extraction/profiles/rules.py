@@ -2,19 +2,25 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from typing import Any
 from urllib.parse import urlsplit
 
+from extraction.document.lines import Line
 from extraction.document.outline import Outline
+from extraction.document.urls import without_fragment
 from extraction.fields.emails import FoundEmail
 from extraction.fields.names import find_name
 from extraction.fields.privacy import no_contact, redact
-from extraction.fields.quoted import Source
-from extraction.profiles.body import Body, body_of, needs_browser
+from extraction.fields.quoted import QuotedValue, Source
+from extraction.fields.recruiting import implied_supervision, recruiting_in
+from extraction.profiles.body import Body, body_of, leads_away, needs_browser
+from extraction.profiles.homepage import homepage_of
 from extraction.profiles.knowledge import SiteKnowledge
 from extraction.profiles.ownership import ownership
-from extraction.profiles.research import biography_of, own_texts, papers_of, research_of
+from extraction.profiles.research import biography_of, own_texts, research_of
 from extraction.profiles.sub_pages import description_of, embedded, is_part_of, outline_or_none, sub_pages, why_unread
 from extraction.profiles.title import department_of, former_role, supervises, title_of
+from extraction.profiles.works import works_of
 from extraction.records import (
     PROFILE_FIELDS,
     Empty,
@@ -65,7 +71,7 @@ def read_by_rule(pages: Sequence[Page], name: str, link: str, site: SiteKnowledg
         parts = [_part(body, blank, site)]
         if _lacking(parts) and (summary := description_of(outline, name)):
             parts += [_part(more, blank, site) for more in _sub_bodies([summary], outline, True, name, site)]
-        wanted = sub_pages(outline, _lacking(parts), site)
+        wanted = tuple(dict.fromkeys((*sub_pages(outline, _lacking(parts), site), *_homepage_to_read(parts))))
     is_theirs = bool(parts) or find_name(name, outline.title)
     further = list(filter(None, map(outline_or_none, pages[1:])))
     parts += [_part(more, blank, site) for more in _sub_bodies(further, outline, is_theirs, name, site)]
@@ -77,6 +83,7 @@ def read_by_rule(pages: Sequence[Page], name: str, link: str, site: SiteKnowledg
         observation = observation.model_copy(update={"empty": unseen})
     if not observation.evidence and not observation.biography and not wanted and needs_browser(outline):
         return _nothing(blank, Empty.NEEDS_BROWSER)
+    observation = observation.model_copy(update={"is_partial": len(further) < len(wanted) or bool(outline.broke_off)})
     if reason := why_unread(parts[0].body, wanted, further):
         lacking = dict.fromkeys(sorted(_lacking(parts)), reason)
         observation = observation.model_copy(update={"empty": lacking | _telling(observation.empty, lacking)})
@@ -92,6 +99,12 @@ def evidence_for(url: str, quote: str, value: str = "", reader: ReaderName = Rea
 
 def _lacking(parts: Sequence[Part]) -> set[Field]:
     return {Field.EMAIL, Field.RESEARCH}.difference(*(part.observation.evidence for part in parts))
+
+
+def _homepage_to_read(parts: Sequence[Part]) -> list[str]:
+    """Return their home page, if the profile lacks an email, research or word of recruiting."""
+    seen = parts[0].observation
+    return [without_fragment(seen.homepage)] if seen.homepage and (_lacking(parts) or not seen.recruiting) else []
 
 
 def _sub_bodies(
@@ -123,25 +136,30 @@ def _nothing(blank: Observation, reason: Empty, wanted: tuple[str, ...] = ()) ->
 
 def _part(body: Body, blank: Observation, site: SiteKnowledge) -> Part:
     url = body.outline.url
-    papers, cited = papers_of(body)
+    papers, grants, cited = works_of(body)
     texts = own_texts(body, site, cited)
     own, unclear = ownership(body, blank.name, site)
     lines = [line for line in body.lines if line.number not in cited]
-    title = title_of(body, blank.name)
-    stated = {
+    title, said = title_of(body, blank.name), _own_words(lines, site)
+    intake = recruiting_in(said)
+    stated: dict[Field, QuotedValue[Any] | None] = {
         Field.TITLE: title,
         Field.ROLE: former_role(title),
         Field.RESEARCH: research_of(body, texts),
-        Field.SUPERVISES: supervises(body),
+        Field.SUPERVISES: supervises(body) or implied_supervision(said),
+        Field.RECRUITING: QuotedValue(intake.value.answer, intake.quote) if intake else None,
+        Field.HOMEPAGE: homepage_of(body, site),
         Field.DEPARTMENT: department_of(body),
     }
     found = {name: each for name, each in stated.items() if each}
     evidence = {name: evidence_for(url, each.quote, str(each.value)) for name, each in found.items()}
-    quotes = {Field.EMAIL: own.quote, Field.PAPERS: papers[0] if papers else ""}
+    quotes = {Field.EMAIL: own.quote, Field.PAPERS: next(iter(papers), ""), Field.GRANTS: next(iter(grants), "")}
     request = no_contact([line for line in lines if line.text not in site.lines])
     values = {
         "emails": own.emails,
         "papers": papers,
+        "grants": grants,
+        "recruiting_year": intake and intake.value.year,
         "biography": biography_of(texts),
         "evidence": evidence | {name: evidence_for(url, quote) for name, quote in quotes.items() if quote},
         "empty": {Field.EMAIL: own.empty} if own.empty else {},
@@ -150,6 +168,17 @@ def _part(body: Body, blank: Observation, site: SiteKnowledge) -> Part:
     }
     observation = blank.model_copy(update=values | {name.value: each.value for name, each in found.items()})
     return Part(body, observation, texts, {name: each.source for name, each in found.items()}, unclear)
+
+
+def _own_words(lines: Sequence[Line], site: SiteKnowledge) -> list[str]:
+    """Return the lines that are neither a menu's nor on every profile. A template's label counts for what it heads."""
+    unlinked = [line.text for line in lines if not leads_away(line)]
+    is_own = [text not in site.lines for text in unlinked]
+    return [
+        text
+        for n, text in enumerate(unlinked)
+        if is_own[n] or (text.endswith((":", "：")) and any(is_own[n + 1 : n + 2]))
+    ]
 
 
 def _telling(reasons: dict[Field, Empty], others: dict[Field, Empty]) -> dict[Field, Empty]:
@@ -162,7 +191,7 @@ def _joined(observations: Sequence[Observation]) -> Observation:
     whole = observations[0]
     for more in observations[1:]:
         new = [name for name in more.evidence if name not in whole.evidence]
-        values = {key: getattr(more, key) for key in ("emails" if name is Field.EMAIL else name.value for name in new)}
+        values = more.attributes(*new)
         evidence = more.evidence | whole.evidence
         empty = more.empty | _telling(whole.empty, more.empty)
         rest = {

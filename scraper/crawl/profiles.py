@@ -50,6 +50,7 @@ class Profiles:
         self._tasks: dict[tuple[str, str], Task] = {}
         self._colleagues: set[str] = set()
         self._follow_ups: dict[str, dict[_Request, None]] = {}
+        self._homepages: set[str] = set()
         self.gaps: list[Gap] = []
 
     async def read(self) -> None:
@@ -86,7 +87,7 @@ class Profiles:
 
         async def worker() -> None:
             for url, render in queue:
-                await self._work.page(url, render)
+                await self._work.page(url, render, aside=url in self._homepages)
 
         for result in await asyncio.gather(*(worker() for _ in range(_FETCHES_AT_ONCE)), return_exceptions=True):
             if result:
@@ -108,6 +109,7 @@ class Profiles:
             batch.append((self._tasks[profile.url, profile.name], reading))
             if requests := _wanted(profile.url, reading):
                 wanted[profile.url] = requests
+                self._homepages.add(without_fragment(reading.observation.homepage or ""))
             if reading.pause:
                 self._work.pause_signal.set(reading.pause)
             if len(batch) >= _SAVED_TOGETHER:

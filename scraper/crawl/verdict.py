@@ -1,8 +1,9 @@
 """The gaps and flags of a run that has read its pages. `storage.audit` then looks at the sheet."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 
+from extraction.document.urls import without_fragment
 from extraction.gaps import Gap, GapKind
 from extraction.messages import Message, message
 from extraction.people.audit import nobody, shortfall
@@ -16,7 +17,7 @@ from storage.people import people_of_run
 from storage.rulings import rulings_over
 from storage.runs import Flag, FlagKind, Run, previous_run
 from storage.store import Store
-from storage.tasks import Task, decisions_of, tasks_of
+from storage.tasks import Task, decisions_of, homepages_in, tasks_of
 
 _FORBIDDING = (GapKind.BLOCKED, GapKind.ROBOTS)
 _FEWEST_LOST = 3  # one retirement in a department of four is no sharp fall
@@ -43,13 +44,14 @@ def _shortfalls(tasks: Sequence[Task]) -> Iterator[Gap]:
 
 
 def flags_of(store: Store, run: Run, shrink_limit: float) -> list[Flag]:
-    tasks = tasks_of(store, run.id, PageKind.LIST)
+    """People's own sites are in every state of repair, and a flag for each would drown the others."""
+    tasks, homepages = tasks_of(store, run.id, PageKind.LIST), set(map(without_fragment, homepages_in(store, run.id)))
     flags = [*_page_flags(tasks), *unseen_flags(tasks)]
-    flags += [*_fell_back(store, run), *_insecure(store, run), *_saved_elsewhere(store, run)]
+    flags += [*_fell_back(store, run), *_insecure(store, run, homepages), *_saved_elsewhere(store, run)]
     if baseline := previous_run(store, run, lambda earlier: _is_unflagged(earlier, FlagKind.SHRANK)):
         flags += _shrank(store, run, baseline, shrink_limit)
     if previous := previous_run(store, run):
-        flags += _newly_forbidden(store, run, previous)
+        flags += _newly_forbidden(store, run, previous, homepages)
     return flags
 
 
@@ -79,10 +81,10 @@ def _fell_back(store: Store, run: Run) -> Iterator[Flag]:
             yield Flag(kind=FlagKind.FELL_BACK, url=task.url, reason=phrases.fell_back(why))
 
 
-def _insecure(store: Store, run: Run) -> Iterator[Flag]:
+def _insecure(store: Store, run: Run, homepages: Collection[str]) -> Iterator[Flag]:
     by_host: dict[str, Flag] = {}
     for url, headers in distinct_headers(store, run.id):
-        for host, fault in insecure_hosts(headers).items():
+        for host, fault in insecure_hosts(headers).items() if url not in homepages else ():
             reason = message("insecure.flag", fault=fault)
             by_host.setdefault(host, Flag(kind=FlagKind.INSECURE, url=url, reason=reason))
     yield from by_host.values()
@@ -107,9 +109,9 @@ def _wanted_people(store: Store, run: Run) -> int:
     return sum(not all(map(rulings.skips, person.seen_on)) for person in people_of_run(store, run))
 
 
-def _newly_forbidden(store: Store, run: Run, previous: Run) -> Iterator[Flag]:
+def _newly_forbidden(store: Store, run: Run, previous: Run, homepages: Collection[str]) -> Iterator[Flag]:
     rulings = rulings_over(store, previous)
-    were_open = {url for url in served_urls(store, previous.id) if not rulings.skips(url)}
+    were_open = {url for url in served_urls(store, previous.id) if not (rulings.skips(url) or url in homepages)}
     shut = [gap for url, gap in failed_fetches(store, run.id).items() if gap.kind in _FORBIDDING and url in were_open]
     if shut:
         reason = message("crawl.newly_forbidden", n=len(shut), why=shut[0].reason)

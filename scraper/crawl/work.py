@@ -18,7 +18,7 @@ from scraper.crawl.monitor import Monitor
 from scraper.crawl.pause import PauseSignal
 from scraper.fetching.fetcher import Fetcher
 from scraper.fetching.pace import working_clock
-from storage.events import Event, Status, Step
+from storage.events import Event, Status, Step, write_event
 from storage.ledger import StoredLedger
 from storage.pages import Fetch, save_fetch, saved_fetch
 from storage.runs import Run
@@ -42,8 +42,11 @@ class Work:
     monitor: Monitor
     retrying: bool  # the last run's gaps
 
-    async def page(self, url: str, render: bool = False, picture: bool = False) -> Page | Gap:
-        """What this run got for the URL, fetched now if it hasn't been."""
+    async def page(self, url: str, render: bool = False, picture: bool = False, aside: bool = False) -> Page | Gap:
+        """What this run got for the URL, fetched now if it hasn't been.
+
+        A page that is an `aside`, such as someone's own site, gets one short try, and its failure raises no alert.
+        """
         if saved := saved_fetch(self.store, self.run.id, url, render):
             return saved
         if not self.fetcher:
@@ -52,10 +55,14 @@ class Work:
             return unrecorded
         began = working_clock()
         async with self.pause_signal.interruptible():
-            result = await self.fetcher.fetch(url, self.run.source, render, picture)
+            result = await self.fetcher.fetch(url, self.run.source, render, picture, brief=aside)
         with self.store.transaction():
             save_fetch(self.store, self.run.id, Fetch(url, render, result))
-            self.monitor.record(self._fetch_event(url, result, working_clock() - began))
+            event = self._fetch_event(url, result, working_clock() - began)
+            if aside:
+                write_event(self.store, event)
+            else:
+                self.monitor.record(event)
         return result
 
     def record_crash(self, error: Exception, url: str) -> None:

@@ -17,6 +17,8 @@ from scraper.fetching.responses import KEEP_PART
 from scraper.fetching.trip import TRIP, Trip
 from storage.errors import WrongUsage
 
+_BRIEF_SECONDS = 10  # a department may link to a hundred home pages that can't be reached from here
+
 
 class Client:
     """Its methods raise `Failed`. `trusted` says that the run may reach private IPs."""
@@ -32,7 +34,9 @@ class Client:
 
     async def get(self, url: str, trip: Trip) -> Response:
         """Return the response at the end of the redirects, those that pages make included. It may have broken off."""
-        return await self._download(request_for(url).replace(meta=KEEP_PART), trip)
+        seconds = min(_BRIEF_SECONDS, self._crawler.settings.getfloat("DOWNLOAD_TIMEOUT"))
+        brief = {"max_retry_times": 0, "download_timeout": seconds} if trip.is_brief else {}
+        return await self._download(request_for(url).replace(meta={**KEEP_PART, **brief}), trip)
 
     async def send(self, request: Request, trusted: bool) -> Response:
         """Return the response at the end of the HTTP redirects. A browser follows the others itself."""

@@ -39,10 +39,12 @@ class Fetcher:
         self._insists_on_tls = crawler.settings.getbool("DOWNLOAD_VERIFY_CERTIFICATES")
         self._has_https: dict[str, bool] = {}
 
-    async def fetch(self, url: str, start: str, render: bool = False, picture: bool = False) -> Page | Gap:
+    async def fetch(
+        self, url: str, start: str, render: bool = False, picture: bool = False, brief: bool = False
+    ) -> Page | Gap:
         """Never raises. A rendered page may be incomplete: see `notes`. A `picture` counts as a page."""
         try:
-            return await self._fetch(url, await self._client.guard.trusts(start), render, picture)
+            return await self._fetch(url, Trip(await self._client.guard.trusts(start), brief), render, picture)
         except Failed as failure:
             gap = Gap(kind=failure.kind, url=url, reason=failure.reason)
         except Exception as error:
@@ -57,10 +59,9 @@ class Fetcher:
         if self._renderer:
             await self._renderer.close()
 
-    async def _fetch(self, url: str, trusted: bool, render: bool, picture: bool) -> Page:
+    async def _fetch(self, url: str, trip: Trip, render: bool, picture: bool) -> Page:
         if render and self._why_no_rendering:
             raise Failed(GapKind.NEEDS_BROWSER, message("browser.needed", why=self._why_no_rendering))
-        trip = Trip(trusted)
         response = await self._get(url, trip)
         page = page_of(response, url, picture)  # a challenge ends here, and so never reaches the browser
         gaps = list[Gap]()
@@ -69,7 +70,7 @@ class Fetcher:
         if render:
             if BROKE_OFF in page.headers:
                 raise broke_off()
-            page, gaps = await self._renderer_in_use().render(response, urlsplit(url).fragment, trusted)
+            page, gaps = await self._renderer_in_use().render(response, urlsplit(url).fragment, bool(trip.trusted))
         return noted(page, gaps, trip.insecure)
 
     async def _get(self, url: str, trip: Trip) -> Response:

@@ -47,7 +47,7 @@ def found(*rows):
             ["Her research interests are in the areas of networks, coding, and security. She teaches."],
             "networks|coding|security",
         ),
-        (["Her research examines migration, with a particular focus on women."], "migration"),
+        (["Her research examines migration, with a particular focus on women."], "migration|women"),
         (["Quillfeldt studies alpine lakes."], "alpine lakes"),
     ],
 )

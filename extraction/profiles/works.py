@@ -1,0 +1,167 @@
+"""The papers and grants that a profile lists, as whole citations with the newest first."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import groupby, islice
+from typing import NamedTuple
+
+from extraction.document.labels import UNREAD_LABELS, Label
+from extraction.document.lines import Line
+from extraction.fields.text import has_cjk, width
+from extraction.profiles.body import Body
+from extraction.profiles.citations import NUMBERED, Citation, citations_in, unnumbered, year_in
+
+MOST_WORKS = 8
+_WIDTH = range(30, 900)
+_GRANT_WIDTH = range(24, 500)
+_HEADING_WIDTH = 100
+_TITLE_WORDS = 4
+
+_CITED = re.compile(
+    r"\[[JCM]\]|》.{0,12}\d{4}|\d ?\(\d{1,2}\) ?[:：,]"
+    r"|\b(?:Journal|Proceedings|Proc\.|Trans\.|Transactions|Conference|et al|doi|pp\.)"
+)
+_NO_PAPER = re.compile(
+    r"主持|项目(?:[，,（(：:]|编号|负责)|课题|专利|软件著作权|发表.{0,20}[篇部]|余篇|编委|审稿|精品课|版权所有|地址[:：]|邮编"
+    r"|基金[^》]{0,12}项目|^(?:19|20)\d\d\S{0,5} ?[-–—~至]|现任|曾获|获奖情况|教学工作|毕业于"
+    r"|[硕博学]士学位[，。；]|研究方向|(?:特邀|主旨|大会|邀请)报告"
+    r"|\b(?:[Pp]atent\b|[Ee]ditor(?:ial)? (?:[Bb]oard|of|in)|[Rr]eviewer\b|has published|[Aa]ll [Rr]ights"
+    r"|[Cc]opyright \W?\d"
+    r"|[Ll]ast (?:[Uu]pdated|[Mm]odified)|[Ii]nvited [Tt]alk|[Kk]eynote|[Ff]or a (?:full|complete) list)|©"
+    r"|^[(（](?![\w ]{1,20}[)）].{12})|^《[^》]+》[\W\d年月日第期卷号刊]+$|^\D*(?:19|20)\d\d ?[-–—] ?(?:19|20)\d\d$"
+)
+_PRIZE = re.compile(r"[一二三特]等奖|荣获|获奖|奖[）)。；;]?$|称号|(?i:\b(?:award|prize|medal)\b)")
+_TELLS_OF_WORK = re.compile("从事|研究方向|研究领域|研究兴趣")  # a section of results may open with a paragraph
+_NEWS_OF_A_PAPER = re.compile(r"(?i)\b(?:papers?|preprint|(?:been|was|is) (?:accepted|published))\b")
+
+_GRANTS_HEADING = re.compile(
+    r"[^，。；,;]{0,24}(?:项目|课题|基金|計畫|項目|資助|资助)(?:情况|列表|一览|经历|信息|有|包括|如下)?(?:[（(][^()（）]{0,30}[)）])?\W{0,2}$"
+    r"|(?i:\W{0,3}(?:[a-z&]+ ){0,3}(?:grants?|funding|projects|research support"
+    r"|sponsored research)(?: [a-z&]+){0,3}\W{0,2}$)"
+)
+_NAMES_A_GRANT = re.compile(r"国家(?!级)|[省市部委厅局](?![部级分])|大学|高校|[“《]|\d{3}(?!\d?年以来)|面上|青年")
+_OTHER_PROJECTS = re.compile(r"教改|教学|课程|获奖|奖励|人才|(?i:student|course|software|teaching|source)")
+_FUNDER = re.compile(
+    r"基金|[科部委厅局省市国家]\w{0,10}(?:计划|专项|项目|课题)|(?:重[点大]|一般|青年|面上|横向|纵向|委托|合作|开放)(?:研究)?(?:项目|课题|专项)"
+    r"|973|863|科研業務|業務費|业务费|科研費|國科會"
+    r"|\b(?:NSFC?|NIH|DARPA|ERC|[EB]{1,2}P?SRC|NSERC|SSHRC|DFG|ARC|JSPS|RGC|ONR|AFOSR|(?:[Cc]o-)?PI)\b|[$£€] ?\d"
+    r"|(?i:\b(?:grant|funded|foundation|research council|principal investigator|horizon (?:2020|europe))\b)"
+)
+_NO_GRANT = re.compile(
+    r"[\d多余十两二三四五六七八九]\s?[余多]?[项个](?!目)|等(?:\w{0,6})(?:项目|课题)|等[。；]?$|专利|获得者|入选|评审|评议|专家|发表|毕业|现任"
+    r"|\[[JCM]\]|第?\d{1,2}期|ISBN|出版社|(?i:^[\w ]{0,20}(?:date|duration|amount):"
+    r"|\b(?:reviewer|panel(?:ist)?|patent|fellowship|has (?:been|received))\b)"
+)
+_TITLED = re.compile("研究|项目|课题|技术|系统|理论|开发|研制|调查|[“《]")  # as a post or an honour is not
+_OPENS_AS_GRANT = re.compile(r"主持|参与|参加|负责|承担|国家|教育部|科技部|(?:19|20)\d\d|(?i:(?:co-)?pi\b|principal)")
+_ENDS_AS_GRANT = re.compile(r"(?:在研|结题|结项|验收|鉴定|主持|负责人|参与|参加)\W{0,2}$")
+
+
+class Works(NamedTuple):
+    """`lines` are the numbers of all the lines that cite a work, be it among the newest or not."""
+
+    papers: tuple[str, ...]
+    grants: tuple[str, ...]
+    lines: set[int]
+
+
+def works_of(body: Body) -> Works:
+    listed = [citation for section in _paper_sections(body) for citation in citations_in(section)]
+    papers = list(filter(_is_paper, listed))
+    papers = papers or [each for each in _numbered(body.lines) if _is_cited(each) and _is_paper(each)]
+    papers = papers or list(_announced(body.lines))
+    in_papers = {line.number for paper in papers for line in paper.lines}
+    grants = [grant for grant in _grants(body) if grant.lines[0].number not in in_papers]
+    cited = (line for each in (*listed, *papers, *grants) for line in each.lines)
+    return Works(_newest(papers), _newest(grants), {e.number for e in cited if not _TELLS_OF_WORK.search(e.text)})
+
+
+def _newest(works: Iterable[Citation]) -> tuple[str, ...]:
+    texts = dict.fromkeys(unnumbered(work.text) for work in sorted(works, key=lambda work: work.year, reverse=True))
+    return tuple(islice(texts, MOST_WORKS))
+
+
+def _is_paper(citation: Citation) -> bool:
+    """A paper may have won a prize, but then it is cited in full."""
+    text = citation.text
+    is_prize = _PRIZE.search(text) and not _CITED.search(text)
+    return width(text) in _WIDTH and not (_NO_PAPER.search(text) or is_prize)
+
+
+def _is_cited(citation: Citation) -> bool:
+    return bool(citation.year and _CITED.search(citation.text))
+
+
+def _numbered(lines: Sequence[Line]) -> Iterator[Citation]:
+    return (Citation.of([line]) for line in lines if NUMBERED.match(line.text))
+
+
+def _paper_sections(body: Body) -> Iterator[list[Line]]:
+    """A citation may hold a word such as "Address:", so a label with a value ends a section only in Chinese."""
+
+    def is_start(label: Label, value: str, place: int) -> bool:
+        is_section = label is Label.SECTION and has_cjk(body.lines[place].text[:8]) and not _CITED.search(value)
+        return not value or label not in UNREAD_LABELS or (is_section and not NUMBERED.match(body.lines[place].text))
+
+    starts = [entry for entry in body.entries if is_start(*entry)]
+    for entry, following in zip(starts, [*starts[1:], None], strict=False):
+        if entry.label is Label.PAPERS:
+            section = body.lines[entry.place + 1 : following.place if following else None]
+            yield section[: next((n for n, line in enumerate(section) if _heads_grants(line)), None)]
+
+
+def _announced(lines: Sequence[Line]) -> Iterator[Citation]:
+    """Yield the titles that a page's news links to, as in "Our paper … has been accepted"."""
+    for line in lines:
+        if _NEWS_OF_A_PAPER.search(line.text) and line.element.tag == "li":
+            for anchor, pieces in groupby(line.pieces, lambda piece: piece.anchor):
+                title = " ".join("".join(piece.text for piece in pieces).split())
+                if anchor is not None and len(title.split()) >= _TITLE_WORDS and not (year_in(title) or line.is_link):
+                    yield Citation([line], title, year_in(line.text))
+
+
+def _heads_grants(line: Line) -> bool:
+    """`国家自然科学基金面上项目` ends as a heading does, but names one grant."""
+    text = line.text
+    is_heading = width(text) <= _HEADING_WIDTH and _GRANTS_HEADING.match(text)
+    return bool(is_heading) and (text.endswith((":", "：")) or not _NAMES_A_GRANT.search(unnumbered(text)))
+
+
+def _grants(body: Body) -> list[Citation]:
+    headings = {entry.place for entry in body.entries if not entry.value or entry.label not in UNREAD_LABELS}
+    listed = [grant for section in _grant_sections(body.lines, headings) for grant in _in_section(*section)]
+    anywhere = (Citation.of([line]) for line in body.lines if not line.is_link)
+    return listed or [each for each in anywhere if _is_grant(each) and _stands_as_grant(each.text)]
+
+
+def _grant_sections(lines: Sequence[Line], headings: set[int]) -> Iterator[tuple[Line, Sequence[Line]]]:
+    starts = [n for n, line in enumerate(lines) if _heads_grants(line) and not line.is_link]
+    ends = sorted({*starts, *(n for n in headings if not _FUNDER.search(lines[n].text)), len(lines)})
+    for start in starts:
+        if not _OTHER_PROJECTS.search(lines[start].text) or "科研" in lines[start].text:
+            yield lines[start], lines[start + 1 : next(end for end in ends if end > start)]
+
+
+def _in_section(heading: Line, lines: Sequence[Line]) -> Iterator[Citation]:
+    """In English a project need not be a funded one, so either the heading or the item must say so."""
+    says_funded = has_cjk(heading.text) or "project" not in heading.text.lower() or "fund" in heading.text.lower()
+    for each in citations_in(lines, alone=_FUNDER):
+        is_titled = _TITLED.search(each.text) if has_cjk(each.text) else not _CITED.search(each.text)
+        is_item = is_titled and (each.year or NUMBERED.match(each.text))
+        if _is_grant(each) and (_FUNDER.search(each.text) or (says_funded and is_item)):
+            yield each
+
+
+def _is_grant(citation: Citation) -> bool:
+    text = unnumbered(citation.text)
+    is_prize = _PRIZE.search(text) and has_cjk(text)
+    return width(text) in _GRANT_WIDTH and not (_NO_GRANT.search(text) or is_prize or text.endswith((":", "：")))
+
+
+def _stands_as_grant(text: str) -> bool:
+    """With no heading above it, a grant names its funder and a title, and is no sentence of a biography."""
+    bare = unnumbered(text)
+    has_title = re.search("[“《：:]", bare) or len(re.findall("[，,]", bare)) >= 2
+    is_item = _OPENS_AS_GRANT.match(bare) or _ENDS_AS_GRANT.search(bare)
+    is_funded = _FUNDER.search(bare) and re.search("项目|课题|基金|计划|专项|(?i:grant|PI)", bare)
+    return bool(is_funded and has_title and is_item) and "。" not in bare[:-1] and not _CITED.search(bare)
