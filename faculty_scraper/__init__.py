@@ -6,7 +6,7 @@ The names in `__all__` are the whole interface. Every other module and package m
 from faculty_scraper.crawls import CrawlResult, crawl
 from faculty_scraper.database import Database, open_database
 from faculty_scraper.pages import ListPage, extract_list, extract_profile
-from faculty_scraper.records import Flag, Gap, Person, Rejected, Source
+from faculty_scraper.records import Flag, Gap, Match, Person, Rejected, Source
 from storage.errors import UserError
 
 __all__ = [
@@ -15,6 +15,7 @@ __all__ = [
     "Flag",
     "Gap",
     "ListPage",
+    "Match",
     "Person",
     "Rejected",
     "Source",

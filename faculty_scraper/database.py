@@ -1,7 +1,7 @@
 """Reading and exporting what crawls have stored."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from datetime import date
 from pathlib import Path
 from typing import Any, TypedDict, Unpack
@@ -9,7 +9,8 @@ from typing import Any, TypedDict, Unpack
 from pydantic import ValidationError
 
 from extraction.messages import Message, message
-from faculty_scraper.records import Person
+from faculty_scraper.records import Match, Person
+from faculty_scraper.settings import config_of
 from scraper import demo
 from scraper.catalogue import words
 from scraper.config import Config
@@ -18,20 +19,29 @@ from storage import exports
 from storage.errors import WrongUsage
 from storage.people import everyone
 from storage.selection import Filters, Selection, select
-from storage.sheets import format_of
+from storage.sheets import Sheet, format_of
 from storage.store import Store
 
-_REPEATABLE = {"department": "departments", "title": "titles", "research": "research"}  # and their names in Filters
+# With their names in Filters.
+_REPEATABLE = {"university": "universities", "department": "departments", "title": "titles", "research": "research"} | {
+    "status": "statuses",
+    "column": "columns",
+}
 
 
 class Chosen(TypedDict, total=False):
     """The filters of `faculty export`, where `everyone` is `--all`; and `source`, the URL that a crawl began at."""
 
+    university: str | Sequence[str]
     department: str | Sequence[str]
     title: str | Sequence[str]
     research: str | Sequence[str]
     supervises: str | None
+    recruiting: bool
     has_email: bool
+    starred: bool
+    status: str | Sequence[str]
+    column: str | Sequence[str]
     new_since: date | None
     everyone: bool
     source: str | None
@@ -49,17 +59,36 @@ class Database:
     def mentors(self, **filters: Unpack[Chosen]) -> list[Person]:
         """Return the rows that `export` would write."""
         with Store(self._path) as store:
-            return [Person._of(person) for person in select(everyone(store), _filters(filters)).people]
+            return [Person._of(person) for person in select(everyone(store), filters_of(filters)).people]
+
+    def match(
+        self,
+        text: str = "",
+        *,
+        top: int = 15,
+        cv: str | os.PathLike[str] | None = None,
+        send_cv: bool = False,
+        settings: Mapping[str, Any] | None = None,
+        **filters: Unpack[Chosen],
+    ) -> list[Match]:
+        """Return the mentors whose research fits a topic, a paragraph or a CV, best first, as `faculty match` does."""
+        from faculty_scraper.matches import find
+
+        if top < 1:
+            raise WrongUsage(message("match.bad_top"))
+        with Store(self._path) as store:
+            found = find(store, config_of(settings), text, Path(cv) if cv else None, send_cv, filters_of(filters))
+        return [Match._found(p, [q.text for q in found.because(p)], found.unknown(p)) for p in found.people[:top]]
 
     def export(
         self, file: str | os.PathLike[str], *, force: bool = False, verbose: bool = False, **filters: Unpack[Chosen]
     ) -> int:
         """Write a .csv, .xlsx or .jsonl file, and return its number of people. Only `force` replaces an edited file."""
-        file, chosen = Path(file), _filters(filters)
+        file, chosen = Path(file), filters_of(filters)
         format_of(file)
         with Store(self._path) as store:
             selection = select(everyone(store), chosen)
-            exports.export(store, file, selection.people, words, chosen.everyone, force or demo.wrote(file))
+            exports.export(store, file, Sheet(selection.people), words, chosen.everyone, force or demo.wrote(file))
         if verbose:
             _say_written(selection, file, chosen.everyone)
         return len(selection.people)
@@ -71,7 +100,7 @@ def open_database(path: str | os.PathLike[str] | None = None) -> Database:
         return Database(store.path)
 
 
-def _filters(chosen: Chosen) -> Filters:
+def filters_of(chosen: Mapping[str, Any]) -> Filters:
     values: dict[str, Any] = {}
     for name, value in chosen.items():
         if name not in Chosen.__annotations__:

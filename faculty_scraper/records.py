@@ -1,5 +1,6 @@
 """The records that the library returns: plain dataclasses with the keys of the JSON output, and reasons in English."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, Literal, Self
 
@@ -45,6 +46,19 @@ class Person:
     def _of(cls, found: person.Person) -> Self:
         record: dict[str, Any] = record_of(found, words)
         return cls(**record)
+
+
+@dataclass(frozen=True)
+class Match(Person):
+    """A person with the lines for which they were found, and the filters that could not judge them."""
+
+    because: list[str]
+    unknown: list[str]
+
+    @classmethod
+    def _found(cls, found: person.Person, because: list[str], unknown: Sequence[str]) -> Self:
+        record: dict[str, Any] = record_of(found, words)
+        return cls(**record, because=because, unknown=list(unknown))
 
 
 @dataclass(frozen=True)

@@ -110,10 +110,8 @@ _OWN_NAMES = {
     name: f"FACULTY_{name.upper()}" for name in Config.model_fields if name not in ("model", "budget", "overrides")
 }
 SETTING_NAMES = (*_MODEL_NAMES.values(), *_BUDGET_NAMES.values(), *_OWN_NAMES.values())
-RESULT_SETTING_NAMES = (
-    *map(_OWN_NAMES.__getitem__, _SHAPE_THE_CRAWL),
-    *map(_MODEL_NAMES.__getitem__, _SHAPE_THE_ANSWERS),
-)
+CRAWL_SETTING_NAMES = tuple(map(_OWN_NAMES.__getitem__, _SHAPE_THE_CRAWL))
+RESULT_SETTING_NAMES = (*CRAWL_SETTING_NAMES, *map(_MODEL_NAMES.__getitem__, _SHAPE_THE_ANSWERS))
 
 
 def is_ours(name: str) -> bool:

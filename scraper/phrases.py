@@ -7,6 +7,7 @@ from extraction.gaps import Gap
 from extraction.messages import Message, keyword, message, term
 from extraction.people.changes import Changes
 from extraction.people.person import Person
+from extraction.people.shortlist import STARRED, is_starred
 from extraction.records import Decision
 from scraper import hints
 from scraper.catalogue import json_of, words
@@ -53,6 +54,20 @@ def gap_record(found: Gap) -> dict[str, str]:
 
 def fell_back(why: Message) -> Message:
     return message("phrase.fell_back", why=why)
+
+
+def headline(person: Person) -> str:
+    """The name, with what decides whether they are worth a letter."""
+    year = f" ({person.recruiting_year})" if person.recruiting_year else ""
+    standing = (("gone", person.gone), ("held", person.held), ("rejected", person.rejected))
+    parts = [
+        f"{STARRED * is_starred(person)}{person.name}",
+        person.title,
+        person.supervises and worded(term(person.supervises, "who")),
+        person.recruiting and worded(term(person.recruiting)) + year,
+        *(worded(Message(code=f"page.standing.{name}")) for name, is_so in standing if is_so),
+    ]
+    return "  ".join(filter(None, parts))
 
 
 def holds(person: Person) -> str:

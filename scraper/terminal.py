@@ -37,6 +37,13 @@ def say(text: Message | str = "", style: str = "") -> None:
     out.print(Text(harmless(text), style), soft_wrap=True)
 
 
+def say_marked(pieces: Iterable[tuple[str, bool]]) -> None:
+    """Say a line in pieces, each with whether it is to stand out."""
+    out.print(
+        Text.assemble(*((harmless(text), "green bold" * is_marked) for text, is_marked in pieces)), soft_wrap=True
+    )
+
+
 def warn(text: Message | str, style: str = "yellow") -> None:
     err.print(Text(harmless(text), style), soft_wrap=True)
 

@@ -1,10 +1,8 @@
 """Writing an export, and remembering what it held."""
 
-from collections.abc import Sequence
 from pathlib import Path
 
 from extraction.messages import Wording, message
-from extraction.people.person import Person
 from storage.errors import UserError
 from storage.events import Event, Step, write_event
 from storage.files import bytes_of, replace_file
@@ -16,9 +14,9 @@ from storage.workbooks import users_additions
 
 
 def export(
-    store: Store, file: Path, people: Sequence[Person], words: Wording, with_status: bool = False, force: bool = False
+    store: Store, file: Path, sheet: Sheet, words: Wording, with_status: bool = False, force: bool = False
 ) -> None:
-    file, sheet = file.resolve(), Sheet(people)
+    file = file.resolve()
     body = sheet.body(format_of(file), words, with_status)
     if not force:
         _refuse_to_lose(store, file)
@@ -27,7 +25,7 @@ def export(
         remember_sheet(store, sheet, file)
         remember_file(store, body)
     replace_file(file, body)
-    log_export(store, str(file), body, len(people))
+    log_export(store, str(file), body, len(sheet.people))
 
 
 def _refuse_to_lose(store: Store, file: Path) -> None:

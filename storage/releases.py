@@ -101,7 +101,13 @@ def publish_approved(store: Store, file: Path, by: str, words: Wording, force: b
 
 
 def restore(
-    store: Store, file: Path, by: str, number: int | None = None, shown: int | None = None, force: bool = False
+    store: Store,
+    file: Path,
+    by: str,
+    words: Wording,
+    number: int | None = None,
+    shown: int | None = None,
+    force: bool = False,
 ) -> Release:
     """Put the release with this `number` into the file, or else the one before the newest, which may be interrupted.
 
@@ -117,7 +123,7 @@ def restore(
         if shown not in (None, newest.number):
             raise Outdated(message("release.moved_on", file=file, number=newest.number))
         _refuse_edited(file, [wanted, *standing[-2:]], force)
-        target, body = _without_requests(store, wanted, by)
+        target, body = _without_requests(store, wanted, by, words)
         _write(file, body, target)
         with store.transaction():
             _make_current(store, target, [release for release in standing if release.number >= wanted.number], by)
@@ -143,12 +149,12 @@ def _wanted(store: Store, file: Path, number: int | None, standing: list[Release
     return written[number]
 
 
-def _without_requests(store: Store, release: Release, by: str) -> tuple[Release, bytes]:
+def _without_requests(store: Store, release: Release, by: str, words: Wording) -> tuple[Release, bytes]:
     """Return the release and its bytes, or a new one made from it if someone in it now asks not to be contacted."""
     file, body, asking = Path(release.file), body_of(store, release), asking_in(store, release)
     if not asking:
         return release, body
-    body, withheld = without_people(body, format_of(file), asking), (*release.withheld, *sorted(asking.values()))
+    body, withheld = without_people(body, format_of(file), asking, words), (*release.withheld, *sorted(asking.values()))
     details = {"people": release.people - len(asking), "runs": release.runs, "withheld": withheld}
     with store.transaction():
         return _save(store, _add(store, file, body, by, Standing.PENDING), restores=release.number, **details), body

@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from itertools import starmap
 
 from extraction.fields.names import name_key
+from extraction.fields.text import plain, squeeze
 from extraction.messages import message
 from extraction.people.person import Person, digest, person_id, unused_id
 from extraction.people.reviews import (
@@ -21,13 +22,15 @@ from extraction.people.reviews import (
 )
 from extraction.people.twins import once_each, twins
 from extraction.records import Field, Hold, HoldKind, Observation
-from storage.errors import Outdated, UserError
+from storage.errors import Outdated, UserError, WrongUsage
 from storage.events import Event, Step, write_event
 from storage.people import Overlay, called, everyone, unreviewed
 from storage.runs import State, all_runs, all_sources, standing_runs
+from storage.sheets import COLUMNS, NOT_READ
 from storage.store import Store, now
 from storage.tasks import observations_of
 
+_NEVER_OWN = frozenset(map(squeeze, (*COLUMNS, *NOT_READ, "personal_note", "")))
 _SETTLED_ONLY_WHEN_SHOWN = (HoldKind.NO_CONTACT, HoldKind.IDENTITY)
 
 
@@ -252,6 +255,15 @@ class ReviewSession:
             self._store.execute("INSERT INTO reviews VALUES (?, ?, ?)", event.idempotency_key, review.time, data)
             write_event(self._store, event)
         return review
+
+
+def changed_columns(person: Person, columns: Mapping[str, str]) -> dict[str, str]:
+    """Return those that differ from the person's own. Raises WrongUsage for a name that no such column may have."""
+    for name in columns:
+        if squeeze(name) in _NEVER_OWN:
+            raise WrongUsage(message("shortlist.not_own", column=name))
+    tidy = {plain(name): "\n".join(filter(None, map(plain, text.splitlines()))) for name, text in columns.items()}
+    return {name: text for name, text in tidy.items() if text != person.own_columns.get(name, "")}
 
 
 def undoable(person: Person) -> list[Field]:

@@ -1,9 +1,13 @@
 """Keeping people in memory for a program that stays open, such as the web page."""
 
 import threading
+from contextlib import suppress
 from pathlib import Path
 
+from extraction.matching.dictionary import dictionary
 from extraction.people.person import Person
+from storage.errors import UserError
+from storage.index import Index
 from storage.people import everyone, stamp
 from storage.store import Parsed, Store
 
@@ -15,6 +19,7 @@ class Roster:
         self.path = path.expanduser().resolve()
         self._parsed: Parsed = {}
         self._loading = threading.Lock()
+        self.index = Index()
         self._stamp = ""
         self._people: list[Person] = []
 
@@ -26,3 +31,9 @@ class Roster:
             if (wanted := stamp(store)) != self._stamp:
                 self._stamp, self._people = wanted, everyone(store)
             return self._people
+
+    def prepare(self) -> None:
+        """Load and index the people before anyone searches them. A fault is left for the first page to report."""
+        with suppress(UserError), self.open() as store:
+            self.index.update(self.everyone(store))
+            dictionary().in_chinese("word")  # builds its English side

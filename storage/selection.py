@@ -10,11 +10,16 @@ from typing import NamedTuple
 from pydantic import field_validator
 
 from extraction.document.url_keys import url_key
+from extraction.fields.text import HAN, fold
+from extraction.matching.passages import said_of_research
+from extraction.matching.quotes import MOST_QUOTES, Quote
 from extraction.people.person import Person
-from extraction.records import Frozen, Supervises
+from extraction.people.shortlist import STATUS, is_starred
+from extraction.records import Frozen, Recruiting, Supervises
 
 # A professor is no associate professor.
 _NOT_A_LOWER_GRADE = r"(?<!副)(?<!助理)(?<!associate )(?<!assistant )"
+_BETWEEN_WORDS = re.compile(rf"[,，、;；]|(?<=[{HAN}])\s+(?=[{HAN}])")
 _ACRONYM_LETTERS = 3  # "AI" must not be found in "main", while "robot" should find "robotics"
 
 Test = Callable[[Person], bool | None]  # None: the field is empty, so there is no telling
@@ -28,13 +33,18 @@ class Filters(Frozen):
     has_email: bool = False
     research: tuple[str, ...] = ()
     new_since: date | None = None
-    search: str = ""
+    universities: tuple[str, ...] = ()
+    recruiting: bool = False
+    starred: bool = False
+    statuses: tuple[str, ...] = ()
+    columns: tuple[str, ...] = ()
     source: str | None = None
 
-    @field_validator("departments", "titles", "research")
+    @field_validator("universities", "departments", "titles", "research", "statuses")
     @classmethod
     def _split_at_commas(cls, texts: tuple[str, ...]) -> tuple[str, ...]:
-        return tuple(word for text in texts for word in re.split("[,，、]", text) if word.strip())
+        """A space parts two Chinese words, and joins English ones."""
+        return tuple(word.strip() for text in texts for word in _BETWEEN_WORDS.split(text) if word.strip())
 
 
 @dataclass
@@ -45,6 +55,9 @@ class Selection:
     held: int = 0
     rejected: int = 0
     unjudged: Counter[str] = field(default_factory=Counter)
+    unknown: dict[str, list[str]] = field(
+        default_factory=dict
+    )  # by id, the filters that couldn't judge one who is kept
 
 
 class RollCall(NamedTuple):
@@ -65,42 +78,75 @@ def roll_call(people: Iterable[Person]) -> RollCall:
     return RollCall(mentors, len(present) - mentors - held - rejected, held, rejected)
 
 
-def select(people: Iterable[Person], filters: Filters) -> Selection:
-    selection, tests = Selection(), _tests(filters)
+def select(people: Iterable[Person], filters: Filters, *more: Filters, keep_unknown: bool = False) -> Selection:
+    """Return those who pass all the filters, and with `keep_unknown` those too whom one can't judge."""
+    selection, tests = Selection(), [test for each in (filters, *more) for test in _tests(each)]
     for person in people:
         if not filters.everyone and (person.gone or not person.is_mentor):
             continue
-        verdicts = {name: test(person) for name, test in tests.items()}
-        if False in verdicts.values():
+        verdicts = [test(person) for _, test in tests]
+        if False in verdicts:
             continue
+        unknown = [name for (name, _), verdict in zip(tests, verdicts, strict=True) if verdict is None]
         if person.rejected:
             selection.rejected += 1
         elif person.held and not filters.everyone:
             selection.held += 1
-        elif None in verdicts.values():
-            selection.unjudged.update(name for name, verdict in verdicts.items() if verdict is None)
+        elif unknown and not keep_unknown:
+            selection.unjudged.update(unknown)
         else:
             selection.people.append(person)
+            selection.unknown |= {person.id: unknown} if unknown else {}
     return selection
 
 
-def _tests(filters: Filters) -> dict[str, Test]:
+def _tests(filters: Filters) -> list[tuple[str, Test]]:
     since, source = filters.new_since or date.min, url_key(filters.source or "")
     tests: dict[str, tuple[object, Test]] = {
+        "university": (filters.universities, _mentions(filters.universities, lambda p: (p.university,))),
         "department": (filters.departments, _mentions(filters.departments, lambda p: (p.department, p.school))),
         "title": (filters.titles, _mentions(filters.titles, lambda p: (p.title, p.title_raw), _NOT_A_LOWER_GRADE)),
-        "research": (filters.research, _mentions(filters.research, lambda p: (*p.research, p.biography))),
+        "research": (filters.research, _researches(filters.research)),
         # Whoever supervises doctoral students may take master's students too.
         "supervises": (
             filters.supervises,
             lambda p: p.supervises in (filters.supervises, Supervises.DOCTORAL) if p.supervises else None,
         ),
+        "recruiting": (filters.recruiting, lambda p: p.recruiting is Recruiting.YES if p.recruiting else None),
         "email": (filters.has_email, lambda p: bool(p.emails)),
         "new since": (filters.new_since, lambda p: local_date(p.first_seen) >= since),
-        "search": (filters.search, _searches(filters.search)),
         "source": (filters.source, lambda p: source in map(url_key, (p.source, *p.other_sources))),
+        "star": (filters.starred, is_starred),
+        "status": (filters.statuses, lambda p: fold(p.own_columns.get(STATUS, "")) in map(fold, filters.statuses)),
+        "column": (filters.columns, lambda p: all(_has_column(p, wanted) for wanted in filters.columns)),
     }
-    return {name: test for name, (wanted, test) in tests.items() if wanted}
+    return [(name, test) for name, (wanted, test) in tests.items() if wanted]
+
+
+def _has_column(person: Person, wanted: str) -> bool:
+    """`NAME=TEXT` wants the text in that column, `NAME=` an empty one, and `NAME` one that is filled."""
+    name, equals, text = map(str.strip, wanted.replace("＝", "=").partition("="))
+    has = person.own_columns.get(name, "")
+    return fold(text) in fold(has) if text else bool(has) != bool(equals)
+
+
+def _researches(words: Sequence[str]) -> Test:
+    pattern = _pattern(words)
+
+    def test(person: Person) -> bool | None:
+        said = said_of_research(person.biography) if pattern.search(person.biography) else ()
+        if any(map(pattern.search, (*person.research, *said))):
+            return True
+        return False if person.research or said_of_research(person.biography) else None
+
+    return test
+
+
+def research_quotes(person: Person, words: Sequence[str]) -> list[Quote]:
+    """Return the lines for which the research filter keeps the person."""
+    texts = (*person.research, *said_of_research(person.biography)) if words else ()
+    quotes = (Quote(text, tuple(found.span() for found in _pattern(words).finditer(text))) for text in texts)
+    return [quote for quote in quotes if quote.marks][:MOST_QUOTES]
 
 
 def local_date(time: str) -> date:
@@ -108,7 +154,7 @@ def local_date(time: str) -> date:
 
 
 def _mentions(words: Sequence[str], texts: Callable[[Person], Sequence[str | None]], before: str = "") -> Test:
-    pattern = re.compile(f"{before}(?:{'|'.join(map(_word_pattern, words))})", re.IGNORECASE)
+    pattern = _pattern(words, before)
 
     def test(person: Person) -> bool | None:
         text = "\n".join(filter(None, texts(person)))
@@ -117,17 +163,10 @@ def _mentions(words: Sequence[str], texts: Callable[[Person], Sequence[str | Non
     return test
 
 
+def _pattern(words: Sequence[str], before: str = "") -> re.Pattern[str]:
+    return re.compile(f"{before}(?:{'|'.join(map(_word_pattern, words))})", re.IGNORECASE)
+
+
 def _word_pattern(word: str) -> str:
     escaped = re.escape(word.strip())
     return rf"(?<![a-z]){escaped}(?![a-z])" if word.isascii() and len(word) <= _ACRONYM_LETTERS else escaped
-
-
-def _searches(search: str) -> Test:
-    terms = search.casefold().split()
-
-    def test(p: Person) -> bool:
-        texts = (p.name, p.title_raw, p.university, p.school, p.department, p.biography, *p.emails, *p.research)
-        text = "\n".join(filter(None, (*texts, *p.own_columns.values()))).casefold()
-        return all(term in text for term in terms)
-
-    return test

@@ -3,17 +3,20 @@
 import csv
 import io
 import json
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from pathlib import PurePath
+from typing import TypeVar
 
-from extraction.messages import Wording, message
+from extraction.messages import Message, Wording, message
 from extraction.people.person import Person, digest
+from extraction.people.shortlist import NOTE, STAR, STATUS
 from extraction.records import Field
 from storage.errors import WrongUsage
 from storage.selection import local_date
 from storage.workbooks import is_workbook, table_in, unpacked_text, workbook_bytes
 
 Row = dict[str, str]
+Value = TypeVar("Value")
 
 # The first ten, in this order, are what the Auto Email Sender app imports.
 COLUMNS = (
@@ -22,8 +25,16 @@ COLUMNS = (
     *("recruiting", "recruiting_year", "homepage", "grants"),
 )
 STATUS_COLUMNS = ("held", "gone")
-EXPORT_ID = "export_id"
-NOT_READ = ("id", "source_url", "first_seen", "last_seen", *STATUS_COLUMNS, EXPORT_ID)  # as edits, by an import
+EXPORT_ID, BECAUSE = "export_id", "because"
+NOT_READ = (
+    "id",
+    "source_url",
+    "first_seen",
+    "last_seen",
+    *STATUS_COLUMNS,
+    EXPORT_ID,
+    BECAUSE,
+)  # as edits, by an import
 _RENAMED = {Field.RESEARCH: "research_direction", Field.PAPERS: "recent_papers"}
 FIELD_OF_COLUMN = {_RENAMED.get(field, field.value): field for field in Field}
 FORMATS = (".csv", ".xlsx", ".jsonl")
@@ -83,22 +94,33 @@ def record_of(person: Person, words: Wording) -> dict[str, object]:
 class Sheet:
     """The rows of one export. Its `id` is made from them, and stands in each so that an import knows what it was."""
 
-    def __init__(self, people: Sequence[Person]) -> None:
-        self.people = people
+    def __init__(self, people: Sequence[Person], because: Mapping[str, Sequence[str]] | None = None) -> None:
+        """`because` has, by id, the lines for which a search found each."""
+        self.people, self._because = people, because
         self.rows = {person.id: row_of(person) for person in people}
         self.id = f"x{digest(json.dumps(self.rows))[:10]}"
 
     def body(self, suffix: str, words: Wording, with_status: bool = False) -> bytes:
         if suffix == ".jsonl":
-            return "".join(json.dumps(record_of(p, words), ensure_ascii=False) + "\n" for p in self.people).encode()
+            records = (record_of(person, words) | self._matched(person, list) for person in self.people)
+            return "".join(json.dumps(record, ensure_ascii=False) + "\n" for record in records).encode()
         own = dict.fromkeys(column for person in self.people for column in person.own_columns)
         header = [*COLUMNS, *(STATUS_COLUMNS if with_status else ()), EXPORT_ID, *own]
-        rows = (self.rows[person.id] | _status_of(person, words) | {EXPORT_ID: self.id} for person in self.people)
-        return _table_bytes([header, *([row.get(column, "") for column in header] for row in rows)], suffix)
+        header += [] if self._because is None else [BECAUSE]
+        rows = (self.rows[p.id] | _status_of(p, words) | self._matched(p, "\n".join) for p in self.people)
+        table = [header, *([self.id if c == EXPORT_ID else row.get(c, "") for c in header] for row in rows)]
+        return _table_bytes(table, suffix, words)
+
+    def _matched(self, person: Person, form: Callable[[Sequence[str]], Value]) -> dict[str, Value]:
+        return {} if self._because is None else {BECAUSE: form(self._because[person.id])}
 
 
-def _table_bytes(table: list[list[str]], suffix: str) -> bytes:
-    return _csv(table) if suffix == ".csv" else workbook_bytes(table)
+def _table_bytes(table: list[list[str]], suffix: str, words: Wording) -> bytes:
+    if suffix == ".csv":
+        return _csv(table)
+    known = (*COLUMNS, *STATUS_COLUMNS, EXPORT_ID, BECAUSE, STAR, STATUS, NOTE)
+    legend = [(name, words(Message(code=f"column.{name if name in known else 'own'}"))) for name in table[0]]
+    return workbook_bytes(table, legend)
 
 
 def _csv(table: list[list[str]]) -> bytes:
@@ -122,11 +144,11 @@ def ids_among(body: bytes, ids: Collection[str]) -> set[str]:
     return {each for each in ids if each.encode() in text}
 
 
-def without_people(body: bytes, suffix: str, ids: Collection[str]) -> bytes:
+def without_people(body: bytes, suffix: str, ids: Collection[str], words: Wording) -> bytes:
     """Return a file of ours without the rows that have these ids."""
     if suffix == ".jsonl":
         return b"".join(line for line in body.splitlines(keepends=True) if json.loads(line)["id"] not in ids)
     text = "" if suffix == ".xlsx" else body.decode("utf-8-sig")
     read = ([*map(unguarded, row)] for row in csv.reader(io.StringIO(text, newline="")))
     header, *rows = table_in(body) if suffix == ".xlsx" else read
-    return _table_bytes([header, *(row for row in rows if row[header.index("id")] not in ids)], suffix)
+    return _table_bytes([header, *(row for row in rows if row[header.index("id")] not in ids)], suffix, words)

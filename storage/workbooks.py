@@ -4,12 +4,25 @@ import io
 import re
 import zipfile
 from collections.abc import Sequence
+from itertools import count
+from typing import TYPE_CHECKING
 
+from extraction.document.urls import web_url
 from extraction.messages import Message, message
 
+if TYPE_CHECKING:  # openpyxl is slow to import
+    from openpyxl.cell.cell import Cell
+    from openpyxl.styles import Font
+    from openpyxl.worksheet._write_only import WriteOnlyWorksheet
+
 _CELL_CHARACTERS = 32_767
-_WIDTHS = {"email": 28, "research_direction": 50, "recent_papers": 40, "profile_url": 40, "source_url": 30}
-_SHEET = re.compile(rb"<(?:\w+:)?sheet\s")
+_NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+_ROWS_MEASURED, _WIDEST = 500, 50
+# An email is no link: Excel would keep the old one behind a corrected text.
+_LINKS = ("profile_url", "homepage", "source_url")
+_MOST_LINKS, _LONGEST_LINK = 65_000, 2000  # beyond either, Excel calls the file damaged
+_LEGEND = "columns"
+_SHEET = re.compile(rb'<(?:\w+:)?sheet\s[^>]*?name="([^"]*)"')
 _FORMULA = re.compile(rb"<(?:\w+:)?f[\s>]")
 _COLOUR = re.compile(rb'patternType="solid"')
 
@@ -18,27 +31,56 @@ def is_workbook(body: bytes) -> bool:
     return body.startswith(b"PK\x03\x04")
 
 
-def workbook_bytes(table: Sequence[Sequence[str]]) -> bytes:
+def workbook_bytes(table: Sequence[Sequence[str]], legend: Sequence[tuple[str, str]]) -> bytes:
+    """Return the table under a frozen header with filters, and on a second sheet what each column holds."""
     from openpyxl import Workbook
-    from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE, Cell, WriteOnlyCell
+    from openpyxl.styles import Font
     from openpyxl.utils import get_column_letter
 
-    book = Workbook(write_only=True)
-    sheet = book.create_sheet("mentors")
+    book, bold, blue = Workbook(write_only=True), Font(bold=True), Font(color="0563C1", underline="single")
+    sheet, (header, *rows) = book.create_sheet("mentors"), table
     sheet.freeze_panes = "B2"
-    sheet.auto_filter.ref = f"A1:{get_column_letter(len(table[0]))}{len(table)}"
-    for number, column in enumerate(table[0], start=1):
-        sheet.column_dimensions[get_column_letter(number)].width = _WIDTHS.get(column, 16)
-
-    def text_cell(text: str) -> Cell:
-        cell = WriteOnlyCell(sheet, ILLEGAL_CHARACTERS_RE.sub("", text)[:_CELL_CHARACTERS])
-        cell.data_type = "s"
-        return cell
-
-    for row in table:
-        sheet.append([text_cell(text) if text else None for text in row])
+    sheet.auto_filter.ref = f"A1:{get_column_letter(len(header))}{len(table)}"
+    for number, column in enumerate(zip(*table[:_ROWS_MEASURED], strict=False), start=1):
+        sheet.column_dimensions[get_column_letter(number)].width = _width(column)
+    sheet.append([_cell(sheet, name, bold) for name in header])
+    links = count(1)
+    for row in rows:
+        cells = [_cell(sheet, text) if text else None for text in row]
+        for name, text, cell in zip(header, row, cells, strict=False):
+            if (
+                cell
+                and name in _LINKS
+                and (url := web_url(text))
+                and len(url) <= _LONGEST_LINK
+                and next(links) <= _MOST_LINKS
+            ):
+                cell.hyperlink, cell.font = url, blue
+        sheet.append(cells)
+    columns = book.create_sheet(_LEGEND)
+    columns.column_dimensions["A"].width, columns.column_dimensions["B"].width = 20, 110
+    for name, meaning in legend:
+        columns.append([_cell(columns, name, bold), _cell(columns, meaning)])
     book.save(file := io.BytesIO())
     return file.getvalue()
+
+
+def _cell(sheet: "WriteOnlyWorksheet", text: str, font: "Font | None" = None) -> "Cell":
+    """Return a cell that is text, even if it starts like a formula."""
+    from openpyxl.cell.cell import WriteOnlyCell
+
+    cell = WriteOnlyCell(sheet, _NOT_IN_XML.sub("", text)[:_CELL_CHARACTERS])
+    cell.data_type = "s"
+    if font:
+        cell.font = font
+    return cell
+
+
+def _width(column: Sequence[str]) -> int:
+    """Return room for the header with its filter's button, and for nine cells in ten. Chinese is twice as wide."""
+    header, *cells = ((len(text) + len(text.encode(errors="replace"))) // 2 for text in column)
+    filled = sorted(filter(None, cells)) or [0]
+    return min(max(header + 4, filled[9 * len(filled) // 10] + 2), _WIDEST)
 
 
 def table_in(body: bytes) -> list[list[str]]:
@@ -59,7 +101,8 @@ def users_additions(body: bytes) -> tuple[Message, ...]:
     parts = _parts(body) if is_workbook(body) else {}
     tables = [part for name, part in parts.items() if name.startswith("xl/worksheets/")]
     found = {
-        message("additions.sheets"): len(_SHEET.findall(parts.get("xl/workbook.xml", b""))) > 1,
+        message("additions.sheets"): len(set(_SHEET.findall(parts.get("xl/workbook.xml", b""))) - {_LEGEND.encode()})
+        > 1,
         message("additions.comments"): any("comment" in name.lower() for name in parts),
         message("additions.pictures"): any(name.startswith(("xl/media/", "xl/charts/")) for name in parts),
         message("additions.formulas"): any(map(_FORMULA.search, tables)),

@@ -48,3 +48,14 @@ def site():
 
     with SiteServer(department(NAMES[:6])) as server:
         yield server
+
+
+@pytest.fixture
+def web(faculty):
+    from scraper.config import Config
+    from scraper.web.app import create_app
+    from scraper.web.crawls import Crawls
+    from tests.visitor import Visitor
+
+    config = Config.load({"FACULTY_REVIEWER": "tester"})
+    return Visitor(create_app(config, Crawls(config)).test_client())

@@ -1,11 +1,14 @@
-"""Two measures of speed for docs/figures.md. No test runs them.
+"""Measures of speed for docs/figures.md. No test runs them.
 
 python -m tests.speed page             # one page of 5,000 people, against one of 500
 python -m tests.speed crawl BENCH      # 12,600 mentors, against a bare spider; BENCH holds college.py and sites.py
+python -m tests.speed match            # a search of 20,000 mentors with full profiles, through `faculty serve`
 """
 
 import asyncio
 import os
+import random
+import re
 import subprocess
 import sys
 import tempfile
@@ -13,10 +16,15 @@ import time
 import timeit
 from itertools import islice, product
 from pathlib import Path
+from urllib.parse import quote
+from urllib.request import ProxyHandler, build_opener
 
+from extraction.matching.subjects import subjects
 from extraction.records import Page
 from extraction.saved_page import extract
 from scraper.process import prepare_process
+from tests.observed import SOURCE, listed, store_run
+from tests.product import Product
 
 BARE_SPIDER = """
 import scrapy
@@ -30,6 +38,51 @@ LAYOUTS = {
     "names": '<li><a href="/{n}.html">{name}</a></li>',
     "cards": '<li><h4><a href="/{n}.html">{name}</a></h4><p>教授</p><p>邮箱：u{n}@example.edu</p></li>',
 }
+
+
+QUERIES = (
+    *("大模型", "管理 博导", "machine learning", "sociology", "江", "材料；电池；催化"),
+    "我本科是软件工程专业，做过图像分类的项目，研究生阶段希望研究医学影像和强化学习，也关心它们对社会和教育的影响。",
+    "I worked for an NGO, and now I want to study how governments reduce poverty through education and public health.",
+)
+
+
+def match():
+    dice, names = random.Random(0), [name for named in subjects().values() for name in named[0].names]
+    chinese, english = ([name for name in names if name.isascii() is latin] for latin in (False, True))
+
+    def some(words, n, between):
+        return between.join(dice.sample(words, n))
+
+    def mentor(n):
+        said = "\n".join(
+            f"曾在示例大学任教，长期从事{some(chinese, 12, '、')}的研究，提出了{some(chinese, 6, '与')}的方法。"
+            for _ in range(4)
+        )
+        return listed(
+            f"江{chr(0x4E00 + n // 200)}{chr(0x5000 + n % 200)}",
+            f"/{n}",
+            email=f"u{n}@example.edu",
+            research=tuple(dice.sample(chinese, 4)),
+            papers=tuple(
+                f"A. Lee and B. Wu. On {some(english, 5, ' and ')}. Journal of Examples, 2024." for _ in range(8)
+            ),
+            grants=tuple(f"国家自然科学基金项目：{some(chinese, 4, '的')}研究，2021-2024" for _ in range(4)),
+            biography=said,
+        )
+
+    with tempfile.TemporaryDirectory() as folder:
+        for source in range(100):
+            store_run(
+                Path(folder, "faculty.db"), [mentor(200 * source + n) for n in range(200)], f"{SOURCE}/{source}"
+            )
+        with Product(Path(folder)).start("serve", "--port", 0, "--no-open") as server:
+            url = next(found[0] for line in server.stdout if (found := re.search(r"http://\S+/", line)))
+            for text in ("first, while the people are indexed", *QUERIES):
+                began = time.monotonic()
+                body = build_opener(ProxyHandler({})).open(f"{url}mentors?search={quote(text)}").read().decode()
+                print(f"{time.monotonic() - began:.2f} s", re.search('class="total">([^<]*)', body)[1], text[:40])
+            server.terminate()
 
 
 def page():
@@ -73,4 +126,4 @@ def crawl(bench):
 
 
 if __name__ == "__main__":
-    {"page": page, "crawl": crawl}[sys.argv[1]](*sys.argv[2:])
+    {"page": page, "crawl": crawl, "match": match}[sys.argv[1]](*sys.argv[2:])

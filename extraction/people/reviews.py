@@ -33,7 +33,7 @@ _EMAIL = re.compile(
 _CHOICES = {Field.ROLE: tuple(Role), Field.SUPERVISES: (*Supervises, ""), Field.RECRUITING: (*Recruiting, "")}
 _URLS = (Field.PROFILE_URL, Field.HOMEPAGE)
 # A user's column from before we had one of its name.
-_RENAMED_OWN = {name: f"my_{name}" for name in (*FIELDS_SINCE_FIRST_RELEASE, "recruiting_year", "export_id")}
+_RENAMED_OWN = {name: f"my_{name}" for name in (*FIELDS_SINCE_FIRST_RELEASE, "recruiting_year", "export_id", "because")}
 _ABOUT_THEIR_QUOTE = (HoldKind.NO_CONTACT, HoldKind.SHARED_ADDRESS)
 
 

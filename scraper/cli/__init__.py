@@ -12,6 +12,9 @@ from storage.errors import UserError
 _MODULES = {
     "crawl": "crawling",
     "demo": "crawling",
+    "match": "matching",
+    "shortlist": "shortlisting",
+    "refresh": "refreshing",
     "export": "exporting",
     "serve": "serving",
     "report": "reporting",

@@ -8,6 +8,7 @@ from typing import Any
 import click
 
 from extraction.messages import message
+from extraction.records import Supervises
 from scraper.config import Config
 from storage.errors import WrongUsage
 from storage.store import Store
@@ -18,6 +19,36 @@ FILE = click.Path(dir_okay=False, path_type=Path)
 PATH = click.Path(path_type=Path)
 force = click.option("--force", is_flag=True, help="Replace the file even if it was edited since we wrote it.")
 as_json = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+
+
+_FILTERS = (
+    click.option("--all", "everyone", is_flag=True, help="Add other roles, and held and gone people."),
+    click.option("--university", multiple=True, help="Part of a university's name."),
+    click.option("--department", multiple=True, help="Part of a department's or school's name."),
+    click.option("--title", multiple=True, help="A title, such as 教授; lower grades of it don't match."),
+    click.option("--supervises", type=click.Choice([e.value for e in Supervises]), help="master includes doctoral."),
+    click.option("--recruiting", is_flag=True, help="Only people who say that they take students."),
+    click.option("--has-email", is_flag=True, help="Only people with an address."),
+    click.option(
+        "--research", multiple=True, help="A keyword in their directions, or in what they say of their research."
+    ),
+    click.option(
+        "--new-since",
+        type=click.DateTime(["%Y-%m-%d"]),
+        callback=lambda _, __, moment: moment and moment.date(),
+        help="Only people first seen on or after this day.",
+    ),
+    click.option("--starred", is_flag=True, help="Only your shortlist."),
+    click.option("--status", multiple=True, help="A status that you have given."),
+    click.option(
+        "--column", multiple=True, metavar="NAME[=TEXT]", help="A column of yours that is filled, or has this text."
+    ),
+)
+
+
+def filtered(command: Command) -> Command:
+    """Add the filters, whose names are those that the library takes."""
+    return functools.reduce(lambda inner, option: option(inner), reversed(_FILTERS), command)
 
 
 def configured(command: Command) -> Command:

@@ -99,7 +99,7 @@ def rollback(config: Config, store: Store, file: Path, number: int | None, yes: 
         question = message("release.ask", file=file, number=number, current=shown)
         if shown != number and not click.confirm(terminal.harmless(question)):
             raise click.Abort
-    release = restore(store, file, config.user, number, shown, force)
+    release = restore(store, file, config.user, words, number, shown, force)
     say(message("release.restored", number=release.number, file=file, hash=release.hash))
     if note := phrases.withheld_from(release):
         say(note, "yellow")

@@ -36,7 +36,9 @@ def serve(config: Config, port: int, no_open: bool) -> None:
     logging.getLogger("waitress.queue").setLevel(logging.ERROR)
     signal.signal(signal.SIGTERM, lambda *_: sys.exit())
     with _listen(port) as listener, Crawls(config) as crawls:
-        server = create_server(create_app(config, crawls), sockets=[listener], threads=_THREADS)
+        app = create_app(config, crawls)
+        threading.Thread(target=app.extensions["faculty"].roster.prepare, daemon=True).start()
+        server = create_server(app, sockets=[listener], threads=_THREADS)
         url = f"http://127.0.0.1:{listener.getsockname()[1]}/"
         say(message("serve.database", file=config.db.expanduser().resolve()))
         say(message("serve.open", url=url), "bold")

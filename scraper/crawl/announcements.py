@@ -9,6 +9,7 @@ from scraper.config import Config
 from scraper.crawl.invocation import Invocation
 from scraper.crawl.outcome import Outcome
 from scraper.terminal import say
+from storage.news import News
 from storage.reports import Summary
 from storage.runs import UNFINISHED, State
 
@@ -23,6 +24,11 @@ def say_opening(invocation: Invocation) -> None:
     for run in invocation.runs:
         if run.state in (State.RUNNING, State.PAUSED):
             say(message("crawl.resuming", run=run.id, source=run.source))
+
+
+def say_starred(news: News | None) -> None:
+    for name, what in news.starred if news else ():
+        say(message("news.starred", name=name, what=what), "bold")
 
 
 def say_closing(outcome: Outcome, config: Config) -> None:
@@ -40,6 +46,9 @@ def say_closing(outcome: Outcome, config: Config) -> None:
     flags = sum(len(summary.run.flags) for summary in summaries)
     total = phrases.roll_call(outcome.roll_call, sum(len(summary.gaps) for summary in summaries))
     say(message("crawl.flagged", total=total, n=flags) if flags else total, "bold")
+    if news := outcome.news:
+        counts = message("news.counts", new=news.new, gone=news.gone, changed=news.changed)
+        say(counts if news.new or news.gone or news.changed else message("news.nothing"))
     # `faculty distribute` reads this line from a node's log.
     paused = sum(summary.run.state in UNFINISHED for summary in summaries)
     logger.info("Ended with status %d in database %s | %s; %d paused", outcome.status, outcome.database, total, paused)

@@ -13,7 +13,7 @@ from scrapy.utils.log import configure_logging, log_scrapy_info
 from extraction.messages import message
 from scraper.config import Config, is_ours
 from scraper.crawl import reactor
-from scraper.crawl.announcements import say_closing, say_opening
+from scraper.crawl.announcements import say_closing, say_opening, say_starred
 from scraper.crawl.invocation import Invocation
 from scraper.crawl.outcome import Outcome, outcome_of
 from scraper.crawl.plan import Plan
@@ -51,7 +51,9 @@ def as_command(overrides: Mapping[str, str]) -> Iterator[None]:
         yield
 
 
-def run_plan(config: Config, plan: Plan, overrides: Mapping[str, Any], verbose: bool = False) -> Outcome:
+def run_plan(
+    config: Config, plan: Plan, overrides: Mapping[str, Any], verbose: bool = False, progress: bool = False
+) -> Outcome:
     """Return the outcome of a crawl. Ctrl-C raises Stopped, and a second one the plain KeyboardInterrupt."""
     settings = scrapy_settings(overrides)
     check_feeds(settings)
@@ -63,10 +65,11 @@ def run_plan(config: Config, plan: Plan, overrides: Mapping[str, Any], verbose: 
             if verbose:
                 say_opening(invocation)
             try:
-                outcomes.append(await run_invocation(settings, invocation, verbose))
+                outcomes.append(await run_invocation(settings, invocation, verbose or progress))
             except asyncio.CancelledError:
                 outcomes.append(outcome_of(invocation))
             if verbose:
+                say_starred(outcomes[0].news)
                 say_closing(outcomes[0], config)
 
     try:
@@ -97,6 +100,7 @@ def run_in_process(process: CrawlerProcessBase, invocation: Invocation) -> Outco
     if process.bootstrap_failed or not crawler.spider:
         raise UserError(message("crawl.no_start", why=message("crawl.see_above")))
     outcome = _outcome(crawler)
+    say_starred(outcome.news)
     say_closing(outcome, invocation.config)
     return outcome
 

@@ -10,6 +10,7 @@ from extraction.records import Action
 from scraper import terminal
 from scraper.crawl.invocation import Invocation
 from storage.ledger import Spend, invocation_spend
+from storage.news import News, news_of
 from storage.people import people_as_of
 from storage.reports import Summary, listed_by, summary_of
 from storage.runs import State, runs_in
@@ -29,6 +30,7 @@ class Outcome:
     decisions: Counter[Action]
     spend: Spend
     likely_replaced: list[tuple[str, str]]  # an old source, and the new one that has its people
+    news: News | None
 
     @property
     def status(self) -> int:
@@ -64,5 +66,6 @@ def outcome_of(invocation: Invocation) -> Outcome:
         listed += listed_by(run, people)
         decisions.update(decision.action for _, made in decisions_of(store, run.id) for decision in made)
     mentors, spend = select(once_each(known), Filters()).people, invocation_spend(store, invocation.id)
-    replaced = list(likely_replaced(store, [summary.run for summary in summaries]))
-    return Outcome(store.path, summaries, roll_call(once_each(listed)), mentors, decisions, spend, replaced)
+    runs = [summary.run for summary in summaries]
+    replaced, news = list(likely_replaced(store, runs)), news_of(store, runs)
+    return Outcome(store.path, summaries, roll_call(once_each(listed)), mentors, decisions, spend, replaced, news)

@@ -17,6 +17,7 @@ _GIVEN = (
 )
 _TOPICS = "机器学习 计算机视觉 知识图谱 形式化方法 操作系统 密码学 计算机图形学 信息检索 机器人 生物信息学 边缘计算"
 _AT_SIGNS = ("@", "#", "(at)", " AT ", "＠", "<b>@</b>", "&#64;")
+_INTAKES = {1: "课题组常年招生，欢迎报考。", 2: "本人暂不招生。"}
 _PER_PAGE = 54
 _NAMESAKES, _UNLINKED = (3, 70), 20
 
@@ -91,6 +92,8 @@ def _profile(person: Member) -> str:
         about = f"<p>职称：{rank}</p>\n<p>邮箱：{address}</p>\n<p>研究方向：{topics}</p>"
     else:
         about = f"<p>{person.name}，{rank}。长期从事{topics}的研究。</p>\n<p>联系方式：{address}</p>"
+    if person.section in ("教授", "副教授") and person.number % 5 in _INTAKES:
+        about += f"\n<p>{_INTAKES[person.number % 5]}</p>"
     papers = "".join(
         f"<li>Notes on an invented problem, part {person.number}.{n}. Proceedings of Examples, {2025 - n}.</li>\n"
         for n in range(1, person.number % 11 + 2)

@@ -18,7 +18,7 @@ from scraper.web.crawls import Crawls
 from scraper.web.language import Trouble, t, term, trouble
 from scraper.web.quotes import highlighted
 from scraper.web.returning import back_to
-from scraper.web.views import crawling, mentors, people, releases, reviewing, rulings, runs, sources
+from scraper.web.views import crawling, mentors, people, releases, reviewing, rulings, runs, shortlist, sources
 from storage.errors import StorageError, UserError
 from storage.reviews import undoable, version_of
 from storage.roster import Roster
@@ -38,7 +38,7 @@ def create_app(config: Config, crawls: Crawls) -> Flask:
     app.register_error_handler(UserError, _user_error)
     app.register_error_handler(HTTPException, _http_error)
     app.add_url_rule("/language", "language", _switch_language, methods=["POST"])
-    for view in (crawling, mentors, people, reviewing, runs, rulings, sources, releases):
+    for view in (crawling, mentors, people, shortlist, reviewing, runs, rulings, sources, releases):
         app.register_blueprint(view.blueprint)
     _teach_templates(app, config)
     return app

@@ -21,6 +21,7 @@ TREES = {file: ast.parse(file.read_text(encoding="utf-8")) for file in FILES}
 TERMS = {code for code in entries() if code.removeprefix("on_page.")[0].isupper()}
 REWORDED = {code for code in entries() if code.startswith("on_page.")}
 PAGE = {code for code in entries() if code.startswith("page.")}  # test_web_words.py finds these in the templates
+COLUMNS = {code for code in entries() if code.startswith("column.")}  # test_exports.py reads these in a workbook
 
 
 def codes_in(node):
@@ -49,7 +50,7 @@ def test_every_code_in_the_source_has_an_entry():
 
 
 def test_every_entry_is_used():
-    assert set(entries()) - TERMS - REWORDED - PAGE - {code for _, code, _ in calls()} == set()
+    assert set(entries()) - TERMS - REWORDED - PAGE - COLUMNS - {code for _, code, _ in calls()} == set()
     assert {code for code in REWORDED if code.removeprefix("on_page.") not in entries()} == set()
 
 

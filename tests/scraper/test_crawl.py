@@ -231,7 +231,10 @@ def test_a_page_under_maintenance_is_a_gap_and_nobody_is_gone(faculty, site):
     site.pages["/szdw/frame.htm"] = "<p>网站维护中</p>"
     assert "had a list before" in faculty.crawl(*words, status=3)
     assert faculty.names() == NAMES[:12]
-    assert "shrank from 12 people to 9" in faculty.crawl(*words)
+    assert "shrank from 12 people to 9" in faculty.crawl(*words, status=3)
+    faculty("review", "skip", site.url("/szdw/frame.htm"))
+    faculty.crawl(*words)
+    assert faculty.names() == NAMES[:9]
 
 
 def test_our_scrapy_command_gives_status_3_and_a_full_feed_when_the_crawl_is_closed_early(faculty, site):

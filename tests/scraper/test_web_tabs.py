@@ -4,9 +4,8 @@ import threading
 
 import pytest
 
-from tests.scraper.test_web import HELD, JIANG, SHEN, SOURCE, Visitor, crawled, seen, text, web
+from tests.visitor import HELD, JIANG, SHEN, SOURCE, Visitor, crawled, seen, text
 
-__all__ = ["web"]
 CHANGED = "This changed after you opened the page"
 
 

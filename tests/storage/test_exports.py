@@ -118,3 +118,16 @@ def test_a_failed_export_leaves_the_old_file_whole(faculty, monkeypatch):
     faculty("export", "mentors.csv")
     assert "folder doesn't exist" in faculty("export", "no/mentors.csv", status=1)
     assert ".csv, .xlsx, .jsonl" in faculty("export", "mentors.pdf", status=2)
+
+
+def test_a_workbook_has_links_widths_a_frozen_header_and_explains_its_columns(faculty):
+    faculty("shortlist", "add", "江砚", "--note", "\uffff")
+    faculty("shortlist", "set", "江砚", "--column", "城市=示例市")
+    faculty("match", "AI", "--all", "--out", "mentors.xlsx")
+    sheet, legend = load_workbook("mentors.xlsx").worksheets
+    assert (sheet["I2"].hyperlink.target, sheet["B2"].hyperlink) == ("https://cs.example.edu/a", None)
+    assert (sheet.freeze_panes, sheet.auto_filter.ref[:3]) == ("B2", "A1:")
+    assert sheet.column_dimensions["A"].width < sheet.column_dimensions["J"].width <= 50
+    explained = dict(legend.values)
+    assert list(explained) == [cell.value for cell in sheet[1]] and all(" " in text for text in explained.values())
+    faculty("export", "mentors.xlsx")

@@ -26,7 +26,7 @@ def release(faculty, file="out.csv"):
 def names_in(file):
     if file.endswith(".jsonl"):
         return [json.loads(line)["name"] for line in Path(file).read_bytes().splitlines()]
-    return [row.cells[0] for row in read_table(file, ["name"])[1:]]
+    return [row.cells[0] for row in read_table(file, ["name", "id"])[1:]]
 
 
 def test_any_release_can_be_gone_to_after_confirming(faculty, crawl):
@@ -86,11 +86,11 @@ def test_a_request_for_no_contact_keeps_someone_out_of_every_later_release(facul
     assert "since asked not to be contacted (江砚)" in faculty("review", *["reject", "江砚"] * is_rejected)
     said = faculty("publish", file)
     assert "A newer one waits" in said and ("江砚" in said) != is_rejected and names_in(file) == ["沈澄"]
-    second = read_table(file, ["name"]) if file != "out.jsonl" else None
+    second = read_table(file, ["name", "id"]) if file != "out.jsonl" else None
     for _ in range(2):
         said = faculty("rollback", file, "--to", 1, "--yes")
         assert "Restored release 3" in said and "release 1 without those" in said and names_in(file) == ["沈澄"]
-    assert not second or read_table(file, ["name"])[1].cells[:3] == second[1].cells[:3]
+    assert not second or read_table(file, ["name", "id"])[1].cells[:3] == second[1].cells[:3]
 
 
 def test_a_published_file_is_out_of_date_only_once_its_mentors_change(faculty, crawl):

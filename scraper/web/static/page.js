@@ -1,4 +1,4 @@
-// The little that the server can't do: live progress, live filters, provider defaults, and the queue's keys.
+// The little that the server can't do: live progress, live filters, stars, provider defaults, and the queue's keys.
 
 const WORKING_POLL_MS = 700;
 const IDLE_POLL_MS = 3000; // a crawl may begin in a terminal at any time
@@ -66,6 +66,25 @@ function filterLive(form) {
   form.addEventListener("compositionend", soon);
 }
 
+// A star is set in place, so that the reader keeps theirs. Without an answer, the form is sent as any other.
+async function toggleStar(event) {
+  const { target: form, submitter: button } = event;
+  if (!form.matches(".star")) return;
+  event.preventDefault();
+  const wanted = button.value;
+  form.inert = true;
+  const body = new URLSearchParams({ star: wanted });
+  const response = await fetch(form.action, { method: "POST", body, redirect: "manual" }).catch(() => null);
+  form.inert = false;
+  if (response?.type !== "opaqueredirect") {
+    form.append(Object.assign(document.createElement("input"), { type: "hidden", name: "star", value: wanted }));
+    return form.submit();
+  }
+  button.ariaPressed = wanted === "on";
+  button.value = wanted === "on" ? "off" : "on";
+  button.focus();
+}
+
 function toggleEditor(button) {
   const editor = one(".editor", button.closest("article, main"));
   editor.hidden = !editor.hidden;
@@ -116,4 +135,5 @@ all("#progress").forEach(watchProgress);
 all("#reader").forEach(offerProviders);
 all("#filters").forEach(filterLive);
 all("#queue").forEach(workQueue);
+document.addEventListener("submit", toggleStar);
 for (const button of all("[data-edit]")) button.addEventListener("click", () => toggleEditor(button));

@@ -15,14 +15,15 @@ from scraper.web.paging import Paged
 from storage.exports import log_export, remember_file
 from storage.origins import remember_sheet
 from storage.pages import content_hash
-from storage.selection import Filters, select
+from storage.search import Found, search
+from storage.selection import Filters
 from storage.sheets import FORMATS, Sheet
 
 blueprint = Blueprint("mentors", __name__)
 
 _ROWS = 50
 _SUGGESTIONS = 100
-_WORD_LISTS = ("departments", "titles", "research")
+_WORD_LISTS = ("departments", "titles", "research", "universities", "statuses", "columns")
 _MEDIA_TYPES = {
     ".csv": "text/csv",
     ".xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
@@ -32,13 +33,14 @@ _MEDIA_TYPES = {
 
 @blueprint.get("/mentors")
 def table() -> str:
-    people, filters = context.people(), _filters()
-    selection = select(people, filters)
+    people, found = context.people(), _found()
     return render_template(
         "mentors.html",
         anyone=bool(people),
-        selection=selection,
-        rows=Paged(selection.people, _ROWS),
+        found=found,
+        selection=found.selection,
+        rows=Paged(found.people, _ROWS),
+        own_columns=list(dict.fromkeys(name for person in people for name in person.own_columns)),
         formats=FORMATS,
         sources=list(dict.fromkeys(source for person in people for source in (person.source, *person.other_sources))),
         departments=_commonest(name for person in people for name in (person.school, person.department)),
@@ -46,9 +48,13 @@ def table() -> str:
     )
 
 
+def _found() -> Found:
+    return search(context.people(), request.args.get("search", ""), _filters(), context.shared().roster.index)
+
+
 def _filters() -> Filters:
     chosen = {name: text.strip() for name, text in request.args.items() if text.strip()}
-    lists = {name: [chosen.get(name, "")] for name in _WORD_LISTS}
+    lists = {name: [chosen[name]] for name in _WORD_LISTS if name in chosen}
     try:
         return Filters.model_validate({**chosen, **lists})
     except ValidationError:
@@ -62,9 +68,11 @@ def _commonest(names: Iterable[str | None]) -> list[str]:
 @blueprint.post("/mentors<any('.csv', '.xlsx', '.jsonl'):suffix>")
 def download(suffix: str) -> Response:
     """Each different download is remembered, since `faculty review import` may be given any of them."""
-    store, filters = context.store(), _filters()
-    sheet = Sheet(select(context.people(), filters).people)
-    body = sheet.body(suffix, words, filters.everyone)
+    store, found = context.store(), _found()
+    has_reasons = found.ranked or found.filters.research
+    because = {p.id: [quote.text for quote in found.because(p)] for p in found.people} if has_reasons else None
+    sheet = Sheet(found.people, because)
+    body = sheet.body(suffix, words, found.filters.everyone)
     with store.transaction():
         remember_sheet(store, sheet)
         remember_file(store, body)

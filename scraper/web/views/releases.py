@@ -82,7 +82,7 @@ def rollback() -> ResponseReturnValue:
     store, form = context.store(), request.form
     try:
         file, wanted, held = _file(), form.get("to", type=int), form.get("current", type=int)
-        release = releases.restore(store, file, context.user(), wanted, held, "force" in form)
+        release = releases.restore(store, file, context.user(), words, wanted, held, "force" in form)
     except UserError as error:
         return listing(trouble(error)), 400
     context.tell("release.restored", number=release.number)

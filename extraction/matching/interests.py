@@ -1,0 +1,99 @@
+"""What someone wants to study, from a word, a paragraph or a CV. What they have done counts for less."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+from typing import NamedTuple
+
+from extraction.fields.emails import without_emails
+from extraction.matching.terms import Kind, Term, terms_in
+from extraction.matching.words import Key, key_of
+
+_LONGEST = 20_000  # characters that are read; a CV says what its writer wants well before that
+_MOST_TERMS = 24
+_FEW_TERMS = 4  # in a text with no more, every word was chosen
+_CLAUSES = re.compile(
+    r"[，,；;。！!？?\n]|\.(?= |$)|(?=但是?|希望|打算|(?<![思理感联幻构梦设猜])(?<!不)(?<!不太)想(?!象))"
+    r"|(?i:\b(?=but |(?:and )?(?:now )?i (?:now )?(?:want|would|hope|plan|am interested)))"
+)
+_ITEMS = re.compile(r"[、/|:：()（）]")
+_WANTED = re.compile(
+    r"(?<![思理感联幻构梦设猜不])想(?!象)|希望|打算|兴趣|意向|有志|转向|未来|今后|读研|读博|研究生阶段"
+    r"|(?i:\b(?:want|would (?:like|love)|'d like|hope|plan to|interest|wish|aim to|keen|objective|goal))"
+)
+_UNWANTED = re.compile(
+    r"^(?:但是?|我|本人|也|暂时| )*不太?(?:想|喜欢|考虑|打算|要)|不感兴趣|没有?兴趣"
+    r"|(?i:(?:\bi|^) ?(?:am|['’]m|do)? ?(?:not|n['’]t|no longer) (?:want|interested|like))"
+)
+_OWN_PAST = re.compile(
+    r"本科|毕业|专业是|学的是|就读|学位|工作[了过]|实习|我是|来自"
+    r"|(?i:\b(?:degree|major|bachelor|undergrad|graduated|i (?:worked|studied|am at|am from)|background|b\.?sc?\b"
+    r"|b\.?a\b"
+    r"|internship))"
+)
+_BEHIND = re.compile(rf"{_OWN_PAST.pattern}|大学|学院|(?i:\buniversit)")
+_UNSAID, _PAST = (
+    0.55,
+    0.2,
+)  # of a clause that doesn't say "I want", and of one about degrees and jobs, beside one that does
+_KINDS = {Kind.SUBJECT: 1, Kind.DISCIPLINE: 0.5, Kind.SUGGESTIVE: 0.9, Kind.WORD: 0.8, Kind.WEAK: 0.3}
+_IN_PROSE = {Kind.SUBJECT: 1, Kind.DISCIPLINE: 0.4, Kind.SUGGESTIVE: 0.6, Kind.WORD: 0.4, Kind.WEAK: 0.1}
+
+
+class Interests(NamedTuple):
+    """A person fits if they have most of one of the `phrases`, which are terms that stood together."""
+
+    weights: dict[Term, float]
+    phrases: list[tuple[Term, ...]]
+    is_prose: bool
+
+
+def interests_in(text: str, related: Sequence[str] = ()) -> Interests:
+    """Return the weighed terms of a text. `related` are further topics, such as a model has suggested."""
+    clauses = [(weight, list(_phrases(clause))) for weight, clause in _weighed(without_emails(text[:_LONGEST]))]
+    spoken = [term for _, phrases in clauses for phrase in phrases for term in phrase]
+    is_prose = sum(term.kind < Kind.DISCIPLINE for term in spoken) > _FEW_TERMS
+    clauses += [(_UNSAID, list(_phrases(topic))) for topic in related]
+    said: dict[Key, list[tuple[float, Term]]] = defaultdict(list)
+    for weight, phrases in clauses:
+        for term in (term for phrase in phrases for term in phrase):
+            said[key_of(term.text)].append((weight * (_IN_PROSE if is_prose else _KINDS)[term.kind], term))
+    weights = {max(uses)[1]: max(uses)[0] * min(len(uses), 4) ** 0.3 for uses in said.values()}
+    weights = dict(sorted(weights.items(), key=lambda item: -item[1])[:_MOST_TERMS])
+    chosen = {key_of(term.text): term for term in weights}
+    least = max((weight for weight, phrases in clauses if phrases), default=0) / 2
+    wanted = (phrase for weight, phrases in clauses if weight >= least for phrase in phrases)
+    kept = (tuple(chosen[key] for term in phrase if (key := key_of(term.text)) in chosen) for phrase in wanted)
+    return Interests(weights, list(dict.fromkeys(filter(None, kept))), is_prose)
+
+
+def is_about_the_past(clause: str) -> bool:
+    """Whether it tells where the writer has studied or worked."""
+    return bool(_OWN_PAST.search(clause))
+
+
+def _weighed(text: str) -> Iterator[tuple[float, str]]:
+    """Yield each clause with its weight. A wish lasts for its paragraph, or for the one below its heading."""
+    has_wish = bool(_WANTED.search(_UNWANTED.sub("", text)))
+    is_wished = False
+    for paragraph in filter(str.strip, text.splitlines()):
+        for clause in filter(str.strip, _CLAUSES.split(paragraph)):
+            if _UNWANTED.search(clause):
+                is_wished = False
+            elif _WANTED.search(clause) or (is_wished and not _BEHIND.search(clause)):
+                is_wished = True
+                yield 1, clause
+            else:
+                is_wished = False
+                yield (_PAST if _BEHIND.search(clause) else _UNSAID if has_wish else 1), clause
+        is_wished = is_wished and not any(_phrases(paragraph))
+
+
+def _phrases(clause: str) -> Iterator[tuple[Term, ...]]:
+    """A space parts two Chinese topics, and joins the words of an English one."""
+    for item in _ITEMS.split(re.sub(r"(?<=[^\x00-\x7f]) | (?=[^\x00-\x7f])", "、", clause)):
+        joined = (term for term in terms_in(item) if term.text.lower() != "of")
+        for has_meaning, terms in groupby(joined, lambda term: term.kind is not Kind.EMPTY):
+            if has_meaning:
+                yield tuple(terms)

@@ -1,0 +1,50 @@
+"""Matching a statement of interest, for the library and the command alike."""
+
+import asyncio
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+from extraction.messages import message
+from extraction.records import Paused
+from scraper.config import Config
+from scraper.terminal import warn
+from storage.errors import WrongUsage
+from storage.index import Index
+from storage.ledger import StoredLedger
+from storage.people import everyone
+from storage.runs import start_invocation
+from storage.search import Found, search
+from storage.selection import Filters
+from storage.store import Store
+
+_NO_RUN = "match"  # under which the ledger books a call that belongs to no crawl
+
+
+def find(store: Store, config: Config, text: str, cv: Path | None, send_cv: bool, filters: Filters) -> Found:
+    """With a model, one cached call adds related topics. It is shown the CV only with `send_cv`."""
+    from scraper.inputs.cvs import read_cv
+
+    if not (text.strip() or cv):
+        raise WrongUsage(message("match.nothing"))
+    whole = f"{text}\n{read_cv(cv)}" if cv else text
+    related: list[str] = []
+    if config.model and (shown := whole if send_cv else text).strip():
+        with ThreadPoolExecutor(1) as thread:  # a notebook's loop can't be entered again
+            related = thread.submit(asyncio.run, _related(store.path, config, shown)).result()
+    return search(everyone(store), whole, filters, Index(), related, is_cv=bool(cv))
+
+
+async def _related(database: Path, config: Config, text: str) -> list[str]:
+    from extraction.matching.widening import related_topics
+    from extraction.model.client.reader import ModelReader
+
+    assert config.model
+    with Store(database) as store:
+        model = ModelReader(config.model, StoredLedger(store, start_invocation(store), config.budget, lambda: _NO_RUN))
+        try:
+            return await related_topics(text, model)
+        except Paused as paused:
+            warn(message("match.no_model", why=paused.pause.reason))
+            return []
+        finally:
+            await model.close()

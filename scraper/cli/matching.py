@@ -1,0 +1,79 @@
+"""`faculty match`."""
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+from extraction.messages import message
+from extraction.people.person import Person
+from faculty_scraper.database import filters_of
+from faculty_scraper.matches import find
+from scraper import demo, phrases, terminal
+from scraper.catalogue import words
+from scraper.cli import options
+from scraper.config import Config
+from scraper.terminal import say
+from storage import exports
+from storage.search import Found
+from storage.sheets import Sheet, format_of, record_of
+from storage.store import Store
+
+_QUOTE_CHARACTERS = 200
+
+
+@click.command()
+@click.argument("text", nargs=-1)
+@click.option("--cv", type=options.FILE, help="Match a CV: a text, PDF or DOCX file.")
+@click.option("--send-cv", is_flag=True, help="Let the model, if one is set, see the start of the CV.")
+@click.option("--top", type=click.IntRange(1), default=15, show_default=True, metavar="N", help="How many to give.")
+@click.option("--out", type=options.FILE, help="Write them to a .csv, .xlsx or .jsonl file too.")
+@options.as_json
+@options.filtered
+@options.force
+@options.stored
+def match(
+    config: Config,
+    store: Store,
+    text: tuple[str, ...],
+    cv: Path | None,
+    send_cv: bool,
+    top: int,
+    out: Path | None,
+    as_json: bool,
+    force: bool,
+    **chosen: Any,
+) -> None:
+    """Rank the mentors by what you want to study, with the lines that match.
+
+    TEXT is a topic or a paragraph, in Chinese or English. Someone whom a filter can't judge comes lower.
+    """
+    if out:
+        format_of(out)
+    filters = filters_of(chosen)
+    found = find(store, config, " ".join(text), cv, send_cv, filters)
+    best = found.people[:top]
+    because = {person.id: [quote.text for quote in found.because(person)] for person in best}
+    if out:
+        exports.export(store, out, Sheet(best, because), words, filters.everyone, force or demo.wrote(out))
+    if as_json:
+        records = [record_of(p, words) | {"because": because[p.id], "unknown": found.unknown(p)} for p in best]
+        return terminal.say_json({"people": records})
+    for place, person in enumerate(best, 1):
+        _say_match(place, person, found)
+    say(message("match.shown", shown=len(best), n=len(found.people)) if best else message("match.nobody"), "bold")
+    if found.selection.held:
+        say(message("written.held", n=found.selection.held), "yellow")
+    if out:
+        say(message("written.people", who=message("count.mentors", n=len(best)), file=out))
+    return None
+
+
+def _say_match(place: int, person: Person, found: Found) -> None:
+    say(f"{place}. {phrases.headline(person)}", "bold")
+    where = (person.university, person.school, person.department, person.email, person.profile_url)
+    say(f"   {'  '.join(filter(None, where))}", "dim")
+    for quote in found.because(person):
+        terminal.say_marked([("   “", False), *quote.around_marks(_QUOTE_CHARACTERS).pieces(), ("”", False)])
+    if unknown := found.unknown(person):
+        say(message("match.unknown", filters=", ".join(unknown)), "yellow")

@@ -1,0 +1,71 @@
+"""`faculty refresh`."""
+
+from collections import defaultdict
+from pathlib import Path
+
+import click
+
+import faculty_scraper
+from extraction.document.urls import web_url
+from extraction.messages import message
+from scraper import terminal
+from scraper.cli import options
+from scraper.cli.releasing import say_outdated_releases
+from scraper.config import CRAWL_SETTING_NAMES, Config
+from scraper.crawl.announcements import say_closing, say_starred
+from scraper.crawl.launch import Stopped, as_command, run_plan
+from scraper.crawl.outcome import Outcome
+from scraper.crawl.plan import Plan, Start
+from scraper.terminal import say
+from storage.errors import UserError
+from storage.runs import Run, standing_runs
+from storage.sheets import format_of
+from storage.store import Store
+
+
+@click.command()
+@click.option("--out", type=options.FILE, help="Then export the mentors to this file.")
+@options.force
+@options.configured
+def refresh(config: Config, out: Path | None, force: bool) -> int:
+    """Crawl every source again, and say first what has changed for the people whom you starred.
+
+    Each keeps the names and limits that it was last crawled with. The same command resumes an unfinished refresh.
+    """
+    if out:
+        format_of(out)
+    with Store(config.db) as store:
+        runs = standing_runs(store)
+    if not (online := [run for run in runs if web_url(run.source)]):
+        raise UserError(message("refresh.nothing"))
+    outcomes = _crawled(config, online)
+    news = [outcome.news for outcome in outcomes if outcome.news]
+    if not any(each.starred for each in news):
+        say(message("news.none_starred"), "bold")
+    for each in news:
+        say_starred(each)
+    for outcome in outcomes:
+        say_closing(outcome, config)
+    for run in (run for run in runs if run not in online):
+        say(message("refresh.saved", source=run.source), "yellow")
+    if out:
+        faculty_scraper.open_database(config.db).export(out, force=force, verbose=True)
+    say_outdated_releases(config)
+    statuses = {outcome.status for outcome in outcomes}
+    return statuses.pop() if len(statuses) == 1 else terminal.INCOMPLETE
+
+
+def _crawled(config: Config, runs: list[Run]) -> list[Outcome]:
+    """Crawl together the sources that share their settings, which is nearly always all of them."""
+    alike: dict[tuple[tuple[str, str], ...], list[Start]] = defaultdict(list)
+    for run in runs:
+        kept = {name: value for name, value in run.settings.items() if name in CRAWL_SETTING_NAMES}
+        alike[tuple(sorted((kept | config.overrides).items()))].append(Start(run.source, run.given))
+    outcomes = []
+    with as_command(config.overrides):
+        for settings, starts in alike.items():
+            try:
+                outcomes.append(run_plan(Config.load(dict(settings)), Plan(starts), config.overrides, progress=True))
+            except Stopped as stopped:
+                return [*outcomes, stopped.outcome]
+    return outcomes

@@ -1,0 +1,45 @@
+"""Starring people, and giving them a status and a note."""
+
+from flask import Blueprint, abort, request, url_for
+from werkzeug import Response
+
+from extraction.people.person import Person, digest
+from extraction.people.shortlist import NOTE, STAR, STARRED, STATUS, is_starred
+from scraper.web import context
+from scraper.web.returning import back_to
+from storage.reviews import changed_columns
+
+blueprint = Blueprint("shortlist", __name__)
+blueprint.add_app_template_global(is_starred)
+
+
+@blueprint.post("/people/<who>/star")
+def star(who: str) -> Response:
+    """The form says which it wants, so a second click or another tab changes nothing."""
+    with context.review() as session:
+        person, wanted = session.with_id(who) or abort(404), request.form["star"] == "on"
+        if is_starred(person) != wanted:
+            session.note(person, {STAR: STARRED if wanted else ""})
+    return back_to(request.form.get("back") or url_for("people.person", who=who))
+
+
+@blueprint.post("/people/<who>/note")
+def note(who: str) -> Response:
+    with context.review() as session:
+        person = session.with_id(who) or abort(404)
+        if changes := changed_columns(person, {name: request.form[name] for name in (STATUS, NOTE)}):
+            context.refuse_if_changed("notes", notes_version(person))
+            session.note(person, changes)
+    context.tell("person.saved", name=person.name)
+    return back_to(url_for("people.person", who=who))
+
+
+@blueprint.app_template_global()
+def notes_version(person: Person) -> str:
+    return digest(*(person.own_columns.get(name, "") for name in (STATUS, NOTE)))
+
+
+@blueprint.app_template_global()
+def statuses() -> list[str]:
+    """Those that are in use."""
+    return sorted({status for person in context.people() if (status := person.own_columns.get(STATUS))})

@@ -1,0 +1,109 @@
+"""A full-text index, in memory, of what people say of their research."""
+
+import re
+import sqlite3
+import threading
+from collections.abc import Iterator, Mapping, Sequence
+from functools import cached_property
+from typing import NamedTuple
+
+from extraction.fields.text import CJK
+from extraction.matching.dictionary import dictionary
+from extraction.matching.interests import Interests
+from extraction.matching.passages import Kind, Passage, passages_of
+from extraction.matching.quotes import MOST_QUOTES, Quote, marked, pattern_for
+from extraction.matching.ranking import Line, Ranking
+from extraction.matching.terms import Wording
+from extraction.matching.words import SHORTEST_STEM, Key
+from extraction.people.person import Person
+
+_LINES = 64  # of one person; a row's number holds the person's, the line's and the line's kind
+_KINDS = list(Kind)
+_CHARACTERS = re.compile(f"[{CJK}]+")
+
+
+class _Entry(NamedTuple):
+    number: int
+    texts: tuple[object, ...]
+    passages: list[Passage]
+
+
+class Index:
+    """Only those whose texts have changed are indexed again. Any thread may use it."""
+
+    def __init__(self) -> None:
+        self._db = sqlite3.connect(":memory:", check_same_thread=False)
+        self._db.execute("CREATE VIRTUAL TABLE lines USING fts5(text, columnsize=0)")
+        self._lock = threading.RLock()
+        self._entries: dict[str, _Entry] = {}
+        self._people: Sequence[Person] = ()
+
+    def update(self, people: Sequence[Person]) -> None:
+        with self._lock, self._db:
+            if people is not self._people:
+                rows = [row for person in people for row in self._new_rows(person)]
+                self._db.executemany("INSERT INTO lines (rowid, text) VALUES (?, ?)", rows)
+                self._people = people
+
+    def _new_rows(self, person: Person) -> Iterator[tuple[int, str]]:
+        texts, known = (person.research, person.biography, person.grants, person.papers), self._entries.get(person.id)
+        if known and known.texts == texts:
+            return
+        entry = _Entry(known.number if known else len(self._entries), texts, passages_of(person)[:_LINES])
+        self._entries[person.id] = entry
+        if known:
+            self._db.executemany("DELETE FROM lines WHERE rowid = ?", ([row] for row in _rows(known)))
+        yield from zip(_rows(entry), (_spaced(passage.searched) for passage in entry.passages), strict=True)
+
+    def ranked(self, interests: Interests, people: Sequence[Person]) -> "Ranked":
+        with self._lock:
+            self.update(people)
+            entries = {person.id: self._entries[person.id] for person in people}
+            return Ranked(people, entries, Ranking(interests, self._find, len(people)))
+
+    def _find(self, wordings: Sequence[Wording]) -> Iterator[Line]:
+        for (row,) in self._db.execute("SELECT rowid FROM lines WHERE lines MATCH ?", [_query(wordings)]).fetchall():
+            line, kind = divmod(row, len(_KINDS))
+            yield Line(line // _LINES, line % _LINES, _KINDS[kind])
+
+
+class Ranked:
+    """The `people` who fit, best first."""
+
+    def __init__(self, people: Sequence[Person], entries: Mapping[str, _Entry], ranking: Ranking) -> None:
+        self._entries, self._ranking = entries, ranking
+        numbered = {entries[person.id].number: person for person in people}
+        self.people = [numbered[score.person] for score in ranking.scores() if score.person in numbered]
+
+    def quotes(self, person: Person) -> list[Quote]:
+        entry, texts = self._entries[person.id], list[str]()
+        for text in (entry.passages[number].text for number in self._ranking.lines_of(entry.number)):
+            texts += [] if any(text in other or other in text for other in texts) else [text]
+        return [marked(text, self._marks) for text in texts[:MOST_QUOTES]]
+
+    @cached_property
+    def _marks(self) -> re.Pattern[str]:
+        return pattern_for(each.key for wordings in self._ranking.wordings.values() for each in wordings)
+
+
+def _rows(entry: _Entry) -> list[int]:
+    return [(entry.number * _LINES + n) * len(_KINDS) + passage.kind for n, passage in enumerate(entry.passages)]
+
+
+def _spaced(text: str) -> str:
+    """SQLite's tokenizer takes a run of Chinese characters for one word."""
+    return (
+        text if text.isascii() else _CHARACTERS.sub(lambda run: f" {' '.join(run[0])} ", dictionary().simplified(text))
+    )
+
+
+def _query(wordings: Sequence[Wording]) -> str:
+    return " OR ".join(f"({' NOT '.join(map(_phrase, (each.key, *each.within)))})" for each in wordings)
+
+
+def _phrase(key: Key) -> str:
+    """A token has only letters and digits, so nothing that the user types is read as FTS5's syntax."""
+    tokens = [f'"{token}"{"*" * (len(token) >= SHORTEST_STEM)}' for token in key]
+    phrase = " + ".join(tokens)
+    has_plural = key[-1].isascii() and len(key[-1]) < SHORTEST_STEM
+    return f'({phrase} OR {phrase[:-1]}s")' if has_plural else phrase
