@@ -1,5 +1,6 @@
 """A full-text index, in memory, of what people say of their research."""
 
+import json
 import re
 import sqlite3
 import threading
@@ -12,13 +13,12 @@ from extraction.matching.dictionary import dictionary
 from extraction.matching.interests import Interests
 from extraction.matching.passages import Kind, Passage, passages_of
 from extraction.matching.quotes import MOST_QUOTES, Quote, marked, pattern_for
-from extraction.matching.ranking import Line, Ranking
+from extraction.matching.ranking import LEAST_SHARE, LINES, Ranking, line_number
 from extraction.matching.terms import Wording
 from extraction.matching.words import SHORTEST_STEM, Key
 from extraction.people.person import Person
 
-_LINES = 64  # of one person; a row's number holds the person's, the line's and the line's kind
-_KINDS = list(Kind)
+_TABLES = ("lines", "directions")  # the second is a small part of the first, and so is quick to search
 _CHARACTERS = re.compile(f"[{CJK}]+")
 
 
@@ -33,7 +33,8 @@ class Index:
 
     def __init__(self) -> None:
         self._db = sqlite3.connect(":memory:", check_same_thread=False)
-        self._db.execute("CREATE VIRTUAL TABLE lines USING fts5(text, columnsize=0)")
+        for table in _TABLES:
+            self._db.execute(f"CREATE VIRTUAL TABLE {table} USING fts5(text, columnsize=0)")
         self._lock = threading.RLock()
         self._entries: dict[str, _Entry] = {}
         self._people: Sequence[Person] = ()
@@ -42,17 +43,20 @@ class Index:
         with self._lock, self._db:
             if people is not self._people:
                 rows = [row for person in people for row in self._new_rows(person)]
-                self._db.executemany("INSERT INTO lines (rowid, text) VALUES (?, ?)", rows)
+                directions = (row for row in rows if row[0] % len(Kind) == Kind.DIRECTION)
+                for table, kept in zip(_TABLES, (rows, directions), strict=True):
+                    self._db.executemany(f"INSERT INTO {table} (rowid, text) VALUES (?, ?)", kept)
                 self._people = people
 
     def _new_rows(self, person: Person) -> Iterator[tuple[int, str]]:
         texts, known = (person.research, person.biography, person.grants, person.papers), self._entries.get(person.id)
         if known and known.texts == texts:
             return
-        entry = _Entry(known.number if known else len(self._entries), texts, passages_of(person)[:_LINES])
+        entry = _Entry(known.number if known else len(self._entries), texts, passages_of(person)[:LINES])
         self._entries[person.id] = entry
         if known:
-            self._db.executemany("DELETE FROM lines WHERE rowid = ?", ([row] for row in _rows(known)))
+            for table in _TABLES:
+                self._db.executemany(f"DELETE FROM {table} WHERE rowid = ?", ([row] for row in _rows(known)))
         yield from zip(_rows(entry), (_spaced(passage.searched) for passage in entry.passages), strict=True)
 
     def ranked(self, interests: Interests, people: Sequence[Person]) -> "Ranked":
@@ -61,10 +65,11 @@ class Index:
             entries = {person.id: self._entries[person.id] for person in people}
             return Ranked(people, entries, Ranking(interests, self._find, len(people)))
 
-    def _find(self, wordings: Sequence[Wording]) -> Iterator[Line]:
-        for (row,) in self._db.execute("SELECT rowid FROM lines WHERE lines MATCH ?", [_query(wordings)]).fetchall():
-            line, kind = divmod(row, len(_KINDS))
-            yield Line(line // _LINES, line % _LINES, _KINDS[kind])
+    def _find(self, wordings: Sequence[Wording], reach: Kind) -> list[int]:
+        table = "directions" if reach is Kind.DIRECTION else "lines"
+        sql = f"SELECT json_group_array(rowid) FROM {table} WHERE {table} MATCH ? AND rowid % ? <= ?"
+        lines: list[int] = json.loads(self._db.execute(sql, [_query(wordings), len(Kind), int(reach)]).fetchone()[0])
+        return lines
 
 
 class Ranked:
@@ -77,7 +82,9 @@ class Ranked:
 
     def quotes(self, person: Person) -> list[Quote]:
         entry, texts = self._entries[person.id], list[str]()
-        for text in (entry.passages[number].text for number in self._ranking.lines_of(entry.number)):
+        worth = dict(zip(entry.passages, map(self._ranking.worth_of, _rows(entry)), strict=True))
+        least = LEAST_SHARE * max(worth.values(), default=0)
+        for _, text in sorted((each for each in worth if worth[each] > least), key=lambda each: -worth[each]):
             texts += [] if any(text in other or other in text for other in texts) else [text]
         return [marked(text, self._marks) for text in texts[:MOST_QUOTES]]
 
@@ -87,7 +94,7 @@ class Ranked:
 
 
 def _rows(entry: _Entry) -> list[int]:
-    return [(entry.number * _LINES + n) * len(_KINDS) + passage.kind for n, passage in enumerate(entry.passages)]
+    return [line_number(entry.number, n, passage.kind) for n, passage in enumerate(entry.passages)]
 
 
 def _spaced(text: str) -> str:

@@ -72,9 +72,9 @@ def match():
         )
 
     with tempfile.TemporaryDirectory() as folder:
-        for source in range(100):
+        for source in range(4):
             store_run(
-                Path(folder, "faculty.db"), [mentor(200 * source + n) for n in range(200)], f"{SOURCE}/{source}"
+                Path(folder, "faculty.db"), [mentor(5000 * source + n) for n in range(5000)], f"{SOURCE}/{source}"
             )
         with Product(Path(folder)).start("serve", "--port", 0, "--no-open") as server:
             url = next(found[0] for line in server.stdout if (found := re.search(r"http://\S+/", line)))

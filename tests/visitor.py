@@ -53,7 +53,7 @@ class Visitor:
     def send(self, path, **form):
         return self.client.post(path, data=form, headers={"Origin": "http://localhost"}, follow_redirects=True)
 
-    def post(self, path, status=200, **form) -> str:
+    def post(self, path, status=200, /, **form) -> str:
         """What the next page says first."""
         response = self.send(path, **form)
         assert response.status_code == status, response.text
@@ -63,7 +63,7 @@ class Visitor:
         """A form as it stands on the page now, to be sent later with more fields."""
         form = self.get(path).css(f"main form[action*='{action}']" if action else "form.editor")[n]
         hidden = {field.attrib["name"]: field.attrib["value"] for field in form.css("[type=hidden]")}
-        return lambda status=200, **typed: self.post(form.attrib.get("action", path), status, **hidden | typed)
+        return lambda status=200, /, **typed: self.post(form.attrib.get("action", path), status, **hidden | typed)
 
     def names(self, query="") -> list[str]:
         return self.get(f"/mentors?{query}").css("a.name::text").getall()

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from enum import IntEnum
 from typing import NamedTuple
 
+from extraction.fields.text import HAN
 from extraction.people.person import Person
 
 _MOST_SAID = 20  # stretches of one biography
@@ -27,6 +28,7 @@ _TURNS_TO_RESEARCH = re.compile(
     r"(?:从事|研究方向|研究领域|研究兴趣|\b(?:[Hh]is|[Hh]er|[Mm]y|whose) research|\b(?:works|working) on\b).*"
 )
 _FUNDER = re.compile(r"(?:国家|教育部|[省市]|大学|高校|青年)[^，,。“《（(：:]{0,18}?(?:基金|项目|课题|计划|专项)")
+_PUBLISHER = re.compile(rf"[{HAN}]{{2,14}}(?:学报|出版社)")
 
 
 class Kind(IntEnum):
@@ -42,8 +44,10 @@ class Passage(NamedTuple):
 
     @property
     def searched(self) -> str:
-        """The text without a grant's funder and scheme, whose names have words such as 教育 and 青年."""
-        return _FUNDER.sub(" ", self.text) if self.kind in (Kind.GRANT, Kind.SAID) else self.text
+        """The text without funders and publishers, whose names have words such as 教育, 青年 and 管理."""
+        if self.kind is Kind.DIRECTION or self.text.isascii():
+            return self.text
+        return (_PUBLISHER if self.kind is Kind.PAPER else _FUNDER).sub(" ", self.text)
 
 
 def passages_of(person: Person) -> list[Passage]:

@@ -10,24 +10,25 @@ from extraction.matching.interests import Interests
 from extraction.matching.terms import FITTING, RELATED, Term, Wording
 from extraction.matching.words import key_of
 
-_WEIGHTS = {passages.Kind.DIRECTION: 1, passages.Kind.SAID: 0.45, passages.Kind.GRANT: 0.3, passages.Kind.PAPER: 0.25}
-_OWN_WORDS = (passages.Kind.DIRECTION, passages.Kind.SAID)
+_WEIGHTS = (1, 0.45, 0.3, 0.25)  # of each kind of passage: a direction, what is said, a grant, a paper
 _FURTHER_LINES = 0.4  # what each line counts beside the best one
 _HALF = 0.7  # the evidence at which a term has half of its full score
 _MOST_OF_A_PHRASE = 0.6
 _WHOLE_PHRASE = 0.5  # what it adds to have a phrase's terms side by side
-_LEAST_SHARE = 0.15  # of the best score; below it, a match is only a stray word
+LEAST_SHARE = 0.15  # of the best score; below it, a match is only a stray word
 
 
-class Line(NamedTuple):
-    """A passage in the index: its person's number there, and its own number among theirs."""
+LINES = 64  # the most of one person
+_KINDS = len(passages.Kind)
+_PER_PERSON = LINES * _KINDS
 
-    person: int
-    number: int
-    kind: passages.Kind
+# The lines that have any of these wordings, among those up to this kind.
+Find = Callable[[Sequence[Wording], passages.Kind], Iterable[int]]
 
 
-Find = Callable[[Sequence[Wording]], Iterable[Line]]  # the lines that have any of these
+def line_number(person: int, place: int, kind: passages.Kind) -> int:
+    """Return one number for a passage. A common word is in 100,000 of them, which is too many for records."""
+    return person * _PER_PERSON + place * _KINDS + kind
 
 
 class Score(NamedTuple):
@@ -36,11 +37,12 @@ class Score(NamedTuple):
 
 
 class _Evidence(NamedTuple):
-    """For one term: how rare it is, and by person the strength of their lines and the best wording that they have."""
+    """For one term: its best wording in each line, and by person that wording and how sure their lines make it."""
 
     rarity: float
-    lines: dict[int, dict[int, float]]
+    lines: dict[int, float]
     best: dict[int, float]
+    strength: dict[int, float]
     in_directions: set[int]
 
 
@@ -65,36 +67,38 @@ class Ranking:
         totals = dict.fromkeys(fitting.union(*(e.in_directions for e in subjects)) if fitting else (), 0.0)
         for term, evidence in self._evidence.items():
             worth = self._weights[term] * evidence.rarity
-            for person in totals.keys() & evidence.lines.keys():
-                strengths = evidence.lines[person].values()
-                strength = (1 - _FURTHER_LINES) * max(strengths) + _FURTHER_LINES * sum(strengths)
-                totals[person] += worth * evidence.best[person] * strength / (strength + _HALF * evidence.best[person])
-        least = _LEAST_SHARE * max(totals.values(), default=0)
+            for person in totals.keys() & evidence.best.keys():
+                best, strength = evidence.best[person], evidence.strength[person]
+                totals[person] += worth * best * strength / (strength + _HALF * best)
+        least = LEAST_SHARE * max(totals.values(), default=0)
         return sorted((Score(*each) for each in totals.items() if each[1] >= least), key=lambda s: (-s.value, s.person))
 
-    def lines_of(self, person: int) -> list[int]:
-        """Return the numbers of the person's lines that matched, the most telling first."""
-        worth: dict[int, float] = defaultdict(float)
-        for term, evidence in self._evidence.items():
-            for number, strength in evidence.lines.get(person, {}).items():
-                worth[number] += self._weights[term] * evidence.rarity * strength
-        least = _LEAST_SHARE * max(worth.values(), default=0)
-        return sorted((number for number in worth if worth[number] >= least), key=lambda number: -worth[number])
+    def worth_of(self, line: int) -> float:
+        """Return how much a line says for its person."""
+        found = ((term, evidence) for term, evidence in self._evidence.items() if line in evidence.lines)
+        return _WEIGHTS[line % _KINDS] * sum(self._weights[term] * e.rarity * e.lines[line] for term, e in found)
 
     def _gathered(self, wordings: Sequence[Wording]) -> _Evidence:
-        alike: dict[tuple[float, bool], list[Wording]] = defaultdict(list)
+        alike: dict[tuple[float, passages.Kind], list[Wording]] = defaultdict(list)
         for wording in wordings:
-            alike[wording.weight, wording.is_loose].append(wording)
-        found = _Evidence(0, defaultdict(dict), {}, set())
-        for (weight, is_loose), group in sorted(alike.items(), reverse=True):
-            for person, number, kind in self._find(group):
-                if not is_loose or kind in _OWN_WORDS:
-                    found.lines[person].setdefault(number, weight * _WEIGHTS[kind])
-                    found.best.setdefault(person, weight)
-                    if kind is passages.Kind.DIRECTION and weight >= RELATED:
-                        found.in_directions.add(person)
-        bearers = sum(weight**2 for weight in found.best.values())
-        return found._replace(rarity=math.log(1 + (self._people + 10) / (bearers + 3)))
+            alike[wording.weight, wording.reach].append(wording)
+        lines: dict[int, float] = {}
+        for (weight, reach), group in sorted(alike.items()):
+            lines.update(dict.fromkeys(self._find(group, reach), weight))
+        best, top, total = (defaultdict[int, float](float) for _ in range(3))
+        in_directions = set()
+        for line, weight in lines.items():
+            person, strength = line // _PER_PERSON, weight * _WEIGHTS[line % _KINDS]
+            total[person] += strength
+            if strength > top[person]:
+                top[person] = strength
+            if weight > best[person]:
+                best[person] = weight
+            if not line % _KINDS and weight >= RELATED:
+                in_directions.add(person)
+        strengths = {person: top[person] + _FURTHER_LINES * (total[person] - top[person]) for person in top}
+        rarity = math.log(1 + (self._people + 10) / (sum(weight**2 for weight in best.values()) + 3))
+        return _Evidence(rarity, lines, dict(best), strengths, in_directions)
 
     def _having(self, phrase: Sequence[Term]) -> Iterator[int]:
         """Yield those who have a subject of the phrase, or most of it. In prose, a mere word must be a direction."""

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from extraction.fields.text import fold, has_cjk
 from extraction.fields.wordlists import words
+from extraction.matching import passages
 from extraction.matching.dictionary import dictionary
 from extraction.matching.subjects import Subject, subjects
 from extraction.matching.words import TOKEN, Key, key_of, stem
@@ -18,6 +19,7 @@ _ABBREVIATION = 3  # letters
 _SYNONYM, _TRANSLATION, _NARROWER, _SUGGESTED, _PART = 0.8, 0.7, 0.6, 0.55, 0.4
 _BROADER, _SIBLING, _DISCIPLINE = 0.35, 0.2, 0.12
 FITTING, RELATED = _BROADER, _SIBLING  # the least for a match by itself, and for one beside those
+_DIRECTIONS, _ANYWHERE = passages.Kind.DIRECTION, passages.Kind.PAPER
 
 
 class Kind(IntEnum):
@@ -30,11 +32,11 @@ class Kind(IntEnum):
 
 
 class Wording(NamedTuple):
-    """One that is `loose`, as an abbreviation or a broader subject is, counts only in the person's own words."""
+    """`reach` is the last kind of passage in which it counts. A far relation of the term must be a direction."""
 
     key: Key
     weight: float
-    is_loose: bool = False
+    reach: passages.Kind = _ANYWHERE
     within: tuple[Key, ...] = ()  # other subjects whose names only happen to contain it
 
 
@@ -101,26 +103,28 @@ def _with_unknown_joined(terms: Sequence[Term]) -> Iterator[Term]:
 
 
 def _wordings(term: Term) -> Iterator[Wording]:
-    yield Wording(key_of(term.text), 1, _is_abbreviation(term.text))
+    yield Wording(key_of(term.text), 1, _reach(term.text))
     if term.kind >= Kind.DISCIPLINE:
         for subject in subjects()[key_of(term.text)]:
-            yield from _family(subject, _NARROWER if term.kind is Kind.SUBJECT else _PART)
+            yield from _family(subject)
         return
     yield from (Wording(key_of(each), _TRANSLATION) for each in _translations(term.text))
     if term.kind is not Kind.WEAK:
         yield from (wording for subject in _suggested(term.text) for wording in _names(subject, _SUGGESTED))
         pairs = pairwise(term.text) if len(term.text) > 2 and has_cjk(term.text) else ()
-        yield from (Wording(pair, _PART, True) for pair in pairs if _term(pair) == Term("".join(pair), Kind.WORD))
+        yield from (
+            Wording(pair, _PART, _DIRECTIONS) for pair in pairs if _term(pair) == Term("".join(pair), Kind.WORD)
+        )
 
 
-def _family(subject: Subject, narrower: float) -> Iterator[Wording]:
+def _family(subject: Subject) -> Iterator[Wording]:
     yield from _names(subject, _SYNONYM)
     for part in subject.parts():
-        yield from _names(part, narrower)
+        yield from _names(part, _PART, _DIRECTIONS) if subject.is_discipline else _names(part, _NARROWER)
     for whole in subject.broader:
-        yield from _names(whole, _DISCIPLINE if whole.is_discipline else _BROADER, is_loose=True)
+        yield from _names(whole, _DISCIPLINE if whole.is_discipline else _BROADER, reach=_DIRECTIONS)
         for sibling in () if whole.is_discipline else whole.narrower:
-            yield from _names(sibling, _SIBLING, is_loose=True)
+            yield from _names(sibling, _SIBLING, reach=_DIRECTIONS)
 
 
 def _translations(word: str) -> list[str]:
@@ -137,13 +141,13 @@ def _suggested(word: str) -> list[Subject]:
     return [subject for subject in dict.fromkeys(found) if not subject.is_discipline]
 
 
-def _names(subject: Subject, weight: float, is_loose: bool = False) -> Iterator[Wording]:
-    return (Wording(key_of(name), weight, is_loose or _is_abbreviation(name)) for name in subject.names)
+def _names(subject: Subject, weight: float, reach: passages.Kind = _ANYWHERE) -> Iterator[Wording]:
+    return (Wording(key_of(name), weight, min(reach, _reach(name))) for name in subject.names)
 
 
-def _is_abbreviation(name: str) -> bool:
-    """In a citation, the same letters are more often an author's initials."""
-    return name.isascii() and len(name) <= _ABBREVIATION
+def _reach(name: str) -> passages.Kind:
+    """In a citation, an abbreviation's letters are more often an author's initials."""
+    return passages.Kind.SAID if name.isascii() and len(name) <= _ABBREVIATION else _ANYWHERE
 
 
 @cache

@@ -23,7 +23,7 @@ FIELDS = {
     "陆岚": {"research": ("计算机视觉", "强化学习"), "supervises": "master"},
     "顾予安": {"biography": CAREER, "grants": ("教育部青年项目：村庄的公共生活，2021",)},
     "秦若谷": {"research": ("人力资源管理",)},
-    "孟清和": {"research": ("電池材料",), "papers": ("Ai, L. and Meng, Q. Catalysts for fuel cells. 2022.",)},
+    "孟清和": {"research": ("電池材料", "電化學"), "papers": ("Ai, L. and Meng, Q. Catalysts for fuel cells. 2022.",)},
     "Anna Dvořák": {"research": ("Sociolinguistics", "Volcanoes"), "university": "Example University"},
     "苏南乔": {"research": ("软件工程", "软件测试"), "university": "样本大学", "school": "软件学院"},
 }
