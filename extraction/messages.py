@@ -66,5 +66,5 @@ def term(member: Enum, aspect: str = "") -> Message:
 
 
 def keyword(member: Enum) -> Message:
-    """The message for a member that commands and JSON know by its value: that value in English, else its term."""
-    return message("keyword", value=member.value, term=term(member))
+    """The message for a member that commands and JSON know by its value: its words in English, else its term."""
+    return message("keyword", value=member.value.replace("_", " ").lower(), term=term(member))

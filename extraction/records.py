@@ -5,7 +5,7 @@ from enum import StrEnum
 from pydantic import BaseModel, ConfigDict
 
 from extraction.gaps import Gap
-from extraction.messages import Message
+from extraction.messages import Message, message
 
 
 class Frozen(BaseModel):
@@ -133,6 +133,7 @@ class Hold(Frozen):
     field: Field
     reason: Message
     quote: str = ""
+    sides: tuple[Evidence, ...] = ()  # what each page says, where two disagree or two people claim one email
     picture: str = ""  # the URL under which the picture that shows the value is saved
 
 
@@ -241,6 +242,11 @@ class Pause(Frozen):
 
     kind: PauseKind
     reason: Message
+    said: str = ""  # the provider's own words, without the key
+
+    @property
+    def in_full(self) -> Message:
+        return message("provider.said", why=self.reason, said=self.said) if self.said else self.reason
 
 
 class Paused(Exception):

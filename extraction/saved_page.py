@@ -89,4 +89,4 @@ def _flags(page: Page, decisions: Sequence[Decision]) -> list[PageFlag]:
 
 
 def _pending(page: Page, pause: Pause | None) -> list[Gap]:
-    return [Gap(kind=GapKind.UNREAD, url=page.url, reason=message("model.stopped", why=pause.reason))] if pause else []
+    return [Gap(kind=GapKind.UNREAD, url=page.url, reason=message("model.stopped", why=pause.in_full))] if pause else []

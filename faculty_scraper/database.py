@@ -11,8 +11,8 @@ from pydantic import ValidationError
 from extraction.messages import Message, message
 from faculty_scraper.records import Match, Person
 from faculty_scraper.settings import config_of
-from scraper import demo
-from scraper.catalogue import words
+from scraper import demo, phrases
+from scraper.chinese_sheets import style_for
 from scraper.config import Config
 from scraper.terminal import say
 from storage import exports
@@ -81,14 +81,22 @@ class Database:
         return [Match._found(p, [q.text for q in found.because(p)], found.unknown(p)) for p in found.people[:top]]
 
     def export(
-        self, file: str | os.PathLike[str], *, force: bool = False, verbose: bool = False, **filters: Unpack[Chosen]
+        self,
+        file: str | os.PathLike[str],
+        *,
+        chinese: bool = False,
+        force: bool = False,
+        verbose: bool = False,
+        **filters: Unpack[Chosen],
     ) -> int:
         """Write a .csv, .xlsx or .jsonl file, and return its number of people. Only `force` replaces an edited file."""
         file, chosen = Path(file), filters_of(filters)
         format_of(file)
         with Store(self._path) as store:
             selection = select(everyone(store), chosen)
-            exports.export(store, file, Sheet(selection.people), words, chosen.everyone, force or demo.wrote(file))
+            exports.export(
+                store, file, Sheet(selection.people), style_for(chinese), chosen.everyone, force or demo.wrote(file)
+            )
         if verbose:
             _say_written(selection, file, chosen.everyone)
         return len(selection.people)
@@ -123,4 +131,4 @@ def _say_written(selection: Selection, file: Path, is_everyone: bool) -> None:
     if selection.rejected:
         say(message("written.rejected", n=selection.rejected))
     for name, number in selection.unjudged.items():
-        say(message("written.unjudged", filter=name, who=people(number)), "yellow")
+        say(message("written.unjudged", filter=phrases.filter_name(name), who=people(number)), "yellow")

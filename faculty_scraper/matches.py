@@ -44,7 +44,7 @@ async def _related(database: Path, config: Config, text: str) -> list[str]:
         try:
             return await related_topics(text, model)
         except Paused as paused:
-            warn(message("match.no_model", why=paused.pause.reason))
+            warn(message("match.no_model", why=paused.pause.in_full))
             return []
         finally:
             await model.close()

@@ -59,7 +59,7 @@ def extract_profile(
         raise WrongUsage(message("library.no_name"))
     found = read_page(html, url, name, settings)
     if found.pause:  # a Person has no place for a gap
-        raise UserError(message("model.stopped", why=found.pause.reason))
+        raise UserError(message("model.stopped", why=found.pause.in_full))
     return Person._of(found.people[0])
 
 

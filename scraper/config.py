@@ -10,13 +10,14 @@ from pathlib import Path
 from typing import Self, TypeVar
 
 from dotenv import dotenv_values
-from pydantic import BaseModel, ConfigDict, Field, SecretStr, ValidationError
+from pydantic import BaseModel, ConfigDict, Field, SecretStr, ValidationError, field_validator
 from pydantic_core import ErrorDetails
 
 from extraction.document.decode import decode
 from extraction.messages import Message, message, verbatim
 from extraction.model.client.ledger import Budget, Usage
 from extraction.model.client.settings import ModelSettings
+from scraper.language import language_of
 from storage.errors import WrongUsage
 
 Settings = TypeVar("Settings", bound=BaseModel)
@@ -43,6 +44,7 @@ class Config(BaseModel):
     model_config = ConfigDict(frozen=True, hide_input_in_errors=True)
 
     db: Path = Path("faculty.db")
+    lang: str | None = None
     reviewer: str | None = None
     profiles: bool = True
     find_lists: bool = True
@@ -67,6 +69,13 @@ class Config(BaseModel):
     model: ModelSettings | None = None
     budget: Budget = Budget()
     overrides: dict[str, str] = Field(default={}, repr=False)  # everything given with -s, Scrapy's settings too
+
+    @field_validator("lang")
+    @classmethod
+    def _ours(cls, value: str) -> str:
+        if language := language_of(value):
+            return language
+        raise ValueError(message("setting.not_language"))
 
     @classmethod
     def load(cls, overrides: Mapping[str, str] | None = None) -> Self:
@@ -152,7 +161,7 @@ def _label(name: str) -> Message:
         "OPENAI_BASE_URL": message("setting.base_url"),
         "FACULTY_BUDGET_TOKENS": message("setting.token_cap"),
     }
-    return labels.get(name, message("setting.named", name=name))
+    return labels.get(name, message("setting.named"))
 
 
 def _fault(problem: ErrorDetails) -> Message:

@@ -46,13 +46,14 @@ def explanations(store: Store, name: str) -> list[Explanation]:
 
 def _observations(store: Store, person: Person) -> list[Observation]:
     runs = [run for run in all_runs(store) if (run.source, run.started) == (person.source, person.last_seen)]
-    key, ids = name_key(person.name), (person.id, *person.other_ids)
-    seen = (each for run in runs for each in observations_of(store, run.id))
+    key, ids = name_key(person.listed_name), (person.id, *person.other_ids)
+    seen = [each for run in runs for each in observations_of(store, run.id)]
+    links = {*person.links, *(each.profile_url for each in seen if each.person in ids)} - {None}
     return [
         each
         for each in seen
         if each.person in ids
-        or (name_key(each.name) == key and (each.profile_url in person.links or not (each.person or each.profile_url)))
+        or (name_key(each.name) == key and (each.profile_url in links or not (each.person or each.profile_url)))
     ]
 
 

@@ -2,13 +2,15 @@
 
 from collections.abc import Sequence
 from datetime import datetime
+from enum import Enum
 
 from extraction.gaps import Gap
-from extraction.messages import Message, keyword, message, term
+from extraction.messages import Message, keyword, message, term, verbatim
 from extraction.people.changes import Changes
 from extraction.people.person import Person
-from extraction.people.shortlist import STARRED, is_starred
-from extraction.records import Decision
+from extraction.people.reviews import Review
+from extraction.people.shortlist import NOTE, STAR, STARRED, STATUS, is_starred
+from extraction.records import Decision, Field, HoldKind, Recruiting, Role, Supervises
 from scraper import hints
 from scraper.catalogue import json_of, words
 from scraper.config import Config
@@ -19,13 +21,14 @@ from storage.reports import Summary
 from storage.runs import Flag, Run
 from storage.selection import RollCall
 
+_CODED: dict[str, type[Enum]] = {"role": Role, "supervises": Supervises, "recruiting": Recruiting, "held": HoldKind}
 _MOST_NAMED = 12
 _NEW, _GONE = message("change.new"), message("change.gone")
 
 
 def reader(config: Config) -> str:
     if config.model:
-        return worded(message("phrase.model_reader", endpoint=config.model.endpoint))
+        return worded(message("phrase.model_reader", endpoint=config.model.shown))
     return worded(message("phrase.built_in_reader"))
 
 
@@ -106,7 +109,7 @@ def unfinished(run: Run) -> str:
     if run.error:
         return worded(message("phrase.failed", run=run.id, source=run.source, error=run.error))
     if run.pause:
-        return worded(message("phrase.paused", run=run.id, source=run.source, why=run.pause.reason))
+        return worded(message("phrase.paused", run=run.id, source=run.source, why=run.pause.in_full))
     return worded(message("phrase.unfinished", run=run.id, source=run.source))
 
 
@@ -140,9 +143,41 @@ def changes(found: Changes, new: Message | str = _NEW, gone: Message | str = _GO
     lines = [
         *(message("change.person", change=gone, name=name) for name in found.gone),
         *(message("change.person", change=new, name=name) for name in found.new),
-        *(message("change.value", name=c.name, field=c.field, before=c.before, after=c.after) for c in found.changed),
+        *(
+            message(
+                "change.value",
+                name=c.name,
+                field=field_name(c.field),
+                before=value_words(c.field, c.before),
+                after=value_words(c.field, c.after),
+            )
+            for c in found.changed
+        ),
     ]
     return list(map(worded, lines))
+
+
+def changed_by(review: Review) -> tuple[Message, ...]:
+    """Return the names of the fields and the columns that a review has changed."""
+    known = {name: Message(code=f"heading.{name}") for name in (STAR, STATUS, NOTE)}
+    own = (known.get(name) or verbatim(name) for name in review.own_columns)
+    return *map(keyword, (*review.changes, *review.undone)), *own
+
+
+def filter_name(name: str) -> Message:
+    return Message(code=f"page.filter.{name}")
+
+
+def value_words(field: str, text: str) -> Message:
+    """Return the words for a value that is compared as text, which for some fields is one or more codes."""
+    if kind := _CODED.get(field):
+        return message("phrase.parts", parts=tuple(keyword(each) for each in kind if each.value in text.split()))
+    return verbatim(text)
+
+
+def field_name(name: str) -> Message:
+    """Return the words for a field, or for one of the other things in which two people are compared."""
+    return keyword(Field(name)) if name in set(Field) else Message(code=f"page.changes.{name}")
 
 
 def release_notes(notes: Notes) -> list[Message]:

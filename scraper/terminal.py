@@ -1,9 +1,11 @@
 """Writing to a terminal. Page text stays text: no markup is read, and no control character gets through."""
 
 import json
+import os
 import re
 import sys
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 
 from rich import box
 from rich.console import Console
@@ -12,9 +14,13 @@ from rich.text import Text
 
 from extraction.messages import Message, message
 from scraper.catalogue import words
+from scraper.config import outside_settings
+from scraper.language import language_of, system_language
 from storage.errors import UserError, WrongUsage
 
 COMPLETE, FAILED, WRONG_USAGE, INCOMPLETE = 0, 1, 2, 3
+
+FOR_THE_PAGE = "_FACULTY_PAGE"  # set for a crawl that the page has started, which words its errors itself
 
 _CONTROLS = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 _PIPE_WIDTH = 400  # in a file or a pipe, a table's row stays one line
@@ -23,9 +29,25 @@ out = Console(markup=False, highlight=False, emoji=False)
 err = Console(markup=False, highlight=False, emoji=False, stderr=True)
 
 
+_chosen: list[str] = []
+
+
+def speak(chosen: str | None) -> None:
+    """Use this language from now on, or with None the one that the settings or the system name."""
+    _chosen[:] = [chosen] if chosen else []
+
+
+def language() -> str:
+    if not _chosen:
+        _chosen.append(system_language())  # for an error in reading the settings
+        with suppress(UserError):
+            speak(language_of(outside_settings().get("FACULTY_LANG", "")) or _chosen[0])
+    return _chosen[0]
+
+
 def worded(said: Message) -> str:
     """The message in the terminal's language."""
-    return words(said)
+    return words(said, language())
 
 
 def harmless(text: object) -> str:
@@ -70,9 +92,8 @@ def say_table(columns: Sequence[Message | str], rows: Iterable[Sequence[object]]
 
 def fail(error: UserError) -> int:
     """Show the error, and return its exit status."""
-    warn(message("phrase.error", error=error.message), "red")
+    if os.environ.get(FOR_THE_PAGE):
+        sys.stderr.write(f"\n{error.message.model_dump_json()}\n")
+    else:
+        warn(message("phrase.error", error=error.message), "red")
     return WRONG_USAGE if isinstance(error, WrongUsage) else FAILED
-
-
-def counted(number: int, one: str, many: str | None = None) -> str:
-    return f"{number:,} {one if number == 1 else many or f'{one}s'}"

@@ -2,22 +2,22 @@
 
 from pathlib import Path
 
-from extraction.messages import Wording, message
+from extraction.messages import message
 from storage.errors import UserError
 from storage.events import Event, Step, write_event
 from storage.files import bytes_of, replace_file
 from storage.origins import remember_sheet
 from storage.pages import content_hash
-from storage.sheets import Sheet, format_of
+from storage.sheets import Sheet, Style, format_of
 from storage.store import Store
 from storage.workbooks import users_additions
 
 
 def export(
-    store: Store, file: Path, sheet: Sheet, words: Wording, with_status: bool = False, force: bool = False
+    store: Store, file: Path, sheet: Sheet, style: Style, with_status: bool = False, force: bool = False
 ) -> None:
     file = file.resolve()
-    body = sheet.body(format_of(file), words, with_status)
+    body = sheet.body(format_of(file), style, with_status)
     if not force:
         _refuse_to_lose(store, file)
     # Recorded first, so that a process that is killed after replacing the file has left one that we know.

@@ -19,6 +19,7 @@ APPROVED = (State.APPROVED, State.PUBLISHED)
 
 class Obstacle(StrEnum):
     STATE = "state"
+    REJECTED = "rejected"
     HOLDS = "holds"
     OLD_HOLDS = "old_holds"  # in a run that a newer one follows, whose holds are the ones in review
     GAPS = "gaps"
@@ -53,6 +54,14 @@ def is_approved(store: Store, run: Run, people: Sequence[Person]) -> bool:
     )
 
 
+def superseded(store: Store, run: Run) -> Message | None:
+    """Return what a newer run of its source means for publishing this one, if there is any."""
+    later = later_runs(store, run)
+    if approved := [each for each in later if each.state in APPROVED]:
+        return message("run.newer_approved", run=approved[-1].id)
+    return message("run.newer_waits", run=later[-1].id) if later else None
+
+
 def approved_runs(store: Store) -> tuple[list[Run], list[Run]]:
     """Return each source's newest approved run, and the newest run of each source that has none."""
     removed = removed_sources(store)
@@ -85,6 +94,8 @@ def approve(
 def _obstacles(
     run: Run, later: Sequence[Run], held: int, accept_gaps: bool, accept_flags: bool
 ) -> dict[Obstacle, Message]:
+    if run.state is State.REJECTED:
+        return {Obstacle.REJECTED: message("obstacle.rejected")}
     if State.APPROVED not in MOVES[run.state]:
         return {Obstacle.STATE: message("obstacle.state", state=keyword(run.state))}
     obstacles = {}

@@ -35,7 +35,7 @@ class Groups:
         doubts = {(hold.kind, hold.field) for hold in person.held}
         found = []
         if (HoldKind.LOW_CONFIDENCE, Field.NAME) in doubts:
-            found.append(Ruling(kind=RulingKind.NO_NAME, name=person.name))
+            found.append(Ruling(kind=RulingKind.NO_NAME, name=person.listed_name))
         if any(field is Field.ROLE for _, field in doubts):
             found += (Ruling(kind=RulingKind.ROLE, url=url, heading=heading) for url, heading in self.of(person))
         return found
@@ -47,4 +47,4 @@ class Groups:
             for run in (run for run in runs_of(self._store, person.source) if run.started == person.last_seen):
                 for seen in (each for each in observations_of(self._store, run.id) if each.kind is PageKind.LIST):
                     self._listed[key][name_key(seen.name)].append(seen)
-        return [seen for seen in self._listed[key][name_key(person.name)] if seen.url in person.seen_on]
+        return [seen for seen in self._listed[key][name_key(person.listed_name)] if seen.url in person.seen_on]

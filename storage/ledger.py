@@ -1,7 +1,8 @@
 """The ledger in SQLite: answers as the cache, and every paid attempt against its invocation's budget."""
 
 import asyncio
-from collections.abc import Callable, Iterable
+import json
+from collections.abc import Callable, Iterable, Sequence
 
 from extraction.model.client.ledger import Answer, Budget, Finish, Outcome, Usage
 from extraction.records import Frozen
@@ -108,17 +109,18 @@ def answers_of(store: Store, run: str) -> list[Answer]:
     return list(store.records(Answer, sql, run))
 
 
-def run_spend(store: Store, run: str) -> Spend:
-    return _spend(store, "run", run)
+def run_spend(store: Store, *runs: str) -> Spend:
+    return _spend(store, "run", runs)
 
 
 def invocation_spend(store: Store, invocation: str) -> Spend:
-    return _spend(store, "invocation", invocation)
+    return _spend(store, "invocation", [invocation])
 
 
-def _spend(store: Store, column: str, value: str) -> Spend:
+def _spend(store: Store, column: str, values: Sequence[str]) -> Spend:
     sql = f"""SELECT count(*), total(input_tokens), total(output_tokens), total(cached_tokens),
-                     total(CASE WHEN input_tokens IS NULL THEN reserved END) FROM attempts WHERE {column} = ?"""
-    calls, sent, received, cached, unsettled = map(int, store.rows(sql, value)[0])
+                     total(CASE WHEN input_tokens IS NULL THEN reserved END) FROM attempts
+              WHERE {column} IN (SELECT value FROM json_each(?))"""
+    calls, sent, received, cached, unsettled = map(int, store.rows(sql, json.dumps(values))[0])
     usage = Usage(input_tokens=sent, output_tokens=received, cached_tokens=cached)
     return Spend(calls=calls, usage=usage, unsettled_tokens=unsettled)

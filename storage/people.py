@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterator, Sequence
 from extraction.fields.names import name_key
 from extraction.messages import message
 from extraction.people.history import History, Visit, people_after
-from extraction.people.person import Person, digest
+from extraction.people.person import Person, digest, local_date
 from extraction.people.reviews import Decided, Review, Verdict, reviewed
 from extraction.people.twins import as_one, once_each, twins
 from extraction.records import Field, Hold, HoldKind
@@ -139,7 +139,10 @@ def people_of_run(store: Store, run: Run) -> list[Person]:
 
 
 def all_reviews(store: Store) -> list[Review]:
-    return list(store.records(Review, "SELECT data FROM reviews ORDER BY time, id"))
+    """Oldest first, without those that were taken back."""
+    reviews = list(store.records(Review, "SELECT data FROM reviews ORDER BY time, id"))
+    cancelled = {review.cancels for review in reviews}
+    return [review for review in reviews if review.time not in cancelled]
 
 
 class Overlay:
@@ -202,7 +205,7 @@ class Overlay:
             update |= {"main_id": main, "other_ids": tuple(each for each in self._ids[main] if each != main)}
         if record.id in self._lookalikes:
             other, name, last_seen = self._lookalikes[record.id]
-            reason = message("hold.seen_before", name=name, id=other, day=last_seen[:10])
+            reason = message("hold.seen_before", name=name, id=other, day=str(local_date(last_seen)))
             doubt = Hold(kind=HoldKind.IDENTITY, field=Field.NAME, reason=reason)
             update |= {"holds": (*record.holds, doubt), "maybe": (other,)}
         return record.model_copy(update=update) if update else record
@@ -234,7 +237,7 @@ def not_to_contact(store: Store) -> dict[str, Person]:
     records = unreviewed(store)
     overlay = Overlay(store, records)
     asked = [record for record in records if record.wants_no_contact]
-    asking = (p for p in overlay.on(asked) if not p.is_added and (p.wants_no_contact or p.rejected))
+    asking = (p for p in overlay.on(asked) if not p.is_added and p.wants_no_contact)
     return {each: person for person in asking for each in (person.id, person.main_id, *person.other_ids) if each}
 
 

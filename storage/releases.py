@@ -24,7 +24,7 @@ from storage.origins import remember_sheet
 from storage.pages import content_hash
 from storage.people import not_to_contact, people_as_of
 from storage.runs import Run, State, find_run, later_runs, move
-from storage.sheets import Sheet, format_of, ids_among, record_of, without_people
+from storage.sheets import Sheet, Style, format_of, ids_among, record_of, without_people
 from storage.store import Store, now
 
 
@@ -89,7 +89,7 @@ def publish_approved(store: Store, file: Path, by: str, words: Wording, force: b
             return Published(current, False, notes)
         _refuse_edited(file, [current] if current else [], force)
         sheet = Sheet(mentors)
-        body = sheet.body(suffix, words)
+        body = sheet.body(suffix, Style(words))
         with store.transaction():
             if not current and (found := bytes_of(file)) is not None:
                 _add(store, file, found, by, Standing.RELEASED, first_number=0)

@@ -44,6 +44,7 @@ class Summary(Frozen):
     interrupted: bool  # its process was killed
     gaps: tuple[Gap, ...]
     verdict: SourceVerdict | None
+    emails: int
     with_email: float
     with_research: float
 
@@ -95,6 +96,7 @@ def summary_of(store: Store, run: Run, people: Sequence[Person] | None = None) -
         interrupted=run.state is State.RUNNING and not is_working(store, run),
         gaps=gaps_so_far(store, run),
         verdict=_verdict(run, counted),
+        emails=sum(bool(person.email) for person in sheet),
         with_email=sum(bool(person.email) for person in sheet) / max(len(sheet), 1),
         with_research=sum(bool(person.research) for person in sheet) / max(len(sheet), 1),
     )

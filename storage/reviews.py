@@ -1,6 +1,7 @@
 """Recording what a user decides about the people that were found."""
 
 import json
+from collections import Counter
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from itertools import starmap
@@ -21,22 +22,23 @@ from extraction.people.reviews import (
     value_version,
 )
 from extraction.people.twins import once_each, twins
-from extraction.records import Field, Hold, HoldKind, Observation
+from extraction.records import Field, Hold, HoldKind, Observation, filled
 from storage.errors import Outdated, UserError, WrongUsage
 from storage.events import Event, Step, write_event
 from storage.people import Overlay, called, everyone, unreviewed
-from storage.runs import State, all_runs, all_sources, standing_runs
+from storage.runs import State, all_runs, all_sources, runs_of, standing_runs
 from storage.sheets import COLUMNS, NOT_READ
 from storage.store import Store, now
 from storage.tasks import observations_of
 
+_OF_A_LIST = (Field.UNIVERSITY, Field.SCHOOL)
 _NEVER_OWN = frozenset(map(squeeze, (*COLUMNS, *NOT_READ, "personal_note", "")))
 _SETTLED_ONLY_WHEN_SHOWN = (HoldKind.NO_CONTACT, HoldKind.IDENTITY)
 
 
 def version_of(person: Person) -> str:
     """A name for the person as they stand, so that nobody decides on a state that they haven't seen."""
-    state = (*map(person.value, Field), *person.page_values.values(), *map(hold_version, person.holds))
+    state = (*map(person.value, Field), *person.emails, *person.page_values.values(), *map(hold_version, person.holds))
     return f"{person.id}:{digest(*state, person.last_review, str(person.gone))}"
 
 
@@ -114,6 +116,26 @@ class ReviewSession:
             self._watch_emails(person.emails, person)
         self._write(person, Verdict.EDIT, decided, unsettled, changes=corrections, releases=releases)
 
+    def arrange_emails(self, person: Person, emails: Sequence[str]) -> None:
+        """Keep just these of the person's emails, with the first as the one to write to."""
+        changes, shown = self._checked(person, {Field.EMAIL: next(iter(emails), "")}), _SETTLED_ONLY_WHEN_SHOWN
+        self._write(person, Verdict.EDIT, [Field.EMAIL], shown, changes=changes, other_emails=tuple(emails[1:]))
+
+    def last_bulk_rejection(self) -> tuple[str, list[Person]]:
+        """Return the latest request that rejected several, with those about whom nothing was decided since."""
+        requests = Counter(r.request for r in self._overlay.reviews if r.verdict is Verdict.REJECT and r.request)
+        request = next((request for request, people in reversed(requests.items()) if people > 1), "")
+        return request, self._rejected_by(request) if request else []
+
+    def cancel_rejection(self, request: str) -> None:
+        """Take back the rejections of one request, so that the people stand as before it, holds and all."""
+        for person in self._rejected_by(request):
+            self._write(person, Verdict.UNDO, cancels=self._overlay.reviews_of(person)[-1].time)
+
+    def _rejected_by(self, request: str) -> list[Person]:
+        rejected = (person for person in self.people.values() if person.rejected)
+        return [p for p in rejected if (last := self._overlay.reviews_of(p)[-1]).request == request and last.releases]
+
     def _held_fields(self, person: Person) -> set[Field]:
         reviews, records = self._overlay.reviews_of(person), self._as_found.get(person.id, ())
         records = [reviewed(record, reviews) for record in records] if reviews else records
@@ -186,10 +208,18 @@ class ReviewSession:
             if [review.request for review in self._overlay.reviews_of(twin)[-1:]] == [request]:
                 return twin
             raise UserError(message("review.here_already", name=twin.name, id=twin.id))
-        changes = self._checked(person, {Field.NAME: name, **values})
+        changes = self._checked(person, {Field.NAME: name, **self._place_of(source), **values})
         review = self._write(person, Verdict.ADD, changes=changes, request=request)
         self.people[person.id] = reviewed(person, [review])
         return self.people[person.id]
+
+    def _place_of(self, source: str) -> dict[Field, str]:
+        """Return the university and the school that most of a source's people are at."""
+        colleagues = [person for person in self.people.values() if source in (person.source, *person.other_sources)]
+        stated = filled(*(run.affiliation for run in reversed(runs_of(self._store, source))))
+        places = {field: Counter(filter(None, (p.value(field) for p in colleagues))) for field in _OF_A_LIST}
+        found = {f: counts.most_common(1)[0][0] if counts else getattr(stated, f) for f, counts in places.items()}
+        return {field: name for field, name in found.items() if name}
 
     def _source(self, wanted: str | None) -> str:
         sources = [run.source for run in standing_runs(self._store)] or all_sources(self._store)

@@ -91,6 +91,8 @@ class Run(Frozen):
     job: str
     settings: dict[str, str] = {}  # those that affect the result; never a key
     versions: dict[str, str] = {}
+    base_url: str | None = None  # of its model, when it last worked; never one that holds a password
+    token_cap: int | None = None
     given: Affiliation = Affiliation()  # by the user, and so above what the pages say
     affiliation: Affiliation = Affiliation()
     state: State = State.QUEUED

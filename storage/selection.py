@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
-from datetime import date, datetime
+from datetime import date
 from typing import NamedTuple
 
 from pydantic import field_validator
@@ -13,7 +13,7 @@ from extraction.document.url_keys import url_key
 from extraction.fields.text import HAN, fold
 from extraction.matching.passages import said_of_research
 from extraction.matching.quotes import MOST_QUOTES, Quote
-from extraction.people.person import Person
+from extraction.people.person import Person, local_date
 from extraction.people.shortlist import STATUS, is_starred
 from extraction.records import Frozen, Recruiting, Supervises
 
@@ -147,10 +147,6 @@ def research_quotes(person: Person, words: Sequence[str]) -> list[Quote]:
     texts = (*person.research, *said_of_research(person.biography)) if words else ()
     quotes = (Quote(text, tuple(found.span() for found in _pattern(words).finditer(text))) for text in texts)
     return [quote for quote in quotes if quote.marks][:MOST_QUOTES]
-
-
-def local_date(time: str) -> date:
-    return datetime.fromisoformat(time).astimezone().date()
 
 
 def _mentions(words: Sequence[str], texts: Callable[[Person], Sequence[str | None]], before: str = "") -> Test:

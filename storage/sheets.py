@@ -5,14 +5,13 @@ import io
 import json
 from collections.abc import Callable, Collection, Mapping, Sequence
 from pathlib import PurePath
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 from extraction.messages import Message, Wording, message
-from extraction.people.person import Person, digest
+from extraction.people.person import Person, digest, local_date
 from extraction.people.shortlist import NOTE, STAR, STATUS
 from extraction.records import Field
 from storage.errors import WrongUsage
-from storage.selection import local_date
 from storage.workbooks import is_workbook, table_in, unpacked_text, workbook_bytes
 
 Row = dict[str, str]
@@ -39,6 +38,9 @@ _RENAMED = {Field.RESEARCH: "research_direction", Field.PAPERS: "recent_papers"}
 FIELD_OF_COLUMN = {_RENAMED.get(field, field.value): field for field in Field}
 FORMATS = (".csv", ".xlsx", ".jsonl")
 
+# An email is no link: Excel would keep the old one behind a corrected text.
+_LINKS = ("profile_url", "homepage", "source_url")
+_OWN_MARK = "（自定义）"
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r", "＝", "＋", "－", "＠")
 
 
@@ -91,6 +93,28 @@ def record_of(person: Person, words: Wording) -> dict[str, object]:
     }
 
 
+class Style(NamedTuple):
+    """The language of a sheet: its `headings` by column, and by column its `values`, where they aren't ours."""
+
+    words: Wording
+    headings: Mapping[str, str] = {}
+    values: Mapping[str, Mapping[str, str]] = {}
+
+    def heading(self, column: str) -> str:
+        """A column of the user's that is named like a heading of ours is marked, so that it comes back as theirs."""
+        return self.headings.get(column) or column + _OWN_MARK * (column in self.headings.values())
+
+    def column(self, heading: str) -> str:
+        ours = {text: column for column, text in self.headings.items()}
+        return ours.get(heading) or (own if (own := heading.removesuffix(_OWN_MARK)) in ours else heading)
+
+    def value(self, column: str, text: str) -> str:
+        return self.values[column].get(text, text) if column in self.values else text
+
+    def our_value(self, column: str, text: str) -> str:
+        return next((ours for ours, shown in self.values.get(column, {}).items() if shown == text.strip()), text)
+
+
 class Sheet:
     """The rows of one export. Its `id` is made from them, and stands in each so that an import knows what it was."""
 
@@ -100,7 +124,8 @@ class Sheet:
         self.rows = {person.id: row_of(person) for person in people}
         self.id = f"x{digest(json.dumps(self.rows))[:10]}"
 
-    def body(self, suffix: str, words: Wording, with_status: bool = False) -> bytes:
+    def body(self, suffix: str, style: Style, with_status: bool = False) -> bytes:
+        words = style.words
         if suffix == ".jsonl":
             records = (record_of(person, words) | self._matched(person, list) for person in self.people)
             return "".join(json.dumps(record, ensure_ascii=False) + "\n" for record in records).encode()
@@ -109,18 +134,21 @@ class Sheet:
         header += [] if self._because is None else [BECAUSE]
         rows = (self.rows[p.id] | _status_of(p, words) | self._matched(p, "\n".join) for p in self.people)
         table = [header, *([self.id if c == EXPORT_ID else row.get(c, "") for c in header] for row in rows)]
-        return _table_bytes(table, suffix, words)
+        return _table_bytes(table, suffix, style)
 
     def _matched(self, person: Person, form: Callable[[Sequence[str]], Value]) -> dict[str, Value]:
         return {} if self._because is None else {BECAUSE: form(self._because[person.id])}
 
 
-def _table_bytes(table: list[list[str]], suffix: str, words: Wording) -> bytes:
+def _table_bytes(table: list[list[str]], suffix: str, style: Style) -> bytes:
+    header, *rows = table
+    shown = ([*map(style.value, header, row)] for row in rows) if style.values else rows
+    table = [list(map(style.heading, header)), *shown]
     if suffix == ".csv":
         return _csv(table)
     known = (*COLUMNS, *STATUS_COLUMNS, EXPORT_ID, BECAUSE, STAR, STATUS, NOTE)
-    legend = [(name, words(Message(code=f"column.{name if name in known else 'own'}"))) for name in table[0]]
-    return workbook_bytes(table, legend)
+    meanings = [style.words(Message(code=f"column.{name if name in known else 'own'}")) for name in header]
+    return workbook_bytes(table, meanings, [name in _LINKS for name in header])
 
 
 def _csv(table: list[list[str]]) -> bytes:
@@ -151,4 +179,4 @@ def without_people(body: bytes, suffix: str, ids: Collection[str], words: Wordin
     text = "" if suffix == ".xlsx" else body.decode("utf-8-sig")
     read = ([*map(unguarded, row)] for row in csv.reader(io.StringIO(text, newline="")))
     header, *rows = table_in(body) if suffix == ".xlsx" else read
-    return _table_bytes([header, *(row for row in rows if row[header.index("id")] not in ids)], suffix, words)
+    return _table_bytes([header, *(row for row in rows if row[header.index("id")] not in ids)], suffix, Style(words))

@@ -18,8 +18,6 @@ if TYPE_CHECKING:  # openpyxl is slow to import
 _CELL_CHARACTERS = 32_767
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 _ROWS_MEASURED, _WIDEST = 500, 50
-# An email is no link: Excel would keep the old one behind a corrected text.
-_LINKS = ("profile_url", "homepage", "source_url")
 _MOST_LINKS, _LONGEST_LINK = 65_000, 2000  # beyond either, Excel calls the file damaged
 _LEGEND = "columns"
 _SHEET = re.compile(rb'<(?:\w+:)?sheet\s[^>]*?name="([^"]*)"')
@@ -31,7 +29,7 @@ def is_workbook(body: bytes) -> bool:
     return body.startswith(b"PK\x03\x04")
 
 
-def workbook_bytes(table: Sequence[Sequence[str]], legend: Sequence[tuple[str, str]]) -> bytes:
+def workbook_bytes(table: Sequence[Sequence[str]], meanings: Sequence[str], are_links: Sequence[bool]) -> bytes:
     """Return the table under a frozen header with filters, and on a second sheet what each column holds."""
     from openpyxl import Workbook
     from openpyxl.styles import Font
@@ -47,19 +45,13 @@ def workbook_bytes(table: Sequence[Sequence[str]], legend: Sequence[tuple[str, s
     links = count(1)
     for row in rows:
         cells = [_cell(sheet, text) if text else None for text in row]
-        for name, text, cell in zip(header, row, cells, strict=False):
-            if (
-                cell
-                and name in _LINKS
-                and (url := web_url(text))
-                and len(url) <= _LONGEST_LINK
-                and next(links) <= _MOST_LINKS
-            ):
+        for is_link, text, cell in zip(are_links, row, cells, strict=False):
+            if cell and is_link and (url := web_url(text)) and len(url) <= _LONGEST_LINK and next(links) <= _MOST_LINKS:
                 cell.hyperlink, cell.font = url, blue
         sheet.append(cells)
     columns = book.create_sheet(_LEGEND)
     columns.column_dimensions["A"].width, columns.column_dimensions["B"].width = 20, 110
-    for name, meaning in legend:
+    for name, meaning in zip(header, meanings, strict=True):
         columns.append([_cell(columns, name, bold), _cell(columns, meaning)])
     book.save(file := io.BytesIO())
     return file.getvalue()

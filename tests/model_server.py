@@ -2,7 +2,7 @@
 
 import json
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
@@ -27,6 +27,7 @@ class Response:
 class Request:
     body: dict
     headers: dict[str, str]
+    path: str
 
     @property
     def system(self) -> str:
@@ -54,8 +55,9 @@ class ModelServer:
         self,
         reply: Callable[[str, str], str | dict | Response],
         vet: Callable[[Request], Response | None] = lambda request: None,
+        models: Sequence[str] = (),
     ) -> None:
-        self.reply, self.vet = reply, vet
+        self.reply, self.vet, self.models = reply, vet, models
         self.requests: list[Request] = []
         self.most_in_flight = 0
         self.closing = threading.Event()
@@ -92,9 +94,12 @@ class _Server(ThreadingHTTPServer):
 
 
 class _Handler(BaseHTTPRequestHandler):
+    def do_GET(self) -> None:
+        self._send(Request({}, {}, self.path), Response(body={"data": [{"id": id} for id in self.server.model.models]}))
+
     def do_POST(self) -> None:
         body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
-        request = Request(body, {name.lower(): value for name, value in self.headers.items()})
+        request = Request(body, {name.lower(): value for name, value in self.headers.items()}, self.path)
         response = self.server.model.respond(request)
         if not response.drop:
             with suppress(ConnectionError):

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import click
 
+from scraper import terminal
 from scraper.cli import main
 from scraper.config import SETTING_NAMES
 
@@ -20,6 +21,7 @@ def contexts(command=main, name="faculty", parent=None):
 
 
 def reference():
+    terminal.speak("en")
     sections = (f"## {each.command_path}\n\n```text\n{each.get_help()}\n```\n" for each in contexts())
     return "\n".join(
         ["# Commands\n\nThe output of `--help`; `python -m tests.test_docs` writes this page.\n", *sections]
@@ -34,6 +36,24 @@ def test_every_command_and_option_has_help():
     for context in contexts():
         options = [param for param in context.command.params if isinstance(param, click.Option)]
         assert context.command.help and all(option.help for option in options), context.command_path
+
+
+def test_every_help_and_clicks_own_errors_are_in_chinese_too(faculty):
+    paths = [context.command_path.split()[1:] for context in contexts()]
+    faculty.environment["FACULTY_LANG"] = "zh"
+    said = [faculty(*path, "--help") for path in paths]
+    said += [
+        faculty(*words, status=2) for words in (["nothing"], ["export"], ["runs", "--nothing"], ["serve", "--port=x"])
+    ]
+    assert re.findall(r".*\b[A-Z]?[a-z]+(?: [a-z]+){3}.*", "\n".join(said).replace("faculty ", "F ")) == []
+    assert "Usage" not in "".join(said) and "Error" not in "".join(said)
+
+
+def test_the_language_is_the_settings_or_else_the_systems(faculty):
+    faculty.environment["LANG"] = "zh_CN.UTF-8"
+    assert faculty("runs", status=1).startswith("错误：")
+    (faculty.folder / ".env").write_text("FACULTY_LANG=en")
+    assert faculty("runs", status=1).startswith("Error: ")
 
 
 def test_the_settings_page_names_every_setting_and_no_other():

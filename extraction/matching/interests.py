@@ -51,7 +51,7 @@ class Interests(NamedTuple):
 
 def interests_in(text: str, related: Sequence[str] = ()) -> Interests:
     """Return the weighed terms of a text. `related` are further topics, such as a model has suggested."""
-    clauses = [(weight, list(_phrases(clause))) for weight, clause in _weighed(without_emails(text[:_LONGEST]))]
+    clauses = [(weight, list(_phrases(clause))) for weight, clause in _weighed(text[:_LONGEST])]
     spoken = [term for _, phrases in clauses for phrase in phrases for term in phrase]
     is_prose = sum(term.kind < Kind.DISCIPLINE for term in spoken) > _FEW_TERMS
     clauses += [(_UNSAID, list(_phrases(topic))) for topic in related]
@@ -77,7 +77,7 @@ def _weighed(text: str) -> Iterator[tuple[float, str]]:
     """Yield each clause with its weight. A wish lasts for its paragraph, or for the one below its heading."""
     has_wish = bool(_WANTED.search(_UNWANTED.sub("", text)))
     is_wished = False
-    for paragraph in filter(str.strip, text.splitlines()):
+    for paragraph in filter(str.strip, map(without_emails, text.splitlines())):
         for clause in filter(str.strip, _CLAUSES.split(paragraph)):
             if _UNWANTED.search(clause):
                 is_wished = False

@@ -14,6 +14,8 @@ from extraction.records import Field, Hold, HoldKind, Observation, PageKind
 # More namesakes than any department has. It keeps a page that repeats one name from costing quadratic time.
 NAMESAKES_COMPARED = 20
 
+Claims = dict[str, list[Observation]]  # by a link or an email that several claim, a record of each of them
+
 
 @dataclass(slots=True, eq=False)
 class Identity:
@@ -38,16 +40,14 @@ class Identity:
         return Traits(name, frozenset(self.links), frozenset(self.emails), grades, places)
 
 
-def identities(
-    observations: Iterable[Observation], apart: Collection[str] = ()
-) -> tuple[list[Identity], dict[str, int]]:
-    """The people, in the order of first listing, and how many claim each email that several share.
+def identities(observations: Iterable[Observation], apart: Collection[str] = ()) -> tuple[list[Identity], Claims]:
+    """The people, in the order of first listing, and who claims each email that several share.
 
     Observations that have an id are grouped by it. No other joins an id that a review has set `apart`.
     """
     keyed = [(name_key(seen.name), seen) for seen in observations]
-    shared_links = _shared((url_key(seen.profile_url), key) for key, seen in keyed if seen.profile_url)
-    shared_emails = _shared((email, key) for key, seen in keyed for email in seen.emails)
+    shared_links = _shared((url_key(seen.profile_url), key, seen) for key, seen in keyed if seen.profile_url)
+    shared_emails = _shared((email, key, seen) for key, seen in keyed for email in seen.emails)
     profiles = {(key, url_key(s.profile_url or s.url)): s for key, s in keyed if s.kind is PageKind.PROFILE}
     by_name: dict[str, list[Identity]] = defaultdict(list)
     for key, seen in keyed:
@@ -59,18 +59,23 @@ def identities(
             one.emails = {email for each in one.observations for email in each.emails if email not in shared_emails}
             by_name[key].append(one)
     people = _joined_by_id(person for namesakes in by_name.values() for person in _tell_apart(namesakes, apart))
-    disputed = _shared((email, person) for person in people for email in person.emails)
+    disputed = _shared(
+        (email, person, seen)
+        for person in people
+        for seen in person.observations
+        for email in person.emails.intersection(seen.emails)
+    )
     for person in people:
         person.emails.difference_update(disputed.keys() & person.emails)
     place = {id(seen): number for number, (_, seen) in enumerate(keyed)}
     return sorted(people, key=lambda one: min(place[id(seen)] for seen in one.listed)), shared_emails | disputed
 
 
-def _shared(claims: Iterable[tuple[str, Hashable]]) -> dict[str, int]:
-    claimants: dict[str, set[Hashable]] = defaultdict(set)
-    for value, claimant in claims:
-        claimants[value].add(claimant)
-    return {value: len(keys) for value, keys in claimants.items() if len(keys) > 1}
+def _shared(claims: Iterable[tuple[str, Hashable, Observation]]) -> Claims:
+    claimants: dict[str, dict[Hashable, Observation]] = defaultdict(dict)
+    for value, claimant, seen in claims:
+        claimants[value].setdefault(claimant, seen)
+    return {value: list(found.values()) for value, found in claimants.items() if len(found) > 1}
 
 
 def _joined(keyed: Iterable[tuple[Hashable, Identity]]) -> list[Identity]:

@@ -8,9 +8,20 @@ from extraction.fields.names import name_key
 from extraction.fields.privacy import redact
 from extraction.fields.titles import is_band
 from extraction.messages import Message, keyword, message
-from extraction.people.identity import Identity, identities
+from extraction.people.identity import Claims, Identity, identities
 from extraction.people.person import Person, person_id, unused_id
-from extraction.records import PROFILE_FIELDS, Empty, Field, Hold, HoldKind, Observation, PageKind, Role, Supervises
+from extraction.records import (
+    PROFILE_FIELDS,
+    Empty,
+    Evidence,
+    Field,
+    Hold,
+    HoldKind,
+    Observation,
+    PageKind,
+    Role,
+    Supervises,
+)
 
 # Where lists disagree: a dean who is also on the office's list still takes students.
 _ROLES = (Role.FACULTY, Role.EMERITUS, Role.ADJUNCT, Role.POSTDOC, Role.STAFF, Role.STUDENT)
@@ -29,7 +40,7 @@ def merge(observations: Iterable[Observation], source: str = "") -> list[Person]
     return people
 
 
-def person_of(identity: Identity, shared_emails: dict[str, int], source: str) -> Person:
+def person_of(identity: Identity, shared_emails: Claims, source: str) -> Person:
     """The person whom these observations show. Without a stored id, one is made from what identifies them."""
     seen = _best_first(identity.observations)
     givers = _givers(identity, seen)
@@ -156,16 +167,21 @@ def _domains(emails: set[str]) -> set[str]:
 
 
 def _conflict(field: Field, reason: Message, *sides: Observation) -> Hold:
-    quote = " ≠ ".join(side.evidence[field].quote for side in sides if field in side.evidence)
-    return Hold(kind=HoldKind.CONFLICT, field=field, reason=reason, quote=quote)
+    shown = tuple(side.evidence[field] for side in sides if field in side.evidence)
+    quote = " ≠ ".join(each.quote for each in shown)
+    return Hold(kind=HoldKind.CONFLICT, field=field, reason=reason, quote=quote, sides=shown)
 
 
-def _disputed_emails(seen: list[Observation], shared_emails: dict[str, int]) -> Iterator[Hold]:
+def _disputed_emails(seen: list[Observation], shared_emails: Claims) -> Iterator[Hold]:
     """An email that three or more names share is an office's. Between two, someone must say whose it is."""
     for each in seen:
-        if each.emails and shared_emails.get(each.emails[0]) == 2:
-            reason = message("hold.shared_email", email=each.emails[0])
-            yield Hold(kind=HoldKind.SHARED_ADDRESS, field=Field.EMAIL, reason=reason, quote=each.emails[0])
+        if each.emails and len(claimants := shared_emails.get(email := each.emails[0], [])) == 2:
+            sides = (Evidence(url=one.profile_url or one.url, quote=f"{one.name}: {email}") for one in claimants)
+            reason, shown = (
+                message("hold.shared_email", email=email),
+                sorted(sides, key=lambda side: (side.quote, side.url)),
+            )
+            yield Hold(kind=HoldKind.SHARED_ADDRESS, field=Field.EMAIL, reason=reason, quote=email, sides=tuple(shown))
 
 
 def _private(field: Field) -> Hold:

@@ -2,6 +2,7 @@
 
 import hashlib
 from collections.abc import Container
+from datetime import date, datetime
 
 from extraction.fields.titles import bare_title
 from extraction.records import Empty, Evidence, Field, Frozen, Hold, HoldKind, Recruiting, Role, Supervises
@@ -17,6 +18,11 @@ ATTRIBUTES = {field: field.value for field in Field} | {
 def digest(*parts: str) -> str:
     """A short content hash, the same in every database."""
     return hashlib.sha256("\0".join(parts).encode(errors="replace")).hexdigest()[:16]
+
+
+def local_date(time: str) -> date:
+    """Times are stored in UTC, and shown as the user's."""
+    return datetime.fromisoformat(time).astimezone().date()
 
 
 def person_id(*parts: str) -> str:
@@ -90,6 +96,16 @@ class Person(Frozen):
     def held(self) -> tuple[Hold, ...]:
         """The holds that need a decision. Nobody writes to the other roles, so theirs can wait."""
         return self.holds if self.is_mentor and not self.rejected else ()
+
+    @property
+    def shown_holds(self) -> tuple[Hold, ...]:
+        """Those that need a decision, and a request for no contact on anyone."""
+        return self.held or tuple(hold for hold in self.holds if hold.kind is HoldKind.NO_CONTACT)
+
+    @property
+    def listed_name(self) -> str:
+        """The name as the pages give it, whatever a review has made of it."""
+        return self.page_values.get(Field.NAME, self.name)
 
     @property
     def wants_no_contact(self) -> bool:

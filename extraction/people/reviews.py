@@ -11,7 +11,7 @@ from extraction.fields.names import name_key
 from extraction.fields.privacy import redact
 from extraction.fields.text import plain
 from extraction.messages import Message, keyword, message
-from extraction.people.person import ATTRIBUTES, Person, digest
+from extraction.people.person import ATTRIBUTES, Person, digest, local_date
 from extraction.records import (
     FIELDS_SINCE_FIRST_RELEASE,
     Evidence,
@@ -62,7 +62,9 @@ class Review(Frozen):
     changes: dict[Field, str] = {}
     own_columns: dict[str, str] = {}
     evidence: dict[Field, tuple[str, ...]] = {}
+    other_emails: tuple[str, ...] | None = None  # in place of the pages', beside a corrected email
     undone: tuple[Field, ...] = ()
+    cancels: str = ""  # the time of a review that no longer counts
     split_off: str = ""  # the id of the other person
     split_by: tuple[str, ...] = ()  # the marks of their records
     request: str = ""  # a hash of what was asked, by which a repeat of it is known
@@ -137,11 +139,13 @@ def reviewed(person: Person, reviews: Sequence[Review], until: str | None = None
     for field, review in deciding.items():
         if field not in settled and value_version(person, field) not in seen[field]:
             holds += [_reopened(person, field, review)] if _needs_a_look(corrected, field) else []
-    verdicts = [review.verdict for review in reviews if review.releases]
+    is_rejected = [review.verdict for review in reviews if review.releases][-1:] == [Verdict.REJECT]
+    # Whoever undoes the rejection must see the request again.
+    holds += [h for h in person.holds if is_rejected and h.kind is HoldKind.NO_CONTACT and h not in holds]
     update = {
         "holds": tuple(holds),
         "own_columns": {_RENAMED_OWN.get(name, name): text for r in reviews for name, text in r.own_columns.items()},
-        "rejected": verdicts[-1:] == [Verdict.REJECT],
+        "rejected": is_rejected,
         "last_review": reviews[-1].time,
     }
     return corrected.model_copy(update=update)
@@ -155,7 +159,7 @@ def _needs_a_look(person: Person, field: Field) -> bool:
 
 
 def _reopened(person: Person, field: Field, review: Review) -> Hold:
-    verdict, day = keyword(review.verdict), review.time[:10]
+    verdict, day = keyword(review.verdict), str(local_date(review.time))
     reason = message("hold.reopened", field=keyword(field), by=review.by, verdict=verdict, day=day)
     quote = person.evidence[field].quote if field in person.evidence else ""
     return Hold(kind=HoldKind.REOPENED, field=field, reason=reason, quote=quote)
@@ -163,19 +167,22 @@ def _reopened(person: Person, field: Field, review: Review) -> Hold:
 
 def _corrected(person: Person, reviews: Sequence[Review]) -> Person:
     correcting: dict[Field, Review] = {}
+    others = person.emails[1:]
     for review in reviews:
+        others = person.emails[1:] if Field.EMAIL in review.undone else others
+        others = others if review.other_emails is None else review.other_emails
         correcting = {field: each for field, each in correcting.items() if field not in review.undone}
         correcting |= dict.fromkeys(review.changes, review)
     update: dict[str, object] = {"page_values": {field: person.value(field) for field in correcting}}
     evidence = dict(person.evidence)
     for field, review in correcting.items():
-        update |= _attribute(person, field, review.changes[field])
-        evidence[field] = Evidence(url="", quote=f"{review.by}, {review.time[:10]}", reader=ReaderName.REVIEW)
+        update |= _attribute(field, review.changes[field], others)
+        evidence[field] = Evidence(url="", quote=f"{review.by}, {local_date(review.time)}", reader=ReaderName.REVIEW)
     empty = {field: why for field, why in person.empty.items() if field not in correcting}
     return person.model_copy(update=update | {"evidence": evidence, "empty": empty})
 
 
-def _attribute(person: Person, field: Field, text: str) -> dict[str, object]:
+def _attribute(field: Field, text: str, other_emails: Sequence[str]) -> dict[str, object]:
     match field:
         case Field.ROLE:
             return {"role": Role(text)}
@@ -184,7 +191,7 @@ def _attribute(person: Person, field: Field, text: str) -> dict[str, object]:
         case Field.RECRUITING:
             return {"recruiting": Recruiting(text) if text else None, "recruiting_year": None}
         case Field.EMAIL:
-            return {"emails": tuple(dict.fromkeys((text, *person.emails[1:]))) if text else ()}
+            return {"emails": tuple(dict.fromkeys((text, *other_emails))) if text else ()}
         case Field.PROFILE_URL:
             return {"links": (text,) if text else ()}
         case Field.RESEARCH | Field.PAPERS | Field.GRANTS:

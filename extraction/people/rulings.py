@@ -9,7 +9,7 @@ from extraction.document.url_keys import url_key
 from extraction.fields.names import name_key
 from extraction.fields.text import fold
 from extraction.messages import Message, keyword, message
-from extraction.people.person import digest
+from extraction.people.person import digest, local_date
 from extraction.records import Evidence, Field, Frozen, HoldKind, Observation, PageKind, ReaderName, Role
 
 _HEAD_COUNT = re.compile(r"[(\[【]\s*共?\s*\d{1,3}\s*[人名位]?\s*[)\]】]")
@@ -119,7 +119,7 @@ def _rank(ruling: Ruling, seen: Observation) -> tuple[bool, int, bool]:
 
 
 def _with_role(seen: Observation, ruling: Ruling) -> Observation:
-    shown = Evidence(url="", quote=f"{ruling.by}, {ruling.time[:10]}", reader=ReaderName.REVIEW)
+    shown = Evidence(url="", quote=f"{ruling.by}, {local_date(ruling.time)}", reader=ReaderName.REVIEW)
     seen = _without_role(seen)
     return seen.model_copy(update={"role": ruling.role, "evidence": seen.evidence | {Field.ROLE: shown}})
 

@@ -1,11 +1,12 @@
 """The `faculty` command. Each subcommand is imported when it is used, so that a small one starts quickly."""
 
 from importlib import import_module
-from typing import Any
+from typing import Any, cast
 
 import click
 
 from scraper import terminal
+from scraper.cli.helping import translate_click, translated
 from scraper.process import prepare_process
 from storage.errors import UserError
 
@@ -45,7 +46,12 @@ class _Commands(click.Group):
         if cmd_name not in _MODULES:
             return None
         command: click.Command = getattr(import_module(f"scraper.cli.{_MODULES[cmd_name]}"), cmd_name)
-        return command
+        return translated(command, cmd_name)
+
+    def make_context(self, *arguments: Any, **options: Any) -> click.Context:
+        terminal.speak(None)
+        translate_click()
+        return click.Group.make_context(cast(click.Group, translated(self, "faculty")), *arguments, **options)
 
     def invoke(self, ctx: click.Context) -> Any:
         """A command returns its exit status, or nothing for 0."""

@@ -35,6 +35,7 @@ _out = click.option("--out", type=options.FILE, default="mentors.csv", show_defa
 @click.option("--department", help="For people whose pages name none.")
 @click.option("--retry-gaps", is_flag=True, help="Keep the last run's pages; fetch only its gaps and dead profiles.")
 @click.option("--estimate", is_flag=True, help="Read the lists and say what a run would cost; no call is made.")
+@options.chinese
 @options.force
 @options.configured
 def crawl(
@@ -46,6 +47,7 @@ def crawl(
     no_export: bool,
     retry_gaps: bool,
     estimate: bool,
+    chinese: bool,
     force: bool,
     **given: str | None,
 ) -> int:
@@ -60,7 +62,7 @@ def crawl(
             return say_estimate(config, plan_for_places(places, url_list, saved_from, Affiliation(**given), retry_gaps))
     status = _crawl(config, places, url_list=url_list, saved_from=saved_from, retry_gaps=retry_gaps, **given)
     if not no_export and _has_people(config):
-        faculty_scraper.open_database(config.db).export(out, force=force, verbose=True)
+        faculty_scraper.open_database(config.db).export(out, chinese=chinese, force=force, verbose=True)
     say_outdated_releases(config)
     return status
 

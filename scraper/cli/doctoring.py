@@ -1,6 +1,7 @@
 """`faculty doctor`."""
 
 import asyncio
+import difflib
 import os
 
 import click
@@ -8,7 +9,8 @@ import click
 from extraction.messages import Message, message, verbatim
 from extraction.model.client.memory import MemoryLedger
 from extraction.model.client.reader import ModelReader
-from extraction.records import Paused
+from extraction.model.client.settings import ModelSettings
+from extraction.records import Paused, PauseKind
 from scraper import terminal
 from scraper.cli import options
 from scraper.config import Config
@@ -17,6 +19,8 @@ from scraper.terminal import say
 from storage.errors import UserError
 from storage.runs import all_runs
 from storage.store import Store
+
+_SUGGESTIONS = 8
 
 
 @click.command()
@@ -34,7 +38,7 @@ def doctor(config: Config) -> int:
             working, finding = check(config)
             say(message("doctor.ok" if working else "doctor.off", part=part, finding=finding), "green" * working)
         except (UserError, Paused) as problem:
-            finding = problem.pause.reason if isinstance(problem, Paused) else problem.message
+            finding = problem.pause.in_full if isinstance(problem, Paused) else problem.message
             say(message("doctor.failed", part=part, finding=finding), "red")
             status = terminal.FAILED
     return status
@@ -60,8 +64,24 @@ def _browser(config: Config) -> tuple[bool, Message]:
 def _model(config: Config) -> tuple[bool, Message]:
     if not config.model:
         return False, message("doctor.no_model")
-    asyncio.run(_try(ModelReader(config.model, MemoryLedger(config.budget))))
-    return True, message("doctor.answers", endpoint=config.model.endpoint)
+    try:
+        asyncio.run(_try(ModelReader(config.model, MemoryLedger(config.budget))))
+    except Paused as paused:
+        if paused.pause.kind is PauseKind.MODEL and (names := _suggestions(config.model)):
+            raise UserError(message("doctor.suggested", why=paused.pause.in_full, models=", ".join(names))) from None
+        raise
+    return True, message("doctor.answers", endpoint=config.model.shown)
+
+
+def _suggestions(settings: ModelSettings) -> list[str]:
+    """Return the endpoint's other models, those with the most similar names first."""
+    from extraction.model.client.listing import served_models
+
+    try:
+        others = [name for name in asyncio.run(served_models(settings)) if name != settings.model]
+    except Paused:
+        return []
+    return difflib.get_close_matches(settings.model, others, _SUGGESTIONS, cutoff=0)
 
 
 async def _try(model: ModelReader) -> None:

@@ -1,5 +1,7 @@
 """`faculty explain`."""
 
+from enum import Enum
+
 import click
 
 from extraction.messages import Message, keyword, message, term
@@ -11,8 +13,9 @@ from scraper.cli import options
 from scraper.config import Config
 from scraper.explanations import Explanation, PageWithName, explanations, pages_with_name
 from scraper.terminal import say
+from storage.reports import gaps_so_far
 from storage.rulings import rulings_about
-from storage.runs import State
+from storage.runs import State, standing_runs
 from storage.store import Store
 
 
@@ -27,7 +30,7 @@ def explain(config: Config, store: Store, name: tuple[str, ...]) -> int:
     who = " ".join(name)
     if found := explanations(store, who):
         for explanation in found:
-            _say_person(explanation, rulings_about(store, explanation.person.name))
+            _say_person(explanation, rulings_about(store, explanation.person.listed_name))
         return terminal.COMPLETE
     if rulings := [ruling for ruling in rulings_about(store, who) if ruling.kind in LEAVING_OUT]:
         say(message("ruling.left_out", who=who), "bold")
@@ -40,6 +43,8 @@ def explain(config: Config, store: Store, name: tuple[str, ...]) -> int:
         say(message("explain.add", who=who, source=seen[0].run.source))
         return terminal.COMPLETE
     say(message("explain.nowhere", who=who))
+    for gap in (gap for run in standing_runs(store) for gap in gaps_so_far(store, run)):
+        say(phrases.gap(gap), "yellow")
     return terminal.FAILED
 
 
@@ -59,13 +64,13 @@ def _say_person(explanation: Explanation, rulings: list[Ruling]) -> None:
             say(message("ruling.under", headings=" > ".join(seen.headings)), "dim")
     for field in Field:
         _say_field(person, field)
-    for hold in person.held:
+    for hold in person.shown_holds:
         say(
-            message("explain.held", kind=keyword(hold.kind), why=hold.reason, quote=hold.quote and f" “{hold.quote}”"),
+            message("explain.held", kind=term(hold.kind), why=hold.reason, quote=hold.quote and f" “{hold.quote}”"),
             "yellow",
         )
     for review in explanation.reviews:
-        time, changed = phrases.when(review.time), ", ".join((*review.changes, *review.undone, *review.own_columns))
+        time, changed = phrases.when(review.time), phrases.changed_by(review)
         say(message("explain.review", by=review.by, time=time, verdict=keyword(review.verdict), changed=changed))
     _say_rulings([ruling for ruling in rulings if ruling.source == person.source])
     say()
@@ -85,6 +90,7 @@ def _standing(person: Person) -> Message:
 
 def _say_field(person: Person, field: Field) -> None:
     if value := person.value(field):
+        value = terminal.worded(keyword(kind)) if isinstance(kind := getattr(person, field), Enum) else value
         value += f" ({person.recruiting_year})" if field is Field.RECRUITING and person.recruiting_year else ""
         say(message("explain.value", field=keyword(field), value=value.replace("\n", " | ")))
     elif field in person.empty:

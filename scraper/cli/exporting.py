@@ -13,6 +13,7 @@ from scraper.config import Config
 @click.command()
 @click.argument("file", type=options.FILE)
 @options.filtered
+@options.chinese
 @options.force
 @options.configured
 def export(config: Config, file: Path, force: bool, **chosen: Any) -> None:

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import click
 
-from extraction.messages import message
+from extraction.messages import keyword, message
 from extraction.saved_page import Extracted
 from faculty_scraper.pages import ListPage, read_page
 from scraper import phrases, terminal
@@ -37,7 +37,8 @@ def extract(config: Config, file: Path, url: str | None, profile: str | None, as
 
 def _show(found: Extracted) -> None:
     rows = [
-        (p.name, p.role, p.title, p.email, "；".join(p.research), p.profile_url, phrases.holds(p)) for p in found.people
+        (p.name, keyword(p.role), p.title, p.email, "；".join(p.research), p.profile_url, phrases.holds(p))
+        for p in found.people
     ]
     if rows:
         terminal.say_table(terminal.header(message("extract.columns")), rows)

@@ -7,6 +7,7 @@ import click
 from extraction.document.attachments.rows import Row
 from extraction.messages import message, term
 from scraper import terminal
+from scraper.chinese_sheets import chinese_headings, style_of
 from scraper.cli import options
 from scraper.config import Config
 from scraper.inputs.rows import header_key
@@ -44,8 +45,9 @@ def _rows(file: Path) -> list[tuple[int, dict[str, str]]]:
     if file.suffix.lower() == ".jsonl":
         raise UserError(message("import.json_lines", file=file))
     ours = {header_key(column): column for column in (*COLUMNS, *STATUS_COLUMNS, EXPORT_ID)}
-    header, *rows = read_table(file, COLUMNS) or [Row(1, ())]
-    columns = [ours.get(header_key(cell), unguarded(cell.strip())) for cell in header.cells]
+    header, *rows = read_table(file, (*COLUMNS, *chinese_headings())) or [Row(1, ())]
+    style = style_of(header.cells)
+    columns = [ours.get(header_key(cell)) or style.column(unguarded(cell.strip())) for cell in header.cells]
     if "id" not in columns:
         raise UserError(message("import.no_ids", file=file))
     if twice := next((column for column in columns if column and columns.count(column) > 1), None):
@@ -55,4 +57,6 @@ def _rows(file: Path) -> list[tuple[int, dict[str, str]]]:
     for row in rows:
         if any(map(str.strip, row.cells[len(columns) :])):
             raise UserError(message("import.extra_cells", file=file, line=row.line))
-    return [(row.line, dict(zip(columns, row.cells, strict=False))) for row in rows]
+    return [
+        (row.line, {c: style.our_value(c, text) for c, text in zip(columns, row.cells, strict=False)}) for row in rows
+    ]

@@ -11,6 +11,7 @@ from faculty_scraper.database import filters_of
 from faculty_scraper.matches import find
 from scraper import demo, phrases, terminal
 from scraper.catalogue import words
+from scraper.chinese_sheets import style_for
 from scraper.cli import options
 from scraper.config import Config
 from scraper.terminal import say
@@ -30,6 +31,7 @@ _QUOTE_CHARACTERS = 200
 @click.option("--out", type=options.FILE, help="Write them to a .csv, .xlsx or .jsonl file too.")
 @options.as_json
 @options.filtered
+@options.chinese
 @options.force
 @options.stored
 def match(
@@ -41,6 +43,7 @@ def match(
     top: int,
     out: Path | None,
     as_json: bool,
+    chinese: bool,
     force: bool,
     **chosen: Any,
 ) -> None:
@@ -55,7 +58,7 @@ def match(
     best = found.people[:top]
     because = {person.id: [quote.text for quote in found.because(person)] for person in best}
     if out:
-        exports.export(store, out, Sheet(best, because), words, filters.everyone, force or demo.wrote(out))
+        exports.export(store, out, Sheet(best, because), style_for(chinese), filters.everyone, force or demo.wrote(out))
     if as_json:
         records = [record_of(p, words) | {"because": because[p.id], "unknown": found.unknown(p)} for p in best]
         return terminal.say_json({"people": records})
@@ -76,4 +79,4 @@ def _say_match(place: int, person: Person, found: Found) -> None:
     for quote in found.because(person):
         terminal.say_marked([("   “", False), *quote.around_marks(_QUOTE_CHARACTERS).pieces(), ("”", False)])
     if unknown := found.unknown(person):
-        say(message("match.unknown", filters=", ".join(unknown)), "yellow")
+        say(message("match.unknown", filters=tuple(map(phrases.filter_name, unknown))), "yellow")

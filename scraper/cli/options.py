@@ -9,6 +9,7 @@ import click
 
 from extraction.messages import message
 from extraction.records import Supervises
+from scraper import terminal
 from scraper.config import Config
 from storage.errors import WrongUsage
 from storage.store import Store
@@ -18,6 +19,7 @@ Command = Callable[..., int | None]
 FILE = click.Path(dir_okay=False, path_type=Path)
 PATH = click.Path(path_type=Path)
 force = click.option("--force", is_flag=True, help="Replace the file even if it was edited since we wrote it.")
+chinese = click.option("--chinese", is_flag=True, help="Chinese headings and values. Such a sheet imports too.")
 as_json = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 
 
@@ -65,7 +67,10 @@ def configured(command: Command) -> Command:
         # A command under a group inherits what the group was given.
         given = click.get_current_context().meta.setdefault("overrides", {})
         given |= dict(pair.split("=", 1) for pair in settings) | ({"FACULTY_DB": db} if db else {})
-        return command(Config.load(given), **arguments)
+        config = Config.load(given)
+        if config.lang:
+            terminal.speak(config.lang)
+        return command(config, **arguments)
 
     return wrapper
 

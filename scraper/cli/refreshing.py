@@ -25,9 +25,10 @@ from storage.store import Store
 
 @click.command()
 @click.option("--out", type=options.FILE, help="Then export the mentors to this file.")
+@options.chinese
 @options.force
 @options.configured
-def refresh(config: Config, out: Path | None, force: bool) -> int:
+def refresh(config: Config, out: Path | None, chinese: bool, force: bool) -> int:
     """Crawl every source again, and say first what has changed for the people whom you starred.
 
     Each keeps the names and limits that it was last crawled with. The same command resumes an unfinished refresh.
@@ -49,7 +50,7 @@ def refresh(config: Config, out: Path | None, force: bool) -> int:
     for run in (run for run in runs if run not in online):
         say(message("refresh.saved", source=run.source), "yellow")
     if out:
-        faculty_scraper.open_database(config.db).export(out, force=force, verbose=True)
+        faculty_scraper.open_database(config.db).export(out, chinese=chinese, force=force, verbose=True)
     say_outdated_releases(config)
     statuses = {outcome.status for outcome in outcomes}
     return statuses.pop() if len(statuses) == 1 else terminal.INCOMPLETE

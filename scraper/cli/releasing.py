@@ -35,6 +35,8 @@ def approve(config: Config, store: Store, run: str | None, every: bool, accept_g
             warn(message("run.not_approved", run=each.id, source=each.source, obstacles=tuple(obstacles.values())))
         else:
             say(message("run.approved", run=each.id, source=each.source))
+            if note := gate.superseded(store, each):
+                say(note, "yellow")
     if not refused:
         return terminal.COMPLETE
     return terminal.FAILED if refused == len(runs) else terminal.INCOMPLETE

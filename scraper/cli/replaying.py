@@ -52,7 +52,7 @@ def replay(config: Config, folders: tuple[Path, ...], update: bool, live: bool) 
     with as_command(config.overrides):
         failed = reactor.run(_play_all(player, marks))
     if player.score.labelled or player.score.listed:
-        reader = config.model.endpoint if live and config.model else message("replay.built_in")
+        reader = config.model.shown if live and config.model else message("replay.built_in")
         say(message("replay.scored", score=player.score.summary(), reader=reader))
     say(message("replay.matched", matched=len(marks) - failed, n=len(marks)), "bold")
     return terminal.FAILED if failed else terminal.COMPLETE
@@ -66,7 +66,10 @@ async def _play_all(player: Player, marks: list[Path]) -> int:
         except UserError as error:
             differences = [error.message]
         failed += bool(differences)
-        say(f"{'FAIL' if differences else 'ok  '} {mark.parent}", "red" if differences else "green")
+        say(
+            message("replay.differs" if differences else "replay.same", folder=mark.parent),
+            "red" if differences else "green",
+        )
         for line in differences:
             say(f"  {terminal.worded(line)}")
     return failed

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 
 import click
 
-from extraction.messages import Message, keyword, message
+from extraction.messages import Message, keyword, message, term
 from extraction.people.person import Person
 from extraction.records import Field, HoldKind
 from scraper import hints, phrases
@@ -14,7 +14,7 @@ from scraper.config import Config
 from scraper.terminal import say, worded
 from storage.errors import UserError, WrongUsage
 from storage.groups import Groups
-from storage.people import lookalikes
+from storage.people import everyone, lookalikes
 from storage.reports import gaps_so_far
 from storage.reviews import ReviewSession, review_session, version_of
 from storage.runs import standing_runs
@@ -24,8 +24,18 @@ from storage.store import Store
 _FIELDS = FIELD_OF_COLUMN | {field.value: field for field in Field}
 _who = click.argument("who", nargs=-1)
 _every = click.option("--all", "every", is_flag=True, help="Everyone who is held.")
+_KINDS = [kind.replace("_", "-") for kind in HoldKind]
+
+
+class _Kind(click.Choice[str]):
+    """It takes the names in JSON too, which have underscores."""
+
+    def convert(self, value: str, param: click.Parameter | None, ctx: click.Context | None) -> str:
+        return super().convert(value.replace("_", "-"), param, ctx).replace("-", "_")
+
+
 _kind = click.option(
-    "--kind", type=click.Choice([kind.value for kind in HoldKind]), help="Everyone who is held for this reason alone."
+    "--kind", type=_Kind(_KINDS), metavar="KIND", help=f"Everyone held for this reason alone: {', '.join(_KINDS)}."
 )
 
 
@@ -75,8 +85,10 @@ def _say_held(person: Person, session: ReviewSession) -> None:
     say(f"  {person.profile_url or person.source}", "dim")
     for hold in person.held:
         shown = person.evidence.get(hold.field)
-        say(message("review.hold", kind=keyword(hold.kind), why=hold.reason), "yellow")
-        if quote := hold.quote or (shown and shown.quote):
+        say(message("review.hold", kind=term(hold.kind), why=hold.reason), "yellow")
+        for side in hold.sides:
+            say(f"    “{side.quote}”  {side.url}")
+        if not hold.sides and (quote := hold.quote or (shown and shown.quote)):
             say(f"    “{quote}”")
     for other in lookalikes(person, session.people.values()):
         say(message("review.may_be", id=person.id, other=other.id, url=other.profile_url or other.source))
@@ -110,8 +122,9 @@ def accept(config: Config, store: Store, who: tuple[str, ...], every: bool, kind
     """Let people into exports as they stand."""
     people = _decide(store, config.user, ReviewSession.accept, who, every, kind)
     say(message("review.accepted", people=message("count.people", n=len(people))))
-    for person in people:
-        if person.rejected and person.wants_no_contact:
+    unrejected = {person.id for person in people if person.rejected}
+    for person in everyone(store) if unrejected else ():
+        if person.id in unrejected and person.wants_no_contact:
             _say_still_out(person, message("review.wants_no_contact"))
 
 

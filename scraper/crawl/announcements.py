@@ -42,7 +42,7 @@ def say_closing(outcome: Outcome, config: Config) -> None:
     elif verdict := phrases.verdict(summaries[0]):
         say(verdict, "bold")
     if config.model:
-        say(message("crawl.spent", spend=phrases.spend(outcome.spend, config)))
+        say(message("crawl.spent", spend=phrases.spend(outcome.whole_spend, config)))
     flags = sum(len(summary.run.flags) for summary in summaries)
     total = phrases.roll_call(outcome.roll_call, sum(len(summary.gaps) for summary in summaries))
     say(message("crawl.flagged", total=total, n=flags) if flags else total, "bold")

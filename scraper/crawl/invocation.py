@@ -21,7 +21,7 @@ from scraper.crawl.pause import PauseSignal
 from scraper.crawl.pictures import read_pictures
 from scraper.crawl.plan import Plan, Start, starts_of
 from scraper.crawl.profiles import Profiles
-from scraper.crawl.work import MonitoredLedger, RecordedLedger, Work, current_work
+from scraper.crawl.work import MonitoredLedger, RecordedLedger, Work, current_work, sleep_unless_paused
 from scraper.fetching.fetcher import Fetcher
 from storage import runs
 from storage.audit import store_audit
@@ -51,7 +51,7 @@ class Invocation:
 
     async def crawl(self, fetcher: Fetcher) -> None:
         """Raises StorageError, once every run has stopped, if the database fails."""
-        model = ModelReader(self.config.model, self.ledger) if self.config.model else None
+        model = ModelReader(self.config.model, self.ledger, sleep_unless_paused) if self.config.model else None
         overseer = asyncio.create_task(self._oversee())
         try:
             online = None if self._plan.offline else fetcher
@@ -114,7 +114,9 @@ async def _work(work: Work) -> None:
     store, run, began = work.store, work.run, time.monotonic()
     if not work.pause_signal.pause:
         work.monitor.acknowledge()
-    runs.move(store, run, State.RUNNING, pause=None)
+    model = work.config.model
+    reader = {"base_url": model.public_url, "token_cap": work.config.budget.tokens} if model else {}
+    runs.move(store, run, State.RUNNING, None, None, pause=None, **reader)
     try:
         state, why, outcome = State.WAITING_APPROVAL, None, await _drain(work)
     except Paused as paused:

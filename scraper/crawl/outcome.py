@@ -9,7 +9,7 @@ from extraction.people.twins import once_each
 from extraction.records import Action
 from scraper import terminal
 from scraper.crawl.invocation import Invocation
-from storage.ledger import Spend, invocation_spend
+from storage.ledger import Spend, invocation_spend, run_spend
 from storage.news import News, news_of
 from storage.people import people_as_of
 from storage.reports import Summary, listed_by, summary_of
@@ -29,6 +29,7 @@ class Outcome:
     mentors: list[Person]
     decisions: Counter[Action]
     spend: Spend
+    whole_spend: Spend  # of its runs, before they were resumed too
     likely_replaced: list[tuple[str, str]]  # an old source, and the new one that has its people
     news: News | None
 
@@ -68,4 +69,14 @@ def outcome_of(invocation: Invocation) -> Outcome:
     mentors, spend = select(once_each(known), Filters()).people, invocation_spend(store, invocation.id)
     runs = [summary.run for summary in summaries]
     replaced, news = list(likely_replaced(store, runs)), news_of(store, runs)
-    return Outcome(store.path, summaries, roll_call(once_each(listed)), mentors, decisions, spend, replaced, news)
+    return Outcome(
+        store.path,
+        summaries,
+        roll_call(once_each(listed)),
+        mentors,
+        decisions,
+        spend,
+        run_spend(store, *(run.id for run in runs)),
+        replaced,
+        news,
+    )

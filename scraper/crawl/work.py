@@ -1,5 +1,6 @@
 """One run at work: what its steps share, and the two ways in which they reach outside."""
 
+import asyncio
 import logging
 import re
 from contextvars import ContextVar
@@ -90,6 +91,11 @@ def _without_secrets(text: str, config: Config) -> str:
 
 # One model reader serves all the runs, so that its limit on calls in flight is for them all.
 current_work: ContextVar[Work] = ContextVar("current_work")
+
+
+async def sleep_unless_paused(seconds: float) -> None:
+    async with current_work.get().pause_signal.interruptible():
+        await asyncio.sleep(seconds)
 
 
 class MonitoredLedger(StoredLedger):

@@ -77,7 +77,7 @@ def _cause(error: Exception) -> Message:
             return message("fetch.broke_off")
         case TunnelError():
             return message("fetch.no_tunnel")
-    return message("fetch.connection_failed", error=type(error).__name__)
+    return message("fetch.connection_failed")
 
 
 def _causes(error: BaseException | None) -> Iterator[BaseException]:

@@ -58,6 +58,9 @@ class Guard:
             trip.trusted = await self.trusts(request.url)
         host = parts.hostname or ""
         trip.proxied = self._is_proxied(parts.scheme, host)
+        if trip.proxied and "proxy" not in request.meta and self._proxies[parts.scheme].lower().startswith("socks"):
+            reason = message("fetch.socks_proxy", scheme=parts.scheme, name=f"{parts.scheme.upper()}_PROXY")
+            raise Failed(GapKind.UNREACHABLE, reason)
         if trip.trusted and trip.proxied:
             return
         try:

@@ -11,7 +11,7 @@ from urllib.parse import urlsplit
 from extraction.discovery.affiliation import affiliation_in
 from extraction.document.attachments.rows import Row
 from extraction.document.urls import web_url
-from extraction.fields.text import plain
+from extraction.fields.text import HAN, plain, visible
 from extraction.fields.wordlists import folded
 from extraction.messages import message, verbatim
 from extraction.records import Affiliation
@@ -31,7 +31,13 @@ _HOST = re.compile(
 )
 _FILE_NAME = re.compile(r"(?i).*\.(?:s?html?|mht(?:ml)?|txt|csv|tsv|xlsx?|pdf|json|php|aspx?|jsp)")
 _WRAPPING = "<>\"'“”‘’「」《》,;，；。、"
-_BETWEEN_WORDS = re.compile(r"[\s，；、]+|[,;|：(（](?=https?:)")
+_BETWEEN_WORDS = re.compile(
+    r"[\s，；、（）【】]+|[,;|(](?=https?:|www\.)|(?<!http)(?<!https)：|(?<![=?&])(?<!\d/)(?=https?[:：][/／])"
+    rf"|(?:(?<=\.htm)|(?<=\.html)|(?<=\.[jap][sh]p)|(?<=\.aspx)|(?<=\.cn)|(?<=\.edu))(?=[{HAN}])"
+)
+_NUMBER = re.compile(r"^(?:\(?\d{1,3}[.)](?=$|[^\d.]+\.|[^\x00-\x7f]|https?:)|[①-⑳•·*-])")
+_DOTTED = re.compile(r"[a-zA-Z\d]。[a-zA-Z]")
+_UNIVERSITYS_HOST = re.compile(r"^www\.|\.(?:edu|ac)(?:\.\w\w)?$")
 _BROKEN_URL = re.compile(r"(?i)://|^www\b|^htt?ps?\b|[a-z]\.[a-z]{2,}[/.]")
 
 
@@ -68,6 +74,14 @@ def read_sources(path: Path | str) -> list[Source]:
     return list(sources.values())
 
 
+def unread_lines(path: Path | str) -> list[str]:
+    """Return the lines that `read_sources` passes over, having no URL and being neither a header nor a comment."""
+    rows = (row for row in read_table(path, _FIELDS) if not (_is_comment(row) or _urls_in(row)))
+    return [
+        plain(" ".join(row.cells))[:80] for row in rows if not any(header_key(cell) in _FIELDS for cell in row.cells)
+    ]
+
+
 def _from_columns(path: Path | str, header: Row, rows: list[Row]) -> Iterator[Source]:
     fields = [_FIELDS.get(header_key(cell)) for cell in header.cells]
     column = _url_column(path, header, fields, rows)
@@ -102,9 +116,10 @@ def _from_lines(path: Path | str, rows: list[Row]) -> Iterator[Source]:
     """With no header, a name beside a URL counts where it says what it is, as 示例大学 does."""
     for row in rows:
         urls = _urls_in(row)
-        if not urls and any(_BROKEN_URL.search(cell) for cell in row.cells):
-            raise _no_url(path, row, " ".join(row.cells))
-        beside = (" ".join(word for word in _BETWEEN_WORDS.split(cell) if not _as_url(word)) for cell in row.cells)
+        broken = [word for cell in row.cells for word in _words(cell) if _BROKEN_URL.search(word) and not _as_url(word)]
+        if any("@" not in word for word in broken) or (not urls and any(map(_BROKEN_URL.search, row.cells))):
+            raise _no_url(path, row, " ".join(broken if urls else row.cells))
+        beside = (" ".join(word for word in _words(cell) if not _as_url(word)) for cell in row.cells)
         affiliation = affiliation_in(["|".join(beside)])
         yield from (Source(url, affiliation) for url in urls)
 
@@ -121,9 +136,24 @@ def _urls_in(row: Row, column: int | None = None) -> list[str]:
 
 def _written(cell: str) -> list[str]:
     """A bare name such as "St.Andrews" is no URL where the same cell has a full one."""
-    words = _BETWEEN_WORDS.split(cell.partition(" #")[0])
-    full = [word for word in words if _SCHEME.search(word)]
-    return list(filter(None, map(_as_url, full or [word for word in words if not word.istitle() or "/" in word])))
+    words = _words(cell.partition(" #")[0])
+    has_full = any(map(_SCHEME.match, words))
+    likely = (w for w in words if "/" in w or (_UNIVERSITYS_HOST.search(w) if has_full else not w.istitle()))
+    return list(filter(None, map(_as_url, likely)))
+
+
+def _words(text: str) -> list[str]:
+    """Return the words of a line, so that each URL is one: without its number, and apart from what is typed round it.
+
+    >>> _words("1.示例大学https://a.example.edu/x.htm（教授）。2、b。example。edu。")
+    ['示例大学', 'https://a.example.edu/x.htm', '教授', 'b.example.edu']
+    """
+    words = []
+    for word in _BETWEEN_WORDS.split(visible(text)):
+        are_dots = "." not in word and _DOTTED.search(word)  # as a Chinese keyboard types them
+        parts = [word.strip("。").replace("。", ".")] if are_dots else word.split("。")
+        words += [_NUMBER.sub("", part).rstrip(".") for part in parts]
+    return [word for word in words if word and not word.isdecimal()]
 
 
 def _as_url(text: str) -> str | None:

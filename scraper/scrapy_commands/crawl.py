@@ -20,7 +20,7 @@ class Command(crawl.Command):
         try:
             check_scrapy_settings(self.settings)
         except UserError as error:
-            raise UsageError(str(error), print_help=False) from None
+            raise UsageError(terminal.worded(error.message), print_help=False) from None
 
     def run(self, args: list[str], opts: argparse.Namespace) -> None:
         from scraper.crawl.launch import run_in_process  # every `scrapy` command imports this module
@@ -35,6 +35,7 @@ class Command(crawl.Command):
         terminal.out.stderr = "stdout:" in self.settings.getdict("FEEDS")
         try:
             invocation = invocation_for(self.settings, opts.spargs)
+            terminal.speak(invocation.config.lang)
             with invocation.store:
                 self.exitcode = run_in_process(self.crawler_process, invocation).status
         except UserError as error:

@@ -1,11 +1,12 @@
 """Putting the page together."""
 
+import mimetypes
 import secrets
 
 from flask import Flask, render_template, request
 from jinja2 import StrictUndefined
 from werkzeug import Response
-from werkzeug.exceptions import HTTPException, InternalServerError, NotFound
+from werkzeug.exceptions import HTTPException, InternalServerError, NotFound, RequestEntityTooLarge
 
 from extraction.document.urls import web_url
 from extraction.fields.privacy import redact
@@ -15,10 +16,21 @@ from scraper.catalogue import LANGUAGES
 from scraper.config import Config
 from scraper.web import context, guards, language
 from scraper.web.crawls import Crawls
-from scraper.web.language import Trouble, t, term, trouble
+from scraper.web.language import t, term, trouble
 from scraper.web.quotes import highlighted
-from scraper.web.returning import back_to
-from scraper.web.views import crawling, mentors, people, releases, reviewing, rulings, runs, shortlist, sources
+from scraper.web.returning import back_to, here
+from scraper.web.views import (
+    crawling,
+    mentors,
+    people,
+    releases,
+    reviewing,
+    rulings,
+    run_people,
+    runs,
+    shortlist,
+    sources,
+)
 from storage.errors import StorageError, UserError
 from storage.reviews import undoable, version_of
 from storage.roster import Roster
@@ -28,6 +40,9 @@ _A_YEAR = 365 * 24 * 60 * 60
 
 
 def create_app(config: Config, crawls: Crawls) -> Flask:
+    # Windows' registry may give them another type, and `nosniff` would then block them.
+    for media_type, suffix in (("text/javascript", ".js"), ("text/css", ".css"), ("image/svg+xml", ".svg")):
+        mimetypes.add_type(media_type, suffix)
     app = Flask(__name__)
     app.secret_key = secrets.token_bytes()  # signs the cookie that carries a notice to the next page
     app.config.update(MAX_CONTENT_LENGTH=_LARGEST_POST, SESSION_COOKIE_NAME="faculty", SESSION_COOKIE_SAMESITE="Strict")
@@ -38,7 +53,7 @@ def create_app(config: Config, crawls: Crawls) -> Flask:
     app.register_error_handler(UserError, _user_error)
     app.register_error_handler(HTTPException, _http_error)
     app.add_url_rule("/language", "language", _switch_language, methods=["POST"])
-    for view in (crawling, mentors, people, shortlist, reviewing, runs, rulings, sources, releases):
+    for view in (crawling, mentors, people, shortlist, reviewing, runs, run_people, rulings, sources, releases):
         app.register_blueprint(view.blueprint)
     _teach_templates(app, config)
     return app
@@ -49,10 +64,8 @@ def _teach_templates(app: Flask, config: Config) -> None:
     jinja.undefined, jinja.trim_blocks, jinja.lstrip_blocks = StrictUndefined, True, True
     jinja.globals.update(t=t, language=language.language, held_count=_held_count, money=config.money, request=request)
     jinja.globals.update(Field=Field, Role=Role, Supervises=Supervises, Recruiting=Recruiting)
-    jinja.globals.update(version_of=version_of, undoable=undoable)
-    jinja.filters.update(
-        term=term, words=language.shown, trouble=trouble, highlighted=highlighted, redact=redact, when=phrases.when
-    )
+    jinja.globals.update(version_of=version_of, undoable=undoable, changed_by=phrases.changed_by, here=here)
+    jinja.filters.update(term=term, words=language.shown, highlighted=highlighted, redact=redact, when=phrases.when)
     jinja.filters.update(web_url=web_url, number="{:,}".format)
 
 
@@ -76,6 +89,6 @@ def _user_error(error: UserError) -> tuple[str, int]:
 
 
 def _http_error(error: HTTPException) -> tuple[str, int]:
-    keys = {NotFound: "error.not_found", InternalServerError: "error.ours"}
-    problem = Trouble(t(keys.get(type(error), "error.bad_form")), f"{error.code} {error.name}")
+    keys = {NotFound: "error.not_found", InternalServerError: "error.ours", RequestEntityTooLarge: "error.too_large"}
+    problem = t(keys.get(type(error), "error.bad_form"))
     return render_template("error.html", problem=problem), error.code or 500

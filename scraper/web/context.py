@@ -10,6 +10,7 @@ from extraction.people.person import Person, digest
 from scraper.config import Config
 from scraper.web.crawls import Crawls
 from scraper.web.language import Refused, t
+from scraper.web.progress import Summaries
 from storage.reviews import ReviewSession, review_session
 from storage.roster import Roster
 from storage.store import Store
@@ -20,6 +21,7 @@ class Shared:
     config: Config
     crawls: Crawls
     roster: Roster
+    summaries: Summaries = field(default_factory=dict)
     last_reader: dict[str, str] = field(default_factory=dict)  # the provider and model last chosen; never a key
 
 

@@ -9,26 +9,31 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple, Self
 
-from extraction.messages import message
+from extraction.document.url_keys import url_key
+from extraction.messages import Message, message
 from extraction.people.person import digest
 from scraper import terminal
-from scraper.catalogue import words
 from scraper.config import Config, is_ours, outside_settings
 from scraper.inputs.saved import saved_pages
-from scraper.inputs.sources import Source, read_sources, sources_csv
+from scraper.inputs.sources import Source, read_sources, sources_csv, unread_lines
 from scraper.web.language import Refused
 
-_ERROR_CHARACTERS = 2_000
 _GRACE_SECONDS = 5  # Ctrl-C reaches the crawl too, and a second signal would cut its pause short
 
 
+class Upload(NamedTuple):
+    name: str
+    body: bytes
+
+
 class Order(NamedTuple):
-    """What to crawl: `saved` is an uploaded page that stands in for the URL of the one source."""
+    """What to crawl. What is `saved` stands in for the URL of the one source, or with none for any that is `wanted`."""
 
     sources: Sequence[Source]
     settings: Mapping[str, str]
     retry_gaps: bool = False
-    saved: bytes | None = None
+    saved: Sequence[Upload] = ()
+    wanted: Sequence[str] = ()
 
 
 def _name_of(order: Order) -> str:
@@ -36,12 +41,12 @@ def _name_of(order: Order) -> str:
     return digest(repr(order))
 
 
-def pasted_sources(text: str) -> list[Source]:
-    """The sources in pasted text, which is read as a file of URLs is."""
+def pasted_sources(text: str) -> tuple[list[Source], list[str]]:
+    """The sources in pasted text, which is read as a file of URLs is, and the lines that have none."""
     with TemporaryDirectory() as folder:
         file = Path(folder, "urls.txt")
         file.write_bytes(text.encode(errors="replace"))
-        return read_sources(file)
+        return read_sources(file), unread_lines(file)
 
 
 class Crawls:
@@ -53,7 +58,7 @@ class Crawls:
         self._crawl: tuple[subprocess.Popen[bytes], threading.Thread] | None = None
         self._order = ""
         self.after: str | None = None
-        self.error: str | None = None
+        self.error: Message | None = None
 
     def __enter__(self) -> Self:
         return self
@@ -93,17 +98,21 @@ class Crawls:
             raise Refused("error.bad_form")
         Config.from_values(outside_settings() | ours)  # raises on a bad value while the form is still there
         # A blank unsets what `.env` says, and unlike an empty value it survives on Windows.
-        return os.environ | {name: value or " " for name, value in ours.items()} | {"PYTHONIOENCODING": "utf-8"}
+        return (
+            os.environ
+            | {name: value or " " for name, value in ours.items()}
+            | {"PYTHONIOENCODING": "utf-8", terminal.FOR_THE_PAGE: "1"}
+        )
 
     def _command(self, order: Order, folder: Path) -> list[str]:
         # -P keeps a folder called `scraper` in the working directory from being run in place of ours.
         command = [sys.executable, "-P", "-m", "scraper", "crawl", "--no-export", f"--db={self._config.db}"]
         command += [f"--set={name}={value}" for name, value in self._config.overrides.items() if not is_ours(name)]
-        if order.saved is not None:
-            (page := folder / "page.html").write_bytes(order.saved)
-            saved_pages(page)  # a file that is no page is refused while the form is still there
-            url, given = order.sources[0]
-            return [*command, str(page), f"--url={url}", *(f"--{name}={value}" for name, value in given if value)]
+        if files := [_saved(upload, folder / f"{n}.html", order) for n, upload in enumerate(order.saved)]:
+            places = (
+                f"--{name}={text}" for url, given in order.sources for name, text in (("url", url), *given) if text
+            )
+            return [*command, *files, *places]
         (urls := folder / "urls.csv").write_bytes(sources_csv(order.sources))
         return [*command, f"--urls={urls}", *(["--retry-gaps"] if order.retry_gaps else [])]
 
@@ -111,5 +120,17 @@ class Crawls:
         with folder:
             _, said = process.communicate()
         if process.returncode not in (terminal.COMPLETE, terminal.INCOMPLETE):
-            text = said.decode(errors="replace").replace(folder.name + os.sep, "").strip()
-            self.error = text[-_ERROR_CHARACTERS:] or words(message("page.error.status", status=process.returncode))
+            try:
+                self.error = Message.model_validate_json(said.strip().rpartition(b"\n")[2])
+            except ValueError:  # no error of ours: it was killed, or has crashed
+                sys.stderr.write(said.decode(errors="replace"))
+                self.error = message("page.error.status", status=process.returncode)
+
+
+def _saved(upload: Upload, file: Path, order: Order) -> str:
+    """Write the upload, and return its path. A file that won't do is refused while the form is still there."""
+    file.write_bytes(upload.body)
+    page = saved_pages(file)[0]
+    if not order.sources and url_key(page.url) not in map(url_key, order.wanted):
+        raise Refused("error.not_a_profile", file=upload.name)
+    return str(file)

@@ -1,9 +1,8 @@
 """The page's words, in English and Chinese."""
 
 from enum import Enum
-from typing import NamedTuple
 
-from flask import request
+from flask import current_app, request
 
 from extraction import messages
 from extraction.messages import Message
@@ -20,15 +19,13 @@ class Refused(UserError):
         super().__init__(Message(code=f"page.{key}", params=values))
 
 
-class Trouble(NamedTuple):
-    headline: str
-    detail: str = ""  # what a crawl's own process said
-
-
 def language() -> str:
     chosen = request.cookies.get(COOKIE, "")
     preferred = (tag.lower()[:2] for tag, quality in request.accept_languages if quality)
-    return next((code for code in (chosen, *preferred) if code in LANGUAGES), LANGUAGES[0])
+    return next(
+        (code for code in (chosen, current_app.extensions["faculty"].config.lang, *preferred) if code in LANGUAGES),
+        LANGUAGES[0],
+    )
 
 
 def t(key: str, **values: object) -> str:
@@ -46,6 +43,5 @@ def shown(message: Message) -> str:
     return words(message, language(), on_page=True)
 
 
-def trouble(error: UserError | str) -> Trouble:
-    """The notice for an error, or for what a crawl printed before it failed."""
-    return Trouble(shown(error.message)) if isinstance(error, UserError) else Trouble(t("error.other"), error)
+def trouble(error: UserError) -> str:
+    return shown(error.message)

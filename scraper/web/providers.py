@@ -20,9 +20,9 @@ class Provider(NamedTuple):
 PROVIDERS = {
     "deepseek": Provider("https://api.deepseek.com", "deepseek-flash"),
     "qwen": Provider("https://dashscope.aliyuncs.com/compatible-mode/v1", "qwen-plus"),
-    "kimi": Provider("https://api.moonshot.cn/v1", "kimi-k2.6"),
+    "kimi": Provider("https://api.moonshot.cn/v1", "kimi-k3"),
     "glm": Provider("https://open.bigmodel.cn/api/paas/v4", "glm-4.7"),
-    "openai": Provider(OPENAI_URL, "gpt-5-mini"),
+    "openai": Provider(OPENAI_URL, "gpt-6-luna"),
     "ollama": Provider("http://localhost:11434/v1", "qwen3:8b"),
     OTHER: Provider("", ""),
 }
@@ -32,9 +32,12 @@ def configured_reader(config: Config) -> dict[str, str]:
     """The form's first values. An address that holds a password is a key, so it is left for `reader_settings`."""
     if not config.model:
         return {"provider": NONE}
-    url = config.model.url
-    provider = next((name for name, each in PROVIDERS.items() if each.url == url), OTHER)
-    return {"provider": provider, "base_url": "" if "@" in url else url, "model": config.model.model}
+    url = config.model.public_url or ""
+    return {"provider": provider_at(url), "base_url": url, "model": config.model.model}
+
+
+def provider_at(url: str) -> str:
+    return next((name for name, each in PROVIDERS.items() if each.url == url), OTHER)
 
 
 def reader_settings(config: Config, form: Mapping[str, str]) -> dict[str, str]:

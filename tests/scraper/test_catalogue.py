@@ -21,7 +21,7 @@ TREES = {file: ast.parse(file.read_text(encoding="utf-8")) for file in FILES}
 TERMS = {code for code in entries() if code.removeprefix("on_page.")[0].isupper()}
 REWORDED = {code for code in entries() if code.startswith("on_page.")}
 PAGE = {code for code in entries() if code.startswith("page.")}  # test_web_words.py finds these in the templates
-COLUMNS = {code for code in entries() if code.startswith("column.")}  # test_exports.py reads these in a workbook
+COLUMNS = {code for code in entries() if code.startswith(("column.", "heading."))}  # tests read these in sheets
 
 
 def codes_in(node):
@@ -70,6 +70,25 @@ def test_every_entry_is_in_both_languages_with_the_same_blanks():
     assert [code for code, (english, chinese) in entries().items() if blanks(english) != blanks(chinese)] == ["keyword"]
     sentences = {code: texts for code, texts in entries().items() if re.search("[a-z]+ [a-z]+", texts[0])}
     assert [code for code, (_, chinese) in sentences.items() if not re.search("[一-鿿]", chinese)] == []
+
+
+TERMINAL_ONLY = (
+    *("scraper/cli", "scraper/cluster", "scraper/replay", "scraper/scrapy_", "faculty_scraper"),
+    *("scraper/hints", "scraper/phrases", "scraper/explanations", "storage/exports", "storage/imports"),
+    *(f"scraper/crawl/{name}" for name in ("announcements", "estimate", "reactor")),
+)
+
+
+def test_nobody_meets_our_inner_words_nor_on_the_page_a_flag_or_a_setting():
+    def saying(pattern, codes):
+        texts = {code: re.sub("{.*?}", "", " ".join(entries()[code])) for code in codes}
+        return {code for code, text in texts.items() if re.search(pattern, text)}
+
+    assert saying("witness|chunk|p95|[a-z]_[a-z]|!r", set(entries()) - COLUMNS) == set()
+    shared = TERMS | PAGE | {code for place, code, _ in calls() if not place.startswith(TERMINAL_ONLY)}
+    on_page = {f"on_page.{code}" if f"on_page.{code}" in entries() else code for code in shared}
+    from_commands = {"provider.weak", "alert.undelivered", "crawl.url_without_file"}
+    assert saying(r"(?<![\w-])--[a-z]|[A-Z]{3,}_[A-Z]", on_page) == from_commands
 
 
 def enums_named(name):

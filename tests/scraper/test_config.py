@@ -26,7 +26,7 @@ def test_the_job_key_has_no_budget_endpoint_or_key(faculty):
     ("given", "message"),
     [
         ({"FACULTY_BUDGET_CALL": "1"}, "Did you mean FACULTY_BUDGET_CALLS"),
-        ({"FACULTY_BUDGET_TOKENS": "lots"}, "FACULTY_BUDGET_TOKENS should be a valid integer"),
+        ({"FACULTY_BUDGET_TOKENS": "lots"}, "FACULTY_BUDGET_TOKENS must be a whole number"),
         ({"FACULTY_MODEL": "m", "OPENAI_BASE_URL": "example.edu"}, "OPENAI_BASE_URL must be an address"),
     ],
 )

@@ -161,7 +161,7 @@ def test_conflict_low_confidence_and_sensitive_content(faculty, site):
         faculty.use_model(model)
         faculty.crawl(site.url("/people.html"))
     queue = faculty("review")
-    assert all(f"  {kind}: " in queue for kind in ("conflict", "sensitive", "low_confidence")) and "3 held" in queue
+    assert all(f"  {kind}: " in queue for kind in ("conflict", "sensitive", "low confidence")) and "3 held" in queue
     assert faculty.names() == NAMES[2:6]
     faculty("review", "reject", "--kind", "low_confidence")
     faculty("review", "accept", "--all")
@@ -195,6 +195,6 @@ def test_an_alert_is_delivered_and_pauses_the_run(faculty, site):
 
 def test_dead_links_are_no_failures_and_slow_steps_only_alert(faculty, site):
     site.pages = {"/people.html": list_page(NAMES[:25])}
-    assert "Steps are slow" in faculty.crawl(site.url("/people.html"), "-s", "FACULTY_ALERT_P95_SECONDS=0.000001")
+    assert "Requests are slow" in faculty.crawl(site.url("/people.html"), "-s", "FACULTY_ALERT_P95_SECONDS=0.000001")
     assert faculty.states() == DONE
     assert [event["error_code"] for event in faculty.events("alert")] == ["slow"]

@@ -45,8 +45,8 @@ def test_a_changed_page_fails_by_name_until_it_is_accepted(faculty, case):
     next(case.glob("pages/teacher-5-*")).write_text(profile_page(NAMES[5], "new@example.edu"), encoding="utf-8")
     output = faculty("replay", "case", status=1)
     assert f"lost: {NAMES[0]}" in output and f"gained: {NAMES[12]}" in output
-    assert f"changed: {NAMES[5]}: email:" in output and "→ 'new@example.edu'" in output
-    assert "not recorded: the model's answer to chunk 1 of" in output and "first decision that differs" in output
+    assert f"changed: {NAMES[5]}: email:" in output and "→ “new@example.edu”" in output
+    assert "not recorded: the model's answer to part 1 of" in output and "first decision that differs" in output
     assert re.search(f"not recorded: the page http.*{path_of(NAMES[12])}", output)
     faculty("replay", "case", "--update")
     faculty("replay", "case")

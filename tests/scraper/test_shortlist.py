@@ -89,11 +89,12 @@ def test_a_refresh_keeps_each_sources_limits_and_names_what_it_cannot_fetch(facu
     assert set(site.paths) == {"/robots.txt", "/people.html", "/other.html", *map(path_of, NAMES[:6])}
 
 
-@pytest.mark.parametrize("readme", ["README.md", "README.zh.md"])
-def test_the_readmes_walk_gives_what_it_shows(faculty, readme):
+@pytest.mark.parametrize(("readme", "language"), [("README.md", "en"), ("README.zh.md", "zh")])
+def test_the_readmes_walk_gives_what_it_shows(faculty, readme, language):
+    faculty.environment["FACULTY_LANG"] = language
     page = (Path(__file__).parents[2] / readme).read_text(encoding="utf-8")
     walk, shown, rest = re.search(
         r"(faculty demo --db.*?)```\s+```text\n(.*?)```.*?```sh\n(.*?)faculty refresh", page, re.S
     ).groups()
     said = "".join(faculty(*shlex.split(line, comments=True)[1:]) for line in (walk + rest).splitlines())
-    assert re.sub(r":\d+/", "", shown) in re.sub(r":\d+/", "", said) and "Wrote 1 mentor" in said
+    assert re.sub(r":\d+/", "", shown) in re.sub(r":\d+/", "", said) and re.search("Wrote 1 mentor|已将 1 位导师", said)

@@ -147,7 +147,7 @@ def test_anyone_can_be_corrected_or_added(web, faculty):
     assert text(refused.css(".bad strong")) == "Give one email address, such as name@example.edu."
     assert refused.css("[name=email]::attr(value)").get() == "nonsense"
     assert web.post(path, person=version, name="江知遥", title="教授", email="j@example.edu") == "Saved 江知遥."
-    assert "Edited Email tester" in text(web.get(path).css(".columns"))
+    assert "Edited email tester" in text(web.get(path).css(".columns"))
     assert web.post("/add", 400, name=" ", source=SOURCE).startswith("The name can't be empty.")
     assert web.post("/add", name="顾砚", role="faculty", supervises="", source=SOURCE) == "Added 顾砚."
     assert [(p["name"], p["email"]) for p in faculty.people()] == [("江知遥", "j@example.edu"), ("顾砚", None)]
@@ -162,7 +162,7 @@ def test_a_run_shows_its_roll_call_changes_alerts_and_tree(web):
         f"/runs/{crawled(seen('江知遥', 'jiang', title='讲师'), HELD, decisions=decisions, alerts=(alert,))}"
     )
     assert text(page.css("h1 .tag")) == "Done"
-    assert page.css(".figures dd::text").getall() == ["1", "0", "1", "0", "0"]
+    assert page.css(".figures dd a::text").getall() == ["1", "0", "1", "0", "0"]
     assert page.css(".tree > ul > li > .chunk summary strong::text").getall() == ["Split", "Drop"]
     assert page.css(".tree li li summary strong::text").getall() == ["Keep", "Fall back on rules"]
     for words in ("New 1 陆清和", "Gone 1 沈望舒", "江知遥 Title 教授 → 讲师", "Overdue"):
@@ -269,3 +269,19 @@ def test_a_flag_is_settled_for_its_group_and_the_ruling_is_taken_back(web, facul
     assert "6 entries" in text(listing.css(".ruling"))
     assert "gains 6 mentors" in web.post(listing.css(".ruling form::attr(action)").get())
     assert web.names() == NAMES[:6]
+
+
+def test_a_second_email_is_promoted_or_removed_on_its_own(web, faculty):
+    crawled(seen("江知遥", "jiang", emails=("jiang@example.edu", "lab@example.edu", "old@example.edu")))
+    path, _ = web.person("江知遥")
+    web.tab(path, "emails")(promote="lab@example.edu")
+    web.tab(path, "emails")(remove="old@example.edu")
+    assert [(each["email"], each["other_emails"]) for each in faculty.people()] == [
+        ("lab@example.edu", ["jiang@example.edu"])
+    ]
+
+
+def test_each_number_of_a_run_leads_to_its_people(web):
+    page = web.get(f"/runs/{crawled(JIANG, SHEN, HELD)}")
+    mentors, _, held, *_ = (web.get(link) for link in page.css(".figures dd a::attr(href)").getall()[:4])
+    assert [each.css("a.name::text").getall() for each in (mentors, held)] == [["江知遥", "沈望舒"], ["陆清和"]]

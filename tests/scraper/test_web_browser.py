@@ -1,39 +1,24 @@
 """The page in a real browser, served by the real command."""
 
 import re
-from contextlib import closing
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
-from scraper.fetching.browser import find_browser
-from tests.product import EMAILS, FAST, NAMES, path_of, profile_page
-
-ONLY_LOOPBACK = [
-    *("--disable-background-networking", "--disable-component-update", "--no-proxy-server"),
-    "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
-]
+from tests.browsing import opened, served
+from tests.product import EMAILS, NAMES, path_of, profile_page
 
 
 @pytest.fixture
 def address(faculty):
-    with faculty.start("serve", "--port", 0, "--no-open", *FAST) as server:
-        try:
-            yield next(found[0] for line in server.stdout if (found := re.search(r"http://\S+/", line)))
-        finally:
-            server.terminate()
-        assert "Traceback" not in server.stdout.read()
+    with served(faculty) as url:
+        yield url
 
 
 @pytest.fixture
 def page():
-    if not (program := find_browser(None)):
-        pytest.skip("no Chrome, Edge or Chromium is installed")
-    with (
-        sync_playwright() as playwright,
-        closing(playwright.chromium.launch(executable_path=program, args=ONLY_LOOPBACK)) as browser,
-    ):
-        yield browser.new_page(locale="en-GB")
+    with opened("en-GB") as page:
+        yield page
 
 
 def test_from_a_pasted_address_through_review_by_keyboard_to_a_downloaded_sheet(faculty, site, address, page):

@@ -9,7 +9,7 @@ from parsel import Selector
 
 from scraper.config import Config
 from scraper.web.app import create_app
-from scraper.web.crawls import Crawls
+from scraper.web.crawls import Crawls, pasted_sources
 from scraper.web.providers import reader_settings
 from tests.model_server import ModelServer, error
 from tests.product import NAMES, faithful, list_page, path_of, profile_page, wait_until
@@ -62,7 +62,6 @@ def test_a_refused_key_pauses_and_a_good_one_resumes_and_neither_is_kept(page, f
         assert "The provider refused the key." in said
         form = page.client.get(page.link("Resume")).text
         assert Selector(form).css("[name=base_url]::attr(value)").get() == model.url
-        model.requests.clear()
         said += page.crawl(page.link("Resume"), key=KEY, **reader)
     assert "The crawl is done" in said and f"{len(model.requests)} call" in said.partition("is done")[2]
     assert faculty.states() == ["QUEUED", "RUNNING", "PAUSED", "RUNNING", "WAITING_APPROVAL"]
@@ -103,6 +102,44 @@ def test_gaps_are_retried_or_filled_with_a_saved_page(page, faculty, site):
     assert faculty.names() == NAMES[:6]
 
 
+def test_blocked_profiles_are_said_and_can_be_uploaded(page, faculty, site):
+    site.pages |= {path_of(name): Served("Forbidden", status=403) for name in NAMES[:6]}
+    said = page.crawl(urls=site.url("/people.html"), provider="none", profiles="on")
+    assert "6 mentors, 0 with an email" in said and not said.startswith("The crawl is done See")
+    saved = [
+        (
+            io.BytesIO(f"<!-- saved from url=(0040){site.url(path_of(name))} -->\n{profile_page(name)}".encode()),
+            "a.html",
+        )
+        for name in NAMES[:2]
+    ]
+    upload = page.progress().css("a[href*='profiles=1']::attr(href)").get()
+    assert "6 mentors, 2 with an email" in page.crawl(upload, saved=saved, provider="none")
+
+
+@pytest.mark.parametrize(
+    "pasted",
+    [
+        "https://a.example.edu/x https://b.example.edu/y",
+        "https://a.example.edu/x，https://b.example.edu/y。",
+        "1. https://a.example.edu/x\n2、https://b.example.edu/y。",
+        "https://a。example。edu/x；https://b.example.edu/y",
+        "https://a.example.edu/xhttps://b.example.edu/y",
+    ],
+)
+def test_every_pasted_address_is_read(pasted):
+    sources, unread = pasted_sources(f"{pasted}\n还有化学学院")
+    assert [source.url for source in sources] == ["https://a.example.edu/x", "https://b.example.edu/y"]
+    assert unread == ["还有化学学院"]
+
+
+def test_the_form_offers_the_endpoints_own_models(page):
+    with ModelServer(faithful, models=["text-embedding-9", "b-chat", "a-chat"]) as model:
+        answer = page.post("/models", provider="other", base_url=model.url, key=KEY).json
+    assert answer["models"] == ["a-chat", "b-chat"]
+    assert "can't be reached" in page.post("/models", provider="other", base_url=model.url).json["said"]
+
+
 def test_a_crawl_that_cannot_start_says_why(page, faculty, site):
     refused = page.post("/", urls=site.url("/people.html"), saved=(io.BytesIO(b""), "empty.html"))
     assert refused.status_code == 400 and "That file is empty." in refused.text
@@ -114,11 +151,11 @@ def test_a_crawl_that_cannot_start_says_why(page, faculty, site):
     [
         ({"urls": " "}, "Paste the address"),
         ({"urls": "the computer department"}, "No web address was found."),
-        ({"urls": "htp://127.0.0.1/"}, "Line 1: 'htp://127.0.0.1/' is not a web address."),
+        ({"urls": "htp://127.0.0.1/"}, "Line 1: “htp://127.0.0.1/” is not a web address."),
         ({"model": ""}, "Give both the base URL and the model's name"),
         ({"key": f"{KEY}，"}, "The key holds a character that no key has"),
         ({"base_url": "nowhere"}, "The base URL must be"),
-        ({"budget": "-1"}, "The token cap should be"),
+        ({"budget": "-1"}, "The token cap "),
     ],
 )
 def test_a_bad_form_comes_back_without_its_key(page, site, form, headline):

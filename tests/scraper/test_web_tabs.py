@@ -83,7 +83,7 @@ def test_a_stale_reject_does_not_void_an_approved_run(web, faculty):
     assert reject(400).startswith(CHANGED) and faculty.states()[-1] == "APPROVED"
     reject = web.tab(page, "reject")
     assert reject() == reject() and faculty.states()[-2:] == ["APPROVED", "REJECTED"]
-    assert approve(400).startswith(CHANGED)
+    assert approve(400).startswith("This run has been rejected")
 
 
 def test_only_the_clean_runs_that_were_shown_are_approved(web, faculty):

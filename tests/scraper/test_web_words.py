@@ -43,7 +43,7 @@ def test_the_messages_are_just_those_that_the_page_uses():
         *(f"provider.{name}" for name in (NONE, *PROVIDERS)),
         *(f"roll.{name}" for name in selection.RollCall._fields),
         *(f"filter.{name}" for name, _ in selection._tests(filters)),
-        *("changes.other_emails", "changes.held", "error.status"),
+        *("changes.other_emails", "changes.held", "error.status", "roll.unread", "roll.missing"),
     }
     assert set(MESSAGES) == written | composed
 

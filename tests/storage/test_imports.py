@@ -151,3 +151,22 @@ def test_an_export_killed_after_replacing_its_file_does_not_block_the_next(facul
         patch.setattr(exports, "replace_file", killed)
         faculty("export", "mentors.csv", status=1)
     assert "Wrote 1 mentor" in faculty("export", "mentors.csv", "--has-email")
+
+
+@pytest.mark.parametrize("name", ["导师.csv", "导师.xlsx"])
+def test_a_sheet_in_chinese_imports_back(faculty, crawl, name):
+    faculty("export", name, "--chinese")
+    if name.endswith(".csv"):
+        text = Path(name).read_text("utf-8-sig")
+        assert text.startswith("姓名,邮箱,职称") and "faculty" not in text
+        Path(name).write_text(text.replace("old@", "new@"), "utf-8-sig")
+    else:
+        book = load_workbook(name)
+        book.active["B2"] = "new@example.edu"
+        book.active.cell(2, [cell.value for cell in book.active[1]].index("导师资格") + 1, "博导")
+        book.save(name)
+    faculty("review", "import", name)
+    jiang, anna = faculty.people()
+    assert (jiang["email"], anna["role"]) == ("new@example.edu", "faculty")
+    assert jiang["supervises"] == ("doctoral" if name.endswith(".xlsx") else None)
+    assert len(faculty.events("review")) == 1

@@ -81,4 +81,4 @@ def test_a_released_snapshot_replays(faculty):
     shutil.copytree(RELEASED / "snapshot", "case")
     said = " ".join(faculty("replay", "case").split())
     assert said.endswith("1 of 1 case match.")
-    assert re.findall(r"answer to chunk (\S+) of \S+?(\w+\.html) no longer applies", said) == [("1", "people.html")]
+    assert re.findall(r"answer to part (\S+) of \S+?(\w+\.html) no longer applies", said) == [("1", "people.html")]

@@ -70,7 +70,7 @@ def test_an_added_person_outlives_crawls_and_is_not_doubled_when_found(faculty, 
         (["edit", "江砚", "role=boss"], 1, "must be one of: faculty"),
         (["edit", "江砚", "profile_url=javascript:x"], 1, "not an http(s) address"),
         (["edit", "江砚", "title=教授 13800001234"], 1, "private data"),
-        (["edit", "江砚", "colour=red"], 2, "'colour' is none of"),
+        (["edit", "江砚", "colour=red"], 2, "“colour” is none of"),
         (["accept", "无名"], 1, "Nobody has the id or name"),
         (["accept"], 2, "--all or --kind"),
     ],
@@ -111,7 +111,7 @@ def test_an_import_takes_all_rows_or_none(faculty, crawl):
     rows = faculty.sheet()
     rows[0]["title"], rows[1]["email"] = "研究员", "not an address"
     save_as_excel_does(rows, "copy.csv")
-    assert "copy.csv, line 5: 沈澄: 'not an address' is not one email" in faculty(
+    assert "copy.csv, line 5: 沈澄: “not an address” is not one email" in faculty(
         "review", "import", "copy.csv", status=1
     )
     assert first(faculty)[1] == "教授"
@@ -174,7 +174,7 @@ def test_an_email_is_one_persons(faculty, crawl):
 def test_a_correction_shows_the_pages_value_and_can_be_undone(faculty, crawl):
     assert "already the email of 江砚" in faculty("review", "edit", "沈澄", "email=old@example.edu", status=1)
     faculty("review", "edit", "江砚", "email=new@example.edu", "title=讲师")
-    assert "the pages say 'old@example.edu'" in faculty("explain", "江砚")
+    assert "the pages say “old@example.edu”" in faculty("explain", "江砚")
     faculty("review", "undo", "江砚", "email")
     assert first(faculty) == ("old@example.edu", "讲师", [])
 

@@ -1,5 +1,6 @@
 """The forms of request that providers take. No one form suits all, so a refused form steps down to a plainer one."""
 
+import re
 from enum import StrEnum
 from typing import Any, Self
 
@@ -46,17 +47,23 @@ _RESPONSE_FORMATS = {
     JsonMode.TEXT: None,
 }
 
-# Each switch that turns thinking off, with the words in a model's or host's name that call for it.
-_ALIBABA = ("qwen", "qwq", "dashscope")
-_MAKERS_SWITCHES: tuple[tuple[dict[str, Any], tuple[str, ...]], ...] = (
-    ({"thinking": {"type": "disabled"}}, ("deepseek", "kimi", "moonshot", "glm", "bigmodel")),
-    ({"enable_thinking": False}, _ALIBABA),
+# The switch that turns thinking off belongs to the server, whichever maker's model it serves.
+_ALIBABA = ("qwen", "qwq", "dashscope", "aliyuncs")
+_COMMON_SWITCH: dict[str, Any] = {"reasoning_effort": "none"}  # Ollama's too
+_SERVERS_SWITCHES: tuple[tuple[dict[str, Any], tuple[str, ...]], ...] = (
+    ({"thinking": {"type": "disabled"}}, ("deepseek", "moonshot", "kimi", "glm", "bigmodel", "api.z.ai", "volces")),
+    ({"enable_thinking": False}, (*_ALIBABA, "siliconflow")),
+    (_COMMON_SWITCH, ("api.openai.com", ".azure.", "googleapis", "openrouter")),
 )
-_COMMON_SWITCH = {"reasoning_effort": "none"}  # OpenAI, Gemini and Ollama
-_LEAST_EFFORT = {"reasoning_effort": "low"}
 _TEMPLATE_SWITCH = {"chat_template_kwargs": {"enable_thinking": False}}  # llama.cpp and vLLM
+_LEAST_EFFORT = {"reasoning_effort": "low"}
+_ALWAYS_THINKS = re.compile(r"kimi-k3|glm-5\.3", re.I)  # later ones are known by what they do, at the cost of a call
+_MUST_THINK = re.compile(
+    r"always.{0,20}think|can(?:no|')t be (?:disabled|turned off)|reasoning is mandatory|restricted to true"
+    r"""|始终思考|不支持关闭思考|code["': ]+1210\b"""
+)
 # The others get `max_tokens`, since some of them ignore the newer name without a word.
-_TAKE_NEWER_LIMIT = ("api.openai.com", "kimi", "moonshot")
+_TAKE_NEWER_LIMIT = ("api.openai.com", ".azure.", "kimi", "moonshot")
 
 
 class Dialect(Frozen):
@@ -76,6 +83,8 @@ class Dialect(Frozen):
 
     def mended(self, complaint: str, limit: int) -> Self | None:
         """The next form to try, if the provider's complaint names a field that can change."""
+        if not self.thinks and _MUST_THINK.search(complaint):
+            return self._with(switches={}).thinking_least()
         if named := [name for name in self.switches if name in complaint]:
             return self._without(named)
         if "response_format" in complaint or "json" in complaint:
@@ -99,8 +108,9 @@ class Dialect(Frozen):
         )
         return self._with(json_modes=(JsonMode.SCHEMA, JsonMode.OBJECT, JsonMode.TEXT)) if ignored else self
 
-    def with_room_to_think(self) -> Self | None:
-        return None if self.thinks else self._with(thinks=True)
+    def thinking_least(self) -> Self:
+        """The form for a model that thinks whatever it is told, and would think its hardest unless asked not to."""
+        return self if self.thinks else self._with(thinks=True, switches=self.switches | _LEAST_EFFORT)
 
     def _output_limit(self, settings: ModelSettings, prompt: Prompt) -> int:
         """In step with the text, so that a small question reserves little and a rambling model stops early."""
@@ -110,8 +120,8 @@ class Dialect(Frozen):
 
     def _without(self, names: list[str]) -> Self:
         kept = {name: value for name, value in self.switches.items() if name not in names}
-        none_refused = self.switches == _COMMON_SWITCH
-        return self._with(switches=_LEAST_EFFORT if none_refused else kept)
+        none_refused = names == list(_COMMON_SWITCH) and _COMMON_SWITCH.items() <= self.switches.items()
+        return self._with(switches=kept | _LEAST_EFFORT if none_refused else kept)
 
     def _plainer_json(self) -> Self | None:
         return self._with(json_modes=self.json_modes[1:]) if len(self.json_modes) > 1 else None
@@ -129,10 +139,19 @@ def first_dialect(settings: ModelSettings, remembered: str | None) -> Dialect:
     try:
         return Dialect.model_validate_json(remembered or "")
     except ValidationError:
-        switches = next((switch for switch, words in _MAKERS_SWITCHES if _named(settings, words)), _COMMON_SWITCH)
-        if settings.is_local:
-            switches = switches | _COMMON_SWITCH | _TEMPLATE_SWITCH
-        return Dialect(switches=switches, limit_name=LIMIT_NAMES[_named(settings, _TAKE_NEWER_LIMIT)])
+        limit_name = LIMIT_NAMES[_named(settings, _TAKE_NEWER_LIMIT)]
+        if _ALWAYS_THINKS.search(settings.model):
+            return Dialect(switches=_LEAST_EFFORT, limit_name=limit_name, thinks=True)
+        return Dialect(switches=_switches(settings), limit_name=limit_name)
+
+
+def _switches(settings: ModelSettings) -> dict[str, Any]:
+    """A server that we don't know may be any software, or pass the request on to the model's maker."""
+
+    def named_in(name: str) -> dict[str, Any]:
+        return next((switch for switch, words in _SERVERS_SWITCHES if any(word in name for word in words)), {})
+
+    return named_in(settings.host) or named_in(settings.model.lower()) | _COMMON_SWITCH | _TEMPLATE_SWITCH
 
 
 def output_limit(request: dict[str, Any]) -> int:

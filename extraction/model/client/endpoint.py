@@ -2,26 +2,36 @@
 
 import asyncio
 import json
+import re
+from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
-from typing import Annotated, Any
+from typing import Annotated, Any, TypeVar
+from urllib.parse import parse_qsl
 
+import httpx2
 import openai
 from pydantic import BaseModel, Field
+from socksio import SOCKSError
 
 from extraction import limits
 from extraction.model.client.failures import Cause, Failure, failure_of
 from extraction.model.client.ledger import Finish, Usage
+from extraction.model.client.proxies import proxy_for
+from extraction.model.client.redaction import without_key
 from extraction.model.client.settings import ModelSettings
 from extraction.model.client.tokens import count_tokens, partly_read
 from extraction.model.question import Prompt
 
 _MOST_BYTES = 12 * limits.ANSWER_CHARACTERS  # JSON spells an ideograph in six bytes, and thinking comes along
 _CONNECT_SECONDS = 10
-_SHORTEST_SECRET = 8  # a shorter key is a stand-in such as "none", and a word that answers may hold
+_LISTING_SECONDS = 20
+_NEVER_SENT = (httpx2.ConnectError, httpx2.ConnectTimeout, httpx2.ProxyError, SOCKSError)
+_THINKING = re.compile(r"<think\w*>\s*[^<\s]")
 _CUT_OFF = ("length", "max_tokens")
 _REFUSED = ("content_filter", "sensitive", "safety", "refusal")
 _BROKEN_OFF = ("error", "network_error", "insufficient_system_resource")
 
+Result = TypeVar("Result")
 _Count = Annotated[int, Field(ge=0, lt=2**31)]
 
 
@@ -86,40 +96,63 @@ class _Body(BaseModel):
     usage: _Usage | None = None
 
 
+class _Model(BaseModel):
+    id: str
+
+
+class _Models(BaseModel):
+    data: list[_Model]
+
+
 class Endpoint:
     def __init__(self, settings: ModelSettings) -> None:
         self._settings = settings
-        self._key = settings.api_key.get_secret_value()
-        self._client = openai.AsyncOpenAI(
-            base_url=settings.url,
-            api_key=self._key or "none",  # the client insists on a key, though a local server wants none
-            max_retries=0,  # its own retries would be calls that the ledger never saw
-            timeout=openai.Timeout(None, connect=_CONNECT_SECONDS),
-            # A proxy can't reach this machine's loopback.
-            http_client=openai.DefaultAsyncHttpxClient(trust_env=not settings.is_local),
-        )
+        self._proxy = None if settings.is_local else proxy_for(settings.url)  # none could reach our loopback
+        try:
+            self._client: openai.AsyncOpenAI | None = _client(settings, self._proxy)
+        except (ValueError, OSError, httpx2.InvalidURL):
+            self._client = None
 
     async def send(self, prompt: Prompt, fields: dict[str, Any]) -> Completion | Failure:
+        return await self._call(lambda client: self._exchange(client, prompt, fields), self._settings.timeout)
+
+    async def models(self) -> list[str] | Failure:
+        return await self._call(self._listed, _LISTING_SECONDS)
+
+    async def close(self) -> None:
+        if self._client:
+            await self._client.close()
+
+    async def _call(self, call: Callable[[openai.AsyncOpenAI], Awaitable[Result]], seconds: float) -> Result | Failure:
+        if not self._client:
+            return Failure(Cause.PROXY, "not_sent", free=True)
         try:
             # The client's timeout is for each read, so a trickling server would never meet it.
-            async with asyncio.timeout(self._settings.timeout):
-                return await self._exchange(prompt, fields)
+            async with asyncio.timeout(seconds):
+                return await call(self._client)
         except TimeoutError:
             return Failure(Cause.PASSING, "timeout")
         except openai.APIStatusError as error:
-            headers = error.response.headers
+            retry_after = error.response.headers.get("retry-after", "")
             body = json.dumps(error.body, ensure_ascii=False)
-            request_id = self._shown(error.request_id or "") or None
-            return failure_of(self._settings, error.status_code, body, headers.get("retry-after", ""), request_id)
-        except openai.APIConnectionError as error:
-            never_sent = type(error.__cause__).__name__ in ("ConnectError", "ConnectTimeout")
-            return Failure(Cause.PASSING, "unreachable" if never_sent else "dropped", free=never_sent)
+            request_id = without_key(self._settings, error.request_id or "") or None
+            return failure_of(self._settings, error.status_code, body, retry_after, request_id)
+        except (openai.APIConnectionError, SOCKSError) as error:
+            if isinstance(error, _NEVER_SENT) or isinstance(error.__cause__, _NEVER_SENT):
+                return Failure(Cause.PASSING, "proxy_unreachable" if self._proxy else "unreachable", free=True)
+            return Failure(Cause.PASSING, "dropped")
 
-    async def close(self) -> None:
-        await self._client.close()
+    async def _listed(self, client: openai.AsyncOpenAI) -> list[str] | Failure:
+        response = await client.models.with_raw_response.list()
+        try:
+            return [without_key(self._settings, each.id) for each in _Models.model_validate_json(response.content).data]
+        except ValueError:
+            return Failure(Cause.PASSING, "not_an_answer")
 
-    async def _exchange(self, prompt: Prompt, fields: dict[str, Any]) -> Completion | Failure:
-        async with self._client.chat.completions.with_streaming_response.create(
+    async def _exchange(
+        self, client: openai.AsyncOpenAI, prompt: Prompt, fields: dict[str, Any]
+    ) -> Completion | Failure:
+        async with client.chat.completions.with_streaming_response.create(
             model=self._settings.model,
             messages=[{"role": "system", "content": prompt.system}, {"role": "user", "content": prompt.user}],
             extra_body=fields,
@@ -144,22 +177,35 @@ class Endpoint:
         message, reason = body.choices[0].message, (body.choices[0].finish_reason or "").lower()
         if reason in _BROKEN_OFF:
             return Failure(Cause.PASSING, "broken_off")
-        content = self._shown(message.text)[: limits.ANSWER_CHARACTERS + 1]
+        content = without_key(self._settings, message.text)[: limits.ANSWER_CHARACTERS + 1]
         reported = body.usage or _Usage()
         usage = reported.billed() or await asyncio.to_thread(_counted, prompt, content)
-        if message.refusal or reason in _REFUSED:
+        if message.refusal or reason.startswith(_REFUSED):
             finish = Finish.REFUSED
         elif partly_read(prompt, reported.prompt_tokens or 0):
             finish = Finish.UNREAD
         else:
             finish = Finish.LENGTH if reason in _CUT_OFF else Finish.STOP
-        request_id = self._shown(request_id or str(body.id or "")) or None
-        return Completion(content, finish, usage, request_id, _thought(message, reported))
+        request_id = without_key(self._settings, request_id or str(body.id or "")) or None
+        thought = _thought(message, reported) or (finish is Finish.LENGTH and not content.strip())
+        return Completion(content, finish, usage, request_id, thought)
 
-    def _shown(self, text: str) -> str:
-        """Text of the provider's that is fit to store: valid Unicode, and without the key."""
-        text = text.encode(errors="replace").decode()
-        return text.replace(self._key, "[key]") if len(self._key) >= _SHORTEST_SECRET else text
+
+def _client(settings: ModelSettings, proxy: str | None) -> openai.AsyncOpenAI:
+    url, _, query = settings.url.partition("?")
+    key = settings.api_key.get_secret_value()
+    return openai.AsyncOpenAI(
+        base_url=url,
+        api_key=key or "none",  # the client insists on a key, though a local server wants none
+        default_query=dict(parse_qsl(query)),
+        default_headers={"api-key": key} if settings.is_azure else None,
+        max_retries=0,  # its own retries would be calls that the ledger never saw
+        timeout=openai.Timeout(None, connect=_CONNECT_SECONDS),
+        # Left to itself, the library sets up every proxy that the environment names, and fails on any odd one.
+        http_client=openai.DefaultAsyncHttpxClient(
+            transport=httpx2.AsyncHTTPTransport(proxy=proxy, trust_env=not settings.is_local)
+        ),
+    )
 
 
 def _counted(prompt: Prompt, content: str) -> Usage:
@@ -168,5 +214,5 @@ def _counted(prompt: Prompt, content: str) -> Usage:
 
 def _thought(message: _Message, usage: _Usage) -> bool:
     unexplained = (usage.total_tokens or 0) > (usage.prompt_tokens or 0) + (usage.completion_tokens or 0)
-    shown = message.reasoning or message.reasoning_content or "<think" in message.text or not message.text.strip()
+    shown = message.reasoning or message.reasoning_content or _THINKING.search(message.text)
     return bool(shown or unexplained or (usage.completion_tokens_details or usage).reasoning_tokens)

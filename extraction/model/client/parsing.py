@@ -9,6 +9,7 @@ from typing import Any
 from extraction import limits
 from extraction.fields.text import plain
 from extraction.messages import Message, message, verbatim
+from extraction.model.client.failures import fault_of
 from extraction.model.client.ledger import Answer, Finish
 from extraction.model.question import Candidate, Reply
 from extraction.records import Role
@@ -70,7 +71,7 @@ def _failure(content: str) -> Message:
     """Why a call failed. Databases and snapshots of the first format hold a sentence in place of the code."""
     if content == TOO_LONG:
         return _OVERSIZE
-    return verbatim(content) if " " in content else message("answer.failed", code=content or "?")
+    return verbatim(content) if " " in content else message("answer.failed", code=fault_of(content))
 
 
 def _after_thinking(content: str) -> str:

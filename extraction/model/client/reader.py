@@ -14,6 +14,7 @@ from extraction.model.client.failures import Cause, Failure, pause_for
 from extraction.model.client.ledger import Answer, Finish, Ledger, Outcome, Usage
 from extraction.model.client.parsing import REPAIRS, TOO_LONG, reply_of
 from extraction.model.client.settings import ModelSettings
+from extraction.model.client.throttle import Sleep, Throttle
 from extraction.model.client.tokens import most_tokens
 from extraction.model.question import Prompt, Question, Reply, answer_key, prompt_for
 from extraction.records import Pause, Paused, PauseKind
@@ -33,17 +34,23 @@ class _Ask:
     key: str
     prompt: Prompt
     dialect: Dialect
-    attempts_left: int
+    attempts: int
+    failures: int = 0  # by their weight
     retries: int = 0
     wait: float = 0
     answer: Answer | None = None
     pause: Pause | None = None
+    failure: Failure | None = None  # the last one
+    sent_at: float = 0
 
 
 class ModelReader:
-    def __init__(self, settings: ModelSettings, ledger: Ledger) -> None:
+    def __init__(self, settings: ModelSettings, ledger: Ledger, sleep: Sleep = asyncio.sleep) -> None:
+        """`sleep` may raise `Paused`, to end a wait."""
         self.settings = settings
         self._ledger = ledger
+        self._sleep = sleep
+        self._throttle = Throttle(settings.concurrency, settings.backoff, sleep)
         self._slots = asyncio.Semaphore(settings.concurrency)
         self._in_flight: dict[str, asyncio.Task[Answer]] = {}
         self._endpoint: Endpoint | None = None
@@ -61,13 +68,13 @@ class ModelReader:
 
     async def check(self) -> None:
         """Make one tiny call. Raises `Paused`, with the cause and its remedy, unless the model answers."""
-        answer = await self._pay(f"check-{uuid.uuid4().hex}", prompt_for(_TRIAL), attempts=1)
+        ask = self._ask(f"check-{uuid.uuid4().hex}", prompt_for(_TRIAL), attempts=1)
+        answer = await self._pay(ask)
         if not (problem := reply_of(answer).problem):
             return
-        if answer.finish is Finish.FAILED:
-            reason = message("provider.no_answer", endpoint=self.settings.endpoint, why=problem)
-            raise Paused(Pause(kind=PauseKind.FAILURES, reason=reason))
-        reason = message("provider.weak", endpoint=self.settings.endpoint, why=problem)
+        if answer.finish is Finish.FAILED and ask.failure:
+            raise Paused(pause_for(self.settings, ask.failure))
+        reason = message("provider.weak", endpoint=self.settings.shown, why=problem)
         raise Paused(Pause(kind=PauseKind.MODEL, reason=reason))
 
     async def close(self) -> None:
@@ -83,22 +90,28 @@ class ModelReader:
         if key not in self._in_flight:
             if answer := self._ledger.recall(key):
                 return answer
-            self._in_flight[key] = asyncio.create_task(self._pay(key, prompt, self.settings.attempts))
+            self._in_flight[key] = asyncio.create_task(self._pay(self._ask(key, prompt, self.settings.attempts)))
             self._in_flight[key].add_done_callback(lambda _: self._in_flight.pop(key))
         # Others may be waiting for the same answer, so one caller's cancellation must not end the call.
         return await asyncio.shield(self._in_flight[key])
 
-    async def _pay(self, key: str, prompt: Prompt, attempts: int) -> Answer:
+    def _ask(self, key: str, prompt: Prompt, attempts: int) -> _Ask:
+        self._dialect = self._dialect or first_dialect(self.settings, self._ledger.dialect(self.settings.endpoint))
+        return _Ask(key, prompt, self._dialect, attempts)
+
+    async def _pay(self, ask: _Ask) -> Answer:
         # The slot is kept while backing off, so that a struggling provider gets fewer calls and not more.
         async with self._slots:
-            dialect = self._dialect or first_dialect(self.settings, self._ledger.dialect(self.settings.endpoint))
-            ask = _Ask(key, prompt, dialect, attempts)
+            ask.dialect = self._dialect or ask.dialect
             while not ask.answer:
-                if self._pause:
-                    raise Paused(self._pause)
-                await self._attempt(ask)
-                self._pause = self._pause or ask.pause
-                await asyncio.sleep(ask.wait)
+                async with self._throttle.slot():
+                    if self._pause:
+                        raise Paused(self._pause)
+                    await self._throttle.wait()
+                    await self._attempt(ask)
+                    self._pause = self._pause or ask.pause
+                if ask.wait:
+                    await self._sleep(ask.wait)
             return ask.answer
 
     async def _attempt(self, ask: _Ask) -> None:
@@ -106,31 +119,29 @@ class ModelReader:
         limit = output_limit(fields)
         most = most_tokens("".join(ask.prompt) + json.dumps(fields)) + limit
         attempt = await self._ledger.reserve(ask.key, most)
-        began, ask.wait = time.monotonic(), 0
+        ask.sent_at, ask.wait = time.monotonic(), 0
         outcome = Outcome(seconds=0, error="cancelled")
         try:
             result = await self._send(ask.prompt, fields)
             outcome = self._failed(ask, result, limit) if isinstance(result, Failure) else self._answered(ask, result)
         finally:
-            self._ledger.settle(attempt, outcome.model_copy(update={"seconds": time.monotonic() - began}))
+            self._ledger.settle(attempt, outcome.model_copy(update={"seconds": time.monotonic() - ask.sent_at}))
 
     async def _send(self, prompt: Prompt, fields: dict[str, object]) -> "Completion | Failure":
         if not self.settings.base_url and not self.settings.api_key.get_secret_value():
             return Failure(Cause.KEY, "not_sent", free=True)
         from extraction.model.client.endpoint import Endpoint
 
-        try:
-            self._endpoint = self._endpoint or Endpoint(self.settings)
-        except (ImportError, ValueError, OSError):
-            return Failure(Cause.PROXY, "not_sent", free=True)
+        self._endpoint = self._endpoint or Endpoint(self.settings)
         return await self._endpoint.send(prompt, fields)
 
     def _answered(self, ask: _Ask, result: "Completion") -> Outcome:
-        starved = result.finish is Finish.LENGTH and result.thought
-        if starved and (roomier := ask.dialect.with_room_to_think()):
-            ask.dialect = roomier
+        self._throttle.answered()
+        following = ask.dialect.thinking_least() if result.thought else ask.dialect
+        if result.finish is Finish.LENGTH and following != ask.dialect:
+            ask.dialect = following
             return Outcome(seconds=0, usage=result.usage, request_id=result.request_id, error="thinking")
-        self._learn(ask.dialect, ask.dialect.after(result.content))
+        self._learn(ask.dialect, following.after(result.content))
         ask.answer = Answer(key=ask.key, content=result.content, finish=result.finish, usage=result.usage)
         return Outcome(seconds=0, usage=result.usage, request_id=result.request_id, answer=ask.answer)
 
@@ -140,7 +151,10 @@ class ModelReader:
             self._ledger.remember_dialect(self.settings.endpoint, following.model_dump_json())
 
     def _failed(self, ask: _Ask, failure: Failure, limit: int) -> Outcome:
+        ask.failure = failure
         match failure.cause:
+            case Cause.RATE:
+                self._slow_down(ask, failure)
             case Cause.PASSING:
                 self._back_off(ask, failure)
             case Cause.FORM:
@@ -158,13 +172,19 @@ class ModelReader:
         return Outcome(seconds=0, usage=usage, request_id=failure.request_id, **ending)
 
     def _back_off(self, ask: _Ask, failure: Failure) -> None:
-        ask.attempts_left -= _TIMEOUT_WEIGHT if failure.code == "timeout" else 1
-        if ask.attempts_left <= 0 or failure.retry_after > _LONGEST_WAIT:
+        ask.failures += _TIMEOUT_WEIGHT if failure.code == "timeout" else 1
+        if ask.failures >= ask.attempts or failure.retry_after > _LONGEST_WAIT:
             ask.answer = _given_up(ask, failure)
             return
         doubled = self.settings.backoff * 2**ask.retries * random.uniform(0.75, 1)
         ask.wait = max(failure.retry_after, min(doubled, _LONGEST_WAIT))
         ask.retries += 1
+
+    def _slow_down(self, ask: _Ask, failure: Failure) -> None:
+        """The question isn't at fault, so it is never given up: where waiting doesn't help, the run pauses."""
+        self._throttle.refused(ask.sent_at, failure.retry_after)
+        if self._throttle.refusals >= ask.attempts or failure.retry_after > _LONGEST_WAIT:
+            ask.pause = pause_for(self.settings, failure)
 
     def _step_down(self, ask: _Ask, failure: Failure, limit: int) -> None:
         """A form that has had answers isn't given up for a complaint that names no field: the text is at fault."""

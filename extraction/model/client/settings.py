@@ -3,7 +3,7 @@
 import ipaddress
 import json
 from typing import Any
-from urllib.parse import urlsplit
+from urllib.parse import parse_qsl, urlsplit
 
 from pydantic import BaseModel, ConfigDict, Field, SecretStr, field_validator
 
@@ -12,6 +12,8 @@ from extraction.messages import message
 OPENAI_URL = "https://api.openai.com/v1"
 MAX_CANDIDATES = 40  # longer answers begin to skip people
 LIMIT_NAMES = ("max_tokens", "max_completion_tokens")
+AZURE_VERSION = "api-version"
+_AZURE_HOSTS = (".azure.com", ".azure.cn")
 _OUR_FIELDS = ("model", "messages", "stream", "n")
 
 
@@ -35,6 +37,17 @@ class ModelSettings(BaseModel):
         return self.base_url or OPENAI_URL
 
     @property
+    def public_url(self) -> str | None:
+        """The base URL, unless it holds a password or a key."""
+        parts = urlsplit(self.url)
+        has_secret = "@" in parts.netloc or any(name != AZURE_VERSION for name, _ in parse_qsl(parts.query))
+        return None if has_secret else self.url
+
+    @property
+    def is_azure(self) -> bool:
+        return self.host.endswith(_AZURE_HOSTS) or AZURE_VERSION in dict(parse_qsl(urlsplit(self.url).query))
+
+    @property
     def host(self) -> str:
         return urlsplit(self.url).hostname or ""
 
@@ -43,6 +56,12 @@ class ModelSettings(BaseModel):
         """The model and where it is served, without any password that the URL holds."""
         parts = urlsplit(self.url)
         return f"{self.model} at {parts.netloc.rpartition('@')[2]}{parts.path.rstrip('/')}"
+
+    @property
+    def shown(self) -> str:
+        """`endpoint`, for a sentence in any language."""
+        model, _, place = self.endpoint.rpartition(" at ")
+        return f"{model} ({place})"
 
     @property
     def is_local(self) -> bool:
@@ -54,11 +73,13 @@ class ModelSettings(BaseModel):
     @field_validator("base_url")
     @classmethod
     def _web_url(cls, value: str | None) -> str | None:
-        url = (value or "").strip().rstrip("/").removesuffix("/chat/completions")
+        url, mark, query = (value or "").strip().partition("?")
+        url = url.rstrip("/").removesuffix("/chat/completions")
         parts = urlsplit(url)
         if url and not (parts.scheme in ("http", "https") and parts.hostname and parts.port != 0):
             raise ValueError(message("setting.not_url"))
-        return url or None
+        is_bare_azure = not parts.path and (parts.hostname or "").endswith(_AZURE_HOSTS)
+        return f"{url}{'/openai/v1' * is_bare_azure}{mark}{query}" or None
 
     @field_validator("api_key")
     @classmethod

@@ -1,5 +1,6 @@
 """Starting, watching, stopping and resuming crawls."""
 
+import asyncio
 from collections.abc import Mapping
 
 from flask import Blueprint, redirect, render_template, request, url_for
@@ -7,20 +8,23 @@ from flask.typing import ResponseReturnValue
 
 from extraction.document.urls import web_url
 from extraction.fields.text import plain
-from extraction.records import Affiliation, filled
+from extraction.records import Affiliation, Paused, filled
 from extraction.versions import code_versions
+from scraper.config import Config
 from scraper.inputs.sources import Source, start_url
 from scraper.web import context
-from scraper.web.crawls import Order, pasted_sources
-from scraper.web.language import Refused, Trouble, trouble
+from scraper.web.crawls import Order, Upload, pasted_sources
+from scraper.web.language import Refused, shown, t, trouble
 from scraper.web.progress import progress_of
-from scraper.web.providers import NONE, OTHER, PROVIDERS, configured_reader, reader_settings
+from scraper.web.providers import NONE, PROVIDERS, configured_reader, provider_at, reader_settings
 from storage.errors import UserError
+from storage.pages import fetched_urls
 from storage.runs import UNFINISHED, Run, State, find_run, latest_invocation, request_stop, runs_in
 
 blueprint = Blueprint("crawling", __name__)
 
-_READER_FIELDS = ("provider", "base_url", "model")
+_LINES_SHOWN = 5
+_READER_FIELDS = ("provider", "base_url", "model", "budget")
 
 
 @blueprint.get("/")
@@ -29,13 +33,16 @@ def home() -> str:
     return _home(_last_reader() | {"profiles": "on" if config.profiles else "", "urls": request.args.get("urls", "")})
 
 
-def _home(form: Mapping[str, str], problem: Trouble | None = None) -> str:
+def _home(form: Mapping[str, str], problem: str | None = None) -> str:
     return render_template("crawl.html", form=form, problem=problem, **_reader_choices(), **_standing())
 
 
 def _standing() -> dict[str, object]:
     crawls = context.shared().crawls
-    return {"progress": progress_of(context.store_if_any(), crawls), "crawl_error": crawls.error}
+    return {
+        "progress": progress_of(context.store_if_any(), crawls, context.shared().summaries),
+        "crawl_error": crawls.error,
+    }
 
 
 def _reader_choices() -> dict[str, object]:
@@ -68,8 +75,14 @@ def start() -> ResponseReturnValue:
     try:
         if not form.get("urls", "").strip():
             raise Refused("error.no_urls")
-        sources = [Source(url, filled(own, given)) for url, own in pasted_sources(form["urls"])]
-        return _launch(Order(sources, _settings() | {"FACULTY_PROFILES": str("profiles" in form)}, saved=_upload()))
+        pasted, unread = pasted_sources(form["urls"])
+        sources = [Source(url, filled(own, given)) for url, own in pasted]
+        answer = _launch(
+            Order(sources, _settings() | {"FACULTY_PROFILES": str("profiles" in form)}, saved=_uploads()[:1])
+        )
+        if unread:
+            context.tell("crawl.unread", "warn", n=len(unread), lines=" · ".join(unread[:_LINES_SHOWN]))
+        return answer
     except UserError as error:
         return _home(_typed(), trouble(error)), 400
 
@@ -81,13 +94,12 @@ def _settings() -> dict[str, str]:
     )
 
 
-def _upload() -> bytes | None:
-    file = request.files.get("saved")
-    return file.read() if file else None
+def _uploads() -> list[Upload]:
+    return [Upload(file.filename or "", file.read()) for file in request.files.getlist("saved") if file]
 
 
 def _launch(order: Order) -> ResponseReturnValue:
-    if order.saved is not None and len(order.sources) != 1:
+    if order.saved and len(order.sources) > 1:
         raise Refused("error.one_address")
     shared, store = context.shared(), context.store_if_any()
     shared.crawls.start(order, latest_invocation(store) if store else None)
@@ -96,10 +108,25 @@ def _launch(order: Order) -> ResponseReturnValue:
     return redirect(url_for(".home"), 303)
 
 
+@blueprint.post("/models")
+def models() -> dict[str, object]:
+    """Return the names of the models that the form's endpoint serves, for its own list of suggestions."""
+    from extraction.model.client.listing import served_models
+
+    try:
+        settings = reader_settings(context.shared().config, request.form.to_dict() | {"model": "any"})
+        model = Config.from_values(settings).model
+        names = asyncio.run(served_models(model)) if model else []
+    except UserError as error:
+        return {"models": [], "said": trouble(error)}
+    except Paused as paused:
+        return {"models": [], "said": shown(paused.pause.reason)}
+    return {"models": names, "said": t("reader.models_found", n=len(names))}
+
+
 @blueprint.post("/stop")
 def stop() -> ResponseReturnValue:
     request_stop(context.store())
-    context.tell("crawl.stopping")
     return redirect(url_for(".home"), 303)
 
 
@@ -117,20 +144,21 @@ def again(run_id: str) -> ResponseReturnValue:
         return _again(run, _typed(), trouble(error)), 400
 
 
-def _again(run: Run, form: Mapping[str, str], problem: Trouble | None = None) -> str:
+def _again(run: Run, form: Mapping[str, str], problem: str | None = None) -> str:
     page = {"run": run, "resuming": run.state in UNFINISHED, "gap_url": request.args.get("gap")}
+    page["profiles"] = "profiles" in request.args
     page["outdated"] = not code_versions().items() <= run.versions.items()
     return render_template("again.html", form=form, problem=problem, **page, **_reader_choices())
 
 
 def _reader_of(run: Run) -> dict[str, str]:
-    """A run records its model and not its endpoint, so the likeliest one is offered."""
+    """Where a run doesn't record its base URL none is guessed, since the key would go there."""
     if not (model := run.settings.get("FACULTY_MODEL")):
         return {"provider": NONE}
-    known = [_last_reader(), configured_reader(context.shared().config)]
-    known += [{"provider": name, "base_url": each.url, "model": each.model} for name, each in PROVIDERS.items()]
-    matching = (reader for reader in known if reader.get("model") == model and reader["provider"] != NONE)
-    return next(matching, {"provider": OTHER, "model": model})
+    configured = configured_reader(context.shared().config)
+    url = run.base_url or (configured["base_url"] if configured.get("model") == model else "")
+    cap = "" if run.token_cap is None else str(run.token_cap)
+    return {"provider": provider_at(url), "base_url": url, "model": model, "budget": cap}
 
 
 def _order_for(run: Run) -> Order:
@@ -138,10 +166,12 @@ def _order_for(run: Run) -> Order:
     chosen = _settings()
     same_model = chosen["FACULTY_MODEL"] == run.settings.get("FACULTY_MODEL")
     settings = chosen | run.settings if same_model else run.settings | chosen
-    if gap_url := request.args.get("gap"):
-        if (saved := _upload()) is None:
+    if "gap" in request.args or "profiles" in request.args:
+        if not (saved := _uploads()):
             raise Refused("error.no_file")
-        return Order([Source(start_url(gap_url), Affiliation())], settings, saved=saved)
+        if gap_url := request.args.get("gap"):
+            return Order([Source(start_url(gap_url), Affiliation())], settings, saved=saved[:1])
+        return Order([], settings, saved=saved, wanted=fetched_urls(context.store(), run.id))
     if run.state not in UNFINISHED:
         return Order([Source(run.source, run.given)], settings, retry_gaps=True)
     return Order([Source(each.source, each.given) for each in _begun_with(run)], settings)

@@ -8,13 +8,14 @@ from flask import Blueprint, render_template, request, send_file
 from pydantic import ValidationError
 from werkzeug import Response
 
-from scraper.catalogue import words
+from scraper.chinese_sheets import style_for
 from scraper.web import context
-from scraper.web.language import Refused
+from scraper.web.language import Refused, language
 from scraper.web.paging import Paged
 from storage.exports import log_export, remember_file
 from storage.origins import remember_sheet
 from storage.pages import content_hash
+from storage.runs import standing_runs
 from storage.search import Found, search
 from storage.selection import Filters
 from storage.sheets import FORMATS, Sheet
@@ -38,6 +39,7 @@ def table() -> str:
         "mentors.html",
         anyone=bool(people),
         found=found,
+        runs=standing_runs(store) if (store := context.store_if_any()) else [],
         selection=found.selection,
         rows=Paged(found.people, _ROWS),
         own_columns=list(dict.fromkeys(name for person in people for name in person.own_columns)),
@@ -72,7 +74,7 @@ def download(suffix: str) -> Response:
     has_reasons = found.ranked or found.filters.research
     because = {p.id: [quote.text for quote in found.because(p)] for p in found.people} if has_reasons else None
     sheet = Sheet(found.people, because)
-    body = sheet.body(suffix, words, found.filters.everyone)
+    body = sheet.body(suffix, style_for(language() == "zh" and "english" not in request.form), found.filters.everyone)
     with store.transaction():
         remember_sheet(store, sheet)
         remember_file(store, body)

@@ -7,13 +7,15 @@ from werkzeug import Response
 from extraction.records import Field
 from scraper.explanations import explanations, pages_with_name
 from scraper.web import context
-from scraper.web.language import Trouble, trouble
+from scraper.web.language import trouble
+from scraper.web.returning import back_to
 from scraper.web.views.reviewing import back_to_queue
 from storage.errors import Outdated, UserError
 from storage.pages import saved_body
 from storage.people import lookalikes
+from storage.reports import gaps_so_far
 from storage.reviews import ReviewSession
-from storage.runs import standing_runs
+from storage.runs import find_run, standing_runs
 
 blueprint = Blueprint("people", __name__)
 
@@ -21,7 +23,7 @@ _PICTURE_TYPES = {b"\x89PNG": "png", b"\xff\xd8\xff": "jpeg", b"GIF8": "gif", b"
 
 
 @blueprint.get("/people/<who>")
-def person(who: str, problem: Trouble | None = None) -> str:
+def person(who: str, problem: str | None = None) -> str:
     store = context.store_if_any() or abort(404)
     matching = (each for each in explanations(store, who) if who in (each.person.id, *each.person.other_ids))
     found = next(matching, None) or abort(404)
@@ -55,6 +57,18 @@ def edit(who: str) -> ResponseReturnValue:
         return person(who, trouble(error)), 400
     context.tell("person.saved" if decides or is_done else "person.unchanged", name=shown.name)
     return _back_to(shown.id)
+
+
+@blueprint.post("/people/<who>/emails")
+def emails(who: str) -> Response:
+    first, removed = request.form.get("promote"), request.form.get("remove")
+    with context.review() as session:
+        shown, is_done = session.as_shown(request.form["person"])
+        if not is_done:
+            kept = (email for email in shown.emails if email != removed)
+            session.arrange_emails(shown, sorted(kept, key=lambda email: email != first))
+    context.tell("person.saved", name=shown.name)
+    return back_to(request.form.get("back") or url_for(".person", who=who))
 
 
 @blueprint.post("/people/<who>/undo")
@@ -101,7 +115,7 @@ def _typed() -> dict[Field, str]:
 
 
 @blueprint.get("/add")
-def new(problem: Trouble | None = None) -> str:
+def new(problem: str | None = None) -> str:
     store = context.store_if_any()
     sources = [run.source for run in standing_runs(store)] if store else []
     return render_template("add.html", sources=sources, typed=request.form or request.args, problem=problem)
@@ -125,4 +139,10 @@ def explain() -> str:
     store, name = context.store_if_any(), request.args.get("name", "").strip()
     found = [each.person for each in explanations(store, name)] if store and name else []
     seen = pages_with_name(store, name) if store and name and not found else []
-    return render_template("explain.html", name=name, found=found, mentions=seen)
+    runs = standing_runs(store) if store else []
+    runs = [find_run(context.store(), request.args["run"])] if request.args.get("run") else runs
+    is_listed = any(not person.gone for person in found)
+    gaps = [] if is_listed else [(gap, run) for run in runs for gap in gaps_so_far(context.store(), run)]
+    return render_template(
+        "explain.html", name=name, found=found, mentions=seen, gaps=gaps, runs=[] if is_listed else runs
+    )

@@ -12,7 +12,7 @@ from extraction.people.person import digest
 from scraper import phrases
 from scraper.catalogue import words
 from scraper.web import context
-from scraper.web.language import Refused, Trouble, shown, trouble
+from scraper.web.language import Refused, shown, trouble
 from storage import releases
 from storage.errors import UserError
 from storage.gate import approved_runs
@@ -26,7 +26,7 @@ _PLAIN_NAME = re.compile(r'[^\x00-\x1f/\\:*?"<>|.~][^\x00-\x1f/\\:*?"<>|]{0,79}'
 
 
 @blueprint.get("/releases")
-def listing(problem: Trouble | None = None) -> str:
+def listing(problem: str | None = None) -> str:
     store = context.store_if_any()
     approved, left_out = approved_runs(store) if store else ([], [])
     made = releases.releases_of(store) if store else []

@@ -1,15 +1,19 @@
 """The review queue, and decisions about one person or many."""
 
 from collections import Counter
+from collections.abc import Collection
 from functools import partial
+from itertools import takewhile
 
 from flask import Blueprint, abort, redirect, render_template, request, url_for
+from flask.typing import ResponseReturnValue
 from werkzeug import Response
 
+from extraction.people.person import Person
 from scraper.web import context
 from scraper.web.paging import Paged
 from storage.people import lookalikes
-from storage.reviews import ReviewSession
+from storage.reviews import ReviewSession, version_of
 from storage.runs import standing_runs
 
 blueprint = Blueprint("reviewing", __name__)
@@ -21,35 +25,63 @@ _VERDICTS = {"accept": (ReviewSession.accept, "review.accepted"), "reject": (Rev
 @blueprint.get("/review")
 def queue() -> str:
     store, held, kind = context.store_if_any(), context.held(), request.args.get("kind")
-    chosen = [person for person in held if not kind or any(hold.kind == kind for hold in person.held)]
+    kinds = Counter(each for person in held for each in dict.fromkeys(hold.kind for hold in person.held))
+    rejected = [person for person in context.people() if person.rejected]
     return render_template(
         "review.html",
-        cards=Paged(chosen or held, _CARDS),
-        kind=kind if chosen else None,
+        cards=_cards(),
+        kind=kind if kind in kinds else None,
         lookalikes=partial(lookalikes, people=context.people()),
         total=len(held),
-        kinds=Counter(each for person in held for each in dict.fromkeys(hold.kind for hold in person.held)),
-        rejected=[person for person in context.people() if person.rejected],
+        kinds=kinds,
+        rejected=rejected,
+        bulk=ReviewSession(store, context.user()).last_bulk_rejection() if store and rejected else ("", []),
         runs=standing_runs(store) if store else [],
     )
 
 
 @blueprint.post("/review")
-def decide() -> Response:
+def decide() -> ResponseReturnValue:
+    """The form for many says where the reader is, `here`, and a rejection by it is confirmed first."""
     verdict, notice = _VERDICTS.get(request.form["verdict"]) or abort(400)
-    with context.review() as session:
-        shown = [session.as_shown(version) for version in dict.fromkeys(request.form.getlist("person"))]
-        for person, is_done in shown:
-            if not is_done:
-                verdict(session, person)
-    if not (people := [person for person, _ in shown]):
+    versions = list(dict.fromkeys(request.form.getlist("person")))
+    if not versions:
         context.tell("review.nobody_chosen", "warn")
         return back_to_queue()
+    at = _place(without=versions) if "here" in request.form else None
+    with context.review() as session:
+        shown = list(map(session.as_shown, versions))
+        people = [person for person, _ in shown]
+        if "here" in request.form and verdict is ReviewSession.reject:
+            return render_template("confirm.html", people=people, at=at, was_at=_place())
+        for person in (person for person, is_done in shown if not is_done):
+            verdict(session, person)
     context.tell(notice, n=len(people), name=people[0].name)
-    return back_to_queue() if "at" in request.args else redirect(url_for("people.person", who=people[0].id), 303)
+    return back_to_queue(at) if "at" in request.args else redirect(url_for("people.person", who=people[0].id), 303)
 
 
-def back_to_queue() -> Response:
+@blueprint.post("/review/undo")
+def undo() -> Response:
+    with context.review() as session:
+        session.cancel_rejection(request.form["request"])
+    context.tell("review.restored")
+    return back_to_queue()
+
+
+def _cards() -> Paged[Person]:
+    held, kind = context.held(), request.args.get("kind")
+    return Paged([person for person in held if any(hold.kind == kind for hold in person.held)] or held, _CARDS)
+
+
+def _place(without: Collection[str] = ()) -> int:
+    """Return how many cards stand above the reader's, once these are gone."""
+    above = takewhile(request.form["here"].__ne__, map(version_of, _cards().shown)) if request.form["here"] else ()
+    return sum(version not in without for version in above)
+
+
+def back_to_queue(at: int | None = None) -> Response:
     """To the same place, where the next person now stands."""
-    kind, page, at = map(request.args.get, ("kind", "page", "at"))
-    return redirect(url_for("reviewing.queue", kind=kind, page=page, at=at), 303)
+    kind, page = map(request.args.get, ("kind", "page"))
+    return redirect(
+        url_for("reviewing.queue", kind=kind, page=page, at=request.args.get("at") if at is None else at), 303
+    )

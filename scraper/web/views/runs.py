@@ -6,8 +6,9 @@ from flask import Blueprint, abort, flash, redirect, render_template, request, u
 from werkzeug import Response
 
 from extraction.people.person import Person, digest
+from scraper import phrases
 from scraper.web import context
-from scraper.web.language import term
+from scraper.web.language import Refused, shown, t, term
 from scraper.web.paging import Paged
 from scraper.web.trees import chunk_tree
 from storage import gate
@@ -41,6 +42,8 @@ def report(run_id: str) -> str:
         report=found,
         pages=Paged(found.pages, _LIST_PAGES),
         chunk_tree=chunk_tree,
+        changed=lambda field, text: shown(phrases.value_words(field, text)),
+        superseded=gate.superseded(store, run),
         content=_content(run, people),
         standing=_standing(run),
         approved=gate.is_approved(store, run, people),
@@ -69,6 +72,8 @@ def approve(run_id: str) -> Response:
     store, form = context.store(), request.form
     with store.transaction():
         run = find_run(store, run_id)
+        if run.state is State.REJECTED:
+            raise Refused("gate.was_rejected")
         people = people_as_of(store, run)
         context.refuse_if_changed("content", _content(run, people))
         if not gate.is_approved(store, run, people):
@@ -76,7 +81,9 @@ def approve(run_id: str) -> Response:
         obstacles = gate.approve(store, run, context.user(), "accept_gaps" in form, "accept_flags" in form)
     for obstacle in obstacles:
         flash(term(obstacle), "warn")
-    if not obstacles:
+    if not obstacles and (note := gate.superseded(store, run)):
+        flash(f"{t('gate.approved_older')} {shown(note)}", "warn")
+    elif not obstacles:
         context.tell("gate.approved")
     return redirect(url_for(".report", run_id=run.id), 303)
 

@@ -6,6 +6,7 @@ from ipaddress import ip_address
 import pytest
 
 from extraction.gaps import GapKind
+from scraper.catalogue import words
 from scraper.fetching.ips import is_private
 from tests.scraper.fetching.fetch_driver import PUBLIC, PUBLIC_6, fetch_all
 from tests.site_server import SiteServer, redirect
@@ -113,6 +114,15 @@ def test_a_proxy_on_loopback_is_used_and_is_no_way_in():
     assert {results[host].kind for host in hidden} == {GapKind.PRIVATE_ADDRESS}
     assert proxy.paths == [f"{listed}robots.txt", listed]
     assert {visit.headers["proxy-authorization"] for visit in proxy.requests} == {"Basic dXNlcjp3b3Jk"}
+
+
+def test_a_socks_proxy_is_named_and_one_beside_an_http_proxy_does_no_harm():
+    with SiteServer({"http://cs.example.edu/": "list"}) as proxy:
+        socks = proxy.url().replace("http", "socks")
+        environment = {"http_proxy": proxy.url(), "https_proxy": socks, "all_proxy": socks, "no_proxy": ""}
+        jobs = {scheme: f"{scheme}://cs.example.edu/" for scheme in ("http", "https")}
+        results = fetch_all(jobs, hosts=HOSTS, environment=environment)
+    assert results["http"].body == b"list" and "set HTTPS_PROXY to an http://" in words(results["https"].reason)
 
 
 @pytest.mark.parametrize(

@@ -1,5 +1,8 @@
 """Each provider's quirks, as its documents and users report them, played by a loopback server to the real client."""
 
+import json
+import time
+
 import pytest
 
 from extraction.model.client.dialects import first_dialect
@@ -9,10 +12,11 @@ from extraction.model.client.settings import ModelSettings
 from extraction.model.question import Prompt, Question
 from extraction.records import PauseKind
 from scraper.catalogue import words
-from tests.extraction.model.client.test_reader import ANN, ask, ask_all, errors, in_turn
+from tests.extraction.model.client.test_reader import ANN, KEY, ask, ask_all, errors, in_turn
 from tests.model_server import ModelServer, Response, error
 
 THINKING_OFF = {"type": "disabled"}
+TEMPLATE_OFF = {"chat_template_kwargs": {"enable_thinking": False}}
 STARVED = Response("", finish="length")
 
 
@@ -54,7 +58,11 @@ def kimi(body):
 def glm_that_always_thinks(body):
     if "thinking" in body:
         return error(400, "This model always engages in thinking, which cannot be disabled", code="1210")
-    return STARVED if body["max_tokens"] < 8000 else None
+    return STARVED if body["max_tokens"] < 8000 or body.get("reasoning_effort") != "low" else None
+
+
+def kimi_that_always_thinks(body):
+    return STARVED if body.get("reasoning_effort") != "low" else None
 
 
 def gemini(body):
@@ -89,7 +97,10 @@ def terse_and_plain(body):
         ("deepseek-flash", deepseek, 1, "json_object"),
         ("qwen-plus", qwen, 3, "json_object"),
         ("kimi-k2.6", kimi, 1, "json_object"),
-        ("glm-5.3", glm_that_always_thinks, 3, "json_object"),
+        ("glm-5.3", glm_that_always_thinks, 1, "json_object"),
+        ("glm-9", glm_that_always_thinks, 2, "json_object"),
+        ("kimi-k3", kimi_that_always_thinks, 1, "json_object"),
+        ("kimi-k9", kimi_that_always_thinks, 2, "json_object"),
         ("gemini-3-flash", gemini, 3, "json_object"),
         ("qwen3:8b", ollama, 1, "json_object"),
         ("local", llama_cpp_or_vllm, 1, "json_object"),
@@ -109,12 +120,14 @@ def test_the_form_of_request_is_found_once_and_remembered(model, quirks, calls, 
     ("model", "url", "fields"),
     [
         ("gpt-5", None, {"reasoning_effort": "none", "max_completion_tokens": 400}),
-        ("deepseek-flash", "https://llm.example.edu", {"thinking": THINKING_OFF, "max_tokens": 400}),
-        ("qwen-plus", "https://llm.example.edu", {"enable_thinking": False, "max_tokens": 400}),
+        ("deepseek-flash", "https://deepseek.example.edu", {"thinking": THINKING_OFF, "max_tokens": 400}),
+        ("deepseek-flash", "https://siliconflow.example.edu", {"enable_thinking": False, "max_tokens": 400}),
+        ("qwen-plus", "https://openrouter.example.edu", {"reasoning_effort": "none", "max_tokens": 400}),
+        ("m", "https://llm.example.edu", {"reasoning_effort": "none", **TEMPLATE_OFF, "max_tokens": 400}),
         ("m", "https://moonshot.example.edu", {"thinking": THINKING_OFF, "max_completion_tokens": 400}),
     ],
 )
-def test_a_hosted_model_is_first_sent_only_its_makers_fields(model, url, fields):
+def test_the_switch_for_thinking_is_the_servers(model, url, fields):
     settings = ModelSettings(model=model, base_url=url)
     request = first_dialect(settings, "a damaged record").request(settings, Prompt("", ""))
     assert request == {"response_format": {"type": "json_object"}, **fields}
@@ -165,6 +178,74 @@ def test_a_lasting_failure_pauses_at_once(response, kind):
         assert (ask(server.url).pause.kind, len(server.requests)) == (kind, 1)
 
 
+@pytest.mark.parametrize(
+    ("response", "remedy"),
+    [
+        (error(403, "The free tier is exhausted.", code="AllocationQuota.FreeTierOnly"), "free quota"),
+        (error(403, "Country not supported", code="unsupported_country_region_territory"), "your country or region"),
+        (error(400, "User location is not supported for the API use."), "your country or region"),
+        (error(400, "The supported API model names are a and b, but you passed m."), "there is no model"),
+    ],
+)
+def test_a_pause_names_the_true_cause_and_quotes_the_provider(response, remedy):
+    with ModelServer(in_turn(response)) as server:
+        said = words(ask(server.url, api_key=KEY).pause.in_full)
+    assert remedy in said and response.body["error"]["message"] in said
+
+
+@pytest.mark.parametrize("echo", [KEY, f"Bearer {KEY}", f"{KEY[:5]}****{KEY[-4:]}", f"{KEY[:9]}...{KEY[-3:]}"])
+def test_no_part_of_the_key_is_quoted(echo):
+    with ModelServer(in_turn(error(401, f"Wrong key: {echo}. Get another."))) as server:
+        assert ask(server.url, api_key=KEY).pause.said.replace("Bearer ", "") == "Wrong key: [key]. Get another."
+
+
+def test_a_model_that_thinks_anyway_is_asked_to_think_little():
+    thought = Response(ANN, usage={"prompt_tokens": 99, "completion_tokens": 300, "reasoning_tokens": 280})
+    with ModelServer(in_turn(Response(""), f"<think>\n</think>{json.dumps(ANN)}", thought)) as server:
+        ask_all(server.url, [Question(text) for text in "abc"], concurrency=1)
+    assert [request.body["reasoning_effort"] for request in server.requests] == ["none", "none", "none", "low"]
+
+
+def test_a_tier_of_one_call_at_once_and_three_a_minute_gets_every_answer():
+    """Time runs 200 times as fast. A refused call counts against the limit too."""
+    times = []
+
+    def tier(request):
+        times.append(time.monotonic())
+        return error(429, "max RPM: 3") if sum(each > times[-1] - 60 / 200 for each in times) > 3 else None
+
+    with ModelServer(in_turn(ANN), tier) as server:
+        replies = ask_all(server.url, [Question(str(number)) for number in range(12)], backoff=0.5 / 200)
+    assert [reply.count for reply in replies] == [1] * 12 and len(times) < 40
+
+
+def test_a_rate_limit_that_never_lifts_pauses_and_gives_nothing_up():
+    ledger = MemoryLedger()
+    with ModelServer(in_turn(error(429))) as server:
+        replies = ask_all(server.url, [Question(str(number)) for number in range(12)], ledger)
+    assert all("rate limit" in words(reply.pause.reason) for reply in replies)
+    assert not any(outcome.answer for outcome in ledger.outcomes)
+
+
+def test_a_budget_that_is_only_in_flight_is_waited_for():
+    with ModelServer(in_turn(error(402, code="in_flight_budget_exhausted"), ANN)) as server:
+        assert ask(server.url).count == 1
+
+
+def test_an_address_of_azures_keeps_its_version_and_sends_the_key_its_way():
+    with ModelServer(in_turn(ANN)) as server:
+        url = server.url.replace("/v1", "/openai/deployments/m/chat/completions?api-version=2026-01-01")
+        assert ask(url, api_key=KEY).count == 1
+    [request] = server.requests
+    assert (url.endswith(request.path), request.headers["api-key"]) == (True, KEY)
+
+
+def test_doctor_suggests_from_the_endpoints_own_models(faculty):
+    with ModelServer(in_turn(error(404, "No such model.")), models=["other", "test-2", "test-embed"]) as server:
+        faculty.use_model(server)
+        assert "“No such model.”). It serves: test-2, other" in faculty("doctor", status=1)
+
+
 def test_at_qwen_a_spent_quota_may_be_a_rate_limit():
     with ModelServer(in_turn(error(429, code="insufficient_quota"), ANN)) as server:
         assert ask(server.url, model="qwen-plus").count == 1
@@ -190,6 +271,8 @@ def test_one_bad_text_neither_pauses_nor_changes_a_form_that_works():
         error(400, code="data_inspection_failed"),
         error(400, type="content_filter"),
         error(400, code="1301"),
+        error(403, 'm requires moderation. Your input was flagged for "violence".'),
+        Response("", finish="content_filter: PROHIBITED_CONTENT"),
     ],
 )
 def test_a_filtered_text_fails_once_and_pauses_nothing(response):

@@ -33,9 +33,9 @@ def settings_for(url, **settings):
     return ModelSettings(**{"model": "m", "base_url": url, "backoff": 0} | settings)
 
 
-def ask_all(url, questions, ledger=None, **settings):
+def ask_all(url, questions, ledger=None, sleep=asyncio.sleep, **settings):
     async def run():
-        reader = ModelReader(settings_for(url, **settings), ledger or MemoryLedger())
+        reader = ModelReader(settings_for(url, **settings), ledger or MemoryLedger(), sleep)
         replies = await asyncio.gather(*map(reader.ask, questions), return_exceptions=True)
         await reader.close()
         return replies
@@ -128,19 +128,19 @@ def test_spent_retries_settle_the_last_attempt_with_a_failed_answer():
     assert (reply.usable, ledger.recall(reply.answer_key)) == (False, None)
 
 
-def test_retry_after_is_obeyed_up_to_a_bound(monkeypatch):
-    waits, sleep = [], asyncio.sleep
-    monkeypatch.setattr(asyncio, "sleep", lambda seconds: waits.append(seconds) or sleep(0))
-    later = [error(429, headers={"Retry-After": value}) for value in ("7", "soon", "Fri, 01 Jan 2100 00:00:00 GMT")]
+def test_retry_after_is_obeyed_up_to_a_bound():
+    waits = []
+    later = [error(503, headers={"Retry-After": value}) for value in ("7", "soon", "Fri, 01 Jan 2100 00:00:00 GMT")]
     with ModelServer(in_turn(*later, ANN)) as server:
-        assert words(ask(server.url).problem) == "the call failed (http_429)"
-    assert ([wait for wait in waits if wait], len(server.requests)) == ([7], 3)
+        reply = ask(server.url, sleep=lambda seconds: waits.append(seconds) or asyncio.sleep(0))
+    assert words(reply.problem) == "the call failed (HTTP 503)"
+    assert (waits, len(server.requests)) == ([7], 3)
 
 
 def test_the_deadline_ends_a_trickle_and_the_cost_stays_reserved():
     ledger = MemoryLedger()
     with ModelServer(in_turn(Response(ANN, trickle=True))) as server:
-        assert words(ask(server.url, ledger, timeout=0.2).problem) == "the call failed (timeout)"
+        assert words(ask(server.url, ledger, timeout=0.2).problem) == "the call failed (no answer came in time)"
     assert [(outcome.error, outcome.usage) for outcome in ledger.outcomes] == [("timeout", None)] * 2
 
 
@@ -213,7 +213,7 @@ def test_check_is_never_cached_and_names_a_remedy():
         silent.bind(("127.0.0.1", 0))
         with pytest.raises(Paused) as paused:
             asyncio.run(check(f"http://127.0.0.1:{silent.getsockname()[1]}/v1", ledger))
-        assert re.search(r"unreachable.*OPENAI_BASE_URL", words(paused.value.pause.reason))
+        assert re.search(r"can't be reached.*OPENAI_BASE_URL", words(paused.value.pause.reason))
 
 
 @pytest.mark.parametrize(
@@ -222,7 +222,7 @@ def test_check_is_never_cached_and_names_a_remedy():
         ({"base_url": "api.example.edu/v1"}, "must be an address such as"),
         ({"api_key": f"{KEY}，"}, "copy it again"),
         ({"extra_body": "temperature=0"}, "must be a JSON object"),
-        ({"extra_body": '{"n": 5}'}, "can't set 'n'"),
+        ({"extra_body": '{"n": 5}'}, "can't set “n”"),
         ({"extra_body": {"max_tokens": None}}, "needs a whole number"),
     ],
 )

@@ -1,0 +1,54 @@
+"""The people behind each of a run's numbers."""
+
+from collections.abc import Callable
+
+from flask import Blueprint, abort, render_template, request
+
+from extraction.messages import Message
+from extraction.people.person import Person
+from extraction.records import Empty, Field
+from scraper.web import context
+from scraper.web.language import shown, term
+from scraper.web.paging import Paged
+from storage.people import people_as_of
+from storage.reports import is_profile_unread, listed_by
+from storage.runs import Run, find_run
+
+blueprint = Blueprint("run_people", __name__)
+
+_ROWS = 100
+GROUPS: dict[str, Callable[[Person, Run], object]] = {
+    "mentors": lambda person, _: person.is_mentor and not (person.held or person.rejected),
+    "others": lambda person, _: not (person.is_mentor or person.rejected),
+    "held": lambda person, _: person.held,
+    "rejected": lambda person, _: person.rejected,
+    "unread": lambda person, run: person.is_mentor and is_profile_unread(person, run),
+    "missing": lambda person, _: not person.gone,
+}
+
+
+@blueprint.get("/runs/<run_id>/people")
+def listing(run_id: str) -> str:
+    store = context.store_if_any() or abort(404)
+    run, group = find_run(store, run_id), request.args.get("group", "")
+    known = people_as_of(store, run)
+    listed = listed_by(run, known)
+    if group in GROUPS:
+        seen = {person.id for person in listed}
+        among = [person for person in known if person.id not in seen] if group == "missing" else listed
+        title, people = shown(Message(code=f"page.roll.{group}")), [p for p in among if GROUPS[group](p, run)]
+    else:
+        title, people = _by_field([person for person in listed if person.is_mentor])
+    return render_template("run_people.html", run=run, group=group, heading=title, rows=Paged(people, _ROWS))
+
+
+def _by_field(mentors: list[Person]) -> tuple[str, list[Person]]:
+    """Return those whose field is empty for one reason, or else was filled, by one reader or by any."""
+    try:
+        field, why = Field(request.args["field"]), Empty(request.args["why"]) if "why" in request.args else None
+    except ValueError:
+        abort(404)
+    if why:
+        return f"{term(field)} · {term(why)}", [person for person in mentors if person.empty.get(field) is why]
+    reader = request.args.get("reader")
+    return term(field), [p for p in mentors if field in p.evidence and reader in (None, p.evidence[field].reader)]
