@@ -2,8 +2,11 @@
 
 PAGE_BYTES = 20_000_000  # after decompression; 5,000 people with long cards take about 5 MB
 NESTING = 2048  # the depth at which libxml2 gives up
+ELEMENTS = 300_000  # 5,000 people with long cards have about 100,000
+ATTRIBUTES = 1_500_000
+NAMES = 50_000  # texts that could be names
 LINKS = 50_000
-CELLS = 500_000  # of a workbook; 5,000 people in 20 columns take 100,000
+CELLS = 250_000  # of a workbook; 5,000 people in 20 columns take 100,000
 PDF_PAGES = 200  # 5,000 people, at a row each
 ANSWER_CHARACTERS = 200_000  # an answer about 40 people takes about 8,000
 PICTURE_BYTES = 2_000_000  # an email drawn as a picture takes a few thousand

@@ -52,7 +52,19 @@ Parameter = int | float | str | PurePath | Message | tuple[Message, ...]
 
 def message(code: str, /, **params: Parameter) -> Message:
     """The message with this code. Write the code as a literal, so that a test can check it against the catalogue."""
-    return Message(code=code, params={k: str(v) if isinstance(v, str | PurePath) else v for k, v in params.items()})
+    return Message(code=code, params={k: legible(v) if isinstance(v, str | PurePath) else v for k, v in params.items()})
+
+
+def legible(text: str | PurePath) -> str:
+    r"""Return valid Unicode for a text that may hold a file's name, whose bytes need not be in the system's encoding.
+
+    >>> print(legible("\udcb5\udcbc.csv"), legible("\udce5\udcaf\udcbc.csv"))
+    \xb5\xbc.csv 导.csv
+    """
+    try:
+        return str(text).encode(errors="surrogateescape").decode(errors="backslashreplace")
+    except UnicodeEncodeError:
+        return str(text).encode(errors="replace").decode()
 
 
 def verbatim(text: str) -> Message:

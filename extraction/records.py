@@ -9,7 +9,7 @@ from extraction.messages import Message, message
 
 
 class Frozen(BaseModel):
-    model_config = ConfigDict(frozen=True)
+    model_config = ConfigDict(frozen=True, defer_build=True)  # a command uses few of the records
 
 
 class Page(Frozen):

@@ -1,6 +1,24 @@
-"""`python -m scraper` is the `faculty` command, for where its script isn't on the PATH."""
+"""The start of the `faculty` command. `python -m scraper` runs it too, for where its script isn't on the PATH."""
 
-from scraper.cli import main
+import gc
+import sys
+
+
+def run() -> None:
+    try:
+        from scraper.pattern_cache import cached_patterns
+        from scraper.process import prepare_process
+
+        prepare_process()
+        with cached_patterns():
+            from scraper.cli import main
+
+            main(prog_name="faculty")
+    except KeyboardInterrupt:  # before Click is there to take it
+        sys.exit(1)
+    finally:
+        gc.freeze()  # or the interpreter's exit would look for garbage in all that we loaded
+
 
 if __name__ == "__main__":
-    main(prog_name="faculty")
+    run()

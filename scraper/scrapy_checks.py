@@ -7,7 +7,7 @@ from scrapy.settings import BaseSettings, default_settings
 
 from extraction.messages import message
 from storage.errors import WrongUsage
-from storage.files import file_error
+from storage.paths import file_error
 
 
 def check_scrapy_settings(settings: BaseSettings) -> None:

@@ -23,6 +23,7 @@ COMPLETE, FAILED, WRONG_USAGE, INCOMPLETE = 0, 1, 2, 3
 FOR_THE_PAGE = "_FACULTY_PAGE"  # set for a crawl that the page has started, which words its errors itself
 
 _CONTROLS = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+_MOST_ALIGNED = 2_000  # rows; aligning takes a millisecond and 10 kB for each
 _PIPE_WIDTH = 400  # in a file or a pipe, a table's row stays one line
 
 out = Console(markup=False, highlight=False, emoji=False)
@@ -82,6 +83,10 @@ def header(names: Message) -> list[str]:
 
 
 def say_table(columns: Sequence[Message | str], rows: Iterable[Sequence[object]]) -> None:
+    if len(rows := list(rows)) > _MOST_ALIGNED:
+        lines = ("\t".join(harmless("" if cell is None else cell) for cell in row) for row in (columns, *rows))
+        print(*lines, sep="\n", file=out.file)
+        return
     table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
     for name in columns:
         table.add_column(harmless(name), overflow="fold")

@@ -34,7 +34,7 @@ def merge_database(store: Store, path: Path) -> Merged:
         everyone(other)  # both sides store their ids first, and ours stay the ones that are shown
         joins = list(joined_ids(other).items())
     everyone(store)
-    store.execute("ATTACH DATABASE ? AS other", str(other.path))
+    store.execute("ATTACH DATABASE ? AS other", bytes(other.path))
     try:
         with store.transaction():
             added = {

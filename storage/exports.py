@@ -2,12 +2,13 @@
 
 from pathlib import Path
 
-from extraction.messages import message
+from extraction.messages import legible, message
 from storage.errors import UserError
 from storage.events import Event, Step, write_event
 from storage.files import bytes_of, replace_file
 from storage.origins import remember_sheet
 from storage.pages import content_hash
+from storage.paths import resolved
 from storage.sheets import Sheet, Style, format_of
 from storage.store import Store
 from storage.workbooks import users_additions
@@ -16,7 +17,7 @@ from storage.workbooks import users_additions
 def export(
     store: Store, file: Path, sheet: Sheet, style: Style, with_status: bool = False, force: bool = False
 ) -> None:
-    file = file.resolve()
+    file = resolved(file)
     body = sheet.body(format_of(file), style, with_status)
     if not force:
         _refuse_to_lose(store, file)
@@ -25,13 +26,13 @@ def export(
         remember_sheet(store, sheet, file)
         remember_file(store, body)
     replace_file(file, body)
-    log_export(store, str(file), body, len(sheet.people))
+    log_export(store, legible(file), body, len(sheet.people))
 
 
 def _refuse_to_lose(store: Store, file: Path) -> None:
     if (present := bytes_of(file)) is None:
         return
-    if store.value("SELECT 1 FROM releases WHERE file = ?", str(file)):
+    if store.value("SELECT 1 FROM releases WHERE file = ?", legible(file)):
         raise UserError(message("export.published", file=file))
     if not is_known(store, present):
         raise UserError(message("export.edited", file=file, name=file.name))

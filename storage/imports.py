@@ -16,6 +16,7 @@ from storage.errors import UserError
 from storage.exports import is_known, remember_file
 from storage.files import bytes_of
 from storage.origins import Origin, Origins
+from storage.paths import resolved
 from storage.reviews import ReviewSession, review_session, undoable
 from storage.sheets import FIELD_OF_COLUMN, NOT_READ, Row, row_of, unguarded
 from storage.store import Store
@@ -55,7 +56,7 @@ class Imported:
 
 def import_rows(store: Store, file: Path, rows: Sequence[tuple[int, Row]], by: str) -> Imported:
     """Take the rows, each with its line number. A value that is wrong stops them all. A deleted row changes nothing."""
-    file = file.resolve()
+    file = resolved(file)
     body = bytes_of(file) or b""
     read = [(line, {visible(column): unguarded(text.strip()) for column, text in row.items()}) for line, row in rows]
     with review_session(store, by) as session:

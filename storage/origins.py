@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from extraction.fields.text import plain
+from extraction.messages import legible
 from storage.sheets import EXPORT_ID, NOT_READ, Row, Sheet
 from storage.store import Store, now
 
@@ -47,7 +48,9 @@ def remember_sheet(store: Store, sheet: Sheet, file: Path | None = None) -> None
     """Keep an export's rows. If it replaces a file with the same rows, that file's edits are no longer in it."""
     if not store.execute("UPDATE sheets SET time = ? WHERE id = ?", now(), sheet.id):
         store.execute("INSERT INTO sheets VALUES (?, ?, ?)", sheet.id, now(), _packed(sheet.rows))
-    store.execute("UPDATE imports SET file = '' WHERE file = ? AND sheet IN (?, ?)", str(file), sheet.id, _UNNAMED)
+    store.execute(
+        "UPDATE imports SET file = '' WHERE file = ? AND sheet IN (?, ?)", legible(str(file)), sheet.id, _UNNAMED
+    )
 
 
 def edits(row: Row, before: Mapping[str, str]) -> Row:

@@ -66,6 +66,19 @@ def fetched_urls(store: Store, run: str) -> list[str]:
     return [url for (url,) in store.rows("SELECT DISTINCT url FROM fetches WHERE run = ?", run)]
 
 
+def plain_fetches(store: Store, run: str) -> dict[str, Gap | None]:
+    """Return the URLs that the run has tried without a browser, each with any failure."""
+    rows = store.rows("SELECT url, gap FROM fetches WHERE run = ? AND NOT render", run)
+    return {url: Gap.model_validate_json(gap) if gap else None for url, gap in rows}
+
+
+def served_page(store: Store, run: str, url: str) -> Page | None:
+    """Return the page that the site itself gave the run for this URL."""
+    is_served = store.value("SELECT NOT supplied FROM fetches WHERE run = ? AND url = ? AND NOT render", run, url)
+    page = saved_fetch(store, run, url) if is_served else None
+    return page if isinstance(page, Page) else None
+
+
 def served_urls(store: Store, run: str) -> set[str]:
     """The addresses for which the site itself gave a page."""
     return {url for (url,) in store.rows("SELECT url FROM fetches WHERE run = ? AND gap IS NULL AND NOT supplied", run)}
@@ -81,8 +94,9 @@ def supplied_urls(store: Store, run: str) -> set[str]:
 
 
 def distinct_headers(store: Store, run: str) -> Iterator[tuple[str, dict[str, str]]]:
-    """Yield each set of headers that the run's pages have, with the first URL that has it."""
-    sql = "SELECT min(url), headers FROM fetches WHERE run = ? AND gap IS NULL GROUP BY headers ORDER BY 1"
+    """Yield each set of headers that the run's pages have, less their versions, with the first URL that has it."""
+    sql = """SELECT min(url), json_remove(headers, '$.etag', '$."last-modified"') FROM fetches
+             WHERE run = ? AND gap IS NULL GROUP BY 2 ORDER BY 1"""
     for url, headers in store.rows(sql, run):
         yield url, json.loads(headers)
 

@@ -22,6 +22,7 @@ from storage.files import bytes_of, hash_of, replace_file
 from storage.gate import approved_content, approved_runs, is_approved
 from storage.origins import remember_sheet
 from storage.pages import content_hash
+from storage.paths import publishable
 from storage.people import not_to_contact, people_as_of
 from storage.runs import Run, State, find_run, later_runs, move
 from storage.sheets import Sheet, Style, format_of, ids_among, record_of, without_people
@@ -73,7 +74,7 @@ def releases_of(store: Store, file: Path | None = None) -> list[Release]:
 
 
 def publish_approved(store: Store, file: Path, by: str, words: Wording, force: bool = False) -> Published:
-    file = file.resolve()
+    file = publishable(file)
     suffix = format_of(file)
     with store.lock(f"release {file}"):
         runs, unapproved = approved_runs(store)
@@ -113,7 +114,7 @@ def restore(
 
     `shown` is the release that the user takes the file to hold; Outdated is raised if it holds another.
     """
-    file = file.resolve()
+    file = publishable(file)
     with store.lock(f"release {file}"):
         standing = [r for r in releases_of(store, file) if r.standing in STANDING]
         wanted, newest = _wanted(store, file, number, standing), standing[-1]

@@ -8,6 +8,7 @@ from extraction.matching.dictionary import dictionary
 from extraction.people.person import Person
 from storage.errors import UserError
 from storage.index import Index
+from storage.paths import resolved
 from storage.people import everyone, stamp
 from storage.store import Parsed, Store
 
@@ -16,7 +17,7 @@ class Roster:
     """One database's people, shared by the threads that each open it. What it holds is replaced, never changed."""
 
     def __init__(self, path: Path) -> None:
-        self.path = path.expanduser().resolve()
+        self.path = resolved(path)
         self._parsed: Parsed = {}
         self._loading = threading.Lock()
         self.index = Index()

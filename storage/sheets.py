@@ -3,6 +3,7 @@
 import csv
 import io
 import json
+import re
 from collections.abc import Callable, Collection, Mapping, Sequence
 from pathlib import PurePath
 from typing import NamedTuple, TypeVar
@@ -40,6 +41,7 @@ FORMATS = (".csv", ".xlsx", ".jsonl")
 
 # An email is no link: Excel would keep the old one behind a corrected text.
 _LINKS = ("profile_url", "homepage", "source_url")
+_PAPER_BREAKS = re.compile(" ?[|;；] ?")  # at which that app would cut a citation
 _OWN_MARK = "（自定义）"
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r", "＝", "＋", "－", "＠")
 
@@ -57,6 +59,7 @@ def row_of(person: Person) -> Row:
         | fields
         | {
             "source_url": next(iter(person.seen_on), person.source),
+            "recent_papers": _PAPER_BREAKS.sub(", ", person.value(Field.PAPERS)),
             "other_emails": "; ".join(person.emails[1:]),
             "title_raw": person.title_raw or "",
             "recruiting_year": str(person.recruiting_year or ""),

@@ -15,6 +15,7 @@ from sqlite_utils import Database
 from extraction.messages import message
 from extraction.people.person import Person, digest
 from storage.errors import StorageError, UserError
+from storage.paths import resolved
 from storage.schema import migrations
 
 Record = TypeVar("Record", bound=BaseModel)
@@ -49,7 +50,7 @@ class Store:
 
     def __init__(self, path: Path, create: bool = False, parsed: Parsed | None = None) -> None:
         self.parsed = {} if parsed is None else parsed
-        self.path = path.expanduser().resolve()
+        self.path = resolved(path)
         if not create and not self.path.exists():
             raise UserError(message("database.missing", file=self.path))
         with self._advising():

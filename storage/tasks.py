@@ -91,6 +91,11 @@ def save_tasks(store: Store, run: str, tasks: Iterable[Task]) -> None:
         store.execute_many("REPLACE INTO tasks VALUES (?, ?, ?, ?, ?, ?, ?)", (_row(run, task) for task in tasks))
 
 
+def finish_tasks(store: Store, run: str, kind: PageKind) -> None:
+    sql = "UPDATE tasks SET state = ?1, data = json_set(data, '$.state', ?1) WHERE run = ?2 AND kind = ?3"
+    store.execute(sql, TaskState.DONE, run, kind)
+
+
 def _row(run: str, task: Task) -> tuple[object, ...]:
     return run, task.kind, task.url, task.name, task.position, task.state, task.model_dump_json(exclude_defaults=True)
 

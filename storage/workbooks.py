@@ -5,15 +5,9 @@ import re
 import zipfile
 from collections.abc import Sequence
 from itertools import count
-from typing import TYPE_CHECKING
 
 from extraction.document.urls import web_url
 from extraction.messages import Message, message
-
-if TYPE_CHECKING:  # openpyxl is slow to import
-    from openpyxl.cell.cell import Cell
-    from openpyxl.styles import Font
-    from openpyxl.worksheet._write_only import WriteOnlyWorksheet
 
 _CELL_CHARACTERS = 32_767
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
@@ -31,41 +25,36 @@ def is_workbook(body: bytes) -> bool:
 
 def workbook_bytes(table: Sequence[Sequence[str]], meanings: Sequence[str], are_links: Sequence[bool]) -> bytes:
     """Return the table under a frozen header with filters, and on a second sheet what each column holds."""
-    from openpyxl import Workbook
-    from openpyxl.styles import Font
-    from openpyxl.utils import get_column_letter
+    from xlsxwriter import Workbook  # unlike openpyxl, it writes no temporary file that a full disk could refuse
 
-    book, bold, blue = Workbook(write_only=True), Font(bold=True), Font(color="0563C1", underline="single")
-    sheet, (header, *rows) = book.create_sheet("mentors"), table
-    sheet.freeze_panes = "B2"
-    sheet.auto_filter.ref = f"A1:{get_column_letter(len(header))}{len(table)}"
-    for number, column in enumerate(zip(*table[:_ROWS_MEASURED], strict=False), start=1):
-        sheet.column_dimensions[get_column_letter(number)].width = _width(column)
-    sheet.append([_cell(sheet, name, bold) for name in header])
+    book = Workbook(file := io.BytesIO(), {"in_memory": True})
+    sheet, legend, bold = book.add_worksheet("mentors"), book.add_worksheet(_LEGEND), book.add_format({"bold": True})
+    header, *rows = table
+    sheet.freeze_panes(1, 1)
+    sheet.autofilter(0, 0, len(rows), len(header) - 1)
+    legend.set_column(0, 0, 20)
+    legend.set_column(1, 1, 110)
+    for place, column in enumerate(zip(*table[:_ROWS_MEASURED], strict=False)):
+        sheet.set_column(place, place, _width(column))
+        sheet.write_string(0, place, _fit(header[place]), bold)
+        legend.write_string(place, 0, _fit(header[place]), bold)
+        legend.write_string(place, 1, meanings[place])
     links = count(1)
-    for row in rows:
-        cells = [_cell(sheet, text) if text else None for text in row]
-        for is_link, text, cell in zip(are_links, row, cells, strict=False):
-            if cell and is_link and (url := web_url(text)) and len(url) <= _LONGEST_LINK and next(links) <= _MOST_LINKS:
-                cell.hyperlink, cell.font = url, blue
-        sheet.append(cells)
-    columns = book.create_sheet(_LEGEND)
-    columns.column_dimensions["A"].width, columns.column_dimensions["B"].width = 20, 110
-    for name, meaning in zip(header, meanings, strict=True):
-        columns.append([_cell(columns, name, bold), _cell(columns, meaning)])
-    book.save(file := io.BytesIO())
+    for number, row in enumerate(rows, start=1):
+        for place, text in enumerate(map(_fit, row)):
+            url = web_url(text) if are_links[place] else None
+            if url and len(url) <= _LONGEST_LINK and next(links) <= _MOST_LINKS:
+                sheet.write_url(number, place, url, string=text)
+            elif text:
+                sheet.write_string(number, place, text)  # it stays text, even if it starts like a formula
+    book.close()
     return file.getvalue()
 
 
-def _cell(sheet: "WriteOnlyWorksheet", text: str, font: "Font | None" = None) -> "Cell":
-    """Return a cell that is text, even if it starts like a formula."""
-    from openpyxl.cell.cell import WriteOnlyCell
-
-    cell = WriteOnlyCell(sheet, _NOT_IN_XML.sub("", text)[:_CELL_CHARACTERS])
-    cell.data_type = "s"
-    if font:
-        cell.font = font
-    return cell
+def _fit(text: str) -> str:
+    """XlsxWriter takes a text within these tags for XML of its own, so such a one gets a space."""
+    text = _NOT_IN_XML.sub("", text)[: _CELL_CHARACTERS - 1]
+    return f"{text} " if text.startswith("<r>") and text.endswith("</r>") else text
 
 
 def _width(column: Sequence[str]) -> int:

@@ -28,6 +28,7 @@ def offline_environment(tmp_path_factory):
         for name in list(os.environ):
             if name.startswith(("FACULTY_", "OPENAI_", "LC_", "LANGUAGE")) or name.lower().endswith("_proxy"):
                 patch.delenv(name)
+        patch.setenv("XDG_CACHE_HOME", str(cache))
         patch.setenv("LANG", "C.UTF-8")
         patch.setenv("TIKTOKEN_CACHE_DIR", str(cache))
         yield

@@ -1,12 +1,13 @@
 """A scriptable web site on loopback."""
 
+import asyncio
 import socket
 import ssl
 import struct
 import threading
 import time
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
@@ -86,6 +87,31 @@ class SiteServer:
         page = self.pages.get(visit.path, self.pages.get(visit.path.partition("?")[0], Served("Not found", 404)))
         page = page(visit) if callable(page) else page
         return page if isinstance(page, Served | Raw) else Served(page)
+
+
+@contextmanager
+def keep_alive_sites(count: int, page: str) -> Iterator[list[str]]:
+    """Yield the URLs of sites that answer everything with the page, and never close a connection."""
+    body = page.encode()
+
+    async def serve(reader, writer):
+        with suppress(asyncio.IncompleteReadError, OSError), closing(writer):
+            while await reader.readuntil(b"\r\n\r\n"):
+                writer.write(
+                    b"HTTP/1.1 200 OK\r\nContent-Type: text/html\r\nContent-Length: %d\r\n\r\n" % len(body) + body
+                )
+
+    with asyncio.Runner(loop_factory=asyncio.new_event_loop) as runner:
+        loop = runner.get_loop()
+        servers = [runner.run(asyncio.start_server(serve, "127.0.0.1", 0)) for _ in range(count)]
+        (thread := threading.Thread(target=loop.run_forever)).start()
+        try:
+            yield [f"http://127.0.0.1:{server.sockets[0].getsockname()[1]}/" for server in servers]
+        finally:
+            loop.call_soon_threadsafe(loop.stop)
+            thread.join()
+            for server in servers:
+                server.close()
 
 
 class _Server(ThreadingHTTPServer):

@@ -7,7 +7,7 @@ from extraction.document.elements import is_only_child
 from extraction.document.lines import Line
 from extraction.fields.roles import role_in, says_only_staff
 from extraction.fields.text import CJK_CHARACTER, fold, starts_cjk
-from extraction.fields.wordlists import pattern, words
+from extraction.fields.wordlists import by_first_character, pattern, words
 
 _LONGEST = 80
 _LONGEST_IN_IDEOGRAPHS = 36
@@ -86,8 +86,8 @@ def _is_emphasised(line: Line) -> bool:
 
 @cache
 def _other_topics() -> re.Pattern[str]:
-    entries = (word if starts_cjk(word) else rf"\b{word}\b" for word in sorted(words("page", "other-topics")))
-    return re.compile("|".join(entries))
+    entries = (word if starts_cjk(word) else rf"{word}\b" for word in sorted(words("page", "other-topics")))
+    return re.compile(by_first_character(entries, r"\w"))
 
 
 def announces_people(text: str) -> bool:

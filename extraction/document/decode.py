@@ -4,7 +4,6 @@ import codecs
 import re
 from typing import NamedTuple
 
-import charset_normalizer
 from w3lib.encoding import http_content_type_encoding, read_bom, resolve_encoding
 
 # Any bytes are valid in a single-byte encoding, so that decoding with one proves nothing.
@@ -117,5 +116,7 @@ def _single_byte(body: bytes, declared: list[str]) -> str:
     runs = _HIGH_RUNS.findall(body)
     if sum(map(len, runs)) < 1.5 * len(runs):
         return "cp1252"
+    import charset_normalizer  # few pages need it
+
     guess = charset_normalizer.from_bytes(body).best()
     return guess.encoding if guess else "gb18030"

@@ -11,13 +11,14 @@ from extraction.document.breaks import BROKE_OFF, whole_part
 from extraction.document.decode import Decoded, decoded
 from extraction.document.elements import Element
 from extraction.document.encoded_emails import decode_emails
+from extraction.document.filler import without_filler
 from extraction.document.layout import Layout
 from extraction.document.lines import lines_of
 from extraction.document.menus import border_lines, navigation_lines
 from extraction.document.pager import next_pages
 from extraction.document.script_data import add_script_data, name_photos
 from extraction.document.tables import Column, columns_of, tall_cells
-from extraction.document.tree import cut_links, parse
+from extraction.document.tree import cut_links, end_of_allowed, parse
 from extraction.document.urls import encode_queries, web_url
 from extraction.fields.email_notes import notes_in
 from extraction.fields.text import plain
@@ -69,6 +70,9 @@ class Outline(Layout):
 def outline_of(page: Page) -> Outline:
     """Return the outline of a web page, or of an attached XLSX, DOCX or PDF file."""
     (markup, encoding), gaps = _markup_of(page)
+    if (end := end_of_allowed(markup)) is not None:
+        markup = markup[:end]
+        gaps.append(Gap(kind=GapKind.LIMIT, url=page.url, reason=message("size.too_many_elements", n=limits.ELEMENTS)))
     root, cut = parse(markup)
     if cut:
         reason = message("size.too_deep", n=limits.NESTING)
@@ -83,7 +87,7 @@ def outline_of(page: Page) -> Outline:
         encode_queries(root, encoding)
     base = next((web_url(tag.get("href", ""), page.url) for tag in root.iter("base") if tag.get("href")), None)
     title = plain(root.findtext(".//title") or "")
-    lines = lines_of(root, base or page.url)
+    lines = without_filler(lines_of(root, base or page.url))
     if notes := notes_in(line.text for line in lines):
         for line in lines:
             line.email_notes = notes

@@ -8,11 +8,25 @@ from lxml import etree
 from extraction import limits
 from extraction.document.elements import Element
 
+_START_TAG = re.compile(r"<[a-zA-Z][^<>]*")
+_ATTRIBUTE = re.compile(r"""[\s/"'](?=[^\s/"'])""")  # or a word of a value
 _EARLY_END = re.compile(r"(?i)</(?:body|html)\s{0,20}>")
 
 
 # Left open, these would hide the rest of the page.
 _SWALLOWING = re.compile(r"(?i)<(/?)(title|textarea|iframe|select|object|svg|template|noembed|noframes|xmp)(?=[\s/>])")
+
+
+def end_of_allowed(text: str) -> int | None:
+    """Return where a page passes the limit on elements or attributes. A tree takes a hundred times their bytes."""
+    if len(text) < len("<a>") * limits.ELEMENTS:
+        return None
+    attributes = 0
+    for elements, tag in enumerate(_START_TAG.finditer(text), start=1):
+        attributes += len(_ATTRIBUTE.findall(tag[0]))
+        if elements > limits.ELEMENTS or attributes > limits.ATTRIBUTES:
+            return tag.start()
+    return None
 
 
 def parse(text: str) -> tuple[Element, bool]:

@@ -1,9 +1,13 @@
 """Whether an email is made from a person's name."""
 
+import json
 import re
+import unicodedata
 from enum import IntEnum
-from functools import lru_cache
+from functools import cache, lru_cache
+from importlib.metadata import distribution
 from itertools import islice, product
+from pathlib import Path
 
 from extraction.fields.text import HAN, fold
 
@@ -108,10 +112,25 @@ def _readings(name: str) -> list[tuple[str, list[str]]]:
     return readings
 
 
-def _pinyin(characters: str) -> list[tuple[str, ...]]:
-    from pypinyin import Style, pinyin  # a third of a second and 60 MB, and most emails are settled without it
+def _sounds(character: str) -> list[str]:
+    """Return the character's readings without tones, commonest first.
 
-    sounds = [pinyin(character, style=Style.NORMAL, heteronym=True)[0][:3] for character in characters]
+    >>> _sounds("曾"), _sounds("吕")
+    (['ceng', 'zeng'], ['lv'])
+    """
+    toned = unicodedata.normalize("NFD", _readings_table().get(str(ord(character)), character))
+    return list(dict.fromkeys(fold(toned.replace("u\u0308", "v")).split(",")))
+
+
+@cache
+def _readings_table() -> dict[str, str]:
+    """pypinyin's table of characters. Importing it would load its phrases too, at a third of a second and 60 MB."""
+    table = Path(str(distribution("pypinyin").locate_file("pypinyin/pinyin_dict.json")))
+    return dict(json.loads(table.read_bytes()))
+
+
+def _pinyin(characters: str) -> list[tuple[str, ...]]:
+    sounds = [_sounds(character)[:3] for character in characters]
     typed = [
         [*each, *(sound.replace("v", u) for sound in each if "v" in sound for u in ("u", "yu"))] for each in sounds
     ]

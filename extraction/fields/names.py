@@ -53,6 +53,7 @@ class Lead(NamedTuple):
     rest: str
 
 
+@lru_cache(maxsize=256)
 def split_name(text: str) -> Lead:
     """Take the name from the start of a plain text. Whether it is one is for `shape_of` to say."""
     mark = _LEADING_MARK.match(text)

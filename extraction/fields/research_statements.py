@@ -41,12 +41,14 @@ _NEXT_CLAUSE = re.compile(
     r"|and (?:he|she|I|has|is) )"
 )
 _END_OF_WORK = re.compile(rf"(?:研究|科研|研发)(?:[与和及](?:教学|开发|应用))?(?:工作)?(?=$|[，,；;](?!{_GOES_ON}))")
+_HAS_WORDS = re.compile("[a-zA-Zа-яА-Я]").search
 _BRACKETS = re.compile(r"[(（《“][^()（）《》“”]{0,120}[)）》”]")
 
 
 def statements_in(texts: list[str]) -> Iterator[tuple[int, int, str]]:
     """The index of a text, where its statement begins, and the words that name the topics. The plainest come first."""
-    for cue in (_NAMED, _western(), _STUDIED, _ENGAGED, _HE_STUDIES, _WORKED, _ASKED_FOR):
+    western = [_western()] if any(map(_HAS_WORDS, texts)) else []  # it is slow to compile
+    for cue in (_NAMED, *western, _STUDIED, _ENGAGED, _HE_STUDIES, _WORKED, _ASKED_FOR):
         for n, text in enumerate(texts):
             for found in cue.finditer(text):
                 stated = found.groupdict().get("topics") or first_clause(text[found.end() : found.end() + _LONGEST])

@@ -7,7 +7,7 @@ from functools import cache, lru_cache
 from extraction.fields.quoted import QuotedValue
 from extraction.fields.text import fold, has_cjk, starts_cjk
 from extraction.fields.titles import find_rank, is_band
-from extraction.fields.wordlists import word_list, words
+from extraction.fields.wordlists import by_first_character, word_list, words
 from extraction.records import Role
 
 _NOT_WORDS = re.compile(r"[\W_]+")
@@ -175,10 +175,13 @@ def _normal(text: str) -> str:
 
 @cache
 def _patterns() -> dict[str, re.Pattern[str]]:
-    return {kind: re.compile("|".join(map(_pattern, sorted(entries)))) for kind, entries in word_list("roles").items()}
+    return {
+        kind: re.compile(by_first_character(map(_pattern, sorted(entries)), "a-z"))
+        for kind, entries in word_list("roles").items()
+    }
 
 
 def _pattern(entry: str) -> str:
     if starts_cjk(entry):
         return entry.replace("~", ".{0,4}")
-    return rf"(?<![a-z]){entry[:-1]}" if entry.endswith("*") else rf"(?<![a-z]){entry}(?:e?s)?(?![a-z])"
+    return entry[:-1] if entry.endswith("*") else rf"{entry}(?:e?s)?(?![a-z])"

@@ -18,6 +18,7 @@ _SUBJECT = re.compile(
     rf"[A-Z][{LETTER}'’-]{{1,30}}(?![{LETTER}:@.])){{0,6}}"
 )
 _HAS_HAN = re.compile(f"[{HAN}]").search
+_OWN_RANK = "特聘研究员"  # a post on the tenure track, and not a senior 研究员 as 特聘教授 is a senior 教授
 _PADDING = re.compile(f"(?<![{HAN}]{{2}})(?<=[{HAN}]) (?=[{HAN}](?![{HAN}]))")
 _ALTERNATIVE = re.compile(r" ?[/／&、] ?| ?[及和或] ?")
 _QUALIFIER_REACH = 80  # characters before a rank that its qualifiers can take up
@@ -64,6 +65,8 @@ def bare_title(title: str) -> str:
     if not _HAS_HAN(title) or is_band(title):
         return title
     found = _ranks().search(_PADDING.sub("", title))
+    if found and found.string.endswith(_OWN_RANK, 0, found.end()):
+        return _OWN_RANK
     return found[0] if found and starts_cjk(found[0]) else title
 
 

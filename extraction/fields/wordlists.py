@@ -41,15 +41,21 @@ def pattern(name: str, *kinds: str, then: str = "", padded: bool = False) -> re.
 
 
 def any_of(phrases: Iterable[str], *, padded: bool = False) -> str:
-    """A pattern for the longest of the phrases, as whole words. `padded` allows spaces between Chinese characters.
-
-    Phrases are grouped by their first character, because `re` tries alternatives one by one.
-    """
+    """A pattern for the longest of the phrases, as whole words. `padded` allows spaces between Chinese characters."""
     ordered = sorted(set(phrases), key=lambda phrase: (phrase[0], -len(phrase), phrase))
+    return by_first_character((phrase[0] + _rest(phrase, padded) for phrase in ordered), LETTER)
+
+
+def by_first_character(patterns: Iterable[str], not_after: str) -> str:
+    """Return a pattern for any of these, which are in order and each begin with a plain character.
+
+    One that begins with a letter doesn't match after a character of the class `not_after`. They are grouped because
+    `re` tries alternatives one by one.
+    """
     branches = []
-    for first, group in groupby(ordered, key=lambda phrase: phrase[0]):
-        word_start = f"(?<![{LETTER}].)" if _IS_LETTER(first) else ""
-        branches.append(f"{re.escape(first)}{word_start}(?:{'|'.join(_rest(phrase, padded) for phrase in group)})")
+    for first, group in groupby(patterns, key=lambda each: each[0]):
+        word_start = f"(?<![{not_after}].)" if _IS_LETTER(first) else ""
+        branches.append(f"{re.escape(first)}{word_start}(?:{'|'.join(each[1:] for each in group)})")
     return f"(?:{'|'.join(branches)})"
 
 

@@ -3,7 +3,9 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from itertools import islice
 
+from extraction import limits
 from extraction.document.captions import is_other_topic, is_unit
 from extraction.document.elements import Element
 from extraction.document.labels import Label, field_label
@@ -189,7 +191,7 @@ def _run_of_names(line: Line, label: str, start: int) -> list[Mention]:
         return []
     found: list[Mention] = []
     strays = 0
-    for piece in items_of(line, opening.end() if opening and field else start):
+    for piece in islice(items_of(line, opening.end() if opening and field else start), 2 * limits.NAMES):
         if mention := _item_mention(piece, line, label or field):
             found.append(mention)
             continue

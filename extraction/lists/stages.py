@@ -21,13 +21,8 @@ from extraction.model.splitter import read_chunks
 from extraction.records import ListReading
 
 
-async def read_list(outline: Outline, model: ModelReader | None, label: str = "") -> ListReading:
-    """Return all that comes of one list page. `label` is the text of the link that led here."""
-    return await read_surveyed(survey(outline, label), model)
-
-
 def survey(outline: Outline, label: str = "") -> Witness:
-    """Return whom code sees on the page, each with their record and the headings above it."""
+    """Return whom code sees on the page, each with their record and the headings above it. `label` led here."""
     about_people = is_about_people(outline, label)
     candidates = find_candidates(outline)
     scored = score(candidates.kept, outline, about_people)
@@ -49,13 +44,14 @@ def survey(outline: Outline, label: str = "") -> Witness:
 
 async def read_surveyed(witness: Witness, model: ModelReader | None) -> ListReading:
     """Return each person's fields and role, checked by the model if there is one, and the page's gaps."""
-    if model:
+    scripted = script_gap(witness)
+    if model and (witness.sightings or not scripted):  # a blank that a script would fill isn't worth a call
         steps = await read_chunks(cut(witness, model.settings.max_candidates), witness, model)
         reading = account_for(steps, witness)
     else:
         reading = account_by_rule(witness)
     missed = None if reading.pause or reading.gaps else missed_gap(witness, reading.observations)
-    gaps = (*witness.outline.gaps, *filter(None, [script_gap(witness), missed]), *reading.gaps)
+    gaps = (*witness.outline.gaps, *filter(None, [scripted, missed]), *reading.gaps)
     flags = () if reading.pause else tuple(flags_of(witness, reading.observations))
     page = {
         "gaps": gaps,

@@ -9,6 +9,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from math import ceil
 from typing import NamedTuple
+from zlib import crc32
 
 from extraction.fields.name_shapes import Shape
 from extraction.lists.witness import Sighting, Witness
@@ -117,7 +118,7 @@ class Chunk:
 
 
 def cut(witness: Witness, limit: int) -> list[Chunk]:
-    """The fewest chunks that should each fit at the first call."""
+    """Return chunks that should each fit at the first call."""
     passages, label = passages_of(witness), opening(without_contacts(" > ".join(dict.fromkeys(witness.page_headings))))
     return [Chunk(str(number), part, limit, label) for number, part in enumerate(_filled(passages, limit), start=1)]
 
@@ -127,18 +128,34 @@ def _people(limit: int) -> int:
 
 
 def _filled(passages: Sequence[Passage], limit: int) -> Iterator[tuple[Passage, ...]]:
-    part: list[Passage] = []
+    """Cut within the last third of what fits, before the name with the least hash.
+
+    The same name wins when someone is added above it, so the later chunks stay the same and aren't paid for again.
+    """
+    start = 0
+    while start < len(passages):
+        end = start + _fitting(passages, start, limit)
+        if end < len(passages):
+            end = min(range(end - (end - start) // 3, end + 1), key=lambda border: _rank(passages[border]))
+        yield tuple(passages[start:end])
+        start = end
+
+
+def _fitting(passages: Sequence[Passage], start: int, limit: int) -> int:
+    """Return how many passages from the `start` on fit in one chunk: one at the least."""
     people = size = loose = 0
-    for passage in passages:
-        more_size, more_loose = len(passage.text.encode()), not passage.sightings
-        too_many = people + passage.people > _people(limit) or loose + more_loose > _LOOSE_PASSAGES
-        if part and (too_many or size + more_size > _BYTES):
-            yield tuple(part)
-            part, people, size, loose = [], 0, 0, 0
-        part.append(passage)
-        people, size, loose = people + passage.people, size + more_size, loose + more_loose
-    if part:
-        yield tuple(part)
+    for number in range(start, len(passages)):
+        passage = passages[number]
+        people += passage.people
+        size += len(passage.text.encode())
+        loose += not passage.sightings
+        if number > start and (people > _people(limit) or size > _BYTES or loose > _LOOSE_PASSAGES):
+            return number - start
+    return len(passages) - start
+
+
+def _rank(passage: Passage) -> tuple[bool, int]:
+    return not passage.sightings, crc32((passage.sightings[0].name if passage.sightings else passage.text).encode())
 
 
 def _parts(passages: tuple[Passage, ...], count: int) -> list[tuple[Passage, ...]]:

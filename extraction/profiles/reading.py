@@ -1,11 +1,9 @@
 """Reading profiles: by rule first, and with a model where the rules are not yet trusted."""
 
 import asyncio
-import logging
-from collections.abc import AsyncIterator, Awaitable, Callable, Collection, Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import AsyncIterable, AsyncIterator, Awaitable, Callable, Collection, Sequence
 from functools import partial
-from itertools import groupby, islice
+from itertools import groupby
 from urllib.parse import urlsplit
 
 from extraction.messages import Message, message
@@ -15,22 +13,12 @@ from extraction.profiles.excerpt import excerpt_of
 from extraction.profiles.grounding import CHUNK, Weighed, weigh
 from extraction.profiles.knowledge import NOTHING_KNOWN, SAMPLE, Colleagues, SiteKnowledge, learn
 from extraction.profiles.rules import RuleReading, read_by_rule
+from extraction.profiles.screening import Profile, Screen, Screened, by_rule, screen_here
 from extraction.profiles.sub_pages import outline_or_none
 from extraction.profiles.trust import Template, Trust, Why, template_of
-from extraction.records import Action, Decision, Empty, Page, Paused, ProfileReading, ReaderName, blank_profile
-
-logger = logging.getLogger(__name__)
+from extraction.records import Action, Decision, Page, Paused, ProfileReading, ReaderName
 
 _WAITING_PER_CALL = 2  # profiles held in memory for each call that may be in flight
-
-
-@dataclass(frozen=True)
-class Profile:
-    """`url` is the list's link. `load` gives the page and its fetched sub-pages, and may be called more than once."""
-
-    name: str
-    url: str
-    load: Callable[[], Sequence[Page]]
 
 
 Read = tuple[Profile, ProfileReading]
@@ -45,18 +33,32 @@ async def read_profile(
     return (await _ask(ruled, model, Why.ALONE)).reading if model and ruled.parts else ruled.reading
 
 
+def reading_order(name: str, url: str) -> tuple[str, str, str]:
+    return urlsplit(url).netloc, url, name
+
+
 async def read_profiles(
-    profiles: Sequence[Profile], model: ModelReader | None, colleagues: Collection[str]
+    arriving: AsyncIterable[Sequence[Profile]],
+    model: ModelReader | None,
+    colleagues: Collection[str],
+    screen: Screen = screen_here,
 ) -> AsyncIterator[Read]:
-    """Each profile once, as it is ready. A model is asked in two rounds at most, however many profiles there are."""
-    ordered = _with_knowledge(profiles, Colleagues(colleagues))
+    """Yield each profile once, as it is ready. They must arrive in `reading_order`, in batches of any size.
+
+    A model is asked in two rounds at most, however many profiles there are.
+    """
+    batches = _with_knowledge(arriving, Colleagues(colleagues))
+    screened = (
+        (profile, site, each)
+        async for batch, site in batches
+        for profile, each in zip(batch, await screen(batch, site, model is not None), strict=True)
+    )
     if model is None:
-        for profile, site in ordered:
-            yield profile, _by_rule(profile, site).reading
-            await asyncio.sleep(0)  # lets Ctrl-C and the progress display through
+        async for profile, _, each in screened:
+            yield profile, each.reading
         return
     rounds = _Rounds(model)
-    for jobs in (rounds.first(ordered), rounds.second()):
+    for jobs in (rounds.first(screened), rounds.second()):
         async for read in _as_ready(jobs, _WAITING_PER_CALL * model.settings.concurrency):
             yield read
 
@@ -67,57 +69,67 @@ class _Rounds:
     def __init__(self, model: ModelReader) -> None:
         self._model = model
         self._trust = Trust()
-        self._waiting: list[tuple[Profile, SiteKnowledge, Template]] = []
+        self._waiting: list[tuple[Profile, SiteKnowledge, ProfileReading, Template]] = []
 
-    def first(self, ordered: Iterable[tuple[Profile, SiteKnowledge]]) -> Iterator[Read | _Job | None]:
-        for profile, site in ordered:
-            ruled = _by_rule(profile, site)
-            if not ruled.parts:
-                yield profile, ruled.reading
-            elif why := self._trust.why_ask(ruled, profile.url):
-                yield partial(self._ask, profile, ruled, why)
+    async def first(
+        self, screened: AsyncIterable[tuple[Profile, SiteKnowledge, Screened]]
+    ) -> AsyncIterator[Read | _Job]:
+        async for profile, site, (reading, template, is_misfit) in screened:
+            if not template:
+                yield profile, reading
+            elif why := Why.MISFIT if is_misfit else self._trust.why_ask(template, profile.url):
+                yield partial(self._ask, profile, site, why)
             else:
-                self._waiting.append((profile, site, template_of(ruled)))
-                yield None
+                self._waiting.append((profile, site, reading, template))
 
-    def second(self) -> Iterator[Read | _Job | None]:
-        for profile, site, template in self._waiting:
-            ruled = _by_rule(profile, site)  # read again, so that thousands of pages need not be kept
+    async def second(self) -> AsyncIterator[Read | _Job]:
+        for profile, site, reading, template in self._waiting:
             if self._trust.holds_for(template):
-                yield profile, _decided(ruled, Action.KEEP, message("decided.trusted"))
+                yield profile, _decided(reading, Action.KEEP, message("decided.trusted"))
             else:
-                yield partial(self._ask, profile, ruled, Why.DISTRUST)
+                yield partial(self._ask, profile, site, Why.DISTRUST)
 
-    async def _ask(self, profile: Profile, ruled: RuleReading, why: Why) -> Read:
+    async def _ask(self, profile: Profile, site: SiteKnowledge, why: Why) -> Read:
+        ruled = by_rule(profile, site)  # read again, so that thousands of parsed pages need not be kept
         reading, agrees = await _ask(ruled, self._model, why)
         if why in (Why.PROBE, Why.SPOT_CHECK):
             self._trust.record(template_of(ruled), agrees)
         return profile, reading
 
 
-def _with_knowledge(profiles: Sequence[Profile], colleagues: Colleagues) -> Iterator[tuple[Profile, SiteKnowledge]]:
-    """The profiles in URL order, each with what the first ones on its host teach."""
-    ordered = sorted(profiles, key=lambda profile: (_host(profile), profile.url, profile.name))
-    for _, group in groupby(ordered, key=_host):
-        on_host = list(group)
-        distinct = {profile.name: profile for profile in {profile.url: profile for profile in on_host}.values()}
-        pages = {page.url: page for profile in islice(distinct.values(), SAMPLE) for page in profile.load()[:1]}
-        site = learn(list(filter(None, map(outline_or_none, pages.values()))), colleagues)
-        yield from ((profile, site) for profile in on_host)
+async def _with_knowledge(
+    arriving: AsyncIterable[Sequence[Profile]], colleagues: Colleagues
+) -> AsyncIterator[tuple[list[Profile], SiteKnowledge]]:
+    """Yield the profiles in batches, each with what the first ones on its host teach."""
+    held: list[Profile] = []
+    last_host, site = "", None
+    async for batch in arriving:
+        for host, on_host in groupby(batch, lambda profile: urlsplit(profile.url).netloc):
+            if host != last_host:
+                if held:
+                    yield held, _learned(held, colleagues)
+                last_host, site, held = host, None, []
+            held += on_host
+            if site or len(_sample(held)) == SAMPLE:
+                site = site or _learned(held, colleagues)
+                yield held, site
+                held = []
+    if held:
+        yield held, _learned(held, colleagues)
 
 
-def _host(profile: Profile) -> str:
-    return urlsplit(profile.url).netloc
+def _sample(profiles: Sequence[Profile]) -> list[Profile]:
+    """Return the first profiles that are of different people, and on different pages."""
+    sample: list[Profile] = []
+    for profile in profiles:
+        if len(sample) < SAMPLE and all(profile.name != each.name and profile.url != each.url for each in sample):
+            sample.append(profile)
+    return sample
 
 
-def _by_rule(profile: Profile, site: SiteKnowledge) -> RuleReading:
-    pages = profile.load()
-    try:
-        return read_by_rule(pages, profile.name, profile.url, site)
-    except Exception:  # a page that trips the rules costs its own fields, and not the run
-        logger.info("Reading %s failed", profile.url, exc_info=True)
-        blank = blank_profile(profile.name, profile.url, Empty.PROFILE_UNREADABLE)
-        return RuleReading(ProfileReading(observation=blank))
+def _learned(profiles: Sequence[Profile], colleagues: Colleagues) -> SiteKnowledge:
+    pages = {page.url: page for profile in _sample(profiles) for page in profile.load()[:1]}
+    return learn(list(filter(None, map(outline_or_none, pages.values()))), colleagues)
 
 
 async def _ask(ruled: RuleReading, model: ModelReader, why: Why) -> Weighed:
@@ -126,33 +138,33 @@ async def _ask(ruled: RuleReading, model: ModelReader, why: Why) -> Weighed:
     try:
         reply = await model.ask(Question(shown, about=name))
     except Paused as paused:
-        pending = _decided(ruled, Action.PENDING, paused.pause.reason)
+        pending = _decided(ruled.reading, Action.PENDING, paused.pause.reason)
         return Weighed(pending.model_copy(update={"pause": paused.pause}), None)
     return weigh(ruled, reply, shown, why)
 
 
-def _decided(ruled: RuleReading, action: Action, reason: Message) -> ProfileReading:
-    kept = (ruled.reading.observation.name,)
+def _decided(reading: ProfileReading, action: Action, reason: Message) -> ProfileReading:
+    kept = (reading.observation.name,)
     decision = Decision(
         chunk=CHUNK, action=action, reason=reason, reader=ReaderName.BUILT_IN, witness_count=1, kept=kept
     )
-    return ruled.reading.model_copy(update={"decisions": (decision,)})
+    return reading.model_copy(update={"decisions": (decision,)})
 
 
-async def _as_ready(steps: Iterable[Read | _Job | None], most: int) -> AsyncIterator[Read]:
-    """Pass on what is read already, and run the jobs, at most so many at once. None is a step with no result yet."""
+async def _as_ready(steps: AsyncIterable[Read | _Job], most: int) -> AsyncIterator[Read]:
+    """Pass on what is read already, and run the jobs, at most so many at once."""
     running: set[asyncio.Future[Read]] = set()
     try:
-        for step in steps:
+        async for step in steps:
             if callable(step):
                 running.add(asyncio.ensure_future(step()))
-            elif step:
+            else:
                 yield step
-            await asyncio.sleep(0)
             if len(running) >= most:
-                done, running = await asyncio.wait(running, return_when=asyncio.FIRST_COMPLETED)
-                for job in done:
-                    yield job.result()
+                await asyncio.wait(running, return_when=asyncio.FIRST_COMPLETED)
+            for job in [job for job in running if job.done()]:
+                running.remove(job)
+                yield job.result()
         for next_done in asyncio.as_completed(running):
             yield await next_done
     finally:

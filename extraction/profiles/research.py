@@ -45,8 +45,8 @@ def _below_rank(body: Body, texts: list[str]) -> Topics | None:
     """A profile may open as a card does: the name, the rank, and then the subjects with no label."""
     head = [line.text for line in body.lines[:_CARD_LINES]]
     for rank, below in pairwise(head):
-        is_list = are_topics(below) and is_only_words(below) and not below.endswith((".", "。"))
-        if find_rank(rank) and is_post(rank) and is_list and below in texts and not has_cjk(below):
+        is_words = not has_cjk(below) and is_only_words(below) and not below.endswith((".", "。"))
+        if is_words and find_rank(rank) and is_post(rank) and are_topics(below) and below in texts:
             return QuotedValue(topics, below, Source.HEAD) if (topics := split_topics(below)) else None
     return None
 

@@ -7,7 +7,6 @@ from typing import NamedTuple
 from urllib.parse import urlsplit
 
 from extraction.fields.quoted import Source
-from extraction.profiles.excerpt import may_say_more
 from extraction.profiles.rules import RuleReading
 from extraction.records import Field
 
@@ -52,11 +51,8 @@ class Trust:
         self._seen: Counter[Template] = Counter()
         self._verdicts: defaultdict[Template, Counter[bool | None]] = defaultdict(Counter)
 
-    def why_ask(self, ruled: RuleReading, url: str) -> Why | None:
+    def why_ask(self, template: Template, url: str) -> Why | None:
         """None for a profile that can wait for the verdict on its template."""
-        if may_say_more(ruled):
-            return Why.MISFIT
-        template = template_of(ruled)
         self._seen[template] += 1
         if self._seen[template] <= PROBES:
             return Why.PROBE

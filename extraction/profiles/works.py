@@ -52,6 +52,7 @@ _NO_GRANT = re.compile(
     r"|\[[JCM]\]|第?\d{1,2}期|ISBN|出版社|(?i:^[\w ]{0,20}(?:date|duration|amount):"
     r"|\b(?:reviewer|panel(?:ist)?|patent|fellowship|has (?:been|received))\b)"
 )
+_OF_FUNDING = re.compile("项目|课题|基金|计划|专项|[Gg](?i:rant)|[Pp][Ii]")
 _TITLED = re.compile("研究|项目|课题|技术|系统|理论|开发|研制|调查|[“《]")  # as a post or an honour is not
 _OPENS_AS_GRANT = re.compile(r"主持|参与|参加|负责|承担|国家|教育部|科技部|(?:19|20)\d\d|(?i:(?:co-)?pi\b|principal)")
 _ENDS_AS_GRANT = re.compile(r"(?:在研|结题|结项|验收|鉴定|主持|负责人|参与|参加)\W{0,2}$")
@@ -130,12 +131,14 @@ def _heads_grants(line: Line) -> bool:
 def _grants(body: Body) -> list[Citation]:
     headings = {entry.place for entry in body.entries if not entry.value or entry.label not in UNREAD_LABELS}
     listed = [grant for section in _grant_sections(body.lines, headings) for grant in _in_section(*section)]
-    anywhere = (Citation.of([line]) for line in body.lines if not line.is_link)
-    return listed or [each for each in anywhere if _is_grant(each) and _stands_as_grant(each.text)]
+    anywhere = (Citation.of([line]) for line in body.lines if _stands_as_grant(line.text) and not line.is_link)
+    return listed or list(filter(_is_grant, anywhere))
 
 
 def _grant_sections(lines: Sequence[Line], headings: set[int]) -> Iterator[tuple[Line, Sequence[Line]]]:
     starts = [n for n, line in enumerate(lines) if _heads_grants(line) and not line.is_link]
+    if not starts:
+        return
     ends = sorted({*starts, *(n for n in headings if not _FUNDER.search(lines[n].text)), len(lines)})
     for start in starts:
         if not _OTHER_PROJECTS.search(lines[start].text) or "科研" in lines[start].text:
@@ -160,8 +163,9 @@ def _is_grant(citation: Citation) -> bool:
 
 def _stands_as_grant(text: str) -> bool:
     """With no heading above it, a grant names its funder and a title, and is no sentence of a biography."""
+    if not _OF_FUNDING.search(text):
+        return False
     bare = unnumbered(text)
     has_title = re.search("[“《：:]", bare) or len(re.findall("[，,]", bare)) >= 2
     is_item = _OPENS_AS_GRANT.match(bare) or _ENDS_AS_GRANT.search(bare)
-    is_funded = _FUNDER.search(bare) and re.search("项目|课题|基金|计划|专项|(?i:grant|PI)", bare)
-    return bool(is_funded and has_title and is_item) and "。" not in bare[:-1] and not _CITED.search(bare)
+    return bool(has_title and is_item and _FUNDER.search(bare)) and "。" not in bare[:-1] and not _CITED.search(bare)

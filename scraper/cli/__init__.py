@@ -1,14 +1,17 @@
 """The `faculty` command. Each subcommand is imported when it is used, so that a small one starts quickly."""
 
+import sys
 from importlib import import_module
 from typing import Any, cast
 
 import click
 
+from extraction.messages import message
 from scraper import terminal
 from scraper.cli.helping import translate_click, translated
-from scraper.process import prepare_process
+from scraper.process import without_data_frames
 from storage.errors import UserError
+from storage.paths import advice_for
 
 _MODULES = {
     "crawl": "crawling",
@@ -45,7 +48,8 @@ class _Commands(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in _MODULES:
             return None
-        command: click.Command = getattr(import_module(f"scraper.cli.{_MODULES[cmd_name]}"), cmd_name)
+        with without_data_frames():
+            command: click.Command = getattr(import_module(f"scraper.cli.{_MODULES[cmd_name]}"), cmd_name)
         return translated(command, cmd_name)
 
     def make_context(self, *arguments: Any, **options: Any) -> click.Context:
@@ -55,11 +59,17 @@ class _Commands(click.Group):
 
     def invoke(self, ctx: click.Context) -> Any:
         """A command returns its exit status, or nothing for 0."""
-        prepare_process()
         try:
-            ctx.exit(super().invoke(ctx) or terminal.COMPLETE)
+            status = super().invoke(ctx)
+            sys.stdout.flush()
+            ctx.exit(status or terminal.COMPLETE)
         except UserError as error:
             ctx.exit(terminal.fail(error))
+        except BrokenPipeError:
+            raise  # Click ends quietly
+        except OSError as error:
+            file = error.filename or message("file.output")
+            ctx.exit(terminal.fail(UserError(message("file.unusable", file=file, advice=advice_for(error)))))
 
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})

@@ -17,6 +17,7 @@ from scraper.config import Config
 from scraper.fetching.browser import find_browser, why_no_rendering
 from scraper.terminal import say
 from storage.errors import UserError
+from storage.paths import resolved
 from storage.runs import all_runs
 from storage.store import Store
 
@@ -45,7 +46,7 @@ def doctor(config: Config) -> int:
 
 
 def _database(config: Config) -> tuple[bool, Message]:
-    path = config.db.expanduser().resolve()
+    path = resolved(config.db)
     if not path.exists():
         if not os.access(path.parent, os.W_OK):
             raise UserError(message("doctor.no_folder", folder=path.parent))

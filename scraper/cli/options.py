@@ -7,7 +7,7 @@ from typing import Any
 
 import click
 
-from extraction.messages import message
+from extraction.messages import legible, message
 from extraction.records import Supervises
 from scraper import terminal
 from scraper.config import Config
@@ -70,9 +70,17 @@ def configured(command: Command) -> Command:
         config = Config.load(given)
         if config.lang:
             terminal.speak(config.lang)
-        return command(config, **arguments)
+        texts = {name: _legible(value) for name, value in arguments.items() if name != "places"}
+        return command(config, **arguments | texts)
 
     return wrapper
+
+
+def _legible(value: object) -> object:
+    """In an ASCII locale, a Chinese word comes as undecoded bytes. A file's name must stay so."""
+    if isinstance(value, tuple):
+        return tuple(map(_legible, value))
+    return legible(value) if isinstance(value, str) else value
 
 
 def stored(command: Command) -> Command:

@@ -12,6 +12,7 @@ from scraper.config import Config
 from scraper.terminal import say, warn
 from storage import gate
 from storage.outdated import outdated_files
+from storage.paths import publishable
 from storage.releases import Release, current_release, newest_release, publish_approved, releases_of, restore
 from storage.runs import chosen_runs, standing_runs
 from storage.store import Store
@@ -97,7 +98,7 @@ def rollback(config: Config, store: Store, file: Path, number: int | None, yes: 
     """Restore the release of FILE before the newest, or the one that is named. `faculty releases` lists them."""
     shown = None
     if number is not None and not yes:
-        shown = newest_release(store, file.resolve(), number).number
+        shown = newest_release(store, publishable(file), number).number
         question = message("release.ask", file=file, number=number, current=shown)
         if shown != number and not click.confirm(terminal.harmless(question)):
             raise click.Abort

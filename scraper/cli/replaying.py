@@ -1,6 +1,6 @@
 """`faculty snapshot` and `faculty replay`."""
 
-from functools import partial
+import asyncio
 from pathlib import Path
 
 import click
@@ -9,13 +9,12 @@ from extraction.messages import message
 from scraper import terminal
 from scraper.cli import options
 from scraper.config import Config
-from scraper.crawl import reactor
-from scraper.crawl.launch import as_command, run_invocation, scrapy_settings
 from scraper.replay.folders import cases_in
 from scraper.replay.player import Player
 from scraper.replay.snapshots import write_snapshot
 from scraper.terminal import say
 from storage.errors import UserError
+from storage.paths import possible
 from storage.runs import chosen_runs
 from storage.store import Store
 
@@ -26,7 +25,7 @@ from storage.store import Store
 @options.stored
 def snapshot(config: Config, store: Store, folder: Path, run: str | None) -> None:
     """Save a run as a regression case; by default, those of the latest crawl."""
-    runs = chosen_runs(store, run)
+    runs, folder = chosen_runs(store, run), possible(folder)
     if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
         raise UserError(message("snapshot.not_empty", folder=folder))
     if unfinished := next((each for each in runs if not each.finished), None):
@@ -47,10 +46,9 @@ def replay(config: Config, folders: tuple[Path, ...], update: bool, live: bool) 
 
     DIR is a case, or a folder of cases. The exit status is 0 when all match, and 1 otherwise.
     """
-    marks = [mark for folder in folders for mark in cases_in(folder)]
-    player = Player(config, live, update, partial(run_invocation, scrapy_settings(config.overrides)))
-    with as_command(config.overrides):
-        failed = reactor.run(_play_all(player, marks))
+    marks = [mark for folder in folders for mark in cases_in(possible(folder))]
+    player = Player(config, live, update)
+    failed = asyncio.run(_play_all(player, marks))
     if player.score.labelled or player.score.listed:
         reader = config.model.shown if live and config.model else message("replay.built_in")
         say(message("replay.scored", score=player.score.summary(), reader=reader))

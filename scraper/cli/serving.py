@@ -15,6 +15,7 @@ from scraper.cli import options
 from scraper.config import Config
 from scraper.terminal import say
 from storage.errors import UserError
+from storage.paths import resolved
 from storage.store import Store
 
 _THREADS = 6  # as many connections as a browser opens to one host
@@ -31,7 +32,7 @@ def serve(config: Config, port: int, no_open: bool) -> None:
     from scraper.web.app import create_app
     from scraper.web.crawls import Crawls
 
-    if config.db.expanduser().exists():
+    if resolved(config.db).exists():
         Store(config.db).close()  # a file that we can't use is better refused now than on every page
     logging.getLogger("waitress.queue").setLevel(logging.ERROR)
     signal.signal(signal.SIGTERM, lambda *_: sys.exit())
@@ -40,7 +41,7 @@ def serve(config: Config, port: int, no_open: bool) -> None:
         threading.Thread(target=app.extensions["faculty"].roster.prepare, daemon=True).start()
         server = create_server(app, sockets=[listener], threads=_THREADS)
         url = f"http://127.0.0.1:{listener.getsockname()[1]}/"
-        say(message("serve.database", file=config.db.expanduser().resolve()))
+        say(message("serve.database", file=resolved(config.db)))
         say(message("serve.open", url=url), "bold")
         if not no_open:
             threading.Thread(target=webbrowser.open, args=(url,), daemon=True).start()

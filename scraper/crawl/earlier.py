@@ -1,18 +1,18 @@
-"""What a source's list pages showed when each was last read whole, however many runs have failed on it since."""
+"""What a source's pages showed when each was last read whole, however many runs have failed on it since."""
 
 from functools import cached_property
 
 from extraction.document.url_keys import url_key
 from extraction.fields.names import name_key
 from extraction.gaps import GapKind
-from extraction.records import PageKind
-from storage.pages import final_url
+from extraction.records import Page, PageKind
+from storage.pages import final_url, served_page
 from storage.runs import Run, State, runs_of
 from storage.store import Store
 from storage.tasks import Task, observations_by_task, tasks_of
 
 
-class EarlierLists:
+class EarlierPages:
     def __init__(self, store: Store, run: Run) -> None:
         self._store, self._run = store, run
 
@@ -32,6 +32,10 @@ class EarlierLists:
         """Return whether the URL now leads to another page than it did."""
         before = (final_url(self._store, run.id, task.url) for run, task in self._last_read(url))
         return url_key(final_url(self._store, self._run.id, url)) != url_key(next(before, url))
+
+    def page(self, url: str) -> Page | None:
+        """Return what the last run got for the URL, unless something was wrong with it."""
+        return served_page(self._store, self._runs[0].id, url) if self._runs and not self.had_gap(url) else None
 
     def names_on(self, url: str) -> set[str]:
         records = (observations_by_task(self._store, run.id, task) for run, task in self._last_read(url))

@@ -5,6 +5,7 @@ import logging
 import time
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
+from typing import TYPE_CHECKING
 
 from filelock import Timeout
 
@@ -22,12 +23,14 @@ from scraper.crawl.pictures import read_pictures
 from scraper.crawl.plan import Plan, Start, starts_of
 from scraper.crawl.profiles import Profiles
 from scraper.crawl.work import MonitoredLedger, RecordedLedger, Work, current_work, sleep_unless_paused
-from scraper.fetching.fetcher import Fetcher
 from storage import runs
 from storage.audit import store_audit
 from storage.errors import StorageError
 from storage.runs import UNFINISHED, Run, State
 from storage.store import Store, now
+
+if TYPE_CHECKING:  # a replay does without Scrapy
+    from scraper.fetching.fetcher import Fetcher
 
 logger = logging.getLogger(__name__)
 
@@ -37,7 +40,7 @@ _POLL_SECONDS = 0.25
 
 class Invocation:
     def __init__(self, store: Store, config: Config, plan: Plan) -> None:
-        self.store, self.config, self._plan = store, config, plan
+        self.store, self.config = store, config
         self.id = runs.start_invocation(store)
         self._starts = starts_of(plan, store)
         self.runs = assign(store, self.id, self._starts, config, plan.asked)
@@ -49,21 +52,21 @@ class Invocation:
         for pause_signal in self._pause_signals.values():
             pause_signal.set(pause)
 
-    async def crawl(self, fetcher: Fetcher) -> None:
+    async def crawl(self, fetcher: "Fetcher | None") -> None:
         """Raises StorageError, once every run has stopped, if the database fails."""
         model = ModelReader(self.config.model, self.ledger, sleep_unless_paused) if self.config.model else None
         overseer = asyncio.create_task(self._oversee())
         try:
-            online = None if self._plan.offline else fetcher
             serving = (
-                self._serve(run, start, online, model) for run, start in zip(self.runs, self._starts, strict=True)
+                self._serve(run, start, fetcher, model) for run, start in zip(self.runs, self._starts, strict=True)
             )
             for failure in await asyncio.gather(*serving, return_exceptions=True):
                 if failure:
                     raise failure
         finally:
             overseer.cancel()
-            await fetcher.close()
+            if fetcher:
+                await fetcher.close()
             if model:
                 await model.close()
 
@@ -76,7 +79,7 @@ class Invocation:
             await asyncio.sleep(min(_POLL_SECONDS, seconds))
         return self.stop()
 
-    async def _serve(self, run: Run, start: Start, fetcher: Fetcher | None, model: ModelReader | None) -> None:
+    async def _serve(self, run: Run, start: Start, fetcher: "Fetcher | None", model: ModelReader | None) -> None:
         pause_signal = self._pause_signals[run.id]
         try:
             async with self._slots, self._locked(run, pause_signal):

@@ -19,11 +19,12 @@ from extraction.document.url_keys import url_key
 from extraction.document.urls import without_fragment
 from extraction.gaps import Gap, GapKind
 from extraction.lists.needs_browser import FILTER_SIGN, shows_fewer, wants_browser
-from extraction.lists.stages import read_list
+from extraction.lists.stages import read_surveyed, survey
+from extraction.lists.witness import Witness
 from extraction.messages import message
 from extraction.people.person import digest
 from extraction.records import Affiliation, ListReading, Page, PageKind, Paused, Role, filled
-from scraper.crawl.earlier import EarlierLists
+from scraper.crawl.head_start import HeadStart
 from scraper.crawl.work import Work
 from scraper.crawl.wrong_pages import refuse_wrong_pages
 from scraper.fetching.notes import render_gaps
@@ -43,6 +44,7 @@ from storage.tasks import (
 )
 
 _NO_SUCH_PAGE = (GapKind.DEAD_LINK, GapKind.NOT_RECORDED)
+_SLOW_BYTES = 500_000  # such a page may take seconds, in which a stop or the time budget must be heard
 _PAGES_AT_ONCE = 8  # enough to keep the model busy; each holds a parsed page in memory
 
 
@@ -66,16 +68,19 @@ class Lists:
         self._keys = {url_key(url) for url in self._tasks}
         self._left = {link.url for task in self._tasks.values() for link in task.left_links}
         self._guessed_from: set[str] = set()
-        self._earlier = EarlierLists(self._store, work.run)
+        self._earlier = work.earlier
         self._slots = asyncio.Semaphore(_PAGES_AT_ONCE)
 
     async def read(self) -> None:
-        while wave := self._pending() or await self._guesses():
-            self._work.pause_signal.check()
-            visits = await asyncio.gather(*map(self._visit, wave))
-            with self._store.transaction():
-                for task, visit in zip(wave, visits, strict=True):
-                    self._keep(task, visit)
+        async with HeadStart(self._work) as head_start:
+            while wave := self._pending() or await self._guesses():
+                self._work.pause_signal.check()
+                visits = await asyncio.gather(*map(self._visit, wave))
+                with self._store.transaction():
+                    for task, visit in zip(wave, visits, strict=True):
+                        self._keep(task, visit)
+                for visit in visits:
+                    head_start.add(visit.url, visit.reading.observations)
         refuse_wrong_pages(self._store, self._work.run, self._earlier)
 
     def _pending(self) -> list[Task]:
@@ -124,8 +129,7 @@ class Lists:
         if isinstance(page, Gap):
             return _Visit(ListReading(gaps=(page,)))
         began = time.monotonic()
-        outline = outline_of(page)
-        reading = await read_list(outline, self._work.model, task.label)
+        outline, reading = await self._read_page(page, task)
         if task.origin is Origin.NEXT_PAGE:  # the list's first page answers for its filters
             reading = reading.model_copy(update={"gaps": tuple(g for g in reading.gaps if g.reason != FILTER_SIGN)})
         if not reading.pause and not page.rendered and wants_browser(reading):
@@ -136,11 +140,17 @@ class Lists:
         noted = _noted(task, outline, reading, found)
         return _Visit(reading, page.url, found, affiliation_of(outline), time.monotonic() - began, noted)
 
+    async def _read_page(self, page: Page, task: Task) -> tuple[Outline, ListReading]:
+        def look() -> Witness:
+            return survey(outline_of(page), task.label)
+
+        witness = await self._work.pause_signal.outlast(look) if len(page.body) > _SLOW_BYTES else look()
+        return witness.outline, await read_surveyed(witness, self._work.model)
+
     async def _rendered(self, task: Task, outline: Outline, plain: ListReading) -> tuple[Outline, ListReading]:
         page = await self._work.page(task.url, render=True)
         if isinstance(page, Page):
-            rendered = outline_of(page)
-            reading = await read_list(rendered, self._work.model, task.label)
+            rendered, reading = await self._read_page(page, task)
             if reading.pause or not shows_fewer(reading, plain):
                 return rendered, reading.model_copy(update={"gaps": (*reading.gaps, *render_gaps(page))})
         cause = page.reason if isinstance(page, Gap) else message("browser.showed_fewer")

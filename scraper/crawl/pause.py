@@ -1,15 +1,21 @@
 """Pausing a run: no new request is started, fetches are dropped, and calls in flight finish."""
 
 import asyncio
-from collections.abc import AsyncIterator
+import threading
+from collections.abc import AsyncIterator, Callable
+from concurrent.futures import Future
 from contextlib import asynccontextmanager
+from typing import TypeVar
 
 from extraction.records import Pause, Paused
+
+Result = TypeVar("Result")
 
 
 class PauseSignal:
     def __init__(self) -> None:
         self.pause: Pause | None = None
+        self._one_slow_step = asyncio.Lock()  # each may need most of a gigabyte
         self._waits: list[asyncio.Timeout] = []
 
     def set(self, pause: Pause) -> None:
@@ -21,6 +27,21 @@ class PauseSignal:
     def check(self) -> None:
         if self.pause:
             raise Paused(self.pause)
+
+    async def outlast(self, slow: Callable[[], Result]) -> Result:
+        """Return what the function does, from a thread that nobody waits for once the signal is set."""
+        result: Future[Result] = Future()
+        result.set_running_or_notify_cancel()
+
+        def run() -> None:
+            try:
+                result.set_result(slow())
+            except Exception as error:
+                result.set_exception(error)
+
+        async with self.interruptible(), self._one_slow_step:
+            threading.Thread(target=run, daemon=True).start()
+            return await asyncio.wrap_future(result)
 
     @asynccontextmanager
     async def interruptible(self) -> AsyncIterator[None]:

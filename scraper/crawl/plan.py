@@ -42,7 +42,6 @@ class Plan:
     starts: Sequence[Start] = ()
     saved: Sequence[Page] = ()
     given: Affiliation = field(default_factory=Affiliation)
-    offline: bool = False  # a replay: no page is fetched
     recorded_answers: bool = False  # a replay: no call is made
     asked: str = field(default_factory=now)
 

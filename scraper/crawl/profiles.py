@@ -1,34 +1,38 @@
 """Fetching and reading the profiles of a run's possible mentors."""
 
 import asyncio
-from collections.abc import Iterable, Sequence
+from collections import defaultdict
+from collections.abc import AsyncIterator, Iterable, Iterator, Sequence
 from functools import partial
+from itertools import chain, zip_longest
+from urllib.parse import urlsplit
 
 from extraction.document.urls import without_fragment
 from extraction.gaps import Gap, GapKind
 from extraction.messages import message
-from extraction.model.client.reader import ModelReader
 from extraction.people.merging import merge
-from extraction.profiles.reading import Profile, read_profiles
+from extraction.profiles.reading import read_profiles, reading_order
+from extraction.profiles.screening import Profile, Screen
 from extraction.records import (
     MAY_BE_MENTORS,
     Empty,
     Page,
     PageKind,
-    Paused,
     PauseKind,
     ProfileReading,
     blank_profile,
 )
+from scraper.crawl.second_core import screen_for
 from scraper.crawl.work import Work
 from storage.events import Step
-from storage.pages import failed_fetches, fetched_urls, saved_fetch
+from storage.pages import plain_fetches, saved_fetch
 from storage.rulings import ruled_observations
-from storage.tasks import Task, TaskState, add_tasks, save_reading, save_tasks, tasks_of
+from storage.tasks import Task, add_tasks, finish_tasks, save_reading, tasks_of
 
 _FETCHES_AT_ONCE = 8
 _FOLLOW_UPS = 2  # a shell is rendered, and may then show the tab that has the research
-_SAVED_TOGETHER = 100  # readings in one transaction; other runs get their turn between them
+_READ_TOGETHER = 50
+_SAVED_TOGETHER = 100  # readings in one transaction
 _WHY_EMPTY = {
     GapKind.DEAD_LINK: Empty.PROFILE_DEAD,
     GapKind.NOT_RECORDED: Empty.PROFILE_DEAD,
@@ -43,7 +47,7 @@ _Request = tuple[str, bool]  # a URL, and whether to render it
 
 
 class Profiles:
-    """All the profiles are read together, after a resume too, so that what is learned about the site is the same."""
+    """Profiles are read in one order, after a resume too, so that what is learned about the site is the same."""
 
     def __init__(self, work: Work) -> None:
         self._work, self._store, self._run = work, work.store, work.run.id
@@ -51,24 +55,21 @@ class Profiles:
         self._colleagues: set[str] = set()
         self._follow_ups: dict[str, dict[_Request, None]] = {}
         self._homepages: set[str] = set()
+        self._came: dict[str, Gap | None] = {}  # each URL that has been tried, with any failure
+        self._has_news = asyncio.Event()
+        self._unsaved: list[tuple[Task, ProfileReading]] = []
         self.gaps: list[Gap] = []
 
     async def read(self) -> None:
         self._queue()
-        try:
-            await self._fetch((without_fragment(task.url), False) for task in self._tasks.values())
-        except Paused as paused:
-            if paused.pause.kind is not PauseKind.STOPPED:
-                await self._read_all(None)  # what was fetched is worth having meanwhile
-            raise
-        for rounds_left in reversed(range(_FOLLOW_UPS + 1)):
-            wanted = await self._read_all(self._work.model)
-            self._work.pause_signal.check()
-            if not (rounds_left and await self._follow_up(wanted)):
-                break
-        save_tasks(
-            self._store, self._run, (t.model_copy(update={"state": TaskState.DONE}) for t in self._tasks.values())
-        )
+        with screen_for(len(self._tasks), self._colleagues) as screen:
+            requests = [(without_fragment(task.url), False) for task in self._tasks.values()]
+            wanted = await self._read_all(screen, requests)
+            for _ in range(_FOLLOW_UPS):
+                if not await self._follow_up(wanted):
+                    break
+                wanted = await self._read_all(screen)
+        finish_tasks(self._store, self._run, PageKind.PROFILE)
 
     def _queue(self) -> None:
         people = merge(seen for seen in ruled_observations(self._store, self._work.run) if seen.kind is PageKind.LIST)
@@ -80,14 +81,19 @@ class Profiles:
         add_tasks(
             self._store, self._run, (Task(kind=PageKind.PROFILE, url=url, name=name) for url, name in wanted[:most])
         )
-        self._tasks = {(task.url, task.name): task for task in tasks_of(self._store, self._run, PageKind.PROFILE)}
+        tasks = tasks_of(self._store, self._run, PageKind.PROFILE)
+        self._tasks = {(t.url, t.name): t for t in sorted(tasks, key=lambda task: reading_order(task.name, task.url))}
+        self._came = plain_fetches(self._store, self._run)
 
     async def _fetch(self, requests: Iterable[_Request]) -> None:
-        queue = iter(dict.fromkeys(requests))
+        queue = _hosts_in_turn((url, render) for url, render in requests if render or url not in self._came)
 
         async def worker() -> None:
             for url, render in queue:
-                await self._work.page(url, render, aside=url in self._homepages)
+                result = await self._work.page(url, render, aside=url in self._homepages)
+                if not render:
+                    self._came[url] = result if isinstance(result, Gap) else None
+                    self._has_news.set()
 
         for result in await asyncio.gather(*(worker() for _ in range(_FETCHES_AT_ONCE)), return_exceptions=True):
             if result:
@@ -101,36 +107,48 @@ class Profiles:
             self._follow_ups.setdefault(url, {}).update(dict.fromkeys(requests))
         return any(self._saved(*request) for requests in new.values() for request in requests)
 
-    async def _read_all(self, model: ModelReader | None) -> dict[str, list[_Request]]:
-        """Store every profile's reading, and return what more each one asks for."""
+    async def _read_all(self, screen: Screen, requests: Sequence[_Request] = ()) -> dict[str, list[_Request]]:
+        """Store every profile's reading, as these requests bring the pages. Return what more each one asks for."""
+        fetching = asyncio.create_task(self._fetch(requests))
+        fetching.add_done_callback(lambda _: self._has_news.set())
         wanted: dict[str, list[_Request]] = {}
-        batch: list[tuple[Task, ProfileReading]] = []
-        async for profile, reading in read_profiles(self._fetched(), model, self._colleagues):
-            batch.append((self._tasks[profile.url, profile.name], reading))
-            if requests := _wanted(profile.url, reading):
-                wanted[profile.url] = requests
-                self._homepages.add(without_fragment(reading.observation.homepage or ""))
-            if reading.pause:
-                self._work.pause_signal.set(reading.pause)
-            if len(batch) >= _SAVED_TOGETHER:
-                self._save(batch)
-                batch = []
-                await asyncio.sleep(0)
-        self._save(batch)
+        pause = None
+        try:
+            arriving = self._arriving(fetching)
+            async for profile, reading in read_profiles(arriving, self._work.model, self._colleagues, screen):
+                self._keep(self._tasks[profile.url, profile.name], reading)
+                pause = pause or reading.pause  # the rules can still read all that is to come
+                if more := _wanted(profile.url, reading):
+                    wanted[profile.url] = more
+                    self._homepages.add(without_fragment(reading.observation.homepage or ""))
+            self._save()
+            await fetching
+        finally:
+            fetching.cancel()
+            await asyncio.gather(fetching, return_exceptions=True)
+        if pause:
+            self._work.pause_signal.set(pause)
+        self._work.pause_signal.check()
         return wanted
 
-    def _fetched(self) -> list[Profile]:
-        """The profiles whose pages came. The others are stored with the reason."""
-        tried, failed = set(fetched_urls(self._store, self._run)), failed_fetches(self._store, self._run)
-        came, dead = [], []
+    async def _arriving(self, fetching: asyncio.Task[None]) -> AsyncIterator[list[Profile]]:
+        """Yield the profiles whose pages have come, in order. Those that failed are kept with the reason."""
+        batch: list[Profile] = []
         for task in self._tasks.values():
             url = without_fragment(task.url)
-            if url in failed and not self._saved(url):
-                dead.append((task, _unread(task, failed[url])))
-            elif url in tried:
-                came.append(Profile(task.name, task.url, partial(self._pages, task.url)))
-        self._save(dead)
-        return came
+            if len(batch) == _READ_TOGETHER or (batch and url not in self._came):
+                yield batch
+                batch = []
+            while url not in self._came and not fetching.done():
+                self._has_news.clear()
+                await self._has_news.wait()
+            if (pause := self._work.pause_signal.pause) and pause.kind is PauseKind.STOPPED:
+                return
+            if gap := self._came.get(url):
+                self._keep(task, _unread(task, gap))
+            elif url in self._came:
+                batch.append(Profile(task.name, task.url, partial(self._pages, task.url)))
+        yield batch
 
     def _pages(self, link: str) -> list[Page]:
         url, extras = without_fragment(link), self._follow_ups.get(link, {})
@@ -141,7 +159,13 @@ class Profiles:
         result = saved_fetch(self._store, self._run, url, render)
         return result if isinstance(result, Page) else None
 
-    def _save(self, readings: Sequence[tuple[Task, ProfileReading]]) -> None:
+    def _keep(self, task: Task, reading: ProfileReading) -> None:
+        self._unsaved.append((task, reading))
+        if len(self._unsaved) >= _SAVED_TOGETHER:
+            self._save()
+
+    def _save(self) -> None:
+        readings, self._unsaved = self._unsaved, []
         with self._store.transaction():
             for task, reading in readings:
                 save_reading(self._store, self._run, task, [reading.observation], reading.decisions)
@@ -150,6 +174,14 @@ class Profiles:
                 self._work.monitor.record(
                     self._work.run.event(Step.READ, subject=readings[0][0].url, side_effects=effects)
                 )
+
+
+def _hosts_in_turn(requests: Iterable[_Request]) -> Iterator[_Request]:
+    """Return each request once, and each host's in their order, so that one host's pace holds up no other."""
+    by_host: dict[str, list[_Request]] = defaultdict(list)
+    for request in dict.fromkeys(requests):
+        by_host[urlsplit(request[0]).netloc].append(request)
+    return filter(None, chain.from_iterable(zip_longest(*by_host.values())))
 
 
 def _wanted(link: str, reading: ProfileReading) -> list[_Request]:

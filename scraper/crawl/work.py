@@ -5,7 +5,9 @@ import logging
 import re
 from contextvars import ContextVar
 from dataclasses import dataclass
+from functools import cached_property
 from traceback import format_exception
+from typing import TYPE_CHECKING
 
 from extraction.gaps import Gap, GapKind
 from extraction.messages import message
@@ -15,15 +17,18 @@ from extraction.model.client.reader import ModelReader
 from extraction.people.person import digest
 from extraction.records import Page
 from scraper.config import Config
+from scraper.crawl.earlier import EarlierPages
 from scraper.crawl.monitor import Monitor
 from scraper.crawl.pause import PauseSignal
-from scraper.fetching.fetcher import Fetcher
-from scraper.fetching.pace import working_clock
+from scraper.fetching.clock import working_clock
 from storage.events import Event, Status, Step, write_event
 from storage.ledger import StoredLedger
 from storage.pages import Fetch, save_fetch, saved_fetch
 from storage.runs import Run
 from storage.store import Store
+
+if TYPE_CHECKING:
+    from scraper.fetching.fetcher import Fetcher
 
 logger = logging.getLogger(__name__)
 
@@ -37,11 +42,15 @@ class Work:
     store: Store
     run: Run
     config: Config
-    fetcher: Fetcher | None
+    fetcher: "Fetcher | None"
     model: ModelReader | None
     pause_signal: PauseSignal
     monitor: Monitor
     retrying: bool  # the last run's gaps
+
+    @cached_property
+    def earlier(self) -> EarlierPages:
+        return EarlierPages(self.store, self.run)
 
     async def page(self, url: str, render: bool = False, picture: bool = False, aside: bool = False) -> Page | Gap:
         """What this run got for the URL, fetched now if it hasn't been.
@@ -56,7 +65,8 @@ class Work:
             return unrecorded
         began = working_clock()
         async with self.pause_signal.interruptible():
-            result = await self.fetcher.fetch(url, self.run.source, render, picture, brief=aside)
+            known = None if render else self.earlier.page(url)
+            result = await self.fetcher.fetch(url, self.run.source, render, picture, aside, known)
         with self.store.transaction():
             save_fetch(self.store, self.run.id, Fetch(url, render, result))
             event = self._fetch_event(url, result, working_clock() - began)

@@ -4,14 +4,14 @@ from extraction.fields.names import name_key
 from extraction.gaps import Gap, GapKind
 from extraction.messages import Message, message
 from extraction.records import PageKind
-from scraper.crawl.earlier import EarlierLists
+from scraper.crawl.earlier import EarlierPages
 from storage.pages import supplied_urls
 from storage.runs import Run, update_run
 from storage.store import Store
 from storage.tasks import Task, TaskState, observations_by_task, observations_of, save_reading, save_tasks, tasks_of
 
 
-def refuse_wrong_pages(store: Store, run: Run, earlier: EarlierLists) -> None:
+def refuse_wrong_pages(store: Store, run: Run, earlier: EarlierPages) -> None:
     """Give each wrong page a gap. One that names only strangers is another department's, and gives nobody."""
     tasks, supplied = tasks_of(store, run.id, PageKind.LIST), supplied_urls(store, run.id)
     moved = {task.url for task in tasks if task.redirected and earlier.led_elsewhere(task.url)}

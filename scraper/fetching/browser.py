@@ -25,7 +25,7 @@ def find_browser(setting: str | None) -> str | None:
     """The program that FACULTY_BROWSER names, or without that setting the first Chrome, Edge or Chromium found."""
     if _is_off(setting):
         return None
-    places = [str(Path(setting).expanduser())] if setting else [*_COMMANDS, *map(str, _usual_places())]
+    places = [os.path.expanduser(setting)] if setting else [*_COMMANDS, *map(str, _usual_places())]  # noqa: PTH111
     return next(filter(None, map(shutil.which, places)), None)
 
 

@@ -9,9 +9,10 @@ from scrapy.http.request import NO_CALLBACK
 
 from extraction.document.urls import web_url
 from extraction.messages import message
+from scraper.fetching.clock import stop_clock_for
 from scraper.fetching.failures import Failed, failure_of, not_a_web_url
 from scraper.fetching.guard import Guard
-from scraper.fetching.pace import FairDownloader, stop_clock_for
+from scraper.fetching.pace import FairDownloader
 from scraper.fetching.redirects import DONT_REFRESH
 from scraper.fetching.responses import KEEP_PART
 from scraper.fetching.trip import TRIP, Trip
@@ -36,7 +37,10 @@ class Client:
         """Return the response at the end of the redirects, those that pages make included. It may have broken off."""
         seconds = min(_BRIEF_SECONDS, self._crawler.settings.getfloat("DOWNLOAD_TIMEOUT"))
         brief = {"max_retry_times": 0, "download_timeout": seconds} if trip.is_brief else {}
-        return await self._download(request_for(url).replace(meta={**KEEP_PART, **brief}), trip)
+        request = request_for(url)
+        request.meta.update(KEEP_PART | brief)
+        request.headers.update(trip.conditions)
+        return await self._download(request, trip)
 
     async def send(self, request: Request, trusted: bool) -> Response:
         """Return the response at the end of the HTTP redirects. A browser follows the others itself."""

@@ -17,9 +17,10 @@ from scraper.catalogue import words
 from scraper.fetching.browser import find_browser, why_no_rendering
 from scraper.fetching.client import Client, request_for
 from scraper.fetching.failures import Failed, NoAnswer, broke_off
-from scraper.fetching.notes import noted
+from scraper.fetching.notes import noted, without_notes
 from scraper.fetching.responses import page_of
 from scraper.fetching.trip import Trip
+from scraper.fetching.unchanged import NOT_MODIFIED, conditions_for, is_same_version
 
 if TYPE_CHECKING:
     from scraper.fetching.renderer import Renderer
@@ -37,14 +38,25 @@ class Fetcher:
         self._why_no_rendering = why_no_rendering(self._browser_setting)
         self._renderer: Renderer | None = None
         self._insists_on_tls = crawler.settings.getbool("DOWNLOAD_VERIFY_CERTIFICATES")
+        self._caches = crawler.settings.getbool("HTTPCACHE_ENABLED")  # it would store a 304 as the page
         self._has_https: dict[str, bool] = {}
 
     async def fetch(
-        self, url: str, start: str, render: bool = False, picture: bool = False, brief: bool = False
+        self,
+        url: str,
+        start: str,
+        render: bool = False,
+        picture: bool = False,
+        brief: bool = False,
+        known: Page | None = None,
     ) -> Page | Gap:
-        """Never raises. A rendered page may be incomplete: see `notes`. A `picture` counts as a page."""
+        """Never raises. A rendered page may be incomplete: see `notes`. A `picture` counts as a page.
+
+        The page that is `known` from an earlier visit is returned again if the site says that it hasn't changed.
+        """
         try:
-            return await self._fetch(url, Trip(await self._client.guard.trusts(start), brief), render, picture)
+            trip = Trip(await self._client.guard.trusts(start), brief, {} if self._caches else conditions_for(known))
+            return await self._fetch(url, trip, render, picture, known)
         except Failed as failure:
             gap = Gap(kind=failure.kind, url=url, reason=failure.reason)
         except Exception as error:
@@ -59,11 +71,17 @@ class Fetcher:
         if self._renderer:
             await self._renderer.close()
 
-    async def _fetch(self, url: str, trip: Trip, render: bool, picture: bool) -> Page:
+    async def _fetch(self, url: str, trip: Trip, render: bool, picture: bool, known: Page | None) -> Page:
         if render and self._why_no_rendering:
             raise Failed(GapKind.NEEDS_BROWSER, message("browser.needed", why=self._why_no_rendering))
         response = await self._get(url, trip)
-        page = page_of(response, url, picture)  # a challenge ends here, and so never reaches the browser
+        if trip.conditions and response.status == NOT_MODIFIED and not is_same_version(response, known):
+            trip.conditions = {}
+            response = await self._get(url, trip)
+        if known and trip.conditions and response.status == NOT_MODIFIED:
+            page = without_notes(known)
+        else:
+            page = page_of(response, url, picture)  # a challenge ends here, and so never reaches the browser
         gaps = list[Gap]()
         if url.lower().startswith("https:") and (final := urlparse_cached(response)).scheme == "http":
             trip.insecure[final.hostname or ""] = message("insecure.plain_http", host=final.hostname or "")

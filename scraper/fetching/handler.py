@@ -9,6 +9,7 @@ from scrapy.crawler import Crawler
 from scrapy.exceptions import DownloadFailedError
 from scrapy.http import Response
 from scrapy.utils.httpobj import urlparse_cached
+from twisted.web.client import HTTPConnectionPool
 
 from scraper.fetching.certificates import Certificates
 from scraper.fetching.failures import is_tls_error
@@ -19,12 +20,25 @@ if TYPE_CHECKING:
     from scraper.fetching.old_tls import OldTlsHandler
 
 
+_MOST_IDLE = 32  # with 64 requests and 32 runs' locks, that stays within the 256 open files that macOS allows
+
+
+class _BoundedPool(HTTPConnectionPool):
+    """Twisted bounds the idle connections of each host only."""
+
+    def _putConnection(self, key: object, connection: object) -> None:
+        super()._putConnection(key, connection)  # type: ignore[no-untyped-call]
+        for timeout in list(self._timeouts.values())[:-_MOST_IDLE]:
+            timeout.reset(0)
+
+
 class TolerantHandler(HTTP11DownloadHandler):
     """Scrapy's handler, and where its handshake fails, one that still speaks TLS 1.0. A bad certificate is noted."""
 
     def __init__(self, crawler: Crawler) -> None:
         super().__init__(crawler)
         self._certificates = Certificates()
+        self._pool.__class__ = _BoundedPool
         self._pool._factory = partial(TolerantFactory, self._certificates)  # type: ignore[assignment]
         self._old_tls: OldTlsHandler | None = None
         self._old_sites: set[str] = set()

@@ -24,6 +24,11 @@ def noted(page: Page, gaps: Sequence[Gap], insecure: dict[str, Message]) -> Page
     return page.model_copy(update={"headers": page.headers | notes})
 
 
+def without_notes(page: Page) -> Page:
+    ours = (_GAPS_HEADER, _INSECURE_HEADER)
+    return page.model_copy(update={"headers": {k: v for k, v in page.headers.items() if k not in ours}})
+
+
 def standing_in(saved: Page, url: str) -> Page:
     """Return a saved page under the URL that the user gave, with a note if it says that it came from another."""
     is_other = web_url(saved.url) and page_of(saved.url) != page_of(url)

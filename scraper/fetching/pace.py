@@ -6,7 +6,6 @@ It overrides private methods of the downloader, which is one reason why Scrapy's
 import asyncio
 import time
 from collections.abc import Callable, Coroutine
-from contextvars import ContextVar
 from typing import Any
 
 from scrapy import Request, Spider, signals
@@ -21,18 +20,6 @@ from scraper.fetching.trip import trip_of
 CRAWL_DELAY = "faculty_crawl_delay"  # in `Request.meta`: the seconds that robots.txt asks for
 
 _SHORTEST_REST = 0.5  # seconds, after a 429 that names no time, or one too long to wait for
-
-_waited: ContextVar[float] = ContextVar("waited", default=0)
-
-
-def working_clock() -> float:
-    """Seconds on a clock that stands still while this task waits for its turn, so that politeness isn't slowness."""
-    return time.monotonic() - _waited.get()
-
-
-def stop_clock_for(seconds: float) -> None:
-    """Take a wait that has just ended off this task's `working_clock`."""
-    _waited.set(_waited.get() + seconds)
 
 
 class HostSlot(Slot):

@@ -22,7 +22,7 @@ LONGEST_RETRY_AFTER = 60  # seconds; a site that asks for more is not retried in
 KEEP_PART = {"download_fail_on_dataloss": False}  # in `Request.meta`: a page that breaks off is given with a flag
 DATA_LOSS = "dataloss"  # that flag, as Scrapy names it
 
-_KEPT_HEADERS = ("content-type", "content-language", "last-modified")
+_KEPT_HEADERS = ("content-type", "content-language", "last-modified", "etag")
 _REDIRECTS = (301, 302, 303, 307, 308)
 _REFUSALS = (401, 403, 405, 406, 412, 418, 451)  # the odd ones are what firewalls answer to a plain GET
 _NOT_PAGES = re.compile(r"(?i)(?:image|audio|video|font)/|application/(?:zip|x-rar|msword|vnd\.(?:ms-|openxml))")

@@ -13,6 +13,7 @@ TRIP = "faculty_trip"  # its key in `Request.meta`
 class Trip:
     trusted: bool | None = None  # whether it may reach private IPs; with None, its first URL decides
     is_brief: bool = False  # whether it gets one short try, being for a page that the run can do without
+    conditions: dict[str, str] = field(default_factory=dict)  # headers that ask for the page only if it has changed
     proxied: bool = False  # whether the latest request went through a proxy
     waited: float = 0  # seconds spent waiting for a turn
     insecure: dict[str, Message] = field(default_factory=dict)  # what was wrong with a connection, by host

@@ -4,11 +4,12 @@ from pathlib import Path
 
 from extraction.messages import message
 from storage.errors import UserError
+from storage.paths import resolved
 
 
 def read_bytes(path: Path, limit: int) -> bytes:
     try:
-        with path.open("rb") as file:
+        with resolved(path).open("rb") as file:
             data = file.read(limit + 1)
     except FileNotFoundError:
         raise UserError(message("input.missing", file=path)) from None

@@ -11,13 +11,12 @@ from itertools import islice
 from pathlib import Path
 from urllib.parse import unquote
 
-from parsel import Selector
-
 from extraction import limits
 from extraction.document import attachments
 from extraction.document.decode import decode
 from extraction.document.elements import Element
 from extraction.document.outline import outline_of
+from extraction.document.tree import end_of_allowed, parse
 from extraction.document.urls import web_url, without_fragment
 from extraction.lists.stages import survey
 from extraction.messages import message
@@ -89,7 +88,7 @@ def _with_frames(file: Path, data: bytes) -> list[Page]:
     pages, waiting, seen = [], [(file.resolve(), data)], {file.resolve()}
     home = file.resolve().parent
     for path, body in waiting:
-        root = outline_of(Page(url=path.as_uri(), body=body)).root
+        root = _tree_of(body)
         pages.append(Page(url=_original_url(body, root) or path.as_uri(), body=body))
         for frame in root.iter("frame", "iframe"):
             part = _part_file(path.parent, frame.get("src") or "", home)
@@ -97,6 +96,11 @@ def _with_frames(file: Path, data: bytes) -> list[Page]:
                 seen.add(part)
                 waiting.append((part, read_bytes(part, _FILE_BYTES)))
     return pages
+
+
+def _tree_of(body: bytes) -> Element:
+    markup = decode(body) if len(body) <= limits.PAGE_BYTES else ""
+    return parse(markup[: end_of_allowed(markup)])[0]
 
 
 def _part_file(folder: Path, source: str, home: Path) -> Path | None:
@@ -113,11 +117,10 @@ def _part_file(folder: Path, source: str, home: Path) -> Path | None:
 
 def _original_url(body: bytes, root: Element) -> str | None:
     noted = _SAVED_FROM.search(decode(body[: 4 * _HEAD]))
-    page = Selector(root=root, type="html")
     stated = [
         (noted[1] or noted[2]) if noted else None,
-        *page.css('link[rel="canonical" i]::attr(href)').getall(),
-        *page.css('meta[property="og:url"]::attr(content)').getall(),
+        *(link.get("href") for link in root.iter("link") if link.get("rel", "").lower() == "canonical"),
+        *(meta.get("content") for meta in root.iter("meta") if meta.get("property") == "og:url"),
     ]
     return next(filter(None, (web_url(url) for url in stated if url)), None)
 

@@ -2,7 +2,7 @@
 
 import tempfile
 import time
-from collections.abc import AsyncIterator, Awaitable, Callable, Iterator, Mapping, Sequence
+from collections.abc import AsyncIterator, Iterator, Mapping, Sequence
 from contextlib import asynccontextmanager
 from itertools import zip_longest
 from pathlib import Path
@@ -39,14 +39,12 @@ from storage.tasks import decisions_of
 
 
 class Player:
-    """Each `play` returns the case's differences. `crawl` runs an invocation in Scrapy."""
+    """Each `play` returns the case's differences."""
 
-    def __init__(
-        self, config: Config, live: bool, update: bool, crawl: Callable[[Invocation], Awaitable[object]]
-    ) -> None:
+    def __init__(self, config: Config, live: bool, update: bool) -> None:
         if live and not config.model:
             raise WrongUsage(message("replay.live_needs_model"))
-        self._config, self._live, self._update, self._crawl = config, live, update, crawl
+        self._config, self._live, self._update = config, live, update
         self._budget = _Allowance(config.budget)
         self.score = Score()
 
@@ -134,11 +132,11 @@ class Player:
                 cache_answers(store, () if self._live else answers)
                 for ruling in rulings:
                     add_ruling(store, ruling)
-            invocation = Invocation(store, config, Plan([start], offline=True, recorded_answers=not self._live))
-            await self._crawl(invocation)
+            invocation = Invocation(store, config, Plan([start], recorded_answers=not self._live))
+            await invocation.crawl(None)
             self._budget.spend(*invocation.ledger.booked())
             if not (run := find_run(store, invocation.runs[0].id)).finished:
-                why = run.pause.reason if run.pause else str(run.error)
+                why = run.pause.in_full if run.pause else str(run.error)
                 raise UserError(message("replay.unfinished", source=start.url, why=why))
             yield invocation, run
 

@@ -19,9 +19,10 @@ from scraper.crawl.plan import Start
 from scraper.replay.folders import SNAPSHOT, damaged, inside, read_bytes, read_json
 from storage.audit import crawls_gaps
 from storage.errors import UserError
-from storage.files import file_error, replace_file
+from storage.files import replace_file
 from storage.ledger import answers_of
 from storage.pages import Fetch, fetches_of
+from storage.paths import file_error
 from storage.people import people_of_run
 from storage.rulings import rulings_of
 from storage.runs import Run

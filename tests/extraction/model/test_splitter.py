@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from extraction.document.outline import outline_of
 from extraction.gaps import GapKind
 from extraction.lists import stages as module
-from extraction.lists.stages import read_list, survey
+from extraction.lists.stages import read_surveyed, survey
 from extraction.model.client.ledger import Answer, Budget, Finish
 from extraction.model.client.memory import MemoryLedger
 from extraction.model.client.parsing import reply_of
@@ -55,7 +55,7 @@ def read(body, reply, budget=None, label="", **settings):
     async def run():
         model = ModelReader(ModelSettings(model="m", base_url=server.url, backoff=0, **settings), MemoryLedger(budget))
         try:
-            return await read_list(outline(body), model, label)
+            return await read_surveyed(survey(outline(body), label), model)
         finally:
             await model.close()
 
@@ -131,7 +131,7 @@ def test_a_long_record_is_cut_short_but_for_the_names_in_it():
 
 
 def test_with_no_model_the_witnesss_people_are_kept_with_decisions():
-    reading = asyncio.run(read_list(outline(cards(NAMES[:40])), None))
+    reading = asyncio.run(read_surveyed(survey(outline(cards(NAMES[:40]))), None))
     assert names(reading) == [name for decision in reading.decisions for name in decision.kept] == NAMES[:40]
     assert {(each.action, each.reader) for each in reading.decisions} == {(Action.KEEP, ReaderName.BUILT_IN)}
 
@@ -317,7 +317,7 @@ def test_whatever_the_replies_extraction_ends_and_everyone_is_accounted_for(bloc
         body, everyone = body + layout(people), everyone + people
         vouched.update(people if layout is cards else ())
     model = ScriptedModel(script, limit)
-    reading = asyncio.run(read_list(outline(body), model))
+    reading = asyncio.run(read_surveyed(survey(outline(body)), model))
     dropped = [name for decision in reading.decisions for name in decision.dropped]
     pending = [name for each in reading.decisions if each.action is Action.PENDING for name in shown(each.text)]
     assert model.asks <= 32 * sum(decision.chunk.isdigit() for decision in reading.decisions)
@@ -388,6 +388,8 @@ def test_a_model_that_tells_people_apart_settles_guessed_roles_but_demotes_no_pr
     body = "".join(f"<div><h4>{name}</h4><p>{title}</p></div>" for name, title in zip(people, titles, strict=True))
     roles = ["student", "faculty", "faculty", "staff", "faculty", "faculty"]
     told = [{"name": name, "role": role} for name, role in zip(people, roles, strict=True)]
-    assert [flag.code for flag in asyncio.run(read_list(outline(body), None)).flags] == ["flag.role_guessed"]
+    assert [flag.code for flag in asyncio.run(read_surveyed(survey(outline(body)), None)).flags] == [
+        "flag.role_guessed"
+    ]
     reading, _ = read(body, lambda system, user: {"candidate_count": 6, "candidates": told})
     assert ([person.role for person in reading.observations], reading.flags) == (["faculty", *roles[1:]], ())

@@ -5,7 +5,8 @@ from extraction.model.client.ledger import Budget
 from extraction.model.client.memory import MemoryLedger
 from extraction.model.client.reader import ModelReader
 from extraction.model.client.settings import ModelSettings
-from extraction.profiles.reading import Profile, read_profiles
+from extraction.profiles.reading import read_profiles, reading_order
+from extraction.profiles.screening import Profile
 from extraction.profiles.trust import is_spot_check
 from extraction.records import Action, Empty, Field, HoldKind, Page, PauseKind, ReaderName
 from tests.model_server import ModelServer, Response, answer
@@ -37,10 +38,14 @@ def says(**values):
 
 
 def read(profiles, server=None, budget=None):
+    async def one_by_one():
+        for profile in sorted(profiles, key=lambda each: reading_order(each.name, each.url)):
+            yield [profile]
+
     async def run():
         settings = server and ModelSettings(model="m", base_url=server.url, api_key="key")
         model = settings and ModelReader(settings, MemoryLedger(budget))
-        readings = [(profile.name, reading) async for profile, reading in read_profiles(profiles, model, NAMES)]
+        readings = [(profile.name, reading) async for profile, reading in read_profiles(one_by_one(), model, NAMES)]
         if model:
             await model.close()
         assert sorted(name for name, _ in readings) == sorted(profile.name for profile in profiles)

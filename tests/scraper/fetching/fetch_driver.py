@@ -9,8 +9,8 @@ import pytest
 
 from scraper.crawl import reactor
 from scraper.fetching import ips
+from scraper.fetching.clock import working_clock
 from scraper.fetching.fetcher import Fetcher
-from scraper.fetching.pace import working_clock
 
 # Reserved for documentation, and never connected to: see `_keep_on_loopback`.
 PUBLIC, PUBLIC_6 = "203.0.113.7", "2001:db8::7"
