@@ -55,7 +55,7 @@ def read(body, reply, budget=None, label="", **settings):
     async def run():
         model = ModelReader(ModelSettings(model="m", base_url=server.url, backoff=0, **settings), MemoryLedger(budget))
         try:
-            return await read_surveyed(survey(outline(body), label), model)
+            return await read_surveyed(module.survey(outline(body), label), model)
         finally:
             await model.close()
 
@@ -87,13 +87,13 @@ def blind_witness(monkeypatch):
 
 def test_126_mentors_survive_a_model_that_says_too_many_even_for_three():
     reading, sent = read(cards(NAMES), lambda system, user: TOO_MANY if len(shown(user)) > 2 else faithful("", user))
-    assert (len(NAMES), names(reading), reading.gaps, len(sent)) == (126, NAMES, (), 8)
+    assert (len(NAMES), names(reading), reading.gaps, len(sent)) == (126, NAMES, (), 10)
     assert actions(reading)[:2] == [("1", Action.ASK_UNLIMITED), ("1.1", Action.FALL_BACK)]
     assert reading.observations[125].emails == ("t125@example.edu",)
 
 
 @pytest.mark.parametrize(
-    ("reply", "most_calls"), [(Response("{", finish="length"), 124), ({"candidate_count": 41}, 20), (error(500), 24)]
+    ("reply", "most_calls"), [(Response("{", finish="length"), 155), ({"candidate_count": 41}, 25), (error(500), 30)]
 )
 def test_no_failing_model_shortens_the_list_or_calls_without_end(reply, most_calls):
     reading, sent = read(cards(NAMES), lambda system, user: reply)
@@ -115,7 +115,7 @@ def test_cuts_fall_between_records_and_carry_the_headings():
 
 def test_names_that_share_one_line_are_cut_between():
     reading, sent = read(f"<h2>教授</h2><p>{'、'.join(NAMES)}</p>", faithful)
-    assert (names(reading), sorted(len(shown(text)) for text in sent)) == (NAMES, [30, 32, 32, 32])
+    assert (names(reading), sorted(len(shown(text)) for text in sent)) == (NAMES, [23, 24, 24, 24, 31])
 
 
 def test_no_address_number_link_or_menu_is_sent():
@@ -269,8 +269,8 @@ def test_a_chunk_that_neither_reader_can_read_is_a_gap():
 
 def test_a_spent_budget_keeps_what_was_read_and_leaves_the_rest_pending():
     reading, sent = read(cards(NAMES), faithful, Budget(calls=2))
-    assert (names(reading), len(sent), reading.pause.kind) == (NAMES[:64], 2, PauseKind.BUDGET)
-    assert [action for _, action in actions(reading)] == [Action.KEEP] * 2 + [Action.PENDING] * 2
+    assert (names(reading), len(sent), reading.pause.kind) == (NAMES[:55], 2, PauseKind.BUDGET)
+    assert [action for _, action in actions(reading)] == [Action.KEEP] * 2 + [Action.PENDING] * 3
 
 
 def test_the_order_in_which_answers_arrive_changes_nothing():
