@@ -40,7 +40,7 @@ def audit(store: Store, run: Run) -> Run:
     rulings = Rulings(rulings_of(store, run.source), first_pages(store, run.id))
     is_needed = rulings.all or any(task.is_home or task.flags for task in tasks)
     listed = [seen for seen in observations_of(store, run.id) if seen.kind is PageKind.LIST] if is_needed else []
-    people = listed_by(run, people_as_of(store, run))
+    people = listed_by(run, people_as_of(store, run, rematch=False))  # or 250 sources would be matched 250 times
     mentors = [person for person in people if person.is_mentor and not person.rejected]
     gaps = crawls_gaps(run)
     gaps += _no_list(tasks, listed, len(mentors), rulings)
@@ -48,7 +48,7 @@ def audit(store: Store, run: Run) -> Run:
         *(flag for flag in (*run.flags, *run.settled_flags) if flag.kind not in _AUDIT_FLAGS),
         *_dead_lists(tasks, failed_fetches(store, run.id), rulings),
         *_unread_profiles(run, mentors),
-        *_twice(run, [mentor for mentor in mentors if not mentor.held]),
+        *_twice(run, [mentor for mentor in mentors if not (mentor.held or mentor.maybe)]),
     ]
     settled_gaps = tuple(gap for gap in gaps if gap.kind is not GapKind.CAP and rulings.skips(gap.url))
     settled = (f for f in flags if _is_settled(f, rulings, listed) or _is_answered(f, rulings, listed, mentors))

@@ -35,9 +35,9 @@ def unreviewed(store: Store, source: str | None = None) -> list[Person]:
     return [person for each in sources for person in _stored(store, each, f"{stamps[each]} {splits}")]
 
 
-def people_as_of(store: Store, run: Run, reviewed_by: str | None = None) -> list[Person]:
+def people_as_of(store: Store, run: Run, reviewed_by: str | None = None, rematch: bool = True) -> list[Person]:
     """The people of a run's source as that run left them, with every review, or those made by a time."""
-    overlay, runs = Overlay(store, until=reviewed_by), runs_of(store, run.source)
+    overlay, runs = Overlay(store, until=reviewed_by, rematch=rematch), runs_of(store, run.source)
     until = _next_start(run, runs)
     if run.state is State.REJECTED:
         people = _people_of_rejected(store, run)
@@ -148,12 +148,17 @@ def all_reviews(store: Store) -> list[Review]:
 class Overlay:
     """What is laid on the people that the pages show: who is who across sources, and the reviews."""
 
-    def __init__(self, store: Store, records: Sequence[Person] | None = None, until: str | None = None) -> None:
-        """`records` are all of `unreviewed`, from a caller that has them. No review after `until` is laid on."""
+    def __init__(
+        self, store: Store, records: Sequence[Person] | None = None, until: str | None = None, rematch: bool = True
+    ) -> None:
+        """`records` are all of `unreviewed`, from a caller that has them. No review after `until` is laid on.
+
+        Without `rematch`, who is who stays as it was last worked out, which saves reading every source.
+        """
         wanted, self.reviews = stamp(store), all_reviews(store)
         self._removed = removed_sources(store)
         self._added = list({r.person: _added(r) for r in self.reviews if r.verdict is Verdict.ADD}.values())
-        if store.value("SELECT stamp FROM stamps WHERE name = 'ids'") != wanted:
+        if rematch and store.value("SELECT stamp FROM stamps WHERE name = 'ids'") != wanted:
             records = unreviewed(store) if records is None else records
             added = [reviewed(p, [r for r in self.reviews if r.person == p.id]) for p in self._added]
             with store.transaction():

@@ -98,7 +98,9 @@ class _Handler(BaseHTTPRequestHandler):
         self._send(Request({}, {}, self.path), Response(body={"data": [{"id": id} for id in self.server.model.models]}))
 
     def do_POST(self) -> None:
-        body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
+        if not (sent := self.rfile.read(int(self.headers["Content-Length"]))):
+            return  # the client was killed between its headers and its body
+        body = json.loads(sent)
         request = Request(body, {name.lower(): value for name, value in self.headers.items()}, self.path)
         response = self.server.model.respond(request)
         if not response.drop:

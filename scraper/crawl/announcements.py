@@ -3,7 +3,7 @@
 import logging
 from collections.abc import Sequence
 
-from extraction.messages import message
+from extraction.messages import legible, message
 from scraper import hints, phrases, terminal
 from scraper.config import Config
 from scraper.crawl.invocation import Invocation
@@ -51,7 +51,8 @@ def say_closing(outcome: Outcome, config: Config) -> None:
         say(counts if news.new or news.gone or news.changed else message("news.nothing"))
     # `faculty distribute` reads this line from a node's log.
     paused = sum(summary.run.state in UNFINISHED for summary in summaries)
-    logger.info("Ended with status %d in database %s | %s; %d paused", outcome.status, outcome.database, total, paused)
+    database = legible(outcome.database)
+    logger.info("Ended with status %d in database %s | %s; %d paused", outcome.status, database, total, paused)
 
 
 def _say_troubles(summary: Summary) -> None:

@@ -161,7 +161,8 @@ def test_conflict_low_confidence_and_sensitive_content(faculty, site):
         faculty.use_model(model)
         faculty.crawl(site.url("/people.html"))
     queue = faculty("review")
-    assert all(f"  {kind}: " in queue for kind in ("conflict", "sensitive", "low confidence")) and "3 held" in queue
+    assert all(f"  {kind}: " in queue for kind in ("Pages disagree", "Private data", "Weak evidence"))
+    assert "3 held" in queue
     assert faculty.names() == NAMES[2:6]
     faculty("review", "reject", "--kind", "low_confidence")
     faculty("review", "accept", "--all")

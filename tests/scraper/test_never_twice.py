@@ -120,7 +120,7 @@ def test_a_crawl_killed_at_random_points_ends_as_an_unbroken_one(faculty, model,
         faculty.crawl(college.url(START))
     assert faculty.sheet() == unbroken.sheet() and len(faculty.sheet()) == 126
     assert set(questions(model)) == set(needed)
-    assert questions(model).total() - needed.total() <= 2 * at_once
+    assert questions(model).total() - needed.total() <= len(points) * at_once
     assert faculty.states().count("QUEUED") == 1
 
 

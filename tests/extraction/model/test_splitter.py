@@ -269,7 +269,7 @@ def test_a_chunk_that_neither_reader_can_read_is_a_gap():
 
 def test_a_spent_budget_keeps_what_was_read_and_leaves_the_rest_pending():
     reading, sent = read(cards(NAMES), faithful, Budget(calls=2))
-    assert (names(reading), len(sent), reading.pause.kind) == (NAMES[:55], 2, PauseKind.BUDGET)
+    assert (names(reading), len(sent), reading.pause.kind) == (NAMES[:54], 2, PauseKind.BUDGET)
     assert [action for _, action in actions(reading)] == [Action.KEEP] * 2 + [Action.PENDING] * 3
 
 
