@@ -7,11 +7,11 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import islice
-
-import chompjs
+from typing import cast
 
 from extraction import limits
 from extraction.document.elements import Element
+from extraction.document.script_values import read_value
 
 _STRING = r"""(?:"(?:[^"\\\n]|\\.)*+"|'(?:[^'\\\n]|\\.)*+')"""
 _VALUES = rf"\s*+((?:(?:{_STRING}|\d++)\s*+,?\s*+)++)"
@@ -58,11 +58,8 @@ def _repeated_calls(script: str) -> Iterator[dict[str, list[str]]]:
 
 
 def _values(literals: str) -> list[str]:
-    try:
-        values: list[object] = chompjs.parse_js_object(f"[{literals}]", loader_kwargs={"strict": False})
-    except ValueError:
-        return []
-    return list(map(str, values))
+    values, _ = read_value(f"[{literals}]")
+    return ["" if value is None else str(value) for value in cast(list[object], values)]
 
 
 def _links(values: Sequence[str], root: Element) -> list[str] | None:

@@ -4,11 +4,11 @@ import re
 from collections.abc import Iterator
 from itertools import islice
 
-import chompjs
 from lxml import etree
 
 from extraction.document.elements import Element
 from extraction.document.script_arrays import array_tables
+from extraction.document.script_values import read_value
 from extraction.fields.name_shapes import Shape, shape_of
 from extraction.fields.names import clean_name, split_name
 from extraction.fields.text import plain, squeeze
@@ -75,23 +75,11 @@ def _add_markup(store: str, root: Element) -> None:
 def _values(script: str) -> Iterator[object]:
     done = 0
     for found in islice((each for each in _DATA_START.finditer(script) if each.start() >= done), _MOST_TRIES):
-        start = found.start(found.lastindex or 0)
         try:
-            value: object = chompjs.parse_js_object(script[start:], loader_kwargs={"strict": False})
+            value, done = read_value(script, found.start(found.lastindex or 0))
         except (ValueError, RecursionError):
             continue
-        done = _end_of(script, start)
         yield value
-
-
-def _end_of(script: str, start: int) -> int:
-    """Where the bracket that opens here is closed."""
-    depth = 0
-    for found in re.compile(r'"(?:[^"\\\n]|\\.)*+"?|[\[\]{}]').finditer(script, start):
-        depth += (found[0] in "[{") - (found[0] in "]}")
-        if depth <= 0:
-            return found.end()
-    return len(script)
 
 
 def _tables(script: str) -> Iterator[list[Row]]:

@@ -36,6 +36,7 @@ def test_a_title_is_found_as_it_is_worded(text, title):
     [
         ("长聘教授（博导）", "教授", False),
         ("准聘助理教授", "助理教授", False),
+        ("特聘研究员（博导）", "特聘研究员", False),
         ("教授、博士生导师", "教授", False),
         ("教授级高级工程师", "教授级高级工程师", False),
         ("教授/研究员", "教授/研究员", True),
