@@ -22,6 +22,7 @@ PAST = re.compile(
     r"|(?i:\b(?:was(?! promoted| appointed)|were|previously|formerly|former|prior to"
     r"|before|served|worked|advised|supervised|under|advisor|with prof))"
 )
+SIDE_POST = re.compile(r"访问|客座|兼职|博士后|(?i:visiting|postdoc|post-doc|guest)")
 _DATED_STEP = re.compile(r"毕业|\d{4}年(?!生|\d\d?月生|出生)|(?i:\breceived|\bjoined)")
 _PROMOTED = re.compile(r"晋升|晋级|升任|聘为|聘任为|评为|任命为|破格|起任|遴选|加入|入职|留校|(?i:promoted to|joined)")
 

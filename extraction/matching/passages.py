@@ -5,11 +5,10 @@ from collections.abc import Iterator
 from enum import IntEnum
 from typing import NamedTuple
 
-from extraction.fields.text import HAN
+from extraction.fields.text import HAN, sentences
 from extraction.people.person import Person
 
 _MOST_SAID = 20  # stretches of one biography
-_SENTENCES = re.compile(r"[。！\n]|(?<=[a-z)]{3})(?<!Prof)\. ")
 _CLAUSES = re.compile(r"[，；;]|, (?=and (?:was|is|has) |where |before |after )")
 _OF_RESEARCH = re.compile(
     r"研究(?![生员所院室]|中心)|从事|致力|方向|领域|兴趣|关注|专注|聚焦|提出|探讨|考察|主持"
@@ -65,8 +64,8 @@ def said_of_research(biography: str) -> list[str]:
     >>> said_of_research("毕业于示例大学管理学院，现任系主任，长期从事乡村治理研究，曾获青年科技奖。")
     ['长期从事乡村治理研究']
     """
-    sentences = (sentence for sentence in _SENTENCES.split(biography) if _OF_RESEARCH.search(sentence))
-    return [stretch for sentence in sentences for stretch in _stretches(sentence) if _OF_RESEARCH.search(stretch)]
+    telling = (sentence for sentence in sentences(biography) if _OF_RESEARCH.search(sentence))
+    return [stretch for sentence in telling for stretch in _stretches(sentence) if _OF_RESEARCH.search(stretch)]
 
 
 def _stretches(sentence: str) -> Iterator[str]:

@@ -5,11 +5,11 @@ from collections.abc import Iterator, Sequence
 
 from extraction.document.labels import Label, LabelledValue
 from extraction.document.lines import Line
-from extraction.fields.careers import PAST, PRESENT, YEAR, Clause, present_clauses
+from extraction.fields.careers import PAST, PRESENT, SIDE_POST, YEAR, Clause, present_clauses
 from extraction.fields.names import find_name
 from extraction.fields.quoted import QuotedValue, Source
 from extraction.fields.roles import role_in
-from extraction.fields.text import width
+from extraction.fields.text import sentences, width
 from extraction.fields.titles import find_rank, find_title, is_band, supervision
 from extraction.profiles.body import Body
 from extraction.records import Role, Supervises
@@ -19,8 +19,6 @@ _SHORT = 130  # the width of a line that is a title and no sentence
 _OPENING_LINES = 60  # in which a biography or a CV's current post begins
 _PARAGRAPH = 2000  # characters of one line that are weighed
 _LONGEST_DEPARTMENT = 90
-_SENTENCES = re.compile(r"。|(?<=[a-z)\d]{3})(?<!Prof)(?<!Assoc)(?<!Asst)\. ")
-_SIDE_POST = re.compile(r"访问|客座|兼职|博士后|(?i:visiting|postdoc|post-doc|guest)")
 _CHAIR = re.compile(r"(?:(?:[A-Z][\w.'’-]{0,20}|and|&) ){1,8}")
 _ANSWERS = ("是", "否", "无", "Yes", "No")
 _HONORIFIC = re.compile(r"^Prof(?:essor|\.)? (?:Dr\.? )?(\w+)")
@@ -45,7 +43,7 @@ def supervises(body: Body) -> QuotedValue[Supervises] | None:
     for line, below in zip(lines, [*lines[1:], None], strict=True):
         text = f"{line.text} {below.text}" if below and below.text in _ANSWERS else line.text
         if supervision(text) and not line.is_link:
-            clauses = (clause.text for sentence in _SENTENCES.split(text) for clause in present_clauses(sentence))
+            clauses = (clause.text for sentence in sentences(text) for clause in present_clauses(sentence))
             stated += [QuotedValue(level, clause) for clause in clauses if (level := supervision(clause))]
     return min(stated, key=lambda found: found.value is not Supervises.DOCTORAL, default=None)
 
@@ -114,13 +112,13 @@ def _in_prose(lines: Sequence[Line], name: str) -> list[QuotedValue[str]]:
     claims: list[tuple[tuple[bool, int, int], QuotedValue[str]]] = []
     texts = [text for line in lines if not line.is_link and find_rank(text := line.text[:_PARAGRAPH])]
     for text in texts:
-        for n, sentence in enumerate(_SENTENCES.split(text)):
+        for n, sentence in enumerate(sentences(text)):
             opens = n == 0 and (find_name(name, sentence) or text is texts[0])
             for clause in [] if _is_about_another(sentence, name) else present_clauses(sentence):
                 if (rank := find_rank(_without_honorific(clause.text, name))) and (
                     tier := _tier(clause, sentence, opens)
                 ):
-                    order = (bool(_SIDE_POST.search(rank)), tier, -clause.year)
+                    order = (bool(SIDE_POST.search(rank)), tier, -clause.year)
                     claims.append((order, QuotedValue(rank, sentence)))
     return [found for _, found in sorted(claims, key=lambda claim: claim[0])]
 

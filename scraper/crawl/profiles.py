@@ -7,6 +7,7 @@ from functools import partial
 from itertools import chain, zip_longest
 from urllib.parse import urlsplit
 
+from extraction.discovery.employer import common_university
 from extraction.document.urls import without_fragment
 from extraction.gaps import Gap, GapKind
 from extraction.messages import message
@@ -15,24 +16,28 @@ from extraction.profiles.reading import read_profiles, reading_order
 from extraction.profiles.screening import Profile, Screen
 from extraction.records import (
     MAY_BE_MENTORS,
+    Affiliation,
     Empty,
     Page,
     PageKind,
     PauseKind,
     ProfileReading,
     blank_profile,
+    filled,
 )
 from scraper.crawl.second_core import screen_for
 from scraper.crawl.work import Work
 from storage.events import Step
 from storage.pages import plain_fetches, saved_fetch
 from storage.rulings import ruled_observations
+from storage.runs import find_run, update_run
 from storage.tasks import Task, add_tasks, finish_tasks, save_reading, tasks_of
 
 _FETCHES_AT_ONCE = 8
 _FOLLOW_UPS = 2  # a shell is rendered, and may then show the tab that has the research
 _READ_TOGETHER = 50
 _SAVED_TOGETHER = 100  # readings in one transaction
+_BIOGRAPHIES = 200  # enough to tell where the people work
 _WHY_EMPTY = {
     GapKind.DEAD_LINK: Empty.PROFILE_DEAD,
     GapKind.NOT_RECORDED: Empty.PROFILE_DEAD,
@@ -58,6 +63,7 @@ class Profiles:
         self._came: dict[str, Gap | None] = {}  # each URL that has been tried, with any failure
         self._has_news = asyncio.Event()
         self._unsaved: list[tuple[Task, ProfileReading]] = []
+        self._biographies: dict[str, str] = {}
         self.gaps: list[Gap] = []
 
     async def read(self) -> None:
@@ -70,6 +76,12 @@ class Profiles:
                     break
                 wanted = await self._read_all(screen)
         finish_tasks(self._store, self._run, PageKind.PROFILE)
+        self._name_university()
+
+    def _name_university(self) -> None:
+        run = find_run(self._store, self._run)
+        if not run.affiliation.university and (said := common_university(self._biographies.values())):
+            update_run(self._store, run, affiliation=filled(run.affiliation, Affiliation(university=said)))
 
     def _queue(self) -> None:
         people = merge(seen for seen in ruled_observations(self._store, self._work.run) if seen.kind is PageKind.LIST)
@@ -161,6 +173,8 @@ class Profiles:
 
     def _keep(self, task: Task, reading: ProfileReading) -> None:
         self._unsaved.append((task, reading))
+        if reading.observation.biography and len(self._biographies) < _BIOGRAPHIES:
+            self._biographies[task.name] = reading.observation.biography
         if len(self._unsaved) >= _SAVED_TOGETHER:
             self._save()
 

@@ -1,6 +1,7 @@
 import pytest
 
 from extraction.discovery.affiliation import affiliation_of
+from extraction.discovery.employer import common_university
 from extraction.document.outline import outline_of
 from extraction.records import Page
 
@@ -42,3 +43,19 @@ from extraction.records import Page
 def test_only_what_the_page_says_of_itself(html, expected):
     stated = affiliation_of(outline_of(Page(url="https://cs.example.edu/", body=html.encode())))
     assert (stated.university, stated.school, stated.department) == expected
+
+
+@pytest.mark.parametrize(
+    ("biographies", "university"),
+    [
+        (["2010年毕业于样本大学，现任示例大学物理系副主任。", "2015年加入示例大学任副教授。"], "示例大学"),
+        (["She is a Professor at Example University in the Logic group."] * 2, "Example University"),
+        (["现任示例大学教授。"], None),
+        (["现任示例大学教授。", "现任样本大学教授。"] * 2, None),
+        (["曾任样本大学教授。", "样本大学客座教授。", "2010年毕业于样本大学。"] * 2, None),
+        (["现任样本大学教授。"] * 2 + ["长期从事乡村治理研究。"] * 30, None),
+        (["She is University Professor."] * 2, None),
+    ],
+)
+def test_the_university_at_which_the_profiles_say_that_they_work(biographies, university):
+    assert common_university(biographies) == university
