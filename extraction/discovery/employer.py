@@ -10,9 +10,11 @@ from extraction.fields.text import sentences
 from extraction.fields.titles import find_rank
 
 _FEWEST_VOICES = 2
-_LEAST_SHARE = 0.1  # of the biographies, since most leave their own university unsaid
+_LEAST_SHARE = 0.05  # of the biographies, since most leave their own university unsaid
 _HOLDS_POST = re.compile(r"[现現]任|任职|就职")
-_BEFORE_EMPLOYER = re.compile(r"^.*?(?:[现現][任为為是在]|目前|担任|任职|就职|至今|加入|入职)[于於在为是任]?|^[任为是]")
+_BEFORE_EMPLOYER = re.compile(
+    r"^.*?(?:(?:[现現][任为為是在]职?|目前|担任|任职|就职|至今|加入|入职)[于於在为是任]?)+|^[任为是]"
+)
 
 
 def common_university(biographies: Collection[str]) -> str | None:

@@ -1,6 +1,5 @@
 """What a page says that it is: a list of people, a department's home page, or something else."""
 
-import re
 from itertools import islice
 
 from extraction.discovery.leads import Promise
@@ -13,15 +12,13 @@ from extraction.document.urls import web_url
 from extraction.fields.text import squeeze
 from extraction.fields.wordlists import folded
 
-_TITLE_PARTS = re.compile(r"[|｜_:：>»·–—-]")
 _FIRST_LINKS = 40  # the one to the home page is among them
 
 
 def own_names(outline: Outline) -> list[str]:
     """Return what the page calls itself: the end of its breadcrumbs, the parts of its title, and its top heading."""
     heading = [line.text for line in outline.lines if line.element.tag == "h1"][:1]
-    parts = (part.strip() for part in _TITLE_PARTS.split(outline.title))
-    return [*outline.breadcrumbs[-1:], *filter(None, parts), *heading]
+    return [*outline.breadcrumbs[-1:], *outline.title_parts, *heading]
 
 
 def titled_list(outline: Outline) -> str:

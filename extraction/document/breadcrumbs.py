@@ -29,6 +29,11 @@ def breadcrumbs(layout: Layout) -> list[str]:
     return []
 
 
+def last_crumb(line: Line) -> str | None:
+    """Return the last step, if the line is a trail."""
+    return next(reversed(_steps(line)), None)
+
+
 def _steps(line: Line) -> list[str]:
     here = _HERE.match(line.text)
     if len(line.text) > _LONGEST_TRAIL or not (here or (_HOME.match(line.text) and _SIGN.search(line.text))):

@@ -20,9 +20,6 @@ _UNIT = re.compile(
     r"(?:系|研究所|[^厕场]所|研究室|教研室|实验室|實驗室|中心|研究院|教研部|教学部|团队|课题组|학과|교실|専攻|研究科)$"
     r"|^(?:Department|Division|Institute|Section) (?:of|for) "
 )
-_LONGEST_TRAIL = 150
-_TRAIL = re.compile(r"[>»›→]| / |(?<![a-z\d]) ?[-—/] ?(?![a-z\d])")
-_HERE = re.compile(r"(?i)位置|you are here|^(?:网站)?首 ?页|^home\b")
 _SENTENCE = re.compile(r"[。！？@]|\d{3}|[:：].")
 
 
@@ -63,15 +60,6 @@ def is_caption(line: Line) -> bool:
         return False
     brief = len(CJK_CHARACTER.findall(text)) <= _LONGEST_PLAIN_IN_IDEOGRAPHS and len(text.split()) <= _MOST_PLAIN_WORDS
     return _is_emphasised(line) or (brief and (names_people(text) or is_unit(text) or is_other_topic(text)))
-
-
-def last_crumb(line: Line) -> str | None:
-    """The end of a trail such as `首页 > 师资队伍 > 教授`, whose arrows may be pictures."""
-    if len(line.text) > _LONGEST_TRAIL or not _HERE.search(line.text):
-        return None
-    if _TRAIL.search(line.text):
-        return _TRAIL.split(line.text.rstrip(" >»›→"))[-1].strip()
-    return line.pieces[-1].text.strip() if "位置" in line.pieces[0].text and len(line.pieces) > 2 else None
 
 
 def names_people(text: str) -> bool:

@@ -1,5 +1,6 @@
 """The one model of a page, which lists, profiles, discovery and the browser all read."""
 
+import re
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -25,6 +26,9 @@ from extraction.fields.text import plain
 from extraction.gaps import Gap, GapKind
 from extraction.messages import message
 from extraction.records import Page
+
+_TITLE_PARTS = re.compile(r" - |[|｜_:：·•>»–—]|(?<![a-zA-Z])-|-(?![a-zA-Z])")
+_LONGEST_TITLE = 150
 
 
 @dataclass(eq=False)
@@ -57,6 +61,10 @@ class Outline(Layout):
     @cached_property
     def tall_cells(self) -> dict[Element | None, list[Element]]:
         return tall_cells(self)
+
+    @cached_property
+    def title_parts(self) -> list[str]:
+        return [part.strip() for part in _TITLE_PARTS.split(self.title[:_LONGEST_TITLE]) if part.strip()]
 
     @cached_property
     def breadcrumbs(self) -> list[str]:

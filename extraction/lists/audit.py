@@ -18,7 +18,7 @@ from extraction.fields.roles import has_word, heading_role, role_in, says_only_s
 from extraction.fields.text import starts_cjk
 from extraction.fields.titles import find_rank
 from extraction.gaps import Gap, GapKind
-from extraction.lists.page_names import other_topic, title_parts
+from extraction.lists.page_names import other_topic
 from extraction.lists.record_bounds import FEWEST
 from extraction.lists.witness import Witness
 from extraction.messages import Message, message
@@ -112,7 +112,7 @@ def _example(text: str) -> str:
 def _says_who(witness: Witness, mentors: list[Observation]) -> bool:
     """Return whether ranks, headings or the page's own name say that these people teach."""
     stated = sum(Field.ROLE in each.evidence or bool(find_rank(each.title or "")) for each in mentors)
-    names = [*witness.page_headings, *title_parts(witness.outline)[:1], *mentors[0].headings]
+    names = [*witness.page_headings, *witness.outline.title_parts[:1], *mentors[0].headings]
     is_own_unit = any(is_unit(name) and starts_cjk(name) for name in names)
     return (
         2 * stated >= len(mentors)

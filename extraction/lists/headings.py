@@ -8,13 +8,13 @@ from dataclasses import dataclass
 from enum import Enum, auto
 from itertools import islice, takewhile
 
+from extraction.document.breadcrumbs import last_crumb
 from extraction.document.captions import (
     caption_text,
     has_heading_tag,
     is_caption,
     is_other_topic,
     is_unit,
-    last_crumb,
     names_people,
 )
 from extraction.document.controls import is_check_box, is_control, menu_around

@@ -6,13 +6,13 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 from statistics import median_low
 
+from extraction.document.breadcrumbs import last_crumb
 from extraction.document.captions import (
     announces_people,
     has_heading_tag,
     is_caption,
     is_other_topic,
     is_unit,
-    last_crumb,
     names_people,
 )
 from extraction.document.footer import footer_start, small_print_box

@@ -1,33 +1,26 @@
 """What a page as a whole is called."""
 
-import re
 from itertools import islice
 
-from extraction.document.captions import announces_people, is_other_topic, last_crumb, names_people
+from extraction.document.breadcrumbs import last_crumb
+from extraction.document.captions import announces_people, is_other_topic, names_people
 from extraction.document.outline import Outline
-
-_TITLE_PARTS = re.compile(r" [-–—] |[|_:：·•»]|(?<![a-zA-Z])[-–—]")
-_LONGEST_TITLE = 150
 
 
 def page_headings(outline: Outline, label: str) -> tuple[str, ...]:
     """Return what its title says of people, the `label` of the link that led here, and its last breadcrumb."""
     crumbs = islice(filter(None, map(last_crumb, outline.lines)), 1)
-    return tuple(filter(None, [*islice(filter(names_people, title_parts(outline)), 1), label, *crumbs]))
-
-
-def title_parts(outline: Outline) -> list[str]:
-    return [part.strip() for part in _TITLE_PARTS.split(outline.title[:_LONGEST_TITLE]) if part.strip()]
+    return tuple(filter(None, [*islice(filter(names_people, outline.title_parts), 1), label, *crumbs]))
 
 
 def is_about_people(outline: Outline, label: str = "") -> bool:
     """Return whether any of its names speaks of people. Whole breadcrumbs count, for an institute's page."""
     announcements = (line.text for line in outline.lines if line.element.tag == "h1" or last_crumb(line))
-    return any(map(announces_people, [*title_parts(outline), label, *announcements]))
+    return any(map(announces_people, [*outline.title_parts, label, *announcements]))
 
 
 def other_topic(outline: Outline, label: str = "") -> str | None:
     """Return the name of a page that is about news, courses, prizes or a committee."""
     tops = [line.text for line in outline.lines if line.element.tag == "h1" and line.number not in outline.menus]
-    names = [*page_headings(outline, label), *title_parts(outline), *(tops if len(tops) == 1 else [])]
+    names = [*page_headings(outline, label), *outline.title_parts, *(tops if len(tops) == 1 else [])]
     return next(filter(is_other_topic, names), None)

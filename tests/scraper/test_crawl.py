@@ -264,10 +264,8 @@ def test_a_bad_scrapy_setting_is_wrong_usage(faculty, site):
 
 
 def test_a_university_that_only_the_profiles_name(faculty):
-    about = (
-        "<p>2010年毕业于样本大学，获博士学位，现任示例大学信息学院教授，长期从事机器学习和密码学的教学与研究工作。</p>"
-    )
-    pages = {path_of(name): profile_page(name, after=about) for name in NAMES[:6]}
+    about = "<p>{}，2010年毕业于样本大学，现任示例大学信息学院教授，长期从事机器学习和密码学的教学与研究工作。</p>"
+    pages = {path_of(name): profile_page(name, after=about.format(name)) for name in NAMES[:6]}
     with SiteServer(pages | {"/people.html": list_page(NAMES[:6]).replace("示例大学", "")}) as site:
         faculty.crawl(site.url("/people.html"))
     assert {(row["university"], row["school"]) for row in faculty.sheet()} == {("示例大学", "信息学院")}

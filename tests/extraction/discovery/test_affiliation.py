@@ -49,11 +49,12 @@ def test_only_what_the_page_says_of_itself(html, expected):
     ("biographies", "university"),
     [
         (["2010年毕业于样本大学，现任示例大学物理系副主任。", "2015年加入示例大学任副教授。"], "示例大学"),
+        (["目前就职于示例大学。", "现任职于示例大学。"], "示例大学"),
         (["She is a Professor at Example University in the Logic group."] * 2, "Example University"),
         (["现任示例大学教授。"], None),
         (["现任示例大学教授。", "现任样本大学教授。"] * 2, None),
         (["曾任样本大学教授。", "样本大学客座教授。", "2010年毕业于样本大学。"] * 2, None),
-        (["现任样本大学教授。"] * 2 + ["长期从事乡村治理研究。"] * 30, None),
+        (["现任样本大学教授。"] * 2 + ["长期从事乡村治理研究。"] * 50, None),
         (["She is University Professor."] * 2, None),
     ],
 )
