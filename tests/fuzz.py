@@ -1,24 +1,28 @@
 """Coverage-guided fuzzing of everything that reads a stranger's bytes.
 
     pip install atheris
-    python -m tests.fuzz decoding -max_total_time=600      # or: outline, emails, answers
+    python -m tests.fuzz decoding -max_total_time=600      # or: outline, emails, answers, xlsx, docx, pdf
 
 Keep an input that it finds in `FOUND`, which tests/test_fuzz.py runs with the same checks.
 """
 
 import asyncio
+import io
 import re
 import sys
 import tempfile
+import zipfile
+from functools import cache
 from pathlib import Path
+
+from tests import attached_files as files
 
 FIXTURES = Path(__file__).parent.parent / "fixtures"
 FOUND: dict[str, list[bytes]] = {
     "decoding": [b"\n\x00\xbdd><meta", b"\n<meta charset=hex>\xe9", b"text/html; charset=idna\n\xe9"],
-    "outline": [],
-    "emails": [],
-    "answers": [],
 }
+ROWS = [("姓名", "职称", "邮箱"), ("林知远", "教授", "lin@example.edu"), ("沈若溪", "讲师", "shen@example.edu")]
+NEXT_MEMBER = b"\x1c"
 
 
 def decoding(data):
@@ -71,7 +75,45 @@ def answers(data):
         assert all(candidate.name.encode() for candidate in reply.candidates)
 
 
-TARGETS = {target.__name__: target for target in (decoding, outline, emails, answers)}
+def xlsx(data):
+    _attachment(_zipped_as("xlsx", data))
+
+
+def docx(data):
+    _attachment(_zipped_as("docx", data))
+
+
+def pdf(data):
+    _attachment(data)
+
+
+def _attachment(body):
+    from extraction.records import Page
+    from extraction.saved_page import extract
+
+    found = asyncio.run(extract(Page(url="https://cs.example.edu/list.pdf", body=body), None))
+    assert found.people or found.gaps
+    assert all(person.name and person.model_dump_json() for person in found.people)
+
+
+def _zipped_as(kind, data):
+    """The input is the members' XML, since a changed byte of a zip file only breaks its checksum."""
+    return files.zipped(_members(kind) | dict(zip(_members(kind), data.split(NEXT_MEMBER), strict=False)))
+
+
+@cache
+def _members(kind):
+    if kind == "xlsx":
+        body = files.xlsx(("师资名单",), *ROWS, merged=["A1:C1"])
+    else:
+        link = '<w:hyperlink r:id="a"><w:r><w:t>顾明川</w:t></w:r></w:hyperlink>'
+        table = files.word_table(*ROWS, ("唐雨桐", None, ""))
+        body = files.docx(files.paragraph("教授"), files.paragraph(link), table, links={"a": "https://example.edu/a"})
+    with zipfile.ZipFile(io.BytesIO(body)) as archive:
+        return {name: archive.read(name) for name in archive.namelist() if not re.search("theme|styles|docProps", name)}
+
+
+TARGETS = {target.__name__: target for target in (decoding, outline, emails, answers, xlsx, docx, pdf)}
 
 
 def seeds(target):
@@ -80,6 +122,10 @@ def seeds(target):
             b'{"candidate_count": "1", "candidates": [{"name": "Ann\\u0020Lee", "role": "faculty", "research": ["x"]}]}'
         )
         return [answer, b"<think>{}</think>\n```json\n" + answer + b"\n```"]
+    if target in ("xlsx", "docx"):
+        return [NEXT_MEMBER.join(_members(target).values())]
+    if target == "pdf":
+        return [files.pdf(["师资名单", *ROWS], ruled=ruled) for ruled in (True, False)]
     header = b"text/html; charset=gbk\n" if target == "decoding" else b""
     return [header + page.read_bytes()[:6000] for page in sorted(FIXTURES.glob("*/page.html"))]
 
@@ -89,7 +135,8 @@ def main():
 
     target = sys.argv.pop(1)
     with atheris.instrument_imports(include=["extraction"]):
-        import extraction.discovery.lists  # noqa: F401
+        for seed in seeds(target)[:2]:  # imports what the target needs
+            TARGETS[target](seed)
 
     with tempfile.TemporaryDirectory() as corpus:
         for number, seed in enumerate(seeds(target)):

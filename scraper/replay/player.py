@@ -14,11 +14,11 @@ from extraction.messages import Message, message, verbatim
 from extraction.model.client.ledger import Answer, Budget, Usage
 from extraction.model.client.memory import MemoryLedger
 from extraction.model.client.reader import ModelReader
-from extraction.model.question import PROMPT_VERSION
 from extraction.people.changes import changes_between
 from extraction.people.rulings import Ruling
 from extraction.records import FIELDS_SINCE_FIRST_RELEASE, Page
 from extraction.saved_page import extract
+from extraction.versions import code_versions
 from scraper import phrases
 from scraper.config import Config, outside_settings
 from scraper.crawl.invocation import Invocation
@@ -94,7 +94,7 @@ class Player:
         ):
             result = result_of(invocation.store, run)
             differences = [*_differences(snapshot, result), *_unrecorded_pages(invocation, run, snapshot)]
-            if not self._live and snapshot.manifest.versions.get("prompt", PROMPT_VERSION) != PROMPT_VERSION:
+            if not self._live and _questions_changed(snapshot):
                 for outdated in _outdated_answers(snapshot.expected, result):
                     say(outdated, "yellow")
             else:
@@ -183,8 +183,13 @@ def _unrecorded_pages(invocation: Invocation, run: Run, snapshot: Snapshot) -> I
             yield message("replay.no_page", url=url)
 
 
+def _questions_changed(snapshot: Snapshot) -> bool:
+    recorded, current = snapshot.manifest.versions, code_versions()
+    return any(recorded.get(name, current[name]) != current[name] for name in ("prompt", "cutting"))
+
+
 def _outdated_answers(expected: Result, result: Result) -> Iterator[Message]:
-    """A prompt that has changed is no fault of the case. What the result loses by it shows as a difference."""
+    """A question that has changed is no fault of the case. What the result loses by it shows as a difference."""
     asked = {each.decision.answer_key for each in result.decisions}
     for each in expected.decisions:
         if each.decision.answer_key and each.decision.answer_key not in asked:

@@ -96,3 +96,12 @@ def test_labelled_cases_give_recall_precision_and_field_accuracy(faculty):
     output = faculty("replay", "cases", status=1)
     assert "5 labelled people: recall 0.600, precision 0.750, title 0.667 of 3" in output
     assert f"wrong: {NAMES[1]}: title: '副教授' → '教授'" in output
+
+
+def test_answers_to_chunks_that_are_now_cut_otherwise_no_longer_apply(faculty, case):
+    for file in case.glob("*.json"):
+        file.write_text(re.sub(r'("(?:answer_)?key": ?")', r"\1old", file.read_text("utf-8")), "utf-8")
+    assert "not recorded: the model's answer" in faculty("replay", case, status=1)
+    edit_json(case / "snapshot.json", lambda manifest: manifest["versions"].update(cutting="earlier"))
+    said = " ".join(faculty("replay", case).split())
+    assert "no longer applies" in said and said.endswith("1 of 1 case match.")
