@@ -12,6 +12,13 @@ class Frozen(BaseModel):
     model_config = ConfigDict(frozen=True, defer_build=True)  # a command uses few of the records
 
 
+class Numerous(Frozen):
+    """A record that is held by the ten thousand. Pydantic's note of which fields were given would double its size."""
+
+    def model_post_init(self, _: object, /) -> None:
+        self.model_fields_set.clear()
+
+
 class Page(Frozen):
     """A page as it was saved. `url` is the final one, and header names are in lower case."""
 
@@ -156,7 +163,7 @@ def filled(*choices: Affiliation) -> Affiliation:
     return Affiliation(**{name: value for choice in reversed(choices) for name, value in choice if value})
 
 
-class Observation(Frozen):
+class Observation(Numerous):
     """This page said this about this person. Every value that the page gave has its `evidence`.
 
     A role that the page states (by a heading, a mark or a title) has evidence; `faculty` for want of any sign has none.

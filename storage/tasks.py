@@ -165,7 +165,7 @@ def save_ids(store: Store, run: str, labelled: Sequence[Observation]) -> None:
     """Store a run's observations, given in their order, in the place of those that have no person's id yet."""
     sql = "SELECT rowid, json_extract(data, '$.person') FROM observations WHERE run = ? ORDER BY task, position"
     stored = zip(store.rows(sql, run), labelled, strict=True)
-    rows = [(seen.model_dump_json(), row) for (row, person), seen in stored if seen.person and not person]
+    rows = ((seen.model_dump_json(), row) for (row, person), seen in stored if seen.person and not person)
     store.execute_many("UPDATE observations SET data = ? WHERE rowid = ?", rows)
 
 

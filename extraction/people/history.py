@@ -11,6 +11,8 @@ from extraction.people.reviews import Decided
 from extraction.people.succession import Earlier, earlier_selves
 from extraction.records import Affiliation, Evidence, Field, Observation, filled
 
+_Placing = dict[Field, Evidence]  # a run's university, school and department
+
 
 class Visit(NamedTuple):
     """What one run saw. Only a `complete` one, finished and with no gaps, can show that someone is gone."""
@@ -54,10 +56,11 @@ class History:
         selves = earlier_selves(found, [bool(group.id) for group in groups], self._named | self._known, self._decided)
         taken = {group.id for group in groups} | self._named.keys()
         current: dict[str, Person] = {}
+        placing = _placing(filled(visit.affiliation, self._stated), self._source)
         for group, person, earlier in zip(groups, found, selves, strict=True):
             group.id = group.id or next(iter(earlier.same), "") or unused_id(person.id, taken)
             taken.add(group.id)
-            current[group.id] = self._continued(person, group.id, earlier, visit)
+            current[group.id] = self._continued(person, group.id, earlier, visit.time, placing)
         self._named |= current
         labelled = _labelled(groups)
         if visit.rejected:
@@ -68,7 +71,7 @@ class History:
             self._move_on(current, visit)
         return [labelled.get(id(seen), seen) for seen in observations]
 
-    def _continued(self, person: Person, own_id: str, earlier: Earlier, visit: Visit) -> Person:
+    def _continued(self, person: Person, own_id: str, earlier: Earlier, time: str, placing: _Placing) -> Person:
         """The person with their id, their dates, and what carries over from their earlier records."""
         before = [self._known[each] for each in dict.fromkeys((own_id, *earlier.same)) if each in self._known]
         unseen = before and self._said.pages_seen.isdisjoint(person.seen_on)
@@ -78,11 +81,11 @@ class History:
             "id": own_id,
             "other_ids": tuple(each for each in dict.fromkeys(other_ids) if each != own_id),
             "maybe": tuple(dict.fromkeys(maybe)),
-            "first_seen": min((record.first_seen for record in before), default=visit.time),
-            "last_seen": before[0].last_seen if unseen else visit.time,
+            "first_seen": min((record.first_seen for record in before), default=time),
+            "last_seen": before[0].last_seen if unseen else time,
         }
         person = with_earlier_values(person, before[0]) if before and not before[0].gone else person
-        return person.model_copy(update=update | _placed(person, filled(visit.affiliation, self._stated), self._source))
+        return person.model_copy(update=update | _placed(person, placing))
 
     def _heed_requests(self, found: Mapping[str, Person]) -> None:
         """A request not to be contacted counts even when it was seen in a run that was rejected."""
@@ -109,8 +112,11 @@ def _labelled(groups: Iterable[Identity]) -> dict[int, Observation]:
     return labelled
 
 
-def _placed(person: Person, affiliation: Affiliation, source: str) -> dict[str, object]:
+def _placing(affiliation: Affiliation, source: str) -> _Placing:
+    return {Field(name): Evidence(url=source, quote=value) for name, value in affiliation if value}
+
+
+def _placed(person: Person, placing: _Placing) -> dict[str, object]:
     """The run's university, school and department, for the fields that the person's own pages left empty."""
-    values = {Field(name): value for name, value in affiliation if value and not getattr(person, name)}
-    evidence = {field: Evidence(url=source, quote=value) for field, value in values.items()}
-    return {field.value: value for field, value in values.items()} | {"evidence": person.evidence | evidence}
+    evidence = {field: shown for field, shown in placing.items() if not getattr(person, field)}
+    return {field.value: shown.quote for field, shown in evidence.items()} | {"evidence": person.evidence | evidence}

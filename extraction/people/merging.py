@@ -11,6 +11,7 @@ from extraction.messages import Message, keyword, message
 from extraction.people.identity import Claims, Identity, identities
 from extraction.people.person import Person, person_id, unused_id
 from extraction.records import (
+    MAY_BE_MENTORS,
     PROFILE_FIELDS,
     Empty,
     Evidence,
@@ -38,6 +39,17 @@ def merge(observations: Iterable[Observation], source: str = "") -> list[Person]
             people[number] = people[number].model_copy(update={"id": free})
         taken.add(free)
     return people
+
+
+def possible_mentors(listed: Iterable[Observation]) -> tuple[set[str], list[tuple[str, str]]]:
+    """Return everyone's names, and each link of a possible mentor with their name, without building the people."""
+    names, links = set(), []
+    for identity in identities(listed)[0]:
+        seen = _best_first(identity.observations)
+        names.add(name := seen[0].name)
+        if (_role_giver(seen) or seen[0]).role in MAY_BE_MENTORS:
+            links += [(link, name) for link in _links(identity, seen)]
+    return names, links
 
 
 def person_of(identity: Identity, shared_emails: Claims, source: str) -> Person:
@@ -98,10 +110,9 @@ def _givers(identity: Identity, seen: list[Observation]) -> dict[Field, Observat
     def first(*tests: Callable[[Observation], object]) -> Observation | None:
         return next((each for test in tests for each in seen if test(each)), None)
 
-    stated = [each for each in seen if Field.ROLE in each.evidence]
     givers = {
         Field.NAME: _lists(seen)[0],
-        Field.ROLE: min(_lists(stated) or stated, key=lambda each: _ROLES.index(each.role), default=None),
+        Field.ROLE: _role_giver(seen),
         Field.TITLE: first(lambda each: each.title and not is_band(each.title), lambda each: each.title),
         Field.EMAIL: first(lambda each: identity.emails.intersection(each.emails)),
         Field.RESEARCH: first(lambda each: each.research),
@@ -116,6 +127,11 @@ def _givers(identity: Identity, seen: list[Observation]) -> dict[Field, Observat
     return {field: giver for field, giver in givers.items() if giver}
 
 
+def _role_giver(seen: list[Observation]) -> Observation | None:
+    stated = [each for each in seen if Field.ROLE in each.evidence]
+    return min(_lists(stated) or stated, key=lambda each: _ROLES.index(each.role), default=None)
+
+
 def _texts(giver: Observation, field: Field) -> tuple[str, ...]:
     value: str | tuple[str, ...] = getattr(giver, field)
     return (value,) if isinstance(value, str) else value
@@ -124,6 +140,8 @@ def _texts(giver: Observation, field: Field) -> tuple[str, ...]:
 def _links(identity: Identity, seen: list[Observation]) -> tuple[str, ...]:
     """A link whose page was read comes first, then the one given most often."""
     linked = [(each, each.profile_url) for each in seen if url_key(each.profile_url or "") in identity.links]
+    if len(identity.links) < 2:
+        return tuple(url for _, url in linked[:1] if url)
     given = Counter(url_key(url) for each, url in linked if url and each.kind is PageKind.LIST)
     read = {url_key(url) for each, url in linked if url and each.kind is PageKind.PROFILE and each.evidence}
     spelling = {url_key(url): url for _, url in reversed(linked) if url}

@@ -5,7 +5,7 @@ from collections.abc import Container
 from datetime import date, datetime
 
 from extraction.fields.titles import bare_title
-from extraction.records import Empty, Evidence, Field, Frozen, Hold, HoldKind, Recruiting, Role, Supervises
+from extraction.records import Empty, Evidence, Field, Hold, HoldKind, Numerous, Recruiting, Role, Supervises
 
 # The attribute of a person that holds each field.
 ATTRIBUTES = {field: field.value for field in Field} | {
@@ -37,7 +37,7 @@ def unused_id(wanted: str, taken: Container[str]) -> str:
     return wanted
 
 
-class Person(Frozen):
+class Person(Numerous):
     id: str
     name: str
     role: Role = Role.FACULTY

@@ -11,11 +11,10 @@ from extraction.discovery.employer import common_university
 from extraction.document.urls import without_fragment
 from extraction.gaps import Gap, GapKind
 from extraction.messages import message
-from extraction.people.merging import merge
+from extraction.people.merging import possible_mentors
 from extraction.profiles.reading import read_profiles, reading_order
 from extraction.profiles.screening import Profile, Screen
 from extraction.records import (
-    MAY_BE_MENTORS,
     Affiliation,
     Empty,
     Page,
@@ -84,9 +83,8 @@ class Profiles:
             update_run(self._store, run, affiliation=filled(run.affiliation, Affiliation(university=said)))
 
     def _queue(self) -> None:
-        people = merge(seen for seen in ruled_observations(self._store, self._work.run) if seen.kind is PageKind.LIST)
-        self._colleagues = {person.name for person in people}
-        wanted = [(link, person.name) for person in people if person.role in MAY_BE_MENTORS for link in person.links]
+        listed = (seen for seen in ruled_observations(self._store, self._work.run) if seen.kind is PageKind.LIST)
+        self._colleagues, wanted = possible_mentors(listed)
         if len(wanted) > (most := self._work.config.max_profiles):
             reason = message("crawl.profiles_capped", n=len(wanted) - most, most=most)
             self.gaps.append(Gap(kind=GapKind.CAP, url=self._work.run.source, reason=reason))

@@ -33,11 +33,10 @@ class Client:
         self.guard = guard
         self._crawler = crawler
 
-    async def get(self, url: str, trip: Trip) -> Response:
+    async def get(self, request: Request, trip: Trip) -> Response:
         """Return the response at the end of the redirects, those that pages make included. It may have broken off."""
         seconds = min(_BRIEF_SECONDS, self._crawler.settings.getfloat("DOWNLOAD_TIMEOUT"))
         brief = {"max_retry_times": 0, "download_timeout": seconds} if trip.is_brief else {}
-        request = request_for(url)
         request.meta.update(KEEP_PART | brief)
         request.headers.update(trip.conditions)
         return await self._download(request, trip)

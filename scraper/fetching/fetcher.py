@@ -93,14 +93,15 @@ class Fetcher:
 
     async def _get(self, url: str, trip: Trip) -> Response:
         """Where HTTPS has never answered, the site may have only HTTP."""
-        parts = urlparse_cached(request_for(url))
+        request = request_for(url)
+        parts = urlparse_cached(request)
         if parts.scheme == "http" or self._insists_on_tls or self._has_https.get(parts.netloc):
-            return await self._client.get(url, trip)
+            return await self._client.get(request, trip)
         plain = parts._replace(scheme="http", netloc=parts.netloc.removesuffix(":443")).geturl()
         if parts.netloc in self._has_https:
-            return await self._client.get(plain, trip)
+            return await self._client.get(request_for(plain), trip)
         try:
-            response = await self._client.get(url, trip)
+            response = await self._client.get(request, trip)
         except NoAnswer as failure:
             response = await self._instead(plain, trip, failure)
             self._has_https.setdefault(parts.netloc, response.url.startswith("https:"))
@@ -111,7 +112,7 @@ class Fetcher:
     async def _instead(self, plain: str, trip: Trip, failure: NoAnswer) -> Response:
         """If this fails too, the first failure is the one to name. 400 is a TLS port's answer to plain HTTP."""
         with suppress(NoAnswer):
-            response = await self._client.get(plain, trip)
+            response = await self._client.get(request_for(plain), trip)
             if response.status != 400:
                 return response
         raise failure

@@ -7,13 +7,15 @@ from scrapy.exceptions import UsageError
 
 from extraction.messages import message
 from scraper import terminal
-from scraper.process import prepare_process
+from scraper.process import prepare_process, without_data_frames
 from storage.errors import UserError
 
 
 class Command(crawl.Command):
     def process_options(self, args: list[str], opts: argparse.Namespace) -> None:
-        from scraper.scrapy_checks import check_scrapy_settings
+        with without_data_frames():  # before Scrapy loads the spider
+            import storage.store  # noqa: F401
+            from scraper.scrapy_checks import check_scrapy_settings
 
         super().process_options(args, opts)
         assert self.settings is not None
