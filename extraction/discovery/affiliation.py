@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from functools import cache
 from itertools import islice
 
-from extraction.document.elements import text_of, with_wrappers
+from extraction.document.elements import and_ancestors, text_of, with_wrappers
 from extraction.document.footer import FOOT_LINES, is_small_print
 from extraction.document.outline import Outline
 from extraction.fields.text import fold, has_cjk, plain
@@ -76,7 +76,7 @@ def _statements(outline: Outline) -> Iterator[str]:
     yield from (line.text for line in reversed(outline.lines) if is_small_print(line))
     for image in islice(outline.root.iter("img"), _FIRST_IMAGES):
         link = next(image.iterancestors("a"), None)
-        around = [image, *islice(image.iterancestors(), 2)]
+        around = and_ancestors(image, 2)
         if any("logo" in value.lower() for element in around for value in map(str, element.values())):
             yield plain(image.get("alt") or image.get("title") or "")
             yield "" if link is None else plain(f"{link.get('title', '')}|{text_of(link, _LABEL_TEXTS, '|')}")

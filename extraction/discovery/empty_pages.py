@@ -4,7 +4,7 @@ import re
 
 from extraction.discovery.leads import Emptiness
 from extraction.discovery.page_kinds import is_home
-from extraction.document.elements import Element
+from extraction.document.elements import Element, and_ancestors, class_and_id
 from extraction.document.layout import linked_share
 from extraction.document.outline import Outline
 from extraction.fields.wordlists import pattern
@@ -24,13 +24,12 @@ def emptiness(outline: Outline) -> Emptiness:
     """Return what the page shows in place of people."""
     if is_home(outline):
         return Emptiness.HOME
-    own = [line for line in outline.lines if line.number not in outline.menus]
-    long = [line for line in own if len(line.text) > _SENTENCE]
+    long = [line for line in outline.content if len(line.text) > _SENTENCE]
     headlines = sum(linked_share(line) > 0.5 for line in long)
     prose = sum(len(line.text) for line in long if linked_share(line) <= 0.5)
     if prose > _NOTICE or headlines >= _HEADLINES:
         return Emptiness.TEXT
-    said = " ".join([outline.title, *(line.text for line in own if linked_share(line) <= 0.5)])
+    said = " ".join([outline.title, *(line.text for line in outline.content if linked_share(line) <= 0.5)])
     if any(field.get("type", "").lower() == "password" for field in outline.root.iter("input")):
         return Emptiness.LOGIN
     if _NO_RESULTS.search(said):
@@ -42,8 +41,8 @@ def emptiness(outline: Outline) -> Emptiness:
 
 def _is_content(picture: Element) -> bool:
     source, width = picture.get("src", ""), picture.get("width", "")
-    around = [picture, *picture.iterancestors()][:4]
-    names = " ".join(element.get(name, "") for element in around for name in ("class", "id"))
-    if _DECORATION.search(f"{source} {names}") or any(element.tag in ("a", "header", "footer") for element in around):
+    around = and_ancestors(picture, 3)
+    is_link_or_border = any(element.tag in ("a", "header", "footer") for element in around)
+    if is_link_or_border or _DECORATION.search(f"{source} {class_and_id(*around)}"):
         return False
     return int(width) >= _WIDE if width.isdecimal() else bool(_UPLOADED.search(source) or picture.get("alt"))

@@ -10,8 +10,8 @@ from extraction.discovery.scope import is_about_people, is_article
 from extraction.document.elements import Element
 from extraction.document.outline import Outline
 from extraction.document.url_keys import Place
-from extraction.fields.name_shapes import Shape, shape_of
-from extraction.fields.names import split_name
+from extraction.fields.name_shapes import Shape
+from extraction.fields.names import leading_shape
 from extraction.fields.text import has_cjk, plain
 from extraction.messages import Message, message
 
@@ -160,4 +160,4 @@ def _is_of_names(menu: Menu) -> bool:
 
 
 def _is_name(link: Link) -> bool:
-    return shape_of(split_name(link.text).name) is Shape.STRONG
+    return leading_shape(link.text) is Shape.STRONG

@@ -4,11 +4,10 @@ import re
 from enum import Enum, auto
 from functools import cache, lru_cache
 
-from extraction.fields.text import CJK, fold, has_cjk
+from extraction.fields.text import CJK, NOT_ALPHANUMERIC, fold, has_cjk
 from extraction.fields.wordlists import folded
 
 LONGEST_LABEL = 50  # characters; anything longer is a headline
-_BREAKS = re.compile(r"[\W_]+")
 _PADDING = re.compile(f"(?<=[{CJK}]) (?=[{CJK}])")
 _COUNT = re.compile(r"[(（]\d{1,4}人?[)）]")
 _AND = re.compile(r"[、,，/&及与和]|\band\b")
@@ -96,7 +95,7 @@ def names_everyone(text: str) -> bool:
 
 
 def _words(text: str) -> str:
-    return _PADDING.sub("", _BREAKS.sub(" ", fold(_COUNT.sub("", text))).strip())
+    return _PADDING.sub("", NOT_ALPHANUMERIC.sub(" ", fold(_COUNT.sub("", text))).strip())
 
 
 def _pure_label(label: str) -> LinkKind | None:

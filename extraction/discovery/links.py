@@ -9,7 +9,7 @@ from itertools import accumulate, islice
 from extraction import limits
 from extraction.discovery.link_kinds import LONGEST_LABEL, LinkKind, link_kind, says
 from extraction.discovery.script_links import script_links
-from extraction.document.elements import Element, text_of
+from extraction.document.elements import Element, and_ancestors, text_of
 from extraction.document.outline import Outline
 from extraction.document.url_keys import Place, place_of
 from extraction.document.urls import link_url, web_url, without_fragment
@@ -68,7 +68,8 @@ class Links:
         """The nearest element around this one that holds other links, with those links."""
         for around in _around(element):
             links = self._below.get(around, [])
-            if len(links) > 1 or self.has_people(around) or (links and not _is_within(element, links[0].element)):
+            has_other = len(links) > 1 or (links and links[0].element not in and_ancestors(element, _CLIMB))
+            if has_other or self.has_people(around):
                 return around, links
         return None
 
@@ -84,7 +85,7 @@ class Links:
 
     def is_in_border(self, link: Link) -> bool:
         """Whether it is in the site's navigation, header or footer."""
-        spans = (self._outline.span(each) for each in (link.element, *islice(_around(link.element), 2)))
+        spans = (self._outline.span(each) for each in and_ancestors(link.element, 2))
         return next((span.start in self._outline.menus for span in spans if span), False)
 
     def _add(self, element: Element, url: str, text: str) -> None:
@@ -184,7 +185,3 @@ def _levels_up(element: Element) -> Iterator[tuple[Element, int]]:
     for around in _around(element):
         level += around.tag not in _INLINE
         yield around, level
-
-
-def _is_within(element: Element, outer: Element) -> bool:
-    return element is outer or outer in _around(element)

@@ -3,7 +3,7 @@
 import re
 from urllib.parse import urlsplit
 
-from extraction.discovery.link_kinds import LinkKind, link_kind
+from extraction.discovery.link_kinds import PEOPLE_KINDS, LinkKind, link_kind
 from extraction.document.domains import domain_parts
 from extraction.document.url_keys import Place, place_of
 from extraction.fields.wordlists import folded
@@ -88,4 +88,4 @@ def _unit_depth(folders: tuple[str, ...]) -> int:
 
 
 def _may_name_unit(folder: str) -> bool:
-    return link_kind(folder) not in (LinkKind.SECTION, LinkKind.LIST, LinkKind.ALL, LinkKind.INITIAL)
+    return link_kind(folder) not in (*PEOPLE_KINDS, LinkKind.ALL, LinkKind.INITIAL)

@@ -4,12 +4,13 @@ import re
 from collections.abc import Iterator
 
 from extraction.discovery.link_kinds import LONGEST_LABEL, PEOPLE_KINDS, link_kind
+from extraction.document.urls import PAGE_ENDING
 from extraction.fields.text import plain
 
 _LONGEST_SCRIPT = 100_000  # characters; a longer one is a library
 _WRITTEN = re.compile(r"""(?i)<a\b[^<>]{0,200}?href=\\?["']?([^\s"'<>\\]+)[^<>]{0,200}>(?:<\w[^<>]{0,99}>)*([^<>]+)<""")
 _STRING = re.compile(r"""(?:"((?:[^"\\\n]|\\.)*+)"|'((?:[^'\\\n]|\\.)*+)')(?!\s*+:)""")
-_PAGE = re.compile(r"(?i)(?:https?://|\.{0,2}/)[^\s<>]+|[\w/.-]+\.(?:[sx]?html?|php|aspx?|[jp]sp|do)(?:\?\S*)?")
+_PAGE = re.compile(rf"(?i)(?:https?://|\.{{0,2}}/)[^\s<>]+|[\w/.-]+{PAGE_ENDING}(?:\?\S*)?")
 _ENTRY = re.compile(r"[\[({][^\[\](){}]*+")
 
 

@@ -2,7 +2,7 @@
 
 import re
 
-from extraction.document.elements import text_of
+from extraction.document.elements import class_and_id, text_of
 from extraction.document.layout import Layout
 from extraction.document.lines import Line
 
@@ -22,7 +22,7 @@ def breadcrumbs(layout: Layout) -> list[str]:
     if steps := next(filter(None, map(_steps, layout.lines)), None):
         return steps
     for element in layout.root.iter("nav", "ol", "ul", "div"):
-        if _MARKED.search(f"{element.get('class')} {element.get('id')} {element.get('aria-label')}"):
+        if _MARKED.search(f"{class_and_id(element)} {element.get('aria-label', '')}"):
             steps = [text for item in element.iter("li") if (text := text_of(item, _MOST_STEPS).strip(" >»›/"))]
             if 0 < len(steps) <= _MOST_STEPS:
                 return steps

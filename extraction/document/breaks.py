@@ -2,9 +2,10 @@
 
 import re
 
+from extraction.document.tree import PAGE_END
+
 BROKE_OFF = "x-faculty-broke-off"  # among a page's headers: the fetch ended early
 
-_ENDING = re.compile(r"(?i)</(?:body|html)\s{0,20}>")
 _OPENING = re.compile(r"(?i)<(?:body|html)\b")
 _OPTIONAL_END = re.compile(r"(?i)</(?:head|li|td|p)>")  # whoever writes these would also have ended the page
 _CONTAINER = re.compile(r"(?i)<(/?)(?:div|ul|ol|dl|table|main|section)\b")
@@ -31,7 +32,8 @@ def whole_part(html: str, ended_early: bool = False) -> str | None:
         return _without_last_words(html[:error])
     if ended_early:
         return _without_last_words(html)
-    if _ENDING.search(html[-_TAIL:]) or _ENDING.search(html) or not _OPENING.search(html):
+    # Nearly every page has its end in the tail, which is quicker to search.
+    if PAGE_END.search(html[-_TAIL:]) or PAGE_END.search(html) or not _OPENING.search(html):
         return None
     is_cut = _HALF_TAG.search(html[-_TAIL:]) or (_OPTIONAL_END.search(html) and _is_left_open(html))
     return _without_last_words(html) if is_cut else None

@@ -3,7 +3,7 @@
 import re
 from functools import cache
 
-from extraction.document.elements import is_only_child
+from extraction.document.elements import HEADING_TAGS, is_only_child
 from extraction.document.lines import Line
 from extraction.fields.roles import role_in, says_only_staff
 from extraction.fields.text import CJK_CHARACTER, fold, starts_cjk
@@ -13,7 +13,7 @@ _LONGEST = 80
 _LONGEST_IN_IDEOGRAPHS = 36
 _MOST_PLAIN_WORDS = 6
 _LONGEST_PLAIN_IN_IDEOGRAPHS = 16
-_HEADING_TAGS = frozenset(["h1", "h2", "h3", "h4", "h5", "h6", "caption", "legend", "summary"])
+_CAPTION_TAGS = HEADING_TAGS | {"caption", "legend", "summary"}
 _EMPHASIS_TAGS = frozenset(["b", "strong", "th", "dt"])
 _REMARK = re.compile(r"[(（][^()（）]{0,40}[)）]|[:：]$|(?:查看)?(?:更多|(?i:more))\W{0,4}$")
 _UNIT = re.compile(
@@ -42,8 +42,8 @@ def is_other_topic(text: str) -> bool:
 
 def has_heading_tag(line: Line) -> bool:
     parent = line.element.getparent()
-    return line.element.tag in _HEADING_TAGS or (
-        parent is not None and parent.tag in _HEADING_TAGS and is_only_child(line.element)
+    return line.element.tag in _CAPTION_TAGS or (
+        parent is not None and parent.tag in _CAPTION_TAGS and is_only_child(line.element)
     )
 
 

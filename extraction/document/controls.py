@@ -3,7 +3,7 @@
 from itertools import islice
 
 from extraction.document.captions import names_people
-from extraction.document.elements import Element, with_wrappers
+from extraction.document.elements import Element, and_ancestors, with_wrappers
 from extraction.document.layout import Layout
 from extraction.document.lines import Line
 from extraction.fields.roles import is_rank, role_in
@@ -15,8 +15,7 @@ _MOST_ITEMS = 40
 
 def is_control(line: Line) -> bool:
     """Return whether the line is the label of a box to tick, or a button."""
-    first = line.pieces[0].element
-    if any(each.tag in _CONTROLS for each in (first, *islice(first.iterancestors(), _WRAPPERS))):
+    if any(each.tag in _CONTROLS for each in and_ancestors(line.pieces[0].element, _WRAPPERS)):
         return True
     return any(each.get("type") in ("radio", "checkbox") for each in islice(line.element, _WRAPPERS))
 

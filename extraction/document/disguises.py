@@ -3,9 +3,9 @@
 import re
 from urllib.parse import unquote
 
-from extraction.document.elements import Element
+from extraction.document.elements import Element, is_only_child
 
-_CLOUDFLARE_LINK = "/cdn-cgi/l/email-protection#"
+CLOUDFLARE_PATH = "/cdn-cgi/l/email-protection"
 _EMAIL = re.compile(r"[\w.+'-]{1,64}@[\w-]{1,63}(?:\.[\w-]{1,63}){1,6}", re.ASCII)
 # The local part stands alone or after a label: in "Ann Lee <icon> example.edu" the icon is no @.
 _LOCAL_PART_ENDS = re.compile(
@@ -34,7 +34,7 @@ def disguised_text(element: Element) -> str | None:
 def link_target(anchor: Element) -> str | None:
     """What a link would put in the "To" field of a letter."""
     href = anchor.get("href", "").strip()
-    if _CLOUDFLARE_LINK in href:
+    if f"{CLOUDFLARE_PATH}#" in href:
         return _cloudflare(href.partition("#")[2])
     if href[:7].lower() == "mailto:":
         return unquote(href[7:].partition("?")[0])
@@ -91,7 +91,7 @@ def _is_hidden(span: Element) -> bool:
 
 
 def _before(element: Element) -> str:
-    element = _with_wrappers(element)
+    element = _with_inline_wrapper(element)
     previous, parent = element.getprevious(), element.getparent()
     if previous is not None:
         text = previous.tail or (previous.text if previous.tag in _WRAPPERS else "")
@@ -101,15 +101,15 @@ def _before(element: Element) -> str:
 
 
 def _after(element: Element) -> str:
-    element = _with_wrappers(element)
+    element = _with_inline_wrapper(element)
     following = element.getnext()
     text = element.tail or (following.text if following is not None and following.tag in _WRAPPERS else "")
     return (text or "").lstrip()[:_REACH]
 
 
-def _with_wrappers(element: Element) -> Element:
+def _with_inline_wrapper(element: Element) -> Element:
     """The element with the inline tag that holds nothing else."""
     parent = element.getparent()
     if parent is None or parent.tag not in _WRAPPERS or parent.text or element.tail:
         return element
-    return parent if element.getprevious() is None and element.getnext() is None else element
+    return parent if is_only_child(element) else element

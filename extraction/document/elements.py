@@ -9,7 +9,7 @@ from extraction.fields.text import plain
 
 Element = etree._Element
 
-
+HEADING_TAGS = frozenset(["h1", "h2", "h3", "h4", "h5", "h6"])
 _MOST_WRAPPERS = 4
 _VARYING_CLASS = re.compile(r"\d+|\b(?:odd|even|first|last|active|on|current|clearfix)\b|\s")
 
@@ -17,6 +17,16 @@ _VARYING_CLASS = re.compile(r"\d+|\b(?:odd|even|first|last|active|on|current|cle
 def style_of(element: Element | None) -> str:
     """An element's tag and classes, without those that differ from one item of a list to the next."""
     return "" if element is None else f"{element.tag}.{_VARYING_CLASS.sub('', element.get('class', ''))}"
+
+
+def class_and_id(*elements: Element) -> str:
+    """Return the elements' classes and ids as one text, to search for words such as "footer"."""
+    return " ".join(element.get(name, "") for element in elements for name in ("class", "id"))
+
+
+def and_ancestors(element: Element, levels: int | None = None) -> list[Element]:
+    """Return the element and so many of its ancestors, innermost first."""
+    return [element, *islice(element.iterancestors(), levels)]
 
 
 def is_only_child(element: Element) -> bool:

@@ -5,8 +5,8 @@ from functools import lru_cache
 from itertools import groupby
 
 from extraction.document.lines import Line
-from extraction.fields.name_shapes import Shape, shape_of
-from extraction.fields.names import split_name
+from extraction.fields.name_shapes import Shape
+from extraction.fields.names import leading_shape
 from extraction.fields.text import HAN
 
 _FEWEST_LINES = 5_000  # a shorter page costs little, and is read whole
@@ -38,5 +38,5 @@ def _is_filler(line: Line) -> bool:
 def _names_nobody(text: str) -> bool:
     if "@" in text or _OTHER_SCRIPT.search(text):
         return False
-    shape = shape_of(split_name(text.title() if text.islower() else text).name)
+    shape = leading_shape(text.title() if text.islower() else text)
     return shape is Shape.NONE or (shape is Shape.WEAK and bool(text.islower() or _LIKE_PROSE.search(text)))

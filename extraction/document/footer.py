@@ -3,11 +3,13 @@
 import re
 from itertools import islice
 
+from extraction.document.elements import and_ancestors, class_and_id
 from extraction.document.layout import Layout
 from extraction.document.lines import Line
 
 FOOT_LINES = 12  # from the end, within which a footer shows itself
 _WRAPPERS = 3
+_DEEPEST = 11  # levels from a line of the footer up to the footer itself
 _LONGEST_NOTICE = 180  # characters of a line within which it says that it is one
 _SMALL_PRINT = re.compile(
     r"(?i)©|copyright|all rights reserved|版权|版權|icp[备证]|公网安备|技术支持|derechos reservados|impressum"
@@ -29,9 +31,9 @@ def small_print_box(layout: Layout) -> range:
 def footer_start(layout: Layout, content: Line) -> int:
     """Return the number of the footer's first line after this line of the content, or else the page's end."""
     for line in layout.lines[max(content.number + 1, len(layout.lines) - FOOT_LINES) :]:
-        around = islice([line.element, *line.element.iterancestors()], FOOT_LINES)
+        around = and_ancestors(line.element, _DEEPEST)
         blocks = [block for block in around if layout.span(block).start > content.number]
-        named = [block for block in blocks if _FOOT_NAMES.search(f"{block.get('class')} {block.get('id')}")]
+        named = [block for block in blocks if _FOOT_NAMES.search(class_and_id(block))]
         if named or is_small_print(line):
             footer = blocks[-1:] if is_small_print(line) else named
             start = layout.span(footer[0]).start if footer else line.number

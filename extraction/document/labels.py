@@ -8,7 +8,7 @@ from itertools import accumulate, pairwise
 from typing import NamedTuple
 
 from extraction.document.lines import Line
-from extraction.fields.text import HAN, LETTER, squeeze, starts_cjk
+from extraction.fields.text import HAN, LETTER_CHARACTER, squeeze, starts_cjk
 from extraction.fields.wordlists import folded, words
 
 
@@ -59,7 +59,7 @@ _ENGLISH_HEADING = re.compile(
 )
 _INNER_START = re.compile(r"[ ,，;；。|\d](?=[^\d ][^:：]{0,30}[:：])")
 _COLON = re.compile(" ?[:：] ?")
-_IS_LETTER = re.compile(f"[{LETTER}]").match
+_IS_LETTER = LETTER_CHARACTER.match
 _LONGEST_LABEL = 60
 _MOST_QUALIFIERS = 3
 _SECOND_WINS = (Label.RESEARCH, Label.PAPERS, Label.TITLE)  # over an unread label, as in 学科及研究方向

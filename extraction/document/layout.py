@@ -59,6 +59,10 @@ class Layout:
         return element
 
 
+def is_within(span: range, outer: range) -> bool:
+    return outer.start <= span.start and span.stop <= outer.stop
+
+
 def linked_share(line: Line) -> float:
     linked = sum(len(piece.text.strip()) for piece in line.pieces if piece.anchor is not None)
     return linked / sum(len(piece.text.strip()) for piece in line.pieces) if linked else 0

@@ -14,7 +14,7 @@ from extraction.document.elements import Element
 from extraction.document.encoded_emails import decode_emails
 from extraction.document.filler import without_filler
 from extraction.document.layout import Layout
-from extraction.document.lines import lines_of
+from extraction.document.lines import Line, lines_of
 from extraction.document.menus import border_lines, navigation_lines
 from extraction.document.pager import next_pages
 from extraction.document.script_data import add_script_data, name_photos
@@ -24,7 +24,7 @@ from extraction.document.urls import encode_queries, web_url
 from extraction.fields.email_notes import notes_in
 from extraction.fields.text import plain
 from extraction.gaps import Gap, GapKind
-from extraction.messages import message
+from extraction.messages import Message, message
 from extraction.records import Page
 
 _TITLE_PARTS = re.compile(r" - |[|｜_:：·•>»–—]|(?<![a-zA-Z])-|-(?![a-zA-Z])")
@@ -55,6 +55,11 @@ class Outline(Layout):
         return self.navigation | border_lines(self)
 
     @cached_property
+    def content(self) -> list[Line]:
+        """The lines outside the menus."""
+        return [line for line in self.lines if line.number not in self.menus]
+
+    @cached_property
     def columns(self) -> dict[int, Column]:
         return columns_of(self)
 
@@ -80,14 +85,12 @@ def outline_of(page: Page) -> Outline:
     (markup, encoding), gaps = _markup_of(page)
     if (end := end_of_allowed(markup)) is not None:
         markup = markup[:end]
-        gaps.append(Gap(kind=GapKind.LIMIT, url=page.url, reason=message("size.too_many_elements", n=limits.ELEMENTS)))
-    root, cut = parse(markup)
-    if cut:
-        reason = message("size.too_deep", n=limits.NESTING)
-        gaps.append(Gap(kind=GapKind.LIMIT, url=page.url, reason=reason))
+        gaps.append(_limit_gap(page, message("size.too_many_elements", n=limits.ELEMENTS)))
+    root, is_too_deep = parse(markup)
+    if is_too_deep:
+        gaps.append(_limit_gap(page, message("size.too_deep", n=limits.NESTING)))
     if cut_links(root):
-        reason = message("size.too_many_links", n=limits.LINKS)
-        gaps.append(Gap(kind=GapKind.LIMIT, url=page.url, reason=reason))
+        gaps.append(_limit_gap(page, message("size.too_many_links", n=limits.LINKS)))
     decode_emails(root, markup)
     name_photos(root)
     add_script_data(root)
@@ -103,7 +106,6 @@ def outline_of(page: Page) -> Outline:
 
 
 def _markup_of(page: Page) -> tuple[Decoded, list[Gap]]:
-    nothing = Decoded("", "utf-8")
     if is_attachment(page):
         try:
             markup, unread = attachment_markup(page.body)
@@ -112,8 +114,12 @@ def _markup_of(page: Page) -> tuple[Decoded, list[Gap]]:
         gaps = [Gap(kind=GapKind.ATTACHMENT, url=page.url, reason=unread)] if unread else []
         return Decoded(markup, "utf-8"), gaps
     if len(page.body) > limits.PAGE_BYTES:
-        return nothing, [Gap(kind=GapKind.LIMIT, url=page.url, reason=message("size.too_big", n=limits.PAGE_BYTES))]
+        return Decoded("", "utf-8"), [_limit_gap(page, message("size.too_big", n=limits.PAGE_BYTES))]
     markup, encoding = decoded(page.body, page.headers.get("content-type", ""), page.rendered)
     if (part := whole_part(markup, BROKE_OFF in page.headers)) is not None:
         return Decoded(part, encoding), [Gap(kind=GapKind.UNREACHABLE, url=page.url, reason=message("fetch.broke_off"))]
     return Decoded(markup, encoding), []
+
+
+def _limit_gap(page: Page, reason: Message) -> Gap:
+    return Gap(kind=GapKind.LIMIT, url=page.url, reason=reason)

@@ -7,7 +7,7 @@ from itertools import islice
 from typing import NamedTuple
 from urllib.parse import urlsplit
 
-from extraction.document.elements import Element, text_of, with_wrappers
+from extraction.document.elements import Element, and_ancestors, class_and_id, text_of, with_wrappers
 from extraction.document.layout import Layout
 from extraction.document.urls import link_url, web_url, without_fragment
 from extraction.fields.text import squeeze
@@ -97,10 +97,6 @@ def _text(element: Element, most: int = _MOST_TEXTS) -> str:
     return text_of(element, most, " ")
 
 
-def _around(element: Element) -> list[Element]:
-    return list(islice(element.iterancestors(), _LEVELS))
-
-
 def _worded(links: list[_Link]) -> Iterator[_Link]:
     return (link for link in links if _says_next(link) and not _is_at_end(link.element))
 
@@ -130,7 +126,7 @@ def _is_at_end(element: Element) -> bool:
         for each in (element, with_wrappers(element))
     ):
         return True
-    texts = (text for each in _around(element) if len(text := _text(each)) < _LONGEST_PAGER)
+    texts = (text for each in and_ancestors(element, _LEVELS)[1:] if len(text := _text(each)) < _LONGEST_PAGER)
     position = next(filter(None, map(_POSITION.search, texts)), None)
     return bool(position and position[1] == position[2])
 
@@ -195,7 +191,7 @@ def _pictures_next(link: _Link) -> bool:
         return False
     parts = [*islice(link.element.iter(), 3), with_wrappers(link.element)]
     files = " ".join(f"{each.get('src', '')[-80:].rpartition('/')[2]} {each.get('name', '')}" for each in parts)
-    return bool(NEXT_CLASS.search(f"{_names(*parts)} {files}"))
+    return bool(NEXT_CLASS.search(f"{class_and_id(*parts)} {files}"))
 
 
 def _has_numbers(link: _Link) -> bool:
@@ -214,13 +210,9 @@ def _dropped_down(layout: Layout) -> Iterator[_Link]:
                 yield _Link(option, number[0], _further(url, layout))
 
 
-def _names(*elements: Element) -> str:
-    return " ".join(element.get(name, "") for element in elements for name in ("class", "id"))
-
-
 def _line_of(link: _Link, layout: Layout) -> int:
     """An `<input>` has no line, and so takes the last one of the nearest element around it that has any."""
-    spans = (span for each in (link.element, *_around(link.element)) if (span := layout.span(each)))
+    spans = (span for each in and_ancestors(link.element, _LEVELS) if (span := layout.span(each)))
     return next((span[-1] for span in spans), -1)
 
 
@@ -230,14 +222,14 @@ def _outside_carousels(layout: Layout) -> list[_Link]:
 
 def _is_in_carousel(link: _Link) -> bool:
     """Carousels have dots and a "Next" too."""
-    return bool(CAROUSEL_CLASS.search(_names(link.element, *_around(link.element))))
+    return bool(CAROUSEL_CLASS.search(class_and_id(*and_ancestors(link.element, _LEVELS))))
 
 
 def _is_in_pager(link: _Link) -> bool:
     element = link.element
-    around = [each for each in (element, *_around(element)) if len(_text(each)) <= _LONGEST_PAGER]
+    around = [each for each in and_ancestors(element, _LEVELS) if len(_text(each)) <= _LONGEST_PAGER]
     labels = " ".join(each.get(name, "") for each in around for name in ("name", "aria-label", "alt", "title"))
-    return bool(_OF_PAGES.search(f"{link.text} {_names(*around)} {labels} {_script_of(element)}"))
+    return bool(_OF_PAGES.search(f"{link.text} {class_and_id(*around)} {labels} {_script_of(element)}"))
 
 
 def _script_of(element: Element) -> str:

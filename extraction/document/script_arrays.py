@@ -12,14 +12,15 @@ from typing import cast
 from extraction import limits
 from extraction.document.elements import Element
 from extraction.document.script_values import read_value
+from extraction.document.urls import PAGE_ENDING, PICTURE_ENDING
 
 _STRING = r"""(?:"(?:[^"\\\n]|\\.)*+"|'(?:[^'\\\n]|\\.)*+')"""
 _VALUES = rf"\s*+((?:(?:{_STRING}|\d++)\s*+,?\s*+)++)"
 _ARRAY = re.compile(rf"(?<![\w$])([\w$]++)\s*+=\s*+(?:\[|new Array\(){_VALUES}[\])]")
 _ELEMENT = re.compile(rf"(?<![\w$])([\w$]++)(?:\[[^\]\n]{{1,30}}\]\s*+=\s*+|\.push\()({_STRING})\s*+[;)\n]")
 _CALL = re.compile(rf"(?<![\w$.])([\w$.]++)\({_VALUES}\)")
-_PAGE = re.compile(r"(?i)(?:https?://|\.{0,2}/)\S*|\S+\.(?:[sx]?html?|php|aspx?|[jp]sp|do)(?:\?\S*)?")
-_PICTURE = re.compile(r"(?i)\S*\.(?:jpe?g|png|gif|webp|bmp|svg)\b\S*")
+_PAGE = re.compile(rf"(?i)(?:https?://|\.{{0,2}}/)\S*|\S+{PAGE_ENDING}(?:\?\S*)?")
+_PICTURE = re.compile(rf"(?i)\S*{PICTURE_ENDING}\b\S*")
 _WORDS_OF_ID = re.compile(r"[^_-]+")
 _CUT = ("...", "…")
 _FEWEST_ARGUMENTS = 2  # a name and its link

@@ -10,7 +10,7 @@ from extraction.document.elements import Element
 from extraction.document.script_arrays import array_tables
 from extraction.document.script_values import read_value
 from extraction.fields.name_shapes import Shape, shape_of
-from extraction.fields.names import clean_name, split_name
+from extraction.fields.names import clean_name, leading_shape
 from extraction.fields.text import plain, squeeze
 
 Row = dict[str, object]
@@ -22,6 +22,7 @@ _LONGEST_VALUE = 600
 _SHORT_VALUE = 40  # a title or an address; biographies come after them
 _FEWEST_PHOTOS = 3
 _NAME_SHARE = 0.6
+_STRONG_SHARE = 0.25
 _NAME_KEY = re.compile(r"(?i)name|title|\bxm$|姓名|标题|^nom")
 _OTHERS_KEY = re.compile(
     r"(?i)author|creat|publish|edit|review|modif|updat|user(?!_?name)|comment|performer|founder|speaker"
@@ -42,7 +43,7 @@ def add_script_data(root: Element) -> None:
         elif script.text:
             tables = [*_tables(script.text)] if _HAS_ROWS.search(script.text) else []
             tables += array_tables(script.text, root)
-            lists = [_as_list(rows, key) for rows in tables if (key := _name_key(rows))]
+            lists = [_as_list(rows, key) for rows in tables if (key := _key_of_names(rows))]
             if lists:
                 # At the very end, where no heading of the visible page governs them by accident.
                 etree.SubElement(root, "data").extend(lists)
@@ -97,20 +98,18 @@ def _tables(script: str) -> Iterator[list[Row]]:
     yield [person for person in people if len(people) > 1 or "jobTitle" in person or "email" in person]
 
 
-def _name_key(rows: list[Row]) -> str | None:
-    """The key whose values look most like names, if most of them do."""
-    scores: dict[str, list[Shape]] = {}
+def _key_of_names(rows: list[Row]) -> str | None:
+    """Return the first key whose values mostly look like names, and often like well-known ones."""
+    shapes: dict[str, list[Shape]] = {}
     for row in rows:
         for key, value in row.items():
             if isinstance(value, str) and _NAME_KEY.search(key) and not _OTHERS_KEY.search(key):
-                scores.setdefault(key, []).append(shape_of(split_name(plain(value[:_LONGEST_VALUE])).name))
-    likely = {
-        key: found
-        for key, found in scores.items()
-        if sum(each >= Shape.FAIR for each in found) >= _NAME_SHARE * len(rows)
-    }
-    known = {key: count for key, found in likely.items() if 4 * (count := found.count(Shape.STRONG)) >= len(rows)}
-    return next(iter(known), None)
+                shapes.setdefault(key, []).append(leading_shape(plain(value[:_LONGEST_VALUE])))
+    for key, found in shapes.items():
+        are_names = sum(shape >= Shape.FAIR for shape in found) >= _NAME_SHARE * len(rows)
+        if are_names and found.count(Shape.STRONG) >= _STRONG_SHARE * len(rows):
+            return key
+    return None
 
 
 def _as_list(rows: list[Row], name_key: str) -> Element:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from itertools import islice
 
-from extraction.document.elements import Element, text_of
+from extraction.document.elements import Element, and_ancestors, text_of
 from extraction.document.layout import linked_share
 from extraction.document.outline import Outline
 
@@ -37,8 +37,7 @@ _HEADLINE = 14  # characters; a shorter link is a menu's
 
 def has_placeholders(outline: Outline) -> bool:
     """Return whether the page shows a template, such as `{{name}}`, that is not filled in."""
-    texts = (line.text for line in outline.lines if line.number not in outline.menus)
-    return any(_PLACEHOLDER.search(text) or _ANY_PLACEHOLDER.fullmatch(text) for text in texts)
+    return any(_PLACEHOLDER.search(line.text) or _ANY_PLACEHOLDER.fullmatch(line.text) for line in outline.content)
 
 
 def is_shell(outline: Outline, expects_people: bool) -> bool:
@@ -46,7 +45,7 @@ def is_shell(outline: Outline, expects_people: bool) -> bool:
     scripts = list(outline.root.iter("script"))
     if len(outline.lines) <= _BARE:
         return bool(scripts)
-    own = [(len(line.text), linked_share(line)) for line in outline.lines if line.number not in outline.menus]
+    own = [(len(line.text), linked_share(line)) for line in outline.content]
     prose = sum(length for length, linked in own if linked < 0.5 and length > _SENTENCE)
     headlines = sum(length > _HEADLINE and linked > 0.5 for length, linked in own)
     fetches = any(_FETCHES.search(script.text or "") or (expects_people and script.get("src")) for script in scripts)
@@ -68,7 +67,7 @@ def lists_in_component(outline: Outline) -> bool:
 
 def scrolls_for_more(holder: Element, count: int) -> bool:
     """Return whether the element that holds these rows gets others as it is scrolled."""
-    boxes = [box for box in (holder, *islice(holder.iterancestors(), _BOX_LEVELS)) if box.tag not in ("body", "html")]
+    boxes = [box for box in and_ancestors(holder, _BOX_LEVELS) if box.tag not in ("body", "html")]
     counts = (each.get(name, "") for each in (*boxes, *islice(holder, 1)) for name in ("aria-rowcount", "aria-setsize"))
     if any(stated == "-1" or (stated.isdecimal() and int(stated[:9]) > count + _HEADER_ROWS) for stated in counts):
         return True

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from itertools import islice
 
-from extraction.document.elements import Element, text_of, with_wrappers
+from extraction.document.elements import Element, and_ancestors, text_of, with_wrappers
 from extraction.document.layout import Layout
 from extraction.document.lines import Line, Piece
 
@@ -72,7 +72,7 @@ def _named_panel(item: Element, by_id: dict[str, Element]) -> Element | None:
 
 def _panels_in_order(strip: Element, count: int) -> list[Element]:
     """Return as many like elements as there are tabs, from after the strip or inside what follows it."""
-    for level in [strip, *islice(strip.iterancestors(), _CLIMB)]:
+    for level in and_ancestors(strip, _CLIMB):
         following = _shown(level.itersiblings())
         for panels in (*map(_contents, following[:2]), following):
             if len(panels) == count and _are_alike(panels):

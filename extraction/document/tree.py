@@ -6,13 +6,11 @@ from itertools import islice
 from lxml import etree
 
 from extraction import limits
-from extraction.document.elements import Element
+from extraction.document.elements import Element, and_ancestors
 
+PAGE_END = re.compile(r"(?i)</(?:body|html)\s{0,20}>")
 _START_TAG = re.compile(r"<[a-zA-Z][^<>]*")
 _ATTRIBUTE = re.compile(r"""[\s/"'](?=[^\s/"'])""")  # or a word of a value
-_EARLY_END = re.compile(r"(?i)</(?:body|html)\s{0,20}>")
-
-
 # Left open, these would hide the rest of the page.
 _SWALLOWING = re.compile(r"(?i)<(/?)(title|textarea|iframe|select|object|svg|template|noembed|noframes|xmp)(?=[\s/>])")
 
@@ -44,7 +42,7 @@ def parse(text: str) -> tuple[Element, bool]:
 
 def _mended(text: str) -> str:
     """Without early ends of the page, and with the comments and tags that are never closed made harmless."""
-    text = _EARLY_END.sub("", text.replace("\x00", ""))
+    text = PAGE_END.sub("", text.replace("\x00", ""))
     closed = max(text.rfind("-->"), 0)
     text = text[:closed] + text[closed:].replace("<!--", "")
     unclosed: dict[str, list[re.Match[str]]] = {}
@@ -66,7 +64,7 @@ def cut_links(root: Element) -> bool:
     if last is None:
         return False
     last.clear()
-    for element in [last, *last.iterancestors()]:
+    for element in and_ancestors(last):
         element.tail = None
         if (parent := element.getparent()) is not None:
             del parent[parent.index(element) + 1 :]

@@ -6,11 +6,14 @@ from urllib.parse import quote, urldefrag, urljoin, urlsplit
 
 from extraction.document.elements import Element
 
+PAGE_ENDING = r"\.(?:[sx]?html?|php|aspx?|[jp]sp|do)"
+PICTURE_ENDING = r"\.(?:jpe?g|png|gif|webp|bmp|svg)"
+
 _LONGEST_SCRIPT = 1000
 # A whole address in quotes, and not the first part of one that the script goes on to build.
 _IN_SCRIPT = re.compile(
     r"""[(=,] ?['"]((?:https?://|\.{0,2}/|\?\w+=)[^'"\s]+"""
-    r"""|[\w/.-]+\.(?:[sx]?html?|php|aspx?|[jp]sp|do)(?:\?[^'"\s]*)?)['"](?! ?\+)"""
+    rf"""|[\w/.-]+{PAGE_ENDING}(?:\?[^'"\s]*)?)['"](?! ?\+)"""
 )
 _QUERY = re.compile(r"""\?[^#'"]*""")
 _NOT_ASCII = re.compile(r"[^\x00-\x7f]+")

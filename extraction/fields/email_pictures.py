@@ -7,7 +7,7 @@ from itertools import islice
 from urllib.parse import urlsplit
 
 from extraction.document.domains import domain_parts
-from extraction.document.elements import Element, text_of, with_wrappers
+from extraction.document.elements import Element, and_ancestors, text_of, with_wrappers
 from extraction.document.labels import Label, field_label
 from extraction.document.lines import Line, Picture
 from extraction.document.urls import web_url
@@ -23,6 +23,7 @@ _FLATNESS = 2  # a line of text is at least so many times as wide as it is high,
 _LONGEST_INLINE = 200_000  # characters of a data: URL
 _LABEL_REACH = 80
 _HEADER_ROWS = 3
+_WRAPPERS = 4  # between a picture and the block that it stands in
 _PIXELS = r"(?<![\w-]){}: ?(\d{{1,5}})(?:\.\d+)?px"
 _ICON = re.compile(r"(?i)icon|\b(?:ico|icn)(?![a-z])|envelope|logo|button|btn|spacer|blank|qr_?code|\.svg\b")
 # Its file is made for one email: `mail.php?id=7`, `emails/alee.png`. A plain `email.png` is an icon.
@@ -125,7 +126,7 @@ def _precedes_email(picture: Picture, line: Line) -> bool:
 
 def _is_beside(image: Element, line: Line) -> bool:
     """Return whether it is in the line's block or in the next one, and not in the next person's card."""
-    holders = {image, *islice(image.iterancestors(), _HEADER_ROWS + 1)}
+    holders = and_ancestors(image, _WRAPPERS)
     following = with_wrappers(line.element).getnext()
     if line.element in holders:
         return True

@@ -108,9 +108,7 @@ def is_someone_elses(found: FoundEmail, name: str, url: str = "") -> bool:
     """Whether its label or its local part gives it to an office or an assistant. `url` is the page's."""
     if is_placeholder(found.email):
         return True
-    if pattern("emails", "someone-else", then=_NOT_A_POST).search(found.lead) and not _is_contact_person(
-        name, found.lead
-    ):
+    if _office_label().search(found.lead) and not _is_contact_person(name, found.lead):
         return likeness(found.email, name) < Likeness.CLEAR
     local = found.email.partition("@")[0]
     if local in words("emails", "office"):
@@ -120,8 +118,16 @@ def is_someone_elses(found: FoundEmail, name: str, url: str = "") -> bool:
 
 def is_office_label(text: str) -> bool:
     """Whether the text is, or begins with, a label such as "Assistant:" or "Secretariat"."""
-    found = pattern("emails", "someone-else", then=_NOT_A_POST).match(text)
+    found = _office_label().match(text)
     return bool(found and (found[0].endswith((":", "：")) or text[found.end() :].lstrip()[:1] in ("", ":", "：")))
+
+
+def _office_label() -> re.Pattern[str]:
+    return pattern("emails", "someone-else", then=_NOT_A_POST)
+
+
+def _email_label() -> re.Pattern[str]:
+    return pattern("labels", "email", padded=True)
 
 
 def _is_contact_person(name: str, lead: str) -> bool:
@@ -134,7 +140,7 @@ def is_placeholder(email: str) -> bool:
 
 def has_label(text: str) -> bool:
     """Whether the text has a word for "email"."""
-    return bool(pattern("labels", "email", padded=True).search(text))
+    return bool(_email_label().search(text))
 
 
 def none_in(lines: Sequence[Line], found: Sequence[FoundEmail]) -> OwnEmails:
@@ -145,12 +151,12 @@ def none_in(lines: Sequence[Line], found: Sequence[FoundEmail]) -> OwnEmails:
 
 
 def _why_none(lines: Sequence[Line], found: Sequence[FoundEmail]) -> Empty | None:
-    for line, below in zip(lines, [*lines[1:], None], strict=False):
-        label = pattern("labels", "email", padded=True).search(line.text, 0, _SHORT_LINE)
+    for line, below in zip_longest(lines, lines[1:]):
+        label = _email_label().search(line.text, 0, _SHORT_LINE)
         value = line.text[label.end() :].strip(" :：") if label else line.text
         holder = below if label and not value and below else line
         value = value or holder.text
-        if (label and _CIPHER.search(value[:_LEAD])) or (label and _has_script(line.element, holder.element)):
+        if label and (_CIPHER.search(value[:_LEAD]) or _has_script(line.element, holder.element)):
             return Empty.NEEDS_BROWSER
         if _LOCAL_ALONE.fullmatch(value) and is_local_part(value) and (label or line.pictures):
             return Empty.PARTIAL_ADDRESS
@@ -188,7 +194,7 @@ def _on_line(line: Line, above: str, read: Explained) -> Iterator[FoundEmail]:
         shown = (email, "") not in links
         quote = _with_note(line, read.note) if read.is_changed else redact(before + text[start:end]).strip()
         if read.is_changed or not is_unexplained(text[end:], text[start:end]):
-            yield FoundEmail(email, quote, line, lead, shown, _other(target, email))
+            yield FoundEmail(email, quote, line, lead, shown, None if target == email else target)
         seen |= {email, target}
         done = end
     for target, label in links:
@@ -206,10 +212,6 @@ def _is_other_local_part(label: str, target: str) -> bool:
     """A link's text that is half an email counts for more than a target that may be left over."""
     is_word = label in words("emails", "before-at") or has_label(label) or label in _LINK_WORDS
     return bool(_LOCAL_ALONE.fullmatch(label)) and not is_word and not target.startswith(label.rstrip("@# "))
-
-
-def _other(target: str, email: str) -> str | None:
-    return None if target == email else target
 
 
 def _links(line: Line) -> dict[tuple[str, str], None]:

@@ -40,6 +40,7 @@ _SPACED_DEGREE = re.compile(r"\b(?:[MB]\. (?:Sc|Eng|Tech|Phil)|Ph\. D)\b")
 _ABBREVIATION = re.compile(r"(?!Mohd|Muh|Moh|Chr|Abd)(?:[^\W\d_]{3,8}[.-]{1,2}){0,3}[^\W\d_]{3,8}\.")
 _GENERATION = re.compile(r",? (Jr\.?|Sr\.?|III?)(?=,|$| ?[(*])")
 _LAST_GENERATION = re.compile(r" (?:Jr|Sr|III?)\.?$")
+_GENERATIONS = ("Jr", "Sr", "II", "III")
 _DASH_IN_NAME = re.compile(r"(?<=[a-z])–([A-Z][a-z]{1,20})")
 _LETTERS = re.compile(r"[^\W\d_]+")
 _BRACKETS = re.compile(r"[(（][^()（）]{0,60}[)）]")
@@ -62,6 +63,11 @@ def split_name(text: str) -> Lead:
     head, tail = text[start : start + _HEAD], text[start + _HEAD :]
     lead = _split_han(head) if starts_cjk(head) else _with_generation(head)
     return Lead((text[:start] + lead.before).strip(), lead.name, (lead.rest + tail).strip())
+
+
+def leading_shape(text: str) -> Shape:
+    """Return how much the start of a plain text looks like a name."""
+    return shape_of(split_name(text).name)
 
 
 def clean_name(text: str) -> str:
@@ -174,8 +180,8 @@ def _split_alphabetic(text: str) -> Lead:
         given_stop = _past_name(words, given_start, least=1)
         ends_there = len(name) == 1 or _is_last(words, given_stop - 1) or is_honorific(words[given_stop])
         if ends_there and _is_inverted(name, words[given_start:given_stop]):
+            honorifics += words[stop + 1 : given_start]
             name, stop = words[given_start:given_stop] + name, given_stop
-            honorifics += words[start + len(name) - (given_stop - given_start) + 1 : given_start]
     rest = text[spots[stop - 1].end() :] if stop else text
     return Lead(" ".join(honorifics), _without_full_stop(name), rest)
 
@@ -230,10 +236,10 @@ def _is_inverted(before: list[str], after: list[str]) -> bool:
         not after
         or len(after) > 4
         or (is_common_word(after[0]) and not is_word_surname(after[0]) and not _is_short_name(after[0]))
-        or after[0].rstrip(".") in ("Jr", "Sr", "II", "III")
+        or after[0].rstrip(".") in _GENERATIONS
     ):
         return False
-    surnames = [word for word in before if not is_particle(word) and word.rstrip(".") not in ("Jr", "Sr", "II", "III")]
+    surnames = [word for word in before if not is_particle(word) and word.rstrip(".") not in _GENERATIONS]
     if len(surnames) <= 1:
         return True
     if any(map(is_initial, before)) or (is_given_name(before[0]) and (len(after) > 1 or not is_given_name(after[0]))):

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from extraction.fields.quoted import QuotedValue
+from extraction.fields.titles import highest_degree
 from extraction.records import Recruiting, Supervises
 
 _WITHIN = "[^，,；;。]"  # one clause
@@ -129,13 +130,17 @@ def _intake(sentence: str) -> Intake | None:
     refusals = list(_NOT_TAKING.finditer(sentence))
     rest = sentence[refusals[-1].end() :] if refusals else sentence
     before = sentence[: refusals[0].start()] if refusals else ""
-    if _TAKING.search(rest) and not _BYGONE.search(rest):
+    if _invites(rest):
         return Intake(Recruiting.YES, _year(rest))
     if any(not _ONLY_SOME.search(sentence, found.start(), found.end() + 12) for found in refusals):
-        is_partial = _TAKING.search(before) and not _BYGONE.search(before) and not _year(sentence)
+        is_partial = _invites(before) and not _year(sentence)
         is_partial = is_partial and any(re.search("[硕博]士|(?i:ph|master)", found[0]) for found in refusals)
         return Intake(Recruiting.YES if is_partial else Recruiting.NO, _year(sentence))
-    return Intake(Recruiting.YES, _year(before)) if _TAKING.search(before) and not _BYGONE.search(before) else None
+    return Intake(Recruiting.YES, _year(before)) if _invites(before) else None
+
+
+def _invites(text: str) -> bool:
+    return bool(_TAKING.search(text)) and not _BYGONE.search(text)
 
 
 def _year(text: str) -> int | None:
@@ -149,7 +154,7 @@ def implied_supervision(texts: Sequence[str]) -> QuotedValue[Supervises] | None:
     ('DOCTORAL', None)
     """
     found = [QuotedValue(level, quote) for quote, words in _about_students(texts) if (level := _level(words))]
-    return min(found, key=lambda each: each.value is not Supervises.DOCTORAL, default=None)
+    return highest_degree(found)
 
 
 def _about_students(texts: Sequence[str]) -> Iterator[tuple[str, str]]:

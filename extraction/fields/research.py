@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import islice, takewhile
 
+from extraction.document.elements import HEADING_TAGS
 from extraction.document.labels import NUMBERING, Label, LabelledValue, label_of, labelled_values
 from extraction.document.lines import Line
 from extraction.fields.emails import without_emails
@@ -53,7 +54,6 @@ _NO_TOPIC = re.compile(
     r"|n/?a|none|tb[ad]|(?:read |show |see )?more\W*)$|[:：]$|^[\W\d]*$|欢迎|^更多|详见|请见|请访问|版权所有|©"
     r"|发表|^(?:本人|我们)"
 )
-_HEADINGS = frozenset(["h1", "h2", "h3", "h4", "h5", "h6"])
 
 
 Topics = QuotedValue[tuple[str, ...]]
@@ -117,7 +117,7 @@ def _topics_under(texts: Sequence[str]) -> tuple[str, ...]:
 
 
 def _as_one_topic(text: str) -> tuple[str, ...]:
-    sentence = first_sentence(_LINK.sub("", without_emails(text)))
+    sentence = first_sentence(_without_emails_or_urls(text))
     return (
         (sentence,) if _TOPIC_WIDTH / 4 < width(sentence) <= _SENTENCE_WIDTH and not _NO_TOPIC.search(sentence) else ()
     )
@@ -125,7 +125,7 @@ def _as_one_topic(text: str) -> tuple[str, ...]:
 
 def split_topics(text: str) -> tuple[str, ...]:
     """`机器学习、数据挖掘等` as its topics. Brackets keep their contents together."""
-    text = _LINK.sub("", without_emails(text))
+    text = _without_emails_or_urls(text)
     parts = _split(text, _SEMICOLONS if ";" in text and not has_cjk(text) else _SEPARATORS)
     return _tidied(parts if len(parts) > 1 else _split(text, _SPACES))
 
@@ -147,7 +147,7 @@ def _listed(items: Sequence[str]) -> tuple[str, ...]:
     """One topic to an item, without the explanation that may follow it."""
     parts: list[str] = []
     for item in items:
-        item = _LINK.sub("", without_emails(_opened(item)))
+        item = _without_emails_or_urls(_without_opener(item))
         head = re.split("[：:]|——| [–—-] ", item, maxsplit=1)[0]
         text = first_sentence(head if width(item) > _TOPIC_WIDTH else item)
         is_several = (has_cjk(text) or ";" in text) and not re.search("[：:]", text)
@@ -186,7 +186,7 @@ def _section(lines: Sequence[Line], place: int, labelled: dict[int, LabelledValu
 
 
 def _is_next_heading(line: Line, label: Line, first: Line) -> bool:
-    if line.element.tag in _HEADINGS and label.element.tag in _HEADINGS:
+    if line.element.tag in HEADING_TAGS and label.element.tag in HEADING_TAGS:
         return line.element.tag <= label.element.tag
     if _numbering(label) not in ("", _numbering(first)) and _numbering(line) == _numbering(label):
         return True
@@ -231,12 +231,16 @@ def _tidied(parts: Sequence[str]) -> tuple[str, ...]:
 
 def _tidy(part: str) -> str:
     part = _EXAMPLES.sub("", part)
-    part = _opened(part.strip(" .;；。,，、…】"))
+    part = _without_opener(part.strip(" .;；。,，、…】"))
     closer = _CLOSERS.search(_WORDS_WITH_DENG.sub("__", masked(part)))
     return (part[: closer.start()] if closer else part).strip()
 
 
-def _opened(text: str) -> str:
+def _without_emails_or_urls(text: str) -> str:
+    return _LINK.sub("", without_emails(text))
+
+
+def _without_opener(text: str) -> str:
     return _OPENERS.sub("", text, count=1)
 
 

@@ -5,12 +5,11 @@ from collections.abc import Iterable, Sequence
 from functools import cache, lru_cache
 
 from extraction.fields.quoted import QuotedValue
-from extraction.fields.text import fold, has_cjk, starts_cjk
+from extraction.fields.text import NOT_ALPHANUMERIC, fold, has_cjk, starts_cjk
 from extraction.fields.titles import find_rank, is_band
 from extraction.fields.wordlists import by_first_character, word_list, words
 from extraction.records import Role
 
-_NOT_WORDS = re.compile(r"[\W_]+")
 _PADDING = re.compile(r"(?<![a-zа-я]) | (?![a-zа-я])")
 _SUPERVISOR = re.compile("(?:博士|硕士|碩士|研究)(?:研究)?生?(?:[ 和及与]?(?:硕士|博士)生?)?(?:导师|導師|指导教师)")
 _CONJUNCTION = re.compile(r"[&/、及与與和,，]|\b(?:and|und|et|y|e)\b")
@@ -170,7 +169,7 @@ def is_plainly_staff(post: str) -> bool:
 
 
 def _normal(text: str) -> str:
-    return _PADDING.sub("", _NOT_WORDS.sub(" ", fold(text)))
+    return _PADDING.sub("", NOT_ALPHANUMERIC.sub(" ", fold(text)))
 
 
 @cache

@@ -8,11 +8,13 @@ HAN = "\u3400-\u9fff"
 CJK = f"{HAN}\u3005\u3041-\u30fa\u30fc\uac00-\ud7af\ue000-\uf8ff\uf900-\ufaff\U00020000-\U000323af"
 LETTER = "a-zA-Z\u00c0-\u024f\u0370-\u052f\u1e00-\u1eff"  # of the scripts that put spaces between words
 CJK_CHARACTER = re.compile(f"[{CJK}]")
+LETTER_CHARACTER = re.compile(f"[{LETTER}]")
+HAN_CHARACTER = re.compile(f"[{HAN}]")
+NOT_ALPHANUMERIC = re.compile(r"[\W_]+")
 _INVISIBLE = re.compile("[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\xad\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufeff]")
 _FULL_WIDTH = re.compile("[０-９Ａ-Ｚａ-ｚ＠．＿]")
 _UNACCENTED = re.compile(f"[ -~、。{HAN}]*")
 _SENTENCE_END = re.compile(r"[。！\n]|(?<=[a-z)\d]{3})(?<!Prof)(?<!Assoc)(?<!Asst)\. ")
-_NOT_LETTERS = re.compile(r"[\W_]+")
 
 
 def visible(text: str) -> str:
@@ -41,7 +43,7 @@ def fold(text: str) -> str:
 
 def squeeze(text: str) -> str:
     """Only the folded letters and digits, for asking whether one text stands in another."""
-    return _NOT_LETTERS.sub("", fold(text))
+    return NOT_ALPHANUMERIC.sub("", fold(text))
 
 
 def sentences(text: str) -> list[str]:

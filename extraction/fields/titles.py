@@ -1,9 +1,11 @@
 """Ranks, posts, and whom a person may supervise."""
 
 import re
+from collections.abc import Iterable
 from functools import cache
 
-from extraction.fields.text import CJK, HAN, LETTER, starts_cjk
+from extraction.fields.quoted import QuotedValue
+from extraction.fields.text import CJK, HAN, HAN_CHARACTER, LETTER, starts_cjk
 from extraction.fields.wordlists import any_of, pattern, words
 from extraction.records import Supervises
 
@@ -17,7 +19,6 @@ _SUBJECT = re.compile(
     rf"(?: (?:(?:and|of|&|the) ){{0,2}}(?!E-?mail|Phone|Tel|Office|Room)"
     rf"[A-Z][{LETTER}'’-]{{1,30}}(?![{LETTER}:@.])){{0,6}}"
 )
-_HAS_HAN = re.compile(f"[{HAN}]").search
 _OWN_RANK = "特聘研究员"  # a post on the tenure track, and not a senior 研究员 as 特聘教授 is a senior 教授
 _PADDING = re.compile(f"(?<![{HAN}]{{2}})(?<=[{HAN}]) (?=[{HAN}](?![{HAN}]))")
 _ALTERNATIVE = re.compile(r" ?[/／&、] ?| ?[及和或] ?")
@@ -62,7 +63,7 @@ def find_rank(text: str) -> str | None:
 
 def bare_title(title: str) -> str:
     """A Chinese title as its rank alone: `教授` for `长聘教授（博导）`. Bands and other languages stay."""
-    if not _HAS_HAN(title) or is_band(title):
+    if not HAN_CHARACTER.search(title) or is_band(title):
         return title
     found = _ranks().search(_PADDING.sub("", title))
     if found and found.string.endswith(_OWN_RANK, 0, found.end()):
@@ -87,6 +88,11 @@ def supervision(text: str) -> Supervises | None:
     if any(found["doctoral"] for found in stated):
         return Supervises.DOCTORAL
     return Supervises.MASTER if stated else None
+
+
+def highest_degree(stated: Iterable[QuotedValue[Supervises]]) -> QuotedValue[Supervises] | None:
+    """Return the first statement of the highest degree among these."""
+    return min(stated, key=lambda each: each.value is not Supervises.DOCTORAL, default=None)
 
 
 def _is_affirmed(found: re.Match[str]) -> bool:

@@ -6,10 +6,7 @@ from functools import cache
 from importlib.resources import files
 from itertools import groupby
 
-from extraction.fields.text import HAN, LETTER, fold
-
-_IS_LETTER = re.compile(f"[{LETTER}]").match
-_IS_HAN = re.compile(f"[{HAN}]").match
+from extraction.fields.text import HAN_CHARACTER, LETTER, LETTER_CHARACTER, fold
 
 
 @cache
@@ -54,13 +51,13 @@ def by_first_character(patterns: Iterable[str], not_after: str) -> str:
     """
     branches = []
     for first, group in groupby(patterns, key=lambda each: each[0]):
-        word_start = f"(?<![{not_after}].)" if _IS_LETTER(first) else ""
+        word_start = f"(?<![{not_after}].)" if LETTER_CHARACTER.match(first) else ""
         branches.append(f"{re.escape(first)}{word_start}(?:{'|'.join(each[1:] for each in group)})")
     return f"(?:{'|'.join(branches)})"
 
 
 def _rest(phrase: str, padded: bool) -> str:
-    gap = " ?" if padded and _IS_HAN(phrase) else ""
+    gap = " ?" if padded and HAN_CHARACTER.match(phrase) else ""
     # \b would not end a word before a Chinese character, and a wide class is slow to compile for every phrase.
     word_end = "(?![a-zß-ÿ])" if phrase[-1] <= "ÿ" and phrase[-1].isalpha() else ""
     return "".join(gap + re.escape(character) for character in phrase[1:]) + word_end

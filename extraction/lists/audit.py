@@ -45,7 +45,7 @@ def missed_gap(witness: Witness, people: Collection[Observation]) -> Gap | None:
 def flags_of(witness: Witness, people: Sequence[Observation]) -> Iterator[Message]:
     """Yield one flag for each thing to look at."""
     mentors = [person for person in people if person.role is Role.FACULTY and not person.holds]
-    doubts = list(role_flags(people))
+    doubts = list(_role_flags(people))
     yield from doubts
     if mentors and (topic := other_topic(witness.outline, witness.label)):
         yield message("flag.role_only_mentioned", count=len(mentors), topic=_example(topic))
@@ -75,7 +75,7 @@ def _of_the_whole(witness: Witness, people: Sequence[Observation], mentors: list
             yield message("flag.role_outnumbered", heading=heading, count=count, mentors=len(mentors))
 
 
-def role_flags(people: Sequence[Observation]) -> Iterator[Message]:
+def _role_flags(people: Sequence[Observation]) -> Iterator[Message]:
     """Yield a flag for each heading under which roles are in doubt, unless the page has only a few such people."""
     doubted = [person for person in people if person.role_doubt]
     if not are_many(doubted, [person for person in people if person.role is Role.FACULTY]):
@@ -130,8 +130,8 @@ def _is_word(name: str) -> bool:
 
 
 def _spare_lines(witness: Witness) -> list[Line]:
-    taken = witness.recorded | witness.outline.menus | {heading.line.number for heading in witness.headings}
-    return [line for line in witness.outline.lines if line.number not in taken]
+    taken = witness.recorded | {heading.line.number for heading in witness.headings}
+    return [line for line in witness.outline.content if line.number not in taken]
 
 
 def _spare_names(witness: Witness) -> Iterator[str]:

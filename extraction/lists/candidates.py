@@ -15,7 +15,7 @@ from extraction.messages import message
 
 def find_candidates(outline: Outline) -> Sifted[Mention]:
     """Return the possible names in the page's order, but for the navigation's, whose drop-downs may name everyone."""
-    joined = {mention.line.number: mention for mention in split_mentions(outline, outline.columns)}
+    joined = {mention.line.number: mention for mention in split_mentions(outline)}
     lines = (line for line in outline.lines if line.number - 1 not in joined)
     every = (each for line in lines for each in ([joined[line.number]] if line.number in joined else mentions_in(line)))
     found = list(islice(every, limits.NAMES))

@@ -12,7 +12,7 @@ from extraction.fields.emails import OwnEmails, emails_in, own_emails
 from extraction.fields.privacy import no_contact, redact
 from extraction.fields.quoted import QuotedValue
 from extraction.fields.research import Topics, split_topics, topics_in
-from extraction.fields.titles import supervision
+from extraction.fields.titles import highest_degree, supervision
 from extraction.lists.legend import is_about_role, meanings
 from extraction.lists.needs_browser import has_scripted_email
 from extraction.lists.posts import title_of, without_list_words
@@ -139,7 +139,7 @@ def _supervises(texts: Sequence[str], above: Above) -> QuotedValue[Supervises] |
     """Only the innermost heading that speaks of supervising counts: the page may be called "博导、硕导"."""
     own = [QuotedValue(level, text) for text in texts if (level := supervision(without_list_words(text)))]
     headed = [QuotedValue(level, text) for text in above.all if (level := supervision(without_list_words(text)))]
-    return min(own + headed[-1:], key=lambda each: each.value is not Supervises.DOCTORAL, default=None)
+    return highest_degree(own + headed[-1:])
 
 
 def _department(entries: Sequence[LabelledValue], above: Above) -> QuotedValue[str] | None:

@@ -1,6 +1,5 @@
 """The headings that govern each line."""
 
-import re
 from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -18,7 +17,7 @@ from extraction.document.captions import (
     names_people,
 )
 from extraction.document.controls import is_check_box, is_control, menu_around
-from extraction.document.elements import Element
+from extraction.document.elements import HEADING_TAGS, Element, and_ancestors
 from extraction.document.labels import field_label
 from extraction.document.lines import Line, Piece
 from extraction.document.outline import Outline
@@ -219,7 +218,7 @@ def _kind(text: str) -> _Kind:
 
 def _last_row(row: Element, inside: Element) -> Element:
     """A heading at the side of a table reaches over the rows that its cell spans, or else down the table."""
-    cell = next((each for each in (inside, *inside.iterancestors()) if each.getparent() is row), row)
+    cell = next((each for each in and_ancestors(inside) if each.getparent() is row), row)
     rows, table = cell_span(cell, "rowspan"), row.getparent()
     if rows == 1:
         return row if table is None else table
@@ -252,4 +251,4 @@ def _outranks(new: Element, old: Element) -> bool:
 
 
 def _is_higher(one: Element, other: Element) -> bool:
-    return all(re.fullmatch("h[1-6]", element.tag) for element in (one, other)) and one.tag < other.tag
+    return one.tag in HEADING_TAGS and other.tag in HEADING_TAGS and one.tag < other.tag

@@ -8,8 +8,8 @@ from itertools import groupby
 
 from extraction.document.labels import Label
 from extraction.document.lines import Line, Piece
-from extraction.fields.name_shapes import Shape, shape_of
-from extraction.fields.names import split_name
+from extraction.fields.name_shapes import Shape
+from extraction.fields.names import leading_shape, split_name
 from extraction.fields.text import has_cjk, starts_cjk
 from extraction.fields.wordlists import any_of, words
 
@@ -45,7 +45,7 @@ def _spaced(pieces: list[Piece]) -> str:
     parts: list[str] = []
     for piece in pieces:
         text = " ".join(piece.text.split())
-        whole = len(text) > 1 and shape_of(split_name(text).name) >= Shape.FAIR and piece.anchor is None
+        whole = len(text) > 1 and leading_shape(text) >= Shape.FAIR and piece.anchor is None
         parts.append(f"|{text}" if whole and parts else piece.text)
     return " ".join("".join(parts).split())
 

@@ -2,9 +2,8 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from itertools import islice
 
-from extraction.document.elements import Element
+from extraction.document.elements import Element, and_ancestors
 from extraction.document.lines import Line
 from extraction.fields.roles import role_in
 from extraction.fields.titles import supervision
@@ -73,7 +72,7 @@ def _hue(colour: str) -> str:
 
 
 def _colour(element: Element) -> str:
-    for each in (element, *islice(element.iterancestors(), _WRAPPERS)):
+    for each in and_ancestors(element, _WRAPPERS):
         styled = _COLOUR.search(each.get("style", ""))
         if colour := styled[1] if styled else each.get("color"):
             return colour.replace(" ", "").lower()

@@ -4,9 +4,10 @@ import re
 from collections.abc import Iterator
 from itertools import islice
 
-from extraction.document.elements import Element
+from extraction.document.disguises import CLOUDFLARE_PATH
+from extraction.document.elements import Element, and_ancestors
 from extraction.document.layout import Layout
-from extraction.document.urls import link_url
+from extraction.document.urls import PICTURE_ENDING, link_url
 from extraction.fields.email_spellings import plain_email
 from extraction.fields.names import find_name
 from extraction.lists.mentions import Mention
@@ -16,7 +17,7 @@ _TO_PROFILE = re.compile(
     r"|profil|perfil|home ?page|web ?(?:site|page)|\bweb\b|\bbio"
     r"|\bmore\b|details|^view$|personal|\bcv\b|\bwww\b|^https?:"
 )
-_NOT_A_PAGE = re.compile(r"(?i)\.(?:jpe?g|png|gif|webp|bmp|svg|vcf)$|/cdn-cgi/l/email-protection")
+_NOT_A_PAGE = re.compile(rf"(?i)(?:{PICTURE_ENDING}|\.vcf)$|{CLOUDFLARE_PATH}")
 _MOST_ELEMENTS = 300  # searched in one record
 _MOST_WRAPPERS = 12
 _LONGEST_WORDING = 80
@@ -35,7 +36,7 @@ def _clickables(mention: Mention, record: range, layout: Layout) -> Iterator[Ele
     if mention.pieces:
         yield from [start] if start is not mention.line.element else []
         return
-    around = [each for each in _and_ancestors(start) if _is_within(each, record, layout)]
+    around = [each for each in and_ancestors(start, _MOST_WRAPPERS) if _is_in_record(each, record, layout)]
     yield from (element for element in around if element.tag != "a" or layout.span(element) == record)
     inside = list(islice(around[-1].iter(), _MOST_ELEMENTS)) if around else []
     inside += [piece.anchor for number in record for piece in layout.lines[number].pieces if piece.anchor is not None]
@@ -48,10 +49,6 @@ def _clickables(mention: Mention, record: range, layout: Layout) -> Iterator[Ele
     yield from _photos_above(around[-1], layout) if around else ()
 
 
-def _and_ancestors(element: Element) -> list[Element]:
-    return [element, *islice(element.iterancestors(), _MOST_WRAPPERS)]
-
-
 def _photos_above(cell: Element, layout: Layout) -> Iterator[Element]:
     """Old tables have a row of photos over a row of names."""
     row = cell.getparent()
@@ -61,7 +58,7 @@ def _photos_above(cell: Element, layout: Layout) -> Iterator[Element]:
             yield from photo_cell.iter("a")
 
 
-def _is_within(element: Element, record: range, layout: Layout) -> bool:
+def _is_in_record(element: Element, record: range, layout: Layout) -> bool:
     """A row may begin with a heading that spans several."""
     span = layout.span(element)
     has_heading = element.tag == "tr" and len(element) > 0 and element[0].get("rowspan") is not None
@@ -83,12 +80,12 @@ def _is_photo(link: Element, mention: Mention, layout: Layout) -> bool:
         return False
     earlier = (
         each
-        for element in _and_ancestors(link)
+        for element in and_ancestors(link, _MOST_WRAPPERS)
         for each in islice(element.itersiblings(preceding=True), _MOST_WRAPPERS)
     )
     name = mention.line.pieces[0].element
     return not any(mention.line.number in layout.span(each) for each in earlier) and not (
-        name is mention.line.element and name in _and_ancestors(link) and (name.text or "").strip()
+        name is mention.line.element and name in and_ancestors(link, _MOST_WRAPPERS) and (name.text or "").strip()
     )
 
 

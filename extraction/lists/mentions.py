@@ -11,9 +11,9 @@ from extraction.document.elements import Element
 from extraction.document.labels import Label, field_label
 from extraction.document.lines import Line, Piece
 from extraction.fields.name_shapes import Shape, is_rare_name, shape_of
-from extraction.fields.names import Lead, is_honorific, name_key, split_name
+from extraction.fields.names import Lead, is_honorific, leading_shape, name_key, split_name
 from extraction.fields.roles import role_in
-from extraction.fields.text import CJK, plain, starts_cjk
+from extraction.fields.text import CJK, plain, starts_cjk, width
 from extraction.fields.titles import find_title
 from extraction.lists.items import items_of, target_of, with_labels_apart
 
@@ -58,6 +58,11 @@ class Mention:
     def is_bare(self) -> bool:
         """With nothing after it but a mark or a short remark."""
         return not self.rest[:1].isalnum() and len(self.rest) < _BRIEF
+
+    @property
+    def is_plausible(self) -> bool:
+        """With the shape of a name, though it may be a rare one."""
+        return self.shape >= Shape.FAIR or is_rare_name(self.name)
 
 
 def mentions_in(line: Line) -> list[Mention]:
@@ -110,7 +115,7 @@ def _label(line: Line) -> tuple[str, int]:
     if holds is Label.NAME:
         return "", found.end()
     heads = holds is None and (len(label) == 1 or role_in(label) or is_unit(label)) and not is_other_topic(label)
-    return (label, found.end()) if heads and shape_of(split_name(label).name) < Shape.FAIR else ("", start)
+    return (label, found.end()) if heads and leading_shape(label) < Shape.FAIR else ("", start)
 
 
 def _leading_name(line: Line, label: str, start: int) -> Mention | None:
@@ -186,7 +191,7 @@ def _run_of_names(line: Line, label: str, start: int) -> list[Mention]:
     if len(line.text) - start < _SHORTEST_RUN or (len(line.pieces) == 1 and not _SEPARATOR.search(line.text)):
         return []
     opening = _LABEL.match(line.text, start)
-    field = opening[1] if opening and opening[1] and shape_of(split_name(opening[1]).name) < Shape.FAIR else ""
+    field = opening[1] if opening and opening[1] and leading_shape(opening[1]) < Shape.FAIR else ""
     if opening and field and is_other_topic(field):
         return []
     found: list[Mention] = []
@@ -211,7 +216,7 @@ def _fewest_in_run(field: str) -> int:
 
 def _ends_citation(text: str) -> bool:
     """Authors are followed by a title or a year."""
-    return not _is_remark(text) and (len(text.encode()) > _LONGEST_STRAY or bool(_YEAR.search(text)))
+    return not _is_remark(text) and (width(text) > _LONGEST_STRAY or bool(_YEAR.search(text)))
 
 
 def _item_mention(piece: Piece, line: Line, label: str) -> Mention | None:
@@ -232,11 +237,11 @@ def _is_remark(text: str) -> bool:
 
 
 def _is_run(found: list[Mention], strays: int, line: Line) -> bool:
-    likely = [each for each in found if each.shape >= Shape.FAIR or is_rare_name(each.name)]
+    likely = [each for each in found if each.is_plausible]
     strong = sum(mention.shape is Shape.STRONG for mention in likely)
     if len({mention.name for mention in likely}) < 2 or len(likely) < _NAME_SHARE * (len(found) + strays):
         return False
-    if len({(starts_cjk(mention.name)) for mention in likely}) == len(likely) == 2:
+    if len({starts_cjk(mention.name) for mention in likely}) == len(likely) == 2:
         return False  # a name and its transcription
     if len(found) == 2 and found[1].anchor is None and not found[0].rest and found[1].rest.startswith("Prof"):
         return False  # someone and their named chair

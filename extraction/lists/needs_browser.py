@@ -4,6 +4,7 @@ import re
 from itertools import chain, islice, takewhile
 
 from extraction.document.elements import Element
+from extraction.document.layout import is_within
 from extraction.document.pager import pages_by_button, says_load_more
 from extraction.document.scripts import fills_a_blank, has_placeholders, is_shell, lists_in_component, scrolls_for_more
 from extraction.document.tabs import Tab
@@ -58,7 +59,7 @@ def shows_fewer(rendered: ListReading, plain: ListReading) -> bool:
 
 def has_scripted_email(witness: Witness, sighting: Sighting) -> bool:
     """Return whether the person's record holds a script, or a blank for one, that may write their email."""
-    for element in islice(_record_of(witness, sighting), _MOST_IN_RECORD):
+    for element in islice(_elements_of(witness, sighting), _MOST_IN_RECORD):
         if element.tag == "script":
             if "json" not in element.get("type", "") and _WRITES.search((element.text or "")[:2000]):
                 return True
@@ -67,18 +68,14 @@ def has_scripted_email(witness: Witness, sighting: Sighting) -> bool:
     return False
 
 
-def _record_of(witness: Witness, sighting: Sighting) -> list[Element]:
+def _elements_of(witness: Witness, sighting: Sighting) -> list[Element]:
     """Return the elements of the blocks that hold only this record, since a cell with no text has no line."""
     outline, record, blocks = witness.outline, sighting.record, dict[Element, None]()
     for number in () if sighting.mention.pieces else record:
         start = outline.lines[number].element
-        own = takewhile(lambda each: _is_within(outline.span(each), record), chain([start], start.iterancestors()))
+        own = takewhile(lambda each: is_within(outline.span(each), record), chain([start], start.iterancestors()))
         blocks.update(dict.fromkeys(list(own)[-1:]))
     return [each for block in blocks for each in block.iter()]
-
-
-def _is_within(span: range, record: range) -> bool:
-    return record.start <= span.start and span.stop <= record.stop
 
 
 def _is_empty_shell(witness: Witness) -> bool:
@@ -88,7 +85,7 @@ def _is_empty_shell(witness: Witness) -> bool:
 
 def _hidden_rest(witness: Witness) -> Message | None:
     outline, last = witness.outline, witness.sightings[-1]
-    buttons = [line for line in outline.lines if says_load_more(line.text) and line.number not in outline.menus]
+    buttons = [line for line in outline.content if says_load_more(line.text)]
     if buttons and buttons[0].number >= last.line:  # one in each card only unfolds that card
         anchor = buttons[0].pieces[0].anchor
         if anchor is None or link_url(anchor, outline.base) not in outline.next_pages:
@@ -116,16 +113,9 @@ def _is_unfilled(strip: list[Tab], witness: Witness) -> bool:
         return False
     # Tabs that only filter or scroll name what the page also shows elsewhere.
     own = {tab.line for tab in strip}
-    rest = squeeze(
-        " ".join(
-            line.text
-            for line in witness.outline.lines
-            if line.number not in own and line.number not in witness.outline.menus
-        )
-    )
-    return (
-        2 * sum(squeeze(tab.text) in rest for tab in strip) <= len(strip) and strip[0].line not in witness.outline.menus
-    )
+    rest = squeeze(" ".join(line.text for line in witness.outline.content if line.number not in own))
+    shown_elsewhere = sum(squeeze(tab.text) in rest for tab in strip)
+    return 2 * shown_elsewhere <= len(strip) and strip[0].line not in witness.outline.menus
 
 
 def _is_clickable(tab: Tab) -> bool:

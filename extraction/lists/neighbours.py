@@ -10,8 +10,9 @@ from statistics import median_low
 from typing import NamedTuple
 
 from extraction.document.captions import is_caption, names_people
-from extraction.document.elements import Element, style_of
+from extraction.document.elements import Element, and_ancestors, style_of
 from extraction.document.labels import field_label
+from extraction.document.layout import is_within
 from extraction.document.lines import Line
 from extraction.document.outline import Outline
 from extraction.fields.name_shapes import Shape
@@ -138,9 +139,9 @@ class Neighbours:
 
     def _card(self, line: Line, room: range, is_lone: bool) -> range:
         card, longest = range(line.number, line.number + 1), _LONGEST_FLAT_RECORD if is_lone else _LONGEST_CARD
-        for element in (line.element, *line.element.iterancestors()):
+        for element in and_ancestors(line.element):
             span = self._outline.span(element)
-            if span.start < room.start or span.stop > room.stop or len(span) > longest:
+            if not is_within(span, room) or len(span) > longest:
                 break
             card = span
             if element.tag == "li" or (len(card) > 1 and (is_lone or element.tag in ("tr", "article"))):

@@ -15,6 +15,7 @@ from extraction.document.captions import (
     is_unit,
     names_people,
 )
+from extraction.document.elements import and_ancestors
 from extraction.document.footer import footer_start, small_print_box
 from extraction.document.labels import NAME_LABELS, Label, field_label
 from extraction.document.lines import Line
@@ -32,6 +33,8 @@ _NEAR = 3  # lines after a name within which its title or email stands
 _SHORT = 100  # characters of a line that is a detail, and no sentence
 _POST_BYTES = 45  # a headline names titles too, but inside a longer clause
 _CARD_LINES = 12
+_CARD_LEVELS = 3  # from a name up to its card
+_MOST_CARD_ELEMENTS = 100
 _BRIEF = 10  # characters of a rank that follows a name with nothing between
 _ACRONYM = 5  # letters
 _LOWER_CASE_WORDS = re.compile(r"(?<= )[a-zß-ÿ]{4,30}(?=,? [a-z]{2})")
@@ -74,7 +77,7 @@ def own_features(mentions: Sequence[Mention], outline: Outline, about_people: bo
         is_ranked = tests["title_below"] if each.is_bare else is_rank(each.rest) and len(each.rest) < _BRIEF
         is_ranked |= tests["heading_tag"] and tests["named_again_below"] and tests["just_under_people"]
         is_aside = tests["menu"] or tests["caption_words"] or tests["late"] or "under_topic" in tests
-        tests["opens_an_entry"] = is_ranked and not is_aside and _may_be_rostered(each)
+        tests["opens_an_entry"] = is_ranked and not is_aside and each.is_plausible
         found.append({name: 1.0 for name, holds in tests.items() if holds})
     return found
 
@@ -186,9 +189,9 @@ def _is_post(text: str) -> bool:
 
 
 def _has_photo(line: Line, outline: Outline) -> bool:
-    around = (line.element, *islice(line.element.iterancestors(), _NEAR))
+    around = and_ancestors(line.element, _CARD_LEVELS)
     card = [each for each in around if len(outline.span(each)) <= _CARD_LINES][-1:]
-    return any(inner.tag == "img" for each in card for inner in islice(each.iter(), _SHORT))
+    return any(inner.tag == "img" for each in card for inner in islice(each.iter(), _MOST_CARD_ELEMENTS))
 
 
 def _sections(outline: Outline, named: set[int]) -> Iterator[str]:
@@ -221,17 +224,13 @@ def _ends(caption: Line, earlier: Line) -> bool:
 
 def _rosters(mentions: Sequence[Mention], outline: Outline) -> Iterator[int]:
     """Yield the lines of each block that follows a heading such as "Professors" and has nothing but bare names."""
-    bare = {each.line.number for each in mentions if each.is_bare and _may_be_rostered(each)}
+    bare = {each.line.number for each in mentions if each.is_bare and each.is_plausible}
     for number in (number for number in bare if number and number - 1 not in bare and number not in outline.menus):
         heading, first = outline.lines[number - 1 : number + 1]
         if is_caption(heading) and announces_people(heading.text) and not heading.is_link:
             block = _block(first, outline.span(outline.holder(heading.element, number)).stop, outline)
             is_set_off = heading.pieces[0].path != first.pieces[0].path or len(block) > _NEAR
             yield from block if is_set_off and bare.issuperset(block) else ()
-
-
-def _may_be_rostered(mention: Mention) -> bool:
-    return mention.shape >= Shape.FAIR or is_rare_name(mention.name)
 
 
 def _block(first: Line, stop: int, outline: Outline) -> range:

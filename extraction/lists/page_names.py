@@ -21,6 +21,6 @@ def is_about_people(outline: Outline, label: str = "") -> bool:
 
 def other_topic(outline: Outline, label: str = "") -> str | None:
     """Return the name of a page that is about news, courses, prizes or a committee."""
-    tops = [line.text for line in outline.lines if line.element.tag == "h1" and line.number not in outline.menus]
+    tops = [line.text for line in outline.content if line.element.tag == "h1"]
     names = [*page_headings(outline, label), *outline.title_parts, *(tops if len(tops) == 1 else [])]
     return next(filter(is_other_topic, names), None)

@@ -7,6 +7,7 @@ from itertools import pairwise
 from extraction.document.labels import Label, field_label
 from extraction.document.layout import Layout
 from extraction.document.lines import Line
+from extraction.document.outline import Outline
 from extraction.document.tables import Column
 from extraction.fields.name_shapes import Shape, is_common_word, is_given_name, shape_of
 from extraction.fields.names import is_honorific, split_name
@@ -18,12 +19,13 @@ _GIVEN_SHARE = 0.3  # of a column of given names are known ones
 _SINGLE_SHARE = 0.6  # of a column of given names or surnames are one word
 
 
-def split_mentions(layout: Layout, columns: dict[int, Column]) -> list[Mention]:
+def split_mentions(outline: Outline) -> list[Mention]:
+    """Return the names that two neighbouring cells give together."""
     pairs: dict[tuple[int, int, int], list[tuple[Line, Line]]] = defaultdict(list)
-    for left, right in pairwise(layout.lines):
-        if _are_neighbours(left, right, layout) and _is_part(left.text) and _is_part(right.text):
-            pairs[left.path, layout.place(left.element), layout.place(right.element)].append((left, right))
-    orders = [(rows, _given_side(rows, columns)) for rows in pairs.values()]
+    for left, right in pairwise(outline.lines):
+        if _are_neighbours(left, right, outline) and _is_part(left.text) and _is_part(right.text):
+            pairs[left.path, outline.place(left.element), outline.place(right.element)].append((left, right))
+    orders = [(rows, _given_side(rows, outline.columns)) for rows in pairs.values()]
     return [found for rows, side in orders if side is not None for row in rows if (found := _joined(row, side))]
 
 

@@ -4,6 +4,7 @@ from collections import defaultdict
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
+from extraction.document.elements import and_ancestors
 from extraction.document.lines import Line
 from extraction.document.outline import Outline
 from extraction.document.tabs import Tab
@@ -117,7 +118,7 @@ class Witness:
     def _record_around(self, line: Line) -> range:
         """The largest element around the line that holds no other record, and no second line like this one."""
         record = range(line.number, line.number + 1)
-        for element in (line.element, *line.element.iterancestors()):
+        for element in and_ancestors(line.element):
             span = self.outline.span(element)
             if (
                 len(span) > _LONGEST_RECORD

@@ -3,11 +3,10 @@
 import re
 import zipfile
 from collections.abc import Iterator
-from html import escape
 
 from lxml import etree
 
-from extraction.document.attachments.markup import table_markup, text_markup
+from extraction.document.attachments.markup import table_markup, text_markup, with_breaks
 from extraction.document.elements import Element
 
 _MAIN = re.compile(r"word/document\d*\.xml")
@@ -67,7 +66,7 @@ class _Document:
             if not parts or parts[-1][1] != links[run]:
                 parts.append(["", links[run]])
             parts[-1][0] += _text(run)
-        markup = "".join(f" {text_markup(text, link)} " if link else _breaks(text) for text, link in parts)
+        markup = "".join(f" {text_markup(text, link)} " if link else with_breaks(text) for text, link in parts)
         if level := self._heading_levels.get(_value(paragraph, "pPr/{*}pStyle") or ""):
             return f"<h{min(level, 6)}>{markup}</h{min(level, 6)}>"
         is_bold = all(_value(run, "rPr/{*}b") in ("", "1", "true") for run in runs)
@@ -98,10 +97,6 @@ def _own(holder: Element, tag: str, holder_tag: str) -> Iterator[Element]:
 
 def _text(run: Element) -> str:
     return "".join((each.text or "") if _tag(each) == "t" else _SPACES.get(_tag(each), "") for each in run)
-
-
-def _breaks(text: str) -> str:
-    return escape(text).replace("\n", "<br>")
 
 
 def _tag(element: Element) -> str:

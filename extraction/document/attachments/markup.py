@@ -7,9 +7,13 @@ from itertools import takewhile
 from extraction.document.urls import web_url
 
 
+def with_breaks(text: str) -> str:
+    return escape(text).replace("\n", "<br>")
+
+
 def text_markup(text: str, link: str = "") -> str:
     """Return the text as HTML. A file has no URL of its own for a relative link to start from."""
-    markup = escape(text.strip()).replace("\n", "<br>")
+    markup = with_breaks(text.strip())
     is_link = link.lower().startswith("mailto:") or web_url(link)
     return f'<a href="{escape(link)}">{markup}</a>' if markup and is_link else markup
 

@@ -17,14 +17,13 @@ from pypdf.generic import IndirectObject, StreamObject
 from extraction import limits
 from extraction.document.attachments.faults import Unreadable
 from extraction.document.attachments.markup import table_markup, text_markup
-from extraction.fields.text import CJK, HAN
+from extraction.fields.text import CJK, HAN_CHARACTER
 from extraction.messages import Message, message
 
 Box = dict[str, Any]  # a word or a link, with `x0`, `x1`, `top` and `bottom`
 
 _COLUMN_GAP = 0.9  # of the letters' height; a space is about a third of it
 _PADDING = 2.2  # heights, up to which two lone Chinese characters are one padded name
-_LONE_CHARACTER = re.compile(f"[{HAN}]")
 _WRAPPED_EMAIL = re.compile(r"[\w.+-]*(?:\n[\w.+-]*)?@[\w.\n-]+", re.ASCII)
 _UNSPACED_BREAK = re.compile(f"(?<=[{CJK}、，；（])\n|\n(?=[{CJK}、，；）])|(?<=[-@])\n")
 _PAGE_NUMBER = re.compile(r"(?i)[-—\s]*(?:第|page)?\s*\d+\s*页?\s*(?:(?:/|of|，?共)\s*\d+\s*页?)?[-—\s]*")
@@ -142,7 +141,7 @@ def _lines(words: Sequence[Box]) -> list[list[Box]]:
 def _columns(line: Sequence[Box]) -> list[list[Box]]:
     cells = [[line[0]]]
     for before, word in pairwise(line):
-        is_padded = len(cells[-1]) == 1 and all(_LONE_CHARACTER.fullmatch(_normal(w["text"])) for w in (before, word))
+        is_padded = len(cells[-1]) == 1 and all(HAN_CHARACTER.fullmatch(_normal(w["text"])) for w in (before, word))
         if word["x0"] - before["x1"] > (_PADDING if is_padded else _COLUMN_GAP) * (word["bottom"] - word["top"]):
             cells.append([])
         cells[-1].append(word)
