@@ -24,6 +24,7 @@ _STREET = re.compile(r"地址\s?[:：]?\s?\S*")
 _LATIN = re.compile(r"[A-Za-z]+")
 _LABEL_TEXTS = 4
 _MOST_LINKS = 50
+_MOST_IMAGES = 50
 _MOST_LINES = 1000
 _INITIALS = re.compile(r"\b[A-Z]{3,6}\b")
 _CAPITAL = re.compile(r"(?<!\S)[A-Z]")
@@ -62,7 +63,7 @@ def affiliation_in(statements: Iterable[str]) -> Affiliation:
     """Each field is from the first statement that has it, in that statement's own words."""
     found: dict[str, str] = {}
     for statement in (statement for statement in statements if len(statement) <= _LONGEST_LINE):
-        for part in _PARTS.split(_around().sub("|", _STREET.sub("|", statement))):
+        for part in _PARTS.split(_words_around().sub("|", _STREET.sub("|", statement))):
             for field, name in _unspaced_names(part) if has_cjk(part) else _spaced_names(part):
                 found.setdefault(field, name)
     return Affiliation(**found)
@@ -103,7 +104,7 @@ def _in_footer(outline: Outline) -> Iterator[str]:
 def _spelled_out(statements: Iterable[str], outline: Outline) -> Iterator[str]:
     """The names in the page's text whose initials its title, logo or footer gives, as a logo's "EIT" does."""
     initials = {found for statement in statements for found in _INITIALS.findall(statement)}
-    alts = (image.get("alt", "") for image in islice(outline.root.iter("img"), _MOST_LINKS) if initials)
+    alts = (image.get("alt", "") for image in islice(outline.root.iter("img"), _MOST_IMAGES) if initials)
     for text in [*alts, *(line.text for line in outline.lines[:_MOST_LINES] if initials)]:
         for run in _CAPITALISED.findall(text):
             starts = [word.start() for word in _CAPITAL.finditer(run)]
@@ -124,8 +125,8 @@ def _unspaced_names(part: str) -> Iterator[tuple[str, str]]:
 def _spaced_names(part: str) -> Iterator[tuple[str, str]]:
     for name in _clauses(part):
         field = _field_of(name)
-        is_name = len(name) <= _LONGEST_NAME and name[:1].isupper() and not _word("not").search(fold(name))
-        if field and is_name and not _word(field).fullmatch(fold(name)):
+        is_name = len(name) <= _LONGEST_NAME and name[:1].isupper() and not _words_of("not").search(fold(name))
+        if field and is_name and not _words_of(field).fullmatch(fold(name)):
             yield field, name
 
 
@@ -151,17 +152,17 @@ def _field_of(name: str) -> str | None:
     places = [
         (found.start(), -found.end(), field)
         for field in Affiliation.model_fields
-        if (found := _word(field).search(fold(name)))
+        if (found := _words_of(field).search(fold(name)))
     ]
     return min(places)[2] if places else None
 
 
 @cache
-def _word(field: str) -> re.Pattern[str]:
+def _words_of(field: str) -> re.Pattern[str]:
     return re.compile(rf"\b(?:{'|'.join(folded('unit-names', field))})\b")
 
 
 @cache
-def _around() -> re.Pattern[str]:
+def _words_around() -> re.Pattern[str]:
     phrases = (word if has_cjk(word) else rf"\b{word}\b" for word in folded("unit-names", "around"))
     return re.compile("|".join(phrases), re.IGNORECASE)

@@ -8,9 +8,9 @@ from extraction.discovery.link_kinds import PEOPLE_KINDS, LinkKind
 from extraction.discovery.links import Link, Links
 from extraction.discovery.scope import (
     department_root,
-    is_about_people,
     is_narrowed_to,
     is_no_list,
+    is_people_folder,
     is_shared_host,
     language_of,
     names_unit,
@@ -24,9 +24,11 @@ _SUB_SITE_SHARE = 0.5  # of a page's links that stay in one folder, where that f
 
 
 class Bounds:
-    def __init__(self, outline: Outline, links: Links, arrival: Arrival, people: int) -> None:
+    """Where the department ends, as seen from one of its pages."""
+
+    def __init__(self, outline: Outline, links: Links, arrival: Arrival, people_count: int) -> None:
         self._url, self._here, self._arrival = outline.url, place_of(outline.url), arrival
-        self._shows_few = people < FEW_PEOPLE
+        self._shows_few = people_count < FEW_PEOPLE
         self._on_host = [link for link in links.all if link.place.host == self._here.host]
         self._origin = arrival.start if place_of(arrival.start).host == self._here.host else outline.url
         commonest = Counter(language_of(link.place) for link in self._on_host).most_common(1)
@@ -71,7 +73,7 @@ class Bounds:
 
     def _is_sub_site(self, root: Place) -> bool:
         """On a school's host, a folder may be one department's site, or only a column of the school's."""
-        if any(map(is_about_people, place_of(self._origin).folders)):
+        if any(map(is_people_folder, place_of(self._origin).folders)):
             return True
         held = sum(root.holds(link.place) for link in self._on_host)
         return (self._shows_few and self._arrival.depth == 0) or held >= _SUB_SITE_SHARE * len(self._on_host)
@@ -81,5 +83,5 @@ def _own_folder(wanted: list[Link], start: str) -> Place | None:
     """A start such as /science/physics/ is itself the root, where /science/physics/people exists."""
     place = place_of(start)
     below = (link.place.folders[len(place.folders) :] for link in wanted if place.holds(link.place))
-    is_home = not any(map(is_about_people, place.folders))
-    return place if is_home and any(folders and is_about_people(folders[0]) for folders in below) else None
+    is_home = not any(map(is_people_folder, place.folders))
+    return place if is_home and any(folders and is_people_folder(folders[0]) for folders in below) else None

@@ -9,7 +9,7 @@ from extraction.fields.careers import SIDE_POST, present_clauses
 from extraction.fields.text import sentences
 from extraction.fields.titles import find_rank
 
-_FEWEST_VOICES = 2
+_FEWEST_BIOGRAPHIES = 2
 _LEAST_SHARE = 0.05  # of the biographies, since most leave their own university unsaid
 _HOLDS_POST = re.compile(r"[现現]任|任职|就职")
 _BEFORE_EMPLOYER = re.compile(
@@ -23,9 +23,9 @@ def common_university(biographies: Collection[str]) -> str | None:
     >>> common_university(["曾任样本大学讲师，现任示例大学物理系教授。", "林知远，示例大学副教授。"])
     '示例大学'
     """
-    voices = Counter(name for biography in biographies if (name := next(_employers(biography), None)))
-    enough = max(_FEWEST_VOICES, _LEAST_SHARE * len(biographies))
-    return next((name for name, count in voices.items() if count >= enough and 2 * count > voices.total()), None)
+    counts = Counter(name for biography in biographies if (name := next(_employers(biography), None)))
+    enough = max(_FEWEST_BIOGRAPHIES, _LEAST_SHARE * len(biographies))
+    return next((name for name, count in counts.items() if count >= enough and 2 * count > counts.total()), None)
 
 
 def _employers(biography: str) -> Iterator[str]:

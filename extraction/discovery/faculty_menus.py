@@ -6,7 +6,7 @@ from typing import NamedTuple
 from extraction.discovery.leads import Promise
 from extraction.discovery.link_kinds import PEOPLE_KINDS, LinkKind, is_site_entry, link_kind, names_everyone, says_only
 from extraction.discovery.links import Link, Links, Menu, first_text, is_flat
-from extraction.discovery.scope import is_about_people, is_article
+from extraction.discovery.scope import is_article, is_people_folder
 from extraction.document.elements import Element
 from extraction.document.outline import Outline
 from extraction.document.url_keys import Place
@@ -34,7 +34,8 @@ class Judged(NamedTuple):
 def in_faculty_menus(outline: Outline, links: Links, here: Place, lists_people: bool) -> Iterator[Judged]:
     """Return the entries under a label such as 师资队伍, among ranks, or beside the link to this list."""
     for box, entries in _people_boxes(outline, links).items():
-        yield from _entries(entries, links, Promise.SIBLING) if not links.has_people(box) or _drops_down(box) else ()
+        if not links.has_people(box) or _drops_down(box):
+            yield from _entries(entries, links, Promise.SIBLING)
         yield from _more(entries, links, box)
     for menu in (menu for menu in links.menus if not is_site_menu(menu)):
         is_headed = link_kind(menu.head) in PEOPLE_KINDS and not links.has_people(menu.container)
@@ -46,7 +47,7 @@ def in_faculty_menus(outline: Outline, links: Links, here: Place, lists_people: 
             yield from _entries(menu.entries, links, Promise.GUESS)
     if lists_people:
         yield from _initials(links, here)
-    if lists_people and here.folders and is_about_people(here.folders[-1]):
+    if lists_people and here.folders and is_people_folder(here.folders[-1]):
         below = [link for link in links.all if here.holds(link.place) and link.kind is LinkKind.UNIT]
         yield from _entries(below, links, Promise.GUESS)
 
@@ -75,9 +76,8 @@ def _count(menu: Menu, kinds: tuple[LinkKind, ...]) -> int:
 
 
 def _has_ranks(menu: Menu) -> bool:
-    return _count(menu, (LinkKind.LIST,)) > 1 or (
-        _count(menu, (LinkKind.LIST,)) == 1 and 2 * _count(menu, _OF_PEOPLE) > len(menu.entries)
-    )
+    lists = _count(menu, (LinkKind.LIST,))
+    return lists > 1 or (lists == 1 and 2 * _count(menu, _OF_PEOPLE) > len(menu.entries))
 
 
 def _is_beside_people(menu: Menu, links: Links) -> bool:
@@ -126,10 +126,10 @@ def _initials(links: Links, here: Place) -> Iterator[Judged]:
 def _entries(entries: list[Link], links: Links, unfamiliar: Promise) -> Iterator[Judged]:
     """Judge the entries of a menu of lists. `unfamiliar` is what one promises whose words say nothing."""
     are_names = {menu: _is_of_names(menu) for menu in {links.menu_of[link] for link in entries}}
-    for link in (link for link in entries if link.kind not in _WITHOUT_SUBJECT):
+    for link in entries:
+        if link.kind in _WITHOUT_SUBJECT or link.kind in PEOPLE_KINDS:  # the latter's words are enough
+            continue
         menu = links.menu_of[link]
-        if link.kind in PEOPLE_KINDS:
-            continue  # their words are enough
         reason = _objection(link, menu, are_names[menu])
         is_part = link.kind is LinkKind.UNIT or names_everyone(link.text)
         is_doubtful = link.kind is LinkKind.DOUBTFUL or not link.text

@@ -8,7 +8,7 @@ from extraction.discovery.faculty_menus import is_site_menu
 from extraction.discovery.leads import ListLink, Promise
 from extraction.discovery.link_kinds import LinkKind, link_kind, says_only
 from extraction.discovery.links import Link, Links
-from extraction.discovery.scope import is_about_people, is_article
+from extraction.discovery.scope import is_article, is_people_folder
 from extraction.fields.text import squeeze
 from extraction.model.client.reader import ModelReader
 from extraction.model.question import Question
@@ -47,7 +47,7 @@ def _rank(link: Link, is_in_menu: bool) -> int:
 def _hints_at_people(link: Link) -> bool:
     """Its URL or its picture's name does, as `/szdw/` and `nav_people.gif` do."""
     pictures = (picture.get("src", "").rpartition("/")[2].lower() for picture in islice(link.element.iter("img"), 1))
-    return any(map(is_about_people, [*link.place.folders[-1:], *pictures]))
+    return any(map(is_people_folder, [*link.place.folders[-1:], *pictures]))
 
 
 async def worth_visiting(guesses: Sequence[ListLink], model: ModelReader | None) -> list[ListLink]:

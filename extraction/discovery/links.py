@@ -19,6 +19,8 @@ from extraction.records import Field, Observation
 
 _CLIMB = 5  # levels from a label up to its menu: span, a, td, tr, table
 _SHORT_MENU = 10  # links
+_LABEL_TEXTS = 50  # text nodes read for one label
+_LABEL_ELEMENTS = 5  # of a link, among which its picture is
 _HEAD_LINES = 2  # a heading, and its translation
 _QUOTE_LETTERS = 20  # a long line is quoted only in part
 _OPTION_URL = re.compile(r"[/?]|\.[a-z]{2,5}$")
@@ -135,7 +137,7 @@ def is_flat(menu: Element) -> bool:
 
 
 def first_text(element: Element) -> str:
-    return next(filter(None, map(plain, map(str, islice(element.itertext(), LONGEST_LABEL)))), "")
+    return next(filter(None, map(plain, map(str, islice(element.itertext(), _LABEL_TEXTS)))), "")
 
 
 def _clickables(outline: Outline) -> Iterator[tuple[Element, str, str]]:
@@ -145,7 +147,7 @@ def _clickables(outline: Outline) -> Iterator[tuple[Element, str, str]]:
             found = [(web_url(href, outline.base), text) for href, text in script_links(element.text or "")]
             yield from ((element, url, text) for url, text in found if url)
         elif url := _target(element, outline.base):
-            yield element, url, text_of(element, LONGEST_LABEL, " ") or _described(element)
+            yield element, url, text_of(element, _LABEL_TEXTS, " ") or _described(element)
 
 
 def _target(element: Element, base: str) -> str | None:
@@ -159,9 +161,8 @@ def _target(element: Element, base: str) -> str | None:
 def _described(element: Element) -> str:
     """For a link that is a picture or a button."""
     names = ("title", "alt", "aria-label", "value")
-    return plain(
-        next(filter(None, (inner.get(name) for inner in islice(element.iter(), _CLIMB) for name in names)), "")
-    )
+    hints = (inner.get(name) for inner in islice(element.iter(), _LABEL_ELEMENTS) for name in names)
+    return plain(next(filter(None, hints), ""))
 
 
 def _name_lines(outline: Outline, people: Sequence[Observation]) -> Iterator[bool]:

@@ -63,10 +63,10 @@ def _is_of_units(outline: Outline, arrival: Arrival) -> bool:
     return arrival.promise is Promise.SIBLING or any(link_kind(name) in _OF_UNITS for name in names)
 
 
-def _named(outline: Outline, links: Links, people: int) -> Iterator[Judged]:
+def _named(outline: Outline, links: Links, people_count: int) -> Iterator[Judged]:
     """The links whose words say that they lead to people, wherever they stand."""
     named = [link for link in links.all if link.kind in PEOPLE_KINDS]
-    is_whole, depth = people and is_whole_list(outline), len(place_of(outline.url).folders)
+    is_whole, depth = people_count and is_whole_list(outline), len(place_of(outline.url).folders)
     for link in named:
         if links.is_under_other_matter(link):
             yield Judged(link, message("left.other_matter"))
@@ -74,11 +74,11 @@ def _named(outline: Outline, links: Links, people: int) -> Iterator[Judged]:
             yield Judged(link, Promise.LIST)
         elif is_whole and not links.menu_of[link].head:
             yield Judged(link, message("left.way_up"))
-        elif people >= FEW_PEOPLE and len(link.place.folders) > depth and not links.is_in_border(link):
+        elif people_count >= FEW_PEOPLE and len(link.place.folders) > depth and not links.is_in_border(link):
             yield Judged(link, message("left.laboratory"))
         else:
             yield Judged(link, Promise.SECTION)
-    if not named and not people:
+    if not named and not people_count:
         bodies = (link for link in links.all if link.kind is LinkKind.MIXED and names_everyone(link.text))
         yield from (Judged(link, Promise.SIBLING) for link in bodies if not is_article(link.url))
 
@@ -137,12 +137,12 @@ def _is_part_of_page(link: Link, links: Links, here: Place, names: Sequence[str]
     return not links.is_in_border(link) and link_kind(menu.head) is not LinkKind.SECTION
 
 
-def _may_guess(outline: Outline, arrival: Arrival, people: int) -> bool:
+def _may_guess(outline: Outline, arrival: Arrival, people_count: int) -> bool:
     """From the start page, its frames and its site map."""
     if arrival.depth == 0:
-        return not people or is_home(outline)
+        return not people_count or is_home(outline)
     is_frame = arrival.depth == 1 and arrival.promise is Promise.GUESS and not arrival.label
-    return not people and (is_frame or link_kind(arrival.label) is LinkKind.SITE_MAP)
+    return not people_count and (is_frame or link_kind(arrival.label) is LinkKind.SITE_MAP)
 
 
 def _guesses(links: Links, bounds: Bounds) -> list[ListLink]:
@@ -153,10 +153,12 @@ def _guesses(links: Links, bounds: Bounds) -> list[ListLink]:
     return [ListLink(url=link.url, label=link.text) for link in inside[:MOST_GUESSES]]
 
 
-def _frames(outline: Outline, label: str, people: int) -> Iterator[ListLink]:
+def _frames(outline: Outline, label: str, people_count: int) -> Iterator[ListLink]:
     sources = (frame.get("src") for frame in outline.root.iter("frame", "iframe"))
     urls = (without_fragment(url) for src in sources if src and (url := web_url(src, outline.base)))
     for url in dict.fromkeys(urls):
-        is_near = place_of(url).host == place_of(outline.url).host or people < FEW_PEOPLE
+        is_near = place_of(url).host == place_of(outline.url).host or people_count < FEW_PEOPLE
         if same_site(url, outline.url) and is_near and not is_no_list(url) and url != outline.url and ".pdf" not in url:
-            yield ListLink(url=url, label=label, promise=Promise.SIBLING if label and not people else Promise.GUESS)
+            yield ListLink(
+                url=url, label=label, promise=Promise.SIBLING if label and not people_count else Promise.GUESS
+            )

@@ -15,6 +15,7 @@ from extraction.records import Action, Decision, Field, ListReading, Observation
 _FEWEST_ENTRIES = 3
 _SURELY_A_LIST = 15  # people in one form; no box of news names as many, each with a link or a title
 _LONGEST_REMARK = 6  # letters beside the name and title in an entry; a headline or a sentence has more
+_LONGEST_CAPTION = 40
 _NO_LISTS = (LinkKind.OTHERS, LinkKind.OTHER_MATTER, LinkKind.DOUBTFUL)
 
 
@@ -37,11 +38,13 @@ def without_mentions(reading: ListReading, outline: Outline, arrival: Arrival) -
 
 def _has_other_matter(outline: Outline) -> bool:
     """A site of one page is its own list."""
-    return bool(outline.navigation) or any(is_other_topic(line.text) or _announces(line.text) for line in outline.lines)
+    return bool(outline.navigation) or any(
+        is_other_topic(line.text) or _announces_news(line.text) for line in outline.lines
+    )
 
 
-def _announces(text: str) -> bool:
-    return len(text) < 40 and text.lower().endswith(("news", "events", "announcements"))
+def _announces_news(text: str) -> bool:
+    return len(text) < _LONGEST_CAPTION and text.lower().endswith(("news", "events", "announcements"))
 
 
 def _says_list(outline: Outline, arrival: Arrival) -> bool:

@@ -4,7 +4,7 @@ from itertools import islice
 
 from extraction.discovery.leads import Promise
 from extraction.discovery.link_kinds import PEOPLE_KINDS, LinkKind, link_kind, names_everyone
-from extraction.discovery.scope import is_about_people
+from extraction.discovery.scope import is_people_folder
 from extraction.document.elements import text_of
 from extraction.document.outline import Outline
 from extraction.document.url_keys import page_of, place_of
@@ -42,7 +42,7 @@ def is_in_people_section(outline: Outline) -> bool:
 def is_home(outline: Outline) -> bool:
     """Return whether it is at its host's root or is where its own "Home" leads, and says nothing of being a list."""
     place = place_of(outline.url)
-    if outline.is_attachment or is_in_people_section(outline) or any(map(is_about_people, place.folders)):
+    if outline.is_attachment or is_in_people_section(outline) or any(map(is_people_folder, place.folders)):
         return False
     links = islice(outline.root.iterfind(".//a[@href]"), _FIRST_LINKS)
     hrefs = (link.get("href", "") for link in links if squeeze(text_of(link, 3)) in folded("list-links", "home"))

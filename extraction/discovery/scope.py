@@ -16,7 +16,7 @@ def department_root(start: str) -> Place:
     """The folder above the people in the start address; without one, the folder that seems to name the unit."""
     place = place_of(start)
     units = _unit_depth(place.folders)
-    people = next((n for n, folder in enumerate(place.folders) if is_about_people(folder)), None)
+    people = next((n for n, folder in enumerate(place.folders) if is_people_folder(folder)), None)
     if people is not None and (people >= units - 1 or not names_unit(start)):
         below = place.folders[people + 1 :]
         is_filtered = bool(place.query) or any(map(_may_name_unit, below))
@@ -59,7 +59,7 @@ def is_narrowed_to(url: str, start: str) -> bool:
     return same_site(url, start) and bool(is_below or place.query or own_names & set(place.folders))
 
 
-def is_about_people(folder: str) -> bool:
+def is_people_folder(folder: str) -> bool:
     is_unit = folder.startswith(("faculty-of", "faculty_of"))
     return not is_unit and any(word in folded("url-words", "people") for word in _WORDS.findall(folder))
 

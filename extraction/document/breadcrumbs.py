@@ -8,6 +8,7 @@ from extraction.document.lines import Line
 
 _LONGEST_TRAIL = 200  # characters
 _MOST_STEPS = 8
+_STEP_TEXTS = 8  # text nodes read of one step
 _SIGN = re.compile(r"[>＞»›→]+| / |(?<![\x00-\x7f]) ?[-—/]+ ?(?![\x00-\x7f])")
 _HERE = re.compile(r"(?i)^\W*(?:\w{0,6}位置|you are here)\s*[:：]?")
 _HOME = re.compile(r"(?i)\W*(?:\w{0,2}首 ?[页頁]|home\b|ホーム|startseite|accueil|in[ií]cio)")
@@ -23,7 +24,7 @@ def breadcrumbs(layout: Layout) -> list[str]:
         return steps
     for element in layout.root.iter("nav", "ol", "ul", "div"):
         if _MARKED.search(f"{class_and_id(element)} {element.get('aria-label', '')}"):
-            steps = [text for item in element.iter("li") if (text := text_of(item, _MOST_STEPS).strip(" >»›/"))]
+            steps = [text for item in element.iter("li") if (text := text_of(item, _STEP_TEXTS).strip(" >»›/"))]
             if 0 < len(steps) <= _MOST_STEPS:
                 return steps
     return []

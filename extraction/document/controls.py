@@ -10,6 +10,7 @@ from extraction.fields.roles import is_rank, role_in
 
 _CONTROLS = frozenset(["label", "button", "option"])
 _WRAPPERS = 3
+_FIRST_FEW = 3  # elements of a line among which its box to tick stands
 _MOST_ITEMS = 40
 
 
@@ -17,12 +18,12 @@ def is_control(line: Line) -> bool:
     """Return whether the line is the label of a box to tick, or a button."""
     if any(each.tag in _CONTROLS for each in and_ancestors(line.pieces[0].element, _WRAPPERS)):
         return True
-    return any(each.get("type") in ("radio", "checkbox") for each in islice(line.element, _WRAPPERS))
+    return any(each.get("type") in ("radio", "checkbox") for each in islice(line.element, _FIRST_FEW))
 
 
 def is_check_box(line: Line) -> bool:
     """Return whether the line has a box to tick. Radio buttons may work tabs, but these never do."""
-    return any(each.get("type") == "checkbox" for each in islice(line.element.iter("input"), _WRAPPERS))
+    return any(each.get("type") == "checkbox" for each in islice(line.element.iter("input"), _FIRST_FEW))
 
 
 def menu_around(line: Line, layout: Layout) -> Element | None:
@@ -37,11 +38,10 @@ def menu_around(line: Line, layout: Layout) -> Element | None:
 
 
 def _kinds(texts: list[str]) -> int:
-    """Return how many kinds of people these texts name. A heading and its translation name one."""
-    return len(
-        {
-            (role_in(text), is_rank(text) and text.isascii() == texts[0].isascii() and text)
-            for text in texts
-            if names_people(text)
-        }
-    )
+    """Return how many kinds of people these texts name: one for each role, and one for each rank.
+
+    Ranks count only in the script of the first text, since a heading may be followed by its translation.
+    """
+    named = list(filter(names_people, texts))
+    ranks = {text for text in named if is_rank(text) and text.isascii() == texts[0].isascii()}
+    return len(ranks) + len({role_in(text) for text in named if text not in ranks})

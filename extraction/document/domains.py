@@ -26,9 +26,8 @@ def is_public_suffix(ending: str) -> bool:
 @cache
 def _suffixes() -> frozenset[str]:
     listed = _suffix_list().tlds
-    return frozenset(
-        [*listed, *(suffix.rpartition(".")[2] for suffix in listed), *_RESERVED]
-    )  # `za` is only in `ac.za`
+    top_levels = (suffix.rpartition(".")[2] for suffix in listed)  # `za` is listed only within `ac.za` and its like
+    return frozenset([*listed, *top_levels, *_RESERVED])
 
 
 @cache

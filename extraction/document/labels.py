@@ -71,6 +71,12 @@ class _Match(NamedTuple):
     end: int
 
 
+class _Vocabulary(NamedTuple):
+    kinds: dict[str, Label]
+    qualifiers: frozenset[str]  # words such as "selected" and 主要, which may come before a label
+    beginnings: frozenset[str]  # every prefix of the other two, so that a search can stop early
+
+
 def labelled_values(lines: Sequence[Line]) -> list[LabelledValue]:
     return [LabelledValue(label, value, place) for place, line in enumerate(lines) for label, value in _fields(line)]
 
@@ -89,7 +95,7 @@ def field_label(text: str) -> Label | None:
     >>> field_label("姓 名（拼音）"), field_label("Teaching")
     (<Label.NAME: 'name'>, None)
     """
-    label = _vocabulary()[0].get(squeeze(_REMARK.sub("", text))) if len(text) <= _LONGEST_LABEL else None
+    label = _vocabulary().kinds.get(squeeze(_REMARK.sub("", text))) if len(text) <= _LONGEST_LABEL else None
     return None if label in _SECTION_LABELS else label
 
 
@@ -103,14 +109,14 @@ def split_at_labels(text: str) -> list[str]:
     for colon in _COLON.finditer(text):
         places = range(max(starts[-1], colon.start() - _LONGEST_LABEL), colon.start())
         whole_words = (n for n in places if not (n and _IS_LETTER(text, n - 1) and _IS_LETTER(text, n)))
-        starts += [n for n in whole_words if (found := _longest(text, n)[0]) and found.end == colon.start()][:1]
+        starts += [n for n in whole_words if (found := _longest_label(text, n)[0]) and found.end == colon.start()][:1]
     return list(filter(None, (text[start:end].strip() for start, end in pairwise([*starts, len(text)]))))
 
 
 def _fields(line: Line) -> Iterator[tuple[Label, str]]:
     """One line may hold several: `姓名：王芳 职称：教授`."""
     text = line.text
-    current = _first(line)
+    current = _first_label(line)
     start = current.end if current else 0
     if text.find("：", start) >= 0 or text.find(":", start) >= 0:
         for gap in _INNER_START.finditer(text, start):
@@ -123,7 +129,7 @@ def _fields(line: Line) -> Iterator[tuple[Label, str]]:
         yield current.label, text[start:].strip(" 】]")
 
 
-def _first(line: Line) -> _Match | None:
+def _first_label(line: Line) -> _Match | None:
     found = _opening(line.text)
     known = found and (_closed(line.text, found) or (found if _stands_apart(line, found.end) else None))
     return known or _by_last_word(line.text)
@@ -137,7 +143,7 @@ def _by_last_word(text: str) -> _Match | None:
     heading = _FREE_HEADING.match(text)
     if not heading:
         return None
-    kinds = _vocabulary()[0]
+    kinds = _vocabulary().kinds
     for start in range(len(heading[1]) - 1):
         label = kinds.get(ending := heading[1][start:])
         is_research = label in (Label.RESEARCH, Label.RESEARCH_BROAD) and ending.endswith(("方向", "领域", "兴趣"))
@@ -183,14 +189,14 @@ def _stands_apart(line: Line, end: int) -> bool:
 def _label_at(text: str, start: int) -> _Match | None:
     """The label that starts here, after any words such as "selected" or 主要."""
     for _ in range(_MOST_QUALIFIERS + 1):
-        label, qualifier_end = _longest(text, start)
+        label, qualifier_end = _longest_label(text, start)
         if label or not qualifier_end:
             return label
         start = qualifier_end + text.startswith(" ", qualifier_end)
     return None
 
 
-def _longest(text: str, start: int) -> tuple[_Match | None, int]:
+def _longest_label(text: str, start: int) -> tuple[_Match | None, int]:
     """The longest label here, and the end of the longest qualifier. Spaces don't count, as in `职 称`."""
     kinds, qualifiers, beginnings = _vocabulary()
     key, label, qualifier_end = "", None, 0
@@ -207,7 +213,7 @@ def _longest(text: str, start: int) -> tuple[_Match | None, int]:
 
 
 @cache
-def _vocabulary() -> tuple[dict[str, Label], frozenset[str], frozenset[str]]:
+def _vocabulary() -> _Vocabulary:
     kinds = {
         key: label
         for label in reversed(Label)
@@ -216,4 +222,4 @@ def _vocabulary() -> tuple[dict[str, Label], frozenset[str], frozenset[str]]:
     }
     qualifiers = words("labels", "qualifiers")
     beginnings = frozenset(word[:end] for word in [*kinds, *qualifiers] for end in range(1, len(word) + 1))
-    return kinds, qualifiers, beginnings
+    return _Vocabulary(kinds, qualifiers, beginnings)

@@ -14,8 +14,6 @@ from extraction.fields.text import visible
 from extraction.fields.wordlists import words
 
 _INLINE = words("page", "inline-tags")
-
-
 _UNSEEN = frozenset(["script", "style", "title", "template", "svg", "select", "iframe", "object", "noembed"])
 _SMART_TAGS = ("st1:", "st2:")  # which Word puts round dates, places and measures in mid-sentence
 _MOST_PICTURES = 4  # after one line; more are a gallery
@@ -68,6 +66,7 @@ def lines_of(root: Element, base: str) -> list[Line]:
     lines: list[Line] = []
     pieces: list[Piece] = []
     pictures: list[tuple[int, Picture]] = []  # each with the number of its line
+    # For each open element: itself, its path, the link around it, its block, and the path of that block.
     stack: list[tuple[Element, int, Element | None, Element, int]] = [(root, 0, None, root, 0)]
     walker = etree.iterwalk(root, events=("start", "end"))
     for event, element in walker:

@@ -15,6 +15,7 @@ _FEWEST_ENTRIES = 3
 _ENTRY_SHARE = 0.3  # of a menu's entries are the usual ones; the rest are the site's own
 _LINK_SHARE = 0.7  # an unclosed <nav> or <header> holds the whole page, which is not mostly links
 _SMALL_BLOCK = 12  # lines
+_SMALL_HEADER = 3  # lines; so few are a list's own heading
 _LANDMARKS = ("navigation", "banner", "contentinfo")
 
 
@@ -85,13 +86,11 @@ def _drops_down(span: range, layout: Layout) -> bool:
 
 
 def _is_border(element: Element, span: range, layout: Layout) -> bool:
-    if (
-        element.tag in ("header", "footer")
-        and next(element.iterancestors("article", "section", "main", "li"), None) is not None
-    ):
+    is_in_content = next(element.iterancestors("article", "section", "main", "li"), None) is not None
+    if element.tag in ("header", "footer") and is_in_content:
         return False
     if element.tag == "header":
-        return len(span) > _FEWEST_ENTRIES and _mostly_links(span, layout)
+        return len(span) > _SMALL_HEADER and _mostly_links(span, layout)
     return len(span) <= _SMALL_BLOCK or _mostly_links(span, layout)
 
 

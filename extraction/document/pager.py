@@ -30,6 +30,7 @@ _LONGEST_WORDING = 40
 _LONGEST_PAGER = 150  # characters
 _LEVELS = 3  # between a pager and its links
 _MOST_TEXTS = 200  # read of one pager
+_LINK_TEXTS = 8  # read of one link
 
 
 class _Link(NamedTuple):
@@ -41,7 +42,7 @@ class _Link(NamedTuple):
 def next_pages(layout: Layout) -> tuple[str, ...]:
     """Return the URL of each pager's next page. One is enough to reach the rest."""
     links = list(_links(layout))
-    for found in (_worded(links), _numbered(links, layout), _arrows(links), _dropped_down(layout)):
+    for found in (_worded(links), _numbered(links, layout), _arrows(links), _in_drop_downs(layout)):
         if urls := tuple(dict.fromkeys(link.url for link in found if link.url)):
             return urls
     return ()
@@ -57,7 +58,7 @@ def pages_by_button(layout: Layout, under_list: range = range(0)) -> bool:
     numbered = list(_numbered(links, layout))
     for link in _buttons(links, layout):
         is_placed = _is_in_pager(link) or (link.text not in ("", *ARROWS) and _line_of(link, layout) in under_list)
-        if (is_placed or _posts(link.element)) and _is_scripted(link.element):
+        if (is_placed or _sends_form(link.element)) and _is_scripted(link.element):
             return True
     return bool(numbered and (worded or any(map(_is_in_pager, numbered))))
 
@@ -68,8 +69,8 @@ def page_buttons(layout: Layout) -> list[Element]:
 
 
 def _buttons(links: list[_Link], layout: Layout) -> Iterator[_Link]:
-    signs = [link for link in links if _pictures_next(link) or link.text == ARROWS[0]]
-    found = [*_worded(links), *_numbered(links, layout), *_dropped_down(layout)]
+    signs = [link for link in links if _is_next_icon(link) or link.text == ARROWS[0]]
+    found = [*_worded(links), *_numbered(links, layout), *_in_drop_downs(layout)]
     for link in [*found, *(link for link in signs if not _is_at_end(link.element))]:
         if not link.url and (_is_scripted(link.element) or not link_url(link.element, layout.base)):
             yield link
@@ -79,17 +80,17 @@ def _links(layout: Layout) -> Iterator[_Link]:
     for element in layout.root.iter():
         is_button = element.tag == "input" and element.get("type", "").lower() in ("submit", "image", "button")
         if is_button or element.tag in ("a", "button") or element.get("onclick") or element.get("rel") == "next":
-            text = _text(element, 8) or element.get("value", "")
+            text = _text(element, _LINK_TEXTS) or element.get("value", "")
             if len(text) <= _LONGEST_WORDING and (not text.isalpha() or is_next_word(text)):
-                yield _Link(element, text, _further(link_url(element, layout.base), layout))
+                yield _Link(element, text, _other_page(link_url(element, layout.base), layout))
 
 
-def _further(url: str | None, layout: Layout) -> str | None:
+def _other_page(url: str | None, layout: Layout) -> str | None:
     page = without_fragment(url or layout.url)
-    return None if layout.is_here(page) or _site(page) != _site(layout.base) else page
+    return None if layout.is_here(page) or _host(page) != _host(layout.base) else page
 
 
-def _site(url: str) -> str:
+def _host(url: str) -> str:
     return (urlsplit(url).hostname or "").removeprefix("www.")
 
 
@@ -138,7 +139,7 @@ def _numbered(links: list[_Link], layout: Layout) -> Iterator[_Link]:
         if number := _NUMBER.fullmatch(link.text):
             rows[with_wrappers(link.element).getparent()].setdefault(int(number[1]), link)
     for row, numbered in rows.items():
-        current = None if row is None else _current(row, numbered, layout)
+        current = None if row is None else _current_number(row, numbered, layout)
         if current is not None and current + 1 in numbered:
             yield numbered[current + 1]
         elif current is not None and current >= max(numbered):
@@ -152,7 +153,7 @@ def _ellipsis_after(last: _Link, links: list[_Link]) -> Iterator[_Link]:
     return (link for link in following if link.text in _ELLIPSES and with_wrappers(link.element).getparent() is row)
 
 
-def _current(row: Element, numbered: dict[int, _Link], layout: Layout) -> int | None:
+def _current_number(row: Element, numbered: dict[int, _Link], layout: Layout) -> int | None:
     """The number that is marked, that is no link, or that leads nowhere."""
     text = _text(row)
     scripts = " ".join(_script_of(link.element) for link in numbered.values())
@@ -177,7 +178,7 @@ def _is_marked(element: Element) -> bool:
 def _arrows(links: list[_Link]) -> Iterator[_Link]:
     """A bare arrow or icon also means "more" and "next slide", so it needs a page number in its address."""
     paged = [link for link in links if link.url and _NUMBERED_URL.search(link.url)]
-    icons = list(filter(_pictures_next, paged))
+    icons = list(filter(_is_next_icon, paged))
     for found in [icons, *([link for link in paged if link.text == arrow] for arrow in ARROWS)]:
         # One in every card leads to that card's page. Beside numbers, which gave no next page, it leads to an end.
         if len({link.url for link in found}) == 1 and not _is_at_end(found[0].element) and not _has_numbers(found[0]):
@@ -185,7 +186,7 @@ def _arrows(links: list[_Link]) -> Iterator[_Link]:
             return
 
 
-def _pictures_next(link: _Link) -> bool:
+def _is_next_icon(link: _Link) -> bool:
     """It has no text, and its class, its name or its picture's file says "next"."""
     if link.text:
         return False
@@ -199,7 +200,7 @@ def _has_numbers(link: _Link) -> bool:
     return row is not None and sum(bool(_NUMBER.fullmatch(_text(each))) for each in islice(row, _MOST_TEXTS)) > 1
 
 
-def _dropped_down(layout: Layout) -> Iterator[_Link]:
+def _in_drop_downs(layout: Layout) -> Iterator[_Link]:
     for menu in layout.root.iter("select"):
         options = list(menu.iter("option"))
         chosen = next((index for index, option in enumerate(options) if "selected" in option.attrib), 0)
@@ -207,7 +208,7 @@ def _dropped_down(layout: Layout) -> Iterator[_Link]:
             number, value = _NUMBER.fullmatch(_text(option).replace(" ", "")), option.get("value", "")
             if number and int(number[1]) == chosen + 2:
                 url = web_url(value, layout.base) if re.search(r"[./?]", value) else None
-                yield _Link(option, number[0], _further(url, layout))
+                yield _Link(option, number[0], _other_page(url, layout))
 
 
 def _line_of(link: _Link, layout: Layout) -> int:
@@ -239,7 +240,7 @@ def _script_of(element: Element) -> str:
     return " ".join(filter(None, scripts))
 
 
-def _posts(element: Element) -> bool:
+def _sends_form(element: Element) -> bool:
     kind = element.get("type", "submit" if element.tag == "button" else "").lower()
     submits = kind in ("submit", "image") and next(element.iterancestors("form"), None) is not None
     return submits or bool(_SENDS_FORM.search(_script_of(element)))

@@ -33,6 +33,7 @@ _THIN = 200  # characters of a page's own text, outside its menus and links
 _BARE = 5  # lines in all
 _SENTENCE = 20  # characters; a shorter line is a label
 _HEADLINE = 14  # characters; a shorter link is a menu's
+_MANY_HEADLINES = 5  # they make a page a column of articles
 
 
 def has_placeholders(outline: Outline) -> bool:
@@ -49,14 +50,14 @@ def is_shell(outline: Outline, expects_people: bool) -> bool:
     prose = sum(length for length, linked in own if linked < 0.5 and length > _SENTENCE)
     headlines = sum(length > _HEADLINE and linked > 0.5 for length, linked in own)
     fetches = any(_FETCHES.search(script.text or "") or (expects_people and script.get("src")) for script in scripts)
-    return prose < _THIN and headlines < _BARE and fetches
+    return prose < _THIN and headlines < _MANY_HEADLINES and fetches
 
 
 def fills_a_blank(outline: Outline) -> bool:
     """Return whether a script that fetches or builds content names an empty element, or the page has a component."""
     scripts = [text for text in _inline_scripts(outline.root) if _FETCHES.search(text) or "attachShadow" in text]
     blanks = (each for each in outline.root.iter("div", "ul", "tbody") if each.get("id") and _is_blank(each))
-    is_filled = any(_names(script, blank) and _BUILDS.search(script) for blank in blanks for script in scripts)
+    is_filled = any(_refers_to(script, blank) and _BUILDS.search(script) for blank in blanks for script in scripts)
     return is_filled or any(each.getparent().tag in _CONTENT for each in _blank_components(outline))  # type: ignore[union-attr]
 
 
@@ -83,7 +84,8 @@ def scrolls_for_more(holder: Element, count: int) -> bool:
         for found in _ON_SCROLL.finditer(script)
     )
     return any(
-        _BUILDS.search(code) and any(_names(code, box) for box in boxes) for code in islice(handlers, _MOST_HANDLERS)
+        _BUILDS.search(code) and any(_refers_to(code, box) for box in boxes)
+        for code in islice(handlers, _MOST_HANDLERS)
     )
 
 
@@ -103,7 +105,7 @@ def _blank_components(outline: Outline) -> Iterator[Element]:
                 yield element
 
 
-def _names(script: str, element: Element) -> bool:
+def _refers_to(script: str, element: Element) -> bool:
     """A browser also makes each id a variable."""
     name, classes = re.escape(element.get("id", "")), map(re.escape, element.get("class", "").split())
     forms = [

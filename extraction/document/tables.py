@@ -9,6 +9,7 @@ from extraction.document.labels import NAME_LABELS, field_label
 from extraction.document.layout import Layout
 
 _MOST_HEADER_LINES = 40
+_MOST_CELL_LINES = 40  # a longer cell lays out the page
 _WIDEST_SPAN = 50
 _TALLEST_SPAN = 500
 
@@ -40,7 +41,7 @@ def columns_of(layout: Layout) -> dict[int, Column]:
             elif header and max(cells, default=0) > 0:
                 for index, cell in cells.items():
                     column = Column(header, header.labels[index] if index < len(header.labels) else "")
-                    for number in layout.span(cell)[:_MOST_HEADER_LINES]:
+                    for number in layout.span(cell)[:_MOST_CELL_LINES]:
                         columns.setdefault(number, column)
     return columns
 
@@ -49,7 +50,7 @@ def tall_cells(layout: Layout) -> dict[Element | None, list[Element]]:
     """Return for each row the cells that reach down into it from the rows above."""
     found: dict[Element | None, list[Element]] = {}
     for cell in layout.root.iterfind(".//*[@rowspan]"):
-        if (row := cell.getparent()) is not None and len(layout.span(cell)) <= _MOST_HEADER_LINES:
+        if (row := cell.getparent()) is not None and len(layout.span(cell)) <= _MOST_CELL_LINES:
             for below in islice(row.itersiblings("tr"), min(cell_span(cell, "rowspan") - 1, _TALLEST_SPAN)):
                 found.setdefault(below, []).append(cell)
     return found

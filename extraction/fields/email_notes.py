@@ -59,7 +59,7 @@ _NAMED_DOMAIN = re.compile(
 _ENDING = re.compile(rf"(?i)(?:add|append|加上?) ?{_OPEN_QUOTE}?\.({_DOMAIN})")
 
 
-class Kind(Enum):
+class NoteKind(Enum):
     DOMAIN = auto()
     ENDING = auto()  # of a domain whose first part each email has
     SIGN = auto()
@@ -69,7 +69,7 @@ class Kind(Enum):
 class Note(NamedTuple):
     """`subject` is the domain, or the pattern of what is to be replaced by `meant`."""
 
-    kind: Kind
+    kind: NoteKind
     subject: str
     meant: str
     quote: str
@@ -82,7 +82,7 @@ class EmailNotes:
     def __bool__(self) -> bool:
         return bool(self.notes)
 
-    def only(self, kind: Kind) -> Note | None:
+    def only(self, kind: NoteKind) -> Note | None:
         """Return the note of this kind, unless there are several that differ."""
         found = {note.subject: note for note in reversed(self.notes) if note.kind is kind}
         return found.popitem()[1] if len(found) == 1 else None
@@ -101,10 +101,10 @@ class Explained(NamedTuple):
 
 def notes_in(texts: Iterable[str]) -> EmailNotes:
     """Return the notes that hold for a whole page. A word to remove or a domain beside one email holds for that one."""
-    notes: dict[tuple[Kind, str], Note] = {}
+    notes: dict[tuple[NoteKind, str], Note] = {}
     for text in filter(_MAY_EXPLAIN, texts):
         for note in _notes(text):
-            is_general = note.kind is Kind.SIGN or (_OF_EMAILS.search(text) and not _has_own_email(text))
+            is_general = note.kind is NoteKind.SIGN or (_OF_EMAILS.search(text) and not _has_own_email(text))
             if is_general:
                 notes.setdefault((note.kind, note.subject), note)
     return EmailNotes(tuple(notes.values())) if len(notes) <= _MOST_NOTES else NO_NOTES
@@ -119,11 +119,13 @@ def explained(text: str, page: EmailNotes, below_label: bool = False) -> Explain
     own = EmailNotes(tuple(_notes(text))) if _MAY_EXPLAIN(text) else NO_NOTES
     if not (own or page):
         return Explained(text)
-    completing = [own.only(kind) or page.only(kind) for kind in (Kind.DOMAIN, Kind.ENDING)]
-    rewriting = [note for kind in (Kind.SIGN, Kind.REMOVAL) for note in (*own.notes, *page.notes) if note.kind is kind]
+    completing = [own.only(kind) or page.only(kind) for kind in (NoteKind.DOMAIN, NoteKind.ENDING)]
+    rewriting = [
+        note for kind in (NoteKind.SIGN, NoteKind.REMOVAL) for note in (*own.notes, *page.notes) if note.kind is kind
+    ]
     result = Explained(text)
     for note in [*rewriting, *filter(None, completing)]:
-        changed = _applied(note, result.text, below_label or (note in own.notes and note.kind is Kind.DOMAIN))
+        changed = _applied(note, result.text, below_label or (note in own.notes and note.kind is NoteKind.DOMAIN))
         if changed != result.text:
             result = Explained(changed, True, result.note if note in own.notes else note.quote)
     return result
@@ -147,10 +149,10 @@ def _notes(text: str) -> Iterator[Note]:
         for found in (found for each in _replacements() for found in each.finditer(text)):
             sign = next((group for group in found.groups() if group and group != found["meant"]), "")
             if sign.strip(" ."):
-                yield Note(Kind.SIGN, _sign_pattern(sign), "@" if found["meant"] == "@" else ".", found[0])
+                yield Note(NoteKind.SIGN, _sign_pattern(sign), "@" if found["meant"] == "@" else ".", found[0])
     for found in _removal().finditer(text):
         if removed := _removed(found):
-            yield Note(Kind.REMOVAL, removed, "", found[0])
+            yield Note(NoteKind.REMOVAL, removed, "", found[0])
     for kind, found in _domains(text):
         if email := plain_email(f"a@{found[found.lastindex or 0]}"):
             yield Note(kind, email.partition("@")[2], "", quote)
@@ -172,31 +174,31 @@ def _removed(found: re.Match[str]) -> str | None:
     return next(kinds, None) or (None if is_plain_word or not word.isascii() else re.escape(word.rstrip(".")))
 
 
-def _domains(text: str) -> Iterator[tuple[Kind, re.Match[str]]]:
+def _domains(text: str) -> Iterator[tuple[NoteKind, re.Match[str]]]:
     for found in _LONE_DOMAIN.finditer(text):
         is_spaced_email = re.search(r"\w (?:@|[\[(（]at[\])）]) $", text[: found.start(found.lastindex or 0)])
         cue = pattern("emails", "domain-cues").search(
             text, max(0, found.start() - _CUE_REACH), found.end() + _CUE_REACH
         )
         if (cue and not is_spaced_email) or _after_label().search(text, 0, found.start()):
-            yield Kind.DOMAIN, found
-    yield from ((Kind.DOMAIN, found) for found in _NAMED_DOMAIN.finditer(text))
-    yield from ((Kind.ENDING, found) for found in _ENDING.finditer(text))
+            yield NoteKind.DOMAIN, found
+    yield from ((NoteKind.DOMAIN, found) for found in _NAMED_DOMAIN.finditer(text))
+    yield from ((NoteKind.ENDING, found) for found in _ENDING.finditer(text))
 
 
 def _has_own_email(text: str) -> bool:
     """Return whether the note follows someone's email or local part."""
     before = re.split(r"[(（\[]", text)[0]
     has_email = any(is_local_part(found.email.partition("@")[0]) for found in spellings_in(before))
-    return before != text and (has_email or bool(_local_part(text, True)))
+    return before != text and (has_email or bool(_local_part(text, may_stand_alone=True)))
 
 
 def _applied(note: Note, text: str, may_stand_alone: bool) -> str:
-    if note.kind is Kind.SIGN:
+    if note.kind is NoteKind.SIGN:
         return _with_sign_replaced(note, text)
-    if note.kind is Kind.REMOVAL:
+    if note.kind is NoteKind.REMOVAL:
         return _with_word_removed(note, text)
-    if note.kind is Kind.ENDING:
+    if note.kind is NoteKind.ENDING:
         return re.sub(r"(?<=\w@)[a-z]{2,20}(?![\w.-])", lambda found: f"{found[0]}.{note.subject}", text)
     local = _local_part(text, may_stand_alone)
     return f"{text[: local.end('local')]}@{note.subject} {text[local.end() :]}".strip() if local else text
@@ -237,9 +239,8 @@ def _local_parts() -> tuple[re.Pattern[str], re.Pattern[str]]:
         r"(?P<local>[A-Za-z\d](?:[\w.'-]{0,40}[A-Za-z\d]))(?P<at> ?(?:@|\[at\]|\(at\))(?: ?(?:\.{2,3}|…|\*{1,3}))?)?"
         r"(?=$| ?[,;|，；。]| ?[(（\[](?!at[\])）])| [^ :：]{2,12} ?[:：])"
     )
-    return re.compile(
-        rf"(?i:{label}) ?(?:[(（][^()（）]{{1,60}}[)）] ?|@[!-9;-~]{{4,60}})?[:：] ?(?a:{local})"
-    ), re.compile(f"(?a:{local})")
+    labelled = rf"(?i:{label}) ?(?:[(（][^()（）]{{1,60}}[)）] ?|@[!-9;-~]{{4,60}})?[:：] ?(?a:{local})"
+    return re.compile(labelled), re.compile(f"(?a:{local})")
 
 
 @cache

@@ -9,7 +9,7 @@ from urllib.parse import urlsplit
 from extraction.document.disguises import link_target
 from extraction.document.elements import Element, text_of
 from extraction.document.lines import Line
-from extraction.fields.email_notes import Explained, Kind, explained, is_local_part, is_unexplained
+from extraction.fields.email_notes import Explained, NoteKind, explained, is_local_part, is_unexplained
 from extraction.fields.email_pictures import picture_in
 from extraction.fields.email_spellings import plain_email, spellings_in
 from extraction.fields.likeness import Likeness, likeness
@@ -66,7 +66,7 @@ def emails_in(lines: Sequence[Line]) -> list[FoundEmail]:
         read = explained(_unglued(line) + rest, line.email_notes, below_label=above.rstrip(" :：").lower() in labels)
         here = list(_on_line(line, above, read)) if _may_have_email(line, read.text) else []
         found += here
-        above = line.text if not here and _is_caption(line.text) else ""
+        above = line.text if not here and _may_label_email(line.text) else ""
     return found
 
 
@@ -88,7 +88,7 @@ def own_emails(name: str, lines: Sequence[Line]) -> OwnEmails:
 
 def completed_by_name(name: str, lines: Sequence[Line]) -> Iterator[FoundEmail]:
     """Yield each unlabelled local part that is clearly made of the name, where the page states the domain."""
-    note = lines[0].email_notes.only(Kind.DOMAIN) if lines else None
+    note = lines[0].email_notes.only(NoteKind.DOMAIN) if lines else None
     for line in lines if note else ():
         local = _UNLABELLED_LOCAL.search(line.text)
         if note and local and likeness(email := f"{local[1]}@{note.subject}", name) is Likeness.CLEAR:
@@ -99,9 +99,9 @@ def ranked(name: str, own: Sequence[FoundEmail]) -> OwnEmails:
     """Those like the name first, then those that a reader sees. Beside those, one that only a link has is left over."""
     if len({each.email for each in own}) > 1:
         own = sorted(own, key=lambda each: (likeness(each.email, name) == Likeness.NONE, not each.shown))
-        own = [own[0], *(a for a in own[1:] if a.shown or likeness(a.email, name))]
+        own = [own[0], *(each for each in own[1:] if each.shown or likeness(each.email, name))]
     best = own[0]
-    return OwnEmails(tuple(dict.fromkeys(each.email for each in own)), best.quote, _doubts(best, name))
+    return OwnEmails(tuple(dict.fromkeys(each.email for each in own)), best.quote, _link_conflict(best, name))
 
 
 def is_someone_elses(found: FoundEmail, name: str, url: str = "") -> bool:
@@ -167,7 +167,7 @@ def _why_none(lines: Sequence[Line], found: Sequence[FoundEmail]) -> Empty | Non
     return Empty.NOT_THEIRS if found else None
 
 
-def _is_caption(text: str) -> bool:
+def _may_label_email(text: str) -> bool:
     return len(text) <= _SHORT_LINE and (text.endswith((":", "：")) or has_label(text))
 
 
@@ -241,7 +241,7 @@ def _unglued(line: Line) -> str:
     return "".join([*parts, text[done:]])
 
 
-def _doubts(found: FoundEmail, name: str) -> tuple[Hold, ...]:
+def _link_conflict(found: FoundEmail, name: str) -> tuple[Hold, ...]:
     """The visible email stands, unless it is the link's that looks like the name."""
     if not found.target or likeness(found.target, name) <= likeness(found.email, name):
         return ()
@@ -264,8 +264,6 @@ def _has_script(*blocks: Element) -> bool:
 
 def _scripts_in(block: Element) -> list[Element]:
     """Those of a small block and of the cell beside it; a large block's scripts are the site's."""
-    beside = block.getnext()
-    small = [
-        each for each in (block, beside) if each is not None and next(islice(each, _SMALL_BLOCK, None), None) is None
-    ]
+    blocks = (each for each in (block, block.getnext()) if each is not None)
+    small = (each for each in blocks if next(islice(each, _SMALL_BLOCK, None), None) is None)
     return [script for each in small for script in each.iter("script")]

@@ -52,12 +52,12 @@ def spells_name(text: str, name: str) -> bool:
         return False
     runs = {"".join(latin[n : n + size]) for size in (2, 3) for n in range(len(latin) - size + 1)}
     if _HAN_RUN.search(name):
-        return any({family + "".join(given), "".join(given) + family} & runs for family, given in _readings(name))
-    ours = _latin_words(" ".join(reversed(name.split(","))))
-    if len(ours) < 2 or ours[-1] not in latin[1:]:
+        return any({family + "".join(given), "".join(given) + family} & runs for family, given in _name_splits(name))
+    own = _latin_words(" ".join(reversed(name.split(","))))
+    if len(own) < 2 or own[-1] not in latin[1:]:
         return False
-    before = latin[: latin.index(ours[-1], 1)][-3:]
-    return any(_shortens(one, other) for one in before for other in ours[:-1] if len(one) > 1 or len(before) == 1)
+    before = latin[: latin.index(own[-1], 1)][-3:]
+    return any(_shortens(one, other) for one in before for other in own[:-1] if len(one) > 1 or len(before) == 1)
 
 
 def _shortens(one: str, other: str) -> bool:
@@ -88,7 +88,7 @@ def forms_of(name: str) -> tuple[frozenset[str], frozenset[str]]:
     """The letters that people make of this name: those that clearly mean it, and those that may."""
     clear: set[str] = set()
     slight: set[str] = set()
-    for family, given in _readings(name[:_LONGEST_NAME]):
+    for family, given in _name_splits(name[:_LONGEST_NAME]):
         whole, initials = "".join(given), "".join(part[0] for part in given)
         for short in {whole, initials, given[0] + initials[1:], initials[:-1] + given[-1], given[0], initials[0]}:
             pair = {family + short, short + family}
@@ -99,17 +99,17 @@ def forms_of(name: str) -> tuple[frozenset[str], frozenset[str]]:
 
 
 @lru_cache(maxsize=256)
-def _readings(name: str) -> list[tuple[str, list[str]]]:
+def _name_splits(name: str) -> list[tuple[str, list[str]]]:
     """Each way to take the name as a family name and the parts of a given name."""
-    readings = []
+    splits = []
     if han := _HAN_RUN.search(name.replace(" ", "").replace("\u3000", "")):
         for syllables in _pinyin(han[0]):
             cuts = (1, 2) if len(syllables) > 2 else (1,)
-            readings += [("".join(syllables[:cut]), list(syllables[cut:])) for cut in cuts]
+            splits += [("".join(syllables[:cut]), list(syllables[cut:])) for cut in cuts]
     latin = _latin_words(name)
     if len(latin) > 1:
-        readings += [(word, latin[:n] + latin[n + 1 :]) for n, word in enumerate(latin) if len(word) > 1]
-    return readings
+        splits += [(word, latin[:n] + latin[n + 1 :]) for n, word in enumerate(latin) if len(word) > 1]
+    return splits
 
 
 def _sounds(character: str) -> list[str]:
@@ -118,12 +118,12 @@ def _sounds(character: str) -> list[str]:
     >>> _sounds("曾"), _sounds("吕")
     (['ceng', 'zeng'], ['lv'])
     """
-    toned = unicodedata.normalize("NFD", _readings_table().get(str(ord(character)), character))
+    toned = unicodedata.normalize("NFD", _pinyin_table().get(str(ord(character)), character))
     return list(dict.fromkeys(fold(toned.replace("u\u0308", "v")).split(",")))
 
 
 @cache
-def _readings_table() -> dict[str, str]:
+def _pinyin_table() -> dict[str, str]:
     """pypinyin's table of characters. Importing it would load its phrases too, at a third of a second and 60 MB."""
     table = Path(str(distribution("pypinyin").locate_file("pypinyin/pinyin_dict.json")))
     return dict(json.loads(table.read_bytes()))

@@ -113,16 +113,16 @@ def _korean(name: str) -> Shape:
     return Shape.FAIR if len(name) == 2 and name[0] in surnames else Shape.WEAK
 
 
-def _alphabetic(words: list[str]) -> Shape:
-    full = [word for word in words if not is_initial(word) and not (is_particle(word) and word.islower())]
-    if not full or len(words) > _MOST_WORDS or full[0].islower():
+def _alphabetic(parts: list[str]) -> Shape:
+    full = [word for word in parts if not is_initial(word) and not (is_particle(word) and word.islower())]
+    if not full or len(parts) > _MOST_WORDS or full[0].islower():
         return Shape.NONE
     common = [word for word in full if is_common_word(word)]
-    known = any(map(is_given_name, full)) or any("." in word for word in words if is_initial(word))
+    known = any(map(is_given_name, full)) or any("." in word for word in parts if is_initial(word))
     if common:
         if known and len(common) == 1 and is_word_surname(common[0]):
             return Shape.FAIR
-        return Shape.WEAK if len(common) == 1 and len(words) > 1 else Shape.NONE
-    if len(words) == 1:
-        return Shape.WEAK if len(words[0]) > 3 else Shape.NONE
+        return Shape.WEAK if len(common) == 1 and len(parts) > 1 else Shape.NONE
+    if len(parts) == 1:
+        return Shape.WEAK if len(parts[0]) > 3 else Shape.NONE
     return Shape.STRONG if known else Shape.FAIR

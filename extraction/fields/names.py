@@ -166,8 +166,8 @@ def _split_alphabetic(text: str) -> Lead:
     text = _SPACED_DEGREE.sub(lambda degree: degree[0].replace(" ", ""), text)
     text = _DASH_IN_NAME.sub(lambda dash: dash[0] if is_common_word(dash[1]) else f"-{dash[1]}", text)
     end = _END_OF_NAME.search(text)
-    spots = list(_WORD.finditer(text, 0, end.start() if end else len(text)))
-    words = [spot[0] for spot in spots]
+    matches = list(_WORD.finditer(text, 0, end.start() if end else len(text)))
+    words = [match[0] for match in matches]
     start = _past_honorifics(words, 0)
     stop = _past_name(words, start)
     name, honorifics = words[start:stop], words[:start]
@@ -182,7 +182,7 @@ def _split_alphabetic(text: str) -> Lead:
         if ends_there and _is_inverted(name, words[given_start:given_stop]):
             honorifics += words[stop + 1 : given_start]
             name, stop = words[given_start:given_stop] + name, given_stop
-    rest = text[spots[stop - 1].end() :] if stop else text
+    rest = text[matches[stop - 1].end() :] if stop else text
     return Lead(" ".join(honorifics), _without_full_stop(name), rest)
 
 
@@ -232,12 +232,10 @@ def _is_last(words: list[str], index: int) -> bool:
 
 
 def _is_inverted(before: list[str], after: list[str]) -> bool:
-    if (
-        not after
-        or len(after) > 4
-        or (is_common_word(after[0]) and not is_word_surname(after[0]) and not _is_short_name(after[0]))
-        or after[0].rstrip(".") in _GENERATIONS
-    ):
+    """Return whether the words `before` a comma are a surname, and those `after` it given names."""
+    if not 1 <= len(after) <= 4 or after[0].rstrip(".") in _GENERATIONS:
+        return False
+    if is_common_word(after[0]) and not is_word_surname(after[0]) and not _is_short_name(after[0]):
         return False
     surnames = [word for word in before if not is_particle(word) and word.rstrip(".") not in _GENERATIONS]
     if len(surnames) <= 1:

@@ -67,7 +67,7 @@ def heading_role(text: str) -> Role | None:
     if roles[:1] in ([Role.EMERITUS], [Role.ADJUNCT]) and role_in(parts[0]) and not has_word("senior", parts[0]):
         return roles[0]  # "Retired faculty and staff"
     at_large = any(says_only_staff(part) or part.lower() in ("researchers", "employees") for part in parts)
-    is_mixed = len(set(roles)) > 1 if Role.FACULTY in roles else False
+    is_mixed = Role.FACULTY in roles and len(set(roles)) > 1
     if roles == [Role.STUDENT] and (_PROFESSOR_FIRST.match(text.removesuffix("s")) or _TEACHING_THEM.search(text)):
         return Role.FACULTY
     return None if is_mixed or (at_large and roles != [Role.STAFF]) or not roles else roles[0]
@@ -124,11 +124,8 @@ def _post_role(clause: str) -> Role | None:
         return Role.FACULTY  # a Teaching Assistant Professor, a Professor of Student Affairs
     if role is Role.STUDENT and _STUDENT_POST.search(clause) and not _SERVING_STUDENTS.search(clause):
         return role
-    if (
-        jobs_in(clause)
-        and role not in (Role.EMERITUS, Role.POSTDOC)
-        and (role in (None, Role.STUDENT) or not is_rank(clause))
-    ):
+    has_job = jobs_in(clause) and role not in (Role.EMERITUS, Role.POSTDOC)
+    if has_job and (role in (None, Role.STUDENT) or not is_rank(clause)):
         return role if role is Role.ADJUNCT and "faculty" in clause.lower() else Role.STAFF
     is_teaching_rank = (
         role is None and not has_cjk(clause) and find_rank(clause) and not has_word("research-only", clause)

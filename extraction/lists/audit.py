@@ -28,6 +28,8 @@ _SLACK = 0.02  # of a list's people; so few odd ones, or a single one, are worth
 _OUTNUMBERING = 2  # times; few departments list so many more retired or visiting professors than serving ones
 _LONGEST_ENTRY = 60
 _QUOTED = 40
+_CARD_LEVELS = 4  # from a photo up to its card
+_NAMES_PER_OTHER = 3  # at a path where nearly every link is a name
 
 
 def missed_gap(witness: Witness, people: Collection[Observation]) -> Gap | None:
@@ -50,7 +52,7 @@ def flags_of(witness: Witness, people: Sequence[Observation]) -> Iterator[Messag
     if mentors and (topic := other_topic(witness.outline, witness.label)):
         yield message("flag.role_only_mentioned", count=len(mentors), topic=_example(topic))
     elif mentors and not doubts:
-        yield from _of_the_whole(witness, people, mentors)
+        yield from _page_flags(witness, people, mentors)
     keys = {name_key(person.name) for person in people}
     odd = [person.name for person in mentors if _is_word(person.name) and not person.emails]
     left = [name for name in dict.fromkeys(_spare_names(witness)) if name_key(name) not in keys]
@@ -62,7 +64,7 @@ def flags_of(witness: Witness, people: Sequence[Observation]) -> Iterator[Messag
         yield message("flag.odd_names", n=len(odd), example=_example(odd[0]))
 
 
-def _of_the_whole(witness: Witness, people: Sequence[Observation], mentors: list[Observation]) -> Iterator[Message]:
+def _page_flags(witness: Witness, people: Sequence[Observation], mentors: list[Observation]) -> Iterator[Message]:
     """Yield a flag if nothing says who these people are, or if one heading takes most professors out of the sheet."""
     if not _says_who(witness, mentors):
         yield message("flag.role_unstated", count=len(mentors))
@@ -102,6 +104,7 @@ def _doubted_heading(person: Observation) -> str:
 
 
 def are_many(odd: Collection[object], people: Collection[object]) -> bool:
+    """Return whether so many odd ones among these people are worth a warning."""
     return len(odd) > max(1, _SLACK * len(people))
 
 
@@ -137,21 +140,19 @@ def _spare_lines(witness: Witness) -> list[Line]:
 def _spare_names(witness: Witness) -> Iterator[str]:
     """Yield the names, made of known parts, that stand alone or with a rank on a line that is nobody's."""
     for line in _spare_lines(witness):
-        lead = split_name(line.text) if len(line.text) <= _LONGEST_ENTRY else None
-        if (
-            lead
-            and shape_of(lead.name) is Shape.STRONG
-            and (not lead.rest or lead.rest.strip(" ,，(（)）") == find_rank(lead.rest))
-        ):
-            above = witness.headings.above(line.number)
-            yield from [] if any(is_other_topic(heading.text) for heading in above) else [lead.name]
+        if len(line.text) > _LONGEST_ENTRY:
+            continue
+        _, name, rest = split_name(line.text)
+        is_entry = shape_of(name) is Shape.STRONG and (not rest or rest.strip(" ,，(（)）") == find_rank(rest))
+        if is_entry and not any(is_other_topic(heading.text) for heading in witness.headings.above(line.number)):
+            yield name
 
 
 def _spare_photos(witness: Witness) -> Iterator[int]:
     """Yield the lines of cards that have a photo, as the people's own cards do, and are nobody's."""
     outline, cards = witness.outline, defaultdict(list)
     for photo in outline.root.iter("img"):
-        around = list(islice(photo.iterancestors(), FEWEST + 1))
+        around = list(islice(photo.iterancestors(), _CARD_LEVELS))
         card = next((each for each in around if outline.span(each)), None)
         if card is not None:
             cards[style_of(card), style_of(card.getparent()), around.index(card)].append(outline.span(card))
@@ -168,7 +169,7 @@ def _unread_entries(witness: Witness) -> Iterator[Line]:
     among = range(linked[0].line, linked[-1].line) if linked else range(0)
     spare = [line for line in _spare_lines(witness) if line.number in among and _is_entry(line, witness)]
     unnamed = Counter(line.pieces[0].path for line in spare)
-    return (line for line in spare if named[line.pieces[0].path] >= FEWEST * unnamed[line.pieces[0].path])
+    return (line for line in spare if named[line.pieces[0].path] >= _NAMES_PER_OTHER * unnamed[line.pieces[0].path])
 
 
 def _is_entry(line: Line, witness: Witness) -> bool:

@@ -49,7 +49,7 @@ def describe(witness: Witness, sighting: Sighting) -> Observation:
     }
     found = {field: each for field, each in stated.items() if each}
     quotes = {field: each.quote for field, each in found.items()} | {Field.EMAIL: own.quote}
-    thin = sighting.score < LIKELY
+    is_doubtful = sighting.score < LIKELY
     return Observation(
         kind=PageKind.LIST,
         url=witness.outline.url,
@@ -60,18 +60,15 @@ def describe(witness: Witness, sighting: Sighting) -> Observation:
         evidence=_evidence(quotes, sighting, witness),
         empty={Field.EMAIL: why} if (why := _why_no_email(witness, sighting, own)) else {},
         email_picture=own.picture,
-        holds=tuple(filter(None, [*own.holds, no_contact(lines), _doubt(sighting.name) if thin else None])),
+        holds=tuple(filter(None, [*own.holds, no_contact(lines), _name_hold(sighting.name) if is_doubtful else None])),
         **{field.value: each.value for field, each in found.items()},
     )
 
 
 def _above(witness: Witness, sighting: Sighting) -> Above:
     column, headings = witness.outline.columns.get(sighting.line), witness.headings.above(sighting.line)
-    own = [
-        text
-        for text in (column.label if column and not field_label(column.label) else "", sighting.mention.label)
-        if text
-    ]
+    column_heading = column.label if column and not field_label(column.label) else ""
+    own = list(filter(None, [column_heading, sighting.mention.label]))
     unsure = {each.text for each in headings if not witness.headings.is_certain(each)}.difference(witness.page_headings)
     sections = {each.text for each in headings if witness.headings.is_section(each)}.union(own)
     inner = (*(each.text for each in headings), *own)
@@ -80,13 +77,13 @@ def _above(witness: Witness, sighting: Sighting) -> Above:
 
 def _research(record: Record, habits: Habits) -> Topics:
     """Return the topics, without one that a card cuts short with "…"."""
-    found = topics_in([replace(line, text=_whole_part(line.text)) for line in record.lines])
+    found = topics_in([replace(line, text=_without_cut_end(line.text)) for line in record.lines])
     if not found.value and (line := habits.topics(record)):
-        return QuotedValue(split_topics(_whole_part(line.text)), line.text)
+        return QuotedValue(split_topics(_without_cut_end(line.text)), line.text)
     return found
 
 
-def _whole_part(text: str) -> str:
+def _without_cut_end(text: str) -> str:
     is_cut = "..." in text[-16:] or "…" in text[-16:]
     return (_CUT_SHORT.sub("", text) or text) if is_cut and "等" not in text[-8:] else text
 
@@ -111,7 +108,7 @@ def _name_quote(sighting: Sighting, witness: Witness) -> str:
     return " ".join(part.text for part in parts)
 
 
-def _doubt(name: str) -> Hold:
+def _name_hold(name: str) -> Hold:
     reason = message("doubt.name")
     return Hold(kind=HoldKind.LOW_CONFIDENCE, field=Field.NAME, reason=reason, quote=name)
 
@@ -130,9 +127,8 @@ def _emails(witness: Witness, name: str, lines: Sequence[Line], posts: Sequence[
 def _why_no_email(witness: Witness, sighting: Sighting, own: OwnEmails) -> Empty | None:
     if witness.outline.rendered:
         return Empty.PARTIAL_ADDRESS if own.empty is Empty.NEEDS_BROWSER else own.empty
-    return (
-        Empty.NEEDS_BROWSER if not (own.emails or own.picture) and has_scripted_email(witness, sighting) else own.empty
-    )
+    is_scripted = not (own.emails or own.picture) and has_scripted_email(witness, sighting)
+    return Empty.NEEDS_BROWSER if is_scripted else own.empty
 
 
 def _supervises(texts: Sequence[str], above: Above) -> QuotedValue[Supervises] | None:

@@ -58,12 +58,14 @@ def people_tabs(outline: Outline, lines: Sequence[Line]) -> list[list[Tab]]:
 
 
 class Headings:
+    """A page's headings, stacked by level so that those above any line can be looked up."""
+
     def __init__(
-        self, layout: Outline, between: Sequence[Line], people: Sequence[int], strips: list[list[Tab]]
+        self, outline: Outline, between: Sequence[Line], people: Sequence[int], strips: list[list[Tab]]
     ) -> None:
         """`between` are the lines outside menus and records, and `people` the lines of names, in order."""
-        self._layout, self._people = layout, people
-        in_strips = {tab.line for strip in strips for tab in strip if not has_heading_tag(layout.lines[tab.line])}
+        self._outline, self._people = outline, people
+        in_strips = {tab.line for strip in strips for tab in strip if not has_heading_tag(outline.lines[tab.line])}
         lines = (line for line in between if line.number not in in_strips)
         found = [self._heading(line) for line in lines if self._is_heading(line)]
         found += [heading for strip in strips for heading in self._of_tabs(strip)]
@@ -86,8 +88,8 @@ class Headings:
     def is_certain(self, heading: Heading) -> bool:
         """Return whether it is marked up as a heading, has siblings that head people too, or opens a list."""
         line = heading.line
-        opens = self._next_person(line) <= line.number + _BANNER + 1 or line.number + 1 in self._layout.columns
-        is_link = self._layout.leads_away(line.pieces[0])
+        opens = self._next_person(line) <= line.number + _BANNER + 1 or line.number + 1 in self._outline.columns
+        is_link = self._outline.leads_away(line.pieces[0])
         return heading.is_tab or self._has_siblings(heading) or (not is_link and (has_heading_tag(line) or opens))
 
     def is_section(self, heading: Heading) -> bool:
@@ -108,19 +110,20 @@ class Headings:
         return folds and self._next_person(line) == line.number + 1
 
     def _is_in_menu(self, line: Line) -> bool:
-        menu = menu_around(line, self._layout)
-        span = range(0) if menu is None else self._layout.span(menu)
+        menu = menu_around(line, self._outline)
+        span = range(0) if menu is None else self._outline.span(menu)
         return bool(span) and bisect_left(self._people, span.start) == bisect_left(self._people, span.stop)
 
     def _is_heading(self, line: Line) -> bool:
-        if not is_caption(line) or last_crumb(line) or (field_label(line.text) and not self._may_be_both(line)):
+        if not is_caption(line) or last_crumb(line) or (field_label(line.text) and not self._label_may_head(line)):
             return False
-        if line.text.endswith(" /") or (names_people(line.text) and self._is_in_menu(line)):  # a step of a trail
+        is_breadcrumb = line.text.endswith(" /")
+        if is_breadcrumb or (names_people(line.text) and self._is_in_menu(line)):
             return False
         if self._ends_a_row(line) or (is_rank(line.text) and names_employer(line.text) and not has_heading_tag(line)):
             return False
-        if not self._layout.leads_away(line.pieces[0]):
-            return sum(self._layout.leads_away(piece) for piece in line.pieces) < 2
+        if not self._outline.leads_away(line.pieces[0]):
+            return sum(self._outline.leads_away(piece) for piece in line.pieces) < 2
         if has_heading_tag(line):
             return not self._has_linked_twin(line)
         return len({piece.anchor for piece in line.pieces}) == 1 and not self._is_among_links(line)
@@ -130,30 +133,30 @@ class Headings:
         row = line.element.getparent()
         if line.element.tag != "td" or row is None or not names_people(line.text):
             return False
-        span = self._layout.span(row)
-        return span.start < self._layout.span(line.element).start and self._next_person(line) >= span.stop
+        span = self._outline.span(row)
+        return span.start < self._outline.span(line.element).start and self._next_person(line) >= span.stop
 
     def _has_linked_twin(self, line: Line) -> bool:
         """A side menu may be made of heading tags."""
-        beside = self._layout.lines[max(line.number - 1, 0) : line.number + 2]
+        beside = self._outline.lines[max(line.number - 1, 0) : line.number + 2]
         twins = (each for each in beside if each is not line and each.path == line.path)
         return any(
-            each.element.getparent() is line.element.getparent() and self._layout.leads_away(each.pieces[0])
+            each.element.getparent() is line.element.getparent() and self._outline.leads_away(each.pieces[0])
             for each in twins
         )
 
-    def _may_be_both(self, line: Line) -> bool:
+    def _label_may_head(self, line: Line) -> bool:
         """`教师` and `办公室` label a field, but they also head a section."""
         return has_heading_tag(line) or (names_people(line.text) and self._next_person(line) == line.number + 1)
 
     def _next_person(self, line: Line) -> int:
         """The line of the next name, or the end of the page."""
         following = bisect_right(self._people, line.number)
-        return self._people[following] if following < len(self._people) else len(self._layout.lines) + _BANNER
+        return self._people[following] if following < len(self._people) else len(self._outline.lines) + _BANNER
 
     def _is_among_links(self, line: Line) -> bool:
         """Like an entry of a side menu, it follows its like or isn't followed by people."""
-        before = self._layout.lines[line.number - 1]
+        before = self._outline.lines[line.number - 1]
         follows_entry = before.pieces[0].path == line.pieces[0].path and is_caption(before)
         return follows_entry or self._next_person(line) > line.number + 2
 
@@ -161,31 +164,33 @@ class Headings:
         return Heading(line.text, line, line.number + 1, self._reach(line), _kind(line.text))
 
     def _of_tabs(self, strip: list[Tab]) -> Iterator[Heading]:
-        spans = [self._layout.span(tab.panel) for tab in strip if tab.panel is not None]
+        spans = [self._outline.span(tab.panel) for tab in strip if tab.panel is not None]
         sizes = [bisect_left(self._people, span.stop) - bisect_left(self._people, span.start) for span in spans]
         if len(spans) > 2 and set(sizes) == {1} and not any(tab.is_named for tab in strip):
             return  # a menu that happens to have as many items as the list after it has people
         for tab in strip:
-            if tab.panel is not None and (span := self._layout.span(tab.panel)):
+            if tab.panel is not None and (span := self._outline.span(tab.panel)):
                 yield Heading(
-                    tab.text, self._layout.lines[tab.line], span.start, span.stop, _kind(tab.text), is_tab=True
+                    tab.text, self._outline.lines[tab.line], span.start, span.stop, _kind(tab.text), is_tab=True
                 )
 
     def _reach(self, line: Line) -> int:
         """The end of the nearest element that holds the heading and something for it to head."""
         wanted = min(line.number + _BANNER + 1, self._next_person(line))
-        linked = self._layout.leads_away(line.pieces[0]) and not has_heading_tag(line)
+        linked = self._outline.leads_away(line.pieces[0]) and not has_heading_tag(line)
         holder = line.element
-        while wanted not in (span := self._layout.span(holder)) and (parent := holder.getparent()) is not None:
+        while wanted not in (span := self._outline.span(holder)) and (parent := holder.getparent()) is not None:
             # An item with more in it is a card whose name was missed, and a linked item is a menu's.
-            if (holder.tag in ("li", "article", "aside") and (len(span) > 1 or linked)) or self._has_matter(line, span):
+            if (holder.tag in ("li", "article", "aside") and (len(span) > 1 or linked)) or self._heads_a_teaser(
+                line, span
+            ):
                 return span.stop
             holder = parent
-        return self._layout.span(_last_row(holder, line.element) if holder.tag == "tr" else holder).stop
+        return self._outline.span(_last_row(holder, line.element) if holder.tag == "tr" else holder).stop
 
-    def _has_matter(self, heading: Line, box: range) -> bool:
+    def _heads_a_teaser(self, heading: Line, box: range) -> bool:
         """Return whether the heading has links of its own to head in this box, as in a teaser, and no mere banner."""
-        below = self._layout.lines[heading.number + 1 : box.stop]
+        below = self._outline.lines[heading.number + 1 : box.stop]
         if below and is_other_topic(heading.text):
             return True
         return any(line.is_link and len(line.text) > _LONGEST_MORE and not last_crumb(line) for line in below)
@@ -205,7 +210,7 @@ class Headings:
         for index, heading in enumerate(found):
             stack = [each for each in stack[-_DEEPEST:] if each.stop > heading.start]
             if not heading.is_tab:
-                stack = stack[: _kept(stack, heading, _run_length(found, index))]
+                stack = stack[: _left_open(stack, heading, _run_length(found, index))]
                 stack = [each for each in stack if not self._is_superseded(each, heading)]
             stack.append(heading)
             self._starts.append(heading.start)
@@ -228,15 +233,13 @@ def _last_row(row: Element, inside: Element) -> Element:
 def _run_length(found: list[Heading], index: int) -> int:
     """How many like headings follow each other from here with nothing between, as a unit's does its first rank's."""
     first = found[index]
-    run = enumerate(found[index : index + _DEEPEST])
-    return len(
-        list(
-            takewhile(lambda each: each[1].start == first.start + each[0] and each[1].line.path == first.line.path, run)
-        )
+    following = enumerate(found[index : index + _DEEPEST], first.start)
+    return sum(
+        takewhile(bool, (each.start == start and each.line.path == first.line.path for start, each in following))
     )
 
 
-def _kept(stack: list[Heading], heading: Heading, run: int) -> int:
+def _left_open(stack: list[Heading], heading: Heading, run: int) -> int:
     """How many of the open headings stay open. Where all look alike, their kinds and their runs show the levels."""
     alike = [depth for depth, each in enumerate(stack) if each.line.path == heading.line.path and not each.is_tab]
     ended = [depth for depth in alike if stack[depth].kind is heading.kind]

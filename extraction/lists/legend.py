@@ -23,6 +23,7 @@ _DARK = 48  # of 255; below it a tint passes for black
 _CLAUSE_END = re.compile("[,;，；。]")
 _LONGEST = 200  # characters of a line that may be a key
 _WRAPPERS = 3
+_SIGN_REACH = 4  # characters after a name
 
 Legend = dict[str, str]
 
@@ -41,7 +42,7 @@ def meanings(mention: Mention, legend: Legend) -> list[str]:
     """Return what the legend says of the signs beside this name, and of its colour."""
     if not legend:
         return []
-    signs = [found[0] for found in _SIGN.finditer(f"{mention.before} {mention.rest[: _WRAPPERS + 1]}")]
+    signs = [found[0] for found in _SIGN.finditer(f"{mention.before} {mention.rest[:_SIGN_REACH]}")]
     piece = next((each for each in mention.pieces or mention.line.pieces if mention.name[0] in each.text), None)
     colour = _colour(piece.element) if piece else ""
     return [legend[mark] for mark in [*signs, colour if colour in legend else _hue(colour)] if mark in legend]

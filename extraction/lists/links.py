@@ -20,6 +20,8 @@ _TO_PROFILE = re.compile(
 _NOT_A_PAGE = re.compile(rf"(?i)(?:{PICTURE_ENDING}|\.vcf)$|{CLOUDFLARE_PATH}")
 _MOST_ELEMENTS = 300  # searched in one record
 _MOST_WRAPPERS = 12
+_MOST_IN_LINK = 12  # elements or texts read of one link
+_MOST_SIBLINGS = 12  # looked at before a picture
 _LONGEST_WORDING = 80
 
 
@@ -34,7 +36,8 @@ def _clickables(mention: Mention, record: range, layout: Layout) -> Iterator[Ele
         yield mention.anchor
     start = (mention.pieces or mention.line.pieces)[0].element
     if mention.pieces:
-        yield from [start] if start is not mention.line.element else []
+        if start is not mention.line.element:
+            yield start
         return
     around = [each for each in and_ancestors(start, _MOST_WRAPPERS) if _is_in_record(each, record, layout)]
     yield from (element for element in around if element.tag != "a" or layout.span(element) == record)
@@ -46,7 +49,8 @@ def _clickables(mention: Mention, record: range, layout: Layout) -> Iterator[Ele
     yield from (
         link for link in links if len(wording := _wording(link)) < _LONGEST_WORDING and _TO_PROFILE.search(wording)
     )
-    yield from _photos_above(around[-1], layout) if around else ()
+    if around:
+        yield from _photos_above(around[-1], layout)
 
 
 def _photos_above(cell: Element, layout: Layout) -> Iterator[Element]:
@@ -68,10 +72,10 @@ def _is_in_record(element: Element, record: range, layout: Layout) -> bool:
 def _wording(link: Element) -> str:
     hints = (
         element.get(name, "")
-        for element in islice(link.iter(), _MOST_WRAPPERS)
+        for element in islice(link.iter(), _MOST_IN_LINK)
         for name in ("title", "alt", "aria-label")
     )
-    return " ".join([*map(str, islice(link.itertext(), _MOST_WRAPPERS)), *hints]).strip()
+    return " ".join([*map(str, islice(link.itertext(), _MOST_IN_LINK)), *hints]).strip()
 
 
 def _is_photo(link: Element, mention: Mention, layout: Layout) -> bool:
@@ -81,12 +85,13 @@ def _is_photo(link: Element, mention: Mention, layout: Layout) -> bool:
     earlier = (
         each
         for element in and_ancestors(link, _MOST_WRAPPERS)
-        for each in islice(element.itersiblings(preceding=True), _MOST_WRAPPERS)
+        for each in islice(element.itersiblings(preceding=True), _MOST_SIBLINGS)
     )
-    name = mention.line.pieces[0].element
-    return not any(mention.line.number in layout.span(each) for each in earlier) and not (
-        name is mention.line.element and name in and_ancestors(link, _MOST_WRAPPERS) and (name.text or "").strip()
-    )
+    block = mention.line.element
+    opens_with_name = mention.line.pieces[0].element is block and (block.text or "").strip()
+    if opens_with_name and block in and_ancestors(link, _MOST_WRAPPERS):
+        return False
+    return not any(mention.line.number in layout.span(each) for each in earlier)
 
 
 def _page_url(element: Element, layout: Layout) -> str | None:

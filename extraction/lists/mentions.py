@@ -29,12 +29,14 @@ _FIRST_CLAUSE = re.compile(f"([：:、])? ?([{CJK}]*)")
 _SHORTEST_SENTENCE = 5  # characters
 _YEAR = re.compile(r"(?<![\d-])(?:19|20)\d\d(?!\d)")
 _BRIEF = 25  # characters after a name that are a remark, and not yet a sentence or a citation
-_LONGEST_STRAY = 27  # bytes
+_LONGEST_STRAY = 27  # in width. A stray is an item among names that is neither a name nor a remark
+_SPARE_STRAYS = 4  # borne before the names have shown themselves
+_MOST_REMARKS = 25  # after one name
 _SHORTEST_RUN = 5  # characters
 _SEPARATOR = re.compile("[ 、，,;；/|]")
 _TITLE_REACH = 60
 _NAME_SHARE = 0.7  # of the items in a run of names
-_CUTS_TRIED = 4
+_CUTS_TRIED = 4  # pieces of a line at whose borders a name may begin or end
 _LONGEST_LATE = 120  # characters; a name in the middle of a longer line is part of a sentence
 _LOWER_CASE_NAME = re.compile(r"[^\W\d_]{2,20}(?:[ -][^\W\d_]{1,20}){1,3}")
 
@@ -111,10 +113,10 @@ def _label(line: Line) -> tuple[str, int]:
     if not found or found.end() == len(text):
         return "", start
     label = found[found.lastindex or 0]
-    holds = field_label(label)
-    if holds is Label.NAME:
+    kind = field_label(label)
+    if kind is Label.NAME:
         return "", found.end()
-    heads = holds is None and (len(label) == 1 or role_in(label) or is_unit(label)) and not is_other_topic(label)
+    heads = kind is None and (len(label) == 1 or role_in(label) or is_unit(label)) and not is_other_topic(label)
     return (label, found.end()) if heads and leading_shape(label) < Shape.FAIR else ("", start)
 
 
@@ -201,17 +203,17 @@ def _run_of_names(line: Line, label: str, start: int) -> list[Mention]:
             found.append(mention)
             continue
         strays += not _is_remark(piece.text)
-        if strays > _NAME_SHARE * len(found) + _CUTS_TRIED or (found and _ends_citation(piece.text)):
+        if strays > _NAME_SHARE * len(found) + _SPARE_STRAYS or (found and _ends_citation(piece.text)):
             return []
-        if found and len((last := found[-1]).pieces) < _BRIEF:
+        if found and len((last := found[-1]).pieces) < _MOST_REMARKS:
             found[-1] = replace(last, rest=f"{last.rest} {piece.text}".strip(), pieces=(*last.pieces, piece))
     return found if _is_run(found, strays, line) and len(found) >= _fewest_in_run(field) else []
 
 
 def _fewest_in_run(field: str) -> int:
     """Two names after "Contact:" are no list, and neither are three towns after "Address:"."""
-    holds = field_label(field) if field else None
-    return 2 if holds is None else 3 if holds is Label.RELATION else 6
+    kind = field_label(field) if field else None
+    return 2 if kind is None else 3 if kind is Label.RELATION else 6
 
 
 def _ends_citation(text: str) -> bool:

@@ -21,6 +21,7 @@ from extraction.lists.mentions import Mention
 from extraction.lists.own_features import Features
 
 _BESIDE = 2  # lines of a slot on each side that make its local share
+_SMALL_LIST = 2  # names added to the largest list, so that a tiny one outweighs nobody
 _LONGEST_CARD = 60  # lines
 _LONGEST_FLAT_RECORD = 12
 _LONGEST_URL = 200
@@ -32,10 +33,10 @@ _LIKE_SIZE = 0.8  # a list of owners is hardly shorter than the list of their fi
 class Slots(NamedTuple):
     """Several ways to say where a line stands. Sites differ in which of them tells a name from its neighbours."""
 
-    inline: Hashable
-    styled: Hashable
-    column: Hashable
-    box: Hashable
+    inline: Hashable  # the tags above its text
+    styled: Hashable  # the classes around it
+    column: Hashable  # its block's place among its siblings
+    box: Hashable  # the element that it shares with the lines beside it
     link: Hashable  # the folder that its link leads into
 
 
@@ -55,7 +56,7 @@ class Neighbours:
             for key in keys:
                 self._members[key].append(number)
                 self._sizes[key] += self._on_line[number] or 1
-        self._looks: list[Hashable] = [self._slots[number][:2] for number in self._numbers]
+        self._looks: list[Hashable] = [(self._slots[n].inline, self._slots[n].styled) for n in self._numbers]
         self._alike = Counter(self._looks)
         self._owners: dict[int, list[tuple[str, int]]] = defaultdict(list)
         for relation, owner, index in (*self._cards(), *self._rows()):
@@ -74,6 +75,7 @@ class Neighbours:
             for key in self._slots[mention.line.number]:
                 totals[key] += score
             sums[look] += score
+        # How many people each look has: the sum of its scores, with each name once.
         masses = {look: sum(names.values()) for look, names in best.items()}
         content = {look for look, n in zip(self._looks, self._numbers, strict=True) if n not in self._outline.menus}
         fields = [self._as_field(index, scores, masses) for index in range(len(scores))]
@@ -86,7 +88,7 @@ class Neighbours:
             shares = {f"{kind}_share": (totals[key] - score) / (self._sizes[key] - 0.5) for kind, key in keys}
             local, others = self._local_share(number, by_line), max(masses[look] - score, 0)
             above = by_line.get(number - 1, 0)
-            outweighed = max(largest - masses[look], 0) / (largest + _BESIDE)
+            outweighed = max(largest - masses[look], 0) / (largest + _SMALL_LIST)
             context = {
                 "best_share": max(shares.values()),
                 "local_share": local,
@@ -115,7 +117,7 @@ class Neighbours:
         for relation, owner in self._owners.get(index, ()):
             if masses[self._looks[owner]] >= _LIKE_SIZE * masses[self._looks[index]]:
                 is_transcription = starts_cjk(self._mentions[owner].name) != starts_cjk(self._mentions[index].name)
-                for name in (relation, "transcription")[: 1 + (is_transcription and owner < index)]:
+                for name in (relation, "transcription") if is_transcription and owner < index else (relation,):
                     found[name] = max(found.get(name, 0), scores[owner])
         return found
 
@@ -123,16 +125,16 @@ class Neighbours:
         """Yield the candidates that stand in another's card, or on a flat page before the next like that one."""
         by_look: dict[Hashable, list[int]] = defaultdict(list)
         for index, look in enumerate(self._looks):
-            by_look[look] += [] if self._mentions[index].pieces else [index]
+            if not self._mentions[index].pieces:
+                by_look[look].append(index)
         for look, owners in by_look.items():
             borders = [-1, *(self._numbers[owner] for owner in owners), len(self._outline.lines)]
             is_flat = len(owners) > 1 and median_low(b - a for a, b in pairwise(borders[1:-1])) > 1
             for owner, before, number, after in zip(owners, borders, borders[1:], borders[2:], strict=False):
                 card = self._card(self._mentions[owner].line, range(before + 1, after), len(owners) == 1)
                 flat_stop = min(after, number + _LONGEST_FLAT_RECORD) if is_flat and len(card) == 1 else 0
-                for index in range(
-                    bisect_left(self._numbers, card.start), bisect_left(self._numbers, max(card.stop, flat_stop))
-                ):
+                stop = max(card.stop, flat_stop)
+                for index in range(bisect_left(self._numbers, card.start), bisect_left(self._numbers, stop)):
                     is_sibling = len(owners) == 1 and self._mentions[index].line.path == self._mentions[owner].line.path
                     if self._looks[index] != look and not is_sibling:
                         yield "after_a_name" if flat_stop else "in_card" if index > owner else "tops_card", owner, index

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import islice
 from statistics import median_low
+from typing import NamedTuple
 
 from extraction.document.breadcrumbs import last_crumb
 from extraction.document.captions import (
@@ -37,6 +38,8 @@ _CARD_LEVELS = 3  # from a name up to its card
 _MOST_CARD_ELEMENTS = 100
 _BRIEF = 10  # characters of a rank that follows a name with nothing between
 _ACRONYM = 5  # letters
+_MOST_SECTIONS = 3  # one within another
+_FEW = 3  # lines or links; fewer make no list
 _LOWER_CASE_WORDS = re.compile(r"(?<= )[a-zß-ÿ]{4,30}(?=,? [a-z]{2})")
 _CLAUSE = re.compile(f"[，,、；;：:。/|]|(?<=[{HAN}]) ")
 _PHONE = re.compile(r"\d{3}[ .)-]{1,2}\d{2,4}[ .-]?\d{2}")
@@ -46,6 +49,12 @@ _ROOM_OR_STREET = re.compile(
 _TO_A_PERSON = re.compile(r"(?i)~|people|person|profil|staff|facult|teacher|member|user|docen")
 
 Features = dict[str, float]
+
+
+class _Section(NamedTuple):
+    caption: Line
+    announces: str
+    stop: int
 
 
 def own_features(mentions: Sequence[Mention], outline: Outline, about_people: bool) -> list[Features]:
@@ -84,7 +93,8 @@ def own_features(mentions: Sequence[Mention], outline: Outline, about_people: bo
 
 def _of_name(mention: Mention) -> dict[str, bool]:
     name, is_cjk = mention.name, starts_cjk(mention.name)
-    parts = name.split()
+    parts, text = name.split(), mention.line.text
+    is_inverted = len(parts) > 1 and f"{parts[-1]}," in text and name not in text
     return {
         f"{'cjk' if is_cjk else 'alphabetic'}_{mention.shape.name.lower()}": True,
         "one_word": not is_cjk and len(parts) == 1,
@@ -95,11 +105,7 @@ def _of_name(mention: Mention) -> dict[str, bool]:
         "rare_name": mention.shape is Shape.WEAK and is_rare_name(name),
         "acronym": not is_cjk and all(len(part) <= _ACRONYM and part.isupper() for part in parts),
         "lower_case": name.islower(),
-        "surname_first": not is_cjk
-        and len(parts) > 1
-        and f"{parts[-1]}," in mention.line.text
-        and not mention.pieces
-        and name not in mention.line.text,
+        "surname_first": is_inverted and not is_cjk and not mention.pieces,
         "two_cells": mention.height > 1,
         "caption_words": names_people(name) or is_unit(name) or find_title(name) is not None,
     }
@@ -107,26 +113,23 @@ def _of_name(mention: Mention) -> dict[str, bool]:
 
 def _of_line(mention: Mention) -> dict[str, bool]:
     rest, title = mention.rest, find_title(mention.rest[:_SHORT])
-    runs_on = rest[:1].isalpha() and not any(
-        piece.text.strip().endswith(mention.name[-3:]) for piece in mention.line.pieces
-    )
+    ends_element = any(piece.text.strip().endswith(mention.name[-3:]) for piece in mention.line.pieces)
+    runs_on = rest[:1].isalpha() and not ends_element
+    opens_with_title = title is not None and rest.startswith(title[:4])
+    has_name_label = field_label(mention.line.text.partition("：")[0]) is Label.NAME
     return {
         "honorific": any(map(str.isalpha, mention.before)),
         "words_follow": not mention.is_bare,
-        "title_follows": _is_post(rest[:_SHORT]),
+        "title_follows": _has_title(rest[:_SHORT]),
         "runs_on": runs_on,
-        "runs_into_title": runs_on
-        and not starts_cjk(mention.name)
-        and bool(title)
-        and rest.startswith((title or "")[:4]),
+        "runs_into_title": runs_on and opens_with_title and not starts_cjk(mention.name),
         "sentence": width(rest) > _SHORT,
         "is_a_label": rest.startswith((":", "：")),
         "year_follows": bool(YEAR.search(rest, 0, _SHORT)),
         "room_or_street": bool(_ROOM_OR_STREET.match(rest)) and not _PHONE.search(rest, 0, _SHORT),
         "degree_follows": is_honorific(rest.lstrip(", ").partition(" ")[0].rstrip(",")) and not title,
         "in_run": bool(mention.pieces),
-        "labelled_as_people": names_people(mention.label)
-        or field_label(mention.line.text.partition("：")[0]) is Label.NAME,
+        "labelled_as_people": names_people(mention.label) or has_name_label,
         "late": mention.is_late,
         "heading_tag": has_heading_tag(mention.line),
     }
@@ -152,9 +155,9 @@ def _of_details(mention: Mention, outline: Outline) -> dict[str, bool]:
     mailboxes = [found.email.partition("@")[0] for text in texts for found in spellings_in(text)]
     parts = [part for part in fold(mention.name).split() if len(part) > 2]
     return {
-        "title_above": not mention.pieces and _is_post(outline.lines[mention.line.number - 1].text[:_SHORT]),
-        "title_below": any(_is_post(text) for text in below[:1] if len(text) <= _SHORT),
-        "title_near": any(_is_post(text) for text in below if len(text) <= _SHORT),
+        "title_above": not mention.pieces and _has_title(outline.lines[mention.line.number - 1].text[:_SHORT]),
+        "title_below": any(_has_title(text) for text in below[:1] if len(text) <= _SHORT),
+        "title_near": any(_has_title(text) for text in below if len(text) <= _SHORT),
         "email_near": bool(mailboxes),
         "email_like_name": any(part[:5] in mailbox for mailbox in mailboxes for part in parts),
         "phone_near": any(map(_PHONE.search, texts)),
@@ -181,7 +184,7 @@ def _of_place(mention: Mention, outline: Outline, foot: int) -> dict[str, bool]:
     }
 
 
-def _is_post(text: str) -> bool:
+def _has_title(text: str) -> bool:
     clauses = (
         clause for clause in _CLAUSE.split(text) if clause and (clause.isascii() or width(clause) <= _POST_BYTES)
     )
@@ -196,30 +199,29 @@ def _has_photo(line: Line, outline: Outline) -> bool:
 
 def _sections(outline: Outline, named: set[int]) -> Iterator[str]:
     """Yield for each line what the caption over it announces: people, a topic such as news, or something else."""
-    open_captions: list[tuple[Line, str, int]] = []
+    sections: list[_Section] = []
     for line in outline.lines:
-        open_captions = [each for each in open_captions[-_NEAR:] if each[2] > line.number]
-        yield open_captions[-1][1] if open_captions else "nothing"
+        sections = [each for each in sections[-_MOST_SECTIONS:] if each.stop > line.number]
+        yield sections[-1].announces if sections else "nothing"
         if line.number in outline.menus or line.number in named or not is_caption(line):
             continue
         is_people = announces_people(line.text) or is_unit(line.text)
         says = "topic" if is_other_topic(line.text) else "people" if is_people else "other"
         box = outline.span(outline.holder(line.element, line.number + 2))
         if has_heading_tag(line) or not line.is_link:
-            open_captions = [each for each in open_captions if not _ends(line, each[0])]
+            sections = [each for each in sections if not _ends_section(line, each.caption)]
             opens_a_box = (
                 box.start == line.number
                 and has_heading_tag(line)
-                and _NEAR <= outline.linked_lines(box) <= len(box) <= _CARD_LINES
+                and _FEW <= outline.linked_lines(box) <= len(box) <= _CARD_LINES
             )
-            open_captions += [(line, says, box.stop)] if says != "other" or opens_a_box else []
+            if says != "other" or opens_a_box:
+                sections.append(_Section(line, says, box.stop))
 
 
-def _ends(caption: Line, earlier: Line) -> bool:
-    is_higher = has_heading_tag(caption) and not (
-        has_heading_tag(earlier) and earlier.element.tag < caption.element.tag
-    )
-    return is_higher or caption.path == earlier.path
+def _ends_section(caption: Line, earlier: Line) -> bool:
+    is_below = has_heading_tag(earlier) and earlier.element.tag < caption.element.tag
+    return (has_heading_tag(caption) and not is_below) or caption.path == earlier.path
 
 
 def _rosters(mentions: Sequence[Mention], outline: Outline) -> Iterator[int]:
@@ -229,7 +231,7 @@ def _rosters(mentions: Sequence[Mention], outline: Outline) -> Iterator[int]:
         heading, first = outline.lines[number - 1 : number + 1]
         if is_caption(heading) and announces_people(heading.text) and not heading.is_link:
             block = _block(first, outline.span(outline.holder(heading.element, number)).stop, outline)
-            is_set_off = heading.pieces[0].path != first.pieces[0].path or len(block) > _NEAR
+            is_set_off = heading.pieces[0].path != first.pieces[0].path or len(block) > _FEW
             yield from block if is_set_off and bare.issuperset(block) else ()
 
 
@@ -243,4 +245,4 @@ def _are_authors(mentions: Sequence[Mention]) -> bool:
     """Return whether one name recurs in most runs of names, as among the authors of one person's papers."""
     in_runs = [each for each in mentions if each.pieces and not each.label]
     most = max(Counter(each.name for each in in_runs).values(), default=0)
-    return 2 * most > len({each.line.number for each in in_runs}) > _NEAR
+    return 2 * most > len({each.line.number for each in in_runs}) > _FEW

@@ -52,10 +52,10 @@ def _value(text: str) -> str:
     field = _LABELLED.fullmatch(text)
     if not field:
         return text
-    holds = field_label(field[1])
-    if holds is None and find_title(field[1]):
+    kind = field_label(field[1])
+    if kind is None and find_title(field[1]):
         return text
-    return field[2] if holds in (Label.TITLE, Label.POST) or (holds is None and len(field[2]) <= _LONGEST_MARK) else ""
+    return field[2] if kind in (Label.TITLE, Label.POST) or (kind is None and len(field[2]) <= _LONGEST_MARK) else ""
 
 
 def _first(posts: Sequence[str], find: Callable[[str], str | None]) -> QuotedValue[str] | None:

@@ -31,7 +31,7 @@ from extraction.records import Role, RoleDoubt
 # The weights, from the lightest. Only their order counts, and whether two are next to each other.
 GUESS = 1  # an unknown job, or a research post, among professors
 HINT = 2  # the page is called "Faculty"; an office or a job that anyone may have
-LIKELY = 3  # the link's path; a heading that may be none; a laboratory centre
+INDIRECT = 3  # the link's path; a heading that may be none; a laboratory centre
 JUNIOR_RANK = 4  # a lecturer; a job that no professor has
 SECTION = 5  # a certain heading
 SENIOR_RANK = 6
@@ -76,9 +76,8 @@ def weigh_role(record: Record, marks: Sequence[str], emails: Sequence[str], abov
     signs += _of_outside_job(record, signs)
     if not any(sign.quote for sign in signs):
         doubt = RoleDoubt.GUESSED if habits.has_others else None
-        return Weighed(
-            QuotedValue(Role.FACULTY, ""), RoleDoubt.UNKNOWN_KIND if _is_under_unknown_kind(above) else doubt
-        )
+        doubt = RoleDoubt.UNKNOWN_KIND if _is_under_unknown_kind(above) else doubt
+        return Weighed(QuotedValue(Role.FACULTY, ""), doubt)
     best = max(signs, key=lambda sign: (sign.weight, sign.role is Role.EMERITUS, sign.role is Role.FACULTY))
     against = [sign for sign in signs if (sign.role is Role.FACULTY) != (best.role is Role.FACULTY)]
     return Weighed(QuotedValue(best.role, best.quote), _doubt(best, against, habits))
@@ -94,7 +93,7 @@ def _doubt(best: Sign, against: list[Sign], habits: Habits) -> RoleDoubt | None:
     if best.role is Role.FACULTY and any(sign.is_heading and sign.role is not Role.STAFF for sign in against):
         return RoleDoubt.CONTRADICTED
     if best.role is not Role.FACULTY:
-        is_thin = best.weight == GUESS or (best.is_heading and best.weight == LIKELY and best.role is not Role.STAFF)
+        is_thin = best.weight == GUESS or (best.is_heading and best.weight == INDIRECT and best.role is not Role.STAFF)
         is_professor = best.role not in _WITH_ANY_RANK and any(has_word("senior", sign.quote) for sign in against)
         return RoleDoubt.GUESSED if is_thin or (is_professor and best.is_heading) else None
     # Whom a department lists as its faculty it takes for that, whatever their post is called.
@@ -141,7 +140,7 @@ def _of_post(post: QuotedValue[Role]) -> Iterator[Sign]:
     elif role is Role.STAFF:
         yield Sign(role, JUNIOR_RANK if is_plainly_staff(text) else HINT, text)
     elif role is Role.ADJUNCT and has_word("share", text) and is_rank(text):
-        yield from (Sign(Role.FACULTY, JUNIOR_RANK, text), Sign(role, LIKELY, text))
+        yield from (Sign(Role.FACULTY, JUNIOR_RANK, text), Sign(role, INDIRECT, text))
     else:
         yield Sign(role, STATED, text)
 
@@ -150,31 +149,34 @@ def _of_headings(above: Above) -> Iterator[Sign]:
     certain = role_under(heading for heading in above.all if heading not in above.unsure)
     for under in dict.fromkeys(filter(None, [certain, role_under(above.all)])):
         yield _of_heading(under, under is certain, under.quote in above.sections)
-    if certain and certain.value is Role.STAFF and above.inner and has_word("senior", rank := above.inner[-1]):
-        yield from [Sign(Role.FACULTY, LIKELY, rank)] if rank != certain.quote else []
+    innermost = above.inner[-1] if above.inner else ""
+    if certain and certain.value is Role.STAFF and innermost != certain.quote and has_word("senior", innermost):
+        yield Sign(Role.FACULTY, INDIRECT, innermost)
     if above.faculty_apart and (staff := next(filter(says_only_staff, above.inner[::-1]), None)) in above.sections:
-        yield Sign(Role.STAFF, LIKELY, staff, is_heading=True)
-    elif above.inner and not heading_role(above.inner[-1]):
-        yield from _of_other_heading(above.inner[-1], above)
+        yield Sign(Role.STAFF, INDIRECT, staff, is_heading=True)
+    elif innermost and not heading_role(innermost):
+        yield from _of_other_heading(innermost, above)
 
 
 def _of_other_heading(text: str, above: Above) -> Iterator[Sign]:
     """Yield what follows from a heading that names a job, or a topic such as a committee."""
     is_section = text in above.sections
     if is_other_topic(text) and (is_section or not any(map(announces_people, above.page))):
-        yield Sign(Role.ADJUNCT, LIKELY if is_section else GUESS, text, is_heading=True)
-    elif is_section and not (is_unit(text) or announces_people(text)) and (job := own_role([text.removesuffix("s")])):
-        yield from [Sign(Role.STAFF, LIKELY, text, is_heading=True)] if is_plainly_staff(job.quote) else []
+        yield Sign(Role.ADJUNCT, INDIRECT if is_section else GUESS, text, is_heading=True)
+    elif is_section and not (is_unit(text) or announces_people(text)):
+        job = own_role([text.removesuffix("s")])
+        if job and is_plainly_staff(job.quote):
+            yield Sign(Role.STAFF, INDIRECT, text, is_heading=True)
 
 
 def _of_heading(under: QuotedValue[Role], is_certain: bool, is_section: bool) -> Sign:
     role, text, _ = under
+    if role is Role.FACULTY and is_rank(text):
+        return Sign(role, SECTION, text)
     if role is Role.FACULTY:  # that a whole page is called "Faculty" says little of any one person on it
-        return (
-            Sign(role, SECTION if is_rank(text) else LIKELY, text) if is_section or is_rank(text) else Sign(role, HINT)
-        )
+        return Sign(role, INDIRECT, text) if is_section else Sign(role, HINT)
     if not is_certain or has_word("centre", text):
-        return Sign(role, LIKELY, text, is_heading=True)
+        return Sign(role, INDIRECT, text, is_heading=True)
     return Sign(role, STATED if role in _WITH_ANY_RANK or has_word("left", text) else SECTION, text, is_heading=True)
 
 
@@ -182,7 +184,7 @@ def _of_links(record: Record, emails: Sequence[str], habits: Habits) -> Iterator
     for folder in habits.telling_folders(record):
         role = Role.STAFF if folder == "adm" else heading_role(folder.replace("-and-", " and "))
         if role is not None:
-            weight = STATED if role is Role.EMERITUS else HINT if role is Role.FACULTY else LIKELY
+            weight = STATED if role is Role.EMERITUS else HINT if role is Role.FACULTY else INDIRECT
             yield Sign(role, weight, f"/{folder}/")
     if emails and _STUDENTS_DOMAIN.search(emails[0]):
-        yield Sign(Role.STUDENT, LIKELY, emails[0])
+        yield Sign(Role.STUDENT, INDIRECT, emails[0])

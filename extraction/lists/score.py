@@ -23,6 +23,7 @@ LIKELY = 0.5  # from here on a name goes into the sheet
 DOUBTFUL = 0.25  # from here up to LIKELY it is held, or put to the model
 _FIRST_GUESS = {Shape.WEAK: 0.2, Shape.FAIR: 0.6, Shape.STRONG: 0.9}
 
+# Why a candidate was rejected, by the features that weighed most against it.
 _REASONS = {
     message("rejected.menu"): ("menu", "menu_beside_a_list", "page_foot"),
     message("rejected.field"): (
@@ -42,13 +43,13 @@ Scored = tuple[Mention, float]
 
 
 def score(candidates: Sequence[Mention], outline: Outline, about_people: bool) -> Sifted[Scored]:
-    """Return the candidates that are at least doubtful, with their scores, and what spoke most against each other."""
+    """Return the candidates that are at least doubtful with their scores, and the rest with what spoke against them."""
     evidence = Evidence(candidates, outline, about_people)
     scores: list[float] = []
     for weights in rounds():
         rows = evidence.rows(scores)
         scores = [probability(row, weights) for row in rows]
-    scores = [max(value, DOUBTFUL * _is_worth_a_look(row)) for value, row in zip(scores, rows, strict=True)]
+    scores = [max(value, DOUBTFUL) if _is_worth_a_look(row) else value for value, row in zip(scores, rows, strict=True)]
     judged = list(zip(candidates, scores, rows, strict=True))
     # A page with no likely name is reported as showing nobody, which says more than a few holds would.
     least = DOUBTFUL if about_people or max(scores, default=0) >= LIKELY else LIKELY

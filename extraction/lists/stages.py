@@ -1,6 +1,6 @@
 """The stages of reading a list, in order. Start here.
 
-outline → candidates → selection → records → fields and roles → [model check] → gaps
+outline → candidates → score → records → fields and roles → [model check] → audit
 """
 
 from extraction.document.outline import Outline
@@ -13,7 +13,7 @@ from extraction.lists.needs_browser import script_gap
 from extraction.lists.page_names import is_about_people, page_headings
 from extraction.lists.record_bounds import record_bounds
 from extraction.lists.score import score
-from extraction.lists.witness import Witness, relisted, sighting_of
+from extraction.lists.witness import Witness, sighting_of, with_listings_joined
 from extraction.model.account import account_by_rule, account_for
 from extraction.model.chunks import cut
 from extraction.model.client.reader import ModelReader
@@ -36,7 +36,9 @@ def survey(outline: Outline, label: str = "") -> Witness:
     tabs = people_tabs(outline, between)
     headings = Headings(outline, between, [mention.line.number for mention in names], tabs)
 
-    sightings = relisted([sighting_of(each, records[each], outline, scores[each]) for each in names], headings)
+    sightings = with_listings_joined(
+        [sighting_of(each, records[each], outline, scores[each]) for each in names], headings
+    )
     rejected = [*candidates.rejected, *scored.rejected, *families.rejected]
     called = page_headings(outline, label)
     return Witness(outline, label, called, about_people, tabs, headings, sightings, stated_total(between), rejected)

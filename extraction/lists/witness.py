@@ -101,7 +101,7 @@ class Witness:
         """
         names: dict[str, set[str]] = defaultdict(set)
         for sighting in self.sightings:
-            for value in [sighting.link or "", *(address.email for address in emails_in(self.lines_of(sighting)))]:
+            for value in [sighting.link or "", *(found.email for found in emails_in(self.lines_of(sighting)))]:
                 names[value].add(name_key(sighting.name))
         return frozenset(value for value, keys in names.items() if len(keys) > (1 if "://" in value else 2))
 
@@ -120,11 +120,7 @@ class Witness:
         record = range(line.number, line.number + 1)
         for element in and_ancestors(line.element):
             span = self.outline.span(element)
-            if (
-                len(span) > _LONGEST_RECORD
-                or not self.recorded.isdisjoint(span)
-                or not self.outline.menus.isdisjoint(span)
-            ):
+            if len(span) > _LONGEST_RECORD or any(n in self.recorded or n in self.outline.menus for n in span):
                 break
             twins = sum(self.outline.lines[n].pieces[0].path == line.pieces[0].path for n in span)
             if twins > 1 and element.tag != "tr":
@@ -140,8 +136,12 @@ def sighting_of(mention: Mention, record: range, outline: Outline, score: float 
     return Sighting(mention.name, mention.line.number, record, f"{mention.line.path:08x}", mention, link, score)
 
 
-def relisted(sightings: list[Sighting], headings: Headings) -> list[Sighting]:
-    """Return the sightings with one link for a person whom a CMS gives a link under each discipline."""
+def with_listings_joined(sightings: list[Sighting], headings: Headings) -> list[Sighting]:
+    """Return the sightings with one link for a person whom a CMS gives a link under each discipline.
+
+    Where many names still have two links, each section becomes a group of its own, so that they don't pass for
+    namesakes within one list.
+    """
     first_links: dict[tuple[str, str], str | None] = {}
     links: dict[tuple[str, str], set[str]] = defaultdict(set)
     for index, each in enumerate(sightings):
