@@ -60,7 +60,7 @@ def one_of_several(outline: Outline) -> str | None:
 
 
 def affiliation_in(statements: Iterable[str]) -> Affiliation:
-    """Each field is from the first statement that has it, in that statement's own words."""
+    """Return the units that are named, each in the words of the first statement that has it."""
     found: dict[str, str] = {}
     for statement in (statement for statement in statements if len(statement) <= _LONGEST_LINE):
         for part in _PARTS.split(_words_around().sub("|", _STREET.sub("|", statement))):
@@ -87,14 +87,14 @@ def _statements(outline: Outline) -> Iterator[str]:
 
 
 def _published_by(outline: Outline) -> Iterator[str]:
-    """Chinese site software fills these with the site's name, and then with the column's."""
+    """Yield the first item of meta tags that Chinese site software fills with the site's name, then the column's."""
     for meta in outline.root.iter("meta"):
         if meta.get("name", "").lower() in ("keywords", "author", "copyright", "publisher"):
             yield plain(re.split("[,，;；]", meta.get("content", ""))[0])
 
 
 def _in_footer(outline: Outline) -> Iterator[str]:
-    """A postal address there begins with the owner's name. The links there are to others, as often as not."""
+    """Yield the footer's plain lines, where a postal address begins with the owner's name. Links may be to others."""
     footers = [*outline.root.iter("footer", "address")][-2:]
     numbers = dict.fromkeys(number for footer in footers for number in outline.span(footer)[-2 * FOOT_LINES :])
     lines = (outline.lines[number] for number in numbers)
@@ -131,7 +131,7 @@ def _spaced_names(part: str) -> Iterator[tuple[str, str]]:
 
 
 def _clauses(part: str) -> list[str]:
-    """A comma parts two organisations, or stands within one: "School of Art, Design and Media"."""
+    """Return the organisations that commas part. A comma may also stand in one: "School of Art, Design and Media"."""
     clauses: list[str] = []
     for clause in (clause.strip(" .,-–—") for clause in _COMMA_OR_AT.split(part)):
         whole = f"{clauses[-1]}, {clause}" if clauses else ""
@@ -148,7 +148,7 @@ def _goes_on(whole: str, clause: str) -> bool:
 
 
 def _field_of(name: str) -> str | None:
-    """The word that comes first decides: a "Department of School Psychology" is a department."""
+    """Return the kind of unit, by the first word for one: a "Department of School Psychology" is a department."""
     places = [
         (found.start(), -found.end(), field)
         for field in Affiliation.model_fields

@@ -24,7 +24,7 @@ _IN_SCRIPT = re.compile(r"""["']([^"'\s]{1,500}\.pdf)["']""")
 
 
 def is_file(link: Link) -> bool:
-    """Many sites send their files through a script, and give the name only as the link's text."""
+    """Return whether its URL or its text names a file. Many sites send theirs through a script."""
     return bool(_IN_URL.search(link.url) or _IN_LABEL.search(link.text))
 
 
@@ -60,7 +60,10 @@ def _name(link: Link) -> str:
 
 
 def _names_list(name: str, stands_for_list: bool) -> bool:
-    """Away from the faculty's pages, only the plainest name counts: 2019年导师名单 in the news is an old list."""
+    """Return whether a file's name says that it lists mentors.
+
+    Away from the faculty's pages, only the plainest name counts: 2019年导师名单 in the news is an old list.
+    """
     if not stands_for_list:
         return link_kind(name) is LinkKind.LIST
     is_list = says(name, "roster") and not says(name, "others") and link_kind(name) is not LinkKind.OTHER_MATTER

@@ -53,7 +53,10 @@ class Bounds:
         return reasons | {link: message("left.elsewhere") for link in rest if link not in inside}
 
     def _is_near(self, link: Link) -> bool:
-        """On a host that a university shares, the institutes that a page links to are as likely other departments."""
+        """Return whether it leads from the start's host to another site of the university.
+
+        On a host that a university shares, the institutes that a page links to are as likely other departments.
+        """
         is_own_site = link.place.host != self._here.host and not is_shared_host(link.url)
         return is_own_site and same_site(link.url, self._url) and self._here.host == place_of(self._arrival.start).host
 
@@ -72,7 +75,7 @@ class Bounds:
         return inside if has_own else [*inside, *narrowed]
 
     def _is_sub_site(self, root: Place) -> bool:
-        """On a school's host, a folder may be one department's site, or only a column of the school's."""
+        """Return whether the folder is one department's site, and not only a column of its school's."""
         if any(map(is_people_folder, place_of(self._origin).folders)):
             return True
         held = sum(root.holds(link.place) for link in self._on_host)
@@ -80,7 +83,7 @@ class Bounds:
 
 
 def _own_folder(wanted: list[Link], start: str) -> Place | None:
-    """A start such as /science/physics/ is itself the root, where /science/physics/people exists."""
+    """Return the start's folder if its people are just below it, as /science/physics/people is."""
     place = place_of(start)
     below = (link.place.folders[len(place.folders) :] for link in wanted if place.holds(link.place))
     is_home = not any(map(is_people_folder, place.folders))

@@ -65,7 +65,7 @@ def in_content(links: Links, is_about_people: bool) -> Iterator[Judged]:
 
 
 def is_site_menu(menu: Menu) -> bool:
-    """Beside "Faculty" in a site's main menu or its breadcrumbs stands all the rest of the site."""
+    """Return whether it is the main menu or the breadcrumbs, where all the rest of the site is beside "Faculty"."""
     usual = [link for link in menu.entries if is_site_entry(link.text) and link.kind not in _OF_PARTS]
     leads_home = any(says_only(link.text, "home") for link in menu.entries if link.text.isalpha())
     return leads_home or len(usual) >= max(2, _count(menu, (*_OF_PARTS, LinkKind.OTHERS)))
@@ -81,7 +81,7 @@ def _has_ranks(menu: Menu) -> bool:
 
 
 def _is_beside_people(menu: Menu, links: Links) -> bool:
-    """Under a rank on someone's card, a laboratory's link is part of their record."""
+    """Return whether it is part of someone's card, as a laboratory's link under their rank is."""
     around = menu.container.getparent()
     return menu.parent is None and around is not None and links.has_people(around) and len(menu.entries) <= 2
 
@@ -106,7 +106,7 @@ def _people_boxes(outline: Outline, links: Links) -> dict[Element, list[Link]]:
 
 
 def _more(entries: list[Link], links: Links, box: Element) -> Iterator[Judged]:
-    """A box shows the first few, and has one link to the rest. One on every card leads to that person."""
+    """Yield the one link to the rest of a box that shows the first few. One on every card leads to that person."""
     more = [link for link in entries if link.kind in (LinkKind.MORE, LinkKind.ALL)]
     if len({link.url for link in more}) == 1 and not is_article(more[0].url):
         yield Judged(more[0], Promise.GUESS if links.has_people(box) else Promise.SIBLING)

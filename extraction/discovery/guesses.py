@@ -45,7 +45,7 @@ def _rank(link: Link, is_in_menu: bool) -> int:
 
 
 def _hints_at_people(link: Link) -> bool:
-    """Its URL or its picture's name does, as `/szdw/` and `nav_people.gif` do."""
+    """Return whether its URL or its picture's name speaks of people, as `/szdw/` and `nav_people.gif` do."""
     pictures = (picture.get("src", "").rpartition("/")[2].lower() for picture in islice(link.element.iter("img"), 1))
     return any(map(is_people_folder, [*link.place.folders[-1:], *pictures]))
 

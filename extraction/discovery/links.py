@@ -101,7 +101,7 @@ class Links:
             self._levels[around][level] += 1
 
     def _menus(self) -> dict[Link, Menu]:
-        """A link's menu is the nearest element with another link at its depth, short of one with a link above it."""
+        """Return each link's menu: the nearest element with another link at its depth, and none above it."""
         menus: dict[tuple[Element, int], Menu] = {}
         menu_of = {}
         for link in self.all:
@@ -159,7 +159,7 @@ def _target(element: Element, base: str) -> str | None:
 
 
 def _described(element: Element) -> str:
-    """For a link that is a picture or a button."""
+    """Return the label of a link that is a picture or a button."""
     names = ("title", "alt", "aria-label", "value")
     hints = (inner.get(name) for inner in islice(element.iter(), _LABEL_ELEMENTS) for name in names)
     return plain(next(filter(None, hints), ""))

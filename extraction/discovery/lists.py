@@ -86,7 +86,10 @@ def _named(outline: Outline, links: Links, people_count: int) -> Iterator[Judged
 def _sorted_out(
     judged: Sequence[Judged], links: Links, bounds: Bounds, below: set[Link]
 ) -> tuple[dict[Link, Promise], list[LeftLink]]:
-    """Of two verdicts on a link, the stronger promise holds. Then the department's bounds have their say."""
+    """Return the links to follow with their promises, and those that are left with the reasons.
+
+    Of two verdicts on a link, the stronger promise holds. Then the department's bounds have their say.
+    """
     promises: dict[Link, Promise] = {}
     reasons: dict[Link, Message] = {}
     for link, verdict in (each for each in judged if not is_file(each.link) and not bounds.is_here(each.link)):
@@ -115,7 +118,7 @@ def _is_missed(link: Link, reason: Message, links: Links, bounds: Bounds) -> boo
 
 
 def _list_link(link: Link, promise: Promise, links: Links, arrival: Arrival) -> ListLink:
-    """The institutes and initials under "Retired" list the retired."""
+    """Return the link with the label that says whom it lists: the institutes under "Retired" list the retired."""
     menu = links.menu_of[link]
     is_own = link.kind in PEOPLE_KINDS
     above = menu.head or ("" if links.is_in_border(link) else arrival.label)
@@ -138,7 +141,7 @@ def _is_part_of_page(link: Link, links: Links, here: Place, names: Sequence[str]
 
 
 def _may_guess(outline: Outline, arrival: Arrival, people_count: int) -> bool:
-    """From the start page, its frames and its site map."""
+    """Return whether links are guessed at from here: only the start page, its frames and its site map."""
     if arrival.depth == 0:
         return not people_count or is_home(outline)
     is_frame = arrival.depth == 1 and arrival.promise is Promise.GUESS and not arrival.label

@@ -37,7 +37,7 @@ def without_mentions(reading: ListReading, outline: Outline, arrival: Arrival) -
 
 
 def _has_other_matter(outline: Outline) -> bool:
-    """A site of one page is its own list."""
+    """Return whether the page has a menu or news. A site of one page has neither, and is its own list."""
     return bool(outline.navigation) or any(
         is_other_topic(line.text) or _announces_news(line.text) for line in outline.lines
     )

@@ -1,4 +1,4 @@
-"""Which addresses belong to the department, where a host may hold a whole university."""
+"""Which URLs belong to the department, where a host may hold a whole university."""
 
 import re
 from urllib.parse import urlsplit
@@ -13,7 +13,7 @@ _WORDS = re.compile(r"[a-z]+")
 
 
 def department_root(start: str) -> Place:
-    """The folder above the people in the start address; without one, the folder that seems to name the unit."""
+    """The folder above the people in the start URL; without one, the folder that seems to name the unit."""
     place = place_of(start)
     units = _unit_depth(place.folders)
     people = next((n for n, folder in enumerate(place.folders) if is_people_folder(folder)), None)
@@ -37,7 +37,7 @@ def is_shared_host(url: str) -> bool:
 
 
 def names_unit(url: str) -> bool:
-    """As /departments/physics does."""
+    """Return whether the URL has a folder of units, as /departments/physics does."""
     return any(folder in folded("url-words", "units") for folder in place_of(url).folders[:-1])
 
 
@@ -52,7 +52,7 @@ def registered_domain(url: str) -> str:
 
 
 def is_narrowed_to(url: str, start: str) -> bool:
-    """Whether an address in the university's directory names the start's department, by a query, folder or host."""
+    """Whether a URL in the university's directory names the start's department, by a query, folder or host."""
     place = place_of(url)
     own_names = {*department_root(start).folders[-1:], place_of(start).host.partition(".")[0]}
     is_below = place.host.endswith(f".{place_of(start).host}") and not is_shared_host(start)

@@ -82,7 +82,7 @@ def _declared(body: bytes, content_type: str) -> list[str]:
 
 
 def _is_for_pages(encoding: str) -> bool:
-    """Python also has codecs such as `hex` and `idna`, which a page may name."""
+    """Return whether it encodes text. Python also has codecs such as `hex` and `idna`, which a page may name."""
     try:
         return b"<p>\\u0041\xff".decode(encoding, "replace").startswith("<p>\\u0041")
     except (LookupError, ValueError):
@@ -103,7 +103,7 @@ def _multi_byte(body: bytes, declared: list[str]) -> str | None:
 
 
 def _looks_chinese(body: bytes) -> bool:
-    """Accented Latin letters stand alone; Chinese comes in runs, and mostly from GB2312's common characters."""
+    """Return whether the bytes come in runs of GB2312's common characters. Accented Latin letters stand alone."""
     runs = _HIGH_RUNS.findall(body)
     common = sum(0xB0 <= lead <= 0xD7 or lead in (0xA1, 0xA3) for run in runs if len(run) > 1 for lead in run[::2])
     return 2 * common > sum((len(run) + 1) // 2 for run in runs)

@@ -60,7 +60,7 @@ def _pictured(picture: Element) -> str | None:
 
 
 def _icon_link(anchor: Element) -> str | None:
-    """An envelope icon has no text to make a line of.
+    """Return the email of a mail link that has only an icon, and so no text to make a line of.
 
     A link with nothing in it at all is an editor's left-over, unless a script just before it writes the same email.
     """
@@ -76,7 +76,7 @@ def _icon_link(anchor: Element) -> str | None:
 
 
 def _styled(span: Element, style: str) -> str | None:
-    """An email written backwards, or a hidden decoy in the middle of one."""
+    """Return an email that is written backwards the right way round, or "" for a hidden decoy within one."""
     text = span.text or ""
     if "bidi-override" in style and "rtl" in style and "@" in text:
         return text[::-1]

@@ -95,7 +95,7 @@ def _from_base64(code: str) -> str:
 
 
 def _from_typo3(code: str) -> str:
-    """The shift is the one that makes the code begin with `mailto:`."""
+    """Return the code under the shift that makes it begin with `mailto:`."""
     plain_shift = "".join(chr(max(ord(character) - 1, 0)) for character in code)
     tries = ["".join(_rotated(character, shift) for character in code) for shift in _TYPO3_SHIFTS]
     return next((text for text in [*tries, plain_shift] if text.startswith("mailto:")), "")
@@ -107,7 +107,7 @@ def _rotated(character: str, shift: int) -> str:
 
 
 def _from_cryptx(code: str) -> str:
-    """Each character comes after the digit that was added to it."""
+    """Return the text of a code in which each character comes after the digit that was added to it."""
     with suppress(ValueError):
         return "".join(chr(ord(shifted) - int(shift)) for shift, shifted in zip(code[::2], code[1::2], strict=True))
     return ""
@@ -131,7 +131,7 @@ def _written_by(script: str) -> Iterator[tuple[str, str]]:
 
 
 def _make_link(element: Element, email: str) -> None:
-    """Its text stays where that is a name or another email, and not just this one in disguise."""
+    """Turn the element into a mail link. Its text stays, unless that is just this email in disguise."""
     etree.strip_elements(element, "script", with_tail=False)
     shown = "".join(map(str, element.itertext()))
     element.tag = "a"

@@ -114,7 +114,7 @@ def split_at_labels(text: str) -> list[str]:
 
 
 def _fields(line: Line) -> Iterator[tuple[Label, str]]:
-    """One line may hold several: `姓名：王芳 职称：教授`."""
+    """Yield each label of the line with its value. There may be several: `姓名：王芳 职称：教授`."""
     text = line.text
     current = _first_label(line)
     start = current.end if current else 0
@@ -136,7 +136,7 @@ def _first_label(line: Line) -> _Match | None:
 
 
 def _by_last_word(text: str) -> _Match | None:
-    """Headings are freely worded, but end in the word that counts: `主持或参与的科研项目`, "New Publications"."""
+    """Return the label of a freely worded heading by its last word: `主持或参与的科研项目`, "New Publications"."""
     if text.isascii():
         english = _ENGLISH_HEADING.match(text) if len(text) <= _LONGEST_LABEL else None
         return english and _Match(Label.RESEARCH if english["research"] else Label.PAPERS, english.end())
@@ -176,7 +176,7 @@ def _closed(text: str, found: _Match) -> _Match | None:
 
 
 def _stands_apart(line: Line, end: int) -> bool:
-    """With no colon, a label has an element of its own, or a space after it in a script that needs none."""
+    """Return whether a label with no colon has an element of its own, or a space after it in an unspaced script."""
     label, following = line.text[:end], line.text[end : end + _LONGEST_LABEL]
     if following.startswith(("】", "]")) or (starts_cjk(label[-1]) and following.startswith(" ")):
         return True

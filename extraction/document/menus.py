@@ -20,7 +20,7 @@ _LANDMARKS = ("navigation", "banner", "contentinfo")
 
 
 def navigation_lines(layout: Layout) -> frozenset[int]:
-    """Lists whose entries read Home, About, News and the like, with all that drops down from them."""
+    """Return the lines of lists that read Home, About, News and the like, with all that drops down from them."""
     entries: dict[Element, dict[str, int]] = {}
     for line in layout.lines:
         if (word := _usual_word(line)) and (menu := _list_of(line, layout)) is not None:
@@ -35,7 +35,10 @@ def navigation_lines(layout: Layout) -> frozenset[int]:
 
 
 def border_lines(layout: Layout) -> frozenset[int]:
-    """What the page itself calls navigation, header or footer, and the small print. People are sometimes put there."""
+    """Return the lines that the page calls navigation, header or footer, and the small print.
+
+    People are sometimes put there, so this is weaker than `navigation_lines`.
+    """
     numbers: set[int] = set()
     for element in layout.root.iter("nav", "header", "footer", "div", "ul"):
         declared = element.tag in ("nav", "header", "footer") or element.get("role") in _LANDMARKS

@@ -121,7 +121,7 @@ def _says_next(link: _Link) -> bool:
 
 
 def _is_at_end(element: Element) -> bool:
-    """The link is switched off, or its pager says "3/3"."""
+    """Return whether the link is switched off, or its pager says "3/3"."""
     if any(
         "disabled" in each.get("class", "").lower() or "disabled" in each.attrib
         for each in (element, with_wrappers(element))
@@ -147,7 +147,7 @@ def _numbered(links: list[_Link], layout: Layout) -> Iterator[_Link]:
 
 
 def _ellipsis_after(last: _Link, links: list[_Link]) -> Iterator[_Link]:
-    """Where the numbers come in blocks, as in `4 5 6 …`, the dots lead to the next block."""
+    """Yield the dots that lead to the next block of numbers, as in `4 5 6 …`."""
     row, place = with_wrappers(last.element).getparent(), links.index(last)
     following = links[place + 1 : place + 2]
     return (link for link in following if link.text in _ELLIPSES and with_wrappers(link.element).getparent() is row)
@@ -176,7 +176,7 @@ def _is_marked(element: Element) -> bool:
 
 
 def _arrows(links: list[_Link]) -> Iterator[_Link]:
-    """A bare arrow or icon also means "more" and "next slide", so it needs a page number in its address."""
+    """Yield the arrow or icon whose URL has a page number. Without one, it may mean "more" or "next slide"."""
     paged = [link for link in links if link.url and _NUMBERED_URL.search(link.url)]
     icons = list(filter(_is_next_icon, paged))
     for found in [icons, *([link for link in paged if link.text == arrow] for arrow in ARROWS)]:
@@ -187,7 +187,7 @@ def _arrows(links: list[_Link]) -> Iterator[_Link]:
 
 
 def _is_next_icon(link: _Link) -> bool:
-    """It has no text, and its class, its name or its picture's file says "next"."""
+    """Return whether it has no text, and its class, its name or its picture's file says "next"."""
     if link.text:
         return False
     parts = [*islice(link.element.iter(), 3), with_wrappers(link.element)]
@@ -212,7 +212,7 @@ def _in_drop_downs(layout: Layout) -> Iterator[_Link]:
 
 
 def _line_of(link: _Link, layout: Layout) -> int:
-    """An `<input>` has no line, and so takes the last one of the nearest element around it that has any."""
+    """Return its line. An `<input>` has none, and takes the last of the nearest element around it that has any."""
     spans = (span for each in and_ancestors(link.element, _LEVELS) if (span := layout.span(each)))
     return next((span[-1] for span in spans), -1)
 
@@ -222,7 +222,7 @@ def _outside_carousels(layout: Layout) -> list[_Link]:
 
 
 def _is_in_carousel(link: _Link) -> bool:
-    """Carousels have dots and a "Next" too."""
+    """Return whether it works a carousel, which has dots and a "Next" as a pager does."""
     return bool(CAROUSEL_CLASS.search(class_and_id(*and_ancestors(link.element, _LEVELS))))
 
 
@@ -247,6 +247,6 @@ def _sends_form(element: Element) -> bool:
 
 
 def _is_scripted(element: Element) -> bool:
-    """A button has no other use, whereas a link may be dead."""
+    """Return whether a click runs a script. A button has no other use, whereas a link may be dead."""
     bound = any(str(name).startswith(("data-page", "@click", "ng-click")) for name in element.attrib)
     return bound or element.tag in ("button", "input") or bool(_CALL.search(_script_of(element)))

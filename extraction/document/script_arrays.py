@@ -64,7 +64,7 @@ def _values(literals: str) -> list[str]:
 
 
 def _links(values: Sequence[str], root: Element) -> list[str] | None:
-    """The values are URLs, or are parts of the ids of empty links that the script looks up."""
+    """Return the column's URLs. Its values are those, or parts of the ids of empty links that the script looks up."""
     if any(map(_PICTURE.fullmatch, values)):
         return None
     if 2 * sum(bool(_PAGE.fullmatch(value)) for value in values) > len(values):
@@ -77,5 +77,5 @@ def _links(values: Sequence[str], root: Element) -> list[str] | None:
 
 
 def _whole(text: str) -> str:
-    """A summary that the site cut short may end in half a title or half an email."""
+    """Return the text, or "" if the site cut it short, since it may end in half a title or half an email."""
     return "" if text.rstrip().endswith(_CUT) else text

@@ -19,7 +19,7 @@ _HAS_ROWS = re.compile(r"""\[\s{0,200}\{|"Person\"""")
 _DATA_START = re.compile(r"""[=(:]\s{0,20}(\[\s{0,200}\{|\{\s{0,200}["'])|^\s{0,200}([\[{])""")
 _MOST_TRIES = 20  # in one script, each of which may read to its end
 _LONGEST_VALUE = 600
-_SHORT_VALUE = 40  # a title or an address; biographies come after them
+_SHORT_VALUE = 40  # a title or an email; biographies come after them
 _FEWEST_PHOTOS = 3
 _NAME_SHARE = 0.6
 _STRONG_SHARE = 0.25
@@ -64,7 +64,7 @@ def name_photos(root: Element) -> None:
 
 
 def _add_markup(store: str, root: Element) -> None:
-    """Some CMSes keep each entry's HTML in an XML store, and page through it by script."""
+    """Add the entries of an XML store to the tree. Some CMSes keep their HTML there, and page through it by script."""
     entries = "".join(part.partition("]]>")[0] for part in store.split("<![CDATA[")[1:])
     parsed = etree.fromstring(
         f"<ul>{entries}".encode(errors="replace"),
@@ -125,7 +125,7 @@ def _as_list(rows: list[Row], name_key: str) -> Element:
 
 
 def _details(row: Row, name: str) -> Iterator[str]:
-    """Keys mean nothing to a reader, so only research gets a label; titles and addresses are known by their text."""
+    """Yield the row's readable values. Only research gets a label, since titles and emails are known by their text."""
     for key, value in row.items():
         text = _text(value).removeprefix("mailto:")
         if text != name and key[:1] != "@" and not _OTHERS_KEY.search(key) and not _NOT_PROSE.fullmatch(text):
@@ -133,7 +133,7 @@ def _details(row: Row, name: str) -> Iterator[str]:
 
 
 def _flat(row: Row) -> Row:
-    """With the fields of its own inner objects, where a CMS keeps the custom ones."""
+    """Return the row with the fields of its inner objects, where a CMS keeps the custom ones."""
     inner = ((key, value) for key, value in row.items() if isinstance(value, dict) and not _OTHERS_KEY.search(key))
     return row | {f"{key}.{name}": each for key, value in inner for name, each in value.items() if name[:1] != "@"}
 

@@ -106,7 +106,7 @@ def _blank_components(outline: Outline) -> Iterator[Element]:
 
 
 def _refers_to(script: str, element: Element) -> bool:
-    """A browser also makes each id a variable."""
+    """Return whether the script names the element's id or class. A browser also makes each id a variable."""
     name, classes = re.escape(element.get("id", "")), map(re.escape, element.get("class", "").split())
     forms = [
         *([rf"""['"#]{name}['" ]""", rf"(?<![\w.]){name}\."] if name else []),

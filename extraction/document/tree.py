@@ -41,7 +41,7 @@ def parse(text: str) -> tuple[Element, bool]:
 
 
 def _mended(text: str) -> str:
-    """Without early ends of the page, and with the comments and tags that are never closed made harmless."""
+    """Return the page without early ends, and with the comments and tags that are never closed made harmless."""
     text = PAGE_END.sub("", text.replace("\x00", ""))
     closed = max(text.rfind("-->"), 0)
     text = text[:closed] + text[closed:].replace("<!--", "")
@@ -59,7 +59,7 @@ def _mended(text: str) -> str:
 
 
 def cut_links(root: Element) -> bool:
-    """Take the first link too many out of the tree, with all that follows it."""
+    """Take the first link too many out of the tree, with all that follows it. Return whether there was one."""
     last = next(islice(root.iter("a"), limits.LINKS, None), None)
     if last is None:
         return False

@@ -24,7 +24,7 @@ def url_key(url: str) -> str:
 
 
 def _unquoted(url: str) -> str:
-    """What is not UTF-8 is most often GBK. Where it is neither, two URLs still stay two."""
+    """Return the URL decoded as UTF-8, or else as GBK. Where it is neither, two URLs still stay two."""
     try:
         return unquote(url, errors="strict")
     except UnicodeDecodeError:
@@ -65,7 +65,10 @@ def place_of(url: str) -> Place:
 
 
 def page_of(url: str) -> tuple[Place, str]:
-    """`list.htm` and `main.htm` stand for their folder's place, but may be other pages than its `index.htm`."""
+    """Return one key for the URLs of one page.
+
+    `list.htm` and `main.htm` stand for their folder's place, but may be other pages than its `index.htm`.
+    """
     name, _, ending = urlsplit(url).path.lower().rpartition("/")[2].partition(".")
     if ending.endswith(folded("url-words", "attachment")):
         return place_of(url), f"{name}.{ending}"

@@ -10,7 +10,7 @@ PAGE_ENDING = r"\.(?:[sx]?html?|php|aspx?|[jp]sp|do)"
 PICTURE_ENDING = r"\.(?:jpe?g|png|gif|webp|bmp|svg)"
 
 _LONGEST_SCRIPT = 1000
-# A whole address in quotes, and not the first part of one that the script goes on to build.
+# A whole URL in quotes, and not the first part of one that the script goes on to build.
 _IN_SCRIPT = re.compile(
     r"""[(=,] ?['"]((?:https?://|\.{0,2}/|\?\w+=)[^'"\s]+"""
     rf"""|[\w/.-]+{PAGE_ENDING}(?:\?[^'"\s]*)?)['"](?! ?\+)"""
@@ -21,7 +21,7 @@ _URL_ATTRIBUTES = ("href", "src", "onclick", "data-href", "data-url")
 
 
 def web_url(href: str, base: str = "") -> str | None:
-    """The absolute http(s) address that a link leads to, or None for any other link."""
+    """The absolute http(s) URL that a link leads to, or None for any other link."""
     try:
         url = urljoin(base, href.strip())
         parts = urlsplit(url)
@@ -36,13 +36,13 @@ def without_fragment(url: str) -> str:
 
 
 def link_url(element: Element, base: str) -> str | None:
-    """Where a click on the element leads, by its `href` or by an address that its script spells out."""
+    """Where a click on the element leads, by its `href` or by a URL that its script spells out."""
     href = element.get("href", "").strip()
     if href and not href.lower().startswith("javascript:") and href != "#":
         return web_url(href, base)
     spelled = _IN_SCRIPT.search(f"{href} {element.get('onclick', '')}"[:_LONGEST_SCRIPT])
-    address = spelled[1] if spelled else element.get("data-href") or element.get("data-url")
-    return web_url(address, base) if address else None
+    target = spelled[1] if spelled else element.get("data-href") or element.get("data-url")
+    return web_url(target, base) if target else None
 
 
 def encode_queries(root: Element, encoding: str) -> None:

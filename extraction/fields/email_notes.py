@@ -159,7 +159,10 @@ def _notes(text: str) -> Iterator[Note]:
 
 
 def _sign_pattern(sign: str) -> str:
-    """A word in small letters may be part of a name, as "at" is of "kate", so it needs something to set it off."""
+    """Return a pattern for the sign where it stands within an email.
+
+    A word in small letters may be part of a name, as "at" is of "kate", so it needs something to set it off.
+    """
     if sign.isascii() and sign.isalpha() and sign.islower():
         return rf"(?: {sign} |[\[(_.-]{sign}[\])_.-])"
     return rf" ?{re.escape(sign)} ?"
@@ -205,7 +208,7 @@ def _applied(note: Note, text: str, may_stand_alone: bool) -> str:
 
 
 def _with_sign_replaced(note: Note, text: str) -> str:
-    """Only where that gives a whole email, since the sign may also be a bullet or a footnote."""
+    """Return the text with the sign replaced, if that gives an email. It may also be a bullet or a footnote."""
     changed = re.sub(rf"(?<=[A-Za-z\d]){note.subject}(?=[A-Za-z\d])", note.meant, text)
     return changed if note.meant == "." or re.search(r"\w@\w", changed) else text
 

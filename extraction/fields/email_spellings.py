@@ -104,7 +104,7 @@ def _mail_domain(spelled: str) -> str | None:
 
 
 def _is_email(at: re.Match[str], left: re.Match[str], right: re.Match[str], domain: str) -> bool:
-    """Only an @ speaks for itself: "at" and # also stand in sentences and URLs."""
+    """Return whether these parts are an email. Only an @ speaks for itself: "at" and # also stand in prose and URLs."""
     text = at.string
     before, after = text[max(0, left.start() - _REACH) : left.start()], text[right.end() : right.end() + 12]
     if domain.startswith("www.") or ("://" in before.rpartition(" ")[2] and before.endswith(("/", "=", ":"))):
@@ -125,6 +125,6 @@ def _is_email(at: re.Match[str], left: re.Match[str], right: re.Match[str], doma
 
 
 def _runs_into_at(after: str) -> bool:
-    """In "write to Ann at ann.li [at] example.edu", `ann.li` is a local part."""
+    """Return whether another @ follows. In "write to Ann at ann.li [at] example.edu", `ann.li` is a local part."""
     following = _AT.match(after, 1 if after.startswith(" ") else 0)
     return following is not None and not following["sign"]

@@ -96,7 +96,10 @@ def completed_by_name(name: str, lines: Sequence[Line]) -> Iterator[FoundEmail]:
 
 
 def ranked(name: str, own: Sequence[FoundEmail]) -> OwnEmails:
-    """Those like the name first, then those that a reader sees. Beside those, one that only a link has is left over."""
+    """Return the emails, those like the name first and then those that a reader sees.
+
+    One that only a link has, and that is unlike the name, is dropped unless it is the first: an editor left it over.
+    """
     if len({each.email for each in own}) > 1:
         own = sorted(own, key=lambda each: (likeness(each.email, name) == Likeness.NONE, not each.shown))
         own = [own[0], *(each for each in own[1:] if each.shown or likeness(each.email, name))]
@@ -209,7 +212,7 @@ def _with_note(line: Line, note: str) -> str:
 
 
 def _is_other_local_part(label: str, target: str) -> bool:
-    """A link's text that is half an email counts for more than a target that may be left over."""
+    """Return whether a link's text is half of another email, which counts for more than a left-over target."""
     is_word = label in words("emails", "before-at") or has_label(label) or label in _LINK_WORDS
     return bool(_LOCAL_ALONE.fullmatch(label)) and not is_word and not target.startswith(label.rstrip("@# "))
 
@@ -225,7 +228,7 @@ def _links(line: Line) -> dict[tuple[str, str], None]:
 
 
 def _unglued(line: Line) -> str:
-    """Tags may split one email, but they also part it from a title or a number that only styling keeps apart."""
+    """Return the line's text with a space between an email and a title or number that only styling keeps apart."""
     text = line.text
     if len(line.pieces) == 1 or "@" not in text:
         return text
@@ -242,7 +245,7 @@ def _unglued(line: Line) -> str:
 
 
 def _link_conflict(found: FoundEmail, name: str) -> tuple[Hold, ...]:
-    """The visible email stands, unless it is the link's that looks like the name."""
+    """Return a hold if the link's email is more like the name than the visible one is."""
     if not found.target or likeness(found.target, name) <= likeness(found.email, name):
         return ()
     reason = message("doubt.mailto", shown=found.email, target=found.target)
@@ -250,7 +253,7 @@ def _link_conflict(found: FoundEmail, name: str) -> tuple[Hold, ...]:
 
 
 def _is_office(email: str, url: str) -> bool:
-    """By a word in it, or because it is named after its own site, as `physics@` is on `physics.example.edu`."""
+    """Return whether it has a word for an office, or is named after its site: `physics@` on `physics.example.edu`."""
     local, _, domain = email.partition("@")
     # A few letters and a number are how many universities name their people's accounts.
     parts = set() if _ACCOUNT.fullmatch(local) else set(re.findall("[a-z]+", local))
@@ -263,7 +266,7 @@ def _has_script(*blocks: Element) -> bool:
 
 
 def _scripts_in(block: Element) -> list[Element]:
-    """Those of a small block and of the cell beside it; a large block's scripts are the site's."""
+    """Return the scripts of a small block and of the cell beside it. A large block's scripts are the site's."""
     blocks = (each for each in (block, block.getnext()) if each is not None)
     small = (each for each in blocks if next(islice(each, _SMALL_BLOCK, None), None) is None)
     return [script for each in small for script in each.iter("script")]

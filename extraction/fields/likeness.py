@@ -61,7 +61,7 @@ def spells_name(text: str, name: str) -> bool:
 
 
 def _shortens(one: str, other: str) -> bool:
-    """Chris for Christopher, or an initial. Wei is not short for Weiming."""
+    """Return whether one is short for the other, as Chris or C is for Christopher. Wei is not short for Weiming."""
     short, long = sorted((one, other), key=len)
     return (
         short == long
@@ -75,7 +75,7 @@ def _latin_words(text: str) -> list[str]:
 
 
 def may_be_a_name(email: str) -> bool:
-    """Each clear form of a name has a syllable, and so a vowel. This much can be told without pinyin."""
+    """Return whether the local part has a vowel, as each clear form of a name does. This needs no pinyin."""
     return not set(letters_of(email)).isdisjoint("aeiouv")
 
 

@@ -153,7 +153,7 @@ def _padded_length(tokens: list[str]) -> int:
 
 
 def _with_generation(text: str) -> Lead:
-    """`Jr.` ends the name wherever it stands: `Lee, Jr., Tom`, `Lee, Tom Jr.` or `Tom Lee, Jr.`."""
+    """Return the text split with `Jr.` at the name's end: `Lee, Jr., Tom`, `Lee, Tom Jr.` or `Tom Lee, Jr.`."""
     if found := _GENERATION.search(text):
         lead = _split_alphabetic(text[: found.start()] + text[found.end() :])
         if lead.name and len(lead.rest) <= len(text) - found.end():
@@ -187,7 +187,7 @@ def _split_alphabetic(text: str) -> Lead:
 
 
 def _without_nickname(text: str) -> str:
-    """`Ruoxi (Rose) Shen`, but not `Ann Lee (Chair) Professor`."""
+    """Return the text without the brackets of `Ruoxi (Rose) Shen`, but with those of `Ann Lee (Chair) Professor`."""
     found = _NICKNAME.search(text)
     if not found or is_common_word(text[found.end() :].lstrip(", ").partition(" ")[0]):
         return text
@@ -195,7 +195,10 @@ def _without_nickname(text: str) -> str:
 
 
 def _past_honorifics(words: list[str], start: int) -> int:
-    """Every country has its own, so any abbreviation before a full name counts, as do capitals before a known one."""
+    """Return the index of the first word after the honorifics.
+
+    Every country has its own, so any abbreviation before a full name counts, as do capitals before a known one.
+    """
     stop = start
     for index, word in enumerate(words[start:], start):
         if is_honorific(word) or (_ABBREVIATION.fullmatch(word) and index + (1 if start else 2) < len(words)):
@@ -220,7 +223,7 @@ def _past_name(words: list[str], start: int, least: int = 2) -> int:
 
 
 def _ends_in_lower_case(name: list[str], words: list[str], stop: int) -> bool:
-    """A last word that was typed without its capital: `Ruiz soto, Ana`, `Ravi Kiran babu`."""
+    """Return whether a last word was typed without its capital: `Ruiz soto, Ana`, `Ravi Kiran babu`."""
     if not name or stop >= len(words) or not _is_last(words, stop) or (len(name) == 1 and stop + 1 == len(words)):
         return False
     word = words[stop]
@@ -251,5 +254,5 @@ def _without_full_stop(words: list[str]) -> str:
 
 
 def _is_short_name(word: str) -> bool:
-    """After a surname and a comma, Wes, Art and Are are given names, though they are also words."""
+    """Return whether it is like Wes, Art or Are: a word, but a given name after a surname and a comma."""
     return len(word) == 3 and word.istitle()

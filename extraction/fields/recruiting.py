@@ -126,7 +126,7 @@ def _statements(texts: Sequence[str]) -> Iterator[QuotedValue[Intake]]:
 
 
 def _intake(sentence: str) -> Intake | None:
-    """A sentence that turns some away and invites others, or invites them for a later year, says yes."""
+    """Return what the sentence says. One that turns some away and invites others, or for a later year, says yes."""
     refusals = list(_NOT_TAKING.finditer(sentence))
     rest = sentence[refusals[-1].end() :] if refusals else sentence
     before = sentence[: refusals[0].start()] if refusals else ""

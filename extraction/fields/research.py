@@ -131,7 +131,7 @@ def split_topics(text: str) -> tuple[str, ...]:
 
 
 def is_topic(text: str) -> bool:
-    """A Latin label such as "Education" or "Software" is also a field of research."""
+    """Return whether it can be a topic. A Latin label such as "Education" or "Software" is also a field of research."""
     is_label = label_of(text) is not None and (not text.isascii() or "research" in text.lower())
     return len(text) > 1 and width(text) <= _TOPIC_WIDTH and not _NO_TOPIC.search(text) and not is_label
 
@@ -144,7 +144,7 @@ def _opening_list(text: str) -> tuple[str, ...]:
 
 
 def _listed(items: Sequence[str]) -> tuple[str, ...]:
-    """One topic to an item, without the explanation that may follow it."""
+    """Return one topic for each item, without the explanation that may follow it."""
     parts: list[str] = []
     for item in items:
         item = _without_emails_or_urls(_without_opener(item))
@@ -212,7 +212,7 @@ def _belong_together(line: Line, first: Line, above: Line) -> bool:
 
 
 def _parted(text: str, line: Line) -> str:
-    """Topics that are each a link may have nothing but space between them."""
+    """Return the text with semicolons between topics that are each a link, and have only space between them."""
     links = {piece.anchor: piece.text.strip() for piece in line.pieces if piece.anchor is not None}
     return "; ".join(links.values()) if len(links) > 1 and " ".join(links.values()) == text else text
 

@@ -73,7 +73,7 @@ def masked(text: str) -> str:
 
 
 def _up_to_work(text: str) -> str:
-    """One can be engaged in other things than research, and a post-doctoral stay is no topic."""
+    """Return what someone is engaged in, if that is research. A post-doctoral stay is no topic."""
     work = _END_OF_WORK.search(text)
     is_research = (work or "研究" in text) and not text.startswith(("博士后", "访问"))
     return text[: work.end() if work else None] if is_research else ""

@@ -74,7 +74,7 @@ def heading_role(text: str) -> Role | None:
 
 
 def _headed_role(text: str) -> Role | None:
-    """A heading is about what its last word names: 研究生英语教研室 is a teaching unit, and 毕业学生 are students."""
+    """Return the role that a heading's last word names: 研究生英语教研室 is a unit, and 毕业学生 are students."""
     role = role_in(text)
     if role in (Role.STUDENT, Role.STAFF) and text.endswith(_TEACHING_UNITS):
         return None
@@ -82,7 +82,7 @@ def _headed_role(text: str) -> Role | None:
 
 
 def says_only_staff(heading: str) -> bool:
-    """In America "Staff" are those who don't teach; in Britain they are everyone."""
+    """Return whether it is a bare "Staff": in America those who don't teach, and in Britain everyone."""
     return role_in(heading) is None and bool(_BARE_STAFF.fullmatch(heading))
 
 

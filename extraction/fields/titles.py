@@ -127,7 +127,7 @@ def _qualifiers() -> re.Pattern[str]:
 
 @cache
 def _endings() -> re.Pattern[str]:
-    """A rank or post may itself qualify another: "Assistant Director"."""
+    """Return the pattern of what may follow a rank or post that qualifies another: "Assistant Director"."""
     following = any_of(words("titles", "endings", "academic", "other"))
     return re.compile(rf"(?: (?![{CJK}]){following}){{1,3}}", re.IGNORECASE)
 

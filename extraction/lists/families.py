@@ -30,7 +30,7 @@ def families_of(names: Sequence[Mention]) -> Sifted[list[Mention]]:
 
 
 def _is_repeat(first: Mention, second: Mention) -> bool:
-    """A name repeated just below in another style is the same record. In the same style, it may be a namesake."""
+    """Return whether the name comes again just below in another style. In the same style, it may be a namesake."""
     near = 0 < second.line.number - first.line.number <= _REPEAT_REACH
     is_restyled = first.line.look != second.line.look
     links = {each.anchor.get("href") for each in (first, second) if each.anchor is not None}

@@ -89,7 +89,7 @@ def _without_cut_end(text: str) -> str:
 
 
 def _evidence(quotes: dict[Field, str], sighting: Sighting, witness: Witness) -> dict[Field, Evidence]:
-    """Quotes are as the page shows them, without the column labels that were put in."""
+    """Return each field's quote as the page shows it, without the column labels that were put in."""
     labels = {witness.outline.columns[number].label for number in sighting.record if number in witness.outline.columns}
     shown = {
         field: parts[2] if (parts := quote.partition("："))[0] in labels and parts[2] else quote
@@ -132,7 +132,7 @@ def _why_no_email(witness: Witness, sighting: Sighting, own: OwnEmails) -> Empty
 
 
 def _supervises(texts: Sequence[str], above: Above) -> QuotedValue[Supervises] | None:
-    """Only the innermost heading that speaks of supervising counts: the page may be called "博导、硕导"."""
+    """Return the highest degree stated. Only the innermost such heading counts: the page may be called "博导、硕导"."""
     own = [QuotedValue(level, text) for text in texts if (level := supervision(without_list_words(text)))]
     headed = [QuotedValue(level, text) for text in above.all if (level := supervision(without_list_words(text)))]
     return highest_degree(own + headed[-1:])

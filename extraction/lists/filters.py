@@ -64,14 +64,17 @@ def _is_chosen(option: Element) -> bool:
 
 
 def _is_neutral(option: Element) -> bool:
-    """It says "All", or only asks for a choice."""
+    """Return whether it says "All", or only asks for a choice."""
     text = text_of(option)
     asks = text.startswith(("-", "—", "=")) or pattern("page", "choose").match(text)
     return bool(not text or asks or option.get("value") in ("", "#", "-1") or _shows_everyone(option))
 
 
 def _divides_people(menu: Element, groups: list[Element], witness: Witness) -> bool:
-    """Ranks do so wherever they stand. Other options must stand by the list, and be no languages, orders or links."""
+    """Return whether the options are groups of the page's people.
+
+    Ranks do so wherever they stand. Other options must stand by the list, and be no languages, orders or links.
+    """
     texts = [text_of(option) for option in groups]
     if _is_for_writing(menu) or next(menu.iterancestors("footer"), None) is not None or _leads_off(groups, witness):
         return False
@@ -99,7 +102,10 @@ def _most(verdicts: Iterator[object], among: int) -> bool:
 
 
 def _is_for_writing(menu: Element) -> bool:
-    """A form for feedback or an application must never be sent. ASP.NET puts a whole page in one form."""
+    """Return whether it is in a form for feedback or an application, which must never be sent.
+
+    One that acts as soon as it is changed is not, since ASP.NET puts a whole page in one form.
+    """
     form = next(menu.iterancestors("form"), None)
     fields = ".//textarea | .//input[@type='email' or @type='file' or @type='password']"
     return form is not None and not menu.get("onchange") and bool(form.xpath(fields))
@@ -123,7 +129,7 @@ def _line_below(menu: Element, witness: Witness) -> int:
 
 
 def _hides_some(chosen: Element, groups: list[Element], witness: Witness) -> bool:
-    """A filter that works within the page names groups that its records name too."""
+    """Return whether the choice leaves people out. A filter that works within the page names what the records do."""
     if not witness.sightings:
         return True
     if chosen not in groups:

@@ -137,7 +137,7 @@ class Headings:
         return span.start < self._outline.span(line.element).start and self._next_person(line) >= span.stop
 
     def _has_linked_twin(self, line: Line) -> bool:
-        """A side menu may be made of heading tags."""
+        """Return whether a link like it stands beside it, as in a side menu that is made of heading tags."""
         beside = self._outline.lines[max(line.number - 1, 0) : line.number + 2]
         twins = (each for each in beside if each is not line and each.path == line.path)
         return any(
@@ -146,7 +146,7 @@ class Headings:
         )
 
     def _label_may_head(self, line: Line) -> bool:
-        """`教师` and `办公室` label a field, but they also head a section."""
+        """Return whether a field's label heads a section here, as `教师` and `办公室` may."""
         return has_heading_tag(line) or (names_people(line.text) and self._next_person(line) == line.number + 1)
 
     def _next_person(self, line: Line) -> int:
@@ -155,7 +155,7 @@ class Headings:
         return self._people[following] if following < len(self._people) else len(self._outline.lines) + _BANNER
 
     def _is_among_links(self, line: Line) -> bool:
-        """Like an entry of a side menu, it follows its like or isn't followed by people."""
+        """Return whether it follows its like or isn't followed by people, as an entry of a side menu does."""
         before = self._outline.lines[line.number - 1]
         follows_entry = before.pieces[0].path == line.pieces[0].path and is_caption(before)
         return follows_entry or self._next_person(line) > line.number + 2
@@ -222,7 +222,7 @@ def _kind(text: str) -> _Kind:
 
 
 def _last_row(row: Element, inside: Element) -> Element:
-    """A heading at the side of a table reaches over the rows that its cell spans, or else down the table."""
+    """Return where a heading at a table's side ends: the last row that its cell spans, or else the table."""
     cell = next((each for each in and_ancestors(inside) if each.getparent() is row), row)
     rows, table = cell_span(cell, "rowspan"), row.getparent()
     if rows == 1:

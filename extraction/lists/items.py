@@ -33,7 +33,7 @@ def items_of(line: Line, start: int) -> Iterator[Piece]:
 
 
 def target_of(piece: Piece) -> object:
-    """Two links to one page are one link, as an editor leaves them."""
+    """Return what tells the piece's link from others. Two links to one page are one, as an editor leaves them."""
     if piece.anchor is None:
         return None
     href = piece.anchor.get("href", "")
@@ -41,7 +41,7 @@ def target_of(piece: Piece) -> object:
 
 
 def _spaced(pieces: list[Piece]) -> str:
-    """Names in neighbouring elements are often kept apart only by styling."""
+    """Return the pieces' text, with a bar before each name that only styling keeps apart from the last."""
     parts: list[str] = []
     for piece in pieces:
         text = " ".join(piece.text.split())

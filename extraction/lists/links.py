@@ -54,7 +54,7 @@ def _clickables(mention: Mention, record: range, layout: Layout) -> Iterator[Ele
 
 
 def _photos_above(cell: Element, layout: Layout) -> Iterator[Element]:
-    """Old tables have a row of photos over a row of names."""
+    """Yield the links in the cell above, since old tables have a row of photos over a row of names."""
     row = cell.getparent()
     above = row.getprevious() if row is not None and row.tag == "tr" else None
     if above is not None and not layout.span(above):
@@ -63,7 +63,7 @@ def _photos_above(cell: Element, layout: Layout) -> Iterator[Element]:
 
 
 def _is_in_record(element: Element, record: range, layout: Layout) -> bool:
-    """A row may begin with a heading that spans several."""
+    """Return whether it holds only the record. A row may also begin with a heading that spans several."""
     span = layout.span(element)
     has_heading = element.tag == "tr" and len(element) > 0 and element[0].get("rowspan") is not None
     return (record.start <= span.start or has_heading) and span.stop <= record.stop
@@ -79,7 +79,7 @@ def _wording(link: Element) -> str:
 
 
 def _is_photo(link: Element, mention: Mention, layout: Layout) -> bool:
-    """A picture that comes before the name; those after it are icons."""
+    """Return whether it is a picture that comes before the name. Those after it are icons."""
     if next(link.iter("img"), None) is None and "url(" not in link.get("style", ""):
         return False
     earlier = (

@@ -121,7 +121,7 @@ def _label(line: Line) -> tuple[str, int]:
 
 
 def _leading_name(line: Line, label: str, start: int) -> Mention | None:
-    """A name may end where an element does, with nothing in the text to show it."""
+    """Return the name that begins at `start`. It may end where an element does, with nothing in the text to show it."""
     whole = split_name(with_labels_apart(line.text[start:]).lstrip())
     lead, shape, set_apart = whole, shape_of(whole.name), False
     for cut, ends_link in _cuts(line, start):
@@ -158,7 +158,10 @@ def _cuts(line: Line, start: int) -> Iterator[tuple[int, bool]]:
 
 
 def _runs_on(lead: Lead) -> bool:
-    """`Ann Lee Professor of Law` is more often a chair than a person. A degree or a bare "Prof" may follow a name."""
+    """Return whether the words go on, so that the name may be only the start of a phrase.
+
+    `Ann Lee Professor of Law` is more often a chair than a person. A degree or a bare "Prof" may follow a name.
+    """
     word = lead.rest.partition(" ")[0]
     if starts_cjk(lead.name):
         return _is_headline(lead.rest)
@@ -168,7 +171,7 @@ def _runs_on(lead: Lead) -> bool:
 
 
 def _is_headline(rest: str) -> bool:
-    """After a name, as in `王湛：我的科研之路` and `王湛 教授应邀来我院作报告`."""
+    """Return whether a headline follows the name, as in `王湛：我的科研之路` and `王湛 教授应邀来我院作报告`."""
     found = _FIRST_CLAUSE.match(rest)
     if not found or len(found[2]) < _SHORTEST_SENTENCE:
         return False
@@ -211,13 +214,13 @@ def _run_of_names(line: Line, label: str, start: int) -> list[Mention]:
 
 
 def _fewest_in_run(field: str) -> int:
-    """Two names after "Contact:" are no list, and neither are three towns after "Address:"."""
+    """Return how many names make a list after this label. Two after "Contact:" don't, nor do three after "Address:"."""
     kind = field_label(field) if field else None
     return 2 if kind is None else 3 if kind is Label.RELATION else 6
 
 
 def _ends_citation(text: str) -> bool:
-    """Authors are followed by a title or a year."""
+    """Return whether it is a paper's title or a year, which show that the names before it are authors."""
     return not _is_remark(text) and (width(text) > _LONGEST_STRAY or bool(_YEAR.search(text)))
 
 

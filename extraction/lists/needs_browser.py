@@ -53,7 +53,7 @@ def wants_browser(reading: ListReading) -> bool:
 
 
 def shows_fewer(rendered: ListReading, plain: ListReading) -> bool:
-    """A script that fails, or that pages a whole list, may take people off the page."""
+    """Return whether rendering lost people, as a script may that fails or that pages a whole list."""
     return len({seen.name for seen in rendered.observations}) < len({seen.name for seen in plain.observations})
 
 

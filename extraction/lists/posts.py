@@ -48,7 +48,7 @@ def _post(text: str) -> str | None:
 
 
 def _value(text: str) -> str:
-    """Without its label, and nothing where the label announces something else."""
+    """Return the text without its label, or "" where the label announces something other than a post."""
     field = _LABELLED.fullmatch(text)
     if not field:
         return text

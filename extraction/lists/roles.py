@@ -84,7 +84,7 @@ def weigh_role(record: Record, marks: Sequence[str], emails: Sequence[str], abov
 
 
 def _is_under_unknown_kind(above: Above) -> bool:
-    """Where the page parts its people by kind, a section that names no kind or unit that we know may hold anyone."""
+    """Return whether the page parts people by kind, and this section names no kind or unit that we know."""
     sections = [text for text in above.inner if text in above.sections and len(text) > 1]
     return above.faculty_apart and bool(sections) and not any(heading_role(text) or is_unit(text) for text in sections)
 
@@ -124,7 +124,7 @@ def _own(record: Record, marks: Sequence[str], habits: Habits) -> Iterator[Sign]
 
 
 def _of_outside_job(record: Record, signs: Sequence[Sign]) -> list[Sign]:
-    """Whoever stands under "Lecturers" with no rank, but with a job and an employer, teaches on the side."""
+    """Return a sign of teaching on the side for one under "Lecturers" with no rank, but a job and an employer."""
     teaches = any(sign.weight == SECTION and sign.role is Role.FACULTY for sign in signs)
     if not teaches or any(has_word("senior", sign.quote) for sign in signs) or any(map(is_rank, record.posts)):
         return []

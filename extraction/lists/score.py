@@ -76,7 +76,7 @@ class Evidence:
 
 
 def _combined(own: Features, context: Features) -> Features:
-    """Each own feature has two weights: for a name in a list, and for one that is alone."""
+    """Return one row, with each own feature twice: for a name in a list, and for one that is alone."""
     listed = context["best_share"]
     return context | {f"{name}|listed": listed for name in own} | {f"{name}|alone": 1 - listed for name in own}
 

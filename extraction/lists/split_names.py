@@ -30,7 +30,7 @@ def split_mentions(outline: Outline) -> list[Mention]:
 
 
 def _are_neighbours(left: Line, right: Line, layout: Layout) -> bool:
-    """In cells of one row, or parted by a `<br>`. Items of one list are not."""
+    """Return whether they are in cells of one row, or parted by a `<br>`. Items of one list are not."""
     if left.element is right.element:
         return len(layout.span(left.element)) == 2
     return left.element.getnext() is right.element and left.element.tag != "li"

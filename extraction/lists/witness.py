@@ -95,9 +95,9 @@ class Witness:
 
     @cached_property
     def shared(self) -> frozenset[str]:
-        """The links and addresses that stand in the records of several names, and so belong to none.
+        """The links and emails that stand in the records of several names, and so belong to none.
 
-        An address that just two claim is left for merging, which holds them both.
+        An email that just two claim is left for merging, which holds them both.
         """
         names: dict[str, set[str]] = defaultdict(set)
         for sighting in self.sightings:

@@ -50,7 +50,7 @@ def attachment_markup(body: bytes) -> tuple[str, Message | None]:
 
 
 def _converted(body: bytes) -> tuple[str, Message | None]:
-    """Each reader is imported when it is needed, since their libraries are slow to load."""
+    """Return the file as HTML. Each reader is imported only when needed, since their libraries are slow to load."""
     if _PDF.match(body):
         from extraction.document.attachments.pdf import pdf_markup
 

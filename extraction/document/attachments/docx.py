@@ -104,7 +104,7 @@ def _tag(element: Element) -> str:
 
 
 def _attribute(element: Element, name: str) -> str:
-    """Strict and transitional documents put the same names in different namespaces."""
+    """Return its value in any namespace, since strict and transitional documents use different ones."""
     return next((str(value) for key, value in element.items() if str(key).endswith(f"}}{name}")), "")
 
 

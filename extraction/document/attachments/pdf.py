@@ -66,7 +66,7 @@ def pdf_markup(body: bytes) -> tuple[str, Message | None]:
 
 
 def _check(body: bytes) -> None:
-    """pypdf unpacks within a bound, which the reader of the layout does not."""
+    """Raise `Unreadable` for a locked or huge file. pypdf unpacks within a bound, which pdfplumber does not."""
     try:
         reader = PdfReader(io.BytesIO(body))
         if reader.is_encrypted and not reader.decrypt(""):  # many open with none, and only forbid editing
@@ -114,7 +114,7 @@ def _rows(page: PdfPage) -> Iterator[_Row]:
 
 
 def _aligned(rows: Sequence[_Row]) -> Iterator[list[str]]:
-    """Each cell goes into the column of the fullest row that it overlaps most, so that an empty one shifts none."""
+    """Yield the rows with each cell in the column that it overlaps most, so that an empty cell shifts none."""
     columns = max((row.spans or [] for row in rows), key=len)
     for row in rows:
         if row.spans is None or len(row.spans) == len(columns):
@@ -128,7 +128,7 @@ def _aligned(rows: Sequence[_Row]) -> Iterator[list[str]]:
 
 
 def _lines(words: Sequence[Box]) -> list[list[Box]]:
-    """Words share a line where the middle of one is within the height of the first."""
+    """Return the words by line. They share one where the middle of a word is within the height of the first."""
     lines: list[list[Box]] = []
     for word in sorted(words, key=lambda word: word["top"] + word["bottom"]):
         if lines and (word["top"] + word["bottom"]) / 2 < lines[-1][0]["bottom"]:
@@ -149,7 +149,7 @@ def _columns(line: Sequence[Box]) -> list[list[Box]]:
 
 
 def _cell_markup(words: Sequence[Box], links: Sequence[Box]) -> str:
-    """A line ends where the cell was full, even in the middle of a name or an email."""
+    """Return the cell as one line of HTML. It wraps where it is full, even in the middle of a name or an email."""
     text = _normal("\n".join(" ".join(word["text"] for word in line) for line in _lines(words)))
     if _WRAPPED_EMAIL.fullmatch(text):
         text = text.replace("\n", "")

@@ -69,7 +69,7 @@ def _text(cell: Cell) -> str:
 
 
 def _number(number: float, number_format: str) -> str:
-    """Leading zeros, decimals and percentages as the cell shows them; otherwise Excel's 15 digits."""
+    """Return it with the zeros, decimals and percent sign that the cell shows, or else with Excel's 15 digits."""
     shape = _PLAIN_NUMBER.fullmatch(number_format.partition(";")[0])
     if not shape:
         return str(int(number)) if number == int(number) else f"{number:.15g}"

@@ -39,7 +39,7 @@ def _check(cells: int) -> None:
 
 
 def _sheet_markup(name: str, rows: Sequence[Row]) -> str:
-    """Columns that are empty throughout are left out."""
+    """Return the sheet as a table, without the columns that are empty throughout."""
     columns = sorted({column for row in rows for column, text in enumerate(row.cells) if text.strip()})
     _check(len(columns) * len(rows))
     table = table_markup(_cells(row, columns) for row in rows)
