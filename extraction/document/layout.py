@@ -28,6 +28,9 @@ class Layout:
     def _ends(self) -> tuple[dict[Element, int], dict[Element, int]]:
         return _nearest(self.lines), _nearest(self.lines[::-1])
 
+    def line_above(self, line: Line) -> Line | None:
+        return self.lines[line.number - 1] if line.number else None
+
     def is_here(self, url: str) -> bool:
         return without_fragment(url) in (without_fragment(self.url), self.base)
 

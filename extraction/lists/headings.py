@@ -156,8 +156,8 @@ class Headings:
 
     def _is_among_links(self, line: Line) -> bool:
         """Return whether it follows its like or isn't followed by people, as an entry of a side menu does."""
-        before = self._outline.lines[line.number - 1]
-        follows_entry = before.pieces[0].path == line.pieces[0].path and is_caption(before)
+        before = self._outline.line_above(line)
+        follows_entry = before is not None and before.pieces[0].path == line.pieces[0].path and is_caption(before)
         return follows_entry or self._next_person(line) > line.number + 2
 
     def _heading(self, line: Line) -> Heading:

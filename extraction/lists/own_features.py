@@ -149,13 +149,13 @@ def _of_link(mention: Mention) -> dict[str, bool]:
 
 
 def _of_details(mention: Mention, outline: Outline) -> dict[str, bool]:
-    after = mention.line.number + mention.height
+    above, after = outline.line_above(mention.line), mention.line.number + mention.height
     below = [] if mention.pieces else [line.text[: 2 * _SHORT] for line in outline.lines[after : after + _NEAR]]
     texts = [mention.rest[: 2 * _SHORT], *below]
     mailboxes = [found.email.partition("@")[0] for text in texts for found in spellings_in(text)]
     parts = [part for part in fold(mention.name).split() if len(part) > 2]
     return {
-        "title_above": not mention.pieces and _has_title(outline.lines[mention.line.number - 1].text[:_SHORT]),
+        "title_above": not mention.pieces and above is not None and _has_title(above.text[:_SHORT]),
         "title_below": any(_has_title(text) for text in below[:1] if len(text) <= _SHORT),
         "title_near": any(_has_title(text) for text in below if len(text) <= _SHORT),
         "email_near": bool(mailboxes),
@@ -169,19 +169,24 @@ def _of_details(mention: Mention, outline: Outline) -> dict[str, bool]:
 
 def _of_place(mention: Mention, outline: Outline, foot: int) -> dict[str, bool]:
     number, column = mention.line.number, outline.columns.get(mention.line.number)
-    above, header = outline.lines[number - 1], column.header if column else None
-    is_entry = above.pieces[0].anchor is not None and above.pieces[0].path == mention.line.pieces[0].path
-    caption = last_crumb(above) or (above.text if is_caption(above) and not is_entry else "")
+    above, header = outline.line_above(mention.line), column.header if column else None
+    label = above.text if above and above.text.endswith((":", "：")) else ""
     is_name_column = column is not None and field_label(column.label) in NAME_LABELS
     return {
         "menu": number in outline.menus,
         "page_foot": number >= foot,
-        "just_under_people": number > 0 and names_people(caption),
+        "just_under_people": above is not None and names_people(_as_caption(above, mention.line)),
         "name_column": is_name_column,
         "other_column": header is not None and header.names_people and not is_name_column,
         "topic_table": header is not None and not header.names_people and any(map(is_other_topic, header.labels)),
-        "under_a_label": above.text.endswith((":", "：")) and field_label(above.text) not in (None, *NAME_LABELS),
+        "under_a_label": field_label(label) not in (None, *NAME_LABELS),
     }
+
+
+def _as_caption(above: Line, name: Line) -> str:
+    """Return what the line above a name announces, unless it is only the entry before it in a list of links."""
+    is_entry = above.pieces[0].anchor is not None and above.pieces[0].path == name.pieces[0].path
+    return last_crumb(above) or (above.text if is_caption(above) and not is_entry else "")
 
 
 def _has_title(text: str) -> bool:

@@ -164,6 +164,20 @@ def test_personal_addresses_with_no_owner_are_a_gap():
     assert words(missed_gap(witness, []).reason) == "3 personal addresses stand outside everyone's records"
 
 
+@pytest.mark.parametrize("last", ["Email:", "Director"])
+def test_the_last_line_is_not_above_a_name_on_the_first(last):
+    def first_score(last):
+        names = listed(["Oluwaseun Adeyemi", "Ann Lee", "Tom Price"], "<p>{name}</p>")
+        return witness_of(f"{names}{'<div>-</div>' * 3}<div>{last}</div>").sightings[0].score
+
+    assert first_score(last) == pytest.approx(first_score("-"), abs=0.001)
+
+
+def test_the_last_line_is_not_above_a_heading_on_the_first():
+    witness = witness_of(f"<div><a href='/a'>教授</a></div><ul>{listed(NAMES)}</ul><div><a href='/b'>副教授</a></div>")
+    assert witness.headings_above(1) == (0,)
+
+
 def test_a_rendered_page_is_a_gap_only_while_it_is_unfilled():
     assert script_gap(witness_of(listed(NAMES) + "<button>加载更多</button>", rendered=True)) is None
     assert script_gap(witness_of("<li>{{item.name}}</li>", rendered=True)).kind is GapKind.NEEDS_BROWSER
