@@ -134,7 +134,9 @@ def _email_label() -> re.Pattern[str]:
 
 
 def _is_contact_person(name: str, lead: str) -> bool:
-    return any(f"联系人：{form}" in lead.replace(":", "：") for form in (name, f"{name[:1]}老师", f"{name[:1]}教授"))
+    """Return whether the lead gives this person as the contact, by name or by surname."""
+    forms = (name, f"{name[0]}老师", f"{name[0]}教授") if name else ()
+    return any(f"联系人：{form}" in lead.replace(":", "：") for form in forms)
 
 
 def is_placeholder(email: str) -> bool:

@@ -178,6 +178,14 @@ def test_the_last_line_is_not_above_a_heading_on_the_first():
     assert witness.headings_above(1) == (0,)
 
 
+def test_the_emails_of_contact_persons_are_no_gap():
+    contacts = (
+        "<p>联系人：王老师 wl@example.edu</p><p>联系人：李老师 lx@example.edu</p><p>联系人：赵老师 zq@example.edu</p>"
+    )
+    witness = witness_of(f"<ul>{listed(NAMES)}</ul><div>{contacts}</div>")
+    assert missed_gap(witness, people_of(witness)) is None
+
+
 def test_a_rendered_page_is_a_gap_only_while_it_is_unfilled():
     assert script_gap(witness_of(listed(NAMES) + "<button>加载更多</button>", rendered=True)) is None
     assert script_gap(witness_of("<li>{{item.name}}</li>", rendered=True)).kind is GapKind.NEEDS_BROWSER
