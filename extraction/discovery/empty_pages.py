@@ -45,4 +45,4 @@ def _is_content(picture: Element) -> bool:
     is_link_or_border = any(element.tag in ("a", "header", "footer") for element in around)
     if is_link_or_border or _DECORATION.search(f"{source} {class_and_id(*around)}"):
         return False
-    return int(width) >= _WIDE if width.isdecimal() else bool(_UPLOADED.search(source) or picture.get("alt"))
+    return int(width[:9]) >= _WIDE if width.isdecimal() else bool(_UPLOADED.search(source) or picture.get("alt"))
