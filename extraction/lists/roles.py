@@ -182,7 +182,7 @@ def _of_heading(under: QuotedValue[Role], is_certain: bool, is_section: bool) ->
 
 def _of_links(record: Record, emails: Sequence[str], habits: Habits) -> Iterator[Sign]:
     for folder in habits.telling_folders(record):
-        role = Role.STAFF if folder == "adm" else heading_role(folder.replace("-and-", " and "))
+        role = heading_role(folder.replace("-and-", " and "))
         if role is not None:
             weight = STATED if role is Role.EMERITUS else HINT if role is Role.FACULTY else INDIRECT
             yield Sign(role, weight, f"/{folder}/")
