@@ -48,9 +48,9 @@ def remember_sheet(store: Store, sheet: Sheet, file: Path | None = None) -> None
     """Keep an export's rows. If it replaces a file with the same rows, that file's edits are no longer in it."""
     if not store.execute("UPDATE sheets SET time = ? WHERE id = ?", now(), sheet.id):
         store.execute("INSERT INTO sheets VALUES (?, ?, ?)", sheet.id, now(), _packed(sheet.rows))
-    store.execute(
-        "UPDATE imports SET file = '' WHERE file = ? AND sheet IN (?, ?)", legible(str(file)), sheet.id, _UNNAMED
-    )
+    if file:
+        sql = "UPDATE imports SET file = '' WHERE file = ? AND sheet IN (?, ?)"
+        store.execute(sql, legible(file), sheet.id, _UNNAMED)
 
 
 def edits(row: Row, before: Mapping[str, str]) -> Row:
@@ -61,7 +61,7 @@ class Origins:
     """The origins of one file's rows. A file that `is_known` to the database is no newly edited copy of another."""
 
     def __init__(self, store: Store, file: Path, rows: Sequence[Row], is_known: bool) -> None:
-        self._store, self._file, self._rows = store, file, rows
+        self._store, self._file, self._rows = store, legible(file), rows
         self._saved = "" if is_known else datetime.fromtimestamp(file.stat().st_mtime, UTC).isoformat()
         by_sheet: dict[str, list[Row]] = defaultdict(list)
         for row in rows:
@@ -96,9 +96,7 @@ class Origins:
         for sheet, taken in self._taken.items():
             earlier = parent.cells if (parent := self._parents[sheet]) else {}
             cells = earlier | {person: earlier.get(person, {}) | row for person, row in taken.items()}
-            self._store.execute(
-                "INSERT INTO imports VALUES (?, ?, ?, ?)", now(), sheet, str(self._file), _packed(cells)
-            )
+            self._store.execute("INSERT INTO imports VALUES (?, ?, ?, ?)", now(), sheet, self._file, _packed(cells))
 
     def _sheet_of(self, row: Row) -> str:
         sheet = row.get(EXPORT_ID, _UNNAMED)
@@ -116,7 +114,7 @@ class Origins:
         for each in self._imports[sheet]:
             # A copy that has only edits of its own began at the export, and must not undo another's.
             is_copy = sheet and each.time < self._saved and (not ours or not ours.isdisjoint(_cells(each.cells)))
-            if each.file == str(self._file) or is_copy:
+            if each.file == self._file or is_copy:
                 return each
         return None
 

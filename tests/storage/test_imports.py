@@ -1,6 +1,8 @@
 """A sheet is compared with the export that it came from."""
 
 import csv
+import os
+import sys
 import unicodedata
 from pathlib import Path
 
@@ -170,3 +172,12 @@ def test_a_sheet_in_chinese_imports_back(faculty, crawl, name):
     assert (jiang["email"], anna["role"]) == ("new@example.edu", "faculty")
     assert jiang["supervises"] == ("doctoral" if name.endswith(".xlsx") else None)
     assert len(faculty.events("review")) == 1
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems take only Unicode names")
+def test_edits_are_taken_from_a_file_whose_name_is_in_gbk(faculty, exported, take):
+    rows, name = exported(), os.fsdecode("导师.csv".encode("gbk"))
+    take(edited(rows, email="mine@example.edu"), name)
+    assert email(faculty) == "mine@example.edu"
+    take(rows, name)
+    assert email(faculty) == "old@example.edu"
