@@ -73,11 +73,12 @@ def _with(person: Observation, find: Find, field: Field, value: str | tuple[str,
 
 
 def _quote(find: Find, value: str) -> str:
-    """The page's own words around a value, and not the shortened ones that the model was shown."""
+    """Return the page's own words around a value, and not the shortened ones that the model was shown."""
     row = next((row for row in find.context if squeeze(value) in squeeze(row.text)), None)
-    text = (row.line if row else find.sighting.mention.line).text
+    line = row.line if row else find.sighting.mention.line
+    text = redact(line.text)  # before it is cut, since a part of a private value isn't known for one
     start = max(0, text.find(value) - _QUOTE_CHARACTERS // 4) if len(text) > _QUOTE_CHARACTERS else 0
-    return redact(text[start : start + _QUOTE_CHARACTERS])
+    return text[start : start + _QUOTE_CHARACTERS]
 
 
 def _without(person: Observation, taken: set[str | None]) -> Observation:

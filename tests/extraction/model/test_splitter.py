@@ -393,3 +393,11 @@ def test_a_model_that_tells_people_apart_settles_guessed_roles_but_demotes_no_pr
     ]
     reading, _ = read(body, lambda system, user: {"candidate_count": 6, "candidates": told})
     assert ([person.role for person in reading.observations], reading.flags) == (["faculty", *roles[1:]], ())
+
+
+def test_a_quote_that_is_cut_short_keeps_no_part_of_a_private_number(blind_witness):
+    blind_witness.add(NAMES[0])
+    line = f"{NAMES[0]}，{'长期从事基础研究，' * 25}电话13912345678，{'主持项目多项，' * 5}"
+    person = read(f"<p>{line}</p>", faithful)[0].observations[0]
+    assert person.evidence[Field.NAME].reader is ReaderName.MODEL
+    assert "139" not in person.evidence[Field.NAME].quote
