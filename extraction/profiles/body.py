@@ -17,11 +17,12 @@ from extraction.fields.text import HAN, width
 from extraction.fields.wordlists import pattern
 from extraction.profiles.displaced_labels import with_labels_rejoined, with_tabs_unfolded
 from extraction.profiles.knowledge import SiteKnowledge
+from extraction.profiles.line_shapes import HEADINGS, leads_away
 from extraction.records import Empty
 
-HEADINGS = frozenset(["h1", "h2", "h3", "h4"])
 _HEADING_WIDTH = 90  # a name with its degrees and title
-_MARKS = 6  # the width of padding or a bullet round a bare name
+_PADDING_WIDTH = 6  # of spaces or a bullet round a bare name
+_HONORIFICS_WIDTH = 24  # beside the name that opens a biography
 _NAME_REACH = 60  # a sentence about someone names them within so many characters
 _SIDE_LINES = 14  # above the name, where a side column may give title and email
 _SHORTEST_ARTICLE = 7  # lines
@@ -59,9 +60,9 @@ class Body:
 def body_of(outline: Outline, name: str, site: SiteKnowledge, *, part: bool = False) -> Body | Empty:
     """Return the person's lines, or why there are none. A `part`, such as a frame, need not name them again."""
     menus = outline.menus
-    is_own_page = part or _names(name, outline.title)
-    heading = _heading(outline, menus, name, site)
-    if heading is None and is_own_page and not _is_missing(outline):
+    is_own_page = part or _has_name(name, outline.title)
+    heading = _heading(outline, name, site)
+    if heading is None and is_own_page and not _is_notice(outline):
         heading = next((line for line in outline.lines if line.number not in menus and not line.is_link), None)
     if heading is None:
         return Empty.NEEDS_BROWSER if needs_browser(outline) else Empty.PROFILE_WRONG
@@ -78,31 +79,25 @@ def body_of(outline: Outline, name: str, site: SiteKnowledge, *, part: bool = Fa
     return Body(outline, lines[lines.index(heading) :], lines[: lines.index(heading)])
 
 
-def leads_away(line: Line) -> bool:
-    """Whether the line is only a link to another page, and not the switch of a fold or a mail link."""
-    targets = ("" if piece.anchor is None else piece.anchor.get("href", "") for piece in line.pieces)
-    return all(href and not href.startswith(("#", "javascript", "mailto")) and "@" not in href for href in targets)
-
-
 def needs_browser(outline: Outline) -> bool:
     is_unfilled = is_shell(outline, expects_people=True) or has_placeholders(outline)
-    return is_unfilled and not outline.rendered and not _is_missing(outline)
+    return is_unfilled and not outline.rendered and not _is_notice(outline)
 
 
-def _heading(outline: Outline, menus: frozenset[int], name: str, site: SiteKnowledge) -> Line | None:
+def _heading(outline: Outline, name: str, site: SiteKnowledge) -> Line | None:
     """The first line that presents the person. A link, a breadcrumb, a roll or a mention does not."""
     opening = None
     for line in outline.lines:
-        if line.number in menus and line.element.tag != "h1":
+        if line.number in outline.menus and line.element.tag != "h1":
             continue
-        if not _names(name, _whole_heading(outline, line)[:_NAME_REACH]) or _BREADCRUMB.search(
-            line.text[:_HEADING_WIDTH]
-        ):
+        is_named = _has_name(name, _whole_heading(outline, line)[:_NAME_REACH])
+        if not is_named or _BREADCRUMB.search(line.text[:_HEADING_WIDTH]):
             continue
-        if leads_away(line) and not (line.element.tag in HEADINGS and _names(name, outline.title)):
+        if leads_away(line) and not (line.element.tag in HEADINGS and _has_name(name, outline.title)):
             continue
         neighbours = outline.lines[max(0, line.number - 1) : line.number + 2]
-        if width(line.text) <= width(name) + _MARKS and any(_is_colleague(n, line, name, site) for n in neighbours):
+        is_bare = width(line.text) <= width(name) + _PADDING_WIDTH
+        if is_bare and any(_is_colleague(each, line, name, site) for each in neighbours):
             continue
         if width(line.text) <= _HEADING_WIDTH and not _NEWS.search(line.text):
             return opening or line
@@ -117,7 +112,7 @@ def _whole_heading(outline: Outline, line: Line) -> str:
     return " ".join(each.text for each in lines if each.element is line.element)
 
 
-def _names(name: str, text: str) -> bool:
+def _has_name(name: str, text: str) -> bool:
     if not find_name(name, text):
         return spells_name(text, name)
     start = -1 if name.isascii() else text.find(name)
@@ -127,7 +122,7 @@ def _names(name: str, text: str) -> bool:
 def _introduces(name: str, text: str) -> bool:
     """Whether a long line begins with the person, as a biography does."""
     opening = re.split(r"[，。(（]|, |\b(?:is|was|has|received|joined|earned|holds)\b", text[: 2 * _NAME_REACH])[0]
-    return _names(name, opening) and width(opening) <= width(name) + 24 and not _NEWS.search(opening)
+    return _has_name(name, opening) and width(opening) <= width(name) + _HONORIFICS_WIDTH and not _NEWS.search(opening)
 
 
 def _is_anothers(outline: Outline, heading: Line, name: str, site: SiteKnowledge) -> bool:
@@ -137,17 +132,18 @@ def _is_anothers(outline: Outline, heading: Line, name: str, site: SiteKnowledge
     above = outline.lines[: heading.number]
     stated = next(filter(None, (_NAME_FIELD.match(line.text) for line in above)), None)
     others = (line for line in above if line.element.tag in HEADINGS and line.path != heading.path)
-    if stated and not _names(name, stated[1]) and stated.string != heading.text and not _NAME_FIELD.match(heading.text):
+    if stated and not _has_name(name, stated[1]) and not _NAME_FIELD.match(heading.text):
         return True
-    return any(not line.is_link and line.text in site.colleagues and not _names(name, line.text) for line in others)
+    return any(not line.is_link and line.text in site.colleagues and not _has_name(name, line.text) for line in others)
 
 
-def _is_missing(outline: Outline) -> bool:
-    few = " ".join(line.text for line in outline.lines if not line.is_link)
-    if width(few) > _NOTICE_WIDTH:
+def _is_notice(outline: Outline) -> bool:
+    """Whether the page is only a login form, or a notice that nothing is there."""
+    unlinked = " ".join(line.text for line in outline.lines if not line.is_link)
+    if width(unlinked) > _NOTICE_WIDTH:
         return False
     return (
-        bool(pattern("page", "missing").search(f"{outline.title} {few}"))
+        bool(pattern("page", "missing").search(f"{outline.title} {unlinked}"))
         or outline.root.find(".//input[@type='password']") is not None
     )
 
@@ -159,7 +155,7 @@ def _is_colleague(line: Line, heading: Line, name: str, site: SiteKnowledge) -> 
     stated = _NAME_FIELD.match(line.text)
     other = clean_name(stated[1] if stated else line.text)
     is_name = other in site.colleagues or ((stated or line.element.tag in HEADINGS) and shape_of(other) is Shape.STRONG)
-    return bool(is_name) and not _names(name, line.text) and label_of(other) is None
+    return bool(is_name) and not _has_name(name, line.text) and label_of(other) is None
 
 
 def _end(outline: Outline, heading: Line) -> int:

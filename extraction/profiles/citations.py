@@ -2,14 +2,14 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import groupby, islice
+from itertools import groupby, islice, zip_longest
 from typing import NamedTuple, Self
 
 from extraction.document.elements import Element
 from extraction.document.labels import NUMBERING
 from extraction.document.lines import Line
 from extraction.fields.text import width
-from extraction.profiles.body import HEADINGS
+from extraction.profiles.line_shapes import HEADINGS, cell_of, ends_in_colon, link_texts
 
 NUMBERED = re.compile(NUMBERING)
 _YEAR = re.compile(r"(?:19(?<!\d19)[5-9]|20(?<!\d20)[0-3])\d(?!\d|[-–]\d{4}\.)")
@@ -55,30 +55,30 @@ def citations_in(section: Sequence[Line], alone: re.Pattern[str] | None = None) 
 
 def _table_row(line: Line) -> Element | None:
     """Return the row that the line is a cell of, where the row is one record and no layout for the whole page."""
-    cell = next(
-        (each for each in (line.element, line.element.getparent()) if each is not None and each.tag == "td"), None
-    )
-    row = None if cell is None else cell.getparent()
-    return row if row is not None and len(row) > 2 and cell is not None and len(cell) <= 1 else None
+    cell = cell_of(line)
+    if cell is None or len(cell) > 1:
+        return None
+    row = cell.getparent()
+    return row if row is not None and len(row) > 2 else None
 
 
 def _in_lines(section: Sequence[Line], alone: re.Pattern[str] | None) -> Iterator[Citation]:
     """A citation ends with the line that has its year, or goes on from there if it is numbered and unfinished."""
     pending: list[Line] = []
     heading_year = ""
-    for line, below in zip(section, [*section[1:], None], strict=True) if section else ():
+    for line, below in zip_longest(section, section[1:]):
         pending = [*pending[1 - _MOST_LINES :], line]
         year, first = year_in(line.text), pending[0]
         if year and len(line.text) <= len("2020年:") and len(pending) == 1:
             heading_year, pending = year, []
             continue
         is_numbered = bool(NUMBERED.match(first.text))
-        is_open = below is not None and not NUMBERED.match(below.text) and len(pending) < _MOST_LINES
-        if below and is_open and is_numbered and _runs_on(line, below, pending):
-            continue
-        goes_on = below is not None and not NUMBERED.match(below.text) and _in_one_item(first, below)
-        goes_on = goes_on or (below is not None and not year and _is_title_above(line, below))
-        is_item = ((is_numbered or first.element.tag == "li") and not line.is_link) or _is_titles(line)
+        goes_on = False
+        if below and not NUMBERED.match(below.text):
+            if is_numbered and len(pending) < _MOST_LINES and _runs_on(line, below, pending):
+                continue
+            goes_on = _in_one_item(first, below) or (not year and _is_title_above(line, below))
+        is_item = ((is_numbered or first.element.tag == "li") and not line.is_link) or _is_row_of_titles(line)
         is_alone = alone and alone.search(line.text)
         if year or is_alone or (is_item and not goes_on) or (len(pending) > 1 and year_in(pending[-2].text)):
             yield Citation.of(pending, heading_year)
@@ -89,7 +89,7 @@ def _in_lines(section: Sequence[Line], alone: re.Pattern[str] | None) -> Iterato
 
 def _runs_on(line: Line, below: Line, pending: Sequence[Line]) -> bool:
     """Return whether a numbered citation was broken in mid-sentence, as by a word processor's line ends."""
-    if _CLOSED.search(line.text) or below.element.tag in HEADINGS or below.text.endswith((":", "：")):
+    if _CLOSED.search(line.text) or below.element.tag in HEADINGS or ends_in_colon(below.text):
         return False
     has_year = any(year_in(each.text) for each in pending)
     return line.text.endswith((",", "，", "-")) or below.text[0].islower() or not (has_year or line.element.tag == "li")
@@ -97,14 +97,12 @@ def _runs_on(line: Line, below: Line, pending: Sequence[Line]) -> bool:
 
 def _is_title_above(line: Line, below: Line) -> bool:
     """Return whether the next line has only where and when this one appeared."""
-    is_title = (
-        width(line.text) >= _LINK_WIDTH and not line.text.endswith((":", "：")) and line.element.tag not in HEADINGS
-    )
-    return bool(is_title and _VENUE.match(below.text) and year_in(below.text) and not NUMBERED.match(below.text))
+    is_title = width(line.text) >= _LINK_WIDTH and not ends_in_colon(line.text) and line.element.tag not in HEADINGS
+    return bool(is_title and _VENUE.match(below.text) and year_in(below.text))
 
 
 def _in_one_item(first: Line, line: Line) -> bool:
-    if first.text.endswith((":", "：")) or first.element.tag in HEADINGS - {"h4"}:
+    if ends_in_colon(first.text) or first.element.tag in HEADINGS - {"h4"}:
         return False
     if first.element is line.element or first.text.endswith((";", ",", "，")):
         return True
@@ -116,20 +114,15 @@ def _in_one_item(first: Line, line: Line) -> bool:
     return is_small and (first.element.tag != "li" or item is first.element)
 
 
-def _linked_titles(line: Line) -> list[str]:
-    links = groupby(line.pieces, lambda piece: piece.anchor) if line.is_link else ()
-    return [" ".join("".join(piece.text for piece in pieces).split()) for _, pieces in links]
-
-
-def _is_titles(line: Line) -> bool:
+def _is_row_of_titles(line: Line) -> bool:
     """Return whether the line is a row of links that only a style sheet sets one below the other."""
-    titles = _linked_titles(line)
+    titles = list(link_texts(line)) if line.is_link else []
     return len(titles) > 1 and all(width(title) >= _LINK_WIDTH for title in titles)
 
 
 def _parts(citation: Citation) -> Iterator[Citation]:
-    if len(citation.lines) == 1 and _is_titles(citation.lines[0]):
-        texts = _linked_titles(citation.lines[0])
+    if len(citation.lines) == 1 and _is_row_of_titles(citation.lines[0]):
+        texts = list(link_texts(citation.lines[0]))
     else:
         texts = _NEXT_NUMBER.split(citation.text) if NUMBERED.match(citation.text) else [citation.text]
     for text in texts:

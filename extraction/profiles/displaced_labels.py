@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import groupby
 
-from extraction.document.elements import Element
 from extraction.document.labels import Label, label_of
 from extraction.document.layout import Layout
 from extraction.document.lines import Line, Piece
 from extraction.document.tabs import Tab, tab_strips
+from extraction.profiles.line_shapes import cell_of, ends_in_colon
 
 _BROKEN_PART = 3  # characters
 _LABEL_SHARE = 0.6  # of a strip's tabs are labels that we know
@@ -33,7 +33,7 @@ def with_tabs_unfolded(layout: Layout, lines: Sequence[Line], keep: Line) -> lis
 def with_labels_rejoined(lines: Sequence[Line]) -> list[Line]:
     """A narrow cell may break its label over several lines: `研究` `方向`."""
     rejoined = []
-    for cell, group in groupby(lines, key=_cell):
+    for cell, group in groupby(lines, key=cell_of):
         parts = list(group)
         text = "".join(line.text for line in parts) if cell is not None and len(parts) > 1 else ""
         is_broken = text and all(len(line.text) <= _BROKEN_PART for line in parts) and label_of(text)
@@ -41,14 +41,8 @@ def with_labels_rejoined(lines: Sequence[Line]) -> list[Line]:
     return rejoined
 
 
-def _cell(line: Line) -> Element | None:
-    return next(
-        (each for each in (line.element, line.element.getparent()) if each is not None and each.tag == "td"), None
-    )
-
-
 def _is_label(text: str) -> bool:
-    return not text.endswith((":", "：")) and label_of(text) is not None
+    return not ends_in_colon(text) and label_of(text) is not None
 
 
 def _labels_sections(strip: list[Tab], layout: Layout) -> bool:

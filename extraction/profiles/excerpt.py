@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from itertools import zip_longest
 
 from extraction.document.labels import Label
 from extraction.fields.emails import without_emails
@@ -10,7 +11,9 @@ from extraction.fields.privacy import redact
 from extraction.fields.quoted import Source
 from extraction.fields.text import width
 from extraction.fields.titles import find_rank, find_title
+from extraction.profiles.line_shapes import ends_in_colon
 from extraction.profiles.rules import Part, RuleReading
+from extraction.profiles.title import CAPTION_WIDTH
 from extraction.records import Field
 
 CLAUSE_WIDTH = 60  # a "topic" that rules cut from prose and that is wider than this is a clause
@@ -22,7 +25,7 @@ _SEARCH_WIDTH = 1300  # where they found nothing
 _EMAIL_WIDTH = 300
 _SECTION_LINES = 16
 _HEAD_LINES = 6
-_SHORT = 130
+_PHRASE_WIDTH = 32  # a narrower line that speaks of research is a label or a menu's item
 _SENTENCE_ENDS = re.compile(r"(?<=。)|(?<=[a-z)]{3}\.) (?=[A-Z])")
 _OF_RESEARCH = re.compile(
     r"研究(?![生员員所院室]|中心)|从事|從事|致力|方向|领域|領域|专注|聚焦|关注|专长|専門|연구|(?i:research|interest|focus|speciali[sz]|expert"
@@ -56,7 +59,7 @@ def may_say_more(ruled: RuleReading) -> bool:
         return True
     if ruled.source(Field.RESEARCH) is Source.PROSE:
         return any(width(topic) > CLAUSE_WIDTH for topic in observation.research)
-    return not observation.research and any(width(text) > _SHORT / 4 and _OF_RESEARCH.search(text) for text in texts)
+    return not observation.research and any(width(text) > _PHRASE_WIDTH and _OF_RESEARCH.search(text) for text in texts)
 
 
 def _about_title(ruled: RuleReading) -> Iterator[str]:
@@ -64,7 +67,7 @@ def _about_title(ruled: RuleReading) -> Iterator[str]:
         yield evidence.quote
     if ruled.source(Field.TITLE) is not Source.LABEL:
         for part in ruled.parts:
-            head = [text for text in part.texts[1:_HEAD_LINES] if width(text) <= _SHORT]
+            head = [text for text in part.texts[1:_HEAD_LINES] if width(text) <= CAPTION_WIDTH]
             yield from (text for text in head if not evidence or find_title(text))
             yield from filter(find_rank, _sentences(part.texts))
 
@@ -77,7 +80,9 @@ def _about_research(ruled: RuleReading) -> Iterator[str]:
         yield evidence.quote
     if ruled.source(Field.RESEARCH) is not Source.LABEL:
         for part in ruled.parts:
-            yield from filter(_OF_RESEARCH.search, _sentences(text for text in part.texts if width(text) > _SHORT / 4))
+            yield from filter(
+                _OF_RESEARCH.search, _sentences(text for text in part.texts if width(text) > _PHRASE_WIDTH)
+            )
             yield from _sections(part, Label.RESEARCH_BROAD)
     if not evidence:
         yield from (text for part in ruled.parts for text in part.texts)
@@ -85,13 +90,13 @@ def _about_research(ruled: RuleReading) -> Iterator[str]:
 
 def _sections(part: Part, label: Label) -> Iterator[str]:
     entries, own = part.body.entries, set(part.texts)
-    for entry, following in zip(entries, [*entries[1:], None], strict=False):
+    for entry, following in zip_longest(entries, entries[1:]):
         if entry.label is label:
             end = min(following.place if following else len(part.body.lines), entry.place + _SECTION_LINES)
             below = [line.text for line in part.body.lines[entry.place + 1 : end] if line.text in own]
             if entry.value or below:
                 yield part.body.lines[entry.place].text
-                yield from below[: 1 if entry.value and not entry.value.endswith(("：", ":")) else None]
+                yield from below[: 1 if entry.value and not ends_in_colon(entry.value) else None]
 
 
 def _sentences(texts: Iterable[str]) -> Iterator[str]:

@@ -14,15 +14,15 @@ from extraction.profiles.body import Body
 from extraction.profiles.knowledge import SiteKnowledge
 
 _SITE = r"(?:home ?page|web ?(?:site|page)|(?:site|page|portal|url)\b|webseite|site web|página|sitio web)"
-_ADDRESS = r"(?:主页|主頁|网站|網站|网页|網頁|网址|網址|ホームページ|홈페이지)"
+_CJK_SITE = r"(?:主页|主頁|网站|網站|网页|網頁|网址|網址|ホームページ|홈페이지)"
 # In order of preference. Each stands just before the link, or is its text.
 _CUES = tuple(
     re.compile(cue, re.IGNORECASE)
     for cue in (
-        rf"(?:个人|個人|我的|本人)(?:学术)?{_ADDRESS}"
+        rf"(?:个人|個人|我的|本人)(?:学术)?{_CJK_SITE}"
         rf"|\b(?:personal|my|his|her|faculty|academic|research) (?:\w+ )?{_SITE}",
-        rf"^\W{{0,3}}(?:{_ADDRESS}|home ?page|web ?(?:site|page)|web|url|www|webseite)\W{{0,3}}(?:$|http|www\.|[A-Z])",
-        rf"(?:课题组|实验室|團隊|团队|研究组|研究室)的?{_ADDRESS}|\b(?:lab(?:oratory)?|group|team)(?:['’]s)? {_SITE}",
+        rf"^\W{{0,3}}(?:{_CJK_SITE}|home ?page|web ?(?:site|page)|web|url|www|webseite)\W{{0,3}}(?:$|http|www\.|[A-Z])",
+        rf"(?:课题组|实验室|團隊|团队|研究组|研究室)的?{_CJK_SITE}|\b(?:lab(?:oratory)?|group|team)(?:['’]s)? {_SITE}",
         r"\b(?:i|he|she) (?:co-)?(?:direct|lead|head|run)s? the\b|\bmy (?:research )?(?:lab|group)\b|\bresearch group\b"
         r"|(?:详见|请见|请?访问|请参考|参见)\W?(?:$|http|www\.|\w{0,20}(?:实验室|课题组))",
     )
@@ -30,7 +30,7 @@ _CUES = tuple(
 _NOT_THEIRS = re.compile(
     r"(?i)(?:学院|学校|大学|英文|中文|旧版|课程|教师个人主页 )|\b(?:department|school|course|alumni|project)\b"
 )
-_WRITTEN = re.compile(r"(?:https?://|www\.)[\w.~/%?=&#:+-]+", re.ASCII)
+_WRITTEN_URL = re.compile(r"(?:https?://|www\.)[\w.~/%?=&#:+-]+", re.ASCII)
 _FILE = re.compile(r"(?i)\.(?:pdf|docx?|pptx?|jpe?g|png|zip)$")
 _CUE_REACH = 40  # characters before a link
 _LABEL_WIDTH = 40
@@ -41,10 +41,10 @@ def homepage_of(body: Body, site: SiteKnowledge) -> QuotedValue[str] | None:
     lines, found = [*body.side, *body.lines], []
     for above, line in zip([None, *lines], lines, strict=False):
         for words, link in _links(line):
-            if above and width(above.text) <= _LABEL_WIDTH and not above.is_link and _WRITTEN.match(words):
+            if above and width(above.text) <= _LABEL_WIDTH and not above.is_link and _WRITTEN_URL.match(words):
                 words = f"{above.text} {words}"
             rank = next((rank for rank, cue in enumerate(_CUES) if cue.search(words)), None)
-            if rank is not None and not _NOT_THEIRS.search(_WRITTEN.sub("", words)) and link not in site.links:
+            if rank is not None and not _NOT_THEIRS.search(_WRITTEN_URL.sub("", words)) and link not in site.links:
                 url = web_url(f"http://{link}" if link.startswith("www.") else link, body.outline.base)
                 found += [(rank, QuotedValue(url, words))] if url and _is_own_site(url, body.outline.url) else []
     return min(found, key=lambda each: each[0])[1] if found else None
@@ -61,7 +61,7 @@ def _links(line: Line) -> Iterator[tuple[str, str]]:
             anchors[piece.anchor] = anchors.get(piece.anchor, (lead[-_CUE_REACH:], ""))[0] + piece.text, href
             lead = ""
     yield from ((" ".join(words.split()), href) for words, href in anchors.values())
-    for written in () if anchors else _WRITTEN.finditer(line.text):
+    for written in () if anchors else _WRITTEN_URL.finditer(line.text):
         yield line.text[max(0, written.start() - _CUE_REACH) : written.end()], written[0].rstrip(".:")
 
 

@@ -26,13 +26,13 @@ from extraction.profiles.body import Body
 from extraction.profiles.knowledge import SiteKnowledge
 from extraction.records import Empty
 
-_NEAR = 14  # lines from the name within which an email needs no label
-_CARD = 3  # lines above an email that may name its owner
-_SECTION = 150  # lines above an email in which its section's heading is looked for
+_NEAR_LINES = 14  # from the name, within which an email needs no label
+_CARD_LINES = 3  # above an email, which may name its owner
+_SECTION_LINES = 150  # above an email, in which its section's heading is looked for
 _HEADING_WIDTH = 60
-_POSTER_WIDTH = 550  # pixels; a portrait is narrower
-_POSTER_TEXT = 200  # the width of a name, a date and a counter
-_FOOTER_LINE = 300  # characters
+_POSTER_PIXELS = 550  # a portrait is narrower
+_POSTER_TEXT_WIDTH = 200  # of a name, a date and a counter
+_LONGEST_FOOTER_LINE = 300  # characters
 _INVITATION = re.compile(
     r"(?i)联系|来信|聯絡|发送?[至到]|投递|\b(?:contact|reach|write|send|kontakt|contacto?|contato)\b"
 )
@@ -66,9 +66,10 @@ def ownership(body: Body, name: str, site: SiteKnowledge) -> Ownership:
     introduced = [each for each in undisputed if judge.is_introduced(each)]
     if introduced and len({each.email for each in free}) == 1:
         return Ownership(ranked(name, introduced))  # the common case, settled without pinyin
-    if own := _chosen(name, free, undisputed, introduced) or list(completed_by_name(name, body.lines[:_NEAR]))[:1]:
+    own = _chosen(name, free, undisputed, introduced) or list(completed_by_name(name, body.lines[:_NEAR_LINES]))[:1]
+    if own:
         return Ownership(ranked(name, own))
-    return Ownership(_none(body, found), tuple(a for a in undisputed if a.shown))
+    return Ownership(_why_none(body, found), tuple(each for each in undisputed if each.shown))
 
 
 def _chosen(
@@ -78,7 +79,8 @@ def _chosen(
     clear = [each for each in [*undisputed, *free] if likeness(each.email, name) is Likeness.CLEAR]
     alike = [each for each in undisputed if likeness(each.email, name)]
     own = clear or alike[:1] or introduced[:1]
-    return own and [*own, *(a for a in [*alike, *introduced] if abs(a.line.number - own[0].line.number) <= 1)]
+    beside = (each for each in [*alike, *introduced] if abs(each.line.number - own[0].line.number) <= 1)
+    return [*own, *beside] if own else []
 
 
 @dataclass(frozen=True)
@@ -111,7 +113,8 @@ class _Judge:
             return False
         if place < 0:
             return labelled or found.line.text.lower() == found.email
-        return (place <= _NEAR and (labelled or width(found.lead) < _HEADING_WIDTH / 2)) or (labelled and found.shown)
+        is_near = place <= _NEAR_LINES
+        return (is_near and (labelled or width(found.lead) < _HEADING_WIDTH / 2)) or (labelled and found.shown)
 
     def _could_be_the_sites(self, found: FoundEmail, place: int) -> bool:
         """On one page alone, a header or a last postal line looks just like a person's own."""
@@ -120,7 +123,7 @@ class _Judge:
         if place < 0:
             parent = found.line.element.getparent()
             return parent is None or parent.tag == "body"
-        return place >= len(self.body.lines) - 2 and bool(_POSTAL.search(found.line.text, 0, _FOOTER_LINE))
+        return place >= len(self.body.lines) - 2 and bool(_POSTAL.search(found.line.text, 0, _LONGEST_FOOTER_LINE))
 
     def _names_another(self, found: FoundEmail) -> bool:
         """Whether the words just before the email give it to someone else."""
@@ -133,7 +136,7 @@ class _Judge:
         return any(map(self._is_other_name, _CONTACT_PERSON.findall(found.lead)))
 
     def _is_on_anothers_card(self, found: FoundEmail, place: int) -> bool:
-        card = [line.text for line in self.body.lines[max(1, place - _CARD) : max(place, 0)]]
+        card = [line.text for line in self.body.lines[max(1, place - _CARD_LINES) : max(place, 0)]]
         card = [text for text in card if width(text) <= _HEADING_WIDTH]
         if card and _INVITATION.match(card[-1]):
             return False
@@ -147,13 +150,13 @@ class _Judge:
 
     def _is_under_other_people(self, place: int) -> bool:
         """Whether the nearest telling heading above is one such as "Students", and not "Contact"."""
-        above = reversed(self.body.lines[max(1, place - _SECTION) : max(place, 0)])
+        above = reversed(self.body.lines[max(1, place - _SECTION_LINES) : max(place, 0)])
         headings = (line.text for line in above if width(line.text) <= _HEADING_WIDTH)
         telling = next((text for text in headings if _OTHER_PEOPLE.match(text) or _INVITATION.search(text)), "")
         return bool(_OTHER_PEOPLE.match(telling))
 
 
-def _none(body: Body, found: Sequence[FoundEmail]) -> OwnEmails:
+def _why_none(body: Body, found: Sequence[FoundEmail]) -> OwnEmails:
     """Return why the profile gives no email. A footer's picture, like a footer's email, is the site's."""
     none = none_in([*body.side, *body.lines], found)
     scripts = (script.text or "" for script in body.outline.root.iter("script"))
@@ -168,5 +171,5 @@ def _none(body: Body, found: Sequence[FoundEmail]) -> OwnEmails:
 def _is_poster(body: Body) -> bool:
     """Return whether a picture as wide as the page stands in place of the profile's text."""
     widths = (picture.element.get("width", "") for line in body.lines for picture in line.pictures)
-    has_little_text = sum(width(line.text) for line in body.lines) < _POSTER_TEXT
-    return has_little_text and any(each.isdecimal() and int(each[:5]) >= _POSTER_WIDTH for each in widths)
+    has_little_text = sum(width(line.text) for line in body.lines) < _POSTER_TEXT_WIDTH
+    return has_little_text and any(each.isdecimal() and int(each[:5]) >= _POSTER_PIXELS for each in widths)

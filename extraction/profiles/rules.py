@@ -13,12 +13,21 @@ from extraction.fields.names import find_name
 from extraction.fields.privacy import no_contact, redact
 from extraction.fields.quoted import QuotedValue, Source
 from extraction.fields.recruiting import implied_supervision, recruiting_in
-from extraction.profiles.body import Body, body_of, leads_away, needs_browser
+from extraction.profiles.body import Body, body_of, needs_browser
 from extraction.profiles.homepage import homepage_of
 from extraction.profiles.knowledge import SiteKnowledge
+from extraction.profiles.line_shapes import ends_in_colon, leads_away
 from extraction.profiles.ownership import ownership
 from extraction.profiles.research import biography_of, own_texts, research_of
-from extraction.profiles.sub_pages import description_of, embedded, is_part_of, outline_or_none, sub_pages, why_unread
+from extraction.profiles.sub_pages import (
+    SOUGHT_FIELDS,
+    description_of,
+    embedded,
+    is_part_of,
+    outline_or_none,
+    sub_pages,
+    why_unread,
+)
 from extraction.profiles.title import department_of, former_role, supervises, title_of
 from extraction.profiles.works import works_of
 from extraction.records import (
@@ -97,8 +106,8 @@ def evidence_for(url: str, quote: str, value: str = "", reader: ReaderName = Rea
     return Evidence(url=url, quote=quote[start : start + _LONGEST_QUOTE], reader=reader)
 
 
-def _lacking(parts: Sequence[Part]) -> set[Field]:
-    return {Field.EMAIL, Field.RESEARCH}.difference(*(part.observation.evidence for part in parts))
+def _lacking(parts: Sequence[Part]) -> frozenset[Field]:
+    return SOUGHT_FIELDS.difference(*(part.observation.evidence for part in parts))
 
 
 def _homepage_to_read(parts: Sequence[Part]) -> list[str]:
@@ -175,9 +184,7 @@ def _own_words(lines: Sequence[Line], site: SiteKnowledge) -> list[str]:
     unlinked = [line.text for line in lines if not leads_away(line)]
     is_own = [text not in site.lines for text in unlinked]
     return [
-        text
-        for n, text in enumerate(unlinked)
-        if is_own[n] or (text.endswith((":", "：")) and any(is_own[n + 1 : n + 2]))
+        text for n, text in enumerate(unlinked) if is_own[n] or (ends_in_colon(text) and any(is_own[n + 1 : n + 2]))
     ]
 
 

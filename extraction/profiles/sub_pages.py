@@ -18,6 +18,7 @@ from extraction.profiles.body import Body
 from extraction.profiles.knowledge import SiteKnowledge
 from extraction.records import Empty, Field, Page
 
+SOUGHT_FIELDS = frozenset({Field.EMAIL, Field.RESEARCH})  # only these are worth a further page
 _MOST_SUB_PAGES = 3
 _PDF_PAGES = 6  # a CV says who someone is and what they work on well before that
 _LONGEST_DESCRIPTION = 2000
@@ -61,7 +62,7 @@ def _outline_of_text(url: str, paragraphs: Sequence[str]) -> Outline | None:
     return outline_of(Page(url=url, body=body)) if body else None
 
 
-def sub_pages(outline: Outline, lacking: set[Field], site: SiteKnowledge) -> tuple[str, ...]:
+def sub_pages(outline: Outline, lacking: frozenset[Field], site: SiteKnowledge) -> tuple[str, ...]:
     """The frames, tabs and PDFs of this profile that may hold what it lacks."""
     if not lacking:
         return ()
@@ -69,9 +70,9 @@ def sub_pages(outline: Outline, lacking: set[Field], site: SiteKnowledge) -> tup
     own = [(url, anchor) for url, anchor in links if _is_within(url, outline.url)]
     tabs = [url for url, anchor in own if _promises(text_of(anchor), lacking)]
     tabs += [url for url, anchor in own if _is_more(anchor, outline)]
-    tabs = tabs or [url for url, anchor in own if _promises(text_of(anchor), {Field.EMAIL, Field.RESEARCH})][:1]
-    papers = [url for url, anchor in links if _is_cv(url, anchor) and anchor.get("href") not in site.links]
-    return tuple(dict.fromkeys([*embedded(outline), *tabs, *papers]))[:_MOST_SUB_PAGES]
+    tabs = tabs or [url for url, anchor in own if _promises(text_of(anchor), SOUGHT_FIELDS)][:1]
+    cvs = [url for url, anchor in links if _is_cv(url, anchor) and anchor.get("href") not in site.links]
+    return tuple(dict.fromkeys([*embedded(outline), *tabs, *cvs]))[:_MOST_SUB_PAGES]
 
 
 def embedded(outline: Outline) -> tuple[str, ...]:
@@ -98,9 +99,8 @@ def _embedded(outline: Outline) -> Iterator[str]:
     host = urlsplit(outline.url).hostname
     for element in outline.root.iter("frame", "iframe", "embed", "object", "div"):
         if element.tag == "div":
-            names = [
-                str(name) for name, value in element.items() if str(value).endswith(".pdf")
-            ]  # a script's PDF viewer
+            # A script's PDF viewer names its file in an attribute of its own.
+            names = [str(name) for name, value in element.items() if str(value).endswith(".pdf")]
         else:
             names = ["data" if element.tag == "object" else "src"]
         for url in map(_out_of_viewer, filter(None, (_target(element, name, outline) for name in names))):
@@ -136,7 +136,7 @@ def _target(element: Element, attribute: str, outline: Outline) -> str | None:
     return url if url and url != without_fragment(outline.url) else None
 
 
-def _promises(text: str, lacking: set[Field]) -> bool:
+def _promises(text: str, lacking: frozenset[Field]) -> bool:
     text = text[:_LONGEST_LINK_TEXT]
     if Field.RESEARCH in lacking and label_of(text) in (Label.RESEARCH, Label.RESEARCH_BROAD, Label.BIOGRAPHY):
         return True

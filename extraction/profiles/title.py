@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import zip_longest
 
 from extraction.document.labels import Label, LabelledValue
 from extraction.document.lines import Line
@@ -15,13 +16,15 @@ from extraction.profiles.body import Body
 from extraction.records import Role, Supervises
 
 _HEAD_LINES = 8  # below the name, where a title stands alone
-_SHORT = 130  # the width of a line that is a title and no sentence
+CAPTION_WIDTH = 130  # of a line that is a title and no sentence
 _OPENING_LINES = 60  # in which a biography or a CV's current post begins
-_PARAGRAPH = 2000  # characters of one line that are weighed
+_LONGEST_PARAGRAPH = 2000  # characters of one line that are weighed
 _LONGEST_DEPARTMENT = 90
 _CHAIR = re.compile(r"(?:(?:[A-Z][\w.'’-]{0,20}|and|&) ){1,8}")
 _ANSWERS = ("是", "否", "无", "Yes", "No")
 _HONORIFIC = re.compile(r"^Prof(?:essor|\.)? (?:Dr\.? )?(\w+)")
+_WHERE_NOW = re.compile(r"(?i)\bnow (?:an? |at )?|[（(]现[为任]|毕业去向")
+_PRONOUN = re.compile(r"I\b|He\b|She\b")
 _AWARD = re.compile(r"奖|称号|计划$|(?i:award|prize)")
 
 
@@ -29,8 +32,8 @@ def title_of(body: Body, name: str) -> QuotedValue[str] | None:
     """The surest rank; or else a band or a post. Many name a past 博士后 post as if it were a degree."""
     lesser = None
     for found in _titles(body, name):
-        passing = is_band(found.value) if found.source is Source.LABEL else found.value == "博士后"
-        if find_rank(found.value) and not passing:
+        is_weak = is_band(found.value) if found.source is Source.LABEL else found.value == "博士后"
+        if find_rank(found.value) and not is_weak:
             return found
         lesser = lesser or found
     return lesser
@@ -40,7 +43,7 @@ def supervises(body: Body) -> QuotedValue[Supervises] | None:
     """Return the highest degree that they supervise. Links never count: a menu has 博士生导师 on every page."""
     stated = []
     lines = [*(line for line in body.side if line.element.tag != "li"), *body.lines]
-    for line, below in zip(lines, [*lines[1:], None], strict=True):
+    for line, below in zip_longest(lines, lines[1:]):
         text = f"{line.text} {below.text}" if below and below.text in _ANSWERS else line.text
         if supervision(text) and not line.is_link:
             clauses = (clause.text for sentence in sentences(text) for clause in present_clauses(sentence))
@@ -72,7 +75,8 @@ def _titles(body: Body, name: str) -> Iterator[QuotedValue[str]]:
     if len(beside) == 1:  # several would be a menu
         yield QuotedValue(*beside.popitem(), Source.HEAD)
     for text in (body.lines[0].text, body.outline.title):
-        if width(text) <= _SHORT and (title := find_title(text)) and find_name(name, text) and not PAST.search(text):
+        title = find_title(text) if width(text) <= CAPTION_WIDTH else None
+        if title and find_name(name, text) and not PAST.search(text):
             yield QuotedValue(title, text)
 
 
@@ -82,7 +86,7 @@ def _without_honorific(text: str, name: str) -> str:
 
 
 def _is_caption(line: Line) -> bool:
-    return width(line.text) <= _SHORT and not any(each.search(line.text) for each in (YEAR, PAST, _AWARD))
+    return width(line.text) <= CAPTION_WIDTH and not any(each.search(line.text) for each in (YEAR, PAST, _AWARD))
 
 
 def _head(body: Body) -> list[Line]:
@@ -99,31 +103,29 @@ def _head(body: Body) -> list[Line]:
 def _with_chair(title: str, line: Line, name: str) -> str:
     """On a line of its own, the words before "Professor" are the name of the chair."""
     before = line.text.partition(title)[0]
-    named = _CHAIR.fullmatch(before)
-    return (
-        before + title
-        if named and find_rank(title) and not find_name(name, before) and len(line.pieces) == 1
-        else title
-    )
+    is_chair = _CHAIR.fullmatch(before) and find_rank(title) and not find_name(name, before)
+    return before + title if is_chair and len(line.pieces) == 1 else title
 
 
 def _in_prose(lines: Sequence[Line], name: str) -> list[QuotedValue[str]]:
     """What the introduction says, then what is said to hold now, then the latest appointment."""
     claims: list[tuple[tuple[bool, int, int], QuotedValue[str]]] = []
-    texts = [text for line in lines if not line.is_link and find_rank(text := line.text[:_PARAGRAPH])]
+    texts = [text for line in lines if not line.is_link and find_rank(text := line.text[:_LONGEST_PARAGRAPH])]
     for text in texts:
         for n, sentence in enumerate(sentences(text)):
             opens = n == 0 and (find_name(name, sentence) or text is texts[0])
-            for clause in [] if _is_about_another(sentence, name) else present_clauses(sentence):
-                if (rank := find_rank(_without_honorific(clause.text, name))) and (
-                    tier := _tier(clause, sentence, opens)
-                ):
+            if _is_about_another(sentence, name):
+                continue
+            for clause in present_clauses(sentence):
+                rank = find_rank(_without_honorific(clause.text, name))
+                if rank and (tier := _tier(clause, sentence, opens)):
                     order = (bool(SIDE_POST.search(rank)), tier, -clause.year)
                     claims.append((order, QuotedValue(rank, sentence)))
     return [found for _, found in sorted(claims, key=lambda claim: claim[0])]
 
 
 def _tier(clause: Clause, sentence: str, opens: bool) -> int | None:
+    """Return how surely the clause tells of the present post, with 1 as the surest, or None if nothing says so."""
     if (opens and not clause.year) or PRESENT.search(clause.text):
         return 1
     if PRESENT.search(sentence):
@@ -133,9 +135,7 @@ def _tier(clause: Clause, sentence: str, opens: bool) -> int | None:
 
 def _is_about_another(sentence: str, name: str) -> bool:
     """As in a list of alumni: "Bo Chen, PhD 2020, now Assistant Professor at …"."""
-    return bool(re.search(r"(?i)\bnow (?:an? |at )?|[（(]现[为任]|毕业去向", sentence)) and not (
-        find_name(name, sentence) or re.match(r"I\b|He\b|She\b", sentence)
-    )
+    return bool(_WHERE_NOW.search(sentence)) and not (find_name(name, sentence) or _PRONOUN.match(sentence))
 
 
 def _labelled(body: Body, label: Label) -> Iterator[QuotedValue[str]]:
@@ -150,5 +150,5 @@ def _values(lines: Sequence[Line], entries: Sequence[LabelledValue], label: Labe
             yield QuotedValue(entry.value, lines[entry.place].text, Source.LABEL)
         elif entry.label is label and entry.place + 1 < len(lines) and entry.place + 1 not in taken:
             below = lines[entry.place + 1]
-            if width(below.text) <= _SHORT:
+            if width(below.text) <= CAPTION_WIDTH:
                 yield QuotedValue(below.text, f"{lines[entry.place].text} {below.text}", Source.LABEL)

@@ -10,7 +10,7 @@ from extraction.fields.quoted import Source
 from extraction.profiles.rules import RuleReading
 from extraction.records import Field
 
-PROBES = 3  # the first profiles of a template, which the model always sees
+_PROBES = 3  # the first profiles of a template, which the model always sees
 _AGREEMENTS = 2  # one unusable answer among the probes doesn't cost the whole template
 _SPOT_CHECK_EVERY = 16
 
@@ -54,7 +54,7 @@ class Trust:
     def why_ask(self, template: Template, url: str) -> Why | None:
         """None for a profile that can wait for the verdict on its template."""
         self._seen[template] += 1
-        if self._seen[template] <= PROBES:
+        if self._seen[template] <= _PROBES:
             return Why.PROBE
         return Why.SPOT_CHECK if is_spot_check(url) else None
 

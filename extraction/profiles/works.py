@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import groupby, islice
+from itertools import islice, zip_longest
 from typing import NamedTuple
 
 from extraction.document.labels import UNREAD_LABELS, Label
@@ -10,9 +10,10 @@ from extraction.document.lines import Line
 from extraction.fields.text import has_cjk, width
 from extraction.profiles.body import Body
 from extraction.profiles.citations import NUMBERED, Citation, citations_in, unnumbered, year_in
+from extraction.profiles.line_shapes import ends_in_colon, link_texts
 
-MOST_WORKS = 8
-_WIDTH = range(30, 900)
+_MOST_WORKS = 8
+_PAPER_WIDTH = range(30, 900)
 _GRANT_WIDTH = range(24, 500)
 _HEADING_WIDTH = 100
 _TITLE_WORDS = 4
@@ -79,14 +80,14 @@ def works_of(body: Body) -> Works:
 
 def _newest(works: Iterable[Citation]) -> tuple[str, ...]:
     texts = dict.fromkeys(unnumbered(work.text) for work in sorted(works, key=lambda work: work.year, reverse=True))
-    return tuple(islice(texts, MOST_WORKS))
+    return tuple(islice(texts, _MOST_WORKS))
 
 
 def _is_paper(citation: Citation) -> bool:
     """A paper may have won a prize, but then it is cited in full."""
     text = citation.text
     is_prize = _PRIZE.search(text) and not _CITED.search(text)
-    return width(text) in _WIDTH and not (_NO_PAPER.search(text) or is_prize)
+    return width(text) in _PAPER_WIDTH and not (_NO_PAPER.search(text) or is_prize)
 
 
 def _is_cited(citation: Citation) -> bool:
@@ -105,7 +106,7 @@ def _paper_sections(body: Body) -> Iterator[list[Line]]:
         return not value or label not in UNREAD_LABELS or (is_section and not NUMBERED.match(body.lines[place].text))
 
     starts = [entry for entry in body.entries if is_start(*entry)]
-    for entry, following in zip(starts, [*starts[1:], None], strict=False):
+    for entry, following in zip_longest(starts, starts[1:]):
         if entry.label is Label.PAPERS:
             section = body.lines[entry.place + 1 : following.place if following else None]
             yield section[: next((n for n, line in enumerate(section) if _heads_grants(line)), None)]
@@ -115,9 +116,8 @@ def _announced(lines: Sequence[Line]) -> Iterator[Citation]:
     """Yield the titles that a page's news links to, as in "Our paper … has been accepted"."""
     for line in lines:
         if _NEWS_OF_A_PAPER.search(line.text) and line.element.tag == "li":
-            for anchor, pieces in groupby(line.pieces, lambda piece: piece.anchor):
-                title = " ".join("".join(piece.text for piece in pieces).split())
-                if anchor is not None and len(title.split()) >= _TITLE_WORDS and not (year_in(title) or line.is_link):
+            for title in link_texts(line):
+                if len(title.split()) >= _TITLE_WORDS and not (year_in(title) or line.is_link):
                     yield Citation([line], title, year_in(line.text))
 
 
@@ -125,7 +125,7 @@ def _heads_grants(line: Line) -> bool:
     """`国家自然科学基金面上项目` ends as a heading does, but names one grant."""
     text = line.text
     is_heading = width(text) <= _HEADING_WIDTH and _GRANTS_HEADING.match(text)
-    return bool(is_heading) and (text.endswith((":", "：")) or not _NAMES_A_GRANT.search(unnumbered(text)))
+    return bool(is_heading) and (ends_in_colon(text) or not _NAMES_A_GRANT.search(unnumbered(text)))
 
 
 def _grants(body: Body) -> list[Citation]:
@@ -158,7 +158,7 @@ def _in_section(heading: Line, lines: Sequence[Line]) -> Iterator[Citation]:
 def _is_grant(citation: Citation) -> bool:
     text = unnumbered(citation.text)
     is_prize = _PRIZE.search(text) and has_cjk(text)
-    return width(text) in _GRANT_WIDTH and not (_NO_GRANT.search(text) or is_prize or text.endswith((":", "：")))
+    return width(text) in _GRANT_WIDTH and not (_NO_GRANT.search(text) or is_prize or ends_in_colon(text))
 
 
 def _stands_as_grant(text: str) -> bool:

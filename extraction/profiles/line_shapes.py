@@ -1,0 +1,32 @@
+"""What a line's markup and punctuation say of it."""
+
+from collections.abc import Iterator
+from itertools import groupby
+
+from extraction.document.elements import Element
+from extraction.document.lines import Line
+
+HEADINGS = frozenset(["h1", "h2", "h3", "h4"])
+
+
+def ends_in_colon(text: str) -> bool:
+    return text.endswith((":", "："))
+
+
+def leads_away(line: Line) -> bool:
+    """Whether the line is only a link to another page, and not the switch of a fold or a mail link."""
+    targets = ("" if piece.anchor is None else piece.anchor.get("href", "") for piece in line.pieces)
+    return all(href and not href.startswith(("#", "javascript", "mailto")) and "@" not in href for href in targets)
+
+
+def link_texts(line: Line) -> Iterator[str]:
+    """Yield the text of each link in the line."""
+    for anchor, pieces in groupby(line.pieces, lambda piece: piece.anchor):
+        if anchor is not None:
+            yield " ".join("".join(piece.text for piece in pieces).split())
+
+
+def cell_of(line: Line) -> Element | None:
+    """Return the table cell that is the line's block, or that block's parent."""
+    blocks = (line.element, line.element.getparent())
+    return next((each for each in blocks if each is not None and each.tag == "td"), None)
