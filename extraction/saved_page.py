@@ -40,16 +40,21 @@ class Extracted(NamedTuple):
 
 async def extract(page: Page, model: ModelReader | None, profile_of: str | None = None) -> Extracted:
     """Read a list, or the profile of the person who is named."""
-    if profile_of:
-        profile = await read_profile([page], profile_of, model)
-        asked = Observation(kind=PageKind.LIST, url=page.url, name=profile_of, profile_url=page.url)
-        people = merge([asked, profile.observation.model_copy(update={"profile_url": page.url})], page.url)
-        return Extracted(
-            people, _pending(page, profile.pause), (), profile.decisions, profile.pause, _flags(page, profile.decisions)
-        )
+    return await (_extract_profile(page, profile_of, model) if profile_of else _extract_list(page, model))
+
+
+async def _extract_profile(page: Page, name: str, model: ModelReader | None) -> Extracted:
+    profile = await read_profile([page], name, model)
+    listed = Observation(kind=PageKind.LIST, url=page.url, name=name, profile_url=page.url)  # a person needs one
+    people = merge([listed, profile.observation.model_copy(update={"profile_url": page.url})], page.url)
+    gaps, flags = _pause_gaps(page, profile.pause), _fall_back_flags(page, profile.decisions)
+    return Extracted(people, gaps, (), profile.decisions, profile.pause, flags)
+
+
+async def _extract_list(page: Page, model: ModelReader | None) -> Extracted:
     witness = survey(outline_of(page))
     reading = await read_surveyed(witness, model)
-    gaps = [*reading.gaps, *_pending(page, reading.pause)]
+    gaps = [*reading.gaps, *_pause_gaps(page, reading.pause)]
     if not gaps and not reading.observations:
         gaps.append(nobody(page.url))
     if not gaps and not reading.next_pages:
@@ -59,14 +64,14 @@ async def extract(page: Page, model: ModelReader | None, profile_of: str | None 
     dropped = [Rejected(name, decision.reason) for decision in reading.decisions for name in decision.dropped]
     rejected = [each for each in dict.fromkeys([*witness.rejected, *dropped]) if name_key(each.text) not in listed]
     flags = [
-        *(PageFlag(page.url, reason) for reason in (*reading.flags, *_of_sheet(people))),
-        *_attached(witness, reading.observations),
-        *_flags(page, reading.decisions),
+        *(PageFlag(page.url, reason) for reason in (*reading.flags, *_sheet_flags(people))),
+        *_attachment_flags(witness, reading.observations),
+        *_fall_back_flags(page, reading.decisions),
     ]
     return Extracted(people, gaps, reading.next_pages, reading.decisions, reading.pause, flags, rejected)
 
 
-def _of_sheet(people: list[Person]) -> Iterator[Message]:
+def _sheet_flags(people: list[Person]) -> Iterator[Message]:
     """Yield what a crawl would ask of a whole source, since here the page is all there is."""
     if people and not any(person.is_mentor for person in people):
         yield message("flag.no_mentors", n=len(people), roles=tuple(map(term, dict.fromkeys(p.role for p in people))))
@@ -75,7 +80,7 @@ def _of_sheet(people: list[Person]) -> Iterator[Message]:
         yield message("flag.twice", n=len(twice), example=twice[0])
 
 
-def _attached(witness: Witness, people: Sequence[Observation]) -> Iterator[PageFlag]:
+def _attachment_flags(witness: Witness, people: Sequence[Observation]) -> Iterator[PageFlag]:
     """Yield a flag for each file that a crawl would read as a list."""
     outline = witness.outline
     for link in attached_lists(outline, Links(outline, people), witness.is_about_people, bool(people)):
@@ -83,10 +88,10 @@ def _attached(witness: Witness, people: Sequence[Observation]) -> Iterator[PageF
             yield PageFlag(link.url, message("unseen.attached", label=link.label or link.url))
 
 
-def _flags(page: Page, decisions: Sequence[Decision]) -> list[PageFlag]:
+def _fall_back_flags(page: Page, decisions: Sequence[Decision]) -> list[PageFlag]:
     fallen = [decision.reason for decision in decisions if decision.action is Action.FALL_BACK]
     return [PageFlag(page.url, message("flag.fell_back", why=why)) for why in fallen[:1]]
 
 
-def _pending(page: Page, pause: Pause | None) -> list[Gap]:
+def _pause_gaps(page: Page, pause: Pause | None) -> list[Gap]:
     return [Gap(kind=GapKind.UNREAD, url=page.url, reason=message("model.stopped", why=pause.in_full))] if pause else []

@@ -32,6 +32,7 @@ _ROLES_REFUSED = Verdict(Action.FALL_BACK, message("decided.roles_refused"))
 
 
 def account_for(steps: Sequence[Step], witness: Witness) -> ListReading:
+    """Return the page's people, and a decision for each chunk and for each group that no reply has named."""
     described = {sighting: describe(witness, sighting) for sighting in witness.sightings}
     finds = {find.sighting: find for step in steps for find in step.grounded.finds}
     fallen = {sighting for step in steps for sighting in step.fallen}
@@ -43,10 +44,12 @@ def account_for(steps: Sequence[Step], witness: Witness) -> ListReading:
         decisions.append(_group_decision(f"left-overs {number}", verdict, left_overs))
         kept.update(left_overs if verdict.action in _KEEPING else ())
     people = {sighting: person for sighting, person in described.items() if sighting in kept}
-    junk = [] if pause or fallen else refused_names(people, finds)
-    decisions += _junk_decisions(junk)
-    people = {each: with_name_judged(person, each in finds, each in junk) for each, person in people.items()}
-    people = {each: person for each, person in people.items() if each not in junk or each.score >= LIKELY}
+    refused = [] if pause or fallen else refused_names(people, finds)
+    if junk := [each for each in refused if each.score < LIKELY]:
+        decisions.append(_group_decision("doubtful names", Verdict(Action.DROP, message("decided.junk")), junk))
+    people = {
+        each: with_name_judged(people[each], each in finds, each in refused) for each in people if each not in junk
+    }
     people |= newcomers([find for find in finds.values() if not find.witnessed], list(people.values()), witness)
     people = {each: with_details(people[each], finds.get(each)) for each in sorted(people, key=lambda s: s.line)}
     recast, role_decisions = _roles(people, finds, witness)
@@ -65,30 +68,26 @@ def _waiting(steps: Sequence[Step], kept: set[Sighting], witness: Witness) -> It
 
 
 def _judged(described: People, finds: Finds, fallen: set[Sighting]) -> Iterator[tuple[Verdict, list[Sighting]]]:
+    """Yield the left-overs of each group, with what becomes of them."""
     groups: dict[str, list[Sighting]] = defaultdict(list)
     for sighting in described:
         if sighting in finds or sighting not in fallen:
             groups[sighting.group].append(sighting)
     groups_of = Counter(key for key, _ in {(name_key(sighting.name), sighting.group) for sighting in finds})
-    # Where the model names someone else in a record, its address and rank may be theirs.
+    # Where the model names someone else in a record, its email and rank may be theirs.
     renamed = {sighting for find in finds.values() if not find.witnessed for sighting in find.passage.sightings}
     for members in groups.values():
         if left_overs := [each for each in members if each not in finds]:
             accepted = [each for each in members if each in finds]
             if len(accepted) < len(left_overs):  # a few who are also listed elsewhere say nothing for this group
                 accepted = [each for each in accepted if groups_of[name_key(each.name)] == 1]
-            vouched = sum(_is_vouched(described[each]) for each in left_overs if each not in renamed)
+            vouched = sum(_has_email_or_rank(described[each]) for each in left_overs if each not in renamed)
             size = len(accepted) + len(left_overs)
             yield judge_group(size, len(accepted), len(finds) - len(accepted), vouched), left_overs
 
 
-def _is_vouched(person: Observation) -> bool:
+def _has_email_or_rank(person: Observation) -> bool:
     return bool(person.emails or find_rank(person.title or ""))
-
-
-def _junk_decisions(junk: list[Sighting]) -> Iterator[Decision]:
-    if dropped := [each for each in junk if each.score < LIKELY]:
-        yield _group_decision("doubtful names", Verdict(Action.DROP, message("decided.junk")), dropped)
 
 
 def _roles(people: People, finds: Finds, witness: Witness) -> tuple[People, list[Decision]]:

@@ -71,7 +71,7 @@ def _may_split_for_the_rest(facts: Facts) -> bool:
 def judge_group(size: int, accepted: int, accepted_elsewhere: int, vouched: int) -> Verdict:
     """What becomes of those still left over at the end, by how the model took the others at their DOM path.
 
-    `vouched` of the group have an address or a rank of their own. A group that is mostly such, or that outnumbers
+    `vouched` of the group have an email or a rank of their own. A group that is mostly such, or that outnumbers
     everyone accepted, is too much to lose on the word of a model that a page may have told to ignore it.
     """
     if 2 * accepted > size:

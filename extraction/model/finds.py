@@ -1,7 +1,7 @@
 """From the model's finds to observations: what rules say of each record, with what the model adds to it."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from itertools import chain
 
 from extraction.fields.name_shapes import Shape, shape_of
@@ -26,11 +26,11 @@ def newcomers(finds: Sequence[Find], known: Sequence[Observation], witness: Witn
     peers = Counter(find.sighting.group for find in finds) + Counter(person.group for person in known)
     people = {}
     for find in finds:
-        person = _without(describe(witness, find.sighting), taken)
+        person = _without_taken(describe(witness, find.sighting), taken)
         if name_key(person.name) in names and not (person.emails or (person.profile_url and _stands_apart(find))):
             continue  # a mention of someone who is already listed
         holds = person.holds + _doubts(find, person, peers[find.sighting.group])
-        people[find.sighting] = _with(person, find, Field.NAME, person.name).model_copy(update={"holds": holds})
+        people[find.sighting] = _with_value(person, find, Field.NAME, person.name).model_copy(update={"holds": holds})
     return people
 
 
@@ -39,16 +39,16 @@ def with_details(person: Observation, find: Find | None) -> Observation:
         return person
     candidate = find.candidate
     if _is_better_name(candidate.name, person.name):
-        person = _with(person, find, Field.NAME, candidate.name)
+        person = _with_value(person, find, Field.NAME, candidate.name)
     if candidate.title and _is_better_title(candidate.title, person.title):
-        person = _with(person, find, Field.TITLE, candidate.title)
+        person = _with_value(person, find, Field.TITLE, candidate.title)
     if not person.research and (topics := tuple(each for each in candidate.research if redact(each) == each)):
-        person = _with(person, find, Field.RESEARCH, topics)
+        person = _with_value(person, find, Field.RESEARCH, topics)
     return person
 
 
 def with_role(person: Observation, find: Find) -> Observation:
-    return _with(person, find, Field.ROLE, find.candidate.role)
+    return _with_value(person, find, Field.ROLE, find.candidate.role)
 
 
 def _is_better_name(name: str, by_rule: str) -> bool:
@@ -66,7 +66,7 @@ def _is_better_title(title: str, by_rule: str | None) -> bool:
     return not by_rule or (squeeze(title) not in squeeze(by_rule) and find_title(title) is not None)
 
 
-def _with(person: Observation, find: Find, field: Field, value: str | tuple[str, ...] | None) -> Observation:
+def _with_value(person: Observation, find: Find, field: Field, value: str | tuple[str, ...] | None) -> Observation:
     shown = value[0] if isinstance(value, tuple) else value if field is not Field.ROLE else None
     evidence = Evidence(url=person.url, quote=_quote(find, shown or person.name), reader=ReaderName.MODEL)
     return person.model_copy(update={field.value: value, "evidence": person.evidence | {field: evidence}})
@@ -81,7 +81,7 @@ def _quote(find: Find, value: str) -> str:
     return text[start : start + _QUOTE_CHARACTERS]
 
 
-def _without(person: Observation, taken: set[str | None]) -> Observation:
+def _without_taken(person: Observation, taken: set[str | None]) -> Observation:
     emails = tuple(email for email in person.emails if email not in taken)
     link = None if person.profile_url in taken else person.profile_url
     lost = {field for field, value in ((Field.EMAIL, emails), (Field.PROFILE_URL, link)) if not value}
@@ -113,15 +113,12 @@ def _is_in_anothers_record(find: Find) -> bool:
 def _stands_apart(find: Find) -> bool:
     """Whether the name, with at most a title, fills an element or a clause, as on a list and not in a headline."""
     name, rows = find.sighting.name, find.passage.rows
-    parts = chain((text for row in rows for text in (row.text, *clauses(row.text))), _pieces(find))
+    pieces = (piece.text for piece in find.sighting.mention.line.pieces)
+    parts = chain((text for row in rows for text in (row.text, *clauses(row.text))), pieces)
     forms = (form for text in parts for form in (text, text.replace(find_title(text) or "\0", " ")))
-    return any(name_key(form) == name_key(name) or _is_all(name, form) for form in forms)
+    return any(name_key(form) == name_key(name) or _is_only_the_name(name, form) for form in forms)
 
 
-def _pieces(find: Find) -> Iterator[str]:
-    return (piece.text for piece in find.sighting.mention.line.pieces)
-
-
-def _is_all(name: str, text: str) -> bool:
+def _is_only_the_name(name: str, text: str) -> bool:
     lead = split_name(text)
     return squeeze(lead.name + lead.rest) == squeeze(name)

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import takewhile
+from typing import NamedTuple
 
 from extraction.fields.names import clean_name, could_be_name, find_name, name_key, split_name
 from extraction.fields.roles import role_in
@@ -19,7 +20,7 @@ from extraction.model.question import Candidate, Reply
 
 _CUT_SHORT = re.compile(rf"(?<=\w)(?:{CUT}|\.\.\.)")  # by us or by the page
 _NEARBY_PASSAGES = 8  # details may follow a name in lines that the witness didn't tie to it
-_COMPANY = 3  # names at one DOM path that make it a place for names
+_FEWEST_NAMES = 3  # at one DOM path, to make it a place for names
 _LONGEST_VALUE = 200
 _LONGEST_NOTE = 80
 
@@ -60,51 +61,59 @@ def ground(reply: Reply, chunk: Chunk, witness: Witness) -> Grounded:
     return grounded
 
 
+class _Place(NamedTuple):
+    sighting: Sighting
+    passage: Passage
+    witnessed: bool
+
+
 class _Places:
     """Where in a chunk a name stands: at the witness's sightings of it, or else in a row."""
 
     def __init__(self, chunk: Chunk, witness: Witness, named: set[str]) -> None:
         self._chunk, self._witness, self._named = chunk, witness, named
         self._earlier = {(find.passage, name_key(find.sighting.name)): find.sighting for find in chunk.finds}
-        self._sighted: dict[str, list[tuple[Sighting, Passage]]] = defaultdict(list)
+        self._sighted: dict[str, list[_Place]] = defaultdict(list)
         for passage in chunk.passages:
             for sighting in passage.sightings:
-                self._sighted[name_key(sighting.name)].append((sighting, passage))
+                self._sighted[name_key(sighting.name)].append(_Place(sighting, passage, witnessed=True))
 
     def of(self, key: str, candidates: list[Candidate]) -> list[Find]:
         """A person may be listed twice and named once, or two may share a name of which the witness saw one."""
         name = candidates[0].name
-        sighted = self._sighted.get(key, [])
-        places = [(sighting, passage, True) for sighting, passage in sighted]
+        places = list(self._sighted.get(key, ()))
         if len(places) < len(candidates) and find_name(name, self._chunk.text):
-            taken = {passage for _, passage in sighted}
-            elsewhere = sorted(self._elsewhere(name, taken), key=lambda place: (not place[2], len(place[1].text)))
+            taken = {place.passage for place in places}
+            elsewhere = sorted(
+                self._elsewhere(name, taken), key=lambda each: (not each.witnessed, len(each.passage.text))
+            )
             places += elsewhere[: len(candidates) - len(places)]
         return [
             Find(sighting, passage, _likeliest(candidates, index, passage), witnessed)
             for index, (sighting, passage, witnessed) in enumerate(places)
         ]
 
-    def _elsewhere(self, name: str, taken: set[Passage]) -> Iterator[tuple[Sighting, Passage, bool]]:
+    def _elsewhere(self, name: str, taken: set[Passage]) -> Iterator[_Place]:
         passages = self._chunk.passages
         for passage, following in zip(passages, (*passages[1:], None), strict=True):
             if passage in taken:
                 continue
             if variant := next((each for each in passage.sightings if self._is_variant(name, each)), None):
-                yield variant, passage, True
+                yield _Place(variant, passage, witnessed=True)
+            elif (line := _line_with(name, passage, following)) is None:
                 continue
-            line = _line_with(name, passage, following)
-            if line is not None and (owner := self._transcribed(name, line, passage)):
-                yield owner, passage, True
-            elif line is not None and (could_be_name(name) or self._stands_among_names(name, line)):
-                yield self._earlier.get((passage, name_key(name))) or self._witness.sight(name, line), passage, False
+            elif owner := self._transcribed(name, line, passage):
+                yield _Place(owner, passage, witnessed=True)
+            elif could_be_name(name) or self._stands_among_names(name, line):
+                sighting = self._earlier.get((passage, name_key(name))) or self._witness.sight(name, line)
+                yield _Place(sighting, passage, witnessed=False)
 
     def _transcribed(self, name: str, line: int, passage: Passage) -> Sighting | None:
         """The person whose record gives their name in a second script. A neighbour would be at their own DOM path."""
         for owner in passage.sightings:
             is_neighbour = self._witness.outline.lines[line].path == owner.mention.line.path
             own_place = not owner.mention.pieces if line == owner.line else not is_neighbour
-            if own_place and could_be_name(name) and (starts_cjk(name)) != (starts_cjk(owner.name)):
+            if own_place and could_be_name(name) and starts_cjk(name) != starts_cjk(owner.name):
                 return owner
         return None
 
@@ -113,7 +122,11 @@ class _Places:
         line = self._witness.outline.lines[number]
         is_heading = any(row.line is line for passage in self._chunk.passages for row in passage.headings)
         alone = name_key(name) in map(name_key, (line.text, *clauses(line.text)))
-        return alone and self._names_at[line.path] >= _COMPANY and not (is_heading or find_title(name) or role_in(name))
+        return (
+            alone
+            and self._names_at[line.path] >= _FEWEST_NAMES
+            and not (is_heading or find_title(name) or role_in(name))
+        )
 
     @cached_property
     def _names_at(self) -> Counter[int]:
@@ -181,12 +194,12 @@ def _shown(find: Find, own_rows: list[Row]) -> tuple[Candidate, list[str]]:
     headings = squeeze("".join(row.text for row in find.passage.headings))
     if title and not (stands(title) or (stands(title, headings) and find_title(title.removesuffix("s")))):
         title = None
-    stumps = [squeeze(part) for row in own_rows for part in _CUT_SHORT.split(row.text)[:-1]]
-    whole = (topic for topic in candidate.research if not any(each.endswith(squeeze(topic)) for each in stumps))
+    cut_texts = [squeeze(part) for row in own_rows for part in _CUT_SHORT.split(row.text)[:-1]]
+    whole = (topic for topic in candidate.research if not any(each.endswith(squeeze(topic)) for each in cut_texts))
     research = tuple(dict.fromkeys(filter(stands, whole)))
     discarded = [_note("title", candidate.title)] if candidate.title and not title else []
     discarded += [_note("research", topic) for topic in candidate.research if topic not in research]
-    # Addresses are code's to find, and the chunk shows none.
+    # Emails are code's to find, and the chunk shows none.
     discarded += [_note("email", candidate.email)] if candidate.email else []
     return candidate.model_copy(update={"title": title, "research": research, "email": None}), discarded
 

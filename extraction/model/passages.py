@@ -139,10 +139,11 @@ def _record(lines: list[Line], named: Line, sightings: list[Sighting], headings:
         first, *overflow = _rows(named, abridged(without_contacts(text))) or [Row(named, owners[0].name)]
         parts += [([first], owners), *(([row], ()) for row in overflow)]
     others = list(_details(line for line in lines if line is not named))
-    parts[0][0][:0] = [row for row in others if row.line.number < named.number]
+    (first_rows, _), (last_rows, last_owners) = parts[0], parts[-1]
+    first_rows[:0] = [row for row in others if row.line.number < named.number]
     after = [row for row in others if row.line.number > named.number]
-    if parts[-1][1] and len(after) <= _RECORD_LINES:
-        parts[-1][0].extend(after)
+    if last_owners and len(after) <= _RECORD_LINES:
+        last_rows.extend(after)
     else:
         parts += [([row], ()) for row in after]
     return [Passage(tuple(rows), headings, owners) for rows, owners in parts]

@@ -25,7 +25,7 @@ _BREAKS = ("。", "；", "; ", "、", "，", ". ", ", ", " ")
 
 
 def without_contacts(text: str) -> str:
-    """Without addresses, links and long numbers, which code reads by itself; empty if no letter is left."""
+    """Return the text without emails, links and long numbers, which code reads; empty if no letter is left."""
     text = " ".join(_NUMBER.sub(" ", _URL.sub(" ", without_emails(text))).split())
     return text if _LETTER.search(text) else ""
 

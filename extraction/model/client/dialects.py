@@ -62,13 +62,14 @@ _MUST_THINK = re.compile(
     r"always.{0,20}think|can(?:no|')t be (?:disabled|turned off)|reasoning is mandatory|restricted to true"
     r"""|始终思考|不支持关闭思考|code["': ]+1210\b"""
 )
+_OLDER_LIMIT, _NEWER_LIMIT = LIMIT_NAMES
 # The others get `max_tokens`, since some of them ignore the newer name without a word.
 _TAKE_NEWER_LIMIT = ("api.openai.com", ".azure.", "kimi", "moonshot")
 
 
 class Dialect(Frozen):
     json_modes: tuple[JsonMode, ...] = tuple(JsonMode)  # the one in use, and those left to try
-    limit_name: str = LIMIT_NAMES[0]
+    limit_name: str = _OLDER_LIMIT
     limit_renamed: bool = False
     switches: dict[str, Any]
     thinks: bool = False
@@ -139,7 +140,7 @@ def first_dialect(settings: ModelSettings, remembered: str | None) -> Dialect:
     try:
         return Dialect.model_validate_json(remembered or "")
     except ValidationError:
-        limit_name = LIMIT_NAMES[_named(settings, _TAKE_NEWER_LIMIT)]
+        limit_name = _NEWER_LIMIT if _named(settings, _TAKE_NEWER_LIMIT) else _OLDER_LIMIT
         if _ALWAYS_THINKS.search(settings.model):
             return Dialect(switches=_LEAST_EFFORT, limit_name=limit_name, thinks=True)
         return Dialect(switches=_switches(settings), limit_name=limit_name)

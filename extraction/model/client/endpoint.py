@@ -14,7 +14,7 @@ from pydantic import BaseModel, Field
 from socksio import SOCKSError
 
 from extraction import limits
-from extraction.model.client.failures import Cause, Failure, failure_of
+from extraction.model.client.failures import TOO_LONG, Cause, Failure, failure_of
 from extraction.model.client.ledger import Finish, Usage
 from extraction.model.client.proxies import proxy_for
 from extraction.model.client.redaction import without_key
@@ -162,7 +162,7 @@ class Endpoint:
                 async for part in response.iter_bytes():
                     raw += part
                     if len(raw) > _MOST_BYTES:
-                        return Failure(Cause.OVERSIZE, "too_long")
+                        return Failure(Cause.OVERSIZE, TOO_LONG)
             except Exception:  # the client passes its HTTP library's own errors on here, unwrapped
                 return Failure(Cause.PASSING, "dropped")
         text = raw.decode(errors="replace")

@@ -13,6 +13,8 @@ from extraction.model.client.redaction import without_traces
 from extraction.model.client.settings import ModelSettings
 from extraction.records import Pause, PauseKind
 
+TOO_LONG = "too_long"  # the code of an OVERSIZE failure
+
 
 class Cause(Enum):
     PASSING = auto()  # worth a retry

@@ -9,12 +9,10 @@ from typing import Any
 from extraction import limits
 from extraction.fields.text import plain
 from extraction.messages import Message, message, verbatim
-from extraction.model.client.failures import fault_of
+from extraction.model.client.failures import TOO_LONG, fault_of
 from extraction.model.client.ledger import Answer, Finish
 from extraction.model.question import Candidate, Reply
 from extraction.records import Role
-
-TOO_LONG = "too_long"  # the content of a failed answer is a short code, such as this or "http_429"
 
 _OVERSIZE = message("answer.too_long", limit=limits.ANSWER_CHARACTERS)
 _BLANK, _NO_OBJECT, _NOT_JSON = message("answer.blank"), message("answer.no_object"), message("answer.not_json")
@@ -68,7 +66,7 @@ def _read(answer: Answer) -> Reply:
 
 
 def _failure(content: str) -> Message:
-    """Why a call failed. Databases and snapshots of the first format hold a sentence in place of the code."""
+    """Return why a call failed. `content` is a failure's code, or in the first format a sentence."""
     if content == TOO_LONG:
         return _OVERSIZE
     return verbatim(content) if " " in content else message("answer.failed", code=fault_of(content))

@@ -12,7 +12,7 @@ from extraction.messages import message
 from extraction.model.client.dialects import Dialect, first_dialect, output_limit
 from extraction.model.client.failures import Cause, Failure, pause_for
 from extraction.model.client.ledger import Answer, Finish, Ledger, Outcome, Usage
-from extraction.model.client.parsing import REPAIRS, TOO_LONG, reply_of
+from extraction.model.client.parsing import REPAIRS, reply_of
 from extraction.model.client.settings import ModelSettings
 from extraction.model.client.throttle import Sleep, Throttle
 from extraction.model.client.tokens import most_tokens
@@ -68,7 +68,7 @@ class ModelReader:
 
     async def check(self) -> None:
         """Make one tiny call. Raises `Paused`, with the cause and its remedy, unless the model answers."""
-        ask = self._ask(f"check-{uuid.uuid4().hex}", prompt_for(_TRIAL), attempts=1)
+        ask = self._new_ask(f"check-{uuid.uuid4().hex}", prompt_for(_TRIAL), attempts=1)
         answer = await self._pay(ask)
         if not (problem := reply_of(answer).problem):
             return
@@ -90,12 +90,12 @@ class ModelReader:
         if key not in self._in_flight:
             if answer := self._ledger.recall(key):
                 return answer
-            self._in_flight[key] = asyncio.create_task(self._pay(self._ask(key, prompt, self.settings.attempts)))
+            self._in_flight[key] = asyncio.create_task(self._pay(self._new_ask(key, prompt, self.settings.attempts)))
             self._in_flight[key].add_done_callback(lambda _: self._in_flight.pop(key))
         # Others may be waiting for the same answer, so one caller's cancellation must not end the call.
         return await asyncio.shield(self._in_flight[key])
 
-    def _ask(self, key: str, prompt: Prompt, attempts: int) -> _Ask:
+    def _new_ask(self, key: str, prompt: Prompt, attempts: int) -> _Ask:
         self._dialect = self._dialect or first_dialect(self.settings, self._ledger.dialect(self.settings.endpoint))
         return _Ask(key, prompt, self._dialect, attempts)
 
@@ -164,7 +164,7 @@ class ModelReader:
             case Cause.OVERFLOW:
                 ask.answer = Answer(key=ask.key, content="", finish=Finish.UNREAD)
             case Cause.OVERSIZE:
-                ask.answer = Answer(key=ask.key, content=TOO_LONG, finish=Finish.FAILED)
+                ask.answer = _given_up(ask, failure)
             case _:
                 ask.pause = pause_for(self.settings, failure)
         usage = Usage() if failure.free else None
