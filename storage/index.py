@@ -11,9 +11,9 @@ from typing import NamedTuple
 from extraction.fields.text import CJK
 from extraction.matching.dictionary import dictionary
 from extraction.matching.interests import Interests
-from extraction.matching.passages import Kind, Passage, passages_of
+from extraction.matching.passages import Passage, PassageKind, passages_of
 from extraction.matching.quotes import MOST_QUOTES, Quote, marked, pattern_for
-from extraction.matching.ranking import LEAST_SHARE, LINES, Ranking, line_number
+from extraction.matching.ranking import LEAST_SHARE, MOST_LINES, Ranking, line_number
 from extraction.matching.terms import Wording
 from extraction.matching.words import SHORTEST_STEM, Key
 from extraction.people.person import Person
@@ -22,7 +22,7 @@ _TABLES = ("lines", "directions")  # the second is a small part of the first, an
 _CHARACTERS = re.compile(f"[{CJK}]+")
 
 
-class _Entry(NamedTuple):
+class _IndexedPerson(NamedTuple):
     number: int
     texts: tuple[object, ...]
     passages: list[Passage]
@@ -36,14 +36,14 @@ class Index:
         for table in _TABLES:
             self._db.execute(f"CREATE VIRTUAL TABLE {table} USING fts5(text, columnsize=0)")
         self._lock = threading.RLock()
-        self._entries: dict[str, _Entry] = {}
+        self._entries: dict[str, _IndexedPerson] = {}
         self._people: Sequence[Person] = ()
 
     def update(self, people: Sequence[Person]) -> None:
         with self._lock, self._db:
             if people is not self._people:
                 rows = [row for person in people for row in self._new_rows(person)]
-                directions = (row for row in rows if row[0] % len(Kind) == Kind.DIRECTION)
+                directions = (row for row in rows if row[0] % len(PassageKind) == PassageKind.DIRECTION)
                 for table, kept in zip(_TABLES, (rows, directions), strict=True):
                     self._db.executemany(f"INSERT INTO {table} (rowid, text) VALUES (?, ?)", kept)
                 self._people = people
@@ -52,7 +52,7 @@ class Index:
         texts, known = (person.research, person.biography, person.grants, person.papers), self._entries.get(person.id)
         if known and known.texts == texts:
             return
-        entry = _Entry(known.number if known else len(self._entries), texts, passages_of(person)[:LINES])
+        entry = _IndexedPerson(known.number if known else len(self._entries), texts, passages_of(person)[:MOST_LINES])
         self._entries[person.id] = entry
         if known:
             for table in _TABLES:
@@ -65,17 +65,19 @@ class Index:
             entries = {person.id: self._entries[person.id] for person in people}
             return Ranked(people, entries, Ranking(interests, self._find, len(people)))
 
-    def _find(self, wordings: Sequence[Wording], reach: Kind) -> list[int]:
-        table = "directions" if reach is Kind.DIRECTION else "lines"
+    def _find(self, wordings: Sequence[Wording], reach: PassageKind) -> list[int]:
+        table = "directions" if reach is PassageKind.DIRECTION else "lines"
         sql = f"SELECT json_group_array(rowid) FROM {table} WHERE {table} MATCH ? AND rowid % ? <= ?"
-        lines: list[int] = json.loads(self._db.execute(sql, [_query(wordings), len(Kind), int(reach)]).fetchone()[0])
+        lines: list[int] = json.loads(
+            self._db.execute(sql, [_query(wordings), len(PassageKind), int(reach)]).fetchone()[0]
+        )
         return lines
 
 
 class Ranked:
     """The `people` who fit, best first."""
 
-    def __init__(self, people: Sequence[Person], entries: Mapping[str, _Entry], ranking: Ranking) -> None:
+    def __init__(self, people: Sequence[Person], entries: Mapping[str, _IndexedPerson], ranking: Ranking) -> None:
         self._entries, self._ranking = entries, ranking
         numbered = {entries[person.id].number: person for person in people}
         self.people = [numbered[score.person] for score in ranking.scores() if score.person in numbered]
@@ -85,7 +87,8 @@ class Ranked:
         worth = dict(zip(entry.passages, map(self._ranking.worth_of, _rows(entry)), strict=True))
         least = LEAST_SHARE * max(worth.values(), default=0)
         for _, text in sorted((each for each in worth if worth[each] > least), key=lambda each: -worth[each]):
-            texts += [] if any(text in other or other in text for other in texts) else [text]
+            if not any(text in other or other in text for other in texts):
+                texts.append(text)
         return [marked(text, self._marks) for text in texts[:MOST_QUOTES]]
 
     @cached_property
@@ -93,15 +96,15 @@ class Ranked:
         return pattern_for(each.key for wordings in self._ranking.wordings.values() for each in wordings)
 
 
-def _rows(entry: _Entry) -> list[int]:
+def _rows(entry: _IndexedPerson) -> list[int]:
     return [line_number(entry.number, n, passage.kind) for n, passage in enumerate(entry.passages)]
 
 
 def _spaced(text: str) -> str:
     """SQLite's tokenizer takes a run of Chinese characters for one word."""
-    return (
-        text if text.isascii() else _CHARACTERS.sub(lambda run: f" {' '.join(run[0])} ", dictionary().simplified(text))
-    )
+    if text.isascii():
+        return text
+    return _CHARACTERS.sub(lambda run: f" {' '.join(run[0])} ", dictionary().simplified(text))
 
 
 def _query(wordings: Sequence[Wording]) -> str:

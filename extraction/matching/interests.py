@@ -7,12 +7,13 @@ from itertools import groupby
 from typing import NamedTuple
 
 from extraction.fields.emails import without_emails
-from extraction.matching.terms import Kind, Term, terms_in
+from extraction.matching.terms import Term, TermKind, terms_in
 from extraction.matching.words import Key, key_of
 
 _LONGEST = 20_000  # characters that are read; a CV says what its writer wants well before that
 _MOST_TERMS = 24
 _FEW_TERMS = 4  # in a text with no more, every word was chosen
+_MOST_USES, _USES_POWER = 4, 0.3  # repeating a term adds up to about half to its weight
 _CLAUSES = re.compile(
     r"[，,；;。！!？?\n]|\.(?= |$)|(?=但是?|希望|打算|(?<![思理感联幻构梦设猜])(?<!不)(?<!不太)想(?!象))"
     r"|(?i:\b(?=but |(?:and )?(?:now )?i (?:now )?(?:want|would|hope|plan|am interested)))"
@@ -32,13 +33,24 @@ _OWN_PAST = re.compile(
     r"|b\.?a\b"
     r"|internship))"
 )
-_BEHIND = re.compile(rf"{_OWN_PAST.pattern}|大学|学院|(?i:\buniversit)")
-_UNSAID, _PAST = (
-    0.55,
-    0.2,
-)  # of a clause that doesn't say "I want", and of one about degrees and jobs, beside one that does
-_KINDS = {Kind.SUBJECT: 1, Kind.DISCIPLINE: 0.5, Kind.SUGGESTIVE: 0.9, Kind.WORD: 0.8, Kind.WEAK: 0.3}
-_IN_PROSE = {Kind.SUBJECT: 1, Kind.DISCIPLINE: 0.4, Kind.SUGGESTIVE: 0.6, Kind.WORD: 0.4, Kind.WEAK: 0.1}
+_BACKGROUND = re.compile(rf"{_OWN_PAST.pattern}|大学|学院|(?i:\buniversit)")
+# What a clause counts beside one that says "I want": any other, and one about degrees and jobs.
+_NEUTRAL, _PAST = 0.55, 0.2
+# What a term counts by its kind, among a few chosen words and in prose.
+_IN_KEYWORDS = {
+    TermKind.SUBJECT: 1,
+    TermKind.DISCIPLINE: 0.5,
+    TermKind.SUGGESTIVE: 0.9,
+    TermKind.WORD: 0.8,
+    TermKind.WEAK: 0.3,
+}
+_IN_PROSE = {
+    TermKind.SUBJECT: 1,
+    TermKind.DISCIPLINE: 0.4,
+    TermKind.SUGGESTIVE: 0.6,
+    TermKind.WORD: 0.4,
+    TermKind.WEAK: 0.1,
+}
 
 
 class Interests(NamedTuple):
@@ -53,13 +65,13 @@ def interests_in(text: str, related: Sequence[str] = ()) -> Interests:
     """Return the weighed terms of a text. `related` are further topics, such as a model has suggested."""
     clauses = [(weight, list(_phrases(clause))) for weight, clause in _weighed(text[:_LONGEST])]
     spoken = [term for _, phrases in clauses for phrase in phrases for term in phrase]
-    is_prose = sum(term.kind < Kind.DISCIPLINE for term in spoken) > _FEW_TERMS
-    clauses += [(_UNSAID, list(_phrases(topic))) for topic in related]
+    is_prose = sum(term.kind < TermKind.DISCIPLINE for term in spoken) > _FEW_TERMS
+    clauses += [(_NEUTRAL, list(_phrases(topic))) for topic in related]
     said: dict[Key, list[tuple[float, Term]]] = defaultdict(list)
     for weight, phrases in clauses:
         for term in (term for phrase in phrases for term in phrase):
-            said[key_of(term.text)].append((weight * (_IN_PROSE if is_prose else _KINDS)[term.kind], term))
-    weights = {max(uses)[1]: max(uses)[0] * min(len(uses), 4) ** 0.3 for uses in said.values()}
+            said[key_of(term.text)].append((weight * (_IN_PROSE if is_prose else _IN_KEYWORDS)[term.kind], term))
+    weights = {max(uses)[1]: max(uses)[0] * min(len(uses), _MOST_USES) ** _USES_POWER for uses in said.values()}
     weights = dict(sorted(weights.items(), key=lambda item: -item[1])[:_MOST_TERMS])
     chosen = {key_of(term.text): term for term in weights}
     least = max((weight for weight, phrases in clauses if phrases), default=0) / 2
@@ -81,12 +93,12 @@ def _weighed(text: str) -> Iterator[tuple[float, str]]:
         for clause in filter(str.strip, _CLAUSES.split(paragraph)):
             if _UNWANTED.search(clause):
                 is_wished = False
-            elif _WANTED.search(clause) or (is_wished and not _BEHIND.search(clause)):
+            elif _WANTED.search(clause) or (is_wished and not _BACKGROUND.search(clause)):
                 is_wished = True
                 yield 1, clause
             else:
                 is_wished = False
-                yield (_PAST if _BEHIND.search(clause) else _UNSAID if has_wish else 1), clause
+                yield (_PAST if _BACKGROUND.search(clause) else _NEUTRAL if has_wish else 1), clause
         is_wished = is_wished and not any(_phrases(paragraph))
 
 
@@ -94,6 +106,6 @@ def _phrases(clause: str) -> Iterator[tuple[Term, ...]]:
     """A space parts two Chinese topics, and joins the words of an English one."""
     for item in _ITEMS.split(re.sub(r"(?<=[^\x00-\x7f]) | (?=[^\x00-\x7f])", "、", clause)):
         joined = (term for term in terms_in(item) if term.text.lower() != "of")
-        for has_meaning, terms in groupby(joined, lambda term: term.kind is not Kind.EMPTY):
+        for has_meaning, terms in groupby(joined, lambda term: term.kind is not TermKind.EMPTY):
             if has_meaning:
                 yield tuple(terms)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from extraction.fields.text import HAN, sentences
 from extraction.people.person import Person
 
-_MOST_SAID = 20  # stretches of one biography
+_MOST_STRETCHES = 20  # of one biography
 _CLAUSES = re.compile(r"[，；;]|, (?=and (?:was|is|has) |where |before |after )")
 _OF_RESEARCH = re.compile(
     r"研究(?![生员所院室]|中心)|从事|致力|方向|领域|兴趣|关注|专注|聚焦|提出|探讨|考察|主持"
@@ -30,31 +30,33 @@ _FUNDER = re.compile(r"(?:国家|教育部|[省市]|大学|高校|青年)[^，,�
 _PUBLISHER = re.compile(rf"[{HAN}]{{2,14}}(?:学报|出版社)")
 
 
-class Kind(IntEnum):
+class PassageKind(IntEnum):
+    """From the most telling to the least."""
+
     DIRECTION = 0
-    SAID = 1
+    BIOGRAPHY = 1
     GRANT = 2
     PAPER = 3
 
 
 class Passage(NamedTuple):
-    kind: Kind
+    kind: PassageKind
     text: str
 
     @property
     def searched(self) -> str:
         """The text without funders and publishers, whose names have words such as 教育, 青年 and 管理."""
-        if self.kind is Kind.DIRECTION or self.text.isascii():
+        if self.kind is PassageKind.DIRECTION or self.text.isascii():
             return self.text
-        return (_PUBLISHER if self.kind is Kind.PAPER else _FUNDER).sub(" ", self.text)
+        return (_PUBLISHER if self.kind is PassageKind.PAPER else _FUNDER).sub(" ", self.text)
 
 
 def passages_of(person: Person) -> list[Passage]:
     return [
-        *(Passage(Kind.DIRECTION, text) for text in person.research),
-        *(Passage(Kind.SAID, text) for text in said_of_research(person.biography)[:_MOST_SAID]),
-        *(Passage(Kind.GRANT, text) for text in person.grants),
-        *(Passage(Kind.PAPER, text) for text in person.papers),
+        *(Passage(PassageKind.DIRECTION, text) for text in person.research),
+        *(Passage(PassageKind.BIOGRAPHY, text) for text in said_of_research(person.biography)[:_MOST_STRETCHES]),
+        *(Passage(PassageKind.GRANT, text) for text in person.grants),
+        *(Passage(PassageKind.PAPER, text) for text in person.papers),
     ]
 
 

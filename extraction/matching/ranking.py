@@ -5,28 +5,27 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from extraction.matching import passages, terms
 from extraction.matching.interests import Interests
-from extraction.matching.terms import FITTING, RELATED, Term, Wording
+from extraction.matching.passages import PassageKind
+from extraction.matching.terms import FITTING, RELATED, Term, TermKind, Wording
 from extraction.matching.words import key_of
 
-_WEIGHTS = (1, 0.45, 0.3, 0.25)  # of each kind of passage: a direction, what is said, a grant, a paper
+_WEIGHTS = (1, 0.45, 0.3, 0.25)  # of each kind of passage: a direction, the biography, a grant, a paper
 _FURTHER_LINES = 0.4  # what each line counts beside the best one
 _HALF = 0.7  # the evidence at which a term has half of its full score
 _MOST_OF_A_PHRASE = 0.6
 _WHOLE_PHRASE = 0.5  # what it adds to have a phrase's terms side by side
 LEAST_SHARE = 0.15  # of the best score; below it, a match is only a stray word
 
-
-LINES = 64  # the most of one person
-_KINDS = len(passages.Kind)
-_PER_PERSON = LINES * _KINDS
+MOST_LINES = 64  # of one person
+_KINDS = len(PassageKind)
+_PER_PERSON = MOST_LINES * _KINDS
 
 # The lines that have any of these wordings, among those up to this kind.
-Find = Callable[[Sequence[Wording], passages.Kind], Iterable[int]]
+FindLines = Callable[[Sequence[Wording], PassageKind], Iterable[int]]
 
 
-def line_number(person: int, place: int, kind: passages.Kind) -> int:
+def line_number(person: int, place: int, kind: PassageKind) -> int:
     """Return one number for a passage. A common word is in 100,000 of them, which is too many for records."""
     return person * _PER_PERSON + place * _KINDS + kind
 
@@ -47,14 +46,14 @@ class _Evidence(NamedTuple):
 
 
 class Ranking:
-    def __init__(self, interests: Interests, find: Find, people: int) -> None:
+    def __init__(self, interests: Interests, find: FindLines, people: int) -> None:
         self._interests, self._find, self._people = interests, find, people
         self.wordings = {term: term.wordings for term in interests.weights}
         self._wanted = {term for phrase in interests.phrases for term in phrase}
         self._weights = dict(interests.weights)
         for phrase in interests.phrases:
             if len(phrase) > 1:
-                whole = Term(" ".join(term.text for term in phrase), terms.Kind.WORD)
+                whole = Term(" ".join(term.text for term in phrase), TermKind.WORD)
                 self.wordings[whole] = [Wording(key_of(whole.text), 1)]
                 self._weights[whole] = _WHOLE_PHRASE * max(map(interests.weights.__getitem__, phrase))
         self._evidence = {term: self._gathered(wordings) for term, wordings in self.wordings.items()}
@@ -63,7 +62,7 @@ class Ranking:
         """Return those who fit, best first."""
         fitting = {person for phrase in self._interests.phrases for person in self._having(phrase)}
         # Neighbouring subjects follow those who fit, but are no answer where nobody does.
-        subjects = (e for term, e in self._evidence.items() if term.kind is terms.Kind.SUBJECT and term in self._wanted)
+        subjects = (e for term, e in self._evidence.items() if term.kind is TermKind.SUBJECT and term in self._wanted)
         totals = dict.fromkeys(fitting.union(*(e.in_directions for e in subjects)) if fitting else (), 0.0)
         for term, evidence in self._evidence.items():
             worth = self._weights[term] * evidence.rarity
@@ -79,7 +78,7 @@ class Ranking:
         return _WEIGHTS[line % _KINDS] * sum(self._weights[term] * e.rarity * e.lines[line] for term, e in found)
 
     def _gathered(self, wordings: Sequence[Wording]) -> _Evidence:
-        alike: dict[tuple[float, passages.Kind], list[Wording]] = defaultdict(list)
+        alike: dict[tuple[float, PassageKind], list[Wording]] = defaultdict(list)
         for wording in wordings:
             alike[wording.weight, wording.reach].append(wording)
         lines: dict[int, float] = {}
@@ -94,7 +93,7 @@ class Ranking:
                 top[person] = strength
             if weight > best[person]:
                 best[person] = weight
-            if not line % _KINDS and weight >= RELATED:
+            if weight >= RELATED and line % _KINDS == PassageKind.DIRECTION:
                 in_directions.add(person)
         strengths = {person: top[person] + _FURTHER_LINES * (total[person] - top[person]) for person in top}
         rarity = math.log(1 + (self._people + 10) / (sum(weight**2 for weight in best.values()) + 3))
@@ -106,10 +105,10 @@ class Ranking:
         shares: dict[int, float] = defaultdict(float)
         for term in phrase:
             evidence = self._evidence[term]
-            is_stray = self._interests.is_prose and term.kind <= terms.Kind.WORD
+            is_stray = self._interests.is_prose and term.kind <= TermKind.WORD
             for person in evidence.in_directions if is_stray else evidence.best:
                 if evidence.best[person] >= FITTING:
-                    shares[person] += math.inf if term.kind is terms.Kind.SUBJECT else worth[term]
-        is_topic = not self._interests.is_prose or any(term.kind is not terms.Kind.WEAK for term in phrase)
+                    shares[person] += math.inf if term.kind is TermKind.SUBJECT else worth[term]
+        is_topic = not self._interests.is_prose or any(term.kind is not TermKind.WEAK for term in phrase)
         needed = _MOST_OF_A_PHRASE * sum(worth.values())
         return (person for person, share in shares.items() if share >= needed and is_topic)

@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 from extraction.fields.text import fold, has_cjk
 from extraction.fields.wordlists import words
-from extraction.matching import passages
 from extraction.matching.dictionary import dictionary
+from extraction.matching.passages import PassageKind
 from extraction.matching.subjects import Subject, subjects
 from extraction.matching.words import TOKEN, Key, key_of, stem
 
@@ -19,10 +19,10 @@ _ABBREVIATION = 3  # letters
 _SYNONYM, _TRANSLATION, _NARROWER, _SUGGESTED, _PART = 0.8, 0.7, 0.6, 0.55, 0.4
 _BROADER, _SIBLING, _DISCIPLINE = 0.35, 0.2, 0.12
 FITTING, RELATED = _BROADER, _SIBLING  # the least for a match by itself, and for one beside those
-_DIRECTIONS, _ANYWHERE = passages.Kind.DIRECTION, passages.Kind.PAPER
+_DIRECTIONS, _ANYWHERE = PassageKind.DIRECTION, PassageKind.PAPER
 
 
-class Kind(IntEnum):
+class TermKind(IntEnum):
     EMPTY = 0
     WEAK = 1
     WORD = 2
@@ -36,19 +36,19 @@ class Wording(NamedTuple):
 
     key: Key
     weight: float
-    reach: passages.Kind = _ANYWHERE
+    reach: PassageKind = _ANYWHERE
     within: tuple[Key, ...] = ()  # other subjects whose names only happen to contain it
 
 
 class Term(NamedTuple):
     text: str
-    kind: Kind
+    kind: TermKind
 
     @property
     def wordings(self) -> list[Wording]:
         found: dict[Key, Wording] = {}
         for each in sorted(_wordings(self), key=lambda each: -each.weight):
-            found.setdefault(each.key, each._replace(within=_hosts(each.key)))
+            found.setdefault(each.key, each._replace(within=_enclosing_names(each.key)))
         return [each for each in found.values() if each.key]
 
 
@@ -63,40 +63,43 @@ def terms_in(clause: str) -> list[Term]:
     for end in range(1, len(tokens) + 1):
         terms = ((start, _term(tokens[start:end])) for start in range(max(0, end - _LONGEST_TERM), end))
         cuts = (
-            (best[start][0] + (end - start) ** 2 * (2 if term.kind >= Kind.DISCIPLINE else 1), [*best[start][1], term])
+            (
+                best[start][0] + (end - start) ** 2 * (2 if term.kind >= TermKind.DISCIPLINE else 1),
+                [*best[start][1], term],
+            )
             for start, term in terms
             if term
         )
         best.append(max(cuts, key=lambda cut: cut[0]))
     found = _with_unknown_joined(best[-1][1])
-    return [Term(t.text, Kind.SUGGESTIVE) if t.kind is Kind.WORD and _suggested(t.text) else t for t in found]
+    return [Term(t.text, TermKind.SUGGESTIVE) if t.kind is TermKind.WORD and _suggested(t.text) else t for t in found]
 
 
 def _term(tokens: Sequence[str]) -> Term | None:
     is_chinese = has_cjk(tokens[0])
     text = "".join(tokens) if is_chinese else " ".join(tokens)
-    for kind in (Kind.EMPTY, Kind.WEAK):
+    for kind in (TermKind.EMPTY, TermKind.WEAK):
         if fold(text) in words("interests", kind.name.lower()):
             return Term(text, kind)
     if named := subjects().get(tuple(map(stem, tokens))):
-        return Term(text, Kind.DISCIPLINE if named[0].is_discipline else Kind.SUBJECT)
+        return Term(text, TermKind.DISCIPLINE if named[0].is_discipline else TermKind.SUBJECT)
     if len(tokens) == 1:
-        return Term(text, Kind.EMPTY if text.isdecimal() else Kind.WORD)
+        return Term(text, TermKind.EMPTY if text.isdecimal() else TermKind.WORD)
     if is_chinese:
-        return Term(text, Kind.WORD) if text in dictionary() else None
+        return Term(text, TermKind.WORD) if text in dictionary() else None
     is_phrase = text.isascii() and not {tokens[0].lower(), tokens[-1].lower()} & words("interests", "empty")
-    return Term(text, Kind.WORD) if is_phrase and dictionary().in_chinese(text.lower()) else None
+    return Term(text, TermKind.WORD) if is_phrase and dictionary().in_chinese(text.lower()) else None
 
 
 def _with_unknown_joined(terms: Sequence[Term]) -> Iterator[Term]:
     """Characters that make no known word are likely a new one. One alone counts for little."""
     unknown = ""
-    for term in [*terms, Term("", Kind.EMPTY)]:
-        if term.kind is Kind.WORD and len(term.text) == 1 and has_cjk(term.text):
+    for term in [*terms, Term("", TermKind.EMPTY)]:
+        if term.kind is TermKind.WORD and len(term.text) == 1 and has_cjk(term.text):
             unknown += term.text
             continue
         if unknown:
-            yield Term(unknown, Kind.WORD if len(unknown) > 1 else Kind.WEAK)
+            yield Term(unknown, TermKind.WORD if len(unknown) > 1 else TermKind.WEAK)
         unknown = ""
         if term.text:
             yield term
@@ -104,16 +107,16 @@ def _with_unknown_joined(terms: Sequence[Term]) -> Iterator[Term]:
 
 def _wordings(term: Term) -> Iterator[Wording]:
     yield Wording(key_of(term.text), 1, _reach(term.text))
-    if term.kind >= Kind.DISCIPLINE:
+    if term.kind >= TermKind.DISCIPLINE:
         for subject in subjects()[key_of(term.text)]:
             yield from _family(subject)
         return
     yield from (Wording(key_of(each), _TRANSLATION) for each in _translations(term.text))
-    if term.kind is not Kind.WEAK:
+    if term.kind is not TermKind.WEAK:
         yield from (wording for subject in _suggested(term.text) for wording in _names(subject, _SUGGESTED))
         pairs = pairwise(term.text) if len(term.text) > 2 and has_cjk(term.text) else ()
         yield from (
-            Wording(pair, _PART, _DIRECTIONS) for pair in pairs if _term(pair) == Term("".join(pair), Kind.WORD)
+            Wording(pair, _PART, _DIRECTIONS) for pair in pairs if _term(pair) == Term("".join(pair), TermKind.WORD)
         )
 
 
@@ -141,17 +144,17 @@ def _suggested(word: str) -> list[Subject]:
     return [subject for subject in dict.fromkeys(found) if not subject.is_discipline]
 
 
-def _names(subject: Subject, weight: float, reach: passages.Kind = _ANYWHERE) -> Iterator[Wording]:
+def _names(subject: Subject, weight: float, reach: PassageKind = _ANYWHERE) -> Iterator[Wording]:
     return (Wording(key_of(name), weight, min(reach, _reach(name))) for name in subject.names)
 
 
-def _reach(name: str) -> passages.Kind:
+def _reach(name: str) -> PassageKind:
     """In a citation, an abbreviation's letters are more often an author's initials."""
-    return passages.Kind.SAID if name.isascii() and len(name) <= _ABBREVIATION else _ANYWHERE
+    return PassageKind.BIOGRAPHY if name.isascii() and len(name) <= _ABBREVIATION else _ANYWHERE
 
 
 @cache
-def _hosts(key: Key) -> tuple[Key, ...]:
+def _enclosing_names(key: Key) -> tuple[Key, ...]:
     """Return the names that have a word of two characters only across their own: 化学 in 强化学习, 文学 in 天文学."""
     if len(key) != 2 or not has_cjk(key[0]):
         return ()
