@@ -1,10 +1,12 @@
 """Telling the user's edits from what saving a sheet in a narrow encoding, such as GBK or cp1252, has done to it."""
 
 import re
+from codecs import BOM_UTF16_BE, BOM_UTF16_LE
 from difflib import SequenceMatcher
 from itertools import product
 
 from extraction.fields.text import fold, plain
+from storage.workbooks import is_workbook
 
 _ENCODINGS = ("utf-8", "gbk", "gb18030", "big5", "cp932", "cp949", "cp1252", "cp1250", "cp1251", "mac_roman")
 _MARKS = "?\ufffd"
@@ -13,7 +15,7 @@ _LOST_LETTERS = re.compile(r"\?\?|(?<=[^\W\d_])\?(?=[^\W\d_])")
 
 def is_unicode(body: bytes) -> bool:
     """Return whether the file shows that its format could hold any character. Plain ASCII doesn't."""
-    if body.startswith((b"PK\x03\x04", b"\xff\xfe", b"\xfe\xff")):
+    if is_workbook(body) or body.startswith((BOM_UTF16_LE, BOM_UTF16_BE)):
         return True
     return not body.isascii() and "\ufffd" not in body.decode(errors="replace")
 

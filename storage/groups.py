@@ -6,10 +6,10 @@ from typing import NamedTuple
 from extraction.fields.names import name_key
 from extraction.people.person import Person
 from extraction.people.rulings import Ruling, RulingKind
-from extraction.records import Field, HoldKind, Observation, PageKind
+from extraction.records import Field, HoldKind, Observation
+from storage.lists import list_records
 from storage.runs import runs_of
 from storage.store import Store
-from storage.tasks import observations_of
 
 
 class Group(NamedTuple):
@@ -45,6 +45,6 @@ class Groups:
         if key not in self._listed:
             self._listed[key] = defaultdict(list)
             for run in (run for run in runs_of(self._store, person.source) if run.started == person.last_seen):
-                for seen in (each for each in observations_of(self._store, run.id) if each.kind is PageKind.LIST):
+                for seen in list_records(self._store, run.id):
                     self._listed[key][name_key(seen.name)].append(seen)
         return [seen for seen in self._listed[key][name_key(person.listed_name)] if seen.url in person.seen_on]

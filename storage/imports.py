@@ -15,15 +15,14 @@ from storage.damage import is_damaged, is_unicode
 from storage.errors import UserError
 from storage.exports import is_known, remember_file
 from storage.files import bytes_of
-from storage.origins import Origin, Origins
+from storage.origins import Origins, RowOrigin
 from storage.paths import resolved
 from storage.reviews import ReviewSession, review_session, undoable
-from storage.sheets import FIELD_OF_COLUMN, NOT_READ, Row, row_of, unguarded
+from storage.sheets import FIELD_OF_COLUMN, NOT_READ, PERSONAL_NOTE, Row, row_of, unguarded
 from storage.store import Store
 
 _TOTALS = ("total", "totals", "sum", "count", "合计", "总计", "共计")
-# An empty `personal_note` wipes the user's notes in the mail tool, so that no export may have that column.
-_NOT_CORRECTABLE = ("other_emails", "title_raw", "recruiting_year", "personal_note", "")
+_NOT_CORRECTABLE = ("other_emails", "title_raw", "recruiting_year", PERSONAL_NOTE, "")
 
 
 class Refusal(StrEnum):
@@ -118,7 +117,7 @@ class _Importer:
             self.imported.added += 1
         return self._by_name[key]
 
-    def _refusal(self, person: Person, column: str, text: str, current: str, origin: Origin) -> Refusal | None:
+    def _refusal(self, person: Person, column: str, text: str, current: str, origin: RowOrigin) -> Refusal | None:
         before = origin.before.get(column, "")
         if plain(text) == plain(current):
             return None
@@ -133,7 +132,7 @@ class _Importer:
         is_overtaken = is_users and plain(current) != plain(before) and not origin.elsewhere(column, current)
         return Refusal.OVERTAKEN if is_overtaken and origin.before.get("id") else None
 
-    def _is_lost_header(self, column: str, origin: Origin) -> bool:
+    def _is_lost_header(self, column: str, origin: RowOrigin) -> bool:
         known = ("", *origin.before)
         return column not in known and any(is_damaged(column, each, self._in_unicode) for each in known)
 

@@ -1,11 +1,16 @@
-"""Which of a run's pages are one list."""
+"""A run's lists: which of its pages are one list, and the records on them."""
 
 from collections.abc import Iterator, Sequence
 
 from extraction.document.url_keys import url_key
-from extraction.records import PageKind
+from extraction.records import Observation, PageKind
 from storage.store import Store
-from storage.tasks import Origin, Task, tasks_of
+from storage.tasks import Origin, Task, observations_of, tasks_of
+
+
+def list_records(store: Store, run: str) -> list[Observation]:
+    """Return what the run saw on lists, and not on profiles."""
+    return [seen for seen in observations_of(store, run) if seen.kind is PageKind.LIST]
 
 
 def lists_in(tasks: Sequence[Task]) -> list[list[Task]]:

@@ -38,11 +38,10 @@ def news_of(store: Store, runs: Sequence[Run]) -> News | None:
             if person.rejected or not (person.is_mentor or (old and old.is_mentor)) or (person.gone and not old):
                 continue
             happened = list(_happenings(store, old, person, run)) if old else [message("news.back")]
-            counted = new if not old else gone if person.gone else changed
-            counted.update([person.id] if happened else ())
-            starred += (
-                [(person.name, each) for each in happened or _unchecked(person, run)] if is_starred(person) else []
-            )
+            if happened:
+                (new if not old else gone if person.gone else changed).add(person.id)
+            if is_starred(person):
+                starred += [(person.name, each) for each in happened or _unchecked(person, run)]
     return News(len(new), len(gone), len(changed), list(dict.fromkeys(starred)))
 
 

@@ -29,7 +29,7 @@ class _Import(NamedTuple):
     cells: Rows
 
 
-class Origin(NamedTuple):
+class RowOrigin(NamedTuple):
     """`before` is the row without this import's edits, and `others` are what other copies of it have said.
 
     A row that doesn't name its export may have come from any of the `less_likely` ones.
@@ -53,7 +53,7 @@ def remember_sheet(store: Store, sheet: Sheet, file: Path | None = None) -> None
         store.execute(sql, legible(file), sheet.id, _UNNAMED)
 
 
-def edits(row: Row, before: Mapping[str, str]) -> Row:
+def _edits(row: Row, before: Mapping[str, str]) -> Row:
     return {column: text for column, text in row.items() if plain(text) != plain(before.get(column, ""))}
 
 
@@ -72,7 +72,7 @@ class Origins:
         self._parents = {sheet: self._parent(sheet, by_sheet[sheet]) for sheet in self._imports}
         self._taken: dict[str, Rows] = defaultdict(dict)
 
-    def of(self, row: Row, person: str, current: Row) -> Origin:
+    def of(self, row: Row, person: str, current: Row) -> RowOrigin:
         """Return the origin of a row. Rows that don't name their export are taken to be of the one most like them."""
         sheet = self._sheet_of(row)
         if sheet:
@@ -85,7 +85,7 @@ class Origins:
         others = [each.cells[person] for each in imports if person in each.cells]
         others += [exported for unlikeness, exported in rest if unlikeness == least]
         before = began | (parent.cells.get(person, {}) if parent else {})
-        return Origin(before, others, [exported for _, exported in rest])
+        return RowOrigin(before, others, [exported for _, exported in rest])
 
     def note_taken(self, row: Row, person: str, cells: Row) -> None:
         if cells:
@@ -109,7 +109,7 @@ class Origins:
     def _parent(self, sheet: str, rows: Sequence[Row]) -> _Import | None:
         """Return the latest import that this file has grown out of: one of itself, or of the file that it copies."""
         exported = self._exported.get(sheet, {})
-        edited = {row["id"]: edits(row, exported[row["id"]]) for row in rows if row.get("id") in exported}
+        edited = {row["id"]: _edits(row, exported[row["id"]]) for row in rows if row.get("id") in exported}
         ours = _cells(edited)
         for each in self._imports[sheet]:
             # A copy that has only edits of its own began at the export, and must not undo another's.
@@ -135,7 +135,7 @@ class Origins:
 def _unlikeness(rows: Rows, exported: Rows) -> int:
     """Return how many cells, rows and columns the user must have changed to make these rows of that export."""
     ours, theirs = ({column for row in each.values() for column in row} for each in (rows, exported))
-    cells = sum(len(edits(row, exported.get(person, {}))) for person, row in rows.items())
+    cells = sum(len(_edits(row, exported.get(person, {}))) for person, row in rows.items())
     return cells + len(ours ^ theirs) + (len(exported) != len(rows))
 
 

@@ -5,7 +5,7 @@ from pathlib import Path
 from extraction.messages import Message, message
 from storage.gate import approved_content
 from storage.people import everyone, last_decision
-from storage.releases import asking_in, current_release, releases_of
+from storage.releases import Release, asking_in, current_release, releases_of
 from storage.runs import all_runs
 from storage.store import Store
 
@@ -14,15 +14,17 @@ def outdated_files(store: Store) -> dict[Path, Message]:
     """Return each published file that is out of date, with the reason. One that was deleted misleads nobody."""
     files = dict.fromkeys(Path(release.file) for release in releases_of(store))
     current = [release for file in files if file.exists() and (release := current_release(store, file))]
-    if not (current := [release for release in current if release.number]):
+    if not (current := [release for release in current if release.number]):  # number 0 is the user's own file
         return {}
-    values, reasons = approved_content(everyone(store)), {}
-    for release in current:
-        if names := ", ".join(sorted(asking_in(store, release).values())):
-            reasons[Path(release.file)] = message("outdated.no_contact", names=names)
-        elif release.values or release.restores is not None:
-            reasons |= {Path(release.file): message("outdated.changed")} if release.values != values else {}
-        elif max(last_decision(store), *(run.started for run in all_runs(store))) > release.time:
-            # A release of the first format has no hash of its values.
-            reasons[Path(release.file)] = message("outdated.older")
-    return reasons
+    values = approved_content(everyone(store))
+    return {Path(release.file): reason for release in current if (reason := _why_outdated(store, release, values))}
+
+
+def _why_outdated(store: Store, release: Release, values: str) -> Message | None:
+    if names := ", ".join(sorted(asking_in(store, release).values())):
+        return message("outdated.no_contact", names=names)
+    if release.values or release.restores is not None:
+        return message("outdated.changed") if release.values != values else None
+    # A release of the first format has no hash of its values.
+    last_change = max(last_decision(store), *(run.started for run in all_runs(store)))
+    return message("outdated.older") if last_change > release.time else None

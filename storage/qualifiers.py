@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Sequence
 
 from extraction.fields.text import fold, has_cjk
 from extraction.matching.interests import is_about_the_past
@@ -69,7 +69,7 @@ class _Reader:
         word = found[0]
         if key_of(word) in subjects():
             return word
-        if meant := list(self._meant_by(word)):
+        if meant := [name for name in self._universities if _is_short_for(word, name)]:
             self.lists["universities"] += meant
         elif (unit := _UNIT.fullmatch(word)) and not re.search("[我想在找]", word):
             self.lists["universities" if unit["university"] else "departments"].append(word)
@@ -77,18 +77,16 @@ class _Reader:
             return word
         return " "
 
-    def _meant_by(self, word: str) -> Iterator[str]:
-        """Yield the universities of which this is a short form: 示例 or 示大 for 示例大学, and `Example` or `EU`."""
-        for name in self._universities:
-            if has_cjk(name):
-                is_short = (
-                    word.endswith("大")
-                    and 1 < len(word) <= _SHORT_FORM
-                    and re.match(".*".join(map(re.escape, word)), name)
-                )
-                yield from [name] if is_short or name == f"{word}大学" else ()
-            else:
-                parts = [part for part in re.findall(r"\w+", name) if part[0].isupper()]
-                is_initials = len(parts) > 1 and word == "".join(part[0] for part in parts)
-                is_part = len(word) > 3 and fold(word) in set(map(fold, parts)) - _NOT_TELLING
-                yield from [name] if is_initials or is_part else ()
+
+def _is_short_for(word: str, university: str) -> bool:
+    """Return whether the word is a short form of the university's name.
+
+    >>> _is_short_for("示大", "示例大学"), _is_short_for("示例", "示例大学"), _is_short_for("EU", "Example University")
+    (True, True, True)
+    """
+    if has_cjk(university):
+        is_short = word.endswith("大") and 1 < len(word) <= _SHORT_FORM
+        return university == f"{word}大学" or bool(is_short and re.match(".*".join(map(re.escape, word)), university))
+    parts = [part for part in re.findall(r"\w+", university) if part[0].isupper()]
+    is_initials = len(parts) > 1 and word == "".join(part[0] for part in parts)
+    return is_initials or (len(word) > 3 and fold(word) in set(map(fold, parts)) - _NOT_TELLING)

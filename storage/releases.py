@@ -93,7 +93,7 @@ def publish_approved(store: Store, file: Path, by: str, words: Wording, force: b
         body = sheet.body(suffix, Style(words))
         with store.transaction():
             if not current and (found := bytes_of(file)) is not None:
-                _add(store, file, found, by, Standing.RELEASED, first_number=0)
+                _add(store, file, found, by, Standing.RELEASED, first_number=0)  # so that it can be restored
             details = {"content": content, "values": approved_content(mentors), "runs": tuple(run.id for run in runs)}
             release = _save(store, _add(store, file, body, by, Standing.PENDING), people=len(mentors), **details)
             remember_sheet(store, sheet, file)
@@ -116,36 +116,41 @@ def restore(
     """
     file = publishable(file)
     with store.lock(f"release {file}"):
-        standing = [r for r in releases_of(store, file) if r.standing in STANDING]
-        wanted, newest = _wanted(store, file, number, standing), standing[-1]
+        in_force = _in_force(store, file)
+        wanted, newest = _wanted(store, file, number, in_force), in_force[-1]
         is_there = wanted.number in (newest.number, newest.restores) and newest.standing is Standing.RELEASED
         if is_there and hash_of(file) == newest.hash and not asking_in(store, newest):
             return newest
         if shown not in (None, newest.number):
             raise Outdated(message("release.moved_on", file=file, number=newest.number))
-        _refuse_edited(file, [wanted, *standing[-2:]], force)
+        _refuse_edited(file, [wanted, *in_force[-2:]], force)
         target, body = _without_requests(store, wanted, by, words)
         _write(file, body, target)
         with store.transaction():
-            _make_current(store, target, [release for release in standing if release.number >= wanted.number], by)
+            _make_current(store, target, [release for release in in_force if release.number >= wanted.number], by)
             write_event(store, _event(Step.ROLLBACK, target, by))
         return target
 
 
 def newest_release(store: Store, file: Path, wanted: int) -> Release:
     """Return the release that restoring the `wanted` one would replace. Raises UserError if there is no such one."""
-    standing = [r for r in releases_of(store, file) if r.standing in STANDING]
-    _wanted(store, file, wanted, standing)
-    return standing[-1]
+    in_force = _in_force(store, file)
+    _wanted(store, file, wanted, in_force)
+    return in_force[-1]
 
 
-def _wanted(store: Store, file: Path, number: int | None, standing: list[Release]) -> Release:
+def _in_force(store: Store, file: Path) -> list[Release]:
+    """Return the file's releases that were neither rolled back nor abandoned, oldest first."""
+    return [release for release in releases_of(store, file) if release.standing in STANDING]
+
+
+def _wanted(store: Store, file: Path, number: int | None, in_force: list[Release]) -> Release:
     if number is None:
-        if len(standing) < 2:
+        if len(in_force) < 2:
             raise UserError(message("release.no_earlier", file=file))
-        return standing[-2]
+        return in_force[-2]
     written = {r.number: r for r in releases_of(store, file) if r.standing is not Standing.ABANDONED}
-    if number not in written or not standing:
+    if number not in written or not in_force:
         raise UserError(message("release.unknown", file=file, number=number))
     return written[number]
 

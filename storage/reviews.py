@@ -27,12 +27,12 @@ from storage.errors import Outdated, UserError, WrongUsage
 from storage.events import Event, Step, write_event
 from storage.people import Overlay, called, everyone, unreviewed
 from storage.runs import State, all_runs, all_sources, runs_of, standing_runs
-from storage.sheets import COLUMNS, NOT_READ
+from storage.sheets import COLUMNS, NOT_READ, PERSONAL_NOTE
 from storage.store import Store, now
 from storage.tasks import observations_of
 
 _OF_A_LIST = (Field.UNIVERSITY, Field.SCHOOL)
-_NEVER_OWN = frozenset(map(squeeze, (*COLUMNS, *NOT_READ, "personal_note", "")))
+_NEVER_OWN = frozenset(map(squeeze, (*COLUMNS, *NOT_READ, PERSONAL_NOTE, "")))
 _SETTLED_ONLY_WHEN_SHOWN = (HoldKind.NO_CONTACT, HoldKind.IDENTITY)
 
 
@@ -90,14 +90,14 @@ class ReviewSession:
         Raises Outdated if anything else has changed them since.
         """
         if person := self.with_id(version.partition(":")[0]):
-            if self._is_repeat(person):
+            if self._was_last_asked(self._request, person):
                 return person, True
             if version_of(person) == version:
                 return person, False
         raise Outdated(message("review.changed"))
 
-    def _is_repeat(self, person: Person) -> bool:
-        return bool(self._request) and [r.request for r in self._overlay.reviews_of(person)[-1:]] == [self._request]
+    def _was_last_asked(self, request: str, person: Person) -> bool:
+        return bool(request) and any(review.request == request for review in self._overlay.reviews_of(person)[-1:])
 
     def accept(self, person: Person) -> None:
         """Settle the holds, or undo a rejection. Holds that arose while the person was rejected are then open."""
@@ -118,8 +118,8 @@ class ReviewSession:
 
     def arrange_emails(self, person: Person, emails: Sequence[str]) -> None:
         """Keep just these of the person's emails, with the first as the one to write to."""
-        changes, shown = self._checked(person, {Field.EMAIL: next(iter(emails), "")}), _SETTLED_ONLY_WHEN_SHOWN
-        self._write(person, Verdict.EDIT, [Field.EMAIL], shown, changes=changes, other_emails=tuple(emails[1:]))
+        changes, unsettled = self._checked(person, {Field.EMAIL: next(iter(emails), "")}), _SETTLED_ONLY_WHEN_SHOWN
+        self._write(person, Verdict.EDIT, [Field.EMAIL], unsettled, changes=changes, other_emails=tuple(emails[1:]))
 
     def last_bulk_rejection(self) -> tuple[str, list[Person]]:
         """Return the latest request that rejected several, with those about whom nothing was decided since."""
@@ -202,10 +202,9 @@ class ReviewSession:
             id=person_id("added", source, name_key(name), email or ""), name=name, source=source, is_added=True
         )
         request = digest(source, json.dumps(sorted(values.items())))
-        if twin := next(
-            (p for p in called(self.people.values(), name) if not p.gone and email in (None, *p.emails)), None
-        ):
-            if [review.request for review in self._overlay.reviews_of(twin)[-1:]] == [request]:
+        namesakes = (each for each in called(self.people.values(), name) if not each.gone)
+        if twin := next((each for each in namesakes if email in (None, *each.emails)), None):
+            if self._was_last_asked(request, twin):
                 return twin
             raise UserError(message("review.here_already", name=twin.name, id=twin.id))
         changes = self._checked(person, {Field.NAME: name, **self._place_of(source), **values})
@@ -230,7 +229,7 @@ class ReviewSession:
         raise UserError(message("review.which_source"))
 
     def _checked(self, person: Person, changes: Mapping[Field, str]) -> dict[Field, str]:
-        corrections = tidied(changes)
+        corrections = {field: tidied(text) for field, text in changes.items()}
         if fault := next(filter(None, starmap(fault_in, corrections.items())), None):
             name = person.name or message("correction.new_person")
             raise UserError(message("correction.refused", name=name, fault=fault))
@@ -292,7 +291,7 @@ def changed_columns(person: Person, columns: Mapping[str, str]) -> dict[str, str
     for name in columns:
         if squeeze(name) in _NEVER_OWN:
             raise WrongUsage(message("shortlist.not_own", column=name))
-    tidy = {plain(name): "\n".join(filter(None, map(plain, text.splitlines()))) for name, text in columns.items()}
+    tidy = {plain(name): tidied(text) for name, text in columns.items()}
     return {name: text for name, text in tidy.items() if text != person.own_columns.get(name, "")}
 
 

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from extraction.fields.names import name_key
 from extraction.people.person import digest
 from extraction.people.rulings import Ruling, RulingKind, Rulings
-from extraction.records import Observation, PageKind
-from storage.lists import first_pages
+from extraction.records import Observation
+from storage.lists import first_pages, list_records
 from storage.runs import Flag, FlagKind, Run, runs_of
 from storage.store import Store
 from storage.tasks import observations_of
@@ -46,8 +46,7 @@ def rulings_about(store: Store, name: str) -> list[Ruling]:
     found: list[Ruling] = []
     for source in dict.fromkeys(ruling.source for ruling in rulings_of(store)):
         for run in reversed(runs_of(store, source)):
-            listed = (seen for seen in observations_of(store, run.id) if seen.kind is PageKind.LIST)
-            if named := [seen for seen in listed if name_key(seen.name) == name_key(name)]:
+            if named := [seen for seen in list_records(store, run.id) if name_key(seen.name) == name_key(name)]:
                 rulings = rulings_over(store, run)
                 added = (each for each in rulings.all if each.kind is RulingKind.READ)
                 found += (each for each in added if any(rulings.covers(each, seen) for seen in named))

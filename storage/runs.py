@@ -112,6 +112,10 @@ class Run(Frozen):
     def complete(self) -> bool:
         return self.finished is not None and not self.gaps
 
+    @property
+    def reads_profiles(self) -> bool:
+        return self.settings.get("FACULTY_PROFILES") != "false"
+
     def event(self, step: Step, **details: Any) -> Event:
         key = f"{self.id}:{step}:{details.get('input_hash') or details.get('subject', '')}"
         return Event(run=self.id, job=self.job, idempotency_key=key, step=step, **details)

@@ -107,8 +107,8 @@ def _concerned(store: Store, ruling: Ruling) -> list[Run]:
 def _matches(store: Store, newest: Run, ruling: Ruling) -> bool:
     """Earlier runs count too, since their people stay in the sheet while a list can't be reached."""
     runs = (run for run in reversed(runs_of(store, newest.source)) if run.state is not State.REJECTED)
-    matches = (standings_in(store, run, [ruling])[0].match for run in runs)
-    return next((match for match in matches if match is not Fit.UNREAD), None) is Fit.MATCHES
+    fits = (standings_in(store, run, [ruling])[0].fit for run in runs)
+    return next((fit for fit in fits if fit is not Fit.UNREAD), None) is Fit.MATCHES
 
 
 def _which_source(runs: Sequence[Run]) -> Message:
@@ -142,8 +142,7 @@ def _record(store: Store, run: Run, ruling: Ruling, by: str, shown: str | None) 
     store_audit(store, run)
     after = _sheet(store, run)
     gained = [person for key, person in after.items() if key not in before]
-    reads_profiles = run.settings.get("FACULTY_PROFILES") != "false"
-    unread = sum(Empty.PROFILE_NOT_READ in person.empty.values() for person in gained if reads_profiles)
+    unread = sum(Empty.PROFILE_NOT_READ in person.empty.values() for person in gained if run.reads_profiles)
     return Settled(ruling, run, len(gained), len(before.keys() - after.keys()), unread)
 
 

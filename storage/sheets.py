@@ -26,15 +26,10 @@ COLUMNS = (
 )
 STATUS_COLUMNS = ("held", "gone")
 EXPORT_ID, BECAUSE = "export_id", "because"
-NOT_READ = (
-    "id",
-    "source_url",
-    "first_seen",
-    "last_seen",
-    *STATUS_COLUMNS,
-    EXPORT_ID,
-    BECAUSE,
-)  # as edits, by an import
+# An import takes no edits from these.
+NOT_READ = ("id", "source_url", "first_seen", "last_seen", *STATUS_COLUMNS, EXPORT_ID, BECAUSE)
+# No export may have this column: an empty one wipes the user's notes in that app.
+PERSONAL_NOTE = "personal_note"
 _RENAMED = {Field.RESEARCH: "research_direction", Field.PAPERS: "recent_papers"}
 FIELD_OF_COLUMN = {_RENAMED.get(field, field.value): field for field in Field}
 FORMATS = (".csv", ".xlsx", ".jsonl")
@@ -54,20 +49,17 @@ def format_of(file: PurePath) -> str:
 
 def row_of(person: Person) -> Row:
     fields = {column: person.value(field) for column, field in FIELD_OF_COLUMN.items()}
-    return (
-        person.own_columns
-        | fields
-        | {
-            "source_url": next(iter(person.seen_on), person.source),
-            "recent_papers": _PAPER_BREAKS.sub(", ", person.value(Field.PAPERS)),
-            "other_emails": "; ".join(person.emails[1:]),
-            "title_raw": person.title_raw or "",
-            "recruiting_year": str(person.recruiting_year or ""),
-            "id": person.id,
-            "first_seen": _day(person.first_seen),
-            "last_seen": _day(person.last_seen),
-        }
-    )
+    derived = {
+        "source_url": next(iter(person.seen_on), person.source),
+        "recent_papers": _PAPER_BREAKS.sub(", ", person.value(Field.PAPERS)),
+        "other_emails": "; ".join(person.emails[1:]),
+        "title_raw": person.title_raw or "",
+        "recruiting_year": str(person.recruiting_year or ""),
+        "id": person.id,
+        "first_seen": _day(person.first_seen),
+        "last_seen": _day(person.last_seen),
+    }
+    return person.own_columns | fields | derived
 
 
 def _status_of(person: Person, words: Wording) -> Row:
@@ -160,6 +152,11 @@ def _csv(table: list[list[str]]) -> bytes:
     return text.getvalue().encode("utf-8-sig")
 
 
+def _table_in_csv(body: bytes) -> list[list[str]]:
+    rows = csv.reader(io.StringIO(body.decode("utf-8-sig"), newline=""))
+    return [[*map(unguarded, row)] for row in rows]
+
+
 def _like_formula(cell: str) -> bool:
     return cell.lstrip(" '").startswith(_FORMULA_STARTS)
 
@@ -179,7 +176,5 @@ def without_people(body: bytes, suffix: str, ids: Collection[str], words: Wordin
     """Return a file of ours without the rows that have these ids."""
     if suffix == ".jsonl":
         return b"".join(line for line in body.splitlines(keepends=True) if json.loads(line)["id"] not in ids)
-    text = "" if suffix == ".xlsx" else body.decode("utf-8-sig")
-    read = ([*map(unguarded, row)] for row in csv.reader(io.StringIO(text, newline="")))
-    header, *rows = table_in(body) if suffix == ".xlsx" else read
+    header, *rows = table_in(body) if suffix == ".xlsx" else _table_in_csv(body)
     return _table_bytes([header, *(row for row in rows if row[header.index("id")] not in ids)], suffix, Style(words))

@@ -23,7 +23,7 @@ class RulingStanding(NamedTuple):
 
     ruling: Ruling
     run: Run
-    match: Fit
+    fit: Fit
     records: int
 
 

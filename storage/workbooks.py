@@ -81,9 +81,9 @@ def users_additions(body: bytes) -> tuple[Message, ...]:
     """Return what a workbook has that no import takes, and that an export in its place would delete."""
     parts = _parts(body) if is_workbook(body) else {}
     tables = [part for name, part in parts.items() if name.startswith("xl/worksheets/")]
+    sheets = set(_SHEET.findall(parts.get("xl/workbook.xml", b""))) - {_LEGEND.encode()}
     found = {
-        message("additions.sheets"): len(set(_SHEET.findall(parts.get("xl/workbook.xml", b""))) - {_LEGEND.encode()})
-        > 1,
+        message("additions.sheets"): len(sheets) > 1,
         message("additions.comments"): any("comment" in name.lower() for name in parts),
         message("additions.pictures"): any(name.startswith(("xl/media/", "xl/charts/")) for name in parts),
         message("additions.formulas"): any(map(_FORMULA.search, tables)),

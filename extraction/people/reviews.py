@@ -100,9 +100,17 @@ class Decided:
             return seen
         for key in ((name_key(seen.name), mark) for mark in marks_of(seen)):
             if key in self.pins:
-                holds = tuple(hold for hold in seen.holds if hold.kind is not HoldKind.IDENTITY)
-                return seen.model_copy(update={"person": self.pins[key], "holds": holds})
+                return without_identity_holds(seen).model_copy(update={"person": self.pins[key]})
         return seen
+
+
+def without_identity_holds(seen: Observation) -> Observation:
+    return seen.model_copy(update={"holds": tuple(hold for hold in seen.holds if hold.kind is not HoldKind.IDENTITY)})
+
+
+def users_evidence(by: str, time: str) -> Evidence:
+    """Return the evidence for a value that a user gave: who, and on which day."""
+    return Evidence(url="", quote=f"{by}, {local_date(time)}", reader=ReaderName.REVIEW)
 
 
 def value_version(person: Person, field: Field) -> str:
@@ -132,13 +140,15 @@ def reviewed(person: Person, reviews: Sequence[Review], until: str | None = None
             deciding.pop(field, None)
         for field, versions in review.evidence.items():
             seen[field].update(versions)
-            deciding |= {field: review} if not until or review.time < until else {}
+            if not until or review.time < until:
+                deciding[field] = review
     corrected = _corrected(person, reviews)
     settled = {field for field in seen if first_format_version(person, field) in seen[field]}
     holds = [h for h in person.holds if h.field not in settled and hold_version(h) not in seen[h.field]]
     for field, review in deciding.items():
-        if field not in settled and value_version(person, field) not in seen[field]:
-            holds += [_reopened(person, field, review)] if _needs_a_look(corrected, field) else []
+        has_changed = field not in settled and value_version(person, field) not in seen[field]
+        if has_changed and _needs_a_look(corrected, field):
+            holds.append(_reopened(person, field, review))
     is_rejected = [review.verdict for review in reviews if review.releases][-1:] == [Verdict.REJECT]
     # Whoever undoes the rejection must see the request again.
     holds += [h for h in person.holds if is_rejected and h.kind is HoldKind.NO_CONTACT and h not in holds]
@@ -177,7 +187,7 @@ def _corrected(person: Person, reviews: Sequence[Review]) -> Person:
     evidence = dict(person.evidence)
     for field, review in correcting.items():
         update |= _attribute(field, review.changes[field], others)
-        evidence[field] = Evidence(url="", quote=f"{review.by}, {local_date(review.time)}", reader=ReaderName.REVIEW)
+        evidence[field] = users_evidence(review.by, review.time)
     empty = {field: why for field, why in person.empty.items() if field not in correcting}
     return person.model_copy(update=update | {"evidence": evidence, "empty": empty})
 
@@ -201,9 +211,9 @@ def _attribute(field: Field, text: str, other_emails: Sequence[str]) -> dict[str
             return {ATTRIBUTES[field]: text or None}
 
 
-def tidied(changes: Mapping[Field, str]) -> dict[Field, str]:
-    """The corrections in their plain form."""
-    return {field: "\n".join(filter(None, map(plain, text.splitlines()))) for field, text in changes.items()}
+def tidied(text: str) -> str:
+    """Return a typed text in its plain form, with its line breaks but no empty lines."""
+    return "\n".join(filter(None, map(plain, text.splitlines())))
 
 
 def fault_in(field: Field, text: str) -> Message | None:

@@ -9,8 +9,9 @@ from extraction.document.url_keys import url_key
 from extraction.fields.names import name_key
 from extraction.fields.text import fold
 from extraction.messages import Message, keyword, message
-from extraction.people.person import digest, local_date
-from extraction.records import Evidence, Field, Frozen, HoldKind, Observation, PageKind, ReaderName, Role
+from extraction.people.person import digest
+from extraction.people.reviews import users_evidence, without_identity_holds
+from extraction.records import Field, Frozen, Observation, PageKind, Role
 
 _HEAD_COUNT = re.compile(r"[(\[【]\s*共?\s*\d{1,3}\s*[人名位]?\s*[)\]】]")
 # One of these excludes the others. The remaining roles don't: a dean is on the office's list too.
@@ -108,9 +109,8 @@ class Rulings:
             for seen, ruling in decided
             if not ruling or ruling.role
         ]
-        return _without_lost_twins(
-            kept, {name_key(seen.name) for seen, ruling in decided if ruling and not ruling.role}
-        )
+        left_out = {name_key(seen.name) for seen, ruling in decided if ruling and not ruling.role}
+        return _without_namesake_doubts(kept, left_out)
 
 
 def _rank(ruling: Ruling, seen: Observation) -> tuple[bool, int, bool]:
@@ -119,7 +119,7 @@ def _rank(ruling: Ruling, seen: Observation) -> tuple[bool, int, bool]:
 
 
 def _with_role(seen: Observation, ruling: Ruling) -> Observation:
-    shown = Evidence(url="", quote=f"{ruling.by}, {local_date(ruling.time)}", reader=ReaderName.REVIEW)
+    shown = users_evidence(ruling.by, ruling.time)
     seen = _without_role(seen)
     return seen.model_copy(update={"role": ruling.role, "evidence": seen.evidence | {Field.ROLE: shown}})
 
@@ -134,16 +134,11 @@ def _overruled(seen: Observation, given: Sequence[tuple[Observation, Role]]) -> 
     return seen
 
 
-def _without_lost_twins(kept: list[Observation], left_out: set[str]) -> list[Observation]:
-    """Whether someone is their namesake is no question once the namesake is left out."""
+def _without_namesake_doubts(kept: list[Observation], left_out: set[str]) -> list[Observation]:
+    """Return the records without the hold that someone may be their namesake, where the namesake is left out."""
     people = Counter(key for key, _ in {(name_key(s.name), s.person) for s in kept if s.kind is PageKind.LIST})
     alone = {key for key in left_out if people[key] == 1}
-    return [
-        seen.model_copy(update={"holds": tuple(hold for hold in seen.holds if hold.kind is not HoldKind.IDENTITY)})
-        if seen.holds and name_key(seen.name) in alone
-        else seen
-        for seen in kept
-    ]
+    return [without_identity_holds(seen) if seen.holds and name_key(seen.name) in alone else seen for seen in kept]
 
 
 def _without_role(seen: Observation) -> Observation:

@@ -26,6 +26,10 @@ class _Pair(NamedTuple):
     match: Match
     closeness: tuple[int, bool, bool]
 
+    @property
+    def shares_link_or_email(self) -> bool:
+        return bool(self.closeness[0])
+
 
 def earlier_selves(
     found: Sequence[Person], have_ids: Sequence[bool], known: Mapping[str, Person], decided: Decided
@@ -55,11 +59,11 @@ def earlier_selves(
         taken.add(pair.before.id)
 
     kept_out = decided.rejected | decided.apart
-    marked = [pair for pair in pairs if pair.match is Match.SAME and pair.closeness[0]]
-    for pair in marked:
+    certain = [pair for pair in pairs if pair.match is Match.SAME and pair.shares_link_or_email]
+    for pair in certain:
         if pair.number in seeking and pair.before.id not in taken:
             join(pair)
-    for pair in marked:
+    for pair in certain:
         # One person who had two rows. If the user rejected one of them, that was of the double and not of the person.
         if not (pair.before.id in taken or pair.before.gone or pair.before.id in kept_out):
             join(pair)

@@ -35,12 +35,8 @@ def _match(earlier: Person, later: Person, first: Traits, second: Traits) -> Mat
         found_since = earlier.is_added and not later.is_added
         return match(first, second, Setting.NEXT_RUN) if found_since else Match.DIFFERENT
     verdict = match(first, second, Setting.OTHER_SOURCE)
-    may_have_moved = earlier.gone and earlier.last_seen < later.first_seen
-    if (
-        verdict is Match.DIFFERENT
-        and may_have_moved
-        and registered_domain(earlier.source) == registered_domain(later.source)
-    ):
+    came_after = verdict is Match.DIFFERENT and earlier.gone and earlier.last_seen < later.first_seen
+    if came_after and registered_domain(earlier.source) == registered_domain(later.source):  # they may have moved
         return match(first, second, Setting.AFTER_ABSENCE)
     return verdict
 
