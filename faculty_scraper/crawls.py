@@ -37,16 +37,7 @@ class CrawlResult:
             mentors=[Person._of(mentor) for mentor in outcome.mentors],
             gaps=[Gap._of(gap) for summary in outcome.summaries for gap in summary.gaps],
             flags=[Flag(flag.url, words(flag.reason)) for run in runs for flag in run.flags],
-            sources=[
-                Source(
-                    s.run.source,
-                    s.verdict.value if s.verdict else None,
-                    s.roll_call.mentors,
-                    s.with_email,
-                    s.with_research,
-                )
-                for s in outcome.summaries
-            ],
+            sources=[Source._of(summary) for summary in outcome.summaries],
             unfinished=[phrases.unfinished(run) for run in runs if run.state in UNFINISHED or run.error],
             status=outcome.status,
         )

@@ -22,8 +22,12 @@ from storage.selection import Filters, Selection, select
 from storage.sheets import Sheet, format_of
 from storage.store import Store
 
-# With their names in Filters.
-_REPEATABLE = {"university": "universities", "department": "departments", "title": "titles", "research": "research"} | {
+# The filters that take one text or several, with their names in `Filters`.
+_REPEATABLE = {
+    "university": "universities",
+    "department": "departments",
+    "title": "titles",
+    "research": "research",
     "status": "statuses",
     "column": "columns",
 }

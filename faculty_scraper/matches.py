@@ -1,11 +1,10 @@
 """Matching a statement of interest, for the library and the command alike."""
 
-import asyncio
-from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from extraction.messages import message
 from extraction.records import Paused
+from faculty_scraper.blocking import run_blocking
 from scraper.config import Config
 from scraper.terminal import warn
 from storage.errors import WrongUsage
@@ -21,16 +20,14 @@ _NO_RUN = "match"  # under which the ledger books a call that belongs to no craw
 
 
 def find(store: Store, config: Config, text: str, cv: Path | None, send_cv: bool, filters: Filters) -> Found:
-    """With a model, one cached call adds related topics. It is shown the CV only with `send_cv`."""
+    """Return the people, ranked. A model adds related topics, and is shown the CV only with `send_cv`."""
     from scraper.inputs.cvs import read_cv
 
     if not (text.strip() or cv):
         raise WrongUsage(message("match.nothing"))
     whole = f"{text}\n{read_cv(cv)}" if cv else text
-    related: list[str] = []
-    if config.model and (shown := whole if send_cv else text).strip():
-        with ThreadPoolExecutor(1) as thread:  # a notebook's loop can't be entered again
-            related = thread.submit(asyncio.run, _related(store.path, config, shown)).result()
+    sent = whole if send_cv else text
+    related = run_blocking(_related(store.path, config, sent)) if config.model and sent.strip() else []
     return search(everyone(store), whole, filters, Index(), related, is_cv=bool(cv))
 
 

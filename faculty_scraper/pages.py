@@ -1,15 +1,14 @@
 """Reading one page. Nothing is fetched or stored."""
 
-import asyncio
 import os
 from collections.abc import Mapping
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
 from extraction.messages import message
 from extraction.records import Page
+from faculty_scraper.blocking import run_blocking
 from faculty_scraper.records import Flag, Gap, Person, Rejected
 from faculty_scraper.settings import config_of
 from scraper.catalogue import words
@@ -64,13 +63,7 @@ def extract_profile(
 
 
 def read_page(html: Html, url: str | None, profile_of: str | None, settings: Mapping[str, Any] | None) -> "Extracted":
-    work = _extract(_page(html, url), profile_of, config_of(settings))
-    try:
-        asyncio.get_running_loop()
-    except RuntimeError:
-        return asyncio.run(work)
-    with ThreadPoolExecutor(1) as thread:  # a notebook or a spider, whose loop can't be entered again
-        return thread.submit(asyncio.run, work).result()
+    return run_blocking(_extract(_page(html, url), profile_of, config_of(settings)))
 
 
 def _page(html: Html, url: str | None) -> Page:

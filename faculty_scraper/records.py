@@ -8,6 +8,7 @@ from extraction import gaps
 from extraction.people import person
 from scraper import phrases
 from scraper.catalogue import words
+from storage.reports import Summary
 from storage.sheets import record_of
 
 
@@ -92,6 +93,11 @@ class Source:
     mentors: int
     with_email: float
     with_research: float
+
+    @classmethod
+    def _of(cls, summary: Summary) -> Self:
+        verdict = summary.verdict.value if summary.verdict else None
+        return cls(summary.run.source, verdict, summary.roll_call.mentors, summary.with_email, summary.with_research)
 
 
 @dataclass(frozen=True)

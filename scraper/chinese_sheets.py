@@ -9,8 +9,6 @@ from scraper.catalogue import entries, words
 from scraper.inputs.rows import header_key
 from storage.sheets import Style
 
-ENGLISH = Style(words)
-
 
 @cache
 def _headings() -> dict[str, str]:
@@ -20,7 +18,7 @@ def _headings() -> dict[str, str]:
 @cache
 def style_for(is_chinese: bool) -> Style:
     if not is_chinese:
-        return ENGLISH
+        return Style(words)
     chinese = partial(words, language="zh")
     kinds = {"role": Role, "supervises": Supervises, "recruiting": Recruiting}
     values = {column: {each.value: chinese(term(each)) for each in kind} for column, kind in kinds.items()}

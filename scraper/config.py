@@ -33,8 +33,9 @@ _MODEL_NAMES = {
     **{name: f"FACULTY_MODEL_{name.upper()}" for name in ("concurrency", "timeout", "attempts", "backoff")},
 }
 _BUDGET_NAMES = {name: f"FACULTY_BUDGET_{name.upper()}" for name in Budget.model_fields}
-_SHAPE_THE_CRAWL = ("profiles", "find_lists", "max_depth", "max_list_pages", "max_profiles")
-_SHAPE_THE_ANSWERS = ("model", "max_candidates", "max_output_tokens", "extra_body")
+# The fields that change what a run finds.
+_CRAWL_FIELDS = ("profiles", "find_lists", "max_depth", "max_list_pages", "max_profiles")
+_ANSWER_FIELDS = ("model", "max_candidates", "max_output_tokens", "extra_body")
 _MILLION = 1_000_000
 
 
@@ -72,7 +73,7 @@ class Config(BaseModel):
 
     @field_validator("lang")
     @classmethod
-    def _ours(cls, value: str) -> str:
+    def _known_language(cls, value: str) -> str:
         if language := language_of(value):
             return language
         raise ValueError(message("setting.not_language"))
@@ -93,9 +94,9 @@ class Config(BaseModel):
     @property
     def result_settings(self) -> dict[str, str]:
         """The settings that affect what a run finds. They make its job key, and are stored with it."""
-        values = {_OWN_NAMES[name]: getattr(self, name) for name in _SHAPE_THE_CRAWL}
+        values = {_OWN_NAMES[name]: getattr(self, name) for name in _CRAWL_FIELDS}
         if self.model:
-            values |= {_MODEL_NAMES[name]: getattr(self.model, name) for name in _SHAPE_THE_ANSWERS}
+            values |= {_MODEL_NAMES[name]: getattr(self.model, name) for name in _ANSWER_FIELDS}
         return {name: v if isinstance(v, str) else json.dumps(v, sort_keys=True) for name, v in values.items()}
 
     @property
@@ -119,8 +120,8 @@ _OWN_NAMES = {
     name: f"FACULTY_{name.upper()}" for name in Config.model_fields if name not in ("model", "budget", "overrides")
 }
 SETTING_NAMES = (*_MODEL_NAMES.values(), *_BUDGET_NAMES.values(), *_OWN_NAMES.values())
-CRAWL_SETTING_NAMES = tuple(map(_OWN_NAMES.__getitem__, _SHAPE_THE_CRAWL))
-RESULT_SETTING_NAMES = (*CRAWL_SETTING_NAMES, *map(_MODEL_NAMES.__getitem__, _SHAPE_THE_ANSWERS))
+CRAWL_SETTING_NAMES = tuple(map(_OWN_NAMES.__getitem__, _CRAWL_FIELDS))
+RESULT_SETTING_NAMES = (*CRAWL_SETTING_NAMES, *map(_MODEL_NAMES.__getitem__, _ANSWER_FIELDS))
 
 
 def is_ours(name: str) -> bool:

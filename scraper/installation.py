@@ -34,7 +34,7 @@ def _is_for(extra: str, requirement: str) -> bool:
 
 
 def _with_extra(extra: str, receipt: Path, package: Distribution) -> str:
-    """uv builds a tool's environment anew, so it must be told the source and the other extras again."""
+    """Return our requirement with its source and all its extras, since uv builds a tool's environment anew."""
     asked = tomllib.loads(receipt.read_text(encoding="utf-8")).get("tool", {}).get("requirements", [])
     extras = {extra, *(other for each in asked if each.get("name") == _NAME for other in each.get("extras", ()))}
     source = json.loads(package.read_text("direct_url.json") or "{}")

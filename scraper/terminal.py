@@ -5,7 +5,6 @@ import os
 import re
 import sys
 from collections.abc import Iterable, Sequence
-from contextlib import suppress
 
 from rich import box
 from rich.console import Console
@@ -29,21 +28,26 @@ _PIPE_WIDTH = 400  # in a file or a pipe, a table's row stays one line
 out = Console(markup=False, highlight=False, emoji=False)
 err = Console(markup=False, highlight=False, emoji=False, stderr=True)
 
-
-_chosen: list[str] = []
+_language: str | None = None
 
 
 def speak(chosen: str | None) -> None:
     """Use this language from now on, or with None the one that the settings or the system name."""
-    _chosen[:] = [chosen] if chosen else []
+    global _language
+    _language = chosen
 
 
 def language() -> str:
-    if not _chosen:
-        _chosen.append(system_language())  # for an error in reading the settings
-        with suppress(UserError):
-            speak(language_of(outside_settings().get("FACULTY_LANG", "")) or _chosen[0])
-    return _chosen[0]
+    global _language
+    _language = _language or _configured_language() or system_language()
+    return _language
+
+
+def _configured_language() -> str | None:
+    try:
+        return language_of(outside_settings().get("FACULTY_LANG", ""))
+    except UserError:  # which has to be said in some language too
+        return None
 
 
 def worded(said: Message) -> str:
@@ -83,15 +87,15 @@ def header(names: Message) -> list[str]:
 
 
 def say_table(columns: Sequence[Message | str], rows: Iterable[Sequence[object]]) -> None:
-    if len(rows := list(rows)) > _MOST_ALIGNED:
-        lines = ("\t".join(harmless("" if cell is None else cell) for cell in row) for row in (columns, *rows))
-        print(*lines, sep="\n", file=out.file)
+    names, *lines = ([harmless("" if cell is None else cell) for cell in row] for row in (columns, *rows))
+    if len(lines) > _MOST_ALIGNED:
+        print(*map("\t".join, (names, *lines)), sep="\n", file=out.file)
         return
     table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
-    for name in columns:
-        table.add_column(harmless(name), overflow="fold")
-    for row in rows:
-        table.add_row(*(Text(harmless("" if cell is None else cell)) for cell in row))
+    for name in names:
+        table.add_column(name, overflow="fold")
+    for cells in lines:
+        table.add_row(*map(Text, cells))
     (out if out.is_terminal else Console(width=_PIPE_WIDTH, stderr=out.stderr)).print(table)
 
 

@@ -28,7 +28,7 @@ class _Job:
     node: Node
     share: Share
     id: str = ""
-    heard: float = field(default_factory=time.monotonic)
+    last_answer: float = field(default_factory=time.monotonic)
     ending: Ending | None = None
     problem: Message | None = None
 
@@ -57,8 +57,8 @@ def distribute(
     while waiting := [job for job in jobs if not (job.ending or job.problem)]:
         time.sleep(_POLL_SECONDS)
         for job in waiting:
-            _look_at(job, patience)
-    return _close(jobs, url_list.with_name(f"{url_list.stem.removesuffix('-again')}-again.csv"))
+            _poll(job, patience)
+    return _say_results(jobs, url_list.with_name(f"{url_list.stem.removesuffix('-again')}-again.csv"))
 
 
 def _answering(nodes: Sequence[Node]) -> list[Node]:
@@ -80,26 +80,24 @@ def _start(job: _Job, config: Config, retry_gaps: bool) -> None:
     except NodeError as error:
         job.problem = message("cluster.not_started", why=error.message)
     else:
-        lists, budget = message("count.lists", n=len(job.share.sources)), job.share.budget
-        say(
-            message(
-                "cluster.job", job=job.id, node=job.node.name, lists=lists, calls=budget.calls, tokens=budget.tokens
-            )
-        )
+        lists = message("count.lists", n=len(job.share.sources))
+        calls, tokens = job.share.budget.calls, job.share.budget.tokens
+        say(message("cluster.job", job=job.id, node=job.node.name, lists=lists, calls=calls, tokens=tokens))
 
 
-def _look_at(job: _Job, patience: float) -> None:
+def _poll(job: _Job, patience: float) -> None:
     try:
         if job.node.state(job.id) not in ("pending", "running"):
             job.ending = job.node.ending(job.id)
             job.problem = None if job.ending else message("cluster.no_roll_call")
-        job.heard = time.monotonic()
+        job.last_answer = time.monotonic()
     except NodeError as error:
-        if time.monotonic() - job.heard > patience:
+        if time.monotonic() - job.last_answer > patience:
             job.problem = message("cluster.lost", why=error.message)
 
 
-def _close(jobs: Sequence[_Job], again_file: Path) -> int:
+def _say_results(jobs: Sequence[_Job], again_file: Path) -> int:
+    """Return the exit status, having written the lists that must be crawled again to `again_file`."""
     rows = ((j.id, j.node.name, len(j.share.sources), j.ending.words if j.ending else j.problem) for j in jobs)
     terminal.say_table(terminal.header(message("cluster.header")), rows)
     for name, database in dict.fromkeys((job.node.name, job.ending.database) for job in jobs if job.ending):

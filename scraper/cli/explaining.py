@@ -55,7 +55,7 @@ def _say_rulings(rulings: list[Ruling]) -> None:
 
 def _say_person(explanation: Explanation, rulings: list[Ruling]) -> None:
     person = explanation.person
-    say(message("explain.person", name=person.name, id=person.id, standing=_standing(person)), "bold")
+    say(message("explain.person", name=person.name, id=person.id, standing=_export_status(person)), "bold")
     say(message("explain.dates", first=phrases.when(person.first_seen), last=phrases.when(person.last_seen)))
     for seen in explanation.observations:
         said = ", ".join(filter(None, (seen.title, *seen.emails)))
@@ -76,7 +76,7 @@ def _say_person(explanation: Explanation, rulings: list[Ruling]) -> None:
     say()
 
 
-def _standing(person: Person) -> Message:
+def _export_status(person: Person) -> Message:
     if person.rejected:
         return message("explain.rejected")
     if person.gone:
@@ -88,11 +88,15 @@ def _standing(person: Person) -> Message:
     return message("explain.exported", role=keyword(person.role))
 
 
+def _one_line(person: Person, field: Field) -> str:
+    member = getattr(person, field)
+    text = terminal.worded(keyword(member)) if isinstance(member, Enum) else person.value(field).replace("\n", " | ")
+    return f"{text} ({person.recruiting_year})" if field is Field.RECRUITING and person.recruiting_year else text
+
+
 def _say_field(person: Person, field: Field) -> None:
-    if value := person.value(field):
-        value = terminal.worded(keyword(kind)) if isinstance(kind := getattr(person, field), Enum) else value
-        value += f" ({person.recruiting_year})" if field is Field.RECRUITING and person.recruiting_year else ""
-        say(message("explain.value", field=keyword(field), value=value.replace("\n", " | ")))
+    if person.value(field):
+        say(message("explain.value", field=keyword(field), value=_one_line(person, field)))
     elif field in person.empty:
         say(message("explain.empty", field=keyword(field), why=term(person.empty[field], "why")))
     shown = person.evidence.get(field)

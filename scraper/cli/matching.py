@@ -61,7 +61,8 @@ def match(
         exports.export(store, out, Sheet(best, because), style_for(chinese), filters.everyone, force or demo.wrote(out))
     if as_json:
         records = [record_of(p, words) | {"because": because[p.id], "unknown": found.unknown(p)} for p in best]
-        return terminal.say_json({"people": records})
+        terminal.say_json({"people": records})
+        return
     for place, person in enumerate(best, 1):
         _say_match(place, person, found)
     say(message("match.shown", shown=len(best), n=len(found.people)) if best else message("match.nobody"), "bold")
@@ -69,7 +70,6 @@ def match(
         say(message("written.held", n=found.selection.held), "yellow")
     if out:
         say(message("written.people", who=message("count.mentors", n=len(best)), file=out))
-    return None
 
 
 def _say_match(place: int, person: Person, found: Found) -> None:

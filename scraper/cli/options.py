@@ -64,20 +64,26 @@ def configured(command: Command) -> Command:
     def wrapper(settings: tuple[str, ...], db: str | None, **arguments: Any) -> int | None:
         if any("=" not in pair for pair in settings):
             raise WrongUsage(message("setting.usage"))
-        # A command under a group inherits what the group was given.
-        given = click.get_current_context().meta.setdefault("overrides", {})
+        given = given_settings()
         given |= dict(pair.split("=", 1) for pair in settings) | ({"FACULTY_DB": db} if db else {})
         config = Config.load(given)
         if config.lang:
             terminal.speak(config.lang)
+        # `places` may name files, whose names must keep their bytes.
         texts = {name: _legible(value) for name, value in arguments.items() if name != "places"}
         return command(config, **arguments | texts)
 
     return wrapper
 
 
+def given_settings() -> dict[str, str]:
+    """Return the `-s` settings so far, which a group and its subcommand share."""
+    given: dict[str, str] = click.get_current_context().meta.setdefault("overrides", {})
+    return given
+
+
 def _legible(value: object) -> object:
-    """In an ASCII locale, a Chinese word comes as undecoded bytes. A file's name must stay so."""
+    """Return the argument as valid Unicode: in an ASCII locale, a Chinese word comes as undecoded bytes."""
     if isinstance(value, tuple):
         return tuple(map(_legible, value))
     return legible(value) if isinstance(value, str) else value

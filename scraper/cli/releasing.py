@@ -114,6 +114,12 @@ def say_outdated_releases(config: Config) -> None:
         _say_outdated(store)
 
 
+def after_subcommand(status: int | None, **_: object) -> int | None:
+    """Return the subcommand's exit status, having said which published files it has left out of date."""
+    say_outdated_releases(Config.load(options.given_settings()))
+    return status
+
+
 def _say_outdated(store: Store) -> None:
     for file, why in outdated_files(store).items():
         say(message("outdated.file", file=file, why=why), "yellow")

@@ -46,26 +46,26 @@ def replay(config: Config, folders: tuple[Path, ...], update: bool, live: bool) 
 
     DIR is a case, or a folder of cases. The exit status is 0 when all match, and 1 otherwise.
     """
-    marks = [mark for folder in folders for mark in cases_in(possible(folder))]
+    cases = [case for folder in folders for case in cases_in(possible(folder))]
     player = Player(config, live, update)
-    failed = asyncio.run(_play_all(player, marks))
+    failed = asyncio.run(_play_all(player, cases))
     if player.score.labelled or player.score.listed:
         reader = config.model.shown if live and config.model else message("replay.built_in")
         say(message("replay.scored", score=player.score.summary(), reader=reader))
-    say(message("replay.matched", matched=len(marks) - failed, n=len(marks)), "bold")
+    say(message("replay.matched", matched=len(cases) - failed, n=len(cases)), "bold")
     return terminal.FAILED if failed else terminal.COMPLETE
 
 
-async def _play_all(player: Player, marks: list[Path]) -> int:
+async def _play_all(player: Player, cases: list[Path]) -> int:
     failed = 0
-    for mark in marks:
+    for case in cases:
         try:
-            differences = await player.play(mark)
+            differences = await player.play(case)
         except UserError as error:
             differences = [error.message]
         failed += bool(differences)
         say(
-            message("replay.differs" if differences else "replay.same", folder=mark.parent),
+            message("replay.differs" if differences else "replay.same", folder=case.parent),
             "red" if differences else "green",
         )
         for line in differences:

@@ -42,7 +42,7 @@ def report(config: Config, store: Store, run: str | None, as_json: bool) -> None
 
 
 def _as_json(reports: Sequence[Report]) -> dict[str, object]:
-    """The state of several runs is that of the one which is least far along."""
+    """Return the runs and their gaps, with the state of the run that is least far along."""
     return {
         "state": min((each.summary.run.state for each in reports), key=list(State).index),
         "gaps": [phrases.gap_record(gap) for each in reports for gap in each.summary.gaps],

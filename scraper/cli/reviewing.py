@@ -9,7 +9,7 @@ from extraction.people.person import Person
 from extraction.records import Field, HoldKind
 from scraper import hints, phrases
 from scraper.cli import importing, options, settling
-from scraper.cli.releasing import say_outdated_releases
+from scraper.cli.releasing import after_subcommand
 from scraper.config import Config
 from scraper.terminal import say, worded
 from storage.errors import UserError, WrongUsage
@@ -28,7 +28,7 @@ _KINDS = [kind.replace("_", "-") for kind in HoldKind]
 
 
 class _Kind(click.Choice[str]):
-    """It takes the names in JSON too, which have underscores."""
+    """A kind of hold, written with hyphens or, as in JSON, with underscores."""
 
     def convert(self, value: str, param: click.Parameter | None, ctx: click.Context | None) -> str:
         return super().convert(value.replace("_", "-"), param, ctx).replace("-", "_")
@@ -51,10 +51,11 @@ def review(config: Config, interactive: bool) -> None:
         return
     with Store(config.db) as store:
         session = ReviewSession(store, config.user)
-        gaps = [gap for run in standing_runs(store) for gap in gaps_so_far(store, run)]
+        runs = standing_runs(store)
+        gaps = [gap for run in runs for gap in gaps_so_far(store, run)]
         for gap in gaps:
             say(phrases.gap(gap), "yellow")
-        for run in standing_runs(store):
+        for run in runs:
             for flag in run.flags:
                 say(phrases.flag(flag, run.source), "yellow")
         groups = Groups(store)
@@ -72,12 +73,7 @@ def review(config: Config, interactive: bool) -> None:
 
 for command in (*settling.COMMANDS, importing.import_):
     review.add_command(command)
-
-
-@review.result_callback()
-def _after_deciding(status: int | None, **_: object) -> int | None:
-    say_outdated_releases(Config.load(click.get_current_context().meta["overrides"]))
-    return status
+review.result_callback()(after_subcommand)
 
 
 def _say_held(person: Person, session: ReviewSession) -> None:
@@ -95,7 +91,7 @@ def _say_held(person: Person, session: ReviewSession) -> None:
 
 
 def _ask_about(store: Store, by: str, person: Person) -> bool:
-    """Returns whether to go on."""
+    """Ask for a decision on one person, and return whether to go on."""
     choices = click.Choice(["a", "e", "r", "s", "q"])
     while (answer := click.prompt(worded(message("review.ask")), type=choices, show_choices=False)) in "aer":
         try:
@@ -125,10 +121,10 @@ def accept(config: Config, store: Store, who: tuple[str, ...], every: bool, kind
     unrejected = {person.id for person in people if person.rejected}
     for person in everyone(store) if unrejected else ():
         if person.id in unrejected and person.wants_no_contact:
-            _say_still_out(person, message("review.wants_no_contact"))
+            _say_not_exported(person, message("review.wants_no_contact"))
 
 
-def _say_still_out(person: Person, why: Message) -> None:
+def _say_not_exported(person: Person, why: Message) -> None:
     say(message("review.still_out", name=person.name, why=why, id=person.id), "yellow")
 
 
@@ -181,7 +177,7 @@ def edit(config: Config, store: Store, words: tuple[str, ...]) -> None:
     say(message("review.corrected", people=message("count.people", n=len(people))))
     for person in people:
         if person.rejected or person.wants_no_contact:
-            _say_still_out(person, message("review.is_rejected" if person.rejected else "review.wants_no_contact"))
+            _say_not_exported(person, message("review.is_rejected" if person.rejected else "review.wants_no_contact"))
 
 
 @review.command()

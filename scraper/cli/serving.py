@@ -49,7 +49,7 @@ def serve(config: Config, port: int, no_open: bool) -> None:
 
 
 def _listen(port: int) -> socket.socket:
-    """Our own socket, since on Windows waitress would share a port that is in use."""
+    """Return a listening socket. On Windows, one that waitress made would share a port that is in use."""
     try:
         return socket.create_server(("127.0.0.1", port))
     except OSError as error:

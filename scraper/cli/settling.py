@@ -72,18 +72,19 @@ def rulings(config: Config, store: Store) -> None:
     """List what was settled for groups, and whether it still matches."""
     standings = all_standings(store)
     if not standings:
-        return say(message("ruling.none"))
+        say(message("ruling.none"))
+        return
     rows = (
         (
             ruling.id,
             ruling.wording,
-            message("ruling.records", n=records) if match is Fit.MATCHES else term(match),
+            message("ruling.records", n=records) if fit is Fit.MATCHES else term(fit),
             f"{ruling.by}, {phrases.when(ruling.time)}",
             ruling.source,
         )
-        for ruling, _, match, records in standings
+        for ruling, _, fit, records in standings
     )
-    return say_table(header(message("ruling.columns")), rows)
+    say_table(header(message("ruling.columns")), rows)
 
 
 @click.command()

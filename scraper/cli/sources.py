@@ -5,7 +5,7 @@ import click
 from extraction.messages import message
 from scraper import hints, phrases
 from scraper.cli import options
-from scraper.cli.releasing import say_outdated_releases
+from scraper.cli.releasing import after_subcommand
 from scraper.config import Config
 from scraper.inputs.sources import start_url
 from scraper.terminal import header, say, say_table
@@ -29,6 +29,9 @@ def sources(config: Config) -> None:
             say(message("sources.is_removed", source=source), "dim")
 
 
+sources.result_callback()(after_subcommand)
+
+
 @sources.command()
 @click.argument("old")
 @click.argument("new")
@@ -50,11 +53,6 @@ def remove(config: Config, store: Store, url: str) -> None:
     say(message("sources.removed", source=remove_source(store, _source(url), config.user)))
 
 
-@sources.result_callback()
-def _after_changing(_: None, **__: object) -> None:
-    say_outdated_releases(Config.load(click.get_current_context().meta["overrides"]))
-
-
 def _source(typed: str) -> str:
-    """A source that was made of saved pages has a `file:` URL."""
+    """Return the source's URL, which for one made of saved pages starts with `file:`."""
     return typed if typed.startswith("file:") else start_url(typed)

@@ -36,5 +36,5 @@ def _by_university(sources: Sequence[Source]) -> list[list[Source]]:
 
 
 def _part(budget: Budget, part: int, whole: int) -> Budget:
-    """The jobs run side by side, so each may take all of the seconds."""
+    """Return one job's share of the budget. The jobs run side by side, so each may take all of the seconds."""
     return Budget(calls=budget.calls * part // whole, tokens=budget.tokens * part // whole, seconds=budget.seconds)

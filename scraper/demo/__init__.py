@@ -26,21 +26,24 @@ def wrote(file: Path) -> bool:
 
 @contextmanager
 def served() -> Iterator[str]:
-    """Serve the college, and give the address of its list."""
+    """Serve the college, and give the URL of its list."""
     handler = _handler(college_pages())
     try:
         server = _Server(("127.0.0.1", _PORT), handler)
     except OSError:
         server = _Server(("127.0.0.1", 0), handler)
-    os.environ["no_proxy"] = ",".join(
-        filter(None, [os.environ.get("no_proxy") or os.environ.get("NO_PROXY"), "127.0.0.1"])
-    )
+    _keep_loopback_from_proxy()
     with server:
         threading.Thread(target=server.serve_forever, args=(0.05,), daemon=True).start()
         try:
             yield f"http://127.0.0.1:{server.server_port}{START}"
         finally:
             server.shutdown()
+
+
+def _keep_loopback_from_proxy() -> None:
+    hosts = os.environ.get("no_proxy") or os.environ.get("NO_PROXY")
+    os.environ["no_proxy"] = f"{hosts},127.0.0.1" if hosts else "127.0.0.1"
 
 
 class _Server(ThreadingHTTPServer):

@@ -1,7 +1,7 @@
 """An invented college of 126 mentors and 30 others, with the faults of real ones.
 
 Its list is GBK with no declaration, gives ranks only in headings, and its last page links back to the first.
-Two mentors share a name and one has no link. Addresses are disguised, and the office's is in every footer.
+Two mentors share a name and one has no link. Emails are disguised, and the office's is in every footer.
 """
 
 from itertools import groupby
@@ -85,13 +85,13 @@ def _item(person: Member) -> str:
 
 
 def _profile(person: Member) -> str:
-    address = person.email.replace("@", _AT_SIGNS[person.number % len(_AT_SIGNS)])
+    email = person.email.replace("@", _AT_SIGNS[person.number % len(_AT_SIGNS)])
     topics = "、".join(person.research)
     rank = person.section + {"教授": "，博士生导师", "副教授": "，硕士生导师"}.get(person.section, "")
     if person.number % 4:
-        about = f"<p>职称：{rank}</p>\n<p>邮箱：{address}</p>\n<p>研究方向：{topics}</p>"
+        about = f"<p>职称：{rank}</p>\n<p>邮箱：{email}</p>\n<p>研究方向：{topics}</p>"
     else:
-        about = f"<p>{person.name}，{rank}。长期从事{topics}的研究。</p>\n<p>联系方式：{address}</p>"
+        about = f"<p>{person.name}，{rank}。长期从事{topics}的研究。</p>\n<p>联系方式：{email}</p>"
     if person.section in ("教授", "副教授") and person.number % 5 in _INTAKES:
         about += f"\n<p>{_INTAKES[person.number % 5]}</p>"
     papers = "".join(

@@ -44,7 +44,7 @@ def saved_pages(path: Path | str) -> list[Page]:
     if not files:
         raise UserError(message("saved.none", folder=path, suffixes=", ".join(SUFFIXES)))
     distinct = {(page.url, page.body): page for file in files for page in _pages_in(file)}
-    return list(_told_apart(list(distinct.values())))
+    return list(_with_distinct_urls(list(distinct.values())))
 
 
 def is_workbook_of_people(file: Path) -> bool:
@@ -84,7 +84,7 @@ def _pages_in(file: Path) -> list[Page]:
 
 
 def _with_frames(file: Path, data: bytes) -> list[Page]:
-    """A page may name any file as its frame, so only those in the folder of parts beside it are read."""
+    """Return the page and its frames. It may name any file as one, so only its own folder of parts is read."""
     pages, waiting, seen = [], [(file.resolve(), data)], {file.resolve()}
     home = file.resolve().parent
     for path, body in waiting:
@@ -147,7 +147,7 @@ def _location(part: MimePart, header: str = "Content-Location") -> str | None:
 
 
 def _web_archive(file: Path, data: bytes) -> list[Page]:
-    """Safari's format."""
+    """Return the page and its frames from Safari's format."""
     try:
         archives, pages = [plistlib.loads(data)], []
         for archive in islice(archives, _MOST_FRAMES):
@@ -161,8 +161,8 @@ def _web_archive(file: Path, data: bytes) -> list[Page]:
     return pages
 
 
-def _told_apart(pages: list[Page]) -> Iterator[Page]:
-    """The pages of a list that is paged by buttons are all saved under one URL."""
+def _with_distinct_urls(pages: list[Page]) -> Iterator[Page]:
+    """Yield the pages with distinct URLs, since those of a list that is paged by buttons are saved under one."""
     seen: Counter[str] = Counter()
     for page in pages:
         url = without_fragment(page.url)

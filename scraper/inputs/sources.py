@@ -113,7 +113,7 @@ def _url_column(path: Path | str, header: Row, fields: list[str | None], rows: l
 
 
 def _from_lines(path: Path | str, rows: list[Row]) -> Iterator[Source]:
-    """With no header, a name beside a URL counts where it says what it is, as 示例大学 does."""
+    """Yield the sources of a file with no header. A name beside a URL counts if it says what it is: 示例大学."""
     for row in rows:
         urls = _urls_in(row)
         broken = [word for cell in row.cells for word in _words(cell) if _BROKEN_URL.search(word) and not _as_url(word)]
@@ -125,7 +125,7 @@ def _from_lines(path: Path | str, rows: list[Row]) -> Iterator[Source]:
 
 
 def _urls_in(row: Row, column: int | None = None) -> list[str]:
-    """What a cell says comes before what it links to, since Excel keeps the old link when the text is corrected."""
+    """Return the URLs that each cell shows, or else links to. Excel keeps the old link behind a corrected text."""
     found: list[str] = []
     for number, cell in enumerate(row.cells):
         if column in (None, number):
@@ -135,7 +135,7 @@ def _urls_in(row: Row, column: int | None = None) -> list[str]:
 
 
 def _written(cell: str) -> list[str]:
-    """A bare name such as "St.Andrews" is no URL where the same cell has a full one."""
+    """Return the URLs in a cell's text. A bare name such as "St.Andrews" is none."""
     words = _words(cell.partition(" #")[0])
     has_full = any(map(_SCHEME.match, words))
     likely = (w for w in words if "/" in w or (_UNIVERSITYS_HOST.search(w) if has_full else not w.istitle()))
@@ -180,7 +180,7 @@ def _key(url: str) -> tuple[str, ...]:
 
 
 def _is_comment(row: Row) -> bool:
-    """A lone `#` heads a column of row numbers."""
+    """Return whether the row starts with `#` and is no header, in which `#` stands over the row numbers."""
     first = row.cells[0].strip()
     return first.startswith("#") and not any(header_key(cell) in _FIELDS for cell in row.cells)
 

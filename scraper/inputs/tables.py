@@ -105,12 +105,12 @@ def _parsed(text: str, delimiter: str) -> Iterator[Row]:
 
 
 def _is_spaced(text: str, delimiter: str) -> bool:
-    """Typed by hand, as in `name, "a, b"`, where the space would hide the quote."""
+    """Return whether a space follows most delimiters, as in `name, "a, b"`, where it would hide the quote."""
     return 2 * text.count(f"{delimiter} ") > text.count(delimiter) > 0
 
 
 def _check_quotes(path: Path, text: str, last: list[Row], delimiter: str) -> None:
-    """A quote that is never closed takes every later line into one cell."""
+    """Refuse a quote that is never closed, which would take every later line into one cell."""
     rest = "".join(islice(io.StringIO(text, newline=""), last[0].line - 1, None)) if last else ""
     if len(list(_parsed(f"{rest}\n.", delimiter))) < len(last) + 1:
         raise UserError(message("table.open_quote", file=path, line=last[0].line))

@@ -17,16 +17,16 @@ _JSON_BYTES = 500_000_000
 
 
 def cases_in(folder: Path) -> list[Path]:
-    """The file that marks the folder as a case, or else those of the cases in it."""
+    """Return the file that makes the folder a case, or else those of the cases in it."""
     if not folder.is_dir():
         raise UserError(message("case.no_folder", folder=folder))
-    inner = (mark for child in sorted(folder.iterdir()) if not child.is_symlink() for mark in _marks(child))
-    if found := list(_marks(folder))[:1] or list(inner):
+    inner = (file for child in sorted(folder.iterdir()) if not child.is_symlink() for file in _case_files(child))
+    if found := list(_case_files(folder))[:1] or list(inner):
         return found
     raise UserError(message("case.no_case", folder=folder, snapshot=SNAPSHOT, page=LABELLED_PAGE, site=LABELLED_SITE))
 
 
-def _marks(folder: Path) -> Iterator[Path]:
+def _case_files(folder: Path) -> Iterator[Path]:
     return (folder / name for name in (SNAPSHOT, LABELLED_PAGE, LABELLED_SITE) if (folder / name).exists())
 
 

@@ -17,7 +17,7 @@ from scraper.catalogue import words
 from storage.audit import AUDIT_GAPS
 
 
-class Label(Frozen):
+class LabelledPerson(Frozen):
     """A key that is present is checked, and null means that the field must be empty."""
 
     name: str
@@ -47,7 +47,7 @@ class Label(Frozen):
 
 
 class Labelled(Frozen):
-    people: tuple[Label, ...]
+    people: tuple[LabelledPerson, ...]
     gaps: tuple[GapKind, ...] = ()
 
 
@@ -108,8 +108,8 @@ def wrong(what: str, wanted: object, given: object) -> Message:
 
 
 def _pair_up(
-    labels: Sequence[Label], people: Sequence[Person], base: str
-) -> tuple[list[tuple[Label, Person]], list[Label], list[Person]]:
+    labels: Sequence[LabelledPerson], people: Sequence[Person], base: str
+) -> tuple[list[tuple[LabelledPerson, Person]], list[LabelledPerson], list[Person]]:
     waiting: dict[str, list[Person]] = defaultdict(list)
     for person in people:
         waiting[name_key(person.name)].append(person)
@@ -124,7 +124,7 @@ def _pair_up(
     return pairs, missed, [person for rest in waiting.values() for person in rest]
 
 
-def _checks(label: Label, person: Person, base: str) -> Iterator[tuple[str, bool, object]]:
+def _checks(label: LabelledPerson, person: Person, base: str) -> Iterator[tuple[str, bool, object]]:
     links, emails = label.links(base), {email.lower() for email in (label.email, *label.other_emails) if email}
     link_is_right = (
         url_key(person.profile_url) in links if person.profile_url else not (label.href or label.profile_url)
@@ -154,7 +154,7 @@ def _same_texts(wanted: Sequence[str] | None, given: Sequence[str]) -> bool:
 
 
 def _gap_differences(case: Labelled, gaps: Sequence[Gap]) -> list[Message]:
-    """Where nobody is labelled, the gap that says so is right without being named. So are the audit's."""
+    """Return the gaps that are surplus or lacking. The audit's need no label, nor `nobody` where nobody is labelled."""
     expected = {*case.gaps, *(() if case.people else (GapKind.NOBODY,)), *AUDIT_GAPS}
     found = {gap.kind for gap in gaps}
     unexpected = [message("replay.new_gap", what=gap.kind, why=gap.reason) for gap in gaps if gap.kind not in expected]

@@ -11,7 +11,7 @@ from extraction.document.url_keys import url_key
 from extraction.document.urls import web_url
 from extraction.gaps import Gap, GapKind
 from extraction.messages import Message, message, verbatim
-from extraction.model.client.ledger import Answer, Budget, Usage
+from extraction.model.client.ledger import Answer, Budget
 from extraction.model.client.memory import MemoryLedger
 from extraction.model.client.reader import ModelReader
 from extraction.people.changes import changes_between
@@ -39,26 +39,27 @@ from storage.tasks import decisions_of
 
 
 class Player:
-    """Each `play` returns the case's differences."""
+    """Plays cases under one budget, and keeps the `score` of the labelled ones."""
 
     def __init__(self, config: Config, live: bool, update: bool) -> None:
         if live and not config.model:
             raise WrongUsage(message("replay.live_needs_model"))
         self._config, self._live, self._update = config, live, update
-        self._budget = _Allowance(config.budget)
+        self._budget = _SharedBudget(config.budget)
         self.score = Score()
 
-    async def play(self, mark: Path) -> list[Message]:
-        if mark.name == SNAPSHOT:
-            return await self._snapshot(mark.parent)
-        return await (self._page(mark) if mark.name == LABELLED_PAGE else self._site(mark))
+    async def play(self, case_file: Path) -> list[Message]:
+        """Return the case's differences."""
+        if case_file.name == SNAPSHOT:
+            return await self._snapshot(case_file.parent)
+        return await (self._page(case_file) if case_file.name == LABELLED_PAGE else self._site(case_file))
 
-    async def _page(self, mark: Path) -> list[Message]:
-        case, config = read_json(mark.parent, mark.name, LabelledPage), self._config_for({})
+    async def _page(self, case_file: Path) -> list[Message]:
+        case, config = read_json(case_file.parent, case_file.name, LabelledPage), self._config_for({})
         if case.kind == "profile" and not case.people:
-            raise damaged(mark.parent, message("case.no_person"))
+            raise damaged(case_file.parent, message("case.no_person"))
         page = Page(
-            url=case.url, body=read_bytes(mark.parent, "page.html"), headers={"content-type": case.content_type}
+            url=case.url, body=read_bytes(case_file.parent, "page.html"), headers={"content-type": case.content_type}
         )
         ledger = MemoryLedger(config.budget)
         model = ModelReader(config.model, ledger) if config.model else None
@@ -75,9 +76,9 @@ class Player:
             differences.append(wrong("next_page", case.next_page, found.next_pages))
         return differences
 
-    async def _site(self, mark: Path) -> list[Message]:
-        case = read_json(mark.parent, mark.name, LabelledSite)
-        pages = (Page(url=url, body=read_bytes(mark.parent, saved.file)) for url, saved in case.pages.items())
+    async def _site(self, case_file: Path) -> list[Message]:
+        case = read_json(case_file.parent, case_file.name, LabelledSite)
+        pages = (Page(url=url, body=read_bytes(case_file.parent, saved.file)) for url, saved in case.pages.items())
         start = Start(case.start, fetches=[Fetch(page.url, False, page) for page in pages])
         async with self._replayed(start, self._config_for({}), ()) as (invocation, run):
             return self.score.add(case, case.start, people_of_run(invocation.store, run), run.gaps)
@@ -88,10 +89,8 @@ class Player:
             config = self._config_for(snapshot.manifest.settings)
         except WrongUsage as error:
             raise damaged(folder, str(error).partition(". ")[0]) from None
-        async with self._replayed(snapshot.start, config, snapshot.answers, snapshot.manifest.rulings) as (
-            invocation,
-            run,
-        ):
+        replayed = self._replayed(snapshot.start, config, snapshot.answers, snapshot.manifest.rulings)
+        async with replayed as (invocation, run):
             result = result_of(invocation.store, run)
             differences = [*_differences(snapshot, result), *_unrecorded_pages(invocation, run, snapshot)]
             if not self._live and _questions_changed(snapshot):
@@ -102,11 +101,7 @@ class Player:
             if differences:
                 differences += _first_other_decision(snapshot.expected, result)
             if self._live:
-                sides = (
-                    (message("replay.recorded"), snapshot.expected, snapshot.answers),
-                    (message("replay.live"), result, answers_of(invocation.store, run.id)),
-                )
-                say_table(["", *header(message("replay.columns"))], [_side(*side) for side in sides])
+                _say_side_by_side(snapshot, result, answers_of(invocation.store, run.id))
             if not self._update:
                 return differences
             write_snapshot(invocation.store, run, folder)
@@ -141,7 +136,7 @@ class Player:
             yield invocation, run
 
 
-class _Allowance:
+class _SharedBudget:
     """One budget for all the cases of a replay."""
 
     def __init__(self, budget: Budget) -> None:
@@ -154,8 +149,16 @@ class _Allowance:
         return Budget(calls=self._calls, tokens=self._tokens, seconds=max(0, self._deadline - time.monotonic()))
 
 
-def _side(name: Message, result: Result, answers: Sequence[Answer]) -> tuple[object, ...]:
-    usages: list[Usage] = [answer.usage for answer in answers]
+def _say_side_by_side(snapshot: Snapshot, live: Result, answers: Sequence[Answer]) -> None:
+    rows = (
+        _comparison_row(message("replay.recorded"), snapshot.expected, snapshot.answers),
+        _comparison_row(message("replay.live"), live, answers),
+    )
+    say_table(["", *header(message("replay.columns"))], rows)
+
+
+def _comparison_row(name: Message, result: Result, answers: Sequence[Answer]) -> tuple[object, ...]:
+    usages = [answer.usage for answer in answers]
     tokens = sum(usage.input_tokens for usage in usages), sum(usage.output_tokens for usage in usages)
     return name, len(result.people), len(result.gaps), len(answers), *tokens
 
@@ -189,7 +192,7 @@ def _questions_changed(snapshot: Snapshot) -> bool:
 
 
 def _outdated_answers(expected: Result, result: Result) -> Iterator[Message]:
-    """A question that has changed is no fault of the case. What the result loses by it shows as a difference."""
+    """Yield a note for each recorded answer that is no longer asked for. That alone is no difference."""
     asked = {each.decision.answer_key for each in result.decisions}
     for each in expected.decisions:
         if each.decision.answer_key and each.decision.answer_key not in asked:
@@ -209,7 +212,7 @@ def _unrecorded_answers(invocation: Invocation, run: Run) -> Iterator[Message]:
 
 def _first_other_decision(expected: Result, result: Result) -> Iterator[Message]:
     for old, new in zip_longest(expected.decisions, result.decisions):
-        if _gist(old) != _gist(new):
+        if _compared(old) != _compared(new):
             yield message("replay.other_decision", old=_shown(old), new=_shown(new))
             return
 
@@ -218,6 +221,6 @@ def _shown(made: PageDecision | None) -> Message:
     return verbatim(f"{made.url} {phrases.decision(made.decision)}") if made else message("replay.no_decision")
 
 
-def _gist(made: PageDecision | None) -> tuple[object, ...]:
-    """A reason's wording may change between versions, and that is no difference."""
+def _compared(made: PageDecision | None) -> tuple[object, ...]:
+    """Return what counts of a decision: not its reason, whose wording may change between versions."""
     return (made.url, made.decision.chunk, made.decision.action, made.decision.kept) if made else ()
