@@ -55,11 +55,11 @@ def create_app(config: Config, crawls: Crawls) -> Flask:
     app.add_url_rule("/language", "language", _switch_language, methods=["POST"])
     for view in (crawling, mentors, people, shortlist, reviewing, runs, run_people, rulings, sources, releases):
         app.register_blueprint(view.blueprint)
-    _teach_templates(app, config)
+    _configure_templates(app, config)
     return app
 
 
-def _teach_templates(app: Flask, config: Config) -> None:
+def _configure_templates(app: Flask, config: Config) -> None:
     jinja = app.jinja_env
     jinja.undefined, jinja.trim_blocks, jinja.lstrip_blocks = StrictUndefined, True, True
     jinja.globals.update(t=t, language=language.language, held_count=_held_count, money=config.money, request=request)
@@ -70,7 +70,7 @@ def _teach_templates(app: Flask, config: Config) -> None:
 
 
 def _held_count() -> int:
-    """The menu is on the page that reports a broken database too."""
+    """Return the menu's number, which is 0 on the page that reports a broken database."""
     try:
         return len(context.held())
     except StorageError:

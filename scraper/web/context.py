@@ -4,7 +4,7 @@ import json
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
 
-from flask import current_app, flash, g, request
+from flask import abort, current_app, flash, g, request
 
 from extraction.people.person import Person, digest
 from scraper.config import Config
@@ -13,6 +13,7 @@ from scraper.web.language import Refused, t
 from scraper.web.progress import Summaries
 from storage.reviews import ReviewSession, review_session
 from storage.roster import Roster
+from storage.runs import Run, standing_runs
 from storage.store import Store
 
 
@@ -44,6 +45,10 @@ def store() -> Store:
     raise Refused("error.no_database")
 
 
+def store_or_404() -> Store:
+    return store_if_any() or abort(404)
+
+
 def close_store(_: BaseException | None) -> None:
     if opened := g.pop("store", None):
         opened.close()
@@ -52,6 +57,12 @@ def close_store(_: BaseException | None) -> None:
 def people() -> list[Person]:
     opened = store_if_any()
     return shared().roster.everyone(opened) if opened else []
+
+
+def runs() -> list[Run]:
+    """Return each source's newest run that was not rejected."""
+    opened = store_if_any()
+    return standing_runs(opened) if opened else []
 
 
 def held() -> list[Person]:

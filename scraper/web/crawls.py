@@ -36,8 +36,8 @@ class Order(NamedTuple):
     wanted: Sequence[str] = ()
 
 
-def _name_of(order: Order) -> str:
-    """A hash, since the order itself may hold a key."""
+def _order_id(order: Order) -> str:
+    """Return a hash, since the order itself may hold a key."""
     return digest(repr(order))
 
 
@@ -79,7 +79,7 @@ class Crawls:
     def start(self, order: Order, after: str | None) -> None:
         environment = self._environment(order.settings)
         with self._lock:
-            if self.busy and self._order == _name_of(order):  # a second click
+            if self.busy and self._order == _order_id(order):  # a second click
                 return
             if self.busy:
                 raise Refused("error.busy")
@@ -87,12 +87,12 @@ class Crawls:
             command, nowhere = self._command(order, Path(folder.name)), subprocess.DEVNULL
             process = subprocess.Popen(command, env=environment, stdin=nowhere, stdout=nowhere, stderr=subprocess.PIPE)
             watcher = threading.Thread(target=self._watch, args=(process, folder), daemon=True)
-            self.after, self.error, self._order = after, None, _name_of(order)
+            self.after, self.error, self._order = after, None, _order_id(order)
             watcher.start()
             self._crawl = process, watcher
 
     def _environment(self, settings: Mapping[str, str]) -> dict[str, str]:
-        """Our settings travel here, since any user of the computer can read a command line."""
+        """Return the crawl's environment. It has our settings, since any user can read a command line."""
         ours = {name: value for name, value in self._config.overrides.items() if is_ours(name)} | dict(settings)
         if any("\0" in value for value in ours.values()):
             raise Refused("error.bad_form")

@@ -19,7 +19,7 @@ _HEADERS = {
 
 
 def refuse_strangers() -> Response | None:
-    """A foreign Host is another site's name pointed at loopback. Every browser names the origin of a post."""
+    """Return a refusal for a post from elsewhere, or a foreign Host: another site's name pointed at loopback."""
     host = request.headers.get("Host", "").lower()
     is_ours = request.method in ("GET", "HEAD") or request.headers.get("Origin") == f"http://{host}"
     if _OUR_HOST.fullmatch(host) and is_ours:

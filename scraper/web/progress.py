@@ -46,7 +46,7 @@ class Progress:
 
 
 def progress_of(store: Store | None, crawls: Crawls, kept: Summaries) -> Progress:
-    """A crawl that is working and has no rows is still starting. The page asks often, so summaries are `kept`."""
+    """Return the progress, with no rows while the crawl is starting. The page asks often, so summaries are `kept`."""
     busy = crawls.busy  # asked first, so that a crawl which ends meanwhile isn't taken for an interrupted one
     invocation = latest_invocation(store) if store else None
     if not store or not invocation or (busy and invocation == crawls.after):
@@ -54,10 +54,10 @@ def progress_of(store: Store | None, crawls: Crawls, kept: Summaries) -> Progres
     working = busy or any(is_working(store, run) for run in runs_in(store, invocation))
     runs, decided, rows = runs_in(store, invocation), last_decision(store), []
     for run in runs:
-        is_still = not (working and run.state in UNFINISHED)
-        if is_still and not (run.id in kept and kept[run.id][0] == decided and kept[run.id][1].run == run):
+        is_idle = not (working and run.state in UNFINISHED)
+        if is_idle and not (run.id in kept and kept[run.id][0] == decided and kept[run.id][1].run == run):
             kept[run.id] = decided, summary_of(store, run)
-        rows.append(RunProgress(run, *task_counts(store, run.id), kept[run.id][1] if is_still else None))
+        rows.append(RunProgress(run, *task_counts(store, run.id), kept[run.id][1] if is_idle else None))
     return Progress(
         rows, run_spend(store, *(run.id for run in runs)), working, working and stop_requested(store, invocation)
     )

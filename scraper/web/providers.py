@@ -29,7 +29,7 @@ PROVIDERS = {
 
 
 def configured_reader(config: Config) -> dict[str, str]:
-    """The form's first values. An address that holds a password is a key, so it is left for `reader_settings`."""
+    """The form's first values. A URL that holds a password is a key, so it is left for `reader_settings`."""
     if not config.model:
         return {"provider": NONE}
     url = config.model.public_url or ""
@@ -41,7 +41,7 @@ def provider_at(url: str) -> str:
 
 
 def reader_settings(config: Config, form: Mapping[str, str]) -> dict[str, str]:
-    """A key and an extra body that were set outside the page go only to the endpoint that they were set for."""
+    """Return the form's model as settings. A key or extra body from outside goes only to its own endpoint."""
     if form.get("provider", NONE) == NONE:
         return {"FACULTY_MODEL": "", "OPENAI_API_KEY": ""}
     outside = outside_settings() | config.overrides

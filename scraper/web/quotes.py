@@ -4,7 +4,7 @@ import re
 
 from markupsafe import Markup
 
-_PARTS = re.compile(r"[；\n@]")  # a disguised address still shows its two halves
+_PARTS = re.compile(r"[；\n@]")  # a disguised email still shows its two halves
 _LONGEST_PART = 200
 
 

@@ -7,18 +7,18 @@ from extraction.records import Decision
 
 
 @dataclass
-class Node:
+class ChunkNode:
     chunk: str
     decisions: list[Decision] = field(default_factory=list)
-    children: list["Node"] = field(default_factory=list)
+    children: list["ChunkNode"] = field(default_factory=list)
 
 
-def chunk_tree(decisions: Sequence[Decision]) -> list[Node]:
+def chunk_tree(decisions: Sequence[Decision]) -> list[ChunkNode]:
     """The chunks that the page was first cut into, each with the parts that it was split into."""
-    nodes: dict[str, Node] = {}
+    nodes: dict[str, ChunkNode] = {}
     for decision in decisions:
-        nodes.setdefault(decision.chunk, Node(decision.chunk)).decisions.append(decision)
-    page = Node("")
+        nodes.setdefault(decision.chunk, ChunkNode(decision.chunk)).decisions.append(decision)
+    page = ChunkNode("")
     for chunk, node in nodes.items():
         nodes.get(chunk.rpartition(".")[0], page).children.append(node)
     return page.children

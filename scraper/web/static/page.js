@@ -9,6 +9,7 @@ const all = (selector, root = document) => [...root.querySelectorAll(selector)];
 const parsed = (html) => new DOMParser().parseFromString(html, "text/html");
 
 let shownPage; // aborted when the page is replaced, which ends its polling and its listeners
+let shownPath = location.pathname;
 let sending = false;
 let setAside = []; // what was typed on a page that has asked a question, in case the reader goes back to it
 
@@ -97,7 +98,6 @@ document.addEventListener("click", async (event) => {
   show(parsed(await fetchText(link.href)), new URL(link.href), setAside);
 });
 
-let shownPath = location.pathname;
 addEventListener("popstate", () => location.pathname !== shownPath && location.reload());
 
 function watchProgress(box) {

@@ -34,21 +34,18 @@ def home() -> str:
 
 
 def _home(form: Mapping[str, str], problem: str | None = None) -> str:
-    return render_template("crawl.html", form=form, problem=problem, **_reader_choices(), **_standing())
+    return render_template("crawl.html", form=form, problem=problem, **_reader_choices(), **_progress_values())
 
 
-def _standing() -> dict[str, object]:
-    crawls = context.shared().crawls
-    return {
-        "progress": progress_of(context.store_if_any(), crawls, context.shared().summaries),
-        "crawl_error": crawls.error,
-    }
+def _progress_values() -> dict[str, object]:
+    shared = context.shared()
+    found = progress_of(context.store_if_any(), shared.crawls, shared.summaries)
+    return {"progress": found, "crawl_error": shared.crawls.error}
 
 
 def _reader_choices() -> dict[str, object]:
     config = context.shared().config
-    has_key = config.model and config.model.api_key.get_secret_value()
-    key_host = config.model.host if config.model and has_key else None
+    key_host = config.model.host if config.model and config.model.api_key.get_secret_value() else None
     return {"providers": PROVIDERS, "key_host": key_host, "budget": config.budget.tokens}
 
 
@@ -57,7 +54,7 @@ def _last_reader() -> dict[str, str]:
 
 
 def _typed() -> dict[str, str]:
-    """What the form may show again, which is never a key, nor an address with a password in it."""
+    """What the form may show again, which is never a key, nor a URL with a password in it."""
     return {
         name: text for name, text in request.form.items() if name != "key" and (name != "base_url" or "@" not in text)
     }
@@ -65,7 +62,7 @@ def _typed() -> dict[str, str]:
 
 @blueprint.get("/progress")
 def progress() -> str:
-    return render_template("progress.html", **_standing())
+    return render_template("progress.html", **_progress_values())
 
 
 @blueprint.post("/")
@@ -89,9 +86,8 @@ def start() -> ResponseReturnValue:
 
 def _settings() -> dict[str, str]:
     tokens = request.form.get("budget", "").strip()
-    return reader_settings(context.shared().config, request.form) | (
-        {"FACULTY_BUDGET_TOKENS": tokens} if tokens else {}
-    )
+    budget = {"FACULTY_BUDGET_TOKENS": tokens} if tokens else {}
+    return reader_settings(context.shared().config, request.form) | budget
 
 
 def _uploads() -> list[Upload]:
@@ -145,14 +141,21 @@ def again(run_id: str) -> ResponseReturnValue:
 
 
 def _again(run: Run, form: Mapping[str, str], problem: str | None = None) -> str:
-    page = {"run": run, "resuming": run.state in UNFINISHED, "gap_url": request.args.get("gap")}
-    page["profiles"] = "profiles" in request.args
-    page["outdated"] = not code_versions().items() <= run.versions.items()
-    return render_template("again.html", form=form, problem=problem, **page, **_reader_choices())
+    return render_template(
+        "again.html",
+        form=form,
+        problem=problem,
+        run=run,
+        resuming=run.state in UNFINISHED,
+        gap_url=request.args.get("gap"),
+        profiles="profiles" in request.args,
+        outdated=not code_versions().items() <= run.versions.items(),
+        **_reader_choices(),
+    )
 
 
 def _reader_of(run: Run) -> dict[str, str]:
-    """Where a run doesn't record its base URL none is guessed, since the key would go there."""
+    """Return the form's values for the run's model. No base URL is guessed, since the key would go there."""
     if not (model := run.settings.get("FACULTY_MODEL")):
         return {"provider": NONE}
     configured = configured_reader(context.shared().config)
@@ -162,7 +165,7 @@ def _reader_of(run: Run) -> dict[str, str]:
 
 
 def _order_for(run: Run) -> Order:
-    """With the run's own model, its own settings make the same job, which is what resumes it."""
+    """Return what to crawl. With the run's own model its settings win, since only the same job resumes it."""
     chosen = _settings()
     same_model = chosen["FACULTY_MODEL"] == run.settings.get("FACULTY_MODEL")
     settings = chosen | run.settings if same_model else run.settings | chosen
@@ -178,7 +181,7 @@ def _order_for(run: Run) -> Order:
 
 
 def _begun_with(run: Run) -> list[Run]:
-    """Resuming is the same command again, so the latest crawl goes on as a whole."""
+    """Return the runs to resume with this one: the latest crawl goes on as a whole."""
     store = context.store()
     latest = runs_in(store, latest_invocation(store))
     together = latest if any(each.id == run.id for each in latest) else [run]

@@ -15,7 +15,6 @@ from scraper.web.paging import Paged
 from storage.exports import log_export, remember_file
 from storage.origins import remember_sheet
 from storage.pages import content_hash
-from storage.runs import standing_runs
 from storage.search import Found, search
 from storage.selection import Filters
 from storage.sheets import FORMATS, Sheet
@@ -39,7 +38,7 @@ def table() -> str:
         "mentors.html",
         anyone=bool(people),
         found=found,
-        runs=standing_runs(store) if (store := context.store_if_any()) else [],
+        runs=context.runs(),
         selection=found.selection,
         rows=Paged(found.people, _ROWS),
         own_columns=list(dict.fromkeys(name for person in people for name in person.own_columns)),
@@ -69,7 +68,7 @@ def _commonest(names: Iterable[str | None]) -> list[str]:
 
 @blueprint.post("/mentors<any('.csv', '.xlsx', '.jsonl'):suffix>")
 def download(suffix: str) -> Response:
-    """Each different download is remembered, since `faculty review import` may be given any of them."""
+    """Return the table as a file, and remember it, since `faculty review import` may be given any download."""
     store, found = context.store(), _found()
     has_reasons = found.ranked or found.filters.research
     because = {p.id: [quote.text for quote in found.because(p)] for p in found.people} if has_reasons else None

@@ -15,7 +15,7 @@ from storage.pages import saved_body
 from storage.people import lookalikes
 from storage.reports import gaps_so_far
 from storage.reviews import ReviewSession
-from storage.runs import find_run, standing_runs
+from storage.runs import find_run
 
 blueprint = Blueprint("people", __name__)
 
@@ -24,7 +24,7 @@ _PICTURE_TYPES = {b"\x89PNG": "png", b"\xff\xd8\xff": "jpeg", b"GIF8": "gif", b"
 
 @blueprint.get("/people/<who>")
 def person(who: str, problem: str | None = None) -> str:
-    store = context.store_if_any() or abort(404)
+    store = context.store_or_404()
     matching = (each for each in explanations(store, who) if who in (each.person.id, *each.person.other_ids))
     found = next(matching, None) or abort(404)
     session = ReviewSession(store, context.user())
@@ -36,7 +36,7 @@ def person(who: str, problem: str | None = None) -> str:
 @blueprint.get("/picture")
 def picture() -> Response:
     """Return a saved picture of an email. Its type comes from its bytes, so that nothing a site sent can run here."""
-    body = saved_body(context.store_if_any() or abort(404), request.args.get("url", ""))
+    body = saved_body(context.store_or_404(), request.args.get("url", ""))
     kind = next((kind for start, kind in _PICTURE_TYPES.items() if body.startswith(start)), None) or abort(404)
     return Response(body, mimetype=f"image/{kind}")
 
@@ -116,8 +116,7 @@ def _typed() -> dict[Field, str]:
 
 @blueprint.get("/add")
 def new(problem: str | None = None) -> str:
-    store = context.store_if_any()
-    sources = [run.source for run in standing_runs(store)] if store else []
+    sources = [run.source for run in context.runs()]
     return render_template("add.html", sources=sources, typed=request.form or request.args, problem=problem)
 
 
@@ -139,10 +138,8 @@ def explain() -> str:
     store, name = context.store_if_any(), request.args.get("name", "").strip()
     found = [each.person for each in explanations(store, name)] if store and name else []
     seen = pages_with_name(store, name) if store and name and not found else []
-    runs = standing_runs(store) if store else []
-    runs = [find_run(context.store(), request.args["run"])] if request.args.get("run") else runs
-    is_listed = any(not person.gone for person in found)
-    gaps = [] if is_listed else [(gap, run) for run in runs for gap in gaps_so_far(context.store(), run)]
-    return render_template(
-        "explain.html", name=name, found=found, mentions=seen, gaps=gaps, runs=[] if is_listed else runs
-    )
+    runs = [find_run(context.store(), request.args["run"])] if request.args.get("run") else context.runs()
+    if any(not person.gone for person in found):
+        runs = []  # no gap hides someone who is listed
+    gaps = [(gap, run) for run in runs for gap in gaps_so_far(context.store(), run)]
+    return render_template("explain.html", name=name, found=found, mentions=seen, gaps=gaps, runs=runs)

@@ -81,8 +81,8 @@ def publish() -> ResponseReturnValue:
 def rollback() -> ResponseReturnValue:
     store, form = context.store(), request.form
     try:
-        file, wanted, held = _file(), form.get("to", type=int), form.get("current", type=int)
-        release = releases.restore(store, file, context.user(), words, wanted, held, "force" in form)
+        file, wanted, current = _file(), form.get("to", type=int), form.get("current", type=int)
+        release = releases.restore(store, file, context.user(), words, wanted, current, "force" in form)
     except UserError as error:
         return listing(trouble(error)), 400
     context.tell("release.restored", number=release.number)
@@ -92,7 +92,7 @@ def rollback() -> ResponseReturnValue:
 
 
 def _file() -> Path:
-    """A form names no path, no device, and no link that leads out of the folder."""
+    """Return the form's file in the working folder. A path, a device or a link is refused."""
     name, folder = request.form["file"].strip(), Path.cwd().resolve()
     if not _PLAIN_NAME.fullmatch(name) or PureWindowsPath(name).is_reserved() or (folder / name).is_symlink():
         raise Refused("error.file_name")

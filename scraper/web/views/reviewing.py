@@ -14,7 +14,6 @@ from scraper.web import context
 from scraper.web.paging import Paged
 from storage.people import lookalikes
 from storage.reviews import ReviewSession, version_of
-from storage.runs import standing_runs
 
 blueprint = Blueprint("reviewing", __name__)
 
@@ -27,6 +26,8 @@ def queue() -> str:
     store, held, kind = context.store_if_any(), context.held(), request.args.get("kind")
     kinds = Counter(each for person in held for each in dict.fromkeys(hold.kind for hold in person.held))
     rejected = [person for person in context.people() if person.rejected]
+    session = ReviewSession(store, context.user()) if store and rejected else None
+    bulk_request, bulk_rejected = session.last_bulk_rejection() if session else ("", [])
     return render_template(
         "review.html",
         cards=_cards(),
@@ -35,8 +36,9 @@ def queue() -> str:
         total=len(held),
         kinds=kinds,
         rejected=rejected,
-        bulk=ReviewSession(store, context.user()).last_bulk_rejection() if store and rejected else ("", []),
-        runs=standing_runs(store) if store else [],
+        bulk_request=bulk_request,
+        bulk_rejected=bulk_rejected,
+        runs=context.runs(),
     )
 
 
@@ -80,7 +82,7 @@ def _place(without: Collection[str] = ()) -> int:
 
 
 def back_to_queue(at: int | None = None) -> Response:
-    """To the same place, where the next person now stands."""
+    """Return a redirect to the same place in the queue, where the next person now stands."""
     kind, page = map(request.args.get, ("kind", "page"))
     return redirect(
         url_for("reviewing.queue", kind=kind, page=page, at=request.args.get("at") if at is None else at), 303

@@ -4,15 +4,15 @@ from flask import Blueprint, abort, flash, g, render_template, request, url_for
 from pydantic import ValidationError
 from werkzeug import Response
 
+from extraction.document.urls import web_url
 from extraction.people.rulings import Ruling, Rulings
 from scraper.web import context
 from scraper.web.language import shown
 from scraper.web.returning import back_to
 from storage import settling
 from storage.groups import Groups
-from storage.reports import Summary, summary_of
 from storage.rulings import last_ruling_time, offer_for, rulings_about, rulings_over
-from storage.runs import Run, standing_runs
+from storage.runs import Run
 from storage.settling import Settled
 from storage.standings import all_standings
 
@@ -24,8 +24,7 @@ _FORM_FIELDS = ("kind", "source", "url", "heading", "name", "role")
 @blueprint.get("/rulings")
 def listing() -> str:
     store = context.store_if_any()
-    standings, runs = (all_standings(store), standing_runs(store)) if store else ([], [])
-    return render_template("rulings.html", standings=standings, runs=runs)
+    return render_template("rulings.html", standings=all_standings(store) if store else [], runs=context.runs())
 
 
 @blueprint.post("/rulings")
@@ -34,18 +33,18 @@ def settle() -> Response:
         ruling = Ruling.model_validate({name: text for name in _FORM_FIELDS if (text := request.form.get(name))})
     except ValidationError:
         abort(400)
-    return _told(settling.settle(context.store(), ruling, context.user(), request.form.get("shown"))[0])
+    return _next_step(settling.settle(context.store(), ruling, context.user(), request.form.get("shown"))[0])
 
 
 @blueprint.post("/rulings/<ruling_id>/undo")
 def undo(ruling_id: str) -> Response:
-    return _told(settling.undo(context.store(), ruling_id, context.user(), request.form.get("shown")))
+    return _next_step(settling.undo(context.store(), ruling_id, context.user(), request.form.get("shown")))
 
 
-def _told(settled: Settled) -> Response:
-    """Where pages are still to be read, the next step is the form that fetches them."""
+def _next_step(settled: Settled) -> Response:
+    """Return a redirect to the form that fetches any pages which are still to be read, or else back."""
     flash(shown(settled.wording), "good")
-    if settled.needs_crawl and settled.run.source.startswith("http"):
+    if settled.needs_crawl and web_url(settled.run.source):
         context.tell("rulings.profiles_wait" if settled.unread else "rulings.list_waits", "warn", n=settled.unread)
         return back_to(url_for("crawling.again", run_id=settled.run.id))
     return back_to(request.form.get("back") or url_for(".listing"))
@@ -73,11 +72,6 @@ def rulings_on(name: str) -> list[Ruling]:
 @blueprint.app_template_global()
 def rulings_for(run: Run) -> Rulings:
     return rulings_over(context.store(), run)
-
-
-@blueprint.app_template_global()
-def run_summary(run: Run) -> Summary:
-    return summary_of(context.store(), run)
 
 
 blueprint.add_app_template_global(offer_for)

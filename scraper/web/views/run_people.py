@@ -4,11 +4,10 @@ from collections.abc import Callable
 
 from flask import Blueprint, abort, render_template, request
 
-from extraction.messages import Message
 from extraction.people.person import Person
 from extraction.records import Empty, Field
 from scraper.web import context
-from scraper.web.language import shown, term
+from scraper.web.language import t, term
 from scraper.web.paging import Paged
 from storage.people import people_as_of
 from storage.reports import is_profile_unread, listed_by
@@ -17,7 +16,7 @@ from storage.runs import Run, find_run
 blueprint = Blueprint("run_people", __name__)
 
 _ROWS = 100
-GROUPS: dict[str, Callable[[Person, Run], object]] = {
+_GROUPS: dict[str, Callable[[Person, Run], object]] = {
     "mentors": lambda person, _: person.is_mentor and not (person.held or person.rejected),
     "others": lambda person, _: not (person.is_mentor or person.rejected),
     "held": lambda person, _: person.held,
@@ -29,14 +28,14 @@ GROUPS: dict[str, Callable[[Person, Run], object]] = {
 
 @blueprint.get("/runs/<run_id>/people")
 def listing(run_id: str) -> str:
-    store = context.store_if_any() or abort(404)
+    store = context.store_or_404()
     run, group = find_run(store, run_id), request.args.get("group", "")
     known = people_as_of(store, run)
     listed = listed_by(run, known)
-    if group in GROUPS:
+    if group in _GROUPS:
         seen = {person.id for person in listed}
         among = [person for person in known if person.id not in seen] if group == "missing" else listed
-        title, people = shown(Message(code=f"page.roll.{group}")), [p for p in among if GROUPS[group](p, run)]
+        title, people = t(f"roll.{group}"), [p for p in among if _GROUPS[group](p, run)]
     else:
         title, people = _by_field([person for person in listed if person.is_mentor])
     return render_template("run_people.html", run=run, group=group, heading=title, rows=Paged(people, _ROWS))

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from flask import Blueprint, abort, flash, redirect, render_template, request, url_for
+from flask import Blueprint, flash, redirect, render_template, request, url_for
 from werkzeug import Response
 
 from extraction.people.person import Person, digest
@@ -28,12 +28,12 @@ def listing() -> str:
     store = context.store_if_any()
     runs = Paged(all_runs(store)[::-1] if store else [], _RUNS)
     summaries = [summary_of(context.store(), run) for run in runs.shown]
-    return render_template("runs.html", runs=runs, summaries=summaries, content=store and _all_content(store))
+    return render_template("runs.html", runs=runs, summaries=summaries, content=store and _all_content_version(store))
 
 
 @blueprint.get("/runs/<run_id>")
 def report(run_id: str) -> str:
-    store = context.store_if_any() or abort(404)
+    store = context.store_or_404()
     run = find_run(store, run_id)
     found, people = report_of(store, run), people_as_of(store, run)
     return render_template(
@@ -42,10 +42,11 @@ def report(run_id: str) -> str:
         report=found,
         pages=Paged(found.pages, _LIST_PAGES),
         chunk_tree=chunk_tree,
-        changed=lambda field, text: shown(phrases.value_words(field, text)),
+        field_name=phrases.field_name,
+        value_words=phrases.value_words,
         superseded=gate.superseded(store, run),
-        content=_content(run, people),
-        standing=_standing(run),
+        content=_content_version(run, people),
+        standing=_state_version(run),
         approved=gate.is_approved(store, run, people),
         unfinished=run.state in UNFINISHED,
         can_approve=State.APPROVED in MOVES[run.state],
@@ -53,17 +54,17 @@ def report(run_id: str) -> str:
     )
 
 
-def _content(run: Run, people: Sequence[Person]) -> str:
-    """A name for all that an approval is about."""
+def _content_version(run: Run, people: Sequence[Person]) -> str:
+    """Return a hash of all that an approval is about."""
     return digest(gate.approved_content(people), *(each.model_dump_json() for each in (*run.gaps, *run.flags)))
 
 
-def _standing(run: Run) -> str:
+def _state_version(run: Run) -> str:
     return f"{run.state} {run.approval.time if run.approval else ''}"
 
 
-def _all_content(store: Store) -> str:
-    """A name for every source's newest run and what was decided about it, which approving doesn't change."""
+def _all_content_version(store: Store) -> str:
+    """Return a hash of every source's newest run and what was decided about it, which approving doesn't change."""
     return digest(*(f"{run.id} {run.finished}" for run in standing_runs(store)), last_decision(store))
 
 
@@ -75,9 +76,9 @@ def approve(run_id: str) -> Response:
         if run.state is State.REJECTED:
             raise Refused("gate.was_rejected")
         people = people_as_of(store, run)
-        context.refuse_if_changed("content", _content(run, people))
+        context.refuse_if_changed("content", _content_version(run, people))
         if not gate.is_approved(store, run, people):
-            context.refuse_if_changed("standing", _standing(run))
+            context.refuse_if_changed("standing", _state_version(run))
         obstacles = gate.approve(store, run, context.user(), "accept_gaps" in form, "accept_flags" in form)
     for obstacle in obstacles:
         flash(term(obstacle), "warn")
@@ -91,7 +92,7 @@ def approve(run_id: str) -> Response:
 @blueprint.post("/runs/approve")
 def approve_clean() -> Response:
     store = context.store()
-    context.refuse_if_changed("content", _all_content(store))
+    context.refuse_if_changed("content", _all_content_version(store))
     runs = [run for run in standing_runs(store) if run.state is not State.ROLLED_BACK]
     refused = sum(bool(gate.approve(store, run, context.user())) for run in runs)
     context.tell("gate.approved_many", "warn" if refused else "good", approved=len(runs) - refused, refused=refused)
@@ -103,7 +104,7 @@ def reject(run_id: str) -> Response:
     store = context.store()
     run = find_run(store, run_id)
     if run.state is not State.REJECTED:
-        context.refuse_if_changed("standing", _standing(run))
+        context.refuse_if_changed("standing", _state_version(run))
     gate.reject(store, run, context.user(), request.form.get("reason", "").strip() or None)
     context.tell("gate.rejected")
     return redirect(url_for(".report", run_id=run.id), 303)

@@ -14,8 +14,7 @@ blueprint = Blueprint("sources", __name__)
 @blueprint.get("/sources")
 def listing() -> str:
     store = context.store_if_any()
-    runs, removed = (standing_runs(store), sorted(removed_sources(store))) if store else ([], [])
-    return render_template("sources.html", runs=runs, removed=removed)
+    return render_template("sources.html", runs=context.runs(), removed=sorted(removed_sources(store)) if store else [])
 
 
 @blueprint.post("/sources/replace")
