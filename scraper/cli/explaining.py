@@ -8,7 +8,7 @@ from extraction.messages import Message, keyword, message, term
 from extraction.people.person import Person
 from extraction.people.rulings import LEAVING_OUT, Ruling
 from extraction.records import Field, ReaderName
-from scraper import phrases, terminal
+from scraper import hints, phrases, terminal
 from scraper.cli import options
 from scraper.config import Config
 from scraper.explanations import Explanation, PageWithName, explanations, pages_with_name
@@ -40,7 +40,7 @@ def explain(config: Config, store: Store, name: tuple[str, ...]) -> int:
         say(message("explain.no_person", who=who), "bold")
         for page in seen:
             _say_page(page)
-        say(message("explain.add", who=who, source=seen[0].run.source))
+        say(message("explain.add", who=hints.quoted(who), source=hints.quoted(seen[0].run.source)))
         return terminal.COMPLETE
     say(message("explain.nowhere", who=who))
     for gap in (gap for run in standing_runs(store) for gap in gaps_so_far(store, run)):

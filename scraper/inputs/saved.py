@@ -24,8 +24,8 @@ from extraction.records import Page
 from scraper.inputs.files import read_bytes
 from storage.errors import UserError
 
-_PAGE_SUFFIXES = (".html", ".htm", ".xhtml", ".shtml", ".mhtml", ".mht", ".webarchive")
-SUFFIXES = (*_PAGE_SUFFIXES, *attachments.SUFFIXES)
+PAGE_SUFFIXES = (".html", ".htm", ".xhtml", ".shtml", ".mhtml", ".mht", ".webarchive")
+SUFFIXES = (*PAGE_SUFFIXES, *attachments.SUFFIXES)
 _FILE_BYTES = 10 * limits.PAGE_BYTES  # a single-file page holds its pictures too
 _MOST_FRAMES = 1000  # a damaged archive can hold itself
 _HEAD = 4000  # characters in which browsers note where a page came from
@@ -63,7 +63,7 @@ def _files_in(folder: Path) -> list[Path]:
 
     files = sorted(filter(is_page, folder.rglob("*")))
     # Beside saved pages, a PDF or a workbook is likelier a CV or an export than a list.
-    return [file for file in files if file.suffix.lower() in _PAGE_SUFFIXES] or files
+    return [file for file in files if file.suffix.lower() in PAGE_SUFFIXES] or files
 
 
 def _pages_in(file: Path) -> list[Page]:
@@ -110,7 +110,7 @@ def _part_file(folder: Path, source: str, home: Path) -> Path | None:
     try:
         part = (folder / relative).resolve()
         inside = part.is_relative_to(home) and any(map(_PARTS_FOLDER.fullmatch, part.relative_to(home).parts[:1]))
-        return part if inside and part.suffix.lower() in _PAGE_SUFFIXES and part.is_file() else None
+        return part if inside and part.suffix.lower() in PAGE_SUFFIXES and part.is_file() else None
     except OSError:
         return None
 

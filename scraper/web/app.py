@@ -14,6 +14,7 @@ from extraction.records import Field, Recruiting, Role, Supervises
 from scraper import phrases
 from scraper.catalogue import LANGUAGES
 from scraper.config import Config
+from scraper.inputs.saved import PAGE_SUFFIXES, SUFFIXES
 from scraper.web import context, guards, language
 from scraper.web.crawls import Crawls
 from scraper.web.language import t, term, trouble
@@ -65,6 +66,7 @@ def _configure_templates(app: Flask, config: Config) -> None:
     jinja.globals.update(t=t, language=language.language, held_count=_held_count, money=config.money, request=request)
     jinja.globals.update(Field=Field, Role=Role, Supervises=Supervises, Recruiting=Recruiting)
     jinja.globals.update(version_of=version_of, undoable=undoable, changed_by=phrases.changed_by, here=here)
+    jinja.globals.update(list_suffixes=",".join(SUFFIXES), profile_suffixes=",".join(PAGE_SUFFIXES))
     jinja.filters.update(term=term, words=language.shown, highlighted=highlighted, redact=redact, when=phrases.when)
     jinja.filters.update(web_url=web_url, number="{:,}".format)
 

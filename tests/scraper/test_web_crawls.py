@@ -1,6 +1,7 @@
 """Crawls that the page starts, each a real process."""
 
 import io
+import plistlib
 import threading
 from pathlib import Path
 
@@ -100,6 +101,15 @@ def test_gaps_are_retried_or_filled_with_a_saved_page(page, faculty, site):
     saved = (io.BytesIO(list_page(NAMES[:6]).encode()), "师资.html")
     assert "The crawl is done" in page.crawl(page.link("Use a saved page"), saved=saved)
     assert faculty.names() == NAMES[:6]
+
+
+def test_a_list_that_safari_saved_can_be_chosen_and_is_read(page, faculty, site):
+    url = site.url("/people.html")
+    archive = {"WebMainResource": {"WebResourceURL": url, "WebResourceData": list_page(NAMES[:6]).encode()}}
+    page.crawl(urls=url, saved=(io.BytesIO(plistlib.dumps(archive, fmt=plistlib.FMT_BINARY)), "list.webarchive"))
+    assert faculty.names() == NAMES[:6]
+    for path in ("/", f"/runs/{faculty.report()['runs'][0]['id']}/again?gap={url}"):
+        assert ".webarchive" in Selector(page.client.get(path).text).css("[type=file]::attr(accept)").get()
 
 
 def test_blocked_profiles_are_said_and_can_be_uploaded(page, faculty, site):
