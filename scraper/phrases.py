@@ -43,8 +43,14 @@ def roll_call(people: RollCall, gaps: int) -> str:
     return worded(message("phrase.roll_call", people=message("count.people", n=people.people), parts=tuple(parts)))
 
 
+def clause(member: Enum) -> str:
+    """Return the member's term as it stands within a sentence, with no capital."""
+    text = worded(term(member))
+    return text[:1].lower() + text[1:]
+
+
 def state(summary: Summary) -> str:
-    return worded(message("phrase.interrupted") if summary.interrupted else term(summary.run.state, "plain"))
+    return worded(message("phrase.interrupted")) if summary.interrupted else clause(summary.run.state)
 
 
 def gap(found: Gap) -> str:
@@ -94,9 +100,9 @@ def flag(raised: Flag, source: str) -> str:
 
 
 def verdict(summary: Summary) -> Message | None:
-    return (
-        message("source.verdict", verdict=term(summary.verdict), figures=summary.figures) if summary.verdict else None
-    )
+    if not summary.verdict:
+        return None
+    return message("source.verdict", verdict=term(summary.verdict), figures=summary.figures)
 
 
 def graded(summary: Summary) -> tuple[Message | str, ...]:

@@ -1,9 +1,9 @@
 """Every sentence that a user reads, in the terminal or on the page. Each TOML file in this folder holds one area.
 
-    [export]
-    wrote = ["Wrote {n:,} mentor to {file}|Wrote {n:,} mentors to {file}", "已将 {n:,} 位导师写入 {file}"]
+    [snapshot]
+    wrote = ["Wrote {n:,} run to {folder}|Wrote {n:,} runs to {folder}", "已将 {n:,} 次抓取写入 {folder}"]
 
-That is `message("export.wrote", n=3, file=file)`: English, then Chinese, for which English can stand in.
+That is `message("snapshot.wrote", n=3, folder=folder)`: English, then Chinese.
 A `|` parts the form for n = 1 from the form for the rest. A tuple is joined by what follows the colon: `{flags:; }`.
 `{install[browser]}` is the command that adds that extra here. It is no parameter, since it must not be stored.
 The entry `on_page.CODE` is what the web page says for CODE, where the commands' wording wouldn't suit it.
@@ -41,7 +41,7 @@ def _flattened(table: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str
         if isinstance(value, dict):
             yield from _flattened(value, f"{prefix}{key}.")
         else:
-            yield f"{prefix}{key}", [value] if isinstance(value, str) else value
+            yield f"{prefix}{key}", value
 
 
 def words(message: Message, language: str = "en", on_page: bool = False) -> str:
@@ -51,14 +51,13 @@ def words(message: Message, language: str = "en", on_page: bool = False) -> str:
     values = {name: _value(value, language, on_page) for name, value in message.params.items()}
     reworded = entries().get(f"on_page.{message.code}") if on_page else None
     try:
-        texts = dict(zip(LANGUAGES, reworded or entries()[message.code], strict=False))
-        forms = texts.get(language, texts["en"]).split("|")
-        return forms[0 if values.get("n") == 1 else -1].format_map({"install": _Commands(), **values})
+        forms = (reworded or entries()[message.code])[LANGUAGES.index(language)].split("|")
+        return forms[0 if values.get("n") == 1 else -1].format_map({"install": _InstallCommands(), **values})
     except (KeyError, ValueError, TypeError):  # stored by a version whose catalogue differs
         return str(message)
 
 
-class _Commands:
+class _InstallCommands:
     def __getitem__(self, extra: str) -> str:
         return install_command(extra)
 

@@ -98,7 +98,7 @@ def _say_field(person: Person, field: Field) -> None:
     if person.value(field):
         say(message("explain.value", field=keyword(field), value=_one_line(person, field)))
     elif field in person.empty:
-        say(message("explain.empty", field=keyword(field), why=term(person.empty[field], "why")))
+        say(message("explain.empty", field=keyword(field), why=phrases.clause(person.empty[field])))
     shown = person.evidence.get(field)
     if shown and shown.reader is ReaderName.REVIEW:
         say(message("explain.corrected", by=shown.quote), "dim")

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 
 import click
 
-from extraction.messages import Message, keyword, message, term
+from extraction.messages import Message, keyword, message
 from extraction.records import Action, ReaderName, Role
 from scraper import phrases, terminal
 from scraper.catalogue import json_of
@@ -96,7 +96,7 @@ def _alert(alert: Alert) -> str:
 def _say_pages(report: Report) -> None:
     say(message("report.lists"), "bold")
     for page in report.pages:
-        say(f"  {page.task.url}: {worded(_page_roll_call(page))}")
+        say(f"  {page.task.url}: {_page_roll_call(page)}")
         for decision in page.decisions:
             say(f"    {'  ' * decision.chunk.count('.')}{phrases.decision(decision)}", "dim")
     visited = {page.task.url for page in report.pages}
@@ -116,16 +116,16 @@ def _say_pages(report: Report) -> None:
         _say_some([f"{task.name} ({task.url}): {phrases.decision(decision)}" for task, decision in odd])
 
 
-def _page_roll_call(page: PageReport) -> Message:
+def _page_roll_call(page: PageReport) -> str:
     task = page.task
     if task.skip_reason:
-        return term(task.skip_reason, "plain")
+        return phrases.clause(task.skip_reason)
     notes = [_tally(page.roles) if page.roles else message("report.nobody")]
     if task.stated_total:
         notes.append(message("report.stated", n=task.stated_total))
     if task.state is not TaskState.DONE:
         notes.append(keyword(task.state))
-    return message("report.notes", notes=tuple(notes))
+    return worded(message("report.notes", notes=tuple(notes)))
 
 
 def _tally(counts: Mapping[Role, int] | Mapping[ReaderName, int]) -> Message:
@@ -139,7 +139,7 @@ def _say_fields(report: Report) -> None:
         given = _tally(report.readers[field]) if field in report.readers else message("report.none")
         say(message("report.field", field=keyword(field), given=given))
         for reason, number in report.empty.get(field, {}).items():
-            say(message("report.empty", n=number, why=term(reason, "why")), "dim")
+            say(message("report.empty", n=number, why=phrases.clause(reason)), "dim")
 
 
 def _say_changes(report: Report) -> None:
