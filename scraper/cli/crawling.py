@@ -26,8 +26,8 @@ _out = click.option("--out", type=options.FILE, default="mentors.csv", show_defa
 
 @click.command()
 @click.argument("places", nargs=-1, metavar="URL_OR_FILE...")
-@click.option("--urls", "url_list", type=options.FILE, help="A text, CSV or XLSX file of addresses.")
-@click.option("--url", "saved_from", help="The address of the one saved page, where the file doesn't tell it.")
+@click.option("--urls", "url_list", type=options.FILE, help="A text, CSV or XLSX file of URLs.")
+@click.option("--url", "saved_from", help="The URL of the one saved page, where the file doesn't tell it.")
 @_out
 @click.option("--no-export", is_flag=True, help="Only fill the database.")
 @click.option("--university", help="In place of what the pages say.")
@@ -53,7 +53,7 @@ def crawl(
 ) -> int:
     """Crawl faculty lists, then export the mentors.
 
-    Give a list's address, a department's home page, or pages saved from a browser (.html, .mhtml, or a folder).
+    Give a list's URL, a department's home page, or pages saved from a browser (.html, .mhtml, or a folder).
     A list in an .xlsx, .docx or .pdf file is read too. The same command resumes an unfinished run.
     """
     format_of(out)

@@ -34,8 +34,8 @@ class _Job:
 
 
 @click.command()
-@click.option("--urls", "url_list", type=options.FILE, required=True, help="A text, CSV or XLSX file of addresses.")
-@click.option("--node", "node_urls", multiple=True, required=True, help="A Scrapyd node's address; repeat for each.")
+@click.option("--urls", "url_list", type=options.FILE, required=True, help="A text, CSV or XLSX file of URLs.")
+@click.option("--node", "node_urls", multiple=True, required=True, help="A Scrapyd node's URL; repeat for each.")
 @click.option("--project", default="default", show_default=True, help="The project's name on the nodes.")
 @click.option("--patience", default=120.0, show_default=True, help="Seconds of silence after which a node is given up.")
 @click.option("--retry-gaps", is_flag=True, help="As in `faculty crawl`.")
@@ -43,7 +43,7 @@ class _Job:
 def distribute(
     config: Config, url_list: Path, node_urls: tuple[str, ...], project: str, patience: float, retry_gaps: bool
 ) -> int:
-    """Share a list of addresses out over Scrapyd nodes, and wait for them.
+    """Share a list of URLs out over Scrapyd nodes, and wait for them.
 
     The budget is split between the jobs, and settings given with -s go to each. A node has its own model, key and
     database.

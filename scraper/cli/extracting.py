@@ -17,7 +17,7 @@ from storage.selection import roll_call
 
 @click.command()
 @click.argument("file", type=options.FILE)
-@click.option("--url", help="The page's address, which its links are relative to.")
+@click.option("--url", help="The page's URL, which its links are relative to.")
 @click.option("--profile", metavar="NAME", help="Read the page as this person's profile.")
 @options.as_json
 @options.configured

@@ -30,7 +30,7 @@ _FILTERS = (
     click.option("--title", multiple=True, help="A title, such as 教授; lower grades of it don't match."),
     click.option("--supervises", type=click.Choice([e.value for e in Supervises]), help="master includes doctoral."),
     click.option("--recruiting", is_flag=True, help="Only people who say that they take students."),
-    click.option("--has-email", is_flag=True, help="Only people with an address."),
+    click.option("--has-email", is_flag=True, help="Only people with an email."),
     click.option(
         "--research", multiple=True, help="A keyword in their directions, or in what they say of their research."
     ),

@@ -183,7 +183,7 @@ def edit(config: Config, store: Store, words: tuple[str, ...]) -> None:
 @review.command()
 @click.argument("name")
 @click.argument("pairs", nargs=-1, metavar="[FIELD=VALUE]...")
-@click.option("--source", help="The start address of their list, where the database has several.")
+@click.option("--source", help="The start URL of their list, where the database has several.")
 @options.stored
 def add(config: Config, store: Store, name: str, pairs: tuple[str, ...], source: str | None) -> None:
     """Add a person whom the crawl missed."""

@@ -18,7 +18,7 @@ from storage.store import Store
 @click.group(invoke_without_command=True)
 @options.configured
 def sources(config: Config) -> None:
-    """List the addresses that crawls began at, or replace or remove one."""
+    """List the URLs that crawls began at, or replace or remove one."""
     if click.get_current_context().invoked_subcommand:
         return
     with Store(config.db) as store:
@@ -37,7 +37,7 @@ sources.result_callback()(after_subcommand)
 @click.argument("new")
 @options.stored
 def replace(config: Config, store: Store, old: str, new: str) -> None:
-    """Say that a list has moved. Its people keep their ids, corrections and notes at the NEW address."""
+    """Say that a list has moved. Its people keep their ids, corrections and notes at the NEW URL."""
     new = _source(new)
     is_unread = replace_source(store, _source(old), new, config.user)
     say(message("sources.replaced", old=old, new=new))

@@ -25,7 +25,7 @@ def refuse_strangers() -> Response | None:
     if _OUR_HOST.fullmatch(host) and is_ours:
         return None
     text = (
-        "Refused: open the address that `faculty serve` printed, and use the forms there.\n"
+        "Refused: open the URL that `faculty serve` printed, and use the forms there.\n"
         "已拒绝：请打开 faculty serve 显示的地址，并使用该页面上的表单。\n"
     )
     return Response(text, Forbidden.code, mimetype="text/plain")

@@ -76,7 +76,7 @@ def test_a_refresh_keeps_each_sources_limits_and_names_what_it_cannot_fetch(facu
     site.pages["/other.html"] = list_page(NAMES[6:12])
     Path("saved.html").write_text(list_page(NAMES[12:18]), encoding="utf-8")
     faculty.crawl("saved.html", "-s", "FACULTY_PROFILES=0")
-    assert "no web address" in faculty("refresh", status=1)
+    assert "no URL" in faculty("refresh", status=1)
     faculty.crawl(site.url("/people.html"))
     faculty.crawl(site.url("/other.html"), "-s", "FACULTY_PROFILES=0")
     site.requests.clear()

@@ -42,7 +42,7 @@ def test_from_a_pasted_address_through_review_by_keyboard_to_a_downloaded_sheet(
     expect(page.get_by_label("API key")).to_have_value("")
     expect(page.get_by_label("Base URL")).to_have_value(re.compile("moonshot"))
     page.get_by_label("None", exact=True).check()
-    page.get_by_label("Faculty list addresses").fill(site.url("/people.html"))
+    page.get_by_label("Faculty list URLs").fill(site.url("/people.html"))
     page.get_by_role("button", name="Start a crawl").click()
     page.get_by_role("link", name="Review 5 held").click(timeout=120_000)
 

@@ -74,7 +74,7 @@ def test_a_dead_address_beside_a_good_one(faculty, site, page):
         start(page, address, "还没想好")
         expect(page.get_by_role("alert").first).to_contain_text("没有找到网址")
         page.get_by_role("button", name="English").click()
-        expect(page.get_by_label("Faculty list addresses")).to_have_value("还没想好")
+        expect(page.get_by_label("Faculty list URLs")).to_have_value("还没想好")
         page.get_by_role("button", name="中文").click()
         expect(page.get_by_label("师资页面网址")).to_have_value("还没想好")
 

@@ -159,9 +159,9 @@ def test_a_crawl_that_cannot_start_says_why(page, faculty, site):
 @pytest.mark.parametrize(
     ("form", "headline"),
     [
-        ({"urls": " "}, "Paste the address"),
-        ({"urls": "the computer department"}, "No web address was found."),
-        ({"urls": "htp://127.0.0.1/"}, "Line 1: “htp://127.0.0.1/” is not a web address."),
+        ({"urls": " "}, "Paste the URL"),
+        ({"urls": "the computer department"}, "No URL was found."),
+        ({"urls": "htp://127.0.0.1/"}, "Line 1: “htp://127.0.0.1/” is not a URL."),
         ({"model": ""}, "Give both the base URL and the model's name"),
         ({"key": f"{KEY}，"}, "The key holds a character that no key has"),
         ({"base_url": "nowhere"}, "The base URL must be"),

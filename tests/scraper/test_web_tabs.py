@@ -110,7 +110,7 @@ def test_a_source_is_replaced_and_removed_on_the_page(web, faculty):
     crawled(JIANG, SHEN)
     assert remove(400).startswith(CHANGED)
     new = f"{SOURCE}/new"
-    assert replace(new=new) == replace(new=new) == f"The list's address is now {new}."
+    assert replace(new=new) == replace(new=new) == f"The list's URL is now {new}."
     assert web.names(f"source={new}") == ["江知遥", "沈望舒"]
     remove = web.tab("/sources", "remove")
     assert remove() == remove() == f"Removed {new}." and web.names() == []

@@ -63,11 +63,11 @@ def test_links_formulas_and_merged_cells_in_a_workbook(tmp_path):
 @pytest.mark.parametrize(
     ("text", "cause"),
     [
-        ("url,school\n", "holds no web address"),
-        (f"url,school\n,数学学院\n{CS},计算机学院", "line 2: the address is missing"),
-        (f"url,school\n{CS},计算机学院\n,数学学院", "line 3: the address is missing"),
-        (f"{CS}\nhtp://math.example.edu", "line 2: “htp://math.example.edu” is not an http or https address"),
-        (f"网址,官网\n{CS},{MATH}", "addresses in columns 1 and 2"),
+        ("url,school\n", "holds no URL"),
+        (f"url,school\n,数学学院\n{CS},计算机学院", "line 2: the URL is missing"),
+        (f"url,school\n{CS},计算机学院\n,数学学院", "line 3: the URL is missing"),
+        (f"{CS}\nhtp://math.example.edu", "line 2: “htp://math.example.edu” is not an http or https URL"),
+        (f"网址,官网\n{CS},{MATH}", "URLs in columns 1 and 2"),
         (f"url,school\n{CS},Art, Design", "line 2: more cells than the header"),
     ],
 )
@@ -96,7 +96,7 @@ def test_start_url(typed, url):
     "typed", ["", "计算机学院", "people.html", "file:///a", "ftp://example.edu", "ann@example.edu", "http://", "3.5"]
 )
 def test_what_is_no_start_url(typed):
-    with pytest.raises(UserError, match="is not an http or https address"):
+    with pytest.raises(UserError, match="is not an http or https URL"):
         start_url(typed)
 
 
