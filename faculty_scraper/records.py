@@ -96,8 +96,13 @@ class Source:
 
     @classmethod
     def _of(cls, summary: Summary) -> Self:
-        verdict = summary.verdict.value if summary.verdict else None
-        return cls(summary.run.source, verdict, summary.roll_call.mentors, summary.with_email, summary.with_research)
+        return cls(
+            url=summary.run.source,
+            verdict=summary.verdict.value if summary.verdict else None,
+            mentors=summary.roll_call.mentors,
+            with_email=summary.with_email,
+            with_research=summary.with_research,
+        )
 
 
 @dataclass(frozen=True)

@@ -153,7 +153,7 @@ def changes(found: Changes, new: Message | str = _NEW, gone: Message | str = _GO
             message(
                 "change.value",
                 name=c.name,
-                field=field_name(c.field),
+                field=_field_name(c.field),
                 before=value_words(c.field, c.before),
                 after=value_words(c.field, c.after),
             )
@@ -181,7 +181,7 @@ def value_words(field: str, text: str) -> Message:
     return verbatim(text)
 
 
-def field_name(name: str) -> Message:
+def _field_name(name: str) -> Message:
     """Return the words for a field, or for one of the other things in which two people are compared."""
     return keyword(Field(name)) if name in set(Field) else Message(code=f"page.changes.{name}")
 

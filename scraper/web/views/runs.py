@@ -42,7 +42,6 @@ def report(run_id: str) -> str:
         report=found,
         pages=Paged(found.pages, _LIST_PAGES),
         chunk_tree=chunk_tree,
-        field_name=phrases.field_name,
         value_words=phrases.value_words,
         superseded=gate.superseded(store, run),
         content=_content_version(run, people),
