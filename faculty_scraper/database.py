@@ -98,9 +98,8 @@ class Database:
         format_of(file)
         with Store(self._path) as store:
             selection = select(everyone(store), chosen)
-            exports.export(
-                store, file, Sheet(selection.people), style_for(chinese), chosen.everyone, force or demo.wrote(file)
-            )
+            force = force or demo.is_left_over(file, store)
+            exports.export(store, file, Sheet(selection.people), style_for(chinese), chosen.everyone, force)
         if verbose:
             _say_written(selection, file, chosen.everyone)
         return len(selection.people)

@@ -58,7 +58,8 @@ def match(
     best = found.people[:top]
     because = {person.id: [quote.text for quote in found.because(person)] for person in best}
     if out:
-        exports.export(store, out, Sheet(best, because), style_for(chinese), filters.everyone, force or demo.wrote(out))
+        force = force or demo.is_left_over(out, store)
+        exports.export(store, out, Sheet(best, because), style_for(chinese), filters.everyone, force)
     if as_json:
         records = [record_of(p, words) | {"because": because[p.id], "unknown": found.unknown(p)} for p in best]
         terminal.say_json({"people": records})

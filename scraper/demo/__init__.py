@@ -16,12 +16,12 @@ DATABASE = Path("faculty-demo.db")
 _PORT = 8126  # the same each time where it is free, so that a second demo is a second run of one source
 
 
-def wrote(file: Path) -> bool:
-    """Whether the file is just as the demo left it, so that a first real crawl may replace it."""
-    if not DATABASE.exists():
+def is_left_over(file: Path, store: Store) -> bool:
+    """Return whether the file is just as the demo left it, so that an export from another database may replace it."""
+    if not DATABASE.exists() or DATABASE.samefile(store.path):
         return False
-    with Store(DATABASE) as store:
-        return is_known(store, bytes_of(file))
+    with Store(DATABASE) as demos:
+        return is_known(demos, bytes_of(file))
 
 
 @contextmanager
