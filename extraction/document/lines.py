@@ -3,10 +3,11 @@
 import zlib
 from collections.abc import Hashable
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import accumulate, pairwise
 
 from lxml import etree
 
+from extraction import limits
 from extraction.document.disguises import disguised_text
 from extraction.document.elements import Element, style_of
 from extraction.fields.email_notes import NO_NOTES, EmailNotes
@@ -96,6 +97,15 @@ def lines_of(root: Element, base: str) -> list[Line]:
             pieces.append(Piece(visible(text), *stack[-1][:3]))
     _attach(pictures, lines)
     return lines
+
+
+def cut_text(lines: list[Line]) -> bool:
+    """Take out the line that passes the limit on text, with all that follow it. Return whether there was one."""
+    ends = accumulate(len(line.text) for line in lines)
+    first = next((number for number, end in enumerate(ends) if end > limits.CHARACTERS), None)
+    if first is not None:
+        del lines[first:]
+    return first is not None
 
 
 def _attach(pictures: list[tuple[int, Picture]], lines: list[Line]) -> None:

@@ -14,7 +14,7 @@ from extraction.document.elements import Element
 from extraction.document.encoded_emails import decode_emails
 from extraction.document.filler import without_filler
 from extraction.document.layout import Layout
-from extraction.document.lines import Line, lines_of
+from extraction.document.lines import Line, cut_text, lines_of
 from extraction.document.menus import border_lines, navigation_lines
 from extraction.document.pager import next_pages
 from extraction.document.script_data import add_script_data, name_photos
@@ -93,12 +93,15 @@ def outline_of(page: Page) -> Outline:
         gaps.append(_limit_gap(page, message("size.too_many_links", n=limits.LINKS)))
     decode_emails(root, markup)
     name_photos(root)
-    add_script_data(root)
+    if add_script_data(root):
+        gaps.append(_limit_gap(page, message("size.too_much_data")))
     if encoding != "utf-8":
         encode_queries(root, encoding)
     base = next((web_url(tag.get("href", ""), page.url) for tag in root.iter("base") if tag.get("href")), None)
     title = plain(root.findtext(".//title") or "")
     lines = without_filler(lines_of(root, base or page.url))
+    if cut_text(lines):
+        gaps.append(_limit_gap(page, message("size.too_much_text", n=limits.CHARACTERS)))
     if notes := notes_in(line.text for line in lines):
         for line in lines:
             line.email_notes = notes

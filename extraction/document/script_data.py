@@ -6,6 +6,7 @@ from itertools import islice
 
 from lxml import etree
 
+from extraction import limits
 from extraction.document.elements import Element
 from extraction.document.script_arrays import array_tables
 from extraction.document.script_values import read_value
@@ -20,6 +21,7 @@ _DATA_START = re.compile(r"""[=(:]\s{0,20}(\[\s{0,200}\{|\{\s{0,200}["'])|^\s{0,
 _MOST_TRIES = 20  # in one script, each of which may read to its end
 _LONGEST_VALUE = 600
 _SHORT_VALUE = 40  # a title or an email; biographies come after them
+_ELEMENTS_OF_ROW = 2  # besides one for each value
 _FEWEST_PHOTOS = 3
 _NAME_SHARE = 0.6
 _STRONG_SHARE = 0.25
@@ -36,17 +38,25 @@ _NOT_PROSE = re.compile(
 _MARKUP = re.compile(r"<[^<>]{0,500}>|&nbsp;|[\ud800-\udfff\ufffe\uffff]")
 
 
-def add_script_data(root: Element) -> None:
+def add_script_data(root: Element) -> bool:
+    """Return whether some of it was left out, for its size."""
+    room = limits.ELEMENTS
     for script in list(root.iter("script")):
         if script.text and script.get("type", "").endswith("/xml"):
             _add_markup(script.text, root)
+        elif script.text and sum(map(script.text.count, ",[{")) > limits.SCRIPT_VALUES:
+            return True
         elif script.text:
             tables = [*_tables(script.text)] if _HAS_ROWS.search(script.text) else []
             tables += array_tables(script.text, root)
-            lists = [_as_list(rows, key) for rows in tables if (key := _key_of_names(rows))]
-            if lists:
+            named = [(rows, key) for rows in tables if (key := _key_of_names(rows))]
+            room -= sum(_ELEMENTS_OF_ROW + len(list(_details(row, ""))) for rows, _ in named for row in rows)
+            if room < 0:
+                return True
+            if named:
                 # At the very end, where no heading of the visible page governs them by accident.
-                etree.SubElement(root, "data").extend(lists)
+                etree.SubElement(root, "data").extend(_as_list(rows, key) for rows, key in named)
+    return False
 
 
 def name_photos(root: Element) -> None:

@@ -2,6 +2,7 @@
 
 import re
 from contextlib import suppress
+from functools import lru_cache
 from urllib.parse import quote, urldefrag, urljoin, urlsplit
 
 from extraction.document.elements import Element
@@ -20,6 +21,7 @@ _NOT_ASCII = re.compile(r"[^\x00-\x7f]+")
 _URL_ATTRIBUTES = ("href", "src", "onclick", "data-href", "data-url")
 
 
+@lru_cache(maxsize=1024)
 def web_url(href: str, base: str = "") -> str | None:
     """The absolute http(s) URL that a link leads to, or None for any other link."""
     try:

@@ -76,7 +76,7 @@ def clean_name(text: str) -> str:
     return split_name(text).name or text
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=32_768)  # every name of a large source, which each stage asks for in turn
 def name_key(name: str) -> str:
     """One key for all spellings: padding, case, accents, order, honorifics, middle initials and Jr. don't count."""
     bare = plain(_BRACKETS.sub(" ", name))

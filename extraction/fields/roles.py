@@ -54,6 +54,7 @@ def is_rank(text: str) -> bool:
     return is_band(text.replace(" ", "")) or find_rank(text) is not None
 
 
+@lru_cache(maxsize=1024)
 def heading_role(text: str) -> Role | None:
     """Return the role that a heading states, or None for one that covers faculty along with others.
 

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable
-from functools import cache
+from functools import cache, lru_cache
 
 from extraction.fields.quoted import QuotedValue
 from extraction.fields.text import CJK, HAN, HAN_CHARACTER, LETTER, starts_cjk
@@ -45,6 +45,7 @@ _ASKS = re.compile(r"是否为?$")
 _AFFIRMED = re.compile(r"[ :：?？]{0,3}是(?!否)")
 
 
+@lru_cache(maxsize=1024)
 def find_title(text: str) -> str | None:
     """The first academic rank in the text as it is worded, or else the first post or band."""
     text = _PADDING.sub("", text)
@@ -55,12 +56,14 @@ def find_title(text: str) -> str | None:
     return band if band in words("titles", "bands") else None
 
 
+@lru_cache(maxsize=1024)
 def find_rank(text: str) -> str | None:
     """Like `find_title`, but only an academic rank counts."""
     found = _ranks().search(_PADDING.sub("", text))
     return _worded(found) if found else None
 
 
+@lru_cache(maxsize=1024)
 def bare_title(title: str) -> str:
     """A Chinese title as its rank alone: `教授` for `长聘教授（博导）`. Bands and other languages stay."""
     if not HAN_CHARACTER.search(title) or is_band(title):
@@ -71,6 +74,7 @@ def bare_title(title: str) -> str:
     return found[0] if found and starts_cjk(found[0]) else title
 
 
+@lru_cache(maxsize=1024)
 def is_band(title: str) -> bool:
     """Whether it names a grade or a choice of ranks, as a list's heading does: `正高`, `教授/研究员`."""
     parts = _ALTERNATIVE.split(title.strip())

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from itertools import islice
 
 from extraction import limits
 from extraction.document.captions import is_other_topic, is_unit
@@ -201,7 +200,9 @@ def _run_of_names(line: Line, label: str, start: int) -> list[Mention]:
         return []
     found: list[Mention] = []
     strays = 0
-    for piece in islice(items_of(line, opening.end() if opening and field else start), 2 * limits.NAMES):
+    for piece in items_of(line, opening.end() if opening and field else start):
+        if len(found) > limits.NAMES:
+            break
         if mention := _item_mention(piece, line, label or field):
             found.append(mention)
             continue

@@ -116,7 +116,7 @@ def _of_line(mention: Mention) -> dict[str, bool]:
     ends_element = any(piece.text.strip().endswith(mention.name[-3:]) for piece in mention.line.pieces)
     runs_on = rest[:1].isalpha() and not ends_element
     opens_with_title = title is not None and rest.startswith(title[:4])
-    has_name_label = field_label(mention.line.text.partition("：")[0]) is Label.NAME
+    has_name_label = field_label(mention.line.text[:_SHORT].partition("：")[0]) is Label.NAME
     return {
         "honorific": any(map(str.isalpha, mention.before)),
         "words_follow": not mention.is_bare,

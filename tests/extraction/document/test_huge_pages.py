@@ -30,9 +30,23 @@ def test_lines_that_may_be_people_are_never_thinned(line):
     assert len(outline_of(page(f"<p>{line}</p>" * 5001)).lines) == 5001
 
 
-@pytest.mark.parametrize(("limit", "most"), [("ELEMENTS", 50), ("ATTRIBUTES", 40), ("NAMES", 20)])
+@pytest.mark.parametrize(("limit", "most"), [("ELEMENTS", 50), ("ATTRIBUTES", 40), ("NAMES", 20), ("CHARACTERS", 60)])
 def test_past_a_limit_the_start_is_read_and_a_gap_names_the_rest(monkeypatch, limit, most):
     monkeypatch.setattr(limits, "ELEMENTS", 300)
     monkeypatch.setattr(limits, limit, most)
     found = asyncio.run(extract(page(list_page(NAMES[:60])), None))
     assert GapKind.LIMIT in [gap.kind for gap in found.gaps] and 10 < len(found.people) < 25
+
+
+@pytest.mark.parametrize("limit", ["ELEMENTS", "SCRIPT_VALUES"])
+def test_a_script_with_too_much_data_is_a_gap(monkeypatch, limit):
+    scripted = page(f"<title>教授</title><script>people = {[{'name': name} for name in NAMES[:20]]}</script>")
+    assert len(asyncio.run(extract(scripted, None)).people) == 20
+    monkeypatch.setattr(limits, limit, 30)
+    assert GapKind.LIMIT in [gap.kind for gap in asyncio.run(extract(scripted, None)).gaps]
+
+
+def test_too_many_names_in_one_line_are_a_gap(monkeypatch):
+    monkeypatch.setattr(limits, "NAMES", 20)
+    found = asyncio.run(extract(page(f"<title>师资</title><p>{' '.join(f'{name} 教授' for name in NAMES[:60])}"), None))
+    assert (len(found.people), [gap.kind for gap in found.gaps]) == (20, [GapKind.LIMIT])
