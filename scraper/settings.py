@@ -61,6 +61,7 @@ subclassed = {  # in lower case, so that Scrapy takes it for no setting
     f"{_stock}.redirect.RedirectMiddleware": "scraper.fetching.redirects.HttpRedirects",
     f"{_stock}.cookies.CookiesMiddleware": "scraper.fetching.cookies.OfflineCookies",
     f"{_stock}.httpcompression.HttpCompressionMiddleware": "scraper.fetching.compression.Decompression",
+    f"{_stock}.httpproxy.HttpProxyMiddleware": "scraper.fetching.proxies.Proxies",
     f"{_stock}.httpcache.HttpCacheMiddleware": "scraper.fetching.cache.Cache",
 }
 DOWNLOADER_MIDDLEWARES: dict[str, int | None] = {
