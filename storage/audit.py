@@ -13,7 +13,7 @@ from extraction.messages import message
 from extraction.people.person import Person
 from extraction.people.rulings import Ruling, RulingKind, Rulings
 from extraction.records import Field, Observation, PageKind, Role
-from storage.lists import first_pages
+from storage.lists import first_pages, list_records
 from storage.pages import failed_fetches
 from storage.people import people_as_of
 from storage.reports import is_profile_unread, listed_by
@@ -21,7 +21,7 @@ from storage.rulings import offer_for, rulings_of
 from storage.runs import Flag, FlagKind, Run, previous_run, update_run
 from storage.standings import Fit, fit_of
 from storage.store import Store
-from storage.tasks import SkipReason, Task, observations_of, tasks_of
+from storage.tasks import SkipReason, Task, tasks_of
 
 AUDIT_GAPS = (GapKind.NO_MENTORS, GapKind.NO_LIST)
 _AUDIT_FLAGS = (FlagKind.PROFILES_UNREAD, FlagKind.TWICE, FlagKind.STALE_RULING, FlagKind.DEAD_LISTS)
@@ -39,8 +39,8 @@ def audit(store: Store, run: Run) -> Run:
     tasks = tasks_of(store, run.id, PageKind.LIST)
     rulings = Rulings(rulings_of(store, run.source), first_pages(store, run.id))
     is_needed = rulings.all or any(task.is_home or task.flags for task in tasks)
-    listed = [seen for seen in observations_of(store, run.id) if seen.kind is PageKind.LIST] if is_needed else []
-    people = listed_by(run, people_as_of(store, run, rematch=False))  # or 250 sources would be matched 250 times
+    listed = list_records(store, run.id) if is_needed else []
+    people = listed_by(run, people_as_of(store, run, rematch=False))  # all sources are matched once, at the end
     mentors = [person for person in people if person.is_mentor and not person.rejected]
     gaps = crawls_gaps(run)
     gaps += _no_list(tasks, listed, len(mentors), rulings)
@@ -108,11 +108,11 @@ def _dead_lists(tasks: Sequence[Task], failures: Mapping[str, Gap], rulings: Rul
     if dead := [
         task for task in failed if failures[task.url].kind is GapKind.DEAD_LINK and not rulings.skips(task.url)
     ]:
-        reason = message("source.dead_lists", n=len(dead), labels=_some([task.label or task.url for task in dead]))
+        reason = message("source.dead_lists", n=len(dead), labels=_first_few([task.label or task.url for task in dead]))
         yield Flag(kind=FlagKind.DEAD_LISTS, url=dead[0].url, reason=reason)
 
 
-def _some(names: Sequence[str]) -> str:
+def _first_few(names: Sequence[str]) -> str:
     return ", ".join(names[:_NAMES_SHOWN]) + ", …" * (len(names) > _NAMES_SHOWN)
 
 
@@ -124,6 +124,7 @@ def _unread_profiles(run: Run, mentors: Sequence[Person]) -> Iterator[Flag]:
 
 
 def _twice(run: Run, sheet: Sequence[Person]) -> Iterator[Flag]:
+    """Yield a flag for names that may be one person in two rows. Where there are many, only emails part them."""
     by_name: dict[str, list[Person]] = defaultdict(list)
     for person in sheet:
         by_name[name_key(person.name)].append(person)
@@ -133,7 +134,7 @@ def _twice(run: Run, sheet: Sequence[Person]) -> Iterator[Flag]:
     else:
         repeated = [rows for rows in repeated if len({row.email for row in rows} - {None}) < len(rows)]
     if repeated:
-        names = _some([rows[0].name for rows in repeated])
+        names = _first_few([rows[0].name for rows in repeated])
         yield Flag(kind=FlagKind.TWICE, url=run.source, reason=message("source.twice", n=len(repeated), names=names))
 
 
@@ -144,6 +145,7 @@ def _are_two(one: Person, other: Person) -> bool:
 
 
 def _is_settled(flag: Flag, rulings: Rulings, listed: Sequence[Observation]) -> bool:
+    """Return whether the user's rulings have answered all that the flag doubts."""
     if flag.kind not in _OF_ONE_PAGE:
         return False
     if rulings.skips(flag.url):

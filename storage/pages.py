@@ -1,4 +1,4 @@
-"""Saved pages: what each address gave in each run, with the bytes kept once."""
+"""Saved pages: what each URL gave in each run, with the bytes kept once."""
 
 import hashlib
 import json
@@ -80,7 +80,7 @@ def served_page(store: Store, run: str, url: str) -> Page | None:
 
 
 def served_urls(store: Store, run: str) -> set[str]:
-    """The addresses for which the site itself gave a page."""
+    """Return the URLs for which the site itself gave a page."""
     return {url for (url,) in store.rows("SELECT url FROM fetches WHERE run = ? AND gap IS NULL AND NOT supplied", run)}
 
 

@@ -112,7 +112,7 @@ def _verdict(run: Run, counted: RollCall) -> SourceVerdict | None:
 
 
 def is_profile_unread(person: Person, run: Run) -> bool:
-    was_tried = run.finished and run.settings.get("FACULTY_PROFILES") != "false" and person.links
+    was_tried = run.finished and run.reads_profiles and person.links
     return bool(was_tried and person.kept) or not PROFILE_FAILURES.isdisjoint(person.empty.values())
 
 

@@ -9,4 +9,4 @@ FIXTURES = Path(__file__).parent.parent / "fixtures"
 
 @pytest.mark.parametrize("case", sorted(folder.name for folder in FIXTURES.iterdir() if folder.is_dir()))
 def test_case_replays_with_no_difference(faculty, case):
-    assert faculty("replay", FIXTURES / case).endswith("1 of 1 case match.\n")
+    assert faculty("replay", FIXTURES / case).endswith("1 of 1 case matches.\n")

@@ -50,8 +50,8 @@ class History:
     def add(self, visit: Visit) -> list[Observation]:
         """Take in a visit. Returns its observations, with the id of their person on those of lists."""
         observations = [self._decided.pinned(seen) for seen in visit.observations]
-        standing = observations if visit.rejected else self._said.after(observations, visit.time, visit.complete)
-        groups, shared_emails = identities(standing, self._decided.apart)
+        in_force = observations if visit.rejected else self._said.after(observations, visit.time, visit.complete)
+        groups, shared_emails = identities(in_force, self._decided.apart)
         found = [person_of(group, shared_emails, self._source) for group in groups]
         selves = earlier_selves(found, [bool(group.id) for group in groups], self._named | self._known, self._decided)
         taken = {group.id for group in groups} | self._named.keys()

@@ -112,7 +112,7 @@ def _in_one_run(first: Traits, second: Traits) -> Match:
         if emails or grades or spellings:
             return Match.DIFFERENT
         return Match.DOUBTFUL if first.links and second.links else Match.SAME
-    if emails and (grades or spellings or _domains(first) & _domains(second)):
+    if emails and (grades or spellings or domains_of(first.emails) & domains_of(second.emails)):
         return Match.DIFFERENT
     return Match.DOUBTFUL if emails or grades or spellings else Match.SAME
 
@@ -163,8 +163,8 @@ def _differ(first: frozenset[object], second: frozenset[object]) -> bool:
     return bool(first and second) and first.isdisjoint(second)
 
 
-def _domains(traits: Traits) -> set[str]:
-    return {email.partition("@")[2] for email in traits.emails}
+def domains_of(emails: Iterable[str]) -> set[str]:
+    return {email.partition("@")[2] for email in emails}
 
 
 def _mailboxes(traits: Traits) -> frozenset[str]:

@@ -9,6 +9,7 @@ from extraction.fields.privacy import redact
 from extraction.fields.titles import is_band
 from extraction.messages import Message, keyword, message
 from extraction.people.identity import Claims, Identity, identities
+from extraction.people.matcher import domains_of
 from extraction.people.person import Person, person_id, unused_id
 from extraction.records import (
     MAY_BE_MENTORS,
@@ -176,12 +177,8 @@ def _conflicts(seen: list[Observation], identity: Identity) -> Iterator[Hold]:
     mailed = [(each, own) for each in seen if (own := identity.emails.intersection(each.emails))]
     for other, theirs in mailed[1:]:
         best, ours = mailed[0]
-        if ours.isdisjoint(theirs) and _domains(ours) == _domains(theirs):
+        if ours.isdisjoint(theirs) and domains_of(ours) == domains_of(theirs):
             yield _conflict(Field.EMAIL, message("hold.two_emails"), best, other)
-
-
-def _domains(emails: set[str]) -> set[str]:
-    return {email.partition("@")[2] for email in emails}
 
 
 def _conflict(field: Field, reason: Message, *sides: Observation) -> Hold:

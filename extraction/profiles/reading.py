@@ -30,7 +30,7 @@ async def read_profile(
 ) -> ProfileReading:
     """Return what the `pages`, a profile and then its sub-pages, say of the person."""
     ruled = read_by_rule(pages, name, pages[0].url, site)
-    return (await _ask(ruled, model, Why.ALONE)).reading if model and ruled.parts else ruled.reading
+    return (await _checked(ruled, model, Why.ALONE)).reading if model and ruled.parts else ruled.reading
 
 
 def reading_order(name: str, url: str) -> tuple[str, str, str]:
@@ -91,7 +91,7 @@ class _Rounds:
 
     async def _ask(self, profile: Profile, site: SiteKnowledge, why: Why) -> Read:
         ruled = by_rule(profile, site)  # read again, so that thousands of parsed pages need not be kept
-        reading, agrees = await _ask(ruled, self._model, why)
+        reading, agrees = await _checked(ruled, self._model, why)
         if why in (Why.PROBE, Why.SPOT_CHECK):
             self._trust.record(template_of(ruled), agrees)
         return profile, reading
@@ -132,7 +132,7 @@ def _learned(profiles: Sequence[Profile], colleagues: Colleagues) -> SiteKnowled
     return learn(list(filter(None, map(outline_or_none, pages.values()))), colleagues)
 
 
-async def _ask(ruled: RuleReading, model: ModelReader, why: Why) -> Weighed:
+async def _checked(ruled: RuleReading, model: ModelReader, why: Why) -> Weighed:
     name = ruled.reading.observation.name
     shown = excerpt_of(ruled, name)
     try:

@@ -25,10 +25,11 @@ from storage.store import Store
 
 @click.command()
 @click.option("--out", type=options.FILE, help="Then export the mentors to this file.")
+@click.option("--retry-gaps", is_flag=True, help="As in `faculty crawl`.")
 @options.chinese
 @options.force
 @options.configured
-def refresh(config: Config, out: Path | None, chinese: bool, force: bool) -> int:
+def refresh(config: Config, out: Path | None, retry_gaps: bool, chinese: bool, force: bool) -> int:
     """Crawl every source again, and say first what has changed for the people whom you starred.
 
     Each keeps the names and limits that it was last crawled with. The same command resumes an unfinished refresh.
@@ -39,7 +40,7 @@ def refresh(config: Config, out: Path | None, chinese: bool, force: bool) -> int
         runs = standing_runs(store)
     if not (online := [run for run in runs if web_url(run.source)]):
         raise UserError(message("refresh.nothing"))
-    outcomes = _crawled(config, online)
+    outcomes = _crawled(config, online, retry_gaps)
     news = [outcome.news for outcome in outcomes if outcome.news]
     if not any(each.starred for each in news):
         say(message("news.none_starred"), "bold")
@@ -56,12 +57,14 @@ def refresh(config: Config, out: Path | None, chinese: bool, force: bool) -> int
     return statuses.pop() if len(statuses) == 1 else terminal.INCOMPLETE
 
 
-def _crawled(config: Config, runs: list[Run]) -> list[Outcome]:
+def _crawled(config: Config, runs: list[Run], retry_gaps: bool) -> list[Outcome]:
     """Crawl together the sources that share their settings, which is nearly always all of them."""
     alike: dict[tuple[tuple[str, str], ...], list[Start]] = defaultdict(list)
     for run in runs:
         kept = {name: value for name, value in run.settings.items() if name in CRAWL_SETTING_NAMES}
-        alike[tuple(sorted((kept | config.overrides).items()))].append(Start(run.source, run.given))
+        alike[tuple(sorted((kept | config.overrides).items()))].append(
+            Start(run.source, run.given, from_last_run=retry_gaps)
+        )
     outcomes = []
     with as_command(config.overrides):
         for settings, starts in alike.items():

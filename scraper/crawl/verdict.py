@@ -49,7 +49,7 @@ def flags_of(store: Store, run: Run, shrink_limit: float) -> list[Flag]:
     flags = [*_page_flags(tasks), *unseen_flags(tasks)]
     flags += [*_fell_back(store, run), *_insecure(store, run, homepages), *_saved_elsewhere(store, run)]
     if baseline := previous_run(store, run, lambda earlier: _is_unflagged(earlier, FlagKind.SHRANK)):
-        flags += _shrank(store, run, baseline, shrink_limit)
+        flags += _shrank(store, run, baseline, shrink_limit, is_whole=not any(task.gaps for task in tasks))
     if previous := previous_run(store, run):
         flags += _newly_forbidden(store, run, previous, homepages)
     return flags
@@ -97,10 +97,12 @@ def _saved_elsewhere(store: Store, run: Run) -> Iterator[Flag]:
             yield Flag(kind=FlagKind.PAGE, url=url, reason=message("crawl.saved_elsewhere", url=origin))
 
 
-def _shrank(store: Store, run: Run, previous: Run, limit: float) -> Iterator[Flag]:
+def _shrank(store: Store, run: Run, previous: Run, limit: float, is_whole: bool) -> Iterator[Flag]:
     before, now = (_wanted_people(store, each) for each in (previous, run))
     if before - now > before * limit and before - now >= min(_FEWEST_LOST, before):
-        yield Flag(kind=FlagKind.SHRANK, url=run.source, reason=message("crawl.shrank", before=before, now=now))
+        counts = {"before": before, "now": now}
+        reason = message("crawl.shrank", **counts) if is_whole else message("crawl.fewer_seen", **counts)
+        yield Flag(kind=FlagKind.SHRANK, url=run.source, reason=reason)
 
 
 def _wanted_people(store: Store, run: Run) -> int:

@@ -231,7 +231,7 @@ def test_a_page_under_maintenance_is_a_gap_and_nobody_is_gone(faculty, site):
     site.pages["/szdw/frame.htm"] = "<p>网站维护中</p>"
     assert "had a list before" in faculty.crawl(*words, status=3)
     assert faculty.names() == NAMES[:12]
-    assert "shrank from 12 people to 9" in faculty.crawl(*words, status=3)
+    assert "9 people were seen, against 12 before" in faculty.crawl(*words, status=3)
     faculty("review", "skip", site.url("/szdw/frame.htm"))
     faculty.crawl(*words)
     assert faculty.names() == NAMES[:9]

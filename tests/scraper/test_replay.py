@@ -35,7 +35,7 @@ def edit_json(file, change):
 
 
 def test_a_snapshot_replays_with_the_site_and_the_model_gone(faculty, case):
-    assert faculty("replay", "case").splitlines() == ["ok   case", "1 of 1 case match."]
+    assert faculty("replay", "case").splitlines() == ["ok   case", "1 of 1 case matches."]
     assert not any(b"sk-test-secret" in file.read_bytes() for file in case.rglob("*.*"))
     assert [file.name for file in faculty.folder.iterdir()] == ["case"]
 
@@ -104,4 +104,4 @@ def test_answers_to_chunks_that_are_now_cut_otherwise_no_longer_apply(faculty, c
     assert "not recorded: the model's answer" in faculty("replay", case, status=1)
     edit_json(case / "snapshot.json", lambda manifest: manifest["versions"].update(cutting="earlier"))
     said = " ".join(faculty("replay", case).split())
-    assert "no longer applies" in said and said.endswith("1 of 1 case match.")
+    assert "no longer applies" in said and said.endswith("1 of 1 case matches.")

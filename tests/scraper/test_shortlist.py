@@ -98,3 +98,15 @@ def test_the_readmes_walk_gives_what_it_shows(faculty, readme, language):
     ).groups()
     said = "".join(faculty(*shlex.split(line, comments=True)[1:]) for line in (walk + rest).splitlines())
     assert re.sub(r":\d+/", "", shown) in re.sub(r":\d+/", "", said) and re.search("Wrote 1 mentor|已将 1 位导师", said)
+
+
+def test_a_refresh_that_finds_the_list_down_says_so_and_can_try_it_again(faculty, site):
+    faculty.crawl(site.url("/people.html"))
+    listing, site.pages["/people.html"] = site.pages["/people.html"], Served("", 404)
+    said = " ".join(faculty("refresh", *FAST, status=3).split())
+    assert "0 people were seen, against 6 before" in said and "shrank" not in said
+    site.pages["/people.html"] = listing
+    assert "6 mentors" in faculty("refresh", "--retry-gaps", *FAST)
+    site.requests.clear()
+    faculty("refresh", "--retry-gaps", *FAST)
+    assert site.paths == []

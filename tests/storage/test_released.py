@@ -80,5 +80,5 @@ def test_ids_reviews_and_releases_outlast_the_next_crawl(faculty, site):
 def test_a_released_snapshot_replays(faculty):
     shutil.copytree(RELEASED / "snapshot", "case")
     said = " ".join(faculty("replay", "case").split())
-    assert said.endswith("1 of 1 case match.")
+    assert said.endswith("1 of 1 case matches.")
     assert re.findall(r"answer to part (\S+) of \S+?(\w+\.html) no longer applies", said) == [("1", "people.html")]
