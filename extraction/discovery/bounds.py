@@ -17,7 +17,7 @@ from extraction.discovery.scope import (
     same_site,
 )
 from extraction.document.outline import Outline
-from extraction.document.url_keys import Place, page_of, place_of
+from extraction.document.url_keys import Place, page_key, place_of
 from extraction.messages import Message, message
 
 _SUB_SITE_SHARE = 0.5  # of a page's links that stay in one folder, where that folder is a site of its own
@@ -35,7 +35,7 @@ class Bounds:
         self._languages = (commonest[0][0] if commonest else "", language_of(self._here))
 
     def is_here(self, link: Link) -> bool:
-        return page_of(link.url) == page_of(self._url)
+        return page_key(link.url) == page_key(self._url)
 
     def holds(self, link: Link) -> bool:
         return department_root(self._origin).holds(link.place)

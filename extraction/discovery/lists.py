@@ -15,7 +15,7 @@ from extraction.discovery.links import Link, Links
 from extraction.discovery.page_kinds import is_home, is_in_people_section, is_whole_list, own_names, titled_list
 from extraction.discovery.scope import is_article, is_no_list, same_site
 from extraction.document.outline import Outline
-from extraction.document.url_keys import Place, page_of, place_of
+from extraction.document.url_keys import Place, page_key, place_of
 from extraction.document.urls import web_url, without_fragment
 from extraction.fields.roles import heading_role
 from extraction.messages import Message, message
@@ -45,14 +45,14 @@ def find_lists(outline: Outline, arrival: Arrival, people: Sequence[Observation]
     files = [each.model_copy(update={"label": each.label or label}) for each in attached if isinstance(each, ListLink)]
     shown = [*files, *_frames(outline, label, len(people))]
     onward = [_list_link(link, promise, links, arrival) for link, promise in followed.items()]
-    kept = list({page_of(each.url): each for each in reversed([*onward, *shown])}.values())[::-1]
-    pages = {page_of(each.url) for each in kept}
+    kept = list({page_key(each.url): each for each in reversed([*onward, *shown])}.values())[::-1]
+    pages = {page_key(each.url) for each in kept}
     rejected = {each.url: each for each in [*left, *attached] if isinstance(each, LeftLink)}
     names = [arrival.label, *own_names(outline)]
     has_parts = any(_is_part_of_page(link, links, here, names) for link in followed)
     return Discovery(
         kept,
-        [each for each in rejected.values() if page_of(each.url) not in pages][:_MOST_REJECTED],
+        [each for each in rejected.values() if page_key(each.url) not in pages][:_MOST_REJECTED],
         _guesses(links, bounds) if _may_guess(outline, arrival, len(people)) else [],
         is_hub=(has_parts or bool(shown)) and not is_home(outline),
     )
@@ -151,7 +151,7 @@ def _may_guess(outline: Outline, arrival: Arrival, people_count: int) -> bool:
 def _guesses(links: Links, bounds: Bounds) -> list[ListLink]:
     ranked = [link for link in ranked_guesses(links) if not is_file(link) and not bounds.is_here(link)]
     outside = bounds.outside(ranked, {link for link in ranked if link.kind is LinkKind.UNIT}, are_guesses=True)
-    distinct = {page_of(link.url): link for link in reversed(ranked) if link not in outside}
+    distinct = {page_key(link.url): link for link in reversed(ranked) if link not in outside}
     inside = sorted(distinct.values(), key=ranked.index)
     return [ListLink(url=link.url, label=link.text) for link in inside[:MOST_GUESSES]]
 

@@ -7,7 +7,7 @@ from extraction.discovery.link_kinds import PEOPLE_KINDS, LinkKind, link_kind, n
 from extraction.discovery.scope import is_people_folder
 from extraction.document.elements import text_of
 from extraction.document.outline import Outline
-from extraction.document.url_keys import page_of, place_of
+from extraction.document.url_keys import page_key, place_of
 from extraction.document.urls import web_url
 from extraction.fields.text import squeeze
 from extraction.fields.wordlists import folded
@@ -48,4 +48,4 @@ def is_home(outline: Outline) -> bool:
     hrefs = (link.get("href", "") for link in links if squeeze(text_of(link, 3)) in folded("list-links", "home"))
     urls = (web_url(href, outline.base) for href in hrefs if href[:1] not in ("", "#", "?"))
     is_root = outline.url.startswith("http") and not place.folders and not place.query
-    return is_root or (not outline.next_pages and any(url and page_of(url) == page_of(outline.url) for url in urls))
+    return is_root or (not outline.next_pages and any(url and page_key(url) == page_key(outline.url) for url in urls))

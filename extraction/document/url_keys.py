@@ -64,7 +64,7 @@ def place_of(url: str) -> Place:
     return Place(host, tuple(folders), frozenset(parse_qsl(parts.query, errors="backslashreplace")))
 
 
-def page_of(url: str) -> tuple[Place, str]:
+def page_key(url: str) -> tuple[Place, str]:
     """Return one key for the URLs of one page.
 
     `list.htm` and `main.htm` stand for their folder's place, but may be other pages than its `index.htm`.

@@ -6,9 +6,8 @@ program's signal handlers nor its logging.
 
 import asyncio
 import threading
-from collections.abc import AsyncIterator, Coroutine, Mapping
+from collections.abc import Coroutine, Mapping
 from concurrent.futures import Future, wait
-from contextlib import asynccontextmanager
 from typing import Any, TypeVar
 
 from scrapy import Spider
@@ -85,30 +84,6 @@ async def run_spider(spider: type[Spider], settings: Settings, **arguments: Any)
     finally:
         _crawlers.discard(crawler)
     return crawler
-
-
-@asynccontextmanager
-async def open_crawler(settings: Settings) -> AsyncIterator[Crawler]:
-    """Yield a running crawler with nothing to do, for a coroutine that makes its own requests."""
-    opened: asyncio.Future[Crawler] = asyncio.get_running_loop().create_future()
-    released = asyncio.Event()
-
-    class Idle(Spider):
-        name = "idle"
-
-        async def start(self) -> AsyncIterator[Any]:
-            opened.set_result(self.crawler)
-            await released.wait()
-            async for request in super().start():
-                yield request
-
-    crawling = asyncio.create_task(run_spider(Idle, settings))
-    try:
-        await asyncio.wait([opened, crawling], return_when=asyncio.FIRST_COMPLETED)
-        yield opened.result() if opened.done() else crawling.result()
-    finally:
-        released.set()
-        await crawling
 
 
 def _wait_for(future: Future[None]) -> None:

@@ -38,7 +38,7 @@ class Control(Frozen):
 
 
 def ways_onward(controls: Sequence[Control], page_number: int) -> list[Control]:
-    """The controls that may bring the next people, likeliest first. A link with an address is left to the crawl."""
+    """The controls that may bring the next people, likeliest first. A link with a URL is left to the crawl."""
     live = [control for control in controls if not (control.disabled or _OFF_CLASS.search(control.classes))]
     buttons = [control for control in live if control.is_onward or not control.leads_away]
     pagers = [control for control in buttons if not CAROUSEL_CLASS.search(control.surroundings)]

@@ -7,7 +7,7 @@ from collections.abc import Mapping, Sequence
 
 from pydantic import TypeAdapter
 
-from extraction.document.url_keys import page_of
+from extraction.document.url_keys import page_key
 from extraction.document.urls import web_url
 from extraction.gaps import Gap
 from extraction.messages import Message
@@ -31,7 +31,7 @@ def without_notes(page: Page) -> Page:
 
 def standing_in(saved: Page, url: str) -> Page:
     """Return a saved page under the URL that the user gave, with a note if it says that it came from another."""
-    is_other = web_url(saved.url) and page_of(saved.url) != page_of(url)
+    is_other = web_url(saved.url) and page_key(saved.url) != page_key(url)
     notes = {_SAVED_FROM_HEADER: saved.url} if is_other else {}
     return saved.model_copy(update={"url": url, "headers": saved.headers | notes})
 

@@ -69,7 +69,7 @@ class Relay:
             if response is None:
                 await route.abort("aborted")  # any other code replaces the document with an error page
             elif route.request.resource_type == "document" and _has_moved(route.request, response):
-                # A real redirect would pass by the route, and the page's links need its true address.
+                # A real redirect would pass by the route, and the page's links need its true URL.
                 self._arrived = response
                 onward = f"<script>location.replace({json.dumps(response.url.replace('<', '%3C'))})</script>"
                 await route.fulfill(content_type="text/html", body=onward)

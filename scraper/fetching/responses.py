@@ -35,7 +35,7 @@ _LOGIN_CHARACTERS = 2000  # a university's sign-on page has its notices and help
 _NOT_TEXT = re.compile(r"(?is)<(script|style)\b.*?(?:</\1>?|\Z)|<!--.*?(?:-->|\Z)")
 _TAG = re.compile(r"<[^<>]*>")
 _PASSWORD = re.compile(r"""(?i)<input\b[^<>]{0,300}type\s{0,3}=\s{0,3}["']?password""")
-_LOGIN_ADDRESS = re.compile(r"(?i)(?:^|[./_-])(?:log[io]n|sign-?[io]n|sso|authserver|idp|oauth2?|saml2?)(?![a-z])")
+_LOGIN_URL = re.compile(r"(?i)(?:^|[./_-])(?:log[io]n|sign-?[io]n|sso|authserver|idp|oauth2?|saml2?)(?![a-z])")
 _CHALLENGE = re.compile(
     r"(?i)just a moment|checking your browser|verify(?:ing)? (?:that )?you are (?:a )?human|not a (?:ro)?bot"
     r"|access denied|request (?:was )?(?:rejected|blocked|unsuccessful)|attention required|enable (?:\w+ and )?cookies"
@@ -171,7 +171,7 @@ def _is_login_wall(response: Response, asked: str) -> bool:
 
 def _names_login(url: str) -> bool:
     parts = urlsplit(url)
-    return bool(_LOGIN_ADDRESS.search(f"{(parts.hostname or '').partition('.')[0]}{parts.path}"))
+    return bool(_LOGIN_URL.search(f"{(parts.hostname or '').partition('.')[0]}{parts.path}"))
 
 
 def _source(response: Response) -> str:

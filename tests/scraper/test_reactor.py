@@ -11,13 +11,14 @@ import pytest
 from scraper.crawl import reactor
 from scraper.fetching.fetcher import Fetcher
 from storage.errors import UserError
+from tests.idle_crawler import open_crawler
 from tests.product import NAMES
 from tests.scraper.fetching.fetch_driver import PUBLIC, fetch_all
 
 
 def fetch(url):
     async def work():
-        async with reactor.open_crawler(reactor.project_settings({"DOWNLOAD_DELAY": 0})) as crawler:
+        async with open_crawler(reactor.project_settings({"DOWNLOAD_DELAY": 0})) as crawler:
             return await Fetcher(crawler).fetch(url, url)
 
     return reactor.run(work()).body.decode()

@@ -11,6 +11,7 @@ from scraper.crawl import reactor
 from scraper.fetching import ips
 from scraper.fetching.clock import working_clock
 from scraper.fetching.fetcher import Fetcher
+from tests.idle_crawler import open_crawler
 
 # Reserved for documentation, and never connected to: see `_keep_on_loopback`.
 PUBLIC, PUBLIC_6 = "203.0.113.7", "2001:db8::7"
@@ -75,7 +76,7 @@ async def _fetch_waves(waves, settings, results):
             results[name] = "cancelled"
         results["worked"][name] = working_clock() - began
 
-    async with asyncio.timeout(150), reactor.open_crawler(reactor.project_settings(settings)) as crawler:
+    async with asyncio.timeout(150), open_crawler(reactor.project_settings(settings)) as crawler:
         fetcher = Fetcher(crawler)
         try:
             for wave in waves:
