@@ -12,9 +12,8 @@ from extraction.fields.titles import find_rank
 _FEWEST_BIOGRAPHIES = 2
 _LEAST_SHARE = 0.05  # of the biographies, since most leave their own university unsaid
 _HOLDS_POST = re.compile(r"[现現]任|任职|就职")
-_BEFORE_EMPLOYER = re.compile(
-    r"^.*?(?:(?:[现現][任为為是在]职?|目前|担任|任职|就职|至今|加入|入职)[于於在为是任]?)+|^[任为是]"
-)
+# Chinese has no space before the name, so it begins after the last verb, preposition or date that precedes it.
+_BEFORE_EMPLOYER = re.compile(r"^(?:(?!大[学學]|[学學]院).)*(?:[任就入][职職]|[任于於为為在是起入]|至今|目前|\d[年月])")
 
 
 def common_university(biographies: Collection[str]) -> str | None:
