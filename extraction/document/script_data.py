@@ -21,7 +21,6 @@ _DATA_START = re.compile(r"""[=(:]\s{0,20}(\[\s{0,200}\{|\{\s{0,200}["'])|^\s{0,
 _MOST_TRIES = 20  # in one script, each of which may read to its end
 _LONGEST_VALUE = 600
 _SHORT_VALUE = 40  # a title or an email; biographies come after them
-_ELEMENTS_OF_ROW = 2  # besides one for each value
 _FEWEST_PHOTOS = 3
 _NAME_SHARE = 0.6
 _STRONG_SHARE = 0.25
@@ -49,13 +48,12 @@ def add_script_data(root: Element) -> bool:
         elif script.text:
             tables = [*_tables(script.text)] if _HAS_ROWS.search(script.text) else []
             tables += array_tables(script.text, root)
-            named = [(rows, key) for rows in tables if (key := _key_of_names(rows))]
-            room -= sum(_ELEMENTS_OF_ROW + len(list(_details(row, ""))) for rows, _ in named for row in rows)
-            if room < 0:
-                return True
-            if named:
-                # At the very end, where no heading of the visible page governs them by accident.
-                etree.SubElement(root, "data").extend(_as_list(rows, key) for rows, key in named)
+            data = etree.Element("data")
+            for item in _add_lists(tables, data):
+                if (room := room - len(list(item.iter()))) < 0:
+                    return True
+            if len(data):
+                root.append(data)  # at the very end, where no heading of the visible page governs them by accident
     return False
 
 
@@ -122,16 +120,22 @@ def _key_of_names(rows: list[Row]) -> str | None:
     return None
 
 
-def _as_list(rows: list[Row], name_key: str) -> Element:
-    people = etree.Element("ul")
-    for row in rows:
-        item = etree.SubElement(people, "li")
-        links = (_text(value) for key, value in row.items() if _LINK_KEY.search(key) and not _PICTURE_KEY.search(key))
-        link = etree.SubElement(etree.SubElement(item, "div"), "a", href=next(filter(None, links), ""))
-        link.text = _text(row.get(name_key))
-        for text in sorted(_details(row, link.text), key=lambda text: len(text) > _SHORT_VALUE):
-            etree.SubElement(item, "p").text = text
-    return people
+def _add_lists(tables: list[list[Row]], data: Element) -> Iterator[Element]:
+    """Add a list for each table of names, and yield each item as it is made, so that the caller can stop."""
+    for rows in tables:
+        if name_key := _key_of_names(rows):
+            people = etree.SubElement(data, "ul")
+            yield from (_add_item(row, name_key, people) for row in rows)
+
+
+def _add_item(row: Row, name_key: str, people: Element) -> Element:
+    item = etree.SubElement(people, "li")
+    links = (_text(value) for key, value in row.items() if _LINK_KEY.search(key) and not _PICTURE_KEY.search(key))
+    link = etree.SubElement(etree.SubElement(item, "div"), "a", href=next(filter(None, links), ""))
+    link.text = _text(row.get(name_key))
+    for text in sorted(_details(row, link.text), key=lambda text: len(text) > _SHORT_VALUE):
+        etree.SubElement(item, "p").text = text
+    return item
 
 
 def _details(row: Row, name: str) -> Iterator[str]:

@@ -113,8 +113,8 @@ def _of_name(mention: Mention) -> dict[str, bool]:
 
 def _of_line(mention: Mention) -> dict[str, bool]:
     rest, title = mention.rest, find_title(mention.rest[:_SHORT])
-    ends_element = any(piece.text.strip().endswith(mention.name[-3:]) for piece in mention.line.pieces)
-    runs_on = rest[:1].isalpha() and not ends_element
+    ending_pieces = (piece for piece in mention.line.pieces if piece.text.strip().endswith(mention.name[-3:]))
+    runs_on = rest[:1].isalpha() and not any(ending_pieces)
     opens_with_title = title is not None and rest.startswith(title[:4])
     has_name_label = field_label(mention.line.text[:_SHORT].partition("：")[0]) is Label.NAME
     return {

@@ -11,7 +11,7 @@ from extraction.fields.names import find_name
 from extraction.fields.quoted import QuotedValue, Source
 from extraction.fields.roles import role_in
 from extraction.fields.text import sentences, width
-from extraction.fields.titles import find_rank, find_title, is_band, supervision
+from extraction.fields.titles import find_rank, find_title, highest_degree, is_band, supervision
 from extraction.profiles.body import Body
 from extraction.records import Role, Supervises
 
@@ -48,7 +48,7 @@ def supervises(body: Body) -> QuotedValue[Supervises] | None:
         if supervision(text) and not line.is_link:
             clauses = (clause.text for sentence in sentences(text) for clause in present_clauses(sentence))
             stated += [QuotedValue(level, clause) for clause in clauses if (level := supervision(clause))]
-    return min(stated, key=lambda found: found.value is not Supervises.DOCTORAL, default=None)
+    return highest_degree(stated)
 
 
 def former_role(title: QuotedValue[str] | None) -> QuotedValue[Role] | None:
