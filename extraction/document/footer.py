@@ -12,13 +12,13 @@ _WRAPPERS = 3
 _DEEPEST = 11  # levels from a line of the footer up to the footer itself
 _LONGEST_NOTICE = 180  # characters of a line within which it says that it is one
 _SMALL_PRINT = re.compile(
-    r"(?i)©|copyright|all rights reserved|版权|版權|icp[备证]|公网安备|技术支持|derechos reservados|impressum"
+    r"©|copyright|all rights reserved|版权|版權|icp[备证]|公网安备|技术支持|derechos reservados|impressum"
 )
 _FOOT_NAMES = re.compile(r"(?i)foot(?!note|ball|print)|copyright")
 
 
 def is_small_print(line: Line) -> bool:
-    return bool(_SMALL_PRINT.search(line.text, 0, _LONGEST_NOTICE))
+    return bool(_SMALL_PRINT.search(line.text[:_LONGEST_NOTICE].lower()))  # several times quicker than (?i)
 
 
 def small_print_box(layout: Layout) -> range:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from enum import Enum, auto
-from functools import cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from extraction.fields.email_spellings import plain_email, spellings_in
@@ -102,8 +102,8 @@ class Explained(NamedTuple):
 def notes_in(texts: Iterable[str]) -> EmailNotes:
     """Return the notes that hold for a whole page. A word to remove or a domain beside one email holds for that one."""
     notes: dict[tuple[NoteKind, str], Note] = {}
-    for text in filter(_MAY_EXPLAIN, texts):
-        for note in _notes(text):
+    for text in texts:
+        for note in _own_notes(text).notes:
             is_general = note.kind is NoteKind.SIGN or (_OF_EMAILS.search(text) and not _has_own_email(text))
             if is_general:
                 notes.setdefault((note.kind, note.subject), note)
@@ -116,7 +116,7 @@ def explained(text: str, page: EmailNotes, below_label: bool = False) -> Explain
     >>> explained("alee@XYZexample.edu (remove XYZ)", NO_NOTES).text
     'alee@example.edu (remove XYZ)'
     """
-    own = EmailNotes(tuple(_notes(text))) if _MAY_EXPLAIN(text) else NO_NOTES
+    own = _own_notes(text)
     if not (own or page):
         return Explained(text)
     completing = [own.only(kind) or page.only(kind) for kind in (NoteKind.DOMAIN, NoteKind.ENDING)]
@@ -141,9 +141,17 @@ def is_local_part(text: str) -> bool:
     return text.lower() not in words("emails", "before-at", "no-value", "placeholder")
 
 
+def _own_notes(text: str) -> EmailNotes:
+    return _notes_on_short_line(text) if len(text) <= _LONGEST_NOTE else NO_NOTES
+
+
+@lru_cache(maxsize=1024)
+def _notes_on_short_line(text: str) -> EmailNotes:
+    """A line is asked for its page and then for itself, and a site's footer on every page."""
+    return EmailNotes(tuple(_notes(text))) if _MAY_EXPLAIN(text) else NO_NOTES
+
+
 def _notes(text: str) -> Iterator[Note]:
-    if len(text) > _LONGEST_NOTE:
-        return
     quote = text[:_LONGEST_QUOTE]
     if "@" in text:
         for found in (found for each in _replacements() for found in each.finditer(text)):

@@ -126,4 +126,4 @@ def _parts(citation: Citation) -> Iterator[Citation]:
     else:
         texts = _NEXT_NUMBER.split(citation.text) if NUMBERED.match(citation.text) else [citation.text]
     for text in texts:
-        yield Citation(citation.lines, text, year_in(text) or citation.year)
+        yield citation if text == citation.text else Citation(citation.lines, text, year_in(text) or citation.year)

@@ -74,7 +74,7 @@ def works_of(body: Body) -> Works:
     papers = papers or list(_announced(body.lines))
     in_papers = {line.number for paper in papers for line in paper.lines}
     grants = [grant for grant in _grants(body) if grant.lines[0].number not in in_papers]
-    cited = (line for each in (*listed, *papers, *grants) for line in each.lines)
+    cited = {line for each in (*listed, *papers, *grants) for line in each.lines}
     return Works(_newest(papers), _newest(grants), {e.number for e in cited if not _TELLS_OF_WORK.search(e.text)})
 
 
