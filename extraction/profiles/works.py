@@ -22,14 +22,20 @@ _CITED = re.compile(
     r"\[[JCM]\]|》.{0,12}\d{4}|\d ?\(\d{1,2}\) ?[:：,]"
     r"|\b(?:Journal|Proceedings|Proc\.|Trans\.|Transactions|Conference|et al|doi|pp\.)"
 )
-_NO_PAPER = re.compile(
+# As one pattern these three take twice as long to search.
+_NO_PAPER_IN_CHINESE = re.compile(
     r"主持|项目(?:[，,（(：:]|编号|负责)|课题|专利|软件著作权|发表.{0,20}[篇部]|余篇|编委|审稿|精品课|版权所有|地址[:：]|邮编"
-    r"|基金[^》]{0,12}项目|^(?:19|20)\d\d\S{0,5} ?[-–—~至]|现任|曾获|获奖情况|教学工作|毕业于"
-    r"|[硕博学]士学位[，。；]|研究方向|(?:特邀|主旨|大会|邀请)报告"
-    r"|\b(?:[Pp]atent\b|[Ee]ditor(?:ial)? (?:[Bb]oard|of|in)|[Rr]eviewer\b|has published|[Aa]ll [Rr]ights"
+    r"|基金[^》]{0,12}项目|现任|曾获|获奖情况|教学工作|毕业于|硕士学位[，。；]|博士学位[，。；]|学士学位[，。；]|研究方向"
+    r"|特邀报告|主旨报告|大会报告|邀请报告|©"
+)
+_NO_PAPER_IN_ENGLISH = re.compile(
+    r"\b(?:[Pp]atent\b|[Ee]ditor(?:ial)? (?:[Bb]oard|of|in)|[Rr]eviewer\b|has published|[Aa]ll [Rr]ights"
     r"|[Cc]opyright \W?\d"
-    r"|[Ll]ast (?:[Uu]pdated|[Mm]odified)|[Ii]nvited [Tt]alk|[Kk]eynote|[Ff]or a (?:full|complete) list)|©"
-    r"|^[(（](?![\w ]{1,20}[)）].{12})|^《[^》]+》[\W\d年月日第期卷号刊]+$|^\D*(?:19|20)\d\d ?[-–—] ?(?:19|20)\d\d$"
+    r"|[Ll]ast (?:[Uu]pdated|[Mm]odified)|[Ii]nvited [Tt]alk|[Kk]eynote|[Ff]or a (?:full|complete) list)"
+)
+_NO_PAPER_BY_SHAPE = re.compile(
+    r"(?:19|20)\d\d\S{0,5} ?[-–—~至]|[(（](?![\w ]{1,20}[)）].{12})|《[^》]+》[\W\d年月日第期卷号刊]+$"
+    r"|\D*(?:19|20)\d\d ?[-–—] ?(?:19|20)\d\d$"
 )
 _PRIZE = re.compile(r"[一二三特]等奖|荣获|获奖|奖[）)。；;]?$|称号|(?i:\b(?:award|prize|medal)\b)")
 _TELLS_OF_WORK = re.compile("从事|研究方向|研究领域|研究兴趣")  # a section of results may open with a paragraph
@@ -87,7 +93,8 @@ def _is_paper(citation: Citation) -> bool:
     """A paper may have won a prize, but then it is cited in full."""
     text = citation.text
     is_prize = _PRIZE.search(text) and not _CITED.search(text)
-    return width(text) in _PAPER_WIDTH and not (_NO_PAPER.search(text) or is_prize)
+    is_other = _NO_PAPER_BY_SHAPE.match(text) or _NO_PAPER_IN_CHINESE.search(text) or _NO_PAPER_IN_ENGLISH.search(text)
+    return width(text) in _PAPER_WIDTH and not (is_other or is_prize)
 
 
 def _is_cited(citation: Citation) -> bool:
