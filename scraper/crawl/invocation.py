@@ -22,6 +22,7 @@ from scraper.crawl.pause import PauseSignal
 from scraper.crawl.pictures import read_pictures
 from scraper.crawl.plan import Plan, Start, starts_of
 from scraper.crawl.profiles import Profiles
+from scraper.crawl.second_core import SecondCore
 from scraper.crawl.work import MonitoredLedger, RecordedLedger, Work, current_work, sleep_unless_paused
 from storage import runs
 from storage.audit import store_audit
@@ -138,10 +139,11 @@ async def _work(work: Work) -> None:
 
 
 async def _drain(work: Work) -> dict[str, object]:
-    await Lists(work).read()
-    profiles = Profiles(work)
-    if work.config.profiles:
-        await profiles.read()
+    with SecondCore() as second_core:
+        await Lists(work, second_core).read()
+        profiles = Profiles(work, second_core)
+        if work.config.profiles:
+            await profiles.read()
     await read_pictures(work)
     return {
         "gaps": (*verdict.gaps_of(work.store, work.run), *profiles.gaps),

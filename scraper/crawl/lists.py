@@ -3,28 +3,22 @@
 import asyncio
 import time
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
 
-from extraction.discovery.affiliation import affiliation_of
-from extraction.discovery.departments import with_department
-from extraction.discovery.empty_pages import emptiness
 from extraction.discovery.guesses import worth_visiting
-from extraction.discovery.leads import FEW_PEOPLE, Arrival, Discovery, Emptiness, ListLink, Promise
-from extraction.discovery.lists import find_lists
-from extraction.discovery.mentions import without_mentions
-from extraction.discovery.page_kinds import is_home, own_promise
+from extraction.discovery.leads import FEW_PEOPLE, ListLink, Promise
 from extraction.document.outline import Outline, outline_of
-from extraction.document.totals import stated_pages
 from extraction.document.url_keys import url_key
 from extraction.document.urls import without_fragment
 from extraction.gaps import Gap, GapKind
-from extraction.lists.needs_browser import FILTER_SIGN, shows_fewer, wants_browser
+from extraction.lists.needs_browser import shows_fewer
 from extraction.lists.stages import read_surveyed, survey
 from extraction.lists.witness import Witness
 from extraction.messages import message
 from extraction.people.person import digest
 from extraction.records import Affiliation, ListReading, Page, PageKind, Paused, Role, filled
 from scraper.crawl.head_start import HeadStart
+from scraper.crawl.second_core import SecondCore
+from scraper.crawl.visits import ListPage, Visit
 from scraper.crawl.work import Work
 from scraper.crawl.wrong_pages import refuse_wrong_pages
 from scraper.fetching.notes import render_gaps
@@ -48,18 +42,8 @@ _SLOW_BYTES = 500_000  # such a page may take seconds, in which a stop or the ti
 _PAGES_AT_ONCE = 8  # enough to keep the model busy; each holds a parsed page in memory
 
 
-@dataclass(frozen=True)
-class _Visit:
-    reading: ListReading
-    url: str = ""  # after redirects
-    found: Discovery = field(default_factory=Discovery)
-    affiliation: Affiliation = field(default_factory=Affiliation)
-    seconds: float = 0
-    noted: dict[str, object] = field(default_factory=dict)  # further fields of the task
-
-
 class Lists:
-    def __init__(self, work: Work) -> None:
+    def __init__(self, work: Work, second_core: SecondCore) -> None:
         self._work, self._store, self._run = work, work.store, work.run.id
         self._tasks = {task.url: task for task in tasks_of(self._store, self._run, PageKind.LIST)}
         self._contents = {
@@ -68,7 +52,7 @@ class Lists:
         self._keys = {url_key(url) for url in self._tasks}
         self._left = {link.url for task in self._tasks.values() for link in task.left_links}
         self._guessed_from: set[str] = set()
-        self._earlier = work.earlier
+        self._earlier, self._second_core = work.earlier, second_core
         self._slots = asyncio.Semaphore(_PAGES_AT_ONCE)
 
     async def read(self) -> None:
@@ -81,6 +65,7 @@ class Lists:
                         self._keep(task, visit)
                 for visit in visits:
                     head_start.add(visit.url, visit.reading.observations)
+                self._second_core.start_for(sum(task.records for task in self._tasks.values()))
         refuse_wrong_pages(self._store, self._work.run, self._earlier)
 
     def _pending(self) -> list[Task]:
@@ -111,34 +96,33 @@ class Lists:
         seen = observations_of(self._store, self._run)
         return sum(each.role is Role.FACULTY and each.url not in starts for each in seen) >= FEW_PEOPLE
 
-    async def _visit(self, task: Task) -> _Visit:
+    async def _visit(self, task: Task) -> Visit:
         async with self._slots:
             try:
                 return await self._read(task)
             except Paused as paused:
-                return _Visit(ListReading(pause=paused.pause))
+                return Visit(ListReading(pause=paused.pause))
             except UserError:
                 raise
             except Exception as error:  # a page that trips our code is one gap, and not the end of the run
                 self._work.record_crash(error, task.url)
                 reason = message("crawl.reading_failed", error=type(error).__name__, run=self._run)
-                return _Visit(ListReading(gaps=(Gap(kind=GapKind.UNREADABLE, url=task.url, reason=reason),)))
+                return Visit(ListReading(gaps=(Gap(kind=GapKind.UNREADABLE, url=task.url, reason=reason),)))
 
-    async def _read(self, task: Task) -> _Visit:
+    async def _read(self, task: Task) -> Visit:
         page = await self._work.page(task.url)
         if isinstance(page, Gap):
-            return _Visit(ListReading(gaps=(page,)))
+            return Visit(ListReading(gaps=(page,)))
+        listing = ListPage(task, page, self._work.run.source, self._work.config.find_lists)
+        is_plain_work = not self._work.model and len(page.body) <= _SLOW_BYTES
+        if is_plain_work and (visit := await self._second_core.result_of(listing.visit_by_rule)):
+            return visit
         began = time.monotonic()
         outline, reading = await self._read_page(page, task)
-        if task.origin is Origin.NEXT_PAGE:  # the list's first page answers for its filters
-            reading = reading.model_copy(update={"gaps": tuple(g for g in reading.gaps if g.reason != FILTER_SIGN)})
-        if not reading.pause and not page.rendered and wants_browser(reading):
+        reading = listing.without_filter_gap(reading)
+        if listing.wants_browser(reading):
             outline, reading = await self._rendered(task, outline, reading)
-        arrival = Arrival(self._work.run.source, task.label, task.promise, task.depth)
-        reading = with_department(without_mentions(reading, outline, arrival), outline, task.label)
-        found = find_lists(outline, arrival, reading.observations) if self._work.config.find_lists else Discovery()
-        noted = _noted(task, outline, reading, found)
-        return _Visit(reading, page.url, found, affiliation_of(outline), time.monotonic() - began, noted)
+        return listing.visit(outline, reading, began)
 
     async def _read_page(self, page: Page, task: Task) -> tuple[Outline, ListReading]:
         def look() -> Witness:
@@ -162,7 +146,7 @@ class Lists:
         ]
         return outline, plain.model_copy(update={"gaps": tuple(gaps)})
 
-    def _keep(self, task: Task, visit: _Visit) -> None:
+    def _keep(self, task: Task, visit: Visit) -> None:
         reading = visit.reading
         if reading.pause:
             self._work.pause_signal.set(reading.pause)
@@ -183,7 +167,7 @@ class Lists:
             details = {"subject": task.url, "input_hash": task.fingerprint, "duration": visit.seconds}
             self._work.monitor.record(self._work.run.event(Step.READ, status=status, error_code=code, **details))
 
-    def _read_task(self, task: Task, visit: _Visit) -> Task:
+    def _read_task(self, task: Task, visit: Visit) -> Task:
         reading, skip_reason, fingerprint = visit.reading, None, ""
         if visit.url:
             fingerprint = digest(*sorted(f"{seen.name} {seen.profile_url}" for seen in reading.observations))
@@ -239,20 +223,7 @@ class Lists:
             update_run(self._store, run, affiliation=known)
 
 
-def _noted(task: Task, outline: Outline, reading: ListReading, found: Discovery) -> dict[str, object]:
-    shows = None if reading.observations or reading.gaps else emptiness(outline)
-    leads_on = found.is_hub and task.origin is not Origin.NEXT_PAGE and shows not in (Emptiness.NOTICE, Emptiness.LOGIN)
-    return {
-        "promise": task.promise or own_promise(outline),
-        "stated_pages": None if outline.rendered or outline.is_attachment else stated_pages(outline.lines),
-        "redirected": url_key(outline.url) != url_key(task.url),
-        "emptiness": None if leads_on else shows,
-        "is_home": task.origin is Origin.GIVEN and is_home(outline),
-        "guesses": tuple(found.guesses),
-    }
-
-
-def _onward(task: Task, visit: _Visit) -> Iterator[Task]:
+def _onward(task: Task, visit: Visit) -> Iterator[Task]:
     for url in (url for url in map(without_fragment, task.next_pages) if url != visit.url):
         yield Task(
             kind=PageKind.LIST, url=url, origin=Origin.NEXT_PAGE, label=task.label, depth=task.depth, pager=task.pager

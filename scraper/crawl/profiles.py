@@ -13,7 +13,7 @@ from extraction.gaps import Gap, GapKind
 from extraction.messages import message
 from extraction.people.merging import possible_mentors
 from extraction.profiles.reading import read_profiles, reading_order
-from extraction.profiles.screening import Profile, Screen
+from extraction.profiles.screening import Profile
 from extraction.records import (
     Affiliation,
     Empty,
@@ -24,7 +24,8 @@ from extraction.records import (
     blank_profile,
     filled,
 )
-from scraper.crawl.second_core import screen_for
+from scraper.crawl.second_core import SecondCore
+from scraper.crawl.shared_screen import SharedScreen
 from scraper.crawl.work import Work
 from storage.events import Step
 from storage.pages import plain_fetches, saved_fetch
@@ -53,8 +54,9 @@ _Request = tuple[str, bool]  # a URL, and whether to render it
 class Profiles:
     """Profiles are read in one order, after a resume too, so that what is learned about the site is the same."""
 
-    def __init__(self, work: Work) -> None:
+    def __init__(self, work: Work, second_core: SecondCore) -> None:
         self._work, self._store, self._run = work, work.store, work.run.id
+        self._second_core = second_core
         self._tasks: dict[tuple[str, str], Task] = {}
         self._colleagues: set[str] = set()
         self._follow_ups: dict[str, dict[_Request, None]] = {}
@@ -67,13 +69,12 @@ class Profiles:
 
     async def read(self) -> None:
         self._queue()
-        with screen_for(len(self._tasks), self._colleagues) as screen:
-            requests = [(without_fragment(task.url), False) for task in self._tasks.values()]
-            wanted = await self._read_all(screen, requests)
-            for _ in range(_FOLLOW_UPS):
-                if not await self._follow_up(wanted):
-                    break
-                wanted = await self._read_all(screen)
+        self._second_core.start_for(len(self._tasks))
+        wanted = await self._read_all([(without_fragment(task.url), False) for task in self._tasks.values()])
+        for _ in range(_FOLLOW_UPS):
+            if not await self._follow_up(wanted):
+                break
+            wanted = await self._read_all()
         finish_tasks(self._store, self._run, PageKind.PROFILE)
         self._name_university()
 
@@ -117,7 +118,7 @@ class Profiles:
             self._follow_ups.setdefault(url, {}).update(dict.fromkeys(requests))
         return any(self._saved(*request) for requests in new.values() for request in requests)
 
-    async def _read_all(self, screen: Screen, requests: Sequence[_Request] = ()) -> dict[str, list[_Request]]:
+    async def _read_all(self, requests: Sequence[_Request] = ()) -> dict[str, list[_Request]]:
         """Store every profile's reading, as these requests bring the pages. Return what more each one asks for."""
         fetching = asyncio.create_task(self._fetch(requests))
         fetching.add_done_callback(lambda _: self._has_news.set())
@@ -125,6 +126,7 @@ class Profiles:
         pause = None
         try:
             arriving = self._arriving(fetching)
+            screen = SharedScreen(self._second_core, self._colleagues, is_idle=fetching.done).screen
             async for profile, reading in read_profiles(arriving, self._work.model, self._colleagues, screen):
                 self._keep(self._tasks[profile.url, profile.name], reading)
                 pause = pause or reading.pause  # the rules can still read all that is to come
