@@ -18,7 +18,7 @@ from extraction.people.person import digest
 from extraction.records import Affiliation, ListReading, Page, PageKind, Paused, Role, filled
 from scraper.crawl.head_start import HeadStart
 from scraper.crawl.second_core import SecondCore
-from scraper.crawl.visits import ListPage, Visit
+from scraper.crawl.visits import ListPage, ListVisit
 from scraper.crawl.work import Work
 from scraper.crawl.wrong_pages import refuse_wrong_pages
 from scraper.fetching.notes import render_gaps
@@ -96,23 +96,23 @@ class Lists:
         seen = observations_of(self._store, self._run)
         return sum(each.role is Role.FACULTY and each.url not in starts for each in seen) >= FEW_PEOPLE
 
-    async def _visit(self, task: Task) -> Visit:
+    async def _visit(self, task: Task) -> ListVisit:
         async with self._slots:
             try:
                 return await self._read(task)
             except Paused as paused:
-                return Visit(ListReading(pause=paused.pause))
+                return ListVisit(ListReading(pause=paused.pause))
             except UserError:
                 raise
             except Exception as error:  # a page that trips our code is one gap, and not the end of the run
                 self._work.record_crash(error, task.url)
                 reason = message("crawl.reading_failed", error=type(error).__name__, run=self._run)
-                return Visit(ListReading(gaps=(Gap(kind=GapKind.UNREADABLE, url=task.url, reason=reason),)))
+                return ListVisit(ListReading(gaps=(Gap(kind=GapKind.UNREADABLE, url=task.url, reason=reason),)))
 
-    async def _read(self, task: Task) -> Visit:
+    async def _read(self, task: Task) -> ListVisit:
         page = await self._work.page(task.url)
         if isinstance(page, Gap):
-            return Visit(ListReading(gaps=(page,)))
+            return ListVisit(ListReading(gaps=(page,)))
         listing = ListPage(task, page, self._work.run.source, self._work.config.find_lists)
         is_plain_work = not self._work.model and len(page.body) <= _SLOW_BYTES
         if is_plain_work and (visit := await self._second_core.result_of(listing.visit_by_rule)):
@@ -146,7 +146,7 @@ class Lists:
         ]
         return outline, plain.model_copy(update={"gaps": tuple(gaps)})
 
-    def _keep(self, task: Task, visit: Visit) -> None:
+    def _keep(self, task: Task, visit: ListVisit) -> None:
         reading = visit.reading
         if reading.pause:
             self._work.pause_signal.set(reading.pause)
@@ -167,7 +167,7 @@ class Lists:
             details = {"subject": task.url, "input_hash": task.fingerprint, "duration": visit.seconds}
             self._work.monitor.record(self._work.run.event(Step.READ, status=status, error_code=code, **details))
 
-    def _read_task(self, task: Task, visit: Visit) -> Task:
+    def _read_task(self, task: Task, visit: ListVisit) -> Task:
         reading, skip_reason, fingerprint = visit.reading, None, ""
         if visit.url:
             fingerprint = digest(*sorted(f"{seen.name} {seen.profile_url}" for seen in reading.observations))
@@ -223,7 +223,7 @@ class Lists:
             update_run(self._store, run, affiliation=known)
 
 
-def _onward(task: Task, visit: Visit) -> Iterator[Task]:
+def _onward(task: Task, visit: ListVisit) -> Iterator[Task]:
     for url in (url for url in map(without_fragment, task.next_pages) if url != visit.url):
         yield Task(
             kind=PageKind.LIST, url=url, origin=Origin.NEXT_PAGE, label=task.label, depth=task.depth, pager=task.pager

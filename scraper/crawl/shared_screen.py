@@ -6,7 +6,7 @@ from dataclasses import replace
 from functools import lru_cache, partial
 
 from extraction.profiles.knowledge import Colleagues, SiteKnowledge
-from extraction.profiles.screening import Profile, Screened, screen_here, screened
+from extraction.profiles.screening import Profile, Screened, screen_here
 from scraper.crawl.second_core import SecondCore
 
 
@@ -32,8 +32,7 @@ class SharedScreen:
 
 
 async def _screen_there(profiles: list[Profile], site: SiteKnowledge, names: str, for_model: bool) -> list[Screened]:
-    site = replace(site, colleagues=_colleagues_called(names))
-    return [screened(profile, site, for_model) for profile in profiles]
+    return await screen_here(profiles, replace(site, colleagues=_colleagues_called(names)), for_model)
 
 
 @lru_cache(maxsize=1)

@@ -20,7 +20,7 @@ from storage.tasks import Origin, Task
 
 
 @dataclass(frozen=True)
-class Visit:
+class ListVisit:
     reading: ListReading
     url: str = ""  # after redirects
     found: Discovery = field(default_factory=Discovery)
@@ -36,7 +36,7 @@ class ListPage:
     source: str
     finds_lists: bool
 
-    async def visit_by_rule(self) -> Visit | None:
+    async def visit_by_rule(self) -> ListVisit | None:
         """Return None where a browser may show more."""
         began = time.monotonic()
         witness = survey(outline_of(self.page), self.task.label)
@@ -52,13 +52,13 @@ class ListPage:
     def wants_browser(self, reading: ListReading) -> bool:
         return not reading.pause and not self.page.rendered and wants_browser(reading)
 
-    def visit(self, outline: Outline, reading: ListReading, began: float) -> Visit:
+    def visit(self, outline: Outline, reading: ListReading, began: float) -> ListVisit:
         task = self.task
         arrival = Arrival(self.source, task.label, task.promise, task.depth)
         reading = with_department(without_mentions(reading, outline, arrival), outline, task.label)
         found = find_lists(outline, arrival, reading.observations) if self.finds_lists else Discovery()
         noted = _noted(task, outline, reading, found)
-        return Visit(reading, self.page.url, found, affiliation_of(outline), time.monotonic() - began, noted)
+        return ListVisit(reading, self.page.url, found, affiliation_of(outline), time.monotonic() - began, noted)
 
 
 def _noted(task: Task, outline: Outline, reading: ListReading, found: Discovery) -> dict[str, object]:
