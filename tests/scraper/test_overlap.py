@@ -41,8 +41,18 @@ def started(monkeypatch):
     return processes
 
 
+@pytest.fixture
+def profiles_here(monkeypatch):
+    """The profiles that this process reads itself."""
+    read, screened = [], screening.screened
+    monkeypatch.setattr(screening, "screened", lambda *profile: read.append(profile) or screened(*profile))
+    return read
+
+
 @pytest.mark.parametrize("dies", [False, True])
-def test_a_second_process_reads_the_later_lists_and_may_die(faculty, site, started, monkeypatch, dies):
+def test_a_second_process_reads_lists_and_profiles_and_may_die(
+    faculty, site, started, profiles_here, monkeypatch, dies
+):
     read_here, survey = [], lists.survey
     monkeypatch.setattr(lists, "survey", lambda *page: read_here.append(page) or survey(*page))
     site.pages |= department(NAMES[:12])
@@ -50,26 +60,27 @@ def test_a_second_process_reads_the_later_lists_and_may_die(faculty, site, start
     site.pages["/2.html"] = lambda _: (dies and started[0].kill()) or list_page(NAMES[6:12])
     faculty.crawl(site.url("/people.html"))
     assert (emails(faculty), len(read_here)) == (EXPECTED, 2 if dies else 1)
+    assert len(profiles_here) == 12 if dies else len(profiles_here) <= 6
     assert [process.poll() is not None for process in started] == [True]
 
 
 @pytest.mark.parametrize(("is_idle", "dies", "read_here"), [(False, False, 0), (True, False, 2), (True, True, 5)])
-def test_profiles_are_shared_between_the_processes_and_keep_their_order(started, monkeypatch, is_idle, dies, read_here):
+def test_profiles_are_shared_between_the_processes_and_keep_their_order(
+    started, profiles_here, is_idle, dies, read_here
+):
     pages = department(NAMES[:5])
     urls = {name: f"https://cs.example.edu{path_of(name)}" for name in NAMES[:5]}
     profiles = [
         Profile(name, url, partial(list, [Page(url=url, body=pages[path_of(name)].encode())]))
         for name, url in urls.items()
     ]
-    here, screened = [], screening.screened
-    monkeypatch.setattr(screening, "screened", lambda *profile: here.append(profile) or screened(*profile))
     with SecondCore() as core:
         core.start_for(len(profiles))
         if dies:
             started[0].kill()
         found = asyncio.run(SharedScreen(core, NAMES, lambda: is_idle).screen(profiles, NOTHING_KNOWN, False))
     assert [each.reading.observation.emails for each in found] == [(EMAILS[name],) for name in urls]
-    assert len(here) == read_here
+    assert len(profiles_here) == read_here
 
 
 def test_a_job_that_fails_in_the_second_process_costs_only_itself(started):
