@@ -193,6 +193,7 @@ class Observation(Numerous):
     evidence: dict[Field, Evidence] = {}
     empty: dict[Field, Empty] = {}  # only reasons more exact than "not stated"
     holds: tuple[Hold, ...] = ()
+    doubts: dict[Field, Message] = {}  # why a value of this page may be wrong
     email_picture: EmailPicture | None = None
     is_partial: bool = False  # a profile that broke off, or whose further pages were not all read
 

@@ -90,6 +90,7 @@ def person_of(identity: Identity, shared_emails: Claims, source: str) -> Person:
         evidence={field: giver.evidence[field] for field, giver in givers.items() if field in giver.evidence},
         empty={field: _why_empty(field, seen, links) for field in PROFILE_FIELDS if field not in givers},
         holds=tuple({(hold.kind, hold.field): hold for hold in reversed(holds)}.values())[::-1],
+        doubts={field: giver.doubts[field] for field, giver in givers.items() if field in giver.doubts},
         source=source,
     )
 

@@ -5,6 +5,7 @@ from collections.abc import Container
 from datetime import date, datetime
 
 from extraction.fields.titles import bare_title
+from extraction.messages import Message
 from extraction.records import Empty, Evidence, Field, Hold, HoldKind, Numerous, Recruiting, Role, Supervises
 
 # The attribute of a person that holds each field.
@@ -59,6 +60,7 @@ class Person(Numerous):
     evidence: dict[Field, Evidence] = {}
     empty: dict[Field, Empty] = {}
     holds: tuple[Hold, ...] = ()
+    doubts: dict[Field, Message] = {}  # why a field may be wrong; a doubt keeps nobody out of the sheet
 
     source: str = ""
     first_seen: str = ""
@@ -91,6 +93,11 @@ class Person(Numerous):
     @property
     def is_mentor(self) -> bool:
         return self.role is Role.FACULTY or (self.role is Role.ADJUNCT and self.supervises is not None)
+
+    @property
+    def doubt(self) -> Message | None:
+        """The one reason to check this row that is shown. A doubt about the name or the role comes first."""
+        return next((self.doubts[field] for field in Field if field in self.doubts), None) if self.doubts else None
 
     @property
     def held(self) -> tuple[Hold, ...]:
