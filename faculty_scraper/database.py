@@ -14,7 +14,7 @@ from faculty_scraper.settings import config_of
 from scraper import demo, phrases
 from scraper.chinese_sheets import style_for
 from scraper.config import Config
-from scraper.terminal import say
+from scraper.terminal import language, say
 from storage import exports
 from storage.errors import WrongUsage
 from storage.people import everyone
@@ -99,7 +99,7 @@ class Database:
         with Store(self._path) as store:
             selection = select(everyone(store), chosen)
             force = force or demo.is_left_over(file, store)
-            exports.export(store, file, Sheet(selection.people), style_for(chinese), chosen.everyone, force)
+            exports.export(store, file, Sheet(selection.people), style_for(chinese, language()), chosen.everyone, force)
         if verbose:
             _say_written(selection, file, chosen.everyone)
         return len(selection.people)

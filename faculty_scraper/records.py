@@ -42,6 +42,7 @@ class Person:
     empty: dict[str, str]
     own_columns: dict[str, str]
     kept: dict[str, str]
+    doubt: str | None
 
     @classmethod
     def _of(cls, found: person.Person) -> Self:

@@ -16,9 +16,10 @@ def _headings() -> dict[str, str]:
 
 
 @cache
-def style_for(is_chinese: bool) -> Style:
+def style_for(is_chinese: bool, language: str = "en") -> Style:
+    """Return the style with Chinese or English headings, for a user who reads `language`."""
     if not is_chinese:
-        return Style(words)
+        return Style(words, doubt_words=partial(words, language=language))
     chinese = partial(words, language="zh")
     kinds = {"role": Role, "supervises": Supervises, "recruiting": Recruiting}
     values = {column: {each.value: chinese(term(each)) for each in kind} for column, kind in kinds.items()}

@@ -1,8 +1,10 @@
 """The table `mentors`: the default export's rows, as plain text that any SQLite tool can read."""
 
+from extraction.people.person import Person
+from storage.errors import UserError
 from storage.people import everyone, stamp
 from storage.selection import Filters, select
-from storage.sheets import COLUMNS, row_of
+from storage.sheets import COLUMNS, DOUBT, doubt_of, row_of
 from storage.store import Store
 
 
@@ -11,8 +13,13 @@ def update_mentors(store: Store) -> None:
     if store.value("SELECT stamp FROM stamps WHERE name = 'mentors'") == stamp(store):
         return
     with store.transaction():
-        rows = map(row_of, select(everyone(store), Filters()).people)
+        mentors = select(everyone(store), Filters()).people
         store.execute("DELETE FROM mentors")
-        sql = f"INSERT INTO mentors ({', '.join(COLUMNS)}) VALUES ({', '.join('?' * len(COLUMNS))})"
-        store.execute_many(sql, ([row[column] or None for column in COLUMNS] for row in rows))
+        sql = f"INSERT INTO mentors ({', '.join(COLUMNS)}, {DOUBT}) VALUES ({'?, ' * len(COLUMNS)}?)"
+        store.execute_many(sql, map(_values, mentors))
         store.execute("REPLACE INTO stamps VALUES ('mentors', ?)", stamp(store))
+
+
+def _values(person: Person) -> list[str | None]:
+    row = row_of(person)
+    return [*(row[column] or None for column in COLUMNS), doubt_of(person, UserError.wording)]

@@ -111,3 +111,11 @@ def m005_sources_and_sheets(db: Database) -> None:
         INSERT OR IGNORE INTO known_files SELECT hash FROM exports WHERE hash != '';
         DROP TABLE exports;
     """)
+
+
+@migrations()
+def m006_doubt(db: Database) -> None:
+    db.executescript("""
+        ALTER TABLE mentors ADD COLUMN doubt TEXT;
+        DELETE FROM stamps WHERE name = 'mentors';
+    """)

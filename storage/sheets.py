@@ -25,9 +25,9 @@ COLUMNS = (
     *("recruiting", "recruiting_year", "homepage", "grants"),
 )
 STATUS_COLUMNS = ("held", "gone")
-EXPORT_ID, BECAUSE = "export_id", "because"
+EXPORT_ID, DOUBT, BECAUSE = "export_id", "doubt", "because"
 # An import takes no edits from these.
-NOT_READ = ("id", "source_url", "first_seen", "last_seen", *STATUS_COLUMNS, EXPORT_ID, BECAUSE)
+NOT_READ = ("id", "source_url", "first_seen", "last_seen", *STATUS_COLUMNS, EXPORT_ID, DOUBT, BECAUSE)
 # No export may have this column: an empty one wipes the user's notes in that app.
 PERSONAL_NOTE = "personal_note"
 _RENAMED = {Field.RESEARCH: "research_direction", Field.PAPERS: "recent_papers"}
@@ -62,8 +62,16 @@ def row_of(person: Person) -> Row:
     return person.own_columns | fields | derived
 
 
-def _status_of(person: Person, words: Wording) -> Row:
-    return {"held": "; ".join(words(hold.reason) for hold in person.held), "gone": "yes" if person.gone else ""}
+def _status_of(person: Person, style: "Style") -> Row:
+    return {
+        "held": "; ".join(style.words(hold.reason) for hold in person.held),
+        "gone": "yes" if person.gone else "",
+        DOUBT: doubt_of(person, style.doubt_words or style.words) or "",
+    }
+
+
+def doubt_of(person: Person, words: Wording) -> str | None:
+    return words(doubt) if (doubt := person.doubt) else None
 
 
 def _day(time: str) -> str:
@@ -85,15 +93,20 @@ def record_of(person: Person, words: Wording) -> dict[str, object]:
         "empty": {field.value: reason.value for field, reason in person.empty.items()},
         "own_columns": person.own_columns,
         "kept": {field.value: _day(time) for field, time in person.kept.items()},
+        DOUBT: doubt_of(person, words),
     }
 
 
 class Style(NamedTuple):
-    """The language of a sheet: its `headings` by column, and by column its `values`, where they aren't ours."""
+    """The language of a sheet: its `headings` by column, and by column its `values`, where they aren't ours.
+
+    `doubt_words` gives a doubt in the user's language, even under English headings.
+    """
 
     words: Wording
     headings: Mapping[str, str] = {}
     values: Mapping[str, Mapping[str, str]] = {}
+    doubt_words: Wording | None = None
 
     def heading(self, column: str) -> str:
         """A column of the user's that is named like a heading of ours is marked, so that it comes back as theirs."""
@@ -125,9 +138,9 @@ class Sheet:
             records = (record_of(person, words) | self._matched(person, list) for person in self.people)
             return "".join(json.dumps(record, ensure_ascii=False) + "\n" for record in records).encode()
         own = dict.fromkeys(column for person in self.people for column in person.own_columns)
-        header = [*COLUMNS, *(STATUS_COLUMNS if with_status else ()), EXPORT_ID, *own]
+        header = [*COLUMNS, *(STATUS_COLUMNS if with_status else ()), EXPORT_ID, DOUBT, *own]
         header += [] if self._because is None else [BECAUSE]
-        rows = (self.rows[p.id] | _status_of(p, words) | self._matched(p, "\n".join) for p in self.people)
+        rows = (self.rows[p.id] | _status_of(p, style) | self._matched(p, "\n".join) for p in self.people)
         table = [header, *([self.id if c == EXPORT_ID else row.get(c, "") for c in header] for row in rows)]
         return _table_bytes(table, suffix, style)
 
@@ -141,9 +154,10 @@ def _table_bytes(table: list[list[str]], suffix: str, style: Style) -> bytes:
     table = [list(map(style.heading, header)), *shown]
     if suffix == ".csv":
         return _csv(table)
-    known = (*COLUMNS, *STATUS_COLUMNS, EXPORT_ID, BECAUSE, STAR, STATUS, NOTE)
+    known = (*COLUMNS, *STATUS_COLUMNS, EXPORT_ID, DOUBT, BECAUSE, STAR, STATUS, NOTE)
     meanings = [style.words(Message(code=f"column.{name if name in known else 'own'}")) for name in header]
-    return workbook_bytes(table, meanings, [name in _LINKS for name in header])
+    doubt = header.index(DOUBT) if DOUBT in header else None  # an older release has no such column
+    return workbook_bytes(table, meanings, [name in _LINKS for name in header], doubt)
 
 
 def _csv(table: list[list[str]]) -> bytes:

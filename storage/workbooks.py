@@ -16,15 +16,21 @@ _MOST_LINKS, _LONGEST_LINK = 65_000, 2000  # beyond either, Excel calls the file
 _LEGEND = "columns"
 _SHEET = re.compile(rb'<(?:\w+:)?sheet\s[^>]*?name="([^"]*)"')
 _FORMULA = re.compile(rb"<(?:\w+:)?f[\s>]")
-_COLOUR = re.compile(rb'patternType="solid"')
+_FILL = re.compile(rb'patternType="solid".*?</(?:\w+:)?fill>', re.DOTALL)
+_TINT = "FFF1C9"  # in no spreadsheet's palette, so that it is never the user's colour
 
 
 def is_workbook(body: bytes) -> bool:
     return body.startswith(b"PK\x03\x04")
 
 
-def workbook_bytes(table: Sequence[Sequence[str]], meanings: Sequence[str], are_links: Sequence[bool]) -> bytes:
-    """Return the table under a frozen header with filters, and on a second sheet what each column holds."""
+def workbook_bytes(
+    table: Sequence[Sequence[str]], meanings: Sequence[str], are_links: Sequence[bool], doubt: int | None
+) -> bytes:
+    """Return the table under a frozen header with filters, and on a second sheet what each column holds.
+
+    A row's first cell is tinted if the row has a text in the column `doubt`.
+    """
     from xlsxwriter import Workbook  # unlike openpyxl, it writes no temporary file that a full disk could refuse
 
     book = Workbook(file := io.BytesIO(), {"in_memory": True})
@@ -39,14 +45,14 @@ def workbook_bytes(table: Sequence[Sequence[str]], meanings: Sequence[str], are_
         sheet.write_string(0, place, _fit(header[place]), bold)
         legend.write_string(place, 0, _fit(header[place]), bold)
         legend.write_string(place, 1, meanings[place])
-    links = count(1)
+    links, tint = count(1), book.add_format({"bg_color": f"#{_TINT}"})
     for number, row in enumerate(rows, start=1):
         for place, text in enumerate(map(_fit, row)):
             url = web_url(text) if are_links[place] else None
             if url and len(url) <= _LONGEST_LINK and next(links) <= _MOST_LINKS:
                 sheet.write_url(number, place, url, string=text)
-            elif text:
-                sheet.write_string(number, place, text)  # it stays text, even if it starts like a formula
+            elif text:  # it stays text, even if it starts like a formula
+                sheet.write_string(number, place, text, tint if place == 0 and doubt and row[doubt] else None)
     book.close()
     return file.getvalue()
 
@@ -82,12 +88,13 @@ def users_additions(body: bytes) -> tuple[Message, ...]:
     parts = _parts(body) if is_workbook(body) else {}
     tables = [part for name, part in parts.items() if name.startswith("xl/worksheets/")]
     sheets = set(_SHEET.findall(parts.get("xl/workbook.xml", b""))) - {_LEGEND.encode()}
+    fills = _FILL.findall(parts.get("xl/styles.xml", b""))
     found = {
         message("additions.sheets"): len(sheets) > 1,
         message("additions.comments"): any("comment" in name.lower() for name in parts),
         message("additions.pictures"): any(name.startswith(("xl/media/", "xl/charts/")) for name in parts),
         message("additions.formulas"): any(map(_FORMULA.search, tables)),
-        message("additions.colours"): bool(_COLOUR.search(parts.get("xl/styles.xml", b""))),
+        message("additions.colours"): any(_TINT.encode() not in fill.upper() for fill in fills),
     }
     return tuple(addition for addition, is_there in found.items() if is_there)
 

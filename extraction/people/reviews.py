@@ -33,7 +33,9 @@ _EMAIL = re.compile(
 _CHOICES = {Field.ROLE: tuple(Role), Field.SUPERVISES: (*Supervises, ""), Field.RECRUITING: (*Recruiting, "")}
 _URLS = (Field.PROFILE_URL, Field.HOMEPAGE)
 # A user's column from before we had one of its name.
-_RENAMED_OWN = {name: f"my_{name}" for name in (*FIELDS_SINCE_FIRST_RELEASE, "recruiting_year", "export_id", "because")}
+_RENAMED_OWN = {
+    name: f"my_{name}" for name in (*FIELDS_SINCE_FIRST_RELEASE, "recruiting_year", "export_id", "because", "doubt")
+}
 _ABOUT_THEIR_QUOTE = (HoldKind.NO_CONTACT, HoldKind.SHARED_ADDRESS)
 
 
@@ -189,7 +191,8 @@ def _corrected(person: Person, reviews: Sequence[Review]) -> Person:
         update |= _attribute(field, review.changes[field], others)
         evidence[field] = users_evidence(review.by, review.time)
     empty = {field: why for field, why in person.empty.items() if field not in correcting}
-    return person.model_copy(update=update | {"evidence": evidence, "empty": empty})
+    doubts = {field: why for field, why in person.doubts.items() if field not in correcting}
+    return person.model_copy(update=update | {"evidence": evidence, "empty": empty, "doubts": doubts})
 
 
 def _attribute(field: Field, text: str, other_emails: Sequence[str]) -> dict[str, object]:

@@ -59,11 +59,13 @@ def as_one(records: Sequence[Person]) -> Person:
         return records[0]
     best, *others = sorted(records, key=_weight, reverse=True)
     evidence, empty, update = dict(best.evidence), dict(best.empty), dict[str, object]()
+    doubts = dict(best.doubts)
     for field in _FILLED:
         giver = next((other for other in others if not other.gone and other.value(field)), None)
         if giver and not best.value(field) and field not in evidence:  # a review may have cleared it
             update |= giver.attributes(field)
             evidence |= {field: giver.evidence[field]} if field in giver.evidence else {}
+            doubts |= {field: giver.doubts[field]} if field in giver.doubts else {}
             empty.pop(field, None)
     update |= {
         "id": best.main_id or best.id,
@@ -73,7 +75,7 @@ def as_one(records: Sequence[Person]) -> Person:
         ),
     }
     best = with_requests(best, (hold for other in others for hold in other.holds))
-    return best.model_copy(update=update | {"evidence": evidence, "empty": empty})
+    return best.model_copy(update=update | {"evidence": evidence, "empty": empty, "doubts": doubts})
 
 
 def _weight(person: Person) -> tuple[object, ...]:

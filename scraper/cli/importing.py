@@ -15,7 +15,7 @@ from scraper.inputs.tables import read_table
 from scraper.terminal import say
 from storage.errors import UserError
 from storage.imports import Refusal, import_rows
-from storage.sheets import COLUMNS, EXPORT_ID, STATUS_COLUMNS, unguarded
+from storage.sheets import COLUMNS, DOUBT, EXPORT_ID, STATUS_COLUMNS, unguarded
 from storage.store import Store
 
 _CELLS_SHOWN = 10
@@ -44,7 +44,7 @@ def import_(config: Config, store: Store, file: Path) -> int:
 def _rows(file: Path) -> list[tuple[int, dict[str, str]]]:
     if file.suffix.lower() == ".jsonl":
         raise UserError(message("import.json_lines", file=file))
-    ours = {header_key(column): column for column in (*COLUMNS, *STATUS_COLUMNS, EXPORT_ID)}
+    ours = {header_key(column): column for column in (*COLUMNS, *STATUS_COLUMNS, EXPORT_ID, DOUBT)}
     header, *rows = read_table(file, (*COLUMNS, *chinese_headings())) or [Row(1, ())]
     style = style_of(header.cells)
     columns = [ours.get(header_key(cell)) or style.column(unguarded(cell.strip())) for cell in header.cells]

@@ -73,7 +73,8 @@ def download(suffix: str) -> Response:
     has_reasons = found.ranked or found.filters.research
     because = {p.id: [quote.text for quote in found.because(p)] for p in found.people} if has_reasons else None
     sheet = Sheet(found.people, because)
-    body = sheet.body(suffix, style_for(language() == "zh" and "english" not in request.form), found.filters.everyone)
+    style = style_for(language() == "zh" and "english" not in request.form, language())
+    body = sheet.body(suffix, style, found.filters.everyone)
     with store.transaction():
         remember_sheet(store, sheet)
         remember_file(store, body)
