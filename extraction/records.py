@@ -113,6 +113,7 @@ class Empty(StrEnum):
     PARTIAL_ADDRESS = "partial_address"  # only the local part is text
     NOT_THEIRS = "not_theirs"  # every email on the page is an office's or a colleague's
     RIDDLE = "riddle"  # the page says to change the email in a way that only a human can follow
+    NO_CONTACT = "no_contact"  # it is known, but the person asks not to be contacted
     IN_PICTURE = "in_picture"  # which only a crawl with the ocr extra reads
     PICTURE_NOT_FETCHED = "picture_not_fetched"
     PICTURE_DAMAGED = "picture_damaged"

@@ -99,7 +99,7 @@ class Database:
         with Store(self._path) as store:
             selection = select(everyone(store), chosen)
             force = force or demo.is_left_over(file, store)
-            exports.export(store, file, Sheet(selection.people), style_for(chinese, language()), chosen.everyone, force)
+            exports.export(store, file, Sheet(selection.people, style_for(chinese, language()), chosen.everyone), force)
         if verbose:
             _say_written(selection, file, chosen.everyone)
         return len(selection.people)
@@ -129,6 +129,8 @@ def _say_written(selection: Selection, file: Path, is_everyone: bool) -> None:
         return message("count.people", n=n) if is_everyone else message("count.mentors", n=n)
 
     say(message("written.people", who=people(len(selection.people)), file=file))
+    if not is_everyone and (gone := sum(person.gone for person in selection.people)):
+        say(message("shortlist.gone", n=gone), "yellow")
     if selection.held:
         say(message("written.held", n=selection.held), "yellow")
     if selection.rejected:

@@ -68,13 +68,15 @@ def fell_back(why: Message) -> Message:
 def headline(person: Person) -> str:
     """The name, with what decides whether they are worth a letter."""
     year = f" ({person.recruiting_year})" if person.recruiting_year else ""
-    standing = (("gone", person.gone), ("held", person.held), ("rejected", person.rejected))
+    is_held = person.held and not person.wants_no_contact
+    standing = (("gone", person.gone), ("held", is_held), ("rejected", person.rejected))
     parts = [
         f"{STARRED * is_starred(person)}{person.name}",
         person.title,
         person.supervises and worded(term(person.supervises, "who")),
         person.recruiting and worded(term(person.recruiting)) + year,
         *(worded(Message(code=f"page.standing.{name}")) for name, is_so in standing if is_so),
+        worded(term(HoldKind.NO_CONTACT)) if person.wants_no_contact else None,
     ]
     return "  ".join(filter(None, parts))
 

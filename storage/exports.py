@@ -9,16 +9,14 @@ from storage.files import bytes_of, replace_file
 from storage.origins import remember_sheet
 from storage.pages import content_hash
 from storage.paths import resolved
-from storage.sheets import Sheet, Style, format_of
+from storage.sheets import Sheet, format_of
 from storage.store import Store
 from storage.workbooks import users_additions
 
 
-def export(
-    store: Store, file: Path, sheet: Sheet, style: Style, with_status: bool = False, force: bool = False
-) -> None:
+def export(store: Store, file: Path, sheet: Sheet, force: bool = False) -> None:
     file = resolved(file)
-    body = sheet.body(format_of(file), style, with_status)
+    body = sheet.body(format_of(file))
     if not force:
         _refuse_to_lose(store, file)
     # Recorded first, so that a process that is killed after replacing the file has left one that we know.

@@ -1,7 +1,7 @@
 """The people in a database: derived from observations and reviews, and never edited in place."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 
 from extraction.fields.names import name_key
 from extraction.messages import message
@@ -243,7 +243,17 @@ def not_to_contact(store: Store) -> dict[str, Person]:
     overlay = Overlay(store, records)
     asked = [record for record in records if record.wants_no_contact]
     asking = (p for p in overlay.on(asked) if not p.is_added and p.wants_no_contact)
-    return {each: person for person in asking for each in (person.id, person.main_id, *person.other_ids) if each}
+    return _by_each_id(asking)
+
+
+def rejected_people(store: Store) -> dict[str, Person]:
+    """By each of their ids, those who are rejected in review, even in a source that was removed."""
+    records = unreviewed(store)
+    return _by_each_id(person for person in Overlay(store, records).on(records) if person.rejected)
+
+
+def _by_each_id(people: Iterable[Person]) -> dict[str, Person]:
+    return {each: person for person in people for each in (person.id, person.main_id, *person.other_ids) if each}
 
 
 def has_people(store: Store) -> bool:

@@ -5,7 +5,7 @@ A release is recorded before its file is replaced and confirmed after, so an int
 
 import json
 import zlib
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from enum import StrEnum
 from pathlib import Path
 from typing import NamedTuple
@@ -14,18 +14,19 @@ from pydantic import Field
 
 from extraction.messages import Message, Wording, message
 from extraction.people.person import Person, digest
+from extraction.people.shortlist import column_name
 from extraction.people.twins import once_each
 from extraction.records import Frozen
-from storage.errors import Outdated, UserError
+from storage.errors import Outdated, UserError, WrongUsage
 from storage.events import Event, Status, Step, write_event
 from storage.files import bytes_of, hash_of, replace_file
 from storage.gate import approved_content, approved_runs, is_approved
 from storage.origins import remember_sheet
 from storage.pages import content_hash
 from storage.paths import publishable
-from storage.people import not_to_contact, people_as_of
+from storage.people import everyone, not_to_contact, people_as_of, rejected_people
 from storage.runs import Run, State, find_run, later_runs, move
-from storage.sheets import Sheet, Style, format_of, ids_among, record_of, without_people
+from storage.sheets import Sheet, Style, format_of, ids_among, own_columns_of, record_of, without_people
 from storage.store import Store, now
 
 
@@ -73,12 +74,16 @@ def releases_of(store: Store, file: Path | None = None) -> list[Release]:
     return list(store.records(Release, sql, file and str(file)))
 
 
-def publish_approved(store: Store, file: Path, by: str, words: Wording, force: bool = False) -> Published:
+def publish_approved(
+    store: Store, file: Path, by: str, words: Wording, force: bool = False, columns: Sequence[str] = ()
+) -> Published:
+    """Publish the approved runs. Of the user's own columns, the file gets only those that are named."""
     file = publishable(file)
     suffix = format_of(file)
     with store.lock(f"release {file}"):
         runs, unapproved = approved_runs(store)
         mentors, withheld = _approved_mentors(store, runs, file, by)
+        mentors = _with_only(store, mentors, columns)
         notes = Notes(unapproved, [later[-1] for run in runs if (later := later_runs(store, run))], withheld)
         content = digest(json.dumps([record_of(person, words) for person in mentors]), *(run.id for run in runs))
         _settle_pending(store, file)
@@ -89,8 +94,8 @@ def publish_approved(store: Store, file: Path, by: str, words: Wording, force: b
                 write_event(store, _event(Step.PUBLISH, current, by, Status.SKIPPED))
             return Published(current, False, notes)
         _refuse_edited(file, [current] if current else [], force)
-        sheet = Sheet(mentors)
-        body = sheet.body(suffix, Style(words))
+        sheet = Sheet(mentors, Style(words))
+        body = sheet.body(suffix)
         with store.transaction():
             if not current and (found := bytes_of(file)) is not None:
                 _add(store, file, found, by, Standing.RELEASED, first_number=0)  # so that it can be restored
@@ -99,6 +104,14 @@ def publish_approved(store: Store, file: Path, by: str, words: Wording, force: b
             remember_sheet(store, sheet, file)
         replace_file(file, body)
         return Published(_confirm(store, release), True, notes)
+
+
+def _with_only(store: Store, people: Sequence[Person], columns: Sequence[str]) -> list[Person]:
+    named = set(map(column_name, columns))
+    if unknown := named and named - set(own_columns_of(everyone(store))):
+        raise WrongUsage(message("release.no_column", column=min(unknown)))
+    kept = ({name: text for name, text in person.own_columns.items() if name in named} for person in people)
+    return [person.model_copy(update={"own_columns": own}) for person, own in zip(people, kept, strict=True)]
 
 
 def restore(
@@ -119,12 +132,12 @@ def restore(
         in_force = _in_force(store, file)
         wanted, newest = _wanted(store, file, number, in_force), in_force[-1]
         is_there = wanted.number in (newest.number, newest.restores) and newest.standing is Standing.RELEASED
-        if is_there and hash_of(file) == newest.hash and not asking_in(store, newest):
+        if is_there and hash_of(file) == newest.hash and not _barred_in(store, newest):
             return newest
         if shown not in (None, newest.number):
             raise Outdated(message("release.moved_on", file=file, number=newest.number))
         _refuse_edited(file, [wanted, *in_force[-2:]], force)
-        target, body = _without_requests(store, wanted, by, words)
+        target, body = _without_barred(store, wanted, by, words)
         _write(file, body, target)
         with store.transaction():
             _make_current(store, target, [release for release in in_force if release.number >= wanted.number], by)
@@ -155,21 +168,31 @@ def _wanted(store: Store, file: Path, number: int | None, in_force: list[Release
     return written[number]
 
 
-def _without_requests(store: Store, release: Release, by: str, words: Wording) -> tuple[Release, bytes]:
-    """Return the release and its bytes, or a new one made from it if someone in it now asks not to be contacted."""
-    file, body, asking = Path(release.file), body_of(store, release), asking_in(store, release)
-    if not asking:
+def _without_barred(store: Store, release: Release, by: str, words: Wording) -> tuple[Release, bytes]:
+    """Return the release and its bytes, or a new one made from it if someone in it may no longer be published."""
+    file, body, barred = Path(release.file), body_of(store, release), _barred_in(store, release)
+    if not barred:
         return release, body
-    body, withheld = without_people(body, format_of(file), asking, words), (*release.withheld, *sorted(asking.values()))
-    details = {"people": release.people - len(asking), "runs": release.runs, "withheld": withheld}
+    body, withheld = without_people(body, format_of(file), barred, words), (*release.withheld, *sorted(barred.values()))
+    details = {"people": release.people - len(barred), "runs": release.runs, "withheld": withheld}
     with store.transaction():
         return _save(store, _add(store, file, body, by, Standing.PENDING), restores=release.number, **details), body
 
 
+def _barred_in(store: Store, release: Release) -> dict[str, str]:
+    """Return, by id, the names of those in a release who are now rejected or ask not to be contacted."""
+    return _names_in(store, release, rejected_people(store) | not_to_contact(store))
+
+
 def asking_in(store: Store, release: Release) -> dict[str, str]:
-    """Return, by id, the names of those in a release of ours who now ask not to be contacted."""
-    asking = not_to_contact(store) if release.number else {}
-    return {each: asking[each].name for each in ids_among(body_of(store, release), asking)} if asking else {}
+    """Return, by id, the names of those in a release who now ask not to be contacted."""
+    return _names_in(store, release, not_to_contact(store))
+
+
+def _names_in(store: Store, release: Release, people: Mapping[str, Person]) -> dict[str, str]:
+    if not (people and release.number):  # number 0 is the user's own file
+        return {}
+    return {each: people[each].name for each in ids_among(body_of(store, release), people)}
 
 
 def _make_current(store: Store, target: Release, undone: Sequence[Release], by: str) -> None:

@@ -17,10 +17,13 @@ from extraction.people.reviews import (
     fault_in,
     hold_version,
     marks_of,
+    notes_in,
+    own_name,
     reviewed,
     tidied,
     value_version,
 )
+from extraction.people.shortlist import column_name
 from extraction.people.twins import once_each, twins
 from extraction.records import Field, Hold, HoldKind, Observation, filled
 from storage.errors import Outdated, UserError, WrongUsage
@@ -142,7 +145,9 @@ class ReviewSession:
         return {hold.field for record in (person, *records) for hold in record.held}
 
     def note(self, person: Person, columns: Mapping[str, str]) -> None:
-        self._write(person, Verdict.NOTE, own_columns=dict(columns))
+        notes = notes_in(self._overlay.reviews_of(person))
+        replaced = {time for name in columns for time in notes.get(own_name(name), ())}
+        self._write(person, Verdict.NOTE, own_columns=dict(columns), replaces=sorted(replaced))
 
     def undo(self, person: Person, fields: Collection[Field]) -> list[Field]:
         """Let these fields, or else all that were corrected, follow the pages again. Returns those that now do."""
@@ -291,7 +296,7 @@ def changed_columns(person: Person, columns: Mapping[str, str]) -> dict[str, str
     for name in columns:
         if squeeze(name) in _NEVER_OWN:
             raise WrongUsage(message("shortlist.not_own", column=name))
-    tidy = {plain(name): tidied(text) for name, text in columns.items()}
+    tidy = {column_name(plain(name)): tidied(text) for name, text in columns.items()}
     return {name: text for name, text in tidy.items() if text != person.own_columns.get(name, "")}
 
 

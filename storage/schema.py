@@ -1,5 +1,7 @@
 """The database's tables. A released migration is never edited: add a new one below it."""
 
+import json
+
 from sqlite_utils import Database, Migrations
 
 from storage.first_format import keep_ids_and_reviews
@@ -119,3 +121,17 @@ def m006_doubt(db: Database) -> None:
         ALTER TABLE mentors ADD COLUMN doubt TEXT;
         DELETE FROM stamps WHERE name = 'mentors';
     """)
+
+
+@migrations()
+def m007_replaced_notes(db: Database) -> None:
+    """Make each note name the one that it replaced, so that a merge can keep the notes that replaced none."""
+    sql = """SELECT reviews.id, time, data, coalesce(main, json_extract(data, '$.person')) FROM reviews
+             LEFT JOIN person_ids ON person_ids.id = json_extract(data, '$.person') ORDER BY time, reviews.id"""
+    latest: dict[tuple[str, str], str] = {}
+    for key, time, data, person in db.execute(sql).fetchall():
+        cells = [(person, column) for column in json.loads(data).get("own_columns", ())]
+        if replaced := sorted({latest[cell] for cell in cells if cell in latest}):
+            update = "UPDATE reviews SET data = json_set(data, '$.replaces', json(?)) WHERE id = ?"
+            db.execute(update, [json.dumps(replaced), key])
+        latest |= dict.fromkeys(cells, time)

@@ -14,7 +14,7 @@ from extraction.fields.text import HAN, fold
 from extraction.matching.passages import said_of_research
 from extraction.matching.quotes import MOST_QUOTES, Quote
 from extraction.people.person import Person, local_date
-from extraction.people.shortlist import STATUS, is_starred
+from extraction.people.shortlist import BETWEEN_NOTES, STATUS, column_name, is_starred
 from extraction.records import Frozen, Recruiting, Supervises
 
 # A professor is no associate professor.
@@ -81,8 +81,9 @@ def roll_call(people: Iterable[Person]) -> RollCall:
 def select(people: Iterable[Person], filters: Filters, *more: Filters, keep_unknown: bool = False) -> Selection:
     """Return those who pass all the filters, and with `keep_unknown` those too whom one can't judge."""
     selection, tests = Selection(), [test for each in (filters, *more) for test in _tests(each)]
-    for person in people:
-        if not filters.everyone and (person.gone or not person.is_mentor):
+    is_shortlist = filters.starred or bool(filters.statuses)  # it keeps those who have gone, with the user's notes
+    for person in map(Person.as_listed, people):
+        if not (filters.everyone or is_shortlist) and (person.gone or not person.is_mentor):
             continue
         verdicts = [test(person) for _, test in tests]
         if False in verdicts:
@@ -90,7 +91,7 @@ def select(people: Iterable[Person], filters: Filters, *more: Filters, keep_unkn
         unknown = [name for (name, _), verdict in zip(tests, verdicts, strict=True) if verdict is None]
         if person.rejected:
             selection.rejected += 1
-        elif person.held and not filters.everyone:
+        elif person.held and not (filters.everyone or person.gone):
             selection.held += 1
         elif unknown and not keep_unknown:
             selection.unjudged.update(unknown)
@@ -117,16 +118,20 @@ def _tests(filters: Filters) -> list[tuple[str, Test]]:
         "new since": (filters.new_since, lambda p: local_date(p.first_seen) >= since),
         "source": (filters.source, lambda p: source in map(url_key, (p.source, *p.other_sources))),
         "star": (filters.starred, is_starred),
-        "status": (filters.statuses, lambda p: fold(p.own_columns.get(STATUS, "")) in map(fold, filters.statuses)),
+        "status": (filters.statuses, lambda p: _has_status(p, filters.statuses)),
         "column": (filters.columns, lambda p: all(_has_column(p, wanted) for wanted in filters.columns)),
     }
     return [(name, test) for name, (wanted, test) in tests.items() if wanted]
 
 
+def _has_status(person: Person, wanted: Sequence[str]) -> bool:
+    return not set(map(fold, wanted)).isdisjoint(fold(person.own_columns.get(STATUS, "")).split(BETWEEN_NOTES))
+
+
 def _has_column(person: Person, wanted: str) -> bool:
     """`NAME=TEXT` wants the text in that column, `NAME=` an empty one, and `NAME` one that is filled."""
     name, equals, text = map(str.strip, wanted.replace("＝", "=").partition("="))
-    has = person.own_columns.get(name, "")
+    has = person.own_columns.get(column_name(name), "")
     return fold(text) in fold(has) if text else bool(has) != bool(equals)
 
 

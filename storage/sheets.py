@@ -4,7 +4,7 @@ import csv
 import io
 import json
 import re
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from pathlib import PurePath
 from typing import NamedTuple, TypeVar
 
@@ -62,14 +62,6 @@ def row_of(person: Person) -> Row:
     return person.own_columns | fields | derived
 
 
-def _status_of(person: Person, style: "Style") -> Row:
-    return {
-        "held": "; ".join(style.words(hold.reason) for hold in person.held),
-        "gone": "yes" if person.gone else "",
-        DOUBT: doubt_of(person, style.doubt_words or style.words) or "",
-    }
-
-
 def doubt_of(person: Person, words: Wording) -> str | None:
     return words(doubt) if (doubt := person.doubt) else None
 
@@ -88,7 +80,7 @@ def record_of(person: Person, words: Wording) -> dict[str, object]:
         "recruiting_year": person.recruiting_year,
         "grants": list(person.grants),
         "other_emails": list(person.emails[1:]),
-        "held": [words(hold.reason) for hold in person.held],
+        "held": [words(hold.reason) for hold in person.shown_holds],
         "gone": person.gone,
         "empty": {field.value: reason.value for field, reason in person.empty.items()},
         "own_columns": person.own_columns,
@@ -126,26 +118,41 @@ class Style(NamedTuple):
 class Sheet:
     """The rows of one export. Its `id` is made from them, and stands in each so that an import knows what it was."""
 
-    def __init__(self, people: Sequence[Person], because: Mapping[str, Sequence[str]] | None = None) -> None:
-        """`because` has, by id, the lines for which a search found each."""
-        self.people, self._because = people, because
-        self.rows = {person.id: row_of(person) for person in people}
+    def __init__(
+        self,
+        people: Sequence[Person],
+        style: Style,
+        with_status: bool = False,
+        because: Mapping[str, Sequence[str]] | None = None,
+    ) -> None:
+        """`because` has, by id, the lines for which a search found each. Anyone who has gone brings the status."""
+        self.people, self._style, self._because = people, style, because
+        self._with_status = with_status or any(person.gone or person.shown_holds for person in people)
+        self.rows = {person.id: self._row(person) for person in people}
         self.id = f"x{digest(json.dumps(self.rows))[:10]}"
 
-    def body(self, suffix: str, style: Style, with_status: bool = False) -> bytes:
-        words = style.words
+    def body(self, suffix: str) -> bytes:
         if suffix == ".jsonl":
-            records = (record_of(person, words) | self._matched(person, list) for person in self.people)
+            records = (record_of(person, self._style.words) | self._matched(person, list) for person in self.people)
             return "".join(json.dumps(record, ensure_ascii=False) + "\n" for record in records).encode()
-        own = dict.fromkeys(column for person in self.people for column in person.own_columns)
-        header = [*COLUMNS, *(STATUS_COLUMNS if with_status else ()), EXPORT_ID, DOUBT, *own]
-        header += [] if self._because is None else [BECAUSE]
-        rows = (self.rows[p.id] | _status_of(p, style) | self._matched(p, "\n".join) for p in self.people)
-        table = [header, *([self.id if c == EXPORT_ID else row.get(c, "") for c in header] for row in rows)]
-        return _table_bytes(table, suffix, style)
+        header = [*COLUMNS, *(STATUS_COLUMNS if self._with_status else ()), EXPORT_ID, DOUBT]
+        header += [*own_columns_of(self.people), *(() if self._because is None else [BECAUSE])]
+        rows = ([self.id if c == EXPORT_ID else self.rows[p.id].get(c, "") for c in header] for p in self.people)
+        return _table_bytes([header, *rows], suffix, self._style)
+
+    def _row(self, person: Person) -> Row:
+        words = self._style.words
+        row = row_of(person) | {DOUBT: doubt_of(person, self._style.doubt_words or words) or ""}
+        if self._with_status:
+            row |= {"held": "; ".join(words(hold.reason) for hold in person.shown_holds), "gone": "yes" * person.gone}
+        return row | self._matched(person, "\n".join)
 
     def _matched(self, person: Person, form: Callable[[Sequence[str]], Value]) -> dict[str, Value]:
         return {} if self._because is None else {BECAUSE: form(self._because[person.id])}
+
+
+def own_columns_of(people: Iterable[Person]) -> list[str]:
+    return list(dict.fromkeys(column for person in people for column in person.own_columns))
 
 
 def _table_bytes(table: list[list[str]], suffix: str, style: Style) -> bytes:

@@ -88,7 +88,8 @@ class Person(Numerous):
 
     @property
     def title(self) -> str | None:
-        return self.title_raw and bare_title(self.title_raw)
+        """The bare rank of a page's title. A correction stands as it was typed."""
+        return self.title_raw if Field.TITLE in self.page_values else self.title_raw and bare_title(self.title_raw)
 
     @property
     def is_mentor(self) -> bool:
@@ -122,6 +123,12 @@ class Person(Numerous):
     def kept(self) -> dict[Field, str]:
         """When each value was last seen, for those whose page could not be read since."""
         return {field: shown.last_seen for field, shown in self.evidence.items() if shown.last_seen}
+
+    def as_listed(self) -> "Person":
+        """The person as tables and exports show them: with no email, if they ask not to be contacted."""
+        if not (self.emails and self.wants_no_contact):
+            return self
+        return self.model_copy(update={"emails": (), "empty": self.empty | {Field.EMAIL: Empty.NO_CONTACT}})
 
     def attributes(self, *fields: Field) -> dict[str, object]:
         """The attributes that hold these fields, by name, for copying them to another record."""

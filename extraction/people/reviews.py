@@ -12,6 +12,7 @@ from extraction.fields.privacy import redact
 from extraction.fields.text import plain
 from extraction.messages import Message, keyword, message
 from extraction.people.person import ATTRIBUTES, Person, digest, local_date
+from extraction.people.shortlist import column_name, joined
 from extraction.records import (
     FIELDS_SINCE_FIRST_RELEASE,
     Evidence,
@@ -63,6 +64,7 @@ class Review(Frozen):
     releases: bool = True  # whether it makes or undoes a rejection; what came from a sheet does neither
     changes: dict[Field, str] = {}
     own_columns: dict[str, str] = {}
+    replaces: tuple[str, ...] = ()  # the times of the reviews whose texts in those columns the user saw and changed
     evidence: dict[Field, tuple[str, ...]] = {}
     other_emails: tuple[str, ...] | None = None  # in place of the pages', beside a corrected email
     undone: tuple[Field, ...] = ()
@@ -156,11 +158,30 @@ def reviewed(person: Person, reviews: Sequence[Review], until: str | None = None
     holds += [h for h in person.holds if is_rejected and h.kind is HoldKind.NO_CONTACT and h not in holds]
     update = {
         "holds": tuple(holds),
-        "own_columns": {_RENAMED_OWN.get(name, name): text for r in reviews for name, text in r.own_columns.items()},
+        "own_columns": {name: joined(name, texts.values()) for name, texts in notes_in(reviews).items()},
         "rejected": is_rejected,
         "last_review": reviews[-1].time,
     }
     return corrected.model_copy(update=update)
+
+
+def notes_in(reviews: Sequence[Review]) -> dict[str, dict[str, str]]:
+    """Return the texts of each of the user's columns, by the time of their review.
+
+    A column has several when two people were joined, or two databases merged, and each had its own.
+    """
+    notes: dict[str, dict[str, str]] = {}
+    for review in reviews:
+        for typed, text in review.own_columns.items():
+            name = own_name(typed)
+            kept = {time: old for time, old in notes.get(name, {}).items() if time not in review.replaces}
+            notes[name] = kept | {review.time: text}
+    return notes
+
+
+def own_name(typed: str) -> str:
+    """Return the name under which a column of the user's is shown."""
+    return _RENAMED_OWN.get(typed) or column_name(typed)
 
 
 def _needs_a_look(person: Person, field: Field) -> bool:

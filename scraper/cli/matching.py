@@ -59,9 +59,8 @@ def match(
     because = {person.id: [quote.text for quote in found.because(person)] for person in best}
     if out:
         force = force or demo.is_left_over(out, store)
-        exports.export(
-            store, out, Sheet(best, because), style_for(chinese, terminal.language()), filters.everyone, force
-        )
+        sheet = Sheet(best, style_for(chinese, terminal.language()), filters.everyone, because)
+        exports.export(store, out, sheet, force)
     if as_json:
         records = [record_of(p, words) | {"because": because[p.id], "unknown": found.unknown(p)} for p in best]
         terminal.say_json({"people": records})

@@ -60,11 +60,15 @@ def reject(config: Config, store: Store, run: str | None, reason: str | None) ->
 
 @click.command()
 @click.argument("file", type=options.FILE)
+@click.option("--with-column", "columns", multiple=True, metavar="NAME", help="Publish this column of your own too.")
 @options.force
 @options.stored
-def publish(config: Config, store: Store, file: Path, force: bool) -> None:
-    """Replace FILE with every source's newest approved run, as a numbered release."""
-    release, changed, notes = publish_approved(store, file, config.user, words, force)
+def publish(config: Config, store: Store, file: Path, columns: tuple[str, ...], force: bool) -> None:
+    """Replace FILE with every source's newest approved run, as a numbered release.
+
+    Your stars, notes and other columns are left out, unless you name them.
+    """
+    release, changed, notes = publish_approved(store, file, config.user, words, force, columns)
     mentors = message("count.mentors", n=release.people)
     what = message("release.described", number=release.number, file=file, mentors=mentors, hash=release.hash)
     say(message("release.published" if changed else "release.same", release=what))

@@ -1,6 +1,6 @@
 """`faculty review` and its subcommands."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 import click
 
@@ -115,9 +115,16 @@ def _ask_about(store: Store, by: str, person: Person) -> bool:
 @_kind
 @options.stored
 def accept(config: Config, store: Store, who: tuple[str, ...], every: bool, kind: str | None) -> None:
-    """Let people into exports as they stand."""
-    people = _decide(store, config.user, ReviewSession.accept, who, every, kind)
+    """Let people into exports as they stand. Someone who asks for no contact is accepted only by name."""
+    with review_session(store, config.user) as session:
+        chosen = _chosen(session, who, every, kind)
+        asking = [person for person in chosen if person.wants_no_contact and not who]
+        people = [person for person in chosen if who or not person.wants_no_contact]
+        for person in people:
+            session.accept(person)
     say(message("review.accepted", people=message("count.people", n=len(people))))
+    for person in asking:
+        _say_not_exported(person, message("review.wants_no_contact"))
     unrejected = {person.id for person in people if person.rejected}
     for person in everyone(store) if unrejected else ():
         if person.id in unrejected and person.wants_no_contact:
@@ -135,27 +142,18 @@ def _say_not_exported(person: Person, why: Message) -> None:
 @options.stored
 def reject(config: Config, store: Store, who: tuple[str, ...], every: bool, kind: str | None) -> None:
     """Keep people out of every export."""
-    people = _decide(store, config.user, ReviewSession.reject, who, every, kind)
+    with review_session(store, config.user) as session:
+        people = _chosen(session, who, every, kind)
+        for person in people:
+            session.reject(person)
     say(message("review.rejected", people=message("count.people", n=len(people))))
 
 
-def _decide(
-    store: Store,
-    by: str,
-    verdict: Callable[[ReviewSession, Person], None],
-    who: Sequence[str],
-    every: bool,
-    kind: str | None,
-) -> list[Person]:
-    """Give the verdict, and return those who got it, as they were."""
+def _chosen(session: ReviewSession, who: Sequence[str], every: bool, kind: str | None) -> list[Person]:
     if bool(who) == bool(every or kind):
         raise WrongUsage(message("review.whom"))
-    with review_session(store, by) as session:
-        held = [person for person in session.held() if not kind or all(hold.kind == kind for hold in person.held)]
-        people = [session.find(name) for name in who] or held
-        for person in people:
-            verdict(session, person)
-    return people
+    held = [person for person in session.held() if not kind or all(hold.kind == kind for hold in person.held)]
+    return [session.find(name) for name in who] or held
 
 
 @review.command()

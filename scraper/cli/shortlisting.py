@@ -30,7 +30,7 @@ def shortlist(config: Config) -> None:
     if click.get_current_context().invoked_subcommand:
         return
     with Store(config.db) as store:
-        starred = list(filter(is_starred, everyone(store)))
+        starred = [person.as_listed() for person in everyone(store) if is_starred(person)]
     rows = ((phrases.headline(p), p.email, *map(p.own_columns.get, (STATUS, NOTE))) for p in starred)
     if starred:
         say_table(header(message("shortlist.columns")), rows)

@@ -175,7 +175,7 @@ def test_approval_needs_holds_decided_and_gaps_and_flags_accepted(web, faculty):
     assert "请在浏览器中按 Ctrl-S" in text(web.get(f"/runs/{run}", **{"Accept-Language": "zh"}))
     assert "still held" in web.approve(run, accept_gaps="on", accept_flags="on")
     before = web.get(f"/runs/{run}").css("[name=content]::attr(value)").get()
-    faculty("review", "accept", "--all")
+    faculty("review", "accept", "陆清和")
     web.post(f"/runs/{run}/approve", 400, content=before, accept_gaps="on", accept_flags="on")
     assert "has gaps" in web.approve(run, accept_flags="on")
     assert "is flagged" in web.approve(run, accept_gaps="on")

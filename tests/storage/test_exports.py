@@ -61,7 +61,7 @@ def test_a_formula_stays_text_in_a_workbook(faculty):
 
 @given(st.text(st.sampled_from("=+-@\t\r\n'\", a＝"), min_size=1))
 def test_any_text_survives_a_csv_and_starts_no_formula(text):
-    written = Sheet([Person(id="p", name=text)]).body(".csv", Style(words)).decode("utf-8-sig")
+    written = Sheet([Person(id="p", name=text)], Style(words)).body(".csv").decode("utf-8-sig")
     cell = list(csv.reader(io.StringIO(written, newline="")))[1][0]
     assert unguarded(cell) == text and not cell.lstrip(" ").startswith(tuple("=+-@\t\r"))
 

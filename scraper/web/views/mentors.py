@@ -17,7 +17,7 @@ from storage.origins import remember_sheet
 from storage.pages import content_hash
 from storage.search import Found, search
 from storage.selection import Filters
-from storage.sheets import FORMATS, Sheet
+from storage.sheets import FORMATS, Sheet, own_columns_of
 
 blueprint = Blueprint("mentors", __name__)
 
@@ -41,7 +41,7 @@ def table() -> str:
         runs=context.runs(),
         selection=found.selection,
         rows=Paged(found.people, _ROWS),
-        own_columns=list(dict.fromkeys(name for person in people for name in person.own_columns)),
+        own_columns=own_columns_of(people),
         formats=FORMATS,
         sources=list(dict.fromkeys(source for person in people for source in (person.source, *person.other_sources))),
         departments=_commonest(name for person in people for name in (person.school, person.department)),
@@ -72,9 +72,9 @@ def download(suffix: str) -> Response:
     store, found = context.store(), _found()
     has_reasons = found.ranked or found.filters.research
     because = {p.id: [quote.text for quote in found.because(p)] for p in found.people} if has_reasons else None
-    sheet = Sheet(found.people, because)
     style = style_for(language() == "zh" and "english" not in request.form, language())
-    body = sheet.body(suffix, style, found.filters.everyone)
+    sheet = Sheet(found.people, style, found.filters.everyone, because)
+    body = sheet.body(suffix)
     with store.transaction():
         remember_sheet(store, sheet)
         remember_file(store, body)

@@ -19,6 +19,7 @@ from storage.gate import approved_runs
 from storage.outdated import outdated_files
 from storage.releases import STANDING, Release
 from storage.runs import Run, later_runs
+from storage.sheets import own_columns_of
 
 blueprint = Blueprint("releases", __name__)
 
@@ -39,6 +40,7 @@ def listing(problem: str | None = None) -> str:
         version=_version(approved),
         latest=max((release.time for release in made), default=""),
         files=[_history(Path(file), list(group)) for file, group in groupby(made, lambda release: release.file)],
+        own_columns=own_columns_of(context.people()),
         problem=problem,
     )
 
@@ -65,7 +67,8 @@ def publish() -> ResponseReturnValue:
     try:
         file = _file()
         context.refuse_if_changed("version", _version(approved_runs(store)[0]))
-        release, changed, notes = releases.publish_approved(store, file, context.user(), words, force)
+        columns = request.form.getlist("column")
+        release, changed, notes = releases.publish_approved(store, file, context.user(), words, force, columns)
     except UserError as error:
         return listing(trouble(error)), 400
     is_second_click = release.time > request.form.get("latest", release.time)

@@ -56,9 +56,13 @@ def decide() -> ResponseReturnValue:
         people = [person for person, _ in shown]
         if "here" in request.form and verdict is ReviewSession.reject:
             return render_template("confirm.html", people=people, at=at, was_at=_place())
-        for person in (person for person, is_done in shown if not is_done):
+        asking = {p.id: p.name for p in people if "here" in request.form and p.wants_no_contact}
+        for person in (person for person, is_done in shown if not is_done and person.id not in asking):
             verdict(session, person)
-    context.tell(notice, n=len(people), name=people[0].name)
+    if decided := [person for person in people if person.id not in asking]:
+        context.tell(notice, n=len(decided), name=decided[0].name)
+    if asking:
+        context.tell("review.asking", "warn", names=", ".join(asking.values()))
     return back_to_queue(at) if "at" in request.args else redirect(url_for("people.person", who=people[0].id), 303)
 
 
