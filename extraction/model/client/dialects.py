@@ -55,12 +55,13 @@ _SERVERS_SWITCHES: tuple[tuple[dict[str, Any], tuple[str, ...]], ...] = (
     ({"enable_thinking": False}, (*_ALIBABA, "siliconflow")),
     (_COMMON_SWITCH, ("api.openai.com", ".azure.", "googleapis", "openrouter")),
 )
+_MAKERS_SWITCHES = {"thinking", "enable_thinking"}
 _TEMPLATE_SWITCH = {"chat_template_kwargs": {"enable_thinking": False}}  # llama.cpp and vLLM
 _LEAST_EFFORT = {"reasoning_effort": "low"}
 _ALWAYS_THINKS = re.compile(r"kimi-k3|glm-5\.3", re.I)  # later ones are known by what they do, at the cost of a call
 _MUST_THINK = re.compile(
     r"always.{0,20}think|can(?:no|')t be (?:disabled|turned off)|reasoning is mandatory|restricted to true"
-    r"""|始终思考|不支持关闭思考|code["': ]+1210\b"""
+    r"|始终思考|不支持关闭思考"
 )
 _OLDER_LIMIT, _NEWER_LIMIT = LIMIT_NAMES
 # The others get `max_tokens`, since some of them ignore the newer name without a word.
@@ -100,6 +101,8 @@ class Dialect(Frozen):
 
     def plainer(self) -> Self | None:
         """The next form to try when the provider doesn't say what it dislikes."""
+        if self.switches.keys() & _MAKERS_SWITCHES:  # the model would think without it, at a price, so it goes last
+            return self._plainer_json() or self._with(switches={}, json_modes=tuple(JsonMode))
         return self._with(switches={}) if self.switches else self._plainer_json() or self._limit_renamed()
 
     def after(self, content: str) -> Self:

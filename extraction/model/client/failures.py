@@ -26,6 +26,11 @@ class Cause(Enum):
     KEY = auto()
     CREDIT = auto()
     FREE_QUOTA = auto()  # it is used up, and the account may use nothing else
+    NO_QUOTA = auto()  # the account's plan gives this model none
+    KEY_LIMIT = auto()  # the key has spent what it may
+    LOCKED = auto()
+    PLAN_EXPIRED = auto()
+    DATA_POLICY = auto()  # the account's privacy settings rule the model out
     REGION = auto()
     MODEL = auto()
     PROXY = auto()  # the environment names a proxy or certificates that the client can't use
@@ -49,8 +54,12 @@ class Failure:
 
 _NO_CREDIT = re.compile(
     r"arrearage|exceeded_current_quota|insufficient.(?:\w+.)?(?:balance|credit)|credit.balance|spend_limit"
-    r"""|billing_hard_limit|余额不足|欠费|code["': ]+1113\b"""
+    r"""|billing_hard_limit|credits are depleted|余额不足|欠费|code["': ]+1113\b"""
 )
+_NO_QUOTA = re.compile(r"\blimit: 0(?![.,]?\d)")
+_LOCKED = re.compile(r"""code["': ]+1112\b""")
+_PLAN_EXPIRED = re.compile(r"""code["': ]+1309\b""")
+_STATUS_IN_BODY = re.compile(r'"code": ?"?([45]\d\d)\b')
 _FILTERED = re.compile(
     r"""content.?filter|content exists risk|data.?inspection.?failed|content.policy|code["': ]+1301\b"""
     r"|(?:input|prompt|content).{0,20}flagged|flagged.input|requires moderation"
@@ -112,6 +121,11 @@ def pause_for(settings: ModelSettings, failure: Failure) -> Pause:
         Cause.KEY: (PauseKind.KEY, message("provider.key_refused", where=where) if has_key else no_key),
         Cause.CREDIT: (PauseKind.CREDIT, message("provider.no_credit", where=where)),
         Cause.FREE_QUOTA: (PauseKind.CREDIT, message("provider.no_free_quota", where=where)),
+        Cause.NO_QUOTA: (PauseKind.CREDIT, message("provider.no_quota", where=where)),
+        Cause.KEY_LIMIT: (PauseKind.CREDIT, message("provider.key_limit", where=where)),
+        Cause.LOCKED: (PauseKind.KEY, message("provider.locked", where=where)),
+        Cause.PLAN_EXPIRED: (PauseKind.CREDIT, message("provider.plan_expired", where=where)),
+        Cause.DATA_POLICY: (PauseKind.MODEL, message("provider.data_policy", where=where)),
         Cause.REGION: (PauseKind.MODEL, message("provider.not_here", where=where)),
         Cause.MODEL: (PauseKind.MODEL, message("provider.no_model", where=where)),
         Cause.PROXY: (PauseKind.MODEL, message("provider.no_connection", where=where)),
@@ -122,11 +136,18 @@ def pause_for(settings: ModelSettings, failure: Failure) -> Pause:
 
 
 def _cause(settings: ModelSettings, status: int, complaint: str) -> Cause:
+    if status == 200 and (stated := _STATUS_IN_BODY.search(complaint)):  # a gateway passes on the model's error
+        status = int(stated[1])
     no_quota = "insufficient_quota" in complaint and not quota_is_a_rate(settings)
     signs = (
         (Cause.RATE, "in_flight_budget" in complaint),
         (Cause.FREE_QUOTA, "freetieronly" in complaint),
         (Cause.CREDIT, status == 402 or no_quota or _NO_CREDIT.search(complaint)),
+        (Cause.NO_QUOTA, status == 429 and _NO_QUOTA.search(complaint)),
+        (Cause.KEY_LIMIT, "key limit exceeded" in complaint),
+        (Cause.LOCKED, _LOCKED.search(complaint)),
+        (Cause.PLAN_EXPIRED, _PLAN_EXPIRED.search(complaint)),
+        (Cause.DATA_POLICY, status == 404 and "data policy" in complaint),
         (Cause.FILTERED, _FILTERED.search(complaint)),
         (Cause.REGION, _REGION.search(complaint)),
         (Cause.PROXY, status == 407),

@@ -150,6 +150,16 @@ def test_where_json_mode_is_ignored_the_repair_and_later_calls_try_a_schema(on_s
     assert [json_mode(request.body) for request in server.requests] == modes
 
 
+def test_a_bad_parameter_at_zhipu_does_not_turn_thinking_on():
+    def vet(request):
+        return error(400, "API 调用参数有误，请检查文档。", code="1210") if json_mode(request.body) else None
+
+    ledger = MemoryLedger()
+    with ModelServer(in_turn(ANN), vet) as server:
+        assert [ask(server.url, ledger, Question(text), model="glm-4.7").count for text in "ab"] == [1, 1]
+    assert [request.body.get("thinking") for request in server.requests] == [THINKING_OFF] * 4
+
+
 def test_extra_fields_add_to_replace_and_remove_ours():
     extra = '{"top_p": 0.5, "max_completion_tokens": 99, "response_format": null, "reasoning_effort": "high"}'
     with ModelServer(in_turn(ANN)) as server:
@@ -185,6 +195,15 @@ def test_a_lasting_failure_pauses_at_once(response, kind):
         (error(403, "Country not supported", code="unsupported_country_region_territory"), "your country or region"),
         (error(400, "User location is not supported for the API use."), "your country or region"),
         (error(400, "The supported API model names are a and b, but you passed m."), "there is no model"),
+        (error(429, "Your prepayment credits are depleted."), "no credit left"),
+        (error(429, "Quota exceeded for metric: free_tier_requests, limit: 0, model: m"), "has no quota"),
+        (error(429, "Quota exceeded for metric: free_tier_requests, limit: 10, model: m"), "rate limit"),
+        (error(429, "请联系客服", code="1112"), "is locked"),
+        (error(429, "套餐已到期", code="1309"), "has expired"),
+        (error(403, "Key limit exceeded (total limit)."), "spending limit"),
+        (error(404, "No endpoints found matching your data policy."), "privacy settings"),
+        (error(200, "Provider returned error", code=429), "rate limit"),
+        (error(200, "Payment required", code=402), "no credit left"),
     ],
 )
 def test_a_pause_names_the_true_cause_and_quotes_the_provider(response, remedy):
