@@ -4,7 +4,7 @@ from enum import StrEnum
 
 from pydantic import BaseModel, ConfigDict
 
-from extraction.messages import Message, term
+from extraction.messages import Message, message, term
 
 
 class GapKind(StrEnum):
@@ -39,4 +39,19 @@ class Gap(BaseModel):
 
     @property
     def remedy(self) -> Message:
-        return term(self.kind, "remedy")
+        browser = _browser_remedy(self.reason) if self.kind is GapKind.NEEDS_BROWSER else None
+        return browser or term(self.kind, "remedy")
+
+
+def _browser_remedy(reason: Message) -> Message | None:
+    """Return the remedy for what kept the browser from the page, where the reason names it."""
+    steps = {
+        "browser.no_extra": message("browser_remedy.add_extra"),
+        "browser.none_found": message("browser_remedy.install"),
+        "browser.no_such_program": message("browser_remedy.name_program"),
+        "browser.off": message("browser_remedy.turn_on"),
+    }
+    if needed := tuple(step for code, step in steps.items() if code in reason.codes):
+        return message("browser_remedy.retry", steps=needed)
+    was_tried = any(code.startswith(("browser.", "fetch.")) for code in reason.codes)
+    return message("browser_remedy.save") if was_tried else None

@@ -37,6 +37,12 @@ class Message(BaseModel):
             return info.context(self)
         return self.params["text"] if self.code == VERBATIM else as_code(self)
 
+    @property
+    def codes(self) -> set[str]:
+        """Its own code, and those of the messages within it."""
+        parts = (part for value in self.params.values() for part in (value if isinstance(value, tuple) else (value,)))
+        return {self.code}.union(*(part.codes for part in parts if isinstance(part, Message)))
+
     def __hash__(self) -> int:
         return hash((self.code, frozenset(self.params.items())))
 

@@ -31,8 +31,13 @@ def find_browser(setting: str | None) -> str | None:
 
 def why_no_rendering(setting: str | None) -> Message | None:
     """What stands in the way of rendering, as one clause; None where nothing does."""
-    if _is_off(setting):
-        return message("browser.off")
+    if not _is_off(setting):
+        return _what_is_missing(setting)
+    missing = _what_is_missing(None)
+    return message("phrase.and", first=message("browser.off"), second=missing) if missing else message("browser.off")
+
+
+def _what_is_missing(setting: str | None) -> Message | None:
     if not extra_installed():
         return message("browser.no_extra")
     if find_browser(setting):
