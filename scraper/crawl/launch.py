@@ -17,7 +17,7 @@ from scraper.crawl.announcements import say_closing, say_opening, say_starred
 from scraper.crawl.invocation import Invocation
 from scraper.crawl.outcome import Outcome, outcome_of
 from scraper.crawl.plan import Plan
-from scraper.process import ending_signals_as_ctrl_c
+from scraper.process import ending_signals_as_ctrl_c, hang_up_as_ctrl_c
 from scraper.scrapy_checks import check_feeds, check_scrapy_settings
 from scraper.spider import FacultySpider
 from storage.errors import UserError
@@ -96,7 +96,8 @@ def run_in_process(process: CrawlerProcessBase, invocation: Invocation) -> Outco
     say_opening(invocation)
     crawler = process.create_crawler(FacultySpider)
     process.crawl(crawler, invocation=invocation)
-    process.start()
+    with hang_up_as_ctrl_c():
+        process.start()
     if process.bootstrap_failed or not crawler.spider:
         raise UserError(message("crawl.no_start", why=message("crawl.see_above")))
     outcome = _outcome(crawler)

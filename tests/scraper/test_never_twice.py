@@ -84,12 +84,13 @@ def test_an_estimate_calls_and_stores_nothing(faculty, site, model):
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="Ctrl-C can't be sent to one process there")
-def test_ctrl_c_keeps_the_answer_in_flight(faculty, site, model):
+@pytest.mark.parametrize("ending", ["SIGINT", "SIGHUP"])
+def test_ctrl_c_or_a_closed_terminal_keeps_the_answer_in_flight(faculty, site, model, ending):
     may_answer = threading.Event()
     model.reply = lambda system, user: may_answer.wait(60) and Response(faithful(system, user), delay=0.5)
     crawl = faculty.start("crawl", site.url("/people.html"), *FAST)
     wait_until(lambda: model.requests)
-    crawl.send_signal(signal.SIGINT)
+    crawl.send_signal(getattr(signal, ending))
     may_answer.set()
     assert (finish(crawl).status, faculty.report()["state"]) == (3, "PAUSED")
 
