@@ -29,20 +29,30 @@ class Certificates:
 
     def fault(self, host: str, shown: Certificate | bytes | None) -> Message | None:
         """Return what a browser would warn of, given the certificate of a response."""
-        first: bytes = shown.dump() if isinstance(shown, Certificate) else shown or b""
+        first = _as_bytes(shown)
         if (host, first) not in self._faults:
-            chain = self._chains.get(first)
-            self._faults[host, first] = self._fault(host, chain) if chain else message("insecure.untrusted", host=host)
+            self._faults[host, first] = self.fault_in(host, self.chain_of(shown))
         return self._faults[host, first]
 
-    def _fault(self, host: str, chain: Sequence[crypto.X509]) -> Message | None:
+    def chain_of(self, shown: Certificate | bytes | None) -> Sequence[crypto.X509]:
+        return self._chains.get(_as_bytes(shown), ())
+
+    def fault_in(self, host: str, chain: Sequence[crypto.X509]) -> Message | None:
+        if not chain or (error := self._error_in(chain)) not in (None, *_OUT_OF_DATE):
+            return message("insecure.untrusted", host=host)
+        if error:
+            return message("insecure.out_of_date", host=host)
+        return None if _names(chain[0], host) else message("insecure.other_host", host=host)
+
+    def is_trusted(self, chain: Sequence[crypto.X509]) -> bool:
+        return self._error_in(chain) is None
+
+    def _error_in(self, chain: Sequence[crypto.X509]) -> int | None:
         try:
             crypto.X509StoreContext(self._authorities, chain[0], chain[1:]).verify_certificate()
         except crypto.X509StoreContextError as error:
-            if error.errors[0] in _OUT_OF_DATE:
-                return message("insecure.out_of_date", host=host)
-            return message("insecure.untrusted", host=host)
-        return None if _names(chain[0], host) else message("insecure.other_host", host=host)
+            return int(error.errors[0])
+        return None
 
     @cached_property
     def _authorities(self) -> crypto.X509Store:
@@ -52,6 +62,10 @@ class Certificates:
         for authority in context.get_ca_certs(binary_form=True):
             store.add_cert(crypto.load_certificate(crypto.FILETYPE_ASN1, authority))
         return store
+
+
+def _as_bytes(shown: Certificate | bytes | None) -> bytes:
+    return shown.dump() if isinstance(shown, Certificate) else shown or b""
 
 
 def _names(certificate: crypto.X509, host: str) -> bool:

@@ -18,8 +18,6 @@ from scraper.fetching.responses import KEEP_PART
 from scraper.fetching.trip import TRIP, Trip
 from storage.errors import WrongUsage
 
-_BRIEF_SECONDS = 10  # a department may link to a hundred home pages that can't be reached from here
-
 
 class Client:
     """Its methods raise `Failed`. `trusted` says that the run may reach private IPs."""
@@ -35,9 +33,7 @@ class Client:
 
     async def get(self, request: Request, trip: Trip) -> Response:
         """Return the response at the end of the redirects, those that pages make included. It may have broken off."""
-        seconds = min(_BRIEF_SECONDS, self._crawler.settings.getfloat("DOWNLOAD_TIMEOUT"))
-        brief = {"max_retry_times": 0, "download_timeout": seconds} if trip.is_brief else {}
-        request.meta.update(KEEP_PART | brief)
+        request.meta.update(KEEP_PART | trip.limits(self._crawler.settings))
         request.headers.update(trip.conditions)
         return await self._download(request, trip)
 

@@ -17,6 +17,7 @@ from scraper.catalogue import words
 from scraper.fetching.browser import find_browser, why_no_rendering
 from scraper.fetching.client import Client, request_for
 from scraper.fetching.failures import Failed, NoAnswer, broke_off
+from scraper.fetching.intermediates import Intermediates
 from scraper.fetching.notes import noted, without_notes
 from scraper.fetching.responses import page_of
 from scraper.fetching.trip import Trip
@@ -34,6 +35,7 @@ class Fetcher:
     def __init__(self, crawler: Crawler) -> None:
         self._crawler = crawler
         self._client = Client(crawler)
+        self._intermediates = Intermediates(self._client)
         self._browser_setting: str | None = crawler.settings.get("FACULTY_BROWSER")
         self._why_no_rendering = why_no_rendering(self._browser_setting)
         self._renderer: Renderer | None = None
@@ -82,6 +84,7 @@ class Fetcher:
             page = without_notes(known)
         else:
             page = page_of(response, url, picture)  # a challenge ends here, and so never reaches the browser
+        await self._intermediates.check_again(trip)
         gaps = list[Gap]()
         if url.lower().startswith("https:") and (final := urlparse_cached(response)).scheme == "http":
             trip.insecure[final.hostname or ""] = message("insecure.plain_http", host=final.hostname or "")
@@ -92,10 +95,11 @@ class Fetcher:
         return noted(page, gaps, trip.insecure)
 
     async def _get(self, url: str, trip: Trip) -> Response:
-        """Where HTTPS has never answered, the site may have only HTTP."""
+        """Where HTTPS has never answered, the site may have only HTTP. That is never tried past the user's proxy."""
         request = request_for(url)
         parts = urlparse_cached(request)
-        if parts.scheme == "http" or self._insists_on_tls or self._has_https.get(parts.netloc):
+        needs_tls = self._insists_on_tls or self._client.guard.http_skips_proxy(parts.hostname or "")
+        if parts.scheme == "http" or needs_tls or self._has_https.get(parts.netloc):
             return await self._client.get(request, trip)
         plain = parts._replace(scheme="http", netloc=parts.netloc.removesuffix(":443")).geturl()
         if parts.netloc in self._has_https:

@@ -79,6 +79,10 @@ class Guard:
     def _is_proxied(self, scheme: str, host: str) -> bool:
         return scheme in self._proxies and not self._bypassed(host)
 
+    def http_skips_proxy(self, host: str) -> bool:
+        """Return whether the host is reached through a proxy over HTTPS, but directly over HTTP."""
+        return self._is_proxied("https", host) and not self._is_proxied("http", host)
+
     async def trusts(self, start: str) -> bool:
         """Whether a run from this start may go anywhere. A saved page has no host, and counts as public."""
         if self._allow_private:

@@ -48,7 +48,10 @@ class TolerantHandler(HTTP11DownloadHandler):
         parts = urlparse_cached(request)
         host = parts.hostname or ""
         if parts.scheme == "https" and (fault := self._certificates.fault(host, response.certificate)):
-            trip_of(request).insecure[host] = fault
+            trip = trip_of(request)
+            trip.insecure[host] = fault
+            if fault.code == "insecure.untrusted" and (chain := self._certificates.chain_of(response.certificate)):
+                trip.untrusted_chains[host] = chain
         return response
 
     async def _download(self, request: Request) -> Response:

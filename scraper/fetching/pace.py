@@ -4,6 +4,7 @@ It overrides private methods of the downloader, which is one reason why Scrapy's
 """
 
 import asyncio
+import math
 import time
 from collections.abc import Callable, Coroutine
 from typing import Any
@@ -14,12 +15,15 @@ from scrapy.crawler import Crawler
 from scrapy.http import Response
 from twisted.internet.defer import Deferred
 
+from extraction.gaps import GapKind
+from extraction.messages import message
+from scraper.fetching.failures import Failed
 from scraper.fetching.responses import LONGEST_RETRY_AFTER, retry_after
 from scraper.fetching.trip import trip_of
 
 CRAWL_DELAY = "faculty_crawl_delay"  # in `Request.meta`: the seconds that robots.txt asks for
 
-_SHORTEST_REST = 0.5  # seconds, after a 429 that names no time, or one too long to wait for
+_SHORTEST_REST = 0.5  # seconds, after a 429 that names no time
 
 
 class HostSlot(Slot):
@@ -50,6 +54,7 @@ class FairDownloader(Downloader):
         self._in_line: dict[Slot, None] = {}  # for one of those places, in order
         self._queued_at: dict[Request, float] = {}
         self._transfers: dict[Request, asyncio.Task[Any] | None] = {}
+        self._closed_until: dict[str, float] = {}  # by slot key, since Scrapy drops a slot that is idle
         crawler.signals.connect(self._rest_if_asked, signals.response_downloaded)
 
     def _free_places(self) -> int:
@@ -64,15 +69,25 @@ class FairDownloader(Downloader):
 
     def _rest_if_asked(self, response: Response, request: Request) -> None:
         """The signal comes before the slot sends its next request, and a middleware would come after."""
-        asked = retry_after(response)
-        seconds = asked if asked <= LONGEST_RETRY_AFTER else 0
-        if response.status == 429:
-            seconds = seconds or _SHORTEST_REST
-        if seconds:
-            _, slot = self._get_slot(request)
+        seconds = retry_after(response) or (_SHORTEST_REST if response.status == 429 else 0)
+        if not seconds:
+            return
+        key, slot = self._get_slot(request)
+        if seconds > LONGEST_RETRY_AFTER:
+            self._closed_until[key] = max(self._closed_until.get(key, 0), time.monotonic() + seconds)
+        else:
             slot.resting_until = max(slot.resting_until, time.monotonic() + seconds)
 
+    def _refusal(self, request: Request) -> Failed | None:
+        """Return the failure for a request to a host whose rest is too long to wait for."""
+        seconds = self._closed_until.get(self.get_slot_key(request), -math.inf) - time.monotonic()
+        if seconds <= 0:
+            return None
+        return Failed(GapKind.UNREACHABLE, message("fetch.resting", n=math.ceil(seconds / 60)))
+
     async def _enqueue_request(self, request: Request) -> Response:
+        if refusal := self._refusal(request):
+            raise refusal
         _, slot = self._get_slot(request)
         slot.crawl_delay = max(slot.crawl_delay, request.meta.pop(CRAWL_DELAY, 0))
         self._queued_at[request] = time.monotonic()
@@ -107,6 +122,8 @@ class FairDownloader(Downloader):
 
     async def _transfer(self, slot: Slot, request: Request, answer: Deferred[Response]) -> None:
         try:
+            if not answer.called and (refusal := self._refusal(request)):  # it was in the queue already
+                answer.errback(refusal)
             if not answer.called:
                 self._transfers[request] = asyncio.current_task()
                 trip_of(request).waited += time.monotonic() - self._queued_at[request]

@@ -18,7 +18,7 @@ from extraction.messages import message
 from extraction.records import Page
 from scraper.fetching.failures import Failed, broke_off
 
-LONGEST_RETRY_AFTER = 60  # seconds; a site that asks for more is not retried in this run
+LONGEST_RETRY_AFTER = 60  # seconds; a host that asks for more gets no request in that time, and its pages are gaps
 KEEP_PART = {"download_fail_on_dataloss": False}  # in `Request.meta`: a page that breaks off is given with a flag
 DATA_LOSS = "dataloss"  # that flag, as Scrapy names it
 
@@ -100,8 +100,12 @@ def _target_in_page(response: Response, longest_delay: int, ignored_tags: Sequen
     return targets[0].strip() if targets and len(_text(source)) <= _STUB_CHARACTERS else ""
 
 
+def is_server_fault(response: Response) -> bool:
+    return response.status >= 500 or response.status in (408, 429)
+
+
 def is_passing_fault(response: Response) -> bool:
-    return (response.status >= 500 or response.status in (408, 429)) and not is_challenge(response)
+    return is_server_fault(response) and not is_challenge(response)
 
 
 def has_lost_data(response: Response) -> bool:

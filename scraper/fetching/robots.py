@@ -21,7 +21,7 @@ from extraction.messages import message
 from scraper.fetching.failures import Failed, failure_of
 from scraper.fetching.pace import CRAWL_DELAY
 from scraper.fetching.redirects import DONT_REFRESH
-from scraper.fetching.responses import is_passing_fault
+from scraper.fetching.responses import is_challenge, is_server_fault
 from scraper.fetching.trip import TRIP, trip_of
 
 LONGEST_CRAWL_DELAY = 60  # seconds; at this pace one department already takes two hours
@@ -35,6 +35,7 @@ class _Site:
     rules: RobotParser | None = None
     failure: Failed | None = None
     expires: float = float("-inf")
+    failed_briefly: bool = False  # after one short try, which says little to a request that may wait longer
 
 
 class Robots(RobotsTxtMiddleware):
@@ -62,13 +63,15 @@ class Robots(RobotsTxtMiddleware):
         """Return the site's rules, or None where it has none. Raises `Failed` where they can't be read just now."""
         parts = urlparse_cached(request)
         origin = f"{parts.scheme}://{parts.netloc}"
-        site = self._sites[origin, bool(trip_of(request).trusted)]  # the file may redirect to a private IP
+        trip = trip_of(request)
+        site = self._sites[origin, bool(trip.trusted)]  # the file may redirect to a private IP
         async with site.loading:
-            if time.monotonic() > site.expires:
+            if time.monotonic() > site.expires or (site.failure and site.failed_briefly and not trip.is_brief):
                 try:
                     site.rules, site.failure, site.expires = await self._load(origin, request), None, float("inf")
                 except Failed as failure:
                     site.failure, site.expires = failure, time.monotonic() + _FAILURE_SECONDS
+                    site.failed_briefly = trip.is_brief
         if site.failure:
             raise site.failure.with_traceback(None)
         return site.rules
@@ -79,16 +82,18 @@ class Robots(RobotsTxtMiddleware):
             return None
         self._stats.inc_value("robotstxt/response_count")
         self._stats.inc_value(f"robotstxt/response_status_count/{response.status}")
-        if is_passing_fault(response):
+        if is_server_fault(response) and is_challenge(response):
+            raise Failed(GapKind.BLOCKED, message("fetch.challenge", status=response.status))
+        if is_server_fault(response):
             raise Failed(GapKind.UNREACHABLE, message("fetch.robots_fault", status=response.status))
-        text = decode(response.body[:_READ_BYTES]) if response.status == 200 else ""
+        text = decode(response.body[:_READ_BYTES]) if 200 <= response.status < 300 else ""
         rules: RobotParser = build_from_crawler(self._parserimpl, self.crawler, text.encode())
         await self.crawler.signals.send_catch_log_async(signals.robots_parsed, robotparser=rules, request=request)
         return rules
 
     async def _download(self, url: str, request: Request) -> Response | None:
         trip = trip_of(request)
-        meta = {"dont_obey_robotstxt": True, DONT_REFRESH: True, TRIP: trip}
+        meta = {"dont_obey_robotstxt": True, DONT_REFRESH: True, TRIP: trip, **trip.limits(self.crawler.settings)}
         self._stats.inc_value("robotstxt/request_count")
         try:
             return await self.crawler.engine.download_async(Request(url, NO_CALLBACK, meta=meta))

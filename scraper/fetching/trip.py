@@ -1,12 +1,17 @@
 """What all the requests for one page share: its redirects, its retries, and the robots.txt files on its way."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
+from OpenSSL import crypto
 from scrapy import Request
+from scrapy.settings import BaseSettings
 
 from extraction.messages import Message
 
 TRIP = "faculty_trip"  # its key in `Request.meta`
+
+_BRIEF_SECONDS = 10  # a department may link to a hundred home pages that can't be reached from here
 
 
 @dataclass(slots=True)
@@ -17,6 +22,12 @@ class Trip:
     proxied: bool = False  # whether the latest request went through a proxy
     waited: float = 0  # seconds spent waiting for a turn
     insecure: dict[str, Message] = field(default_factory=dict)  # what was wrong with a connection, by host
+    untrusted_chains: dict[str, Sequence[crypto.X509]] = field(default_factory=dict)  # by host
+
+    def limits(self, settings: BaseSettings) -> dict[str, float]:
+        """Return the entries of `Request.meta` that keep a brief trip's requests to one short try."""
+        seconds = min(_BRIEF_SECONDS, settings.getfloat("DOWNLOAD_TIMEOUT"))
+        return {"max_retry_times": 0, "download_timeout": seconds} if self.is_brief else {}
 
 
 def trip_of(request: Request) -> Trip:

@@ -18,7 +18,7 @@ PUBLIC, PUBLIC_6 = "203.0.113.7", "2001:db8::7"
 
 
 def fetch_all(*waves: dict[str, str | dict], hosts=None, environment=None, **settings) -> dict:
-    """Each wave's fetches run at once. A job is a URL, or has `url` and any of `start`, `render` and `cancel_after`.
+    """A wave is fetched at once. A job is a URL, or has `url` and `start`, `render`, `brief` or `cancel_after`.
 
     `hosts` is all that the resolver knows: IPs with spaces between, a list of such answers to give in turn,
     or None for no answer.
@@ -71,7 +71,8 @@ async def _fetch_waves(waves, settings, results):
         job, began = {"url": job} if isinstance(job, str) else job, working_clock()
         try:
             async with asyncio.timeout(job.get("cancel_after")):
-                results[name] = await fetcher.fetch(job["url"], job.get("start", job["url"]), job.get("render", False))
+                options = {option: job.get(option, False) for option in ("render", "brief")}
+                results[name] = await fetcher.fetch(job["url"], job.get("start", job["url"]), **options)
         except TimeoutError:
             results[name] = "cancelled"
         results["worked"][name] = working_clock() - began

@@ -73,7 +73,6 @@ PAGES = {
     "/to-login": redirect("/cas/login?service=x"),
     "/cas/login": "<div id=app></div>",
     "/500": Served(status=500),
-    "/come-back-tomorrow": Served(status=429, headers={"Retry-After": "86400"}),
     "/slow": Served(LIST, delay=5),
     "/cut-file": Served(b"%PDF-1.4", headers={"Content-Type": "application/pdf", "Content-Length": "90000"}),
     "/not-zipped": Served(LIST, headers={"Content-Encoding": "gzip"}),
@@ -146,7 +145,6 @@ def test_a_refresh_for_browsers_without_scripts_is_not_followed(crawl):
         ("/wall", GapKind.BLOCKED, "asks for a login"),
         ("/to-login", GapKind.BLOCKED, "asks for a login"),
         ("/500", GapKind.UNREACHABLE, "HTTP 500"),
-        ("/come-back-tomorrow", GapKind.UNREACHABLE, "HTTP 429"),
         ("/slow", GapKind.UNREACHABLE, "did not answer in time"),
         ("/cut-file", GapKind.UNREACHABLE, "broke off"),
         ("/not-zipped", GapKind.UNREACHABLE, "broke off"),
@@ -186,8 +184,8 @@ def test_a_cookie_goes_to_the_hosts_of_its_domain_and_to_no_others():
 
 def test_only_passing_faults_are_retried(crawl):
     paths = crawl[1].paths
-    asked = ("/robots.txt", "/500", "/403", "/412", "/waiting-room", "/come-back-tomorrow")
-    assert [paths.count(path) for path in asked] == [1, 3, 1, 1, 1, 1]
+    asked = ("/robots.txt", "/500", "/403", "/412", "/waiting-room")
+    assert [paths.count(path) for path in asked] == [1, 3, 1, 1, 1]
 
 
 def test_we_say_who_we_are(crawl):

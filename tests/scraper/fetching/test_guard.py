@@ -116,6 +116,18 @@ def test_a_proxy_on_loopback_is_used_and_is_no_way_in():
     assert {visit.headers["proxy-authorization"] for visit in proxy.requests} == {"Basic dXNlcjp3b3Jk"}
 
 
+@pytest.mark.parametrize("proxies_http", [False, True])
+def test_a_proxy_may_lack_its_scheme_and_falling_back_to_http_never_skips_it(proxies_http):
+    with SiteServer({"/": "direct"}) as site, SiteServer() as proxy:
+        plain, place = site.url("/", "cs.example.edu"), f"127.0.0.1:{proxy.port}"
+        proxy.pages[plain] = "proxied"
+        environment = {"https_proxy": place, "no_proxy": ""} | ({"http_proxy": place} if proxies_http else {})
+        jobs = {"list": plain.replace("http", "https")}
+        result = fetch_all(jobs, hosts=HOSTS, environment=environment, RETRY_TIMES=0)["list"]
+    assert (proxy.requests[0].method, site.requests) == ("CONNECT", [])
+    assert result.body == b"proxied" if proxies_http else "no tunnel was opened" in words(result.reason)
+
+
 def test_a_socks_proxy_is_named_and_one_beside_an_http_proxy_does_no_harm():
     with SiteServer({"http://cs.example.edu/": "list"}) as proxy:
         socks = proxy.url().replace("http", "socks")

@@ -124,6 +124,33 @@ def test_after_a_429_the_whole_host_rests(server, headers):
     assert mean_pause(server.requests[-2:]) > 0.9
 
 
+@pytest.mark.parametrize("status", [429, 503])
+def test_a_host_that_asks_for_a_long_rest_gets_no_more_requests(server, status):
+    server.pages["/busy"] = Served(status=status, headers={"Retry-After": "120"})
+    queued = {path: server.url(path, "a.example.edu") for path in ("/busy", "/list?1", "/list?2")}
+    later = {host: server.url("/list", host) for host in ("a.example.edu", "b.example.edu")}
+    results = fetch_all(queued, later, hosts=HOSTS, CONCURRENT_REQUESTS_PER_DOMAIN=1)
+    assert server.paths == ["/robots.txt", "/busy", "/robots.txt", "/list"]
+    assert words(results["/busy"].reason) == f"the site answered HTTP {status}"
+    reasons = {words(results[job].reason) for job in ("/list?1", "/list?2", "a.example.edu")}
+    assert reasons == {"the site asked for no requests in the next 2 minutes"}
+
+
+@pytest.mark.parametrize(
+    ("robots", "kind"),
+    [(Served("Access denied", 503), GapKind.BLOCKED), (Served("User-agent: *\nDisallow: /", 203), GapKind.ROBOTS)],
+)
+def test_any_5xx_for_robots_txt_closes_the_site_and_any_2xx_is_the_file(server, robots, kind):
+    server.pages["/robots.txt"] = robots
+    assert (fetch(server, "/list").kind, server.paths) == (kind, ["/robots.txt"])
+
+
+def test_a_home_pages_robots_txt_gets_one_try_and_a_list_still_gets_three(server):
+    server.pages["/robots.txt"] = in_turn(*[Served(status=500)] * 3, "")
+    results = fetch_all({"home": {"url": server.url("/home"), "brief": True}}, {"list": server.url("/list")})
+    assert (results["home"].kind, results["list"].body) == (GapKind.UNREACHABLE, LIST.encode())
+
+
 def test_the_cache_answers_unpaced_and_offline_but_keeps_no_passing_fault(server, tmp_path):
     server.pages["/flaky"] = in_turn(Served(status=503), LIST)
     settings = {"HTTPCACHE_ENABLED": True, "HTTPCACHE_DIR": str(tmp_path), "RETRY_ENABLED": False}

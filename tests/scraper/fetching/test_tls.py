@@ -12,20 +12,24 @@ from extraction.gaps import GapKind
 from scraper.catalogue import words
 from scraper.fetching.notes import insecure_hosts
 from tests.product import NAMES, department
-from tests.scraper.fetching.fetch_driver import fetch_all
+from tests.scraper.fetching.fetch_driver import PUBLIC, fetch_all
 from tests.site_server import SiteServer, redirect
 
 HOST = "cs.example.edu"
 KEY = rsa.generate_private_key(65537, 2048)
+CA_ISSUERS = x509.AuthorityInformationAccessOID.CA_ISSUERS
 PEM = serialization.Encoding.PEM
 
 
-def certificate(subject, issuer, until=2200, host=None) -> bytes:
+def certificate(subject, issuer, until=2200, host=None, issuer_url=None) -> bytes:
     """One with no host is an authority's."""
     names = (x509.Name.from_rfc4514_string(f"CN={name}") for name in (issuer, subject))
     dates = datetime.datetime(2001, 1, 1), datetime.datetime(until, 1, 1)
     use = x509.SubjectAlternativeName([x509.DNSName(host)]) if host else x509.BasicConstraints(True, None)
     builder = x509.CertificateBuilder(*names, KEY.public_key(), x509.random_serial_number(), *dates)
+    if issuer_url:
+        place = x509.AccessDescription(CA_ISSUERS, x509.UniformResourceIdentifier(issuer_url))
+        builder = builder.add_extension(x509.AuthorityInformationAccess([place]), critical=False)
     return builder.add_extension(use, critical=not host).sign(KEY, hashes.SHA256()).public_bytes(PEM)
 
 
@@ -87,6 +91,29 @@ def test_a_neglected_site_is_still_fetched_and_its_fault_is_noted(results, job, 
     page = results[job]
     assert (page.body, page.url.partition(":")[0]) == (b"list", scheme)
     assert [fault.code for fault in insecure_hosts(page.headers).values()] == faults
+
+
+@pytest.mark.parametrize(
+    ("served", "ip", "faults", "paths"),
+    [
+        (certificate("Middle", "Root"), PUBLIC, [], ["/robots.txt", "/middle.der"]),
+        (certificate("Middle", "Middle"), PUBLIC, ["insecure.untrusted"], ["/robots.txt", "/middle.der"]),
+        (None, PUBLIC, ["insecure.untrusted"], ["/robots.txt", "/middle.der"]),
+        (certificate("Middle", "Root"), "127.0.0.1", ["insecure.untrusted"], []),
+    ],
+    ids=["sound", "signed by itself", "no certificate", "at a private IP"],
+)
+def test_a_missing_intermediate_is_fetched_once_and_past_the_guard(tmp_path, served, ip, faults, paths):
+    (tmp_path / "root.pem").write_bytes(certificate("Root", "Root"))
+    with SiteServer({"/middle.der": ssl.PEM_cert_to_DER_cert(served.decode()) if served else "Hello"}) as authority:
+        alone = certificate("Site", "Middle", host=HOST, issuer_url=authority.url("/middle.der", "ca.example.edu"))
+        with SiteServer({"/": "list"}, serving(tmp_path, alone)) as site:
+            jobs = {str(n): site.url(f"/?{n}", HOST) for n in range(2)}
+            environment = {"SSL_CERT_FILE": str(tmp_path / "root.pem")}
+            results = fetch_all(jobs, hosts={HOST: PUBLIC, "ca.example.edu": ip}, environment=environment)
+    for job in jobs:
+        assert [fault.code for fault in insecure_hosts(results[job].headers).values()] == faults
+    assert authority.paths == paths
 
 
 def test_a_handshake_that_cannot_succeed_is_named(results):
