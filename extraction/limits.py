@@ -9,6 +9,7 @@ SCRIPT_VALUES = 1_000_000  # in one script's data
 NAMES = 40_000  # texts that could be names
 LINKS = 50_000
 CELLS = 250_000  # of a workbook; 5,000 people in 20 columns take 100,000
+FONT_BYTES = 200_000_000  # embedded in a PDF; one whole Chinese font takes 10 to 30 MB
 PDF_PAGES = 200  # 5,000 people, at a row each
 ANSWER_CHARACTERS = 200_000  # an answer about 40 people takes about 8,000
 PICTURE_BYTES = 2_000_000  # an email drawn as a picture takes a few thousand

@@ -1,4 +1,4 @@
-"""Telling the user's edits from what saving a sheet in a narrow encoding, such as GBK or cp1252, has done to it."""
+"""Telling the user's edits from a spreadsheet's faults: lost characters, as in GBK or cp1252, and error values."""
 
 import re
 from codecs import BOM_UTF16_BE, BOM_UTF16_LE
@@ -10,6 +10,7 @@ from storage.workbooks import is_workbook
 
 _ENCODINGS = ("utf-8", "gbk", "gb18030", "big5", "cp932", "cp949", "cp1252", "cp1250", "cp1251", "mac_roman")
 _MARKS = "?\ufffd"
+_ERROR = re.compile(r"#(?:N/[ADB]|NV|Н/Д|GETTING_DATA|#{2,}|[¡¿]?[^\W\da-z]{2,12}(?:/0)?[!?])|Err:\d{3}|错误[:：]\d{3}")
 _LOST_LETTERS = re.compile(r"\?\?|(?<=[^\W\d_])\?(?=[^\W\d_])")
 
 
@@ -56,3 +57,12 @@ def _is_recoded(text: str, before: str) -> bool:
     """Return whether the text is the old one, saved in one encoding and read in the same or another."""
     pairs = product(_ENCODINGS, repeat=2)
     return any(plain(before.encode(saved, "replace").decode(read, "replace")) == text for saved, read in pairs)
+
+
+def is_error(text: str) -> bool:
+    """Return whether a cell holds a spreadsheet's error value, in one of its languages.
+
+    >>> [is_error(text) for text in ("#N/A", "#REF!", "#DIV/0!", "#¡VALOR!", "Err:502", "####", "#1", "#TODO")]
+    [True, True, True, True, True, True, False, False]
+    """
+    return bool(_ERROR.fullmatch(text))

@@ -13,6 +13,8 @@ from storage.sheets import Sheet, format_of
 from storage.store import Store
 from storage.workbooks import users_additions
 
+_PARTLY = "partly "
+
 
 def export(store: Store, file: Path, sheet: Sheet, force: bool = False) -> None:
     file = resolved(file)
@@ -32,19 +34,25 @@ def _refuse_to_lose(store: Store, file: Path) -> None:
         return
     if store.value("SELECT 1 FROM releases WHERE file = ?", legible(file)):
         raise UserError(message("export.published", file=file))
-    if not is_known(store, present):
+    has_words = _is_remembered(store, _PARTLY + content_hash(present))
+    if not (has_words or is_known(store, present)):
         raise UserError(message("export.edited", file=file, name=file.name))
-    if additions := users_additions(present):
+    if additions := users_additions(present) or (message("additions.words"),) * has_words:
         raise UserError(message("export.has_additions", file=file, additions=additions))
 
 
 def is_known(store: Store, body: bytes | None) -> bool:
     """Whether a file is absent, empty, or just as this database wrote or imported it."""
-    return not body or bool(store.value("SELECT 1 FROM known_files WHERE hash = ?", content_hash(body)))
+    return not body or _is_remembered(store, content_hash(body))
 
 
-def remember_file(store: Store, body: bytes) -> None:
-    store.execute("INSERT OR IGNORE INTO known_files VALUES (?)", content_hash(body))
+def _is_remembered(store: Store, key: str) -> bool:
+    return bool(store.value("SELECT 1 FROM known_files WHERE hash = ?", key))
+
+
+def remember_file(store: Store, body: bytes, partly: bool = False) -> None:
+    """Record that the database has every cell of the file, or with `partly` every cell that an import can take."""
+    store.execute("INSERT OR IGNORE INTO known_files VALUES (?)", _PARTLY * partly + content_hash(body))
 
 
 def log_export(store: Store, name: str, body: bytes, people: int) -> None:

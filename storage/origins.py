@@ -3,7 +3,7 @@
 import json
 import zlib
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from datetime import UTC, datetime
 from functools import cached_property
 from operator import itemgetter
@@ -12,6 +12,7 @@ from typing import NamedTuple
 
 from extraction.fields.text import plain
 from extraction.messages import legible
+from extraction.people.shortlist import column_name
 from storage.sheets import EXPORT_ID, NOT_READ, Row, Sheet
 from storage.store import Store, now
 
@@ -54,37 +55,60 @@ def remember_sheet(store: Store, sheet: Sheet, file: Path | None = None) -> None
 
 
 def _edits(row: Row, before: Mapping[str, str]) -> Row:
-    return {column: text for column, text in row.items() if plain(text) != plain(before.get(column, ""))}
+    differing = ((column, text) for column, text in row.items() if text != before.get(column, ""))
+    return {column: text for column, text in differing if plain(text) != plain(before.get(column, ""))}
+
+
+class Exports(dict[str, Rows]):
+    """The rows of each export, by its id. Each is loaded when it is first asked for, and an unknown one has none."""
+
+    def __init__(self, store: Store) -> None:
+        self._store = store
+
+    def __missing__(self, sheet: str) -> Rows:
+        packed = self._store.value("SELECT rows FROM sheets WHERE id = ?", sheet)
+        return self.setdefault(sheet, _unpacked(packed) if packed else {})
+
+    def row(self, row: Row) -> Row:
+        """Return a row as it was exported, or nothing if it doesn't name its export."""
+        return self[row.get(EXPORT_ID, _UNNAMED)].get(row["id"], {})
 
 
 class Origins:
     """The origins of one file's rows. A file that `is_known` to the database is no newly edited copy of another."""
 
-    def __init__(self, store: Store, file: Path, rows: Sequence[Row], is_known: bool) -> None:
+    def __init__(self, store: Store, exports: Exports, file: Path, rows: Sequence[Row], is_known: bool) -> None:
         self._store, self._file, self._rows = store, legible(file), rows
         self._saved = "" if is_known else datetime.fromtimestamp(file.stat().st_mtime, UTC).isoformat()
         by_sheet: dict[str, list[Row]] = defaultdict(list)
         for row in rows:
             by_sheet[row.get(EXPORT_ID, _UNNAMED)].append(row)
-        sql = "SELECT rows FROM sheets WHERE id = ?"
-        self._exported = {sheet: _unpacked(found) for sheet in by_sheet if (found := store.value(sql, sheet))}
+        self._exported = {sheet: exports[sheet] for sheet in by_sheet if exports[sheet]}
         self._imports = {sheet: self._imports_of(sheet) for sheet in (*self._exported, _UNNAMED)}
         self._parents = {sheet: self._parent(sheet, by_sheet[sheet]) for sheet in self._imports}
         self._taken: dict[str, Rows] = defaultdict(dict)
 
-    def of(self, row: Row, person: str, current: Row) -> RowOrigin:
+    @property
+    def in_export_order(self) -> bool:
+        """Whether the rows stand as they were exported, so that the user has not sorted whole rows."""
+        positions = {person: n for rows in self._exported.values() for n, person in enumerate(rows)}
+        order = [positions[row["id"]] for row in self._rows if row["id"] in positions]
+        return order == sorted(order)
+
+    def of(self, row: Row, person: str, current: Callable[[], Row]) -> RowOrigin:
         """Return the origin of a row. Rows that don't name their export are taken to be of the one most like them."""
         sheet = self._sheet_of(row)
         if sheet:
             exports = [(0, self._exported[sheet][person])]
         else:
-            exports = self._guesses.get(person, [(0, current)]) if row.get("id") else [(0, {})]
+            exports = (self._guesses.get(person) or [(0, current())]) if row.get("id") else [(0, {})]
         (least, began), *rest = exports
         parent = self._parents[sheet]
         imports = (each for each in self._imports[sheet] if not parent or each.time > parent.time)
         others = [each.cells[person] for each in imports if person in each.cells]
         others += [exported for unlikeness, exported in rest if unlikeness == least]
         before = began | (parent.cells.get(person, {}) if parent else {})
+        before |= {ours: text for name, text in before.items() if (ours := column_name(name)) not in before}
         return RowOrigin(before, others, [exported for _, exported in rest])
 
     def note_taken(self, row: Row, person: str, cells: Row) -> None:

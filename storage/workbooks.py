@@ -6,6 +6,7 @@ import zipfile
 from collections.abc import Sequence
 from itertools import count
 
+from extraction.document.attachments import COMPOUND
 from extraction.document.urls import web_url
 from extraction.messages import Message, message
 
@@ -13,15 +14,17 @@ _CELL_CHARACTERS = 32_767
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 _ROWS_MEASURED, _WIDEST = 500, 50
 _MOST_LINKS, _LONGEST_LINK = 65_000, 2000  # beyond either, Excel calls the file damaged
+_ZIP = b"PK\x03\x04"
 _LEGEND = "columns"
 _SHEET = re.compile(rb'<(?:\w+:)?sheet\s[^>]*?name="([^"]*)"')
 _FORMULA = re.compile(rb"<(?:\w+:)?f[\s>]")
+_TEXT_BOX = re.compile(rb"<(?:\w+:)?txBody>")
 _FILL = re.compile(rb'patternType="solid".*?</(?:\w+:)?fill>', re.DOTALL)
 _TINT = "FFF1C9"  # in no spreadsheet's palette, so that it is never the user's colour
 
 
 def is_workbook(body: bytes) -> bool:
-    return body.startswith(b"PK\x03\x04")
+    return body.startswith((_ZIP, COMPOUND))
 
 
 def workbook_bytes(
@@ -72,10 +75,10 @@ def _width(column: Sequence[str]) -> int:
 
 def table_in(body: bytes) -> list[list[str]]:
     """Return the table of a workbook that we wrote."""
-    from openpyxl import load_workbook
+    from extraction.document.attachments.sheets import xlsx_tabs
 
-    rows = load_workbook(io.BytesIO(body), read_only=True).worksheets[0].iter_rows(values_only=True)
-    return [[str(cell or "") for cell in row] for row in rows]
+    header, *rows = xlsx_tabs(zipfile.ZipFile(io.BytesIO(body)))[0].rows
+    return [[*row.cells, *[""] * (len(header.cells) - len(row.cells))] for row in (header, *rows)]
 
 
 def unpacked_text(body: bytes) -> bytes:
@@ -85,7 +88,7 @@ def unpacked_text(body: bytes) -> bytes:
 
 def users_additions(body: bytes) -> tuple[Message, ...]:
     """Return what a workbook has that no import takes, and that an export in its place would delete."""
-    parts = _parts(body) if is_workbook(body) else {}
+    parts = _parts(body) if body.startswith(_ZIP) else {}
     tables = [part for name, part in parts.items() if name.startswith("xl/worksheets/")]
     sheets = set(_SHEET.findall(parts.get("xl/workbook.xml", b""))) - {_LEGEND.encode()}
     fills = _FILL.findall(parts.get("xl/styles.xml", b""))
@@ -93,6 +96,7 @@ def users_additions(body: bytes) -> tuple[Message, ...]:
         message("additions.sheets"): len(sheets) > 1,
         message("additions.comments"): any("comment" in name.lower() for name in parts),
         message("additions.pictures"): any(name.startswith(("xl/media/", "xl/charts/")) for name in parts),
+        message("additions.text_boxes"): any(_TEXT_BOX.search(parts[name]) for name in parts if "/drawings/" in name),
         message("additions.formulas"): any(map(_FORMULA.search, tables)),
         message("additions.colours"): any(_TINT.encode() not in fill.upper() for fill in fills),
     }

@@ -43,13 +43,14 @@ def word_table(*rows) -> str:
     return f"<w:tbl>{''.join('<w:tr>' + ''.join(map(cell, row)) + '</w:tr>' for row in rows)}</w:tbl>"
 
 
-def docx(*blocks: str, links: dict[str, str] | None = None) -> bytes:
+def docx(*blocks: str, links: dict[str, str] | None = None, members: dict[str, str | bytes] | None = None) -> bytes:
     relations = "".join(f'<Relationship Id="{key}" Target="{url}"/>' for key, url in (links or {}).items())
     return zipped(
         {
             "word/document.xml": f"<w:document {_WORD} {_RELATIONS}><w:body>{''.join(blocks)}</w:body></w:document>",
             "word/_rels/document.xml.rels": f"<Relationships>{relations}</Relationships>",
         }
+        | (members or {})
     )
 
 

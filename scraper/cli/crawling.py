@@ -26,7 +26,7 @@ _out = click.option("--out", type=options.FILE, default="mentors.csv", show_defa
 
 @click.command()
 @click.argument("places", nargs=-1, metavar="URL_OR_FILE...")
-@click.option("--urls", "url_list", type=options.FILE, help="A text, CSV or XLSX file of URLs.")
+@click.option("--urls", "url_list", type=options.FILE, help="A text, CSV or Excel file of URLs.")
 @click.option("--url", "saved_from", help="The URL of the one saved page, where the file doesn't tell it.")
 @_out
 @click.option("--no-export", is_flag=True, help="Only fill the database.")

@@ -14,7 +14,7 @@ from scraper.cli import options
 from scraper.cluster.nodes import Ending, Node, NodeError
 from scraper.cluster.shares import Share, share_out
 from scraper.config import Config
-from scraper.inputs.sources import read_sources, sources_csv
+from scraper.inputs.sources import listed_sources, sources_csv
 from scraper.terminal import say, warn
 from storage.errors import UserError, WrongUsage
 from storage.files import replace_file
@@ -34,7 +34,7 @@ class _Job:
 
 
 @click.command()
-@click.option("--urls", "url_list", type=options.FILE, required=True, help="A text, CSV or XLSX file of URLs.")
+@click.option("--urls", "url_list", type=options.FILE, required=True, help="A text, CSV or Excel file of URLs.")
 @click.option("--node", "node_urls", multiple=True, required=True, help="A Scrapyd node's URL; repeat for each.")
 @click.option("--project", default="default", show_default=True, help="The project's name on the nodes.")
 @click.option("--patience", default=120.0, show_default=True, help="Seconds of silence after which a node is given up.")
@@ -50,7 +50,7 @@ def distribute(
     """
     if secret := next((name for name in _SECRETS if name in config.overrides), None):
         raise WrongUsage(message("cluster.secret", name=secret))
-    sources, nodes = read_sources(url_list), _answering([Node(url, project) for url in node_urls])
+    sources, nodes = listed_sources(url_list), _answering([Node(url, project) for url in node_urls])
     jobs = [_Job(node, share) for node, share in zip(cycle(nodes), share_out(sources, len(nodes), config.budget))]
     for job in jobs:
         _start(job, config, retry_gaps)

@@ -15,13 +15,13 @@ from extraction.messages import message
 from extraction.records import Affiliation, Page, filled
 from scraper.fetching.notes import standing_in
 from scraper.inputs.saved import SUFFIXES, is_workbook_of_people, saved_pages
-from scraper.inputs.sources import Source, read_sources, start_url
+from scraper.inputs.sources import Source, listed_sources, start_url
 from storage.errors import WrongUsage
 from storage.pages import Fetch, fetched_urls
 from storage.runs import standing_runs
 from storage.store import Store, now
 
-_URL_LISTS = (".txt", ".csv", ".tsv", ".xlsx")
+_URL_LISTS = (".txt", ".csv", ".tsv", ".xlsx", ".xls")
 
 
 @dataclass(frozen=True)
@@ -47,7 +47,7 @@ class Plan:
 
 
 def sources_from(urls: Sequence[str], url_list: Path | None = None) -> list[Source]:
-    return [*(Source(start_url(url), Affiliation()) for url in urls), *(read_sources(url_list) if url_list else ())]
+    return [*(Source(start_url(url), Affiliation()) for url in urls), *(listed_sources(url_list) if url_list else ())]
 
 
 def plan_for(sources: Sequence[Source], given: Affiliation, retry_gaps: bool, saved: Sequence[Page] = ()) -> Plan:

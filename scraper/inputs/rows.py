@@ -6,12 +6,22 @@ from typing import NamedTuple
 from extraction.document.attachments.rows import Row
 from extraction.fields.text import squeeze
 
-_HEADER_ROWS = 50  # a title and some notes may stand above the header, but not pages of them
+_HEADER_ROWS = 50  # a title and some notes may stand above the header; only a sort puts it lower
+_SURE = 3  # known headers in one row, after which we look no further than that
 
 
 class Header(NamedTuple):
     known: int  # how many of its cells are known headers
     position: int
+
+
+class Table(NamedTuple):
+    """`above` the header stand a title, or rows that a sort has put there. No row is shorter than the header."""
+
+    header: Row
+    known: int
+    above: list[Row]
+    below: list[Row]
 
 
 def header_key(text: str) -> str:
@@ -20,7 +30,27 @@ def header_key(text: str) -> str:
 
 
 def find_header(rows: Sequence[Row], keys: Collection[str]) -> Header:
-    """The first row with the most known headers; `known` is 0 where there is none."""
-    counts = [len({key for key in map(header_key, row.cells) if key in keys}) for row in rows[:_HEADER_ROWS]]
-    most = max(counts, default=0)
-    return Header(most, counts.index(most) if most else 0)
+    """The first row with the most known headers; `known` is 0 where there is none. A row with a URL is no header."""
+    best = Header(0, 0)
+    for position, row in enumerate(rows):
+        if position >= _HEADER_ROWS and best.known >= _SURE:
+            break
+        if not any("://" in cell for cell in row.cells):
+            linked = dict(row.links)  # a link's text may well be "link"
+            known = len({key for n, key in enumerate(map(header_key, row.cells)) if key in keys and n not in linked})
+            best = Header(known, position) if known > best.known else best
+    return best
+
+
+def table_in(rows: Sequence[Row], keys: Collection[str]) -> Table | None:
+    """Return the rows round their header, without its repeats, or None if they have no header."""
+    known, position = find_header(rows, keys)
+    if not known:
+        return None
+    header = rows[position]
+
+    def filled(part: Sequence[Row]) -> list[Row]:
+        padded = (row._replace(cells=row.cells + ("",) * (len(header.cells) - len(row.cells))) for row in part)
+        return [row for row in padded if row.links or row.cells != header.cells]
+
+    return Table(header, known, filled(rows[:position]), filled(rows[position + 1 :]))

@@ -6,17 +6,19 @@ import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
-from urllib.parse import urlsplit
+from urllib.parse import unquote, urlsplit
 
 from extraction.discovery.affiliation import affiliation_in
-from extraction.document.attachments.rows import Row
+from extraction.document.attachments.rows import Row, Tab
 from extraction.document.urls import web_url
 from extraction.fields.text import HAN, plain, visible
 from extraction.fields.wordlists import folded
-from extraction.messages import message, verbatim
+from extraction.messages import Message, legible, message, verbatim
 from extraction.records import Affiliation
-from scraper.inputs.rows import header_key
-from scraper.inputs.tables import read_table
+from scraper.inputs.cut_urls import with_whole_urls
+from scraper.inputs.rows import Table, header_key, table_in
+from scraper.inputs.tables import read_tabs
+from scraper.terminal import warn
 from storage.errors import UserError
 
 _FIELDS = {
@@ -35,7 +37,8 @@ _BETWEEN_WORDS = re.compile(
     r"[\s，；、（）【】]+|[,;|(](?=https?:|www\.)|(?<!http)(?<!https)：|(?<![=?&])(?<!\d/)(?=https?[:：][/／])"
     rf"|(?:(?<=\.htm)|(?<=\.html)|(?<=\.[jap][sh]p)|(?<=\.aspx)|(?<=\.cn)|(?<=\.edu))(?=[{HAN}])"
 )
-_NUMBER = re.compile(r"^(?:\(?\d{1,3}[.)](?=$|[^\d.]+\.|[^\x00-\x7f]|https?:)|[①-⑳•·*-])")
+_NUMBER = re.compile(r"^(?:#\d{1,3}[.:]?|\(?\d{1,3}[.)](?=$|[^\d.]+\.|[^\x00-\x7f]|https?:)|[①-⑳•·*-])")
+_COMMENT = re.compile(r"(?:^|(?<= ))#(?!\d{1,3}(?!\d)|N/A|REF!)")  # `#1` numbers a row
 _DOTTED = re.compile(r"[a-zA-Z\d]。[a-zA-Z]")
 _UNIVERSITYS_HOST = re.compile(r"^www\.|\.(?:edu|ac)(?:\.\w\w)?$")
 _BROKEN_URL = re.compile(r"(?i)://|^www\b|^htt?ps?\b|[a-z]\.[a-z]{2,}[/.]")
@@ -61,11 +64,9 @@ def start_url(text: str) -> str:
 
 
 def read_sources(path: Path | str) -> list[Source]:
-    """Each URL once, in the file's order."""
-    rows = [row for row in read_table(path, _FIELDS) if not _is_comment(row)]
-    has_header = bool(rows) and any(header_key(cell) in _FIELDS for cell in rows[0].cells) and not _urls_in(rows[0])
+    """Each URL once, in the file's order, from every visible sheet."""
     sources: dict[tuple[str, ...], Source] = {}
-    for url, affiliation in _from_columns(path, rows[0], rows[1:]) if has_header else _from_lines(path, rows):
+    for url, affiliation in (source for tab in _tabs(path) if not tab.is_hidden for source in _sources_in(path, tab)):
         first = sources.setdefault(_key(url), Source(url, affiliation))
         filled = affiliation.model_copy(update=first.affiliation.model_dump(exclude_none=True))
         sources[_key(url)] = Source(first.url, filled)
@@ -74,32 +75,87 @@ def read_sources(path: Path | str) -> list[Source]:
     return list(sources.values())
 
 
+def listed_sources(path: Path) -> list[Source]:
+    """Return `read_sources`, having warned of each URL in the file that is not among them."""
+    sources = read_sources(path)
+    for warning in _passed_over(path, sources):
+        warn(warning)
+    return sources
+
+
+def _passed_over(path: Path | str, sources: Iterable[Source]) -> Iterator[Message]:
+    named = {_key(source.url) for source in sources}
+    for tab in _tabs(path):
+        for row in tab.rows:
+            written = (
+                url for cell in row.cells for url in _written(cell.lstrip(" #")) if "://" in cell or "www." in cell
+            )
+            for url in (*written, *filter(None, (_as_url(link) for _, link in row.links))):
+                if _key(url) not in named:
+                    named.add(_key(url))
+                    yield message(
+                        "urls.passed_over", url=url, file=_place(path, tab), line=row.line, why=_why(tab, row)
+                    )
+
+
+def _why(tab: Tab, row: Row) -> Message:
+    if tab.is_hidden:
+        return message("urls.hidden")
+    return message("urls.comment" if any(map(_COMMENT.search, row.cells)) else "urls.beside")
+
+
 def unread_lines(path: Path | str) -> list[str]:
-    """Return the lines that `read_sources` passes over, having no URL and being neither a header nor a comment."""
-    rows = (row for row in read_table(path, _FIELDS) if not (_is_comment(row) or _urls_in(row)))
-    return [
-        plain(" ".join(row.cells))[:80] for row in rows if not any(header_key(cell) in _FIELDS for cell in row.cells)
-    ]
+    """Return the lines that `read_sources` passes over, but for a header and comments without a URL."""
+    rows = (row for tab in _tabs(path) for row in tab.rows if not any(header_key(c) in _FIELDS for c in row.cells))
+    unread = (row for row in rows if _is_comment(row) == any(_written(cell.lstrip(" #")) for cell in row.cells))
+    return [plain(" ".join(row.cells))[:80] for row in unread]
 
 
-def _from_columns(path: Path | str, header: Row, rows: list[Row]) -> Iterator[Source]:
-    fields = [_FIELDS.get(header_key(cell)) for cell in header.cells]
-    column = _url_column(path, header, fields, rows)
+def _tabs(path: Path | str) -> list[Tab]:
+    return [with_whole_urls(tab, _FIELDS) for tab in read_tabs(path, _FIELDS)]
+
+
+def _place(path: Path | str, tab: Tab) -> Message:
+    return message("urls.on_sheet", file=path, sheet=tab.name) if tab.name else verbatim(legible(str(path)))
+
+
+def _sources_in(path: Path | str, tab: Tab) -> Iterator[Source]:
+    place, rows = _place(path, tab), [row for row in tab.rows if not _is_comment(row)]
+    for row in rows:
+        _refuse_two_urls(place, row)
+    if tab.name and not any(_urls_in(row) or any("://" in cell for cell in row.cells) for row in rows):
+        return  # a sheet of notes
+    table = table_in(rows, _FIELDS)
+    if table and not _urls_in(table.header):
+        yield from _from_columns(place, table, has_loose_cells=bool(tab.delimiter.strip()))
+    else:
+        yield from _from_lines(place, rows)
+
+
+def _from_columns(place: Message, table: Table, has_loose_cells: bool) -> Iterator[Source]:
+    """Yield the sources under a header, and those that a sort has put above it.
+
+    In a file with `has_loose_cells`, a comma in a name makes one cell too many.
+    """
+    fields = [_FIELDS.get(header_key(cell)) for cell in table.header.cells]
+    column = _url_column(place, table.header, fields, table.below or table.above)
     fields[column : column + 1] = ["url"]
+    rows = [*(row for row in table.above if _urls_in(row, column)), *table.below]
+    yield from _from_lines(place, [row for row in table.above if _urls_in(row) and not _urls_in(row, column)])
     last = max((row.line for row in rows if _urls_in(row, column)), default=0)
     for row in rows:
         urls = _urls_in(row, column)
         if not urls and row.line > last and _is_note(row):
             continue
         if not urls:
-            raise _no_url(path, row, row.cells[column] if column < len(row.cells) else "")
-        if any(cell.strip() for cell in row.cells[len(fields) :]) and str(path).lower().endswith((".csv", ".txt")):
-            raise UserError(message("urls.extra_cells", file=path, line=row.line))
+            raise _no_url(place, row, row.cells[column] if column < len(row.cells) else "")
+        if has_loose_cells and any(cell.strip() for cell in row.cells[len(fields) :]):
+            raise UserError(message("urls.extra_cells", file=place, line=row.line))
         names = {field: plain(cell) or None for field, cell in zip(fields, row.cells, strict=False) if field}
         yield from (Source(url, Affiliation(**names)) for url in urls)
 
 
-def _url_column(path: Path | str, header: Row, fields: list[str | None], rows: list[Row]) -> int:
+def _url_column(place: Message, header: Row, fields: list[str | None], rows: list[Row]) -> int:
     """The column that is headed as one and holds URLs; failing that, the only one that holds any."""
     width = max((len(row.cells) for row in rows), default=0)
     holding = [column for column in range(width) if any(_urls_in(row, column) for row in rows)]
@@ -108,35 +164,45 @@ def _url_column(path: Path | str, header: Row, fields: list[str | None], rows: l
     columns = [c for c in plainest if c in holding] or [c for c in headed if c in holding] or holding or headed or [0]
     if len(columns) > 1 and holding:
         numbers = tuple(verbatim(str(column + 1)) for column in columns)
-        raise UserError(message("urls.two_columns", file=path, columns=numbers))
+        raise UserError(message("urls.two_columns", file=place, columns=numbers))
     return columns[0]
 
 
-def _from_lines(path: Path | str, rows: list[Row]) -> Iterator[Source]:
+def _from_lines(place: Message, rows: list[Row]) -> Iterator[Source]:
     """Yield the sources of a file with no header. A name beside a URL counts if it says what it is: 示例大学."""
     for row in rows:
         urls = _urls_in(row)
         broken = [word for cell in row.cells for word in _words(cell) if _BROKEN_URL.search(word) and not _as_url(word)]
         if any("@" not in word for word in broken) or (not urls and any(map(_BROKEN_URL.search, row.cells))):
-            raise _no_url(path, row, " ".join(broken if urls else row.cells))
+            raise _no_url(place, row, " ".join(broken if urls else row.cells))
         beside = (" ".join(word for word in _words(cell) if not _as_url(word)) for cell in row.cells)
         affiliation = affiliation_in(["|".join(beside)])
         yield from (Source(url, affiliation) for url in urls)
 
 
 def _urls_in(row: Row, column: int | None = None) -> list[str]:
-    """Return the URLs that each cell shows, or else links to. Excel keeps the old link behind a corrected text."""
+    """Return the URL that each cell links to, or else those that it shows."""
     found: list[str] = []
+    links = dict(row.links)
     for number, cell in enumerate(row.cells):
         if column in (None, number):
-            linked = (link for place, link in row.links if place == number)
-            found += _written(cell) or filter(None, map(_as_url, linked))
+            written, link = _written(_COMMENT.split(cell)[0]), _as_url(links.get(number, ""))
+            found += [link] if link and _key(link) not in map(_key, written) else written
     return found
 
 
-def _written(cell: str) -> list[str]:
-    """Return the URLs in a cell's text. A bare name such as "St.Andrews" is none."""
-    words = _words(cell.partition(" #")[0])
+def _refuse_two_urls(place: Message, row: Row) -> None:
+    """Refuse a cell that shows one whole URL and links to another. Excel keeps the old link behind a corrected text."""
+    for number, target in row.links:
+        link, shown = _as_url(target), _written(row.cells[number]) if _SCHEME.search(row.cells[number]) else []
+        starts = [unquote(url).partition("://")[2].rstrip("/.…").lower() for url in shown]
+        if link and shown and not any(unquote(link).partition("://")[2].lower().startswith(each) for each in starts):
+            raise UserError(message("urls.two_urls", file=place, line=row.line, text=shown[0], link=link))
+
+
+def _written(text: str) -> list[str]:
+    """Return the URLs in a text. A bare name such as "St.Andrews" is none."""
+    words = _words(text)
     has_full = any(map(_SCHEME.match, words))
     likely = (w for w in words if "/" in w or (_UNIVERSITYS_HOST.search(w) if has_full else not w.istitle()))
     return list(filter(None, map(_as_url, likely)))
@@ -181,8 +247,7 @@ def _key(url: str) -> tuple[str, ...]:
 
 def _is_comment(row: Row) -> bool:
     """Return whether the row starts with `#` and is no header, in which `#` stands over the row numbers."""
-    first = row.cells[0].strip()
-    return first.startswith("#") and not any(header_key(cell) in _FIELDS for cell in row.cells)
+    return bool(_COMMENT.match(row.cells[0].strip())) and not any(header_key(cell) in _FIELDS for cell in row.cells)
 
 
 def _is_note(row: Row) -> bool:
@@ -190,7 +255,7 @@ def _is_note(row: Row) -> bool:
     return len(filled) == 1 and not _BROKEN_URL.search(filled[0]) and affiliation_in(filled) == Affiliation()
 
 
-def _no_url(path: Path | str, row: Row, text: str) -> UserError:
+def _no_url(place: Message, row: Row, text: str) -> UserError:
     if text.strip():
-        return UserError(message("urls.bad_line", file=path, line=row.line, text=plain(text)[:200]))
-    return UserError(message("urls.empty_line", file=path, line=row.line))
+        return UserError(message("urls.bad_line", file=place, line=row.line, text=plain(text)[:200]))
+    return UserError(message("urls.empty_line", file=place, line=row.line))

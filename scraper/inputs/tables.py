@@ -7,63 +7,42 @@ from collections.abc import Collection, Iterator
 from itertools import islice
 from pathlib import Path
 
-from extraction.document.attachments.rows import Row, is_blank
+from extraction.document.attachments.rows import Row, Tab, is_blank
 from extraction.document.decode import decode
 from extraction.messages import message
 from scraper.inputs.files import read_bytes
-from scraper.inputs.rows import find_header, header_key
+from scraper.inputs.rows import find_header
 from storage.errors import UserError
+from storage.workbooks import is_workbook
 
 _TABLE_BYTES = 200_000_000
 _DELIMITERS = "\t,;|，；"
 _SAMPLE_ROWS = 60
 _SEP_LINE = re.compile(r'(?i)"?sep=(.)"?[,;\t]*(?:\r\n?|\n)')
-_FOREIGN = {b"\xd0\xcf\x11\xe0": message("table.old_excel"), b"%PDF": message("table.pdf")}
 _ONE_URL = re.compile(r"https?://[!-~]+")
 
 
-def read_table(path: Path | str, known_headers: Collection[str]) -> list[Row]:
-    """The rows that aren't blank, with each cell's text exactly as it stands.
+def read_tabs(path: Path | str, keys: Collection[str]) -> list[Tab]:
+    """Return the sheets that aren't blank, with each cell's text exactly as it stands.
 
-    Where a row holds some of `known_headers` (compared by `header_key`), that row comes first, the title above it and
-    its repeats are left out, and no row is shorter. Otherwise every row is given.
+    `keys` are those of the headers that the file may have. They help to find a text file's delimiter.
     """
     path = Path(path)
     data = read_bytes(path, _TABLE_BYTES)
-    keys = set(map(header_key, known_headers))
-    for signature, kind in _FOREIGN.items():
-        if data.startswith(signature):
-            raise UserError(message("table.foreign", file=path, kind=kind))
-    rows = _workbook_rows(path, data, keys) if data.startswith(b"PK\x03\x04") else _text_rows(path, data, keys)
-    if not rows:
+    if data.startswith(b"%PDF"):
+        raise UserError(message("table.pdf", file=path))
+    if is_workbook(data):
+        from scraper.inputs.workbooks import tabs_of  # its libraries are slow to import
+
+        tabs = tabs_of(path, data)
+    else:
+        tabs = [_text_tab(path, data, keys)]
+    if not any(tab.rows for tab in tabs):
         raise UserError(message("table.empty", file=path))
-    return _under_header(rows, keys)
+    return [tab for tab in tabs if tab.rows]
 
 
-def _under_header(rows: list[Row], keys: Collection[str]) -> list[Row]:
-    found = find_header(rows, keys)
-    if not found.known:
-        return rows
-    header, *body = rows[found.position :]
-    width = len(header.cells)
-    padded = (row._replace(cells=row.cells + ("",) * (width - len(row.cells))) for row in body)
-    return [header, *(row for row in padded if row.cells != header.cells)]
-
-
-def _workbook_rows(path: Path, data: bytes, keys: Collection[str]) -> list[Row]:
-    """The sheet with the most known headers, and any others that have the same header."""
-    from scraper.inputs.workbooks import sheets_of  # openpyxl is slow to import
-
-    sheets = {name: rows for name, rows in sheets_of(path, data).items() if rows}
-    known = {name: find_header(rows, keys).known for name, rows in sheets.items()}
-    most = max(known.values(), default=0)
-    best = {name: _under_header(rows, keys) for name, rows in sheets.items() if known[name] == most}
-    if most and len({rows[0].cells for rows in best.values()}) > 1:
-        raise UserError(message("table.two_tables", file=path, sheets=", ".join(best)))
-    return [row for rows in best.values() for row in rows]
-
-
-def _text_rows(path: Path, data: bytes, keys: Collection[str]) -> list[Row]:
+def _text_tab(path: Path, data: bytes, keys: Collection[str]) -> Tab:
     text = decode(data).replace("\ufeff", "").rstrip("\x1a\x00")
     if "\x00" in text:
         line = text.count("\n", 0, text.index("\x00")) + 1
@@ -76,7 +55,8 @@ def _text_rows(path: Path, data: bytes, keys: Collection[str]) -> list[Row]:
         delimiter = _delimiter(text, keys, is_csv=path.suffix.lower() == ".csv")
     rows = list(_parsed(text, delimiter))
     _check_quotes(path, text, rows[-1:], delimiter)
-    return [row for row in rows if not row.cells[0].startswith("```")]  # pasted from a chat
+    rows = [row for row in rows if not row.cells[0].startswith("```")]  # pasted from a chat
+    return Tab("", rows, delimiter=delimiter + " " * _is_spaced(text, delimiter))
 
 
 def _delimiter(text: str, keys: Collection[str], is_csv: bool) -> str:

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from extraction.records import Field, Hold, HoldKind
-from scraper.inputs.tables import read_table
+from scraper.inputs.tables import read_tabs
 from tests.observed import SOURCE, listed, store_run
 
 JIANG, SHEN = listed("江砚", "/a", email="jy@example.edu"), listed("沈澄", "/b", email="sc@example.edu", title="=讲师")
@@ -23,10 +23,14 @@ def release(faculty, file="out.csv"):
     return faculty("publish", file)
 
 
+def rows_in(file):
+    return read_tabs(file, ["name", "id"])[0].rows
+
+
 def names_in(file):
     if file.endswith(".jsonl"):
         return [json.loads(line)["name"] for line in Path(file).read_bytes().splitlines()]
-    return [row.cells[0] for row in read_table(file, ["name", "id"])[1:]]
+    return [row.cells[0] for row in rows_in(file)[1:]]
 
 
 def test_any_release_can_be_gone_to_after_confirming(faculty, crawl):
@@ -86,11 +90,11 @@ def test_a_request_for_no_contact_keeps_someone_out_of_every_later_release(facul
     assert "since asked not to be contacted (江砚)" in faculty("review", *["reject", "江砚"] * is_rejected)
     said = faculty("publish", file)
     assert "A newer one waits" in said and ("江砚" in said) != is_rejected and names_in(file) == ["沈澄"]
-    second = read_table(file, ["name", "id"]) if file != "out.jsonl" else None
+    second = rows_in(file) if file != "out.jsonl" else None
     for _ in range(2):
         said = faculty("rollback", file, "--to", 1, "--yes")
         assert "Restored release 3" in said and "release 1 without those" in said and names_in(file) == ["沈澄"]
-    assert not second or read_table(file, ["name", "id"])[1].cells[:3] == second[1].cells[:3]
+    assert not second or rows_in(file)[1].cells[:3] == second[1].cells[:3]
 
 
 def test_a_published_file_is_out_of_date_only_once_its_mentors_change(faculty, crawl):

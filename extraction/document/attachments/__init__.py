@@ -7,13 +7,14 @@ from urllib.parse import urlsplit
 
 from extraction import limits
 from extraction.document.attachments.faults import Unreadable
+from extraction.document.attachments.office import is_xml
 from extraction.messages import Message, message
 from extraction.records import Page
 
 SUFFIXES = (".xlsx", ".docx", ".pdf")
 
 _ZIP = b"PK\x03\x04"
-_COMPOUND = b"\xd0\xcf\x11\xe0"  # Office's old container, which also wraps a new file that has a password
+COMPOUND = b"\xd0\xcf\x11\xe0"  # Office's old container, which also wraps a new file that has a password
 _ENCRYPTED = "EncryptedPackage".encode("utf-16-le")
 _PDF = re.compile(rb"[^<]{0,1024}%PDF-")
 _TAG = re.compile(rb"<\x00?[a-zA-Z!?]")
@@ -27,15 +28,20 @@ def is_attachment(page: Page) -> bool:
 
 
 def has_signature(body: bytes) -> bool:
-    return body.startswith((_ZIP, _COMPOUND)) or bool(_PDF.match(body))
+    return body.startswith((_ZIP, COMPOUND)) or bool(_PDF.match(body))
+
+
+def is_encrypted(body: bytes) -> bool:
+    """Return whether it is an XLSX or DOCX file with a password."""
+    return body.startswith(COMPOUND) and _ENCRYPTED in body
 
 
 def attachment_markup(body: bytes) -> tuple[str, Message | None]:
     """Return the file as HTML, and what of it is left unread. Raises `Unreadable` where all of it is."""
     if len(body) > limits.PAGE_BYTES:
         raise Unreadable(message("attachment.too_big", n=limits.PAGE_BYTES))
-    if body.startswith(_COMPOUND):
-        raise Unreadable(message("attachment.encrypted") if _ENCRYPTED in body else message("attachment.old_format"))
+    if body.startswith(COMPOUND):
+        raise Unreadable(message("attachment.encrypted" if is_encrypted(body) else "attachment.old_format"))
     try:
         markup, unread = _converted(body)
     except Unreadable:
@@ -45,7 +51,7 @@ def attachment_markup(body: bytes) -> tuple[str, Message | None]:
     if len(markup) > limits.PAGE_BYTES:
         raise Unreadable(message("attachment.unpacks_too_big", n=limits.PAGE_BYTES))
     if not markup:
-        raise Unreadable(message("attachment.no_text"))
+        raise Unreadable(unread if unread and not _PDF.match(body) else message("attachment.no_text"))
     return markup, unread
 
 
@@ -59,8 +65,8 @@ def _converted(body: bytes) -> tuple[str, Message | None]:
     members = archive.infolist()
     if any(member.flag_bits & 1 for member in members):
         raise Unreadable(message("attachment.encrypted"))
-    # `zipfile` gives no more of a member than its stated size. Photos are never unpacked.
-    if sum(member.file_size for member in members if "/media/" not in member.filename) > limits.PAGE_BYTES:
+    # `zipfile` gives no more of a member than its stated size.
+    if sum(member.file_size for member in members if is_xml(member.filename)) > limits.PAGE_BYTES:
         raise Unreadable(message("attachment.unpacks_too_big", n=limits.PAGE_BYTES))
     folders = {member.filename.partition("/")[0] for member in members}
     if "xl" in folders:
@@ -70,5 +76,5 @@ def _converted(body: bytes) -> tuple[str, Message | None]:
     if "word" in folders:
         from extraction.document.attachments.docx import docx_markup
 
-        return docx_markup(archive), None
+        return docx_markup(archive)
     raise Unreadable(message("attachment.other_format"))

@@ -3,16 +3,19 @@
 import io
 import logging
 import re
+import string
 import unicodedata
+import warnings
 from collections.abc import Iterator, Sequence
-from itertools import accumulate, groupby, pairwise
+from itertools import groupby, pairwise
 from typing import Any, NamedTuple
+from urllib.parse import quote
 
 import pdfplumber
 from pdfplumber.page import Page as PdfPage
 from pypdf import PdfReader
 from pypdf.errors import DependencyError, LimitReachedError
-from pypdf.generic import IndirectObject, StreamObject
+from pypdf.generic import ArrayObject, IndirectObject, StreamObject
 
 from extraction import limits
 from extraction.document.attachments.faults import Unreadable
@@ -27,6 +30,9 @@ _PADDING = 2.2  # heights, up to which two lone Chinese characters are one padde
 _WRAPPED_EMAIL = re.compile(r"[\w.+-]*(?:\n[\w.+-]*)?@[\w.\n-]+", re.ASCII)
 _UNSPACED_BREAK = re.compile(f"(?<=[{CJK}、，；（])\n|\n(?=[{CJK}、，；）])|(?<=[-@])\n")
 _PAGE_NUMBER = re.compile(r"(?i)[-—\s]*(?:第|page)?\s*\d+\s*页?\s*(?:(?:/|of|，?共)\s*\d+\s*页?)?[-—\s]*")
+_UNKNOWN_GLYPH = re.compile(r"\(cid:\d+\)")  # as pdfplumber gives one that its font has no character for
+_SYMBOL_FONT = re.compile(r"(?i)symbol|dings|dingbats")
+_FONT_TYPES = ("/Type1C", "/CIDFontType0C", "/OpenType")
 # Some writers map common characters to the radicals that look like them, and keep ligatures.
 _RADICALS = re.compile("[\u2e80-\u2fdf\ufb00-\ufb06]")
 _SIMPLIFIED_RADICALS = str.maketrans(
@@ -46,11 +52,14 @@ class _Row(NamedTuple):
 
 
 def pdf_markup(body: bytes) -> tuple[str, Message | None]:
-    """Return the file as HTML, and which of its pages are pictures."""
+    """Return the file as HTML, and what of it has no text."""
     _check(body)
     rows: list[_Row] = []
     scans = 0
-    with pdfplumber.open(io.BytesIO(body)) as file:
+    with (
+        warnings.catch_warnings(action="ignore"),
+        pdfplumber.open(io.BytesIO(body), raise_unicode_errors=False) as file,
+    ):
         for page in file.pages:
             found = sorted(_rows(page), key=lambda row: row.top)
             scans += not found and bool(page.images)
@@ -62,6 +71,8 @@ def pdf_markup(body: bytes) -> tuple[str, Message | None]:
         table_markup(_aligned(list(run))) if is_table else "".join(f"<p>{row.cells[0]}</p>" for row in run)
         for is_table, run in runs
     )
+    if unknown := markup.count("\ufffd"):
+        return markup, message("attachment.unknown_characters", n=unknown)
     return markup, message("attachment.scanned_pages", n=scans) if scans else None
 
 
@@ -73,7 +84,7 @@ def _check(body: bytes) -> None:
             raise Unreadable(message("attachment.encrypted"))
         if len(reader.pages) > limits.PDF_PAGES:
             raise Unreadable(message("attachment.too_many_pages", n=limits.PDF_PAGES))
-        is_too_big = any(total > limits.PAGE_BYTES for total in accumulate(_stream_sizes(reader)))
+        is_too_big = _is_too_big(reader)
     except DependencyError:
         raise Unreadable(message("attachment.encrypted")) from None
     except LimitReachedError:
@@ -82,16 +93,32 @@ def _check(body: bytes) -> None:
         raise Unreadable(message("attachment.unpacks_too_big", n=limits.PAGE_BYTES))
 
 
-def _stream_sizes(reader: PdfReader) -> Iterator[int]:
+def _is_too_big(reader: PdfReader) -> bool:
+    """Return whether the text or the fonts unpack to too much. A font is only looked up in, so it may be far larger."""
+    contents = (page["/Contents"] for page in reader.pages if "/Contents" in page)
+    drawn = {id(each.get_object()) for one in contents for each in (one if isinstance(one, ArrayObject) else [one])}
+    text = fonts = 0
+    for stream in _streams(reader):
+        is_font = str(stream["/Subtype"]) in _FONT_TYPES if "/Subtype" in stream else "/Length1" in stream
+        if is_font and id(stream) not in drawn:
+            fonts += len(stream.get_data())
+        else:
+            text += len(stream.get_data())
+        if text > limits.PAGE_BYTES or fonts > limits.FONT_BYTES:
+            return True
+    return False
+
+
+def _streams(reader: PdfReader) -> Iterator[StreamObject]:
     for generation, numbers in list(reader.xref.items()):
         for number in list(numbers):
             stream = reader.get_object(IndirectObject(number, generation, reader))
             if isinstance(stream, StreamObject) and stream.get("/Subtype") != "/Image":
-                yield len(stream.get_data())
+                yield stream
 
 
 def _rows(page: PdfPage) -> Iterator[_Row]:
-    words, links = page.dedupe_chars().extract_words(), page.hyperlinks
+    words, links = _words(page), list(map(_link, page.hyperlinks))
     # One frame around the page, or one rule between two blocks of text, is no table.
     for table in (table for table in page.find_tables() if len(table.rows) > 1 and len(table.columns) > 1):
         above: list[tuple[float, str] | None] = [None] * len(table.columns)
@@ -111,6 +138,20 @@ def _rows(page: PdfPage) -> Iterator[_Row]:
             parts = _columns(line)
             spans = [(part[0]["x0"], part[-1]["x1"]) for part in parts]
             yield _Row(line[0]["top"], [_cell_markup(part, links) for part in parts], spans)
+
+
+def _words(page: PdfPage) -> list[Box]:
+    """Return the words, with U+FFFD for each glyph that is no known character. A bullet is left out."""
+    shown = page.filter(lambda box: not (_SYMBOL_FONT.search(box.get("fontname", "")) and "(cid:" in box["text"]))
+    return [
+        word | {"text": _UNKNOWN_GLYPH.sub("\ufffd", word["text"])} for word in shown.dedupe_chars().extract_words()
+    ]
+
+
+def _link(annotation: Box) -> Box:
+    """Return the link with its URL's bytes escaped, as a browser sends them, whatever their encoding."""
+    raw = annotation["data"]["A"]["URI"]
+    return annotation if raw.startswith(b"\xfe\xff") else annotation | {"uri": quote(raw.strip(), string.punctuation)}
 
 
 def _aligned(rows: Sequence[_Row]) -> Iterator[list[str]]:

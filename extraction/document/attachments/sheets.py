@@ -1,78 +1,111 @@
-"""Excel's sheets as rows of the text that people see in them."""
+"""The sheets of an XLSX file, as rows of the text that people see in them.
 
-import datetime
-import io
+openpyxl can't do this: it finds no sheets in a strict file, fails on styles that Excel accepts, and takes quadratic
+time over links.
+"""
+
 import re
-import warnings
-from collections import defaultdict
+import zipfile
+from collections.abc import Mapping
 
-from openpyxl import load_workbook
-from openpyxl.cell.cell import Cell
+from openpyxl.utils.cell import column_index_from_string, range_boundaries
+from openpyxl.utils.datetime import from_ISO8601
 from openpyxl.utils.escape import unescape
-from openpyxl.worksheet.worksheet import Worksheet
 
-from extraction.document.attachments.rows import Row, is_blank
+from extraction.document.attachments.cell_formats import FORMATS, moment_text, number_text
+from extraction.document.attachments.office import Relation, attribute, part, relations, streamed, tag_of
+from extraction.document.attachments.rows import Grid, Tab
+from extraction.document.elements import Element
 
-_HYPERLINK = re.compile(r'(?i)=\s*HYPERLINK\(\s*"([^"]+)"\s*[,;)]')
-_PLAIN_NUMBER = re.compile(r"(?P<whole>[#,]*0+)(?:\.(?P<decimals>0+))?(?P<percent>%)?(?:_.)?")
-
-
-def visible_sheets(data: bytes) -> dict[str, list[Row]]:
-    """Return the rows of each visible sheet, by its name. Raises whatever openpyxl's parsers raise."""
-    with warnings.catch_warnings(action="ignore"):  # of styles and extensions that don't bear on the text
-        shown, typed = (load_workbook(io.BytesIO(data), data_only=values) for values in (True, False))
-    visible = (sheet for sheet in shown.worksheets if sheet.sheet_state == "visible")
-    return {sheet.title: _rows(sheet, typed[sheet.title]) for sheet in visible}
+_MAIN = re.compile(r"xl/workbook\d*\.xml")
+_HYPERLINK = re.compile(r'(?i)\s*HYPERLINK\(\s*"([^"]+)"\s*[,;)]')
+_YES = ("1", "true")
 
 
-def _rows(shown: Worksheet, typed: Worksheet) -> list[Row]:
-    texts: dict[int, dict[int, str]] = defaultdict(dict)
-    links: dict[int, list[tuple[int, str]]] = defaultdict(list)
-    # Only the cells that exist: one stray format in a far corner makes `iter_rows` walk billions.
-    for cell in list(typed._cells.values()):
-        if cell.value is not None:
-            link = _link(cell)
-            texts[cell.row][cell.column] = _text(shown.cell(cell.row, cell.column)) or link  # type: ignore[arg-type]
-            links[cell.row] += [(cell.column - 1, link)] if link else []
-    last_line = max(texts, default=0)
-    for merged in typed.merged_cells.ranges:
-        if text := texts.get(merged.min_row, {}).get(merged.min_col):
-            for line in range(merged.min_row + 1, min(merged.max_row, last_line) + 1):
-                if line in texts:
-                    texts[line][merged.min_col] = text
-    rows = (
-        Row(line, tuple(cells.get(column, "") for column in range(1, max(cells) + 1)), tuple(links[line]))
-        for line, cells in sorted(texts.items())
-    )
-    return [row for row in rows if not is_blank(row)]
+def xlsx_tabs(archive: zipfile.ZipFile) -> list[Tab]:
+    """Return every sheet of cells, hidden ones too. A damaged file may raise any error."""
+    [main, *_] = filter(_MAIN.fullmatch, archive.namelist())
+    root, related = part(archive, main), relations(archive, main)
+    book = _Workbook(archive, root, dict(related.values()))
+    sheets = ((sheet, related[attribute(sheet, "id")]) for sheet in root.iterfind("{*}sheets/{*}sheet"))
+    return [
+        Tab(sheet.get("name", ""), book.grid(target).rows(), sheet.get("state", "visible") != "visible")
+        for sheet, (kind, target) in sheets
+        if kind == "worksheet"
+    ]
 
 
-def _link(cell: Cell) -> str:
-    if cell.hyperlink and cell.hyperlink.target:
-        return cell.hyperlink.target + (f"#{cell.hyperlink.location}" if cell.hyperlink.location else "")
-    formula = _HYPERLINK.match(str(cell.value)) if cell.data_type == "f" else None
-    return formula[1] if formula else ""
+class _Workbook:
+    def __init__(self, archive: zipfile.ZipFile, root: Element, parts: Mapping[str, str]) -> None:
+        self._archive = archive
+        strings = parts.get("sharedStrings", "")
+        self._strings = list(map(_string, streamed(archive, strings, "si"))) if strings in archive.NameToInfo else []
+        self._formats = _number_formats(part(archive, parts.get("styles", "")))
+        self._from_1904 = any(each.get("date1904") in _YES for each in root.iterfind("{*}workbookPr"))
+        # A program that can't calculate sets this, and saves nothing or 0 as each formula's result.
+        self._is_uncalculated = any(each.get("fullCalcOnLoad") in _YES for each in root.iterfind("{*}calcPr"))
 
+    def grid(self, name: str) -> Grid:
+        grid, line, related = Grid(), 0, relations(self._archive, name)
+        for element in streamed(self._archive, name, "row", "mergeCell", "hyperlink"):
+            if tag_of(element) == "row":
+                line = int(element.get("r") or line + 1)
+                self._read_row(element, line, grid)
+                continue
+            left, top, _, bottom = range_boundaries(element.get("ref", ""))
+            lines, column = range(top or 1, min(bottom or line, line) + 1), (left or 1) - 1
+            if tag_of(element) == "mergeCell" and lines:
+                grid.merge(lines, column)
+            elif url := _link(element, related):
+                grid.link(lines, column, url)
+        return grid
 
-def _text(cell: Cell) -> str:
-    match cell.value:
-        case None:
+    def _read_row(self, row: Element, line: int, grid: Grid) -> None:
+        column = -1
+        for cell in row.iterchildren("{*}c"):
+            letters = cell.get("r", "").rstrip("0123456789")
+            column = column_index_from_string(letters) - 1 if letters else column + 1
+            inside = {tag_of(each): each for each in cell}
+            text = _string(inside["is"]) if "is" in inside else self._text(cell, inside.get("v"))
+            if "f" in inside:
+                formula, is_text = inside["f"].text or "", cell.get("t") == "str" and "v" in inside
+                has_result = is_text or (text and not (self._is_uncalculated and inside["v"].text == "0"))
+                if link := _HYPERLINK.match(formula):
+                    grid.links[line][column], text = link[1], text if has_result and text else link[1]
+                elif not has_result:
+                    grid.unsaved[line][column], text = f"={formula}", ""
+            if text or "f" in inside:
+                grid.texts[line][column] = text
+
+    def _text(self, cell: Element, value: Element | None) -> str:
+        if value is None or not value.text:
             return ""
-        case bool(value):
-            return str(value).upper()
-        case datetime.datetime() as moment:
-            return moment.isoformat(" ", "seconds").removesuffix(" 00:00:00")
-        case int(number) | float(number):
-            return _number(number, cell.number_format)
-        case value:
-            return unescape(str(value))
+        match cell.get("t", "n"):
+            case "s":
+                return self._strings[int(value.text)]
+            case "n":
+                return number_text(float(value.text), self._formats.get(cell.get("s", "0"), ""), self._from_1904)
+            case "b":
+                return str(value.text in _YES).upper()
+            case "d":
+                return moment_text(from_ISO8601(value.text))
+            case _:
+                return unescape(value.text)
 
 
-def _number(number: float, number_format: str) -> str:
-    """Return it with the zeros, decimals and percent sign that the cell shows, or else with Excel's 15 digits."""
-    shape = _PLAIN_NUMBER.fullmatch(number_format.partition(";")[0])
-    if not shape:
-        return str(int(number)) if number == int(number) else f"{number:.15g}"
-    decimals, grouping = len(shape["decimals"] or ""), "," * ("," in shape["whole"])
-    width = shape["whole"].count("0") + (decimals + 1 if decimals else 0)
-    return format(number, f"0{width}{grouping}.{decimals}{shape['percent'] or 'f'}")
+def _string(holder: Element) -> str:
+    """Return a cell's text, without the reading aids that Japanese Excel stores beside it."""
+    runs = (each if tag_of(each) == "t" else each.find("{*}t") for each in holder.iterchildren("{*}t", "{*}r"))
+    return unescape("".join(run.text or "" for run in runs if run is not None))
+
+
+def _number_formats(styles: Element) -> dict[str, str]:
+    """Return each cell style's number format, by the style's number."""
+    own = {int(each.get("numFmtId", 0)): each.get("formatCode", "") for each in styles.iterfind("{*}numFmts/*")}
+    formats, used = FORMATS | own, styles.iterfind("{*}cellXfs/{*}xf")
+    return {str(number): formats.get(int(style.get("numFmtId", 0)), "") for number, style in enumerate(used)}
+
+
+def _link(element: Element, related: Mapping[str, Relation]) -> str:
+    relation, location = related.get(attribute(element, "id")), element.get("location")
+    return relation.target + (f"#{location}" if location else "") if relation else ""

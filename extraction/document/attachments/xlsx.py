@@ -1,6 +1,5 @@
 """An Excel workbook as HTML: a table for each visible sheet."""
 
-import io
 import re
 import zipfile
 from collections.abc import Sequence
@@ -10,8 +9,9 @@ from openpyxl.utils.cell import range_boundaries
 from extraction import limits
 from extraction.document.attachments.faults import Unreadable
 from extraction.document.attachments.markup import table_markup, text_markup
+from extraction.document.attachments.office import is_xml
 from extraction.document.attachments.rows import Row
-from extraction.document.attachments.sheets import visible_sheets
+from extraction.document.attachments.sheets import xlsx_tabs
 from extraction.messages import message
 
 _RANGE = re.compile(rb"""<(?:\w+:)?(?:mergeCell|hyperlink)\b[^<>]*?\bref=["']([A-Z]+\d+:[A-Z]+\d+)""")
@@ -19,13 +19,10 @@ _UNNAMED = re.compile(r"(?i)(?:sheet|工作表|tabelle|feuil|hoja|planilha|fogli
 
 
 def xlsx_markup(archive: zipfile.ZipFile) -> str:
-    parts = {name: b"" if "/media/" in name else archive.read(name) for name in archive.namelist()}
-    # openpyxl makes an object of every cell in a merged or linked range, and would unpack the photos.
-    _check(sum(_area(found.decode()) for part in parts.values() for found in _RANGE.findall(part)))
-    with zipfile.ZipFile(without_photos := io.BytesIO(), "w") as copy:
-        for name, part in parts.items():
-            copy.writestr(name, part)
-    return "".join(_sheet_markup(name, rows) for name, rows in visible_sheets(without_photos.getvalue()).items())
+    sheets = (archive.read(name) for name in archive.namelist() if is_xml(name))
+    # Each row of a merged or linked range is visited.
+    _check(sum(_area(found.decode()) for sheet in sheets for found in _RANGE.findall(sheet)))
+    return "".join(_sheet_markup(tab.name, tab.rows) for tab in xlsx_tabs(archive) if not tab.is_hidden)
 
 
 def _area(cells: str) -> int:

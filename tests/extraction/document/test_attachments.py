@@ -6,8 +6,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from pypdf import PdfWriter
+from pypdf.annotations import Link, Text
+from pypdf.generic import ByteStringObject, DecodedStreamObject, NameObject, NumberObject
 
 from extraction import limits
+from extraction.document.attachments import attachment_markup
 from extraction.gaps import GapKind
 from extraction.records import Page
 from extraction.saved_page import extract
@@ -136,3 +139,97 @@ def test_damage_anywhere_gives_people_or_a_gap(kind, share, junk):
     place = int(share * len(body := FILES[kind]))
     found = read(body[:place] + junk + body[place + 8 :], f"list.{kind}")
     assert found.people or found.gaps
+
+
+def written(writer):
+    writer.write(file := io.BytesIO())
+    return file.getvalue()
+
+
+@pytest.mark.parametrize("path", ["/林", "/林x"], ids=["no UTF-16", "passes for UTF-16"])
+def test_a_pdfs_link_in_gbk_and_its_accented_note_do_no_harm(path):
+    writer = PdfWriter(clone_from=io.BytesIO(pdf([HEADER, *ROWS])))
+    link = writer.add_annotation(0, Link(rect=(40, 770, 200, 800), url="https://example.edu"))
+    link["/A"][NameObject("/URI")] = ByteStringObject(f"https://example.edu{path}".encode("gbk"))
+    writer.add_annotation(0, Text(rect=(0, 0, 9, 9), text="x"))[NameObject("/Contents")] = ByteStringObject(b"th\xe9")
+    assert rows(written(writer)) == ROWS
+    assert read(written(writer)).people[0].profile_url == "https://example.edu" + path.replace("林", "%C1%D6")
+
+
+def test_glyphs_that_are_no_characters_are_a_gap():
+    body = pdf([HEADER, *ROWS]).replace(b"UniGB-UCS2-H", b"Identity-H  ").replace(b"(GB1)", b"(Own)")
+    assert cause(body, "list.pdf") == "unknown_characters"
+
+
+def test_fonts_do_not_count_toward_the_size(monkeypatch):
+    monkeypatch.setattr(limits, "PAGE_BYTES", 20_000)
+    assert rows(docx(word_table(HEADER, *ROWS), members={"word/fonts/font1.odttf": bytes(30_000)})) == ROWS
+    writer, font = PdfWriter(clone_from=io.BytesIO(FILES["pdf"])), DecodedStreamObject()
+    font.set_data(bytes(30_000))
+    font[NameObject("/Length1")] = NumberObject(30_000)
+    writer._add_object(font.flate_encode())
+    assert rows(written(writer)) == ROWS
+    monkeypatch.setattr(limits, "FONT_BYTES", 20_000)
+    assert cause(written(writer)) == "unpacks_too_big"
+
+
+def test_a_word_row_may_start_in_a_later_column():
+    table = word_table(("系别", *HEADER), ("软件系", *ROWS[0]), *ROWS[1:])
+    for name, _, _ in ROWS[1:]:
+        cell = f"<w:tc>{paragraph(name)}"
+        table = table.replace(cell, f'<w:trPr><w:gridBefore w:val="1"/></w:trPr>{cell}')
+    assert f"<tr><td></td><td><p>{ROWS[1][0]}</p>" in attachment_markup(docx(table))[0]
+    assert rows(docx(table)) == ROWS
+
+
+@pytest.mark.parametrize(
+    "cell",
+    [
+        "<w:r><w:rPr><w:vanish/></w:rPr><w:t>韩景行</w:t></w:r><w:r><w:t>{}</w:t></w:r>",
+        '<w:r><w:rPr><w:vanish w:val="0"/></w:rPr><w:t>{}</w:t></w:r>',
+        "<w:r><w:ruby><w:rt><w:r><w:t>pinyin</w:t></w:r></w:rt><w:rubyBase><w:r><w:t>{}</w:t></w:r></w:rubyBase>"
+        "</w:ruby></w:r>",
+    ],
+    ids=["hidden", "shown again", "ruby"],
+)
+def test_only_the_text_that_word_shows_in_the_line_is_read(cell):
+    assert rows(docx(word_table(HEADER, *((cell.format(name), *rest) for name, *rest in ROWS)))) == ROWS
+
+
+@pytest.mark.parametrize(
+    "link",
+    [
+        """<w:fldSimple w:instr=' HYPERLINK "https://example.edu/{}" '><w:r><w:t>{}</w:t></w:r></w:fldSimple>""",
+        '<w:r><w:instrText>HYPERLINK "https://exam</w:instrText></w:r><w:r><w:instrText>ple.edu/{}"</w:instrText></w:r>'
+        '<w:r><w:t>{}</w:t></w:r><w:r><w:fldChar w:fldCharType="end"/></w:r>',
+    ],
+    ids=["simple", "cut in two"],
+)
+def test_a_link_may_be_a_field(link):
+    word = docx(*(paragraph(link.format(n, row[0]), " 教授") for n, row in enumerate(ROWS)))
+    assert [person.profile_url for person in read(word).people] == [f"https://example.edu/{n}" for n in range(4)]
+
+
+def holding(name, body):
+    return docx('<w:altChunk r:id="a"/>', links={"a": name}, members={f"word/{name}": body})
+
+
+PAGE = "<html><body><table>" + "".join(f"<tr><td>{'<td>'.join(row)}" for row in (HEADER, *ROWS)) + "</table></html>"
+
+
+@pytest.mark.parametrize(
+    ("name", "body"),
+    [
+        ("a.html", PAGE),
+        ("a.mht", f"Content-Type: multipart/related; boundary=b\n\n--b\nContent-Type: text/html\n\n{PAGE}\n--b--"),
+        ("a.docx", FILES["docx"]),
+        ("a.txt", "\n".join(map(" ".join, ROWS))),
+    ],
+    ids=lambda value: value if len(value) < 9 else "",
+)
+def test_a_file_inside_a_word_document_is_read(name, body):
+    assert rows(holding(name, body)) == ROWS
+
+
+def test_a_file_inside_that_cannot_be_read_is_a_gap():
+    assert cause(holding("a.rtf", r"{\rtf1 x}")) == "unread_inserts"

@@ -1,12 +1,14 @@
 from contextlib import suppress
+from pathlib import Path
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from openpyxl import Workbook
 
-from scraper.inputs.sources import read_sources, start_url
+from scraper.inputs.sources import listed_sources, read_sources, start_url, unread_lines
 from storage.errors import UserError
+from tests.attached_files import xlsx
 
 CS, MATH = "https://cs.example.edu/list.htm", "https://math.example.edu/js"
 BOTH = [(CS, "示例大学", "计算机学院"), (MATH, "示例大学", "数学学院")]
@@ -105,3 +107,91 @@ def test_any_file_gives_addresses_or_a_clear_error(tmp_path, data):
     (file := tmp_path / "urls.csv").write_bytes(data)
     with suppress(UserError):
         assert all(source.url.startswith(("http://", "https://")) for source in read_sources(file))
+
+
+def urls(file):
+    return [source.url for source in read_sources(file)]
+
+
+@pytest.mark.parametrize(
+    "second",
+    [[["网址"], [MATH]], [[MATH]], [["备选"], ["数学学院", MATH]], [["学院", "url", "学校", "系"], ["数学学院", MATH]]],
+)
+def test_every_sheet_is_read(tmp_path, second):
+    first = [["学校", "学院", "网址"], ["示例大学", "计算机学院", CS]]
+    (file := tmp_path / "urls.xlsx").write_bytes(xlsx(*first, more=second, notes=[["学校"], ["再问问师兄"]]))
+    assert urls(file) == [CS, MATH]
+
+
+@given(st.integers(0, 70))
+def test_a_header_may_be_sorted_into_the_middle(tmp_path, position):
+    lines = [f"{CS}?n={n},学院{n}" for n in range(70)]
+    (file := tmp_path / "urls.csv").write_text("\n".join([*lines[:position], "url,school", *lines[position:]]), "utf-8")
+    assert read(file) == [(f"{CS}?n={n}", None, f"学院{n}") for n in range(70)]
+
+
+@pytest.mark.parametrize("text", [f"#1,{CS}\n#2,{MATH}", f"#1 {CS}\n备选 #2 {MATH}", f"no,url\n#1,{CS}\n#2,{MATH}"])
+def test_a_row_number_is_no_comment(tmp_path, text):
+    (file := tmp_path / "urls.csv").write_text(text, "utf-8")
+    assert urls(file) == [CS, MATH]
+
+
+@pytest.mark.parametrize(
+    ("text", "tail"),
+    [
+        ("{}?rank=1,2", "?rank=1,2"),
+        ("{}?rank=1,2,示例大学", "?rank=1,2"),
+        ('"{}?rank=1,2",3', "?rank=1,2"),
+        ("{}?rank=prof,assoc&page=1", "?rank=prof,assoc&page=1"),
+        ("{}/list,1,2.html", "/list,1,2.html"),
+        ("url,school\n{}?rank=1,2", "?rank=1,2"),
+        ("url,school\n{}?rank=1,2,计算机学院", "?rank=1,2"),
+        ("url,priority\n{}?rank=1,2,5", "?rank=1,2"),
+        ("url,priority\n{}?rank=1,5", "?rank=1"),
+        ("url,university\n{}?rank=1,MIT", "?rank=1"),
+        ("{}?rank=1,5\n" + MATH + ",4", "?rank=1"),
+    ],
+)
+def test_a_comma_in_a_url_does_not_cut_it(tmp_path, text, tail):
+    (file := tmp_path / "urls.csv").write_text(text.format(CS), "utf-8")
+    assert urls(file)[0] == CS + tail
+
+
+def linked(tmp_path, *texts):
+    book = Workbook()
+    for text, url in zip(texts, (CS, MATH), strict=False):
+        book.active.append([text])
+        book.active.cell(book.active.max_row, 1).hyperlink = url
+    book.save(file := tmp_path / "urls.xlsx")
+    return file
+
+
+@pytest.mark.parametrize("text", ["链接", "www.example.edu", "https://cs.example.edu", "https://cs.example.edu/li..."])
+def test_a_link_is_crawled_and_not_its_text(tmp_path, text):
+    assert urls(linked(tmp_path, text, "链接")) == [CS, MATH]
+
+
+def test_a_cell_that_shows_one_url_and_links_to_another_is_refused(tmp_path):
+    with pytest.raises(UserError, match=f"line 1: a cell shows {MATH} but links to {CS}"):
+        urls(linked(tmp_path, MATH))
+
+
+def test_each_url_that_is_not_crawled_is_named(tmp_path, capsys):
+    book = Workbook()
+    for row in (["url", "note"], [CS, f"see {CS}/news"], [f"# {MATH}"]):
+        book.active.append(row)
+    (hidden := book.create_sheet("old")).append([f"{MATH}/old"])
+    hidden.sheet_state = "hidden"
+    book.save(file := tmp_path / "urls.xlsx")
+    assert [source.url for source in listed_sources(file)] == [CS]
+    assert capsys.readouterr().err.replace(str(file), "FILE").splitlines() == [
+        f"Not crawled: {CS}/news (FILE, sheet Sheet, line 2), since its row has another URL to crawl.",
+        f"Not crawled: {MATH} (FILE, sheet Sheet, line 3), since it follows a #.",
+        f"Not crawled: {MATH}/old (FILE, sheet old, line 1), since its sheet is hidden.",
+    ]
+    (file := tmp_path / "urls.txt").write_text(f"# a remark\n{CS}\n# {MATH}\nmaths")
+    assert unread_lines(file) == [f"# {MATH}", "maths"]
+
+
+def test_an_old_workbook_with_a_link_and_a_merged_cell():
+    assert read(Path(__file__).with_name("urls.xls")) == BOTH

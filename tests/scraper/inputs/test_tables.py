@@ -1,21 +1,30 @@
 import csv
 import datetime
 import io
+import zipfile
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from openpyxl import Workbook
 
-from scraper.inputs.tables import read_table
+import scraper.catalogue  # noqa: F401  (it puts an error into words)
+from scraper.inputs.rows import table_in
+from scraper.inputs.tables import read_tabs
 from storage.errors import UserError
+from tests.attached_files import xlsx, zipped
 
 KNOWN = ("name", "email", "id")
 TEXT = 'name,email,id,已联系\n王芳,wf@example.edu,007," 是, 两次\n再约"\n'
 
 
+def rows(file):
+    table = table_in(read_tabs(file, KNOWN)[-1].rows, KNOWN)
+    return [table.header, *table.below]
+
+
 def cells(file):
-    return [row.cells for row in read_table(file, KNOWN)]
+    return [row.cells for row in rows(file)]
 
 
 @pytest.mark.parametrize(
@@ -34,7 +43,7 @@ def test_cells_stay_exact_however_the_file_was_saved(tmp_path, data):
 
 def test_lines_are_counted_as_an_editor_shows_them_and_short_rows_are_filled(tmp_path):
     (file := tmp_path / "mentors.csv").write_bytes(b'sep=,\nTitle\nname,id\n"a\nb",1\n\nc\n')
-    assert [row[:2] for row in read_table(file, KNOWN)] == [(3, ("name", "id")), (4, ("a\nb", "1")), (7, ("c", ""))]
+    assert [row[:2] for row in rows(file)] == [(3, ("name", "id")), (4, ("a\nb", "1")), (7, ("c", ""))]
 
 
 def test_a_workbook_reads_as_people_see_it(tmp_path):
@@ -52,13 +61,25 @@ def test_a_workbook_reads_as_people_see_it(tmp_path):
     ]
 
 
-def test_two_different_tables_in_a_workbook_are_not_guessed_between(tmp_path):
-    book = Workbook()
-    book.active.append(["name", "id"])
-    book.create_sheet("Copy").append(["id", "name"])
-    book.save(file := tmp_path / "mentors.xlsx")
-    with pytest.raises(UserError, match="different columns in the sheets Sheet, Copy"):
-        cells(file)
+STRICT = {
+    b"schemas.openxmlformats.org/spreadsheetml/2006/main": b"purl.oclc.org/ooxml/spreadsheetml/main",
+    b"schemas.openxmlformats.org/officeDocument/2006/": b"purl.oclc.org/ooxml/officeDocument/",
+}
+
+
+@pytest.mark.parametrize(
+    "changes",
+    [STRICT, {b"<fill><patternFill/></fill>": b"<fill/>"}, {b' r="A2"': b"", b' r="B2"': b"", b' r="2"': b""}],
+    ids=["strict", "an empty fill", "cells without their places"],
+)
+def test_a_workbook_that_excel_opens_is_read(tmp_path, changes):
+    archive = zipfile.ZipFile(io.BytesIO(xlsx(("name", "id"), ("王芳", 7))))
+    parts = {name: archive.read(name) for name in archive.namelist()}
+    for old, new in changes.items():
+        assert any(old in part for part in parts.values())
+        parts = {name: part.replace(old, new) for name, part in parts.items()}
+    (file := tmp_path / "mentors.xlsx").write_bytes(zipped(parts))
+    assert cells(file) == [("name", "id"), ("王芳", "7")]
 
 
 @pytest.mark.parametrize(
@@ -67,7 +88,8 @@ def test_two_different_tables_in_a_workbook_are_not_guessed_between(tmp_path):
         (b"", "is empty"),
         (b'name,id\nAnn,"1\nBo,2\n', "line 2: a quotation mark"),
         (b"name,id\nAnn Lee,1\nBo Chan\x00,2\n", "line 3: a NUL byte"),
-        (b"\xd0\xcf\x11\xe0", "old Excel file"),
+        (b"\xd0\xcf\x11\xe0", "damaged"),
+        (b"\xd0\xcf\x11\xe0" + "EncryptedPackage".encode("utf-16-le"), "has a password"),
         (b"PK\x03\x04broken", "damaged"),
         (b"<html><table>", "a web page"),
     ],

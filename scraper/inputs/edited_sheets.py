@@ -1,0 +1,107 @@
+"""An export that the user has edited: the rows of its tables, and the words that stand outside them."""
+
+import re
+from collections.abc import Iterator, Sequence
+from functools import cache
+from pathlib import Path
+from typing import NamedTuple
+
+from extraction.document.attachments.rows import Row
+from extraction.fields.text import plain, visible
+from extraction.messages import message, term
+from extraction.people.shortlist import column_name
+from scraper.catalogue import entries
+from scraper.chinese_sheets import chinese_headings, style_of
+from scraper.inputs.rows import Table, header_key, table_in
+from scraper.inputs.tables import read_tabs
+from storage.errors import UserError
+from storage.imports import Refusal
+from storage.sheet_rows import Cell, Place, SheetRow
+from storage.sheets import COLUMNS, DOUBT, EXPORT_ID, STATUS_COLUMNS, unguarded
+
+_OURS = {header_key(column): column for column in (*COLUMNS, *STATUS_COLUMNS, EXPORT_ID, DOUBT)}
+_ID = re.compile(r"p[0-9a-f]{16}")
+
+
+class EditedSheet(NamedTuple):
+    rows: list[SheetRow]
+    outside: list[Cell]
+
+
+def read_edited(file: Path) -> EditedSheet:
+    """Read the main table, and any other visible tab that has people's ids."""
+    if file.suffix.lower() == ".jsonl":
+        raise UserError(message("import.json_lines", file=file))
+    keys = set(map(header_key, (*COLUMNS, *chinese_headings())))
+    tabs = [tab._replace(rows=[row for row in tab.rows if not _is_legend(row)]) for tab in read_tabs(file, keys)]
+    tables = [None if tab.is_hidden else table_in(tab.rows, keys) for tab in tabs]
+    main = max(filter(_id_column, filter(None, tables)), key=lambda table: table.known, default=None)
+    if not main:
+        raise UserError(message("import.no_ids", file=file))
+    sheet = EditedSheet([], [])
+    for tab, table in zip(tabs, tables, strict=True):
+        if table and (table.header.cells == main.header.cells or any(_has_id(row, table) for row in tab.rows)):
+            _read_table(file, "" if table is main else tab.name, table, sheet)
+        else:
+            sheet.outside.extend(_cells(tab.name, tab.rows))
+    return sheet
+
+
+@cache
+def _meanings() -> frozenset[str]:
+    return frozenset(plain(text) for code, texts in entries().items() if code.startswith("column.") for text in texts)
+
+
+def _is_legend(row: Row) -> bool:
+    """Return whether the row is one of ours on the sheet that explains the columns."""
+    return len(row.cells) == 2 and plain(row.cells[1]) in _meanings()
+
+
+def _id_column(table: Table) -> list[int]:
+    style = style_of(table.header.cells)
+    return [n for n, cell in enumerate(table.header.cells) if header_key(style.column(cell.strip())) == "id"][:1]
+
+
+def _has_id(row: Row, table: Table) -> bool:
+    return any(_ID.fullmatch(cell.strip()) for n in _id_column(table) for cell in row.cells[n : n + 1])
+
+
+def _read_table(file: Path, tab: str, table: Table, sheet: EditedSheet) -> None:
+    style, columns = style_of(table.header.cells), _columns(file, table.header)
+    sheet.outside.extend(_cells(tab, [row for row in table.above if not _has_id(row, table)]))
+    for row in (*(row for row in table.above if _has_id(row, table)), *table.below):
+        place = Place(tab, row.line)
+        if any(map(str.strip, row.cells[len(columns) :])):
+            raise UserError(message("import.extra_cells", file=file, place=place.named))
+        texts = {column: unguarded(text.strip()) for column, text in zip(columns, row.cells, strict=False)}
+        unsaved = {columns[n]: formula for n, formula in row.unsaved if n < len(columns)}
+        cells = {column: style.our_value(column, text) for column, text in texts.items() if column}
+        sheet.rows.append(SheetRow(place, cells, unsaved))
+        sheet.outside.extend(Cell(place, "", text) for text in _not_in_columns(row, columns))
+
+
+def _not_in_columns(row: Row, columns: Sequence[str]) -> Iterator[str]:
+    """Yield the texts under no header, and the links that the user has put behind words of their own."""
+    yield from (text for column, text in zip(columns, row.cells, strict=False) if not column and text.strip())
+    for number, url in row.links:
+        is_users = number < len(columns) and columns[number] not in COLUMNS
+        if is_users and url.removeprefix("mailto:").rpartition("://")[2].rstrip("/") not in row.cells[number]:
+            yield url
+
+
+def _columns(file: Path, header: Row) -> list[str]:
+    """Return our name for each of our columns, however its heading is typed, and the heading of each other."""
+    style = style_of(header.cells)
+    typed = [_OURS.get(header_key(cell)) or style.column(unguarded(visible(cell).strip())) for cell in header.cells]
+    columns = [name if column_name(name) in typed else column_name(name) for name in typed]
+    if twice := next((column for column in columns if column and columns.count(column) > 1), None):
+        if "??" in twice:
+            raise UserError(message("import.headers_lost", file=file, why=term(Refusal.DAMAGED)))
+        raise UserError(message("import.column_twice", file=file, column=twice))
+    return columns
+
+
+def _cells(tab: str, rows: Sequence[Row]) -> Iterator[Cell]:
+    for row in rows:
+        texts = (*row.cells, *(formula for _, formula in row.unsaved))
+        yield Cell(Place(tab, row.line), "", "  ".join(filter(str.strip, texts)))
