@@ -40,7 +40,7 @@ def invocation_for(settings: BaseSettings, arguments: dict[str, str]) -> Invocat
         raise WrongUsage(message("crawl.no_argument", name=repr(unknown[0]), known=", ".join(_ARGUMENTS)))
     check_feeds(settings)
     config = Config.load({name: str(settings[name]) for name in settings if is_ours(name)})
-    given = Affiliation(**{name: arguments.get(name) or None for name in Affiliation.model_fields})
+    given = Affiliation(**{name: arguments.get(name) for name in Affiliation.model_fields})
     retry_gaps = str(arguments.get("retry_gaps", "")).lower() not in ("", "0", "no", "false")
     url, url_list = arguments.get("url"), arguments.get("urls")
     sources = sources_from([url] if url else [], Path(url_list) if url_list else None)

@@ -7,7 +7,7 @@ from extraction.messages import Message, keyword, message
 from extraction.people.person import Person
 from extraction.people.shortlist import is_starred
 from extraction.people.twins import once_each
-from extraction.records import Field, Recruiting
+from extraction.records import Empty, Field, Recruiting
 from storage.people import everyone, people_as_of
 from storage.reports import is_profile_unread
 from storage.runs import Run, previous_run
@@ -54,6 +54,9 @@ def _happenings(store: Store, old: Person, new: Person, run: Run) -> Iterator[Me
         yield message("news.no_contact")
     elif new.held and not old.held:
         yield message("news.held", why=new.held[0].reason)
+    if Empty.PROFILE_NOT_READ in old.empty.values():  # what a first reading of the profile shows has not changed
+        from_profile = (field for field, shown in new.evidence.items() if shown.url not in new.seen_on)
+        old = old.model_copy(update=new.attributes(*from_profile))
     if new.email != old.email:
         yield message("news.email", after=new.email, before=old.email or "-") if new.email else message("news.no_email")
     if (new.recruiting, new.recruiting_year) != (old.recruiting, old.recruiting_year):
@@ -77,4 +80,5 @@ def _recruiting(person: Person) -> Message:
 
 def _unchecked(person: Person, run: Run) -> list[Message]:
     """No news of someone whose page was not read is not the same as no change."""
-    return [message("news.unread")] if person.last_seen < run.started or is_profile_unread(person, run) else []
+    is_unread = is_profile_unread(person, run) or (person.links and not run.reads_profiles)
+    return [message("news.unread")] if person.last_seen < run.started or is_unread else []

@@ -125,7 +125,7 @@ def _renamed(before: Sequence[Person], after: Sequence[Person], decided: Decided
 
 def _visit(store: Store, run: Run, ruled: bool = True) -> Visit:
     seen = ruled_observations(store, run) if ruled else observations_of(store, run.id)
-    return Visit(run.started, seen, run.affiliation, run.complete, run.state is State.REJECTED, run.given)
+    return Visit(run.started, seen, run.affiliation, run.is_whole, run.state is State.REJECTED, run.given)
 
 
 def _people_of_rejected(store: Store, run: Run) -> list[Person]:

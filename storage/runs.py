@@ -105,12 +105,18 @@ class Run(Frozen):
     flags: tuple[Flag, ...] = ()
     settled_gaps: tuple[Gap, ...] = ()  # by rulings; kept, since a ruling can be undone
     settled_flags: tuple[Flag, ...] = ()
+    is_partial: bool = False  # it left out lists that its source is known to have
     alerts: tuple[Alert, ...] = ()
     approval: Approval | None = None
 
     @property
     def complete(self) -> bool:
         return self.finished is not None and not self.gaps
+
+    @property
+    def is_whole(self) -> bool:
+        """Whether it read the whole source, and so can show that someone is gone."""
+        return self.complete and not self.is_partial
 
     @property
     def reads_profiles(self) -> bool:
@@ -180,9 +186,11 @@ def all_sources(store: Store) -> list[str]:
 
 
 def removed_sources(store: Store) -> set[str]:
-    """Those that the user has removed, and not crawled since."""
+    """Those that the user has removed, and not crawled or restored since."""
     sql = """SELECT source FROM source_changes c WHERE replacement IS NULL
-             AND time > (SELECT max(started) FROM runs WHERE runs.source = c.source)"""
+             AND time > (SELECT max(started) FROM runs WHERE runs.source = c.source)
+             AND NOT EXISTS (SELECT 1 FROM source_changes
+                             WHERE source = c.source AND replacement = c.source AND time > c.time)"""
     return {source for (source,) in store.rows(sql)}
 
 

@@ -3,12 +3,14 @@
 from collections.abc import Iterable, Sequence
 from typing import TypeVar
 
+from extraction.messages import Message
 from extraction.people.person import Person
 from extraction.records import (
     FIELDS_SINCE_FIRST_RELEASE,
     PROFILE_FIELDS,
     Empty,
     Evidence,
+    Field,
     Hold,
     HoldKind,
     Observation,
@@ -76,10 +78,14 @@ def _with_unread_parts(new: Observation, old: Observation) -> Observation:
     kept = {f: shown for f, shown in old.evidence.items() if f not in new.evidence and shown.url != old.url}
     empty = {field: why for field, why in new.empty.items() if field not in kept}
     holds = (*new.holds, *(hold for hold in old.holds if hold.field in kept))
-    merged = new.model_copy(
-        update=old.attributes(*kept) | {"evidence": new.evidence | kept, "empty": empty, "holds": holds}
-    )
+    update = {"evidence": new.evidence | kept, "empty": empty, "holds": holds, "doubts": _doubts(new, old, kept)}
+    merged = new.model_copy(update=old.attributes(*kept) | update)
     return with_requests(merged, old.holds)
+
+
+def _doubts(new: Record, old: Record, kept: Iterable[Field]) -> dict[Field, Message]:
+    """A value that is kept keeps its doubt."""
+    return new.doubts | {field: old.doubts[field] for field in kept if field in old.doubts}
 
 
 def _has_values(profile: Observation) -> bool:
@@ -113,7 +119,7 @@ def with_earlier_values(person: Person, earlier: Person) -> Person:
         if field in unread and shown.url not in earlier.seen_on
     }
     if kept:
-        values = earlier.attributes(*kept)
+        values = earlier.attributes(*kept) | {"doubts": _doubts(person, earlier, kept)}
         empty = {field: why for field, why in person.empty.items() if field not in kept}
         person = person.model_copy(update=values | {"evidence": person.evidence | kept, "empty": empty})
     return with_requests(person, earlier.holds) if is_unread else person

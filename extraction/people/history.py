@@ -15,7 +15,7 @@ _Placing = dict[Field, Evidence]  # a run's university, school and department
 
 
 class Visit(NamedTuple):
-    """What one run saw. Only a `complete` one, finished and with no gaps, can show that someone is gone."""
+    """What one run saw. Only a `complete` one, which read every list with no gap, can show that someone is gone."""
 
     time: str
     observations: Sequence[Observation]

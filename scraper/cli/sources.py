@@ -11,14 +11,14 @@ from scraper.inputs.sources import start_url
 from scraper.terminal import header, say, say_table
 from storage.reports import summary_of
 from storage.runs import removed_sources, standing_runs
-from storage.sources import remove_source, replace_source
+from storage.sources import remove_source, replace_source, restore_source
 from storage.store import Store
 
 
 @click.group(invoke_without_command=True)
 @options.configured
 def sources(config: Config) -> None:
-    """List the URLs that crawls began at, or replace or remove one."""
+    """List the URLs that crawls began at, or replace, remove or restore one."""
     if click.get_current_context().invoked_subcommand:
         return
     with Store(config.db) as store:
@@ -51,6 +51,14 @@ def replace(config: Config, store: Store, old: str, new: str) -> None:
 def remove(config: Config, store: Store, url: str) -> None:
     """Leave a source out of exports and releases. Nothing is deleted, and crawling it again brings it back."""
     say(message("sources.removed", source=remove_source(store, _source(url), config.user)))
+
+
+@sources.command()
+@click.argument("url")
+@options.stored
+def restore(config: Config, store: Store, url: str) -> None:
+    """Bring back a source that was removed or replaced, with its people, runs and reviews."""
+    say(message("sources.restored", source=restore_source(store, _source(url), config.user)))
 
 
 def _source(typed: str) -> str:

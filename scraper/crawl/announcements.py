@@ -35,6 +35,8 @@ def say_closing(outcome: Outcome, config: Config) -> None:
     summaries = outcome.summaries
     for summary in summaries:
         _say_troubles(summary)
+    for joined in outcome.joined:
+        say(joined, "yellow")
     for old, new in outcome.likely_replaced:
         say(message("sources.may_have_moved", old=hints.quoted(old), new=hints.quoted(new)), "yellow")
     if len(summaries) > 1:

@@ -4,10 +4,11 @@ import json
 from collections.abc import Sequence
 
 from extraction.discovery.leads import Promise
+from extraction.document.url_keys import url_key
 from extraction.gaps import GapKind
 from extraction.people.person import digest
 from extraction.people.rulings import RulingKind
-from extraction.records import Empty, PageKind, filled
+from extraction.records import Affiliation, Empty, PageKind, filled
 from extraction.versions import code_versions
 from scraper.config import Config
 from scraper.crawl.plan import Start
@@ -25,7 +26,11 @@ def assign(store: Store, invocation: str, starts: Sequence[Start], config: Confi
     with store.transaction():
         join_spellings(store, [start.url for start in starts])
         lasts = [_last_run(store, start.url) for start in starts]
-        wanted = [_new_run(start, last, config) for start, last in zip(starts, lasts, strict=True)]
+        given_for = {} if all(lasts) else _given_by_list(store)
+        wanted = [
+            _new_run(start, last.given if last else given_for.get(url_key(start.url), Affiliation()), config)
+            for start, last in zip(starts, lasts, strict=True)
+        ]
         same = [last if last and last.job == run.job else None for run, last in zip(wanted, lasts, strict=True)]
         # Where this command was cut short, the departments that it had finished are not crawled again.
         siblings = runs.siblings(store, [run.id for run in same if run and run.state in UNFINISHED])
@@ -39,8 +44,15 @@ def assign(store: Store, invocation: str, starts: Sequence[Start], config: Confi
     return assigned
 
 
-def _new_run(start: Start, last: Run | None, config: Config) -> Run:
-    given = filled(start.given, last.given) if last and start.from_last_run else start.given
+def _given_by_list(store: Store) -> dict[str, Affiliation]:
+    """Return the names that the user gave each source, by the key of each of its lists."""
+    named = (run for run in runs.standing_runs(store) if run.given != Affiliation())
+    return {url_key(task.url): run.given for run in named for task in tasks.tasks_of(store, run.id, PageKind.LIST)}
+
+
+def _new_run(start: Start, given_before: Affiliation, config: Config) -> Run:
+    """A name that was given before stays. An empty one takes it back."""
+    given = filled(given_before.model_copy(update=start.given.model_dump(exclude_none=True)))
     settings = config.result_settings
     versions = code_versions() | ({"model": config.model.model} if config.model else {})
     job = digest(start.url, json.dumps([settings, versions], sort_keys=True), given.model_dump_json())

@@ -6,10 +6,11 @@ from extraction.document.url_keys import url_key
 from extraction.fields.names import name_key
 from extraction.gaps import GapKind
 from extraction.records import Page, PageKind
-from storage.pages import final_url, served_page
+from storage.pages import final_url, served_page, supplied_urls
+from storage.people import all_reviews
 from storage.runs import Run, State, runs_of
 from storage.store import Store
-from storage.tasks import Task, observations_by_task, tasks_of
+from storage.tasks import Origin, Task, observations_by_task, tasks_of
 
 
 class EarlierPages:
@@ -44,17 +45,45 @@ class EarlierPages:
     def all_names(self) -> set[str]:
         return {name for _, task in self._pages.values() for name in self.names_on(task.url)}
 
+    def lists(self) -> list[Task]:
+        """Return the first page of each list that had people."""
+        return [task for _, task in self._pages.values() if task.records and task.origin is not Origin.NEXT_PAGE]
+
+    def is_last(self, run: Run) -> bool:
+        return any(last.id == run.id for last in self._runs[:1])
+
+    def was_accepted(self, url: str) -> bool:
+        """Return whether the user approved the last run, though it called this page wrong."""
+        gaps = (gap for run in self._runs[:1] if run.approval for gap in run.gaps)
+        return any(gap.url == url and gap.kind is GapKind.WRONG_PAGE for gap in gaps)
+
+    def unconfirmed_uploads(self, url: str) -> list[Run]:
+        """Return the runs in which a saved page gave this URL's people, oldest first.
+
+        There are none if anything confirms those people: the site itself, an approval, or a review of one of them.
+        """
+        reviewed, uploads = {review.person for review in all_reviews(self._store)}, []
+        for run in runs_of(self._store, self._run.source):
+            is_earlier = run.started < self._run.started and run.finished and run.state is not State.REJECTED
+            tasks = tasks_of(self._store, run.id, PageKind.LIST) if is_earlier else ()
+            for task in (task for task in tasks if task.url == url and task.records):
+                people = {seen.person for seen in observations_by_task(self._store, run.id, task)}
+                if run.approval or people & reviewed or url not in supplied_urls(self._store, run.id):
+                    return []
+                uploads.append(run)
+        return uploads
+
     def _last_read(self, url: str) -> list[tuple[Run, Task]]:
         return [found] if (found := self._pages.get(url_key(url))) else []
 
     @cached_property
     def _runs(self) -> list[Run]:
-        """The finished runs before this one, newest first, back to the last that had no gap."""
+        """The finished runs before this one, newest first, back to the last that read the whole source."""
         runs: list[Run] = []
         for run in reversed(runs_of(self._store, self._run.source)):
             if run.started < self._run.started and run.finished and run.state is not State.REJECTED:
                 runs.append(run)
-                if run.complete:
+                if run.is_whole:
                     break
         return runs
 

@@ -9,13 +9,15 @@ from typing import TYPE_CHECKING
 
 from filelock import Timeout
 
-from extraction.messages import message
+from extraction.messages import Message, message
 from extraction.model.client.reader import ModelReader
 from extraction.records import Pause, Paused, PauseKind
 from scraper import terminal
 from scraper.config import Config
 from scraper.crawl import verdict
 from scraper.crawl.assignment import assign, prepare
+from scraper.crawl.doubts import doubt_insecure_values
+from scraper.crawl.joining import Joiner
 from scraper.crawl.lists import Lists
 from scraper.crawl.monitor import Monitor
 from scraper.crawl.pause import PauseSignal
@@ -27,8 +29,10 @@ from scraper.crawl.work import MonitoredLedger, RecordedLedger, Work, current_wo
 from storage import runs
 from storage.audit import store_audit
 from storage.errors import StorageError
+from storage.rulings import rulings_over
 from storage.runs import UNFINISHED, Run, State
 from storage.store import Store, now
+from storage.tasks import Origin
 
 if TYPE_CHECKING:  # a replay does without Scrapy
     from scraper.fetching.fetcher import Fetcher
@@ -47,6 +51,7 @@ class Invocation:
         self.runs = assign(store, self.id, self._starts, config, plan.asked)
         self.ledger = (RecordedLedger if plan.recorded_answers else MonitoredLedger)(store, self.id, config.budget)
         self._pause_signals = {run.id: PauseSignal() for run in self.runs}
+        self.joined: list[Message] = []  # which older sources have become part of these
         self._slots = asyncio.Semaphore(config.parallel_runs)
 
     def stop(self, pause: Pause = STOPPED) -> None:
@@ -64,6 +69,10 @@ class Invocation:
             for failure in await asyncio.gather(*serving, return_exceptions=True):
                 if failure:
                     raise failure
+            if fetcher:
+                self.joined = await Joiner(
+                    self.store, runs.runs_in(self.store, self.id), fetcher, self.config.user
+                ).join()
         finally:
             overseer.cancel()
             if fetcher:
@@ -145,8 +154,19 @@ async def _drain(work: Work) -> dict[str, object]:
         if work.config.profiles:
             await profiles.read()
     await read_pictures(work)
+    doubt_insecure_values(work.store, work.run.id)
+    run = work.run.model_copy(update={"is_partial": _left_out_lists(work)})
     return {
+        "is_partial": run.is_partial,
         "gaps": (*verdict.gaps_of(work.store, work.run), *profiles.gaps),
-        "flags": tuple(verdict.flags_of(work.store, work.run, work.config.shrink_limit)),
+        "flags": tuple(verdict.flags_of(work.store, run, work.config.shrink_limit)),
         "finished": now(),
     }
+
+
+def _left_out_lists(work: Work) -> bool:
+    """Return whether the run was told to find no lists, though earlier runs found some that the user wants."""
+    if work.config.find_lists:
+        return False
+    rulings = rulings_over(work.store, work.run)
+    return any(task.origin is Origin.FOUND and not rulings.skips(task.url) for task in work.earlier.lists())

@@ -4,6 +4,7 @@ from collections import Counter
 from dataclasses import dataclass
 from pathlib import Path
 
+from extraction.messages import Message
 from extraction.people.person import Person
 from extraction.people.twins import once_each
 from extraction.records import Action
@@ -32,6 +33,7 @@ class Outcome:
     whole_spend: Spend  # of its runs, before they were resumed too
     likely_replaced: list[tuple[str, str]]  # an old source, and the new one that has its people
     news: News | None
+    joined: list[Message]
 
     @property
     def status(self) -> int:
@@ -79,4 +81,5 @@ def outcome_of(invocation: Invocation) -> Outcome:
         run_spend(store, *(run.id for run in runs)),
         replaced,
         news,
+        invocation.joined,
     )

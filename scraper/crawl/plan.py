@@ -54,7 +54,10 @@ def plan_for(sources: Sequence[Source], given: Affiliation, retry_gaps: bool, sa
     if not sources and not saved:
         raise WrongUsage(message("crawl.no_start_url"))
     distinct = {url_key(source.url): source for source in sources}.values()
-    starts = [Start(url, filled(own, given), from_last_run=retry_gaps) for url, own in distinct]
+    starts = [
+        Start(url, given.model_copy(update=filled(own).model_dump(exclude_none=True)), from_last_run=retry_gaps)
+        for url, own in distinct
+    ]
     return Plan(starts, saved, given)
 
 

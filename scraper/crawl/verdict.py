@@ -48,7 +48,8 @@ def flags_of(store: Store, run: Run, shrink_limit: float) -> list[Flag]:
     tasks, homepages = tasks_of(store, run.id, PageKind.LIST), set(map(without_fragment, homepages_in(store, run.id)))
     flags = [*_page_flags(tasks), *unseen_flags(tasks)]
     flags += [*_fell_back(store, run), *_insecure(store, run, homepages), *_saved_elsewhere(store, run)]
-    if baseline := previous_run(store, run, lambda earlier: _is_unflagged(earlier, FlagKind.SHRANK)):
+    baseline = previous_run(store, run, lambda each: not each.is_partial and _is_unflagged(each, FlagKind.SHRANK))
+    if baseline and not run.is_partial:
         flags += _shrank(store, run, baseline, shrink_limit, is_whole=not any(task.gaps for task in tasks))
     if previous := previous_run(store, run):
         flags += _newly_forbidden(store, run, previous, homepages)

@@ -3,12 +3,15 @@
 from extraction.fields.names import name_key
 from extraction.gaps import Gap, GapKind
 from extraction.messages import Message, message
-from extraction.records import PageKind
+from extraction.records import Page, PageKind
 from scraper.crawl.earlier import EarlierPages
-from storage.pages import supplied_urls
-from storage.runs import Run, update_run
+from scraper.crawl.other_departments import lists_other_source, names_other_unit
+from scraper.fetching.notes import is_url_typed, saved_from
+from storage.lists import list_records
+from storage.pages import saved_fetch, supplied_urls
+from storage.runs import Run, State, move, update_run
 from storage.store import Store
-from storage.tasks import Task, TaskState, observations_by_task, observations_of, save_reading, save_tasks, tasks_of
+from storage.tasks import Task, TaskState, observations_by_task, save_reading, save_tasks, tasks_of
 
 
 def refuse_wrong_pages(store: Store, run: Run, earlier: EarlierPages) -> None:
@@ -18,30 +21,67 @@ def refuse_wrong_pages(store: Store, run: Run, earlier: EarlierPages) -> None:
     standing_in = [task for task in tasks if not task.gaps and task.url in moved | supplied]
     if not any(earlier.had_people(task.url) or earlier.had_gap(task.url) for task in standing_in):
         return
-    listed = {name_key(seen.name) for seen in observations_of(store, run.id) if seen.kind is PageKind.LIST}
-    for task in standing_in:
-        fills_gap = task.url in supplied and earlier.had_gap(task.url)
-        fault = (_no_help(task, tasks) if fills_gap else None) or _loses_people(earlier.names_on(task.url), listed)
-        if fault:
-            gap = Gap(kind=GapKind.WRONG_PAGE, url=task.url, reason=fault)
-            names = {name_key(seen.name) for seen in observations_by_task(store, run.id, task)}
-            with store.transaction():
-                if task.url in supplied and names.isdisjoint(earlier.all_names()):
-                    save_reading(store, run.id, task, (), ())
-                    task = task.model_copy(update={"records": 0, "flags": ()})
-                    update_run(store, run, affiliation=run.given)  # earlier runs say where these people are
-                update = {"gaps": (gap,), "state": TaskState.GAP, "skip_reason": None}
-                save_tasks(store, run.id, [task.model_copy(update=update)])
+    check = _Check(store, run, earlier, tasks)
+    with store.transaction():
+        for task in standing_in:
+            if task.url in supplied:
+                check.saved_page(task)
+            elif fault := check.lost_people(task):
+                check.refuse(task, fault)
 
 
-def _no_help(task: Task, tasks: list[Task]) -> Message | None:
-    if not task.records:
-        return None if task.leads else message("crawl.saved_nobody")
-    twin = next((other for other in tasks if other.url != task.url and other.fingerprint == task.fingerprint), None)
-    return message("crawl.saved_repeat", url=twin.url) if twin else None
+class _Check:
+    def __init__(self, store: Store, run: Run, earlier: EarlierPages, tasks: list[Task]) -> None:
+        self._store, self._run, self._earlier, self._tasks = store, run, earlier, tasks
+        self._listed = {name_key(seen.name) for seen in list_records(store, run.id)}
 
+    def saved_page(self, task: Task) -> None:
+        page = saved_fetch(self._store, self._run.id, task.url)
+        assert isinstance(page, Page)
+        names = {name_key(seen.name) for seen in observations_by_task(self._store, self._run.id, task)}
+        is_strange, lost = names.isdisjoint(self._earlier.all_names()), self.lost_people(task)
+        may_replace = lost and names and is_strange and not saved_from(page.headers)
+        replaced = self._earlier.unconfirmed_uploads(task.url) if may_replace else []
+        fault = None
+        if replaced or self._earlier.had_gap(task.url):
+            fault = self._no_help(task) or (self._other_department(task, page, names) if is_strange else None)
+        if fault := fault or (None if replaced else lost):
+            self.refuse(self._without_people(task) if is_strange else task, fault)
+        elif replaced:
+            self._replace(task, replaced)
 
-def _loses_people(before: set[str], listed: set[str]) -> Message | None:
-    """People move between the pages of a list, so it is the whole run that must still have most of them."""
-    lost = len(before - listed)
-    return message("crawl.other_people", lost=lost, n=len(before)) if 2 * lost > len(before) else None
+    def lost_people(self, task: Task) -> Message | None:
+        """People move between the pages of a list, so it is the whole run that must still have most of them."""
+        before = self._earlier.names_on(task.url)
+        lost = len(before - self._listed)
+        return message("crawl.other_people", lost=lost, n=len(before)) if 2 * lost > len(before) else None
+
+    def refuse(self, task: Task, fault: Message) -> None:
+        gap = Gap(kind=GapKind.WRONG_PAGE, url=task.url, reason=fault)
+        update = {"gaps": (gap,), "state": TaskState.GAP, "skip_reason": None}
+        save_tasks(self._store, self._run.id, [task.model_copy(update=update)])
+
+    def _no_help(self, task: Task) -> Message | None:
+        if not task.records:
+            return None if task.leads else message("crawl.saved_nobody")
+        twins = (other for other in self._tasks if other.url != task.url and other.fingerprint == task.fingerprint)
+        return next((message("crawl.saved_repeat", url=twin.url) for twin in twins), None)
+
+    def _other_department(self, task: Task, page: Page, names: set[str]) -> Message | None:
+        """A page that records this URL as its own is believed, and so is one whose gap the user has accepted."""
+        if not is_url_typed(page.headers) or self._earlier.was_accepted(task.url):
+            return None
+        other_unit = names_other_unit(self._store, self._run, page)
+        return other_unit or lists_other_source(self._store, self._run, names, self._listed - names)
+
+    def _without_people(self, task: Task) -> Task:
+        save_reading(self._store, self._run.id, task, (), ())
+        update_run(self._store, self._run, affiliation=self._run.given)  # earlier runs say where the others are
+        return task.model_copy(update={"records": 0, "flags": ()})
+
+    def _replace(self, task: Task, replaced: list[Run]) -> None:
+        """Take back the earlier saved page. Its runs can go only if this one has inherited their other pages."""
+        flag = message("crawl.saved_replaces", n=len(self._earlier.names_on(task.url)))
+        save_tasks(self._store, self._run.id, [task.model_copy(update={"flags": (*task.flags, flag)})])
+        for run in replaced if self._earlier.is_last(replaced[-1]) else ():
+            move(self._store, run, State.REJECTED, why=GapKind.WRONG_PAGE)

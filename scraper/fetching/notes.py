@@ -16,6 +16,7 @@ from extraction.records import Page
 _GAPS_HEADER, _GAPS = "x-faculty-gaps", TypeAdapter(Sequence[Gap])
 _INSECURE_HEADER, _INSECURE = "x-faculty-insecure", TypeAdapter(dict[str, Message])
 _SAVED_FROM_HEADER = "x-faculty-saved-from"
+_NO_URL_HEADER = "x-faculty-no-url"
 
 
 def noted(page: Page, gaps: Sequence[Gap], insecure: dict[str, Message]) -> Page:
@@ -30,14 +31,21 @@ def without_notes(page: Page) -> Page:
 
 
 def standing_in(saved: Page, url: str) -> Page:
-    """Return a saved page under the URL that the user gave, with a note if it says that it came from another."""
-    is_other = web_url(saved.url) and page_key(saved.url) != page_key(url)
-    notes = {_SAVED_FROM_HEADER: saved.url} if is_other else {}
+    """Return a saved page under the URL that the user gave, with a note if it records another URL or none."""
+    if web_url(saved.url):
+        notes = {_SAVED_FROM_HEADER: saved.url} if page_key(saved.url) != page_key(url) else {}
+    else:
+        notes = {_NO_URL_HEADER: "1"}
     return saved.model_copy(update={"url": url, "headers": saved.headers | notes})
 
 
 def saved_from(headers: Mapping[str, str]) -> str | None:
     return headers.get(_SAVED_FROM_HEADER)
+
+
+def is_url_typed(headers: Mapping[str, str]) -> bool:
+    """Return whether only the user says that a saved page is from its URL."""
+    return _SAVED_FROM_HEADER in headers or _NO_URL_HEADER in headers
 
 
 def render_gaps(page: Page) -> Sequence[Gap]:

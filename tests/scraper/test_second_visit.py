@@ -111,10 +111,39 @@ def test_a_wrong_page_is_noticed_with_no_earlier_people_to_go_by(faculty, site, 
     site.pages |= {"/people.html": list_page(NAMES[:5], after=NEXT), "/2.html": Served("", 403)}
     faculty.crawl(url, *NO_PROFILES, status=3)
     assert "the same people as" in upload(faculty, site.pages["/people.html"], site.url("/2.html"), status=3)
-    upload(
-        faculty, f"<!-- saved from url=(0030)https://law.example.edu/people -->{ANOTHER_SCHOOL}", site.url("/2.html")
-    )
+    elsewhere = "<!-- saved from url=(0030)https://law.example.edu/people -->"
+    upload(faculty, elsewhere + list_page(NAMES[20:26]), site.url("/2.html"))
     assert "saved from https://law.example.edu/people" in faculty("approve", status=1)
+
+
+def test_another_schools_list_fills_no_gap_until_the_user_insists(faculty, site, url):
+    site.pages |= {"/people.html": list_page(NAMES[:5], after=NEXT), "/2.html": Served("", 403)}
+    faculty.crawl(url, *NO_PROFILES, status=3)
+    said = upload(faculty, ANOTHER_SCHOOL, site.url("/2.html"), status=3)
+    assert "is from 法学院, and this list is from 信息学院" in said and faculty.names("--all") == NAMES[:5]
+    faculty("approve", "--accept-gaps", "--accept-flags")
+    upload(faculty, ANOTHER_SCHOOL, site.url("/2.html"))
+    assert faculty.names() == NAMES[:5] + NAMES[20:26]
+
+
+def test_another_sources_list_fills_no_gap(faculty, site, url):
+    site.pages |= {"/people.html": Served("", 403), "/law.html": ANOTHER_SCHOOL}
+    faculty.crawl(url, site.url("/law.html"), *NO_PROFILES, status=3)
+    assert "the people of another source" in upload(faculty, ANOTHER_SCHOOL, url, status=3)
+    assert "Verdict: good" in upload(faculty, list_page(NAMES[:6]), url)
+    schools = {person["name"]: person["school"] for person in faculty.people("--all")}
+    assert schools == dict.fromkeys(NAMES[:6], "信息学院") | dict.fromkeys(NAMES[20:26], "法学院")
+
+
+def test_the_right_saved_page_replaces_a_wrong_one_until_the_user_has_worked_on_it(faculty, site, url):
+    site.pages["/people.html"] = Served("", 403)
+    faculty.crawl(url, *NO_PROFILES, status=3)
+    upload(faculty, ANOTHER_SCHOOL, url)
+    assert "replaces an earlier one that had 6 other people" in upload(faculty, list_page(NAMES[:6]), url)
+    assert [(each["name"], each["school"]) for each in faculty.people("--all")] == [(n, "信息学院") for n in NAMES[:6]]
+    faculty("shortlist", "add", NAMES[0])
+    upload(faculty, ANOTHER_SCHOOL, url, status=3)
+    assert faculty.names("--all") == NAMES[:6]
 
 
 def test_a_changed_phone_beside_the_email_reopens_nothing(faculty, site, url):
@@ -126,10 +155,16 @@ def test_a_changed_phone_beside_the_email_reopens_nothing(faculty, site, url):
     assert "0 held" in faculty.crawl(url) and faculty.people()[0]["email"] == "mine@example.edu"
 
 
-def test_a_mistyped_school_ends_with_a_crawl_without_it(faculty, url):
-    for words, school in ((["--school", "信息学远"], "信息学远"), (["--retry-gaps"], "信息学远"), ([], "信息学院")):
+def test_given_names_stay_until_others_or_empty_ones_are_given(faculty, url):
+    for words, names in (
+        (["--university", "别名大学", "--school", "信息学远"], ("别名大学", "信息学远")),
+        ([], ("别名大学", "信息学远")),
+        (["--school", "别名学院"], ("别名大学", "别名学院")),
+        (["--school", ""], ("别名大学", "信息学院")),
+        ([], ("别名大学", "信息学院")),
+    ):
         faculty.crawl(url, *words, *NO_PROFILES)
-        assert {person["school"] for person in faculty.people()} == {school}
+        assert {(person["university"], person["school"]) for person in faculty.people()} == {names}
 
 
 def test_two_spellings_of_an_address_are_one_source(faculty, site):

@@ -86,6 +86,7 @@ def test_a_refresh_keeps_each_sources_limits_and_names_what_it_cannot_fetch(facu
         and "came from a saved file" in said
         and len(faculty.sheet("all.csv")) == 18
     )
+    assert "1 source has only been crawled with FACULTY_PROFILES=0" in said
     assert set(site.paths) == {"/robots.txt", "/people.html", "/other.html", *map(path_of, NAMES[:6])}
 
 

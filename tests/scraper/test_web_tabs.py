@@ -114,6 +114,9 @@ def test_a_source_is_replaced_and_removed_on_the_page(web, faculty):
     assert web.names(f"source={new}") == ["江知遥", "沈望舒"]
     remove = web.tab("/sources", "remove")
     assert remove() == remove() == f"Removed {new}." and web.names() == []
+    assert web.tab("/sources", "restore")() == f"Restored {new}." and web.names(f"source={new}") == ["江知遥", "沈望舒"]
+    restore = web.tab("/sources", "restore")
+    assert restore() == restore() == f"Restored {SOURCE}." and web.names(f"source={SOURCE}") == ["江知遥", "沈望舒"]
 
 
 def test_a_department_that_was_crawled_by_two_addresses_shows_under_both(web):

@@ -1,4 +1,4 @@
-"""The sources: replacing one that has moved, and removing one."""
+"""The sources: replacing one that has moved, removing one, and undoing either."""
 
 from flask import Blueprint, redirect, render_template, request, url_for
 from werkzeug import Response
@@ -6,7 +6,7 @@ from werkzeug import Response
 from scraper.inputs.sources import start_url
 from scraper.web import context
 from storage.runs import removed_sources, standing_runs
-from storage.sources import find_source, remove_source, replace_source
+from storage.sources import find_source, remove_source, replace_source, replaced_sources, restore_source
 
 blueprint = Blueprint("sources", __name__)
 
@@ -14,7 +14,8 @@ blueprint = Blueprint("sources", __name__)
 @blueprint.get("/sources")
 def listing() -> str:
     store = context.store_if_any()
-    return render_template("sources.html", runs=context.runs(), removed=sorted(removed_sources(store)) if store else [])
+    former = dict.fromkeys(sorted(removed_sources(store))) | replaced_sources(store) if store else {}
+    return render_template("sources.html", runs=context.runs(), former=former)
 
 
 @blueprint.post("/sources/replace")
@@ -37,4 +38,10 @@ def remove() -> Response:
                 context.refuse_if_changed("run", run.id)
         remove_source(store, source, context.user())
     context.tell("sources.removed", source=source)
+    return redirect(url_for(".listing"), 303)
+
+
+@blueprint.post("/sources/restore")
+def restore() -> Response:
+    context.tell("sources.restored", source=restore_source(context.store(), request.form["source"], context.user()))
     return redirect(url_for(".listing"), 303)

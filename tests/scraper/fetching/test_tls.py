@@ -11,7 +11,7 @@ from cryptography.hazmat.primitives.asymmetric import rsa
 from extraction.gaps import GapKind
 from scraper.catalogue import words
 from scraper.fetching.notes import insecure_hosts
-from tests.product import NAMES, department
+from tests.product import NAMES, department, path_of, profile_page
 from tests.scraper.fetching.fetch_driver import PUBLIC, fetch_all
 from tests.site_server import SiteServer, redirect
 
@@ -131,3 +131,17 @@ def test_a_host_with_a_bad_certificate_is_one_flag_of_the_run(faculty, tmp_path)
     assert "127.0.0.1 was read although no known authority vouches for its certificate" in said
     assert [flag["kind"] for flag in faculty.report()["runs"][0]["flags"]] == ["insecure"]
     assert faculty.names() == NAMES[:6]
+    assert all("whose certificate is not valid" in person["doubt"] for person in faculty.people())
+
+
+def test_an_email_from_a_home_page_with_a_bad_certificate_has_a_doubt(faculty, site, tmp_path):
+    name = NAMES[0]
+    with SiteServer({"/": profile_page(name)}, serving(tmp_path, certificate("Site", "Site", host=HOST))) as home:
+        link = f'<p>个人主页：<a href="{home.url("/", "localhost")}">个人主页</a></p>'
+        site.pages[path_of(name)] = f"<title>{name}</title><h2>{name}</h2><p>职称：教授</p>{link}"
+        faculty.crawl(site.url("/people.html"))
+    for _ in range(2):  # the second time the home page is down, and its values are kept
+        first, *others = faculty.people()
+        assert first["email"] and "came from localhost" in first["doubt"]
+        assert not any(person["doubt"] for person in others)
+        faculty.crawl(site.url("/people.html"))
