@@ -32,9 +32,13 @@ def merge_database(store: Store, path: Path) -> Merged:
             return Merged(0, 0)
         other.verify()
         everyone(other)  # both sides store their ids first, and ours stay the ones that are shown
-        joins = list(joined_ids(other).items())
+        return _merged(store, other)
+
+
+def _merged(store: Store, other: Store) -> Merged:
+    joins = list(joined_ids(other).items())
     everyone(store)
-    store.execute("ATTACH DATABASE ? AS other", bytes(other.path))
+    store.execute("ATTACH DATABASE ? AS other", bytes(other.working_file))
     try:
         with store.transaction():
             added = {

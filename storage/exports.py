@@ -20,7 +20,7 @@ def export(store: Store, file: Path, sheet: Sheet, force: bool = False) -> None:
     file = resolved(file)
     body = sheet.body(format_of(file))
     if not force:
-        _refuse_to_lose(store, file)
+        _refuse_to_lose(store, file, body)
     # Recorded first, so that a process that is killed after replacing the file has left one that we know.
     with store.transaction():
         remember_sheet(store, sheet, file)
@@ -29,11 +29,13 @@ def export(store: Store, file: Path, sheet: Sheet, force: bool = False) -> None:
     log_export(store, legible(file), body, len(sheet.people))
 
 
-def _refuse_to_lose(store: Store, file: Path) -> None:
+def _refuse_to_lose(store: Store, file: Path, body: bytes) -> None:
     if (present := bytes_of(file)) is None:
         return
     if store.value("SELECT 1 FROM releases WHERE file = ?", legible(file)):
         raise UserError(message("export.published", file=file))
+    if present == body:
+        return
     has_words = _is_remembered(store, _PARTLY + content_hash(present))
     if not (has_words or is_known(store, present)):
         raise UserError(message("export.edited", file=file, name=file.name))

@@ -1,25 +1,24 @@
 """The people in a database: derived from observations and reviews, and never edited in place."""
 
-from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
 
 from extraction.fields.names import name_key
 from extraction.messages import message
 from extraction.people.history import History, Visit, people_after
 from extraction.people.person import Person, digest, local_date
-from extraction.people.reviews import Decided, Review, Verdict, reviewed
+from extraction.people.reviews import Decided, Review, reviewed
 from extraction.people.twins import as_one, once_each, twins
 from extraction.records import Field, Hold, HoldKind
 from extraction.versions import code_versions
-from storage.ids import join_ids, joined_ids, update_ids
+from storage.ids import join_ids, update_ids
+from storage.review_index import review_index
 from storage.rulings import ruled_observations, rulings_of
 from storage.runs import Run, State, removed_sources, runs_of
 from storage.store import Store
 from storage.tasks import has_observations, observations_of, save_ids
 
 _STAMPS = """SELECT source, group_concat(id || updated) || (SELECT count(*) FROM rulings WHERE source = runs.source)
-             FROM runs GROUP BY source ORDER BY min(started)"""
-_SPLITS = "SELECT count(*) FROM reviews WHERE json_extract(data, '$.verdict') = 'split'"
+             FROM runs {} GROUP BY source ORDER BY min(started)"""
 
 
 def everyone(store: Store) -> list[Person]:
@@ -30,9 +29,9 @@ def everyone(store: Store) -> list[Person]:
 
 def unreviewed(store: Store, source: str | None = None) -> list[Person]:
     """The people of one source or all, as the pages show them. Someone whom two sources list is here twice."""
-    stamps, splits = dict(store.rows(_STAMPS)), store.value(_SPLITS)
-    sources = [source] if source else stamps
-    return [person for each in sources for person in _stored(store, each, f"{stamps[each]} {splits}")]
+    stamps = store.rows(_STAMPS.format("WHERE source = ?"), source) if source else store.rows(_STAMPS.format(""))
+    splits = review_index(store).splits
+    return [person for each, runs_stamp in stamps for person in _stored(store, each, f"{runs_stamp} {splits}")]
 
 
 def people_as_of(store: Store, run: Run, reviewed_by: str | None = None, rematch: bool = True) -> list[Person]:
@@ -45,14 +44,14 @@ def people_as_of(store: Store, run: Run, reviewed_by: str | None = None, rematch
         people = unreviewed(store, run.source)
     else:
         visits = (_visit(store, each) for each in runs if each.started <= run.started)
-        people = people_after(visits, run.source, Decided.by(overlay.reviews))
+        people = people_after(visits, run.source, overlay.decided)
     return overlay.on_source(people, run.source, until)
 
 
 def people_by_run(store: Store, source: str) -> Iterator[tuple[Run, list[Person]]]:
     """`people_as_of` for each of a source's runs, in one pass through its history."""
     overlay, runs = Overlay(store), runs_of(store, source)
-    history = History(source, Decided.by(overlay.reviews))
+    history = History(source, overlay.decided)
     for run in runs:
         history.add(_visit(store, run))
         people = _people_of_rejected(store, run) if run.state is State.REJECTED else history.people
@@ -67,8 +66,12 @@ def _next_start(run: Run, runs: Sequence[Run]) -> str | None:
 
 def stamp(store: Store) -> str:
     """A hash that changes whenever `everyone` may have."""
+    return store.kept("stamp", store.version, lambda: _stamp(store))
+
+
+def _stamp(store: Store) -> str:
     counts = store.rows("SELECT (SELECT count(*) FROM reviews), (SELECT count(*) FROM source_changes)")
-    return digest(code_versions()["rules"], *map(str, store.rows(_STAMPS)), str(counts))
+    return digest(code_versions()["rules"], *map(str, store.rows(_STAMPS.format(""))), str(counts))
 
 
 def last_decision(store: Store) -> str:
@@ -91,7 +94,7 @@ def _loaded(store: Store, source: str) -> list[Person]:
 
 def _derived(store: Store, source: str, wanted: str) -> list[Person]:
     """Work out a source's people, and store them. Ids are stored too, but for those of a run that may still go on."""
-    runs, decided = runs_of(store, source), Decided.by(all_reviews(store))
+    runs, decided = runs_of(store, source), review_index(store).decided
     history = History(source, decided)
     for run in runs:
         visit = _visit(store, run, ruled=False)  # so that undoing a ruling brings people back under their ids
@@ -138,13 +141,6 @@ def people_of_run(store: Store, run: Run) -> list[Person]:
     return people_after([Visit(run.started, seen, run.affiliation, True)], run.source)
 
 
-def all_reviews(store: Store) -> list[Review]:
-    """Oldest first, without those that were taken back."""
-    reviews = list(store.records(Review, "SELECT data FROM reviews ORDER BY time, id"))
-    cancelled = {review.cancels for review in reviews}
-    return [review for review in reviews if review.time not in cancelled]
-
-
 class Overlay:
     """What is laid on the people that the pages show: who is who across sources, and the reviews."""
 
@@ -155,37 +151,33 @@ class Overlay:
 
         Without `rematch`, who is who stays as it was last worked out, which saves reading every source.
         """
-        wanted, self.reviews = stamp(store), all_reviews(store)
-        self._removed = removed_sources(store)
-        self._added = list({r.person: _added(r) for r in self.reviews if r.verdict is Verdict.ADD}.values())
-        if rematch and store.value("SELECT stamp FROM stamps WHERE name = 'ids'") != wanted:
-            records = unreviewed(store) if records is None else records
-            added = [reviewed(p, [r for r in self.reviews if r.person == p.id]) for p in self._added]
-            with store.transaction():
-                update_ids(store, list(map(self._unless_removed, (*records, *added))), self.reviews)
-                store.execute("REPLACE INTO stamps VALUES ('ids', ?)", wanted)
-        if until:
-            self._added = [person for person in self._added if person.first_seen <= until]
-        self._main = joined_ids(store)
-        self._ids: dict[str, list[str]] = defaultdict(list)
-        for each, main in self._main.items():
-            self._ids[main].append(each)
-        self._reviews_of: dict[str, list[Review]] = defaultdict(list)
-        for review in (review for review in self.reviews if not until or review.time <= until):
-            self._reviews_of[self.main_id(review.person)].append(review)
-        self._lookalikes = {row[0]: row[1:] for row in store.rows("SELECT * FROM lookalikes ORDER BY last_seen")}
+        self._removed, self._until = removed_sources(store), until
+        if rematch and store.value("SELECT stamp FROM stamps WHERE name = 'ids'") != (wanted := stamp(store)):
+            self._match(store, unreviewed(store) if records is None else records, wanted)
+        self._index = review_index(store)
+        self.reviews, self.decided = self._index.reviews, self._index.decided
+
+    def _match(self, store: Store, records: Sequence[Person], wanted: str) -> None:
+        index = review_index(store)
+        added = [reviewed(p, [r for r in index.of(p.id) if r.person == p.id]) for p in index.added]
+        with store.transaction():
+            update_ids(store, list(map(self._unless_removed, (*records, *added))), index.reviews)
+            store.execute("REPLACE INTO stamps VALUES ('ids', ?)", wanted)
 
     def main_id(self, any_id: str) -> str:
-        return self._main.get(any_id, any_id)
+        return self._index.main.get(any_id, any_id)
 
     def reviews_of(self, person: Person) -> list[Review]:
-        return self._reviews_of.get(self.main_id(person.id), [])
+        return [review for review in self._index.of(person.id) if self._is_made(review.time)]
+
+    def _is_made(self, time: str) -> bool:
+        return not self._until or time <= self._until
 
     def as_found(self, records: Sequence[Person], source: str | None = None) -> list[Person]:
         """The records, and those that a review added to `source` or to any, with their ids and doubts about them."""
-        found = {self.main_id(record.id) for record in records} if self._added else ()
-        added = (p for p in self._added if source in (None, p.source) and self.main_id(p.id) not in found)
-        identified = map(self._identified, (*records, *added))
+        added = [p for p in self._index.added if source in (None, p.source) and self._is_made(p.first_seen)]
+        found = {self.main_id(record.id) for record in records} if added else ()
+        identified = map(self._identified, (*records, *(p for p in added if self.main_id(p.id) not in found)))
         return list(identified if source else map(self._unless_removed, identified))
 
     def on(self, records: Sequence[Person], source: str | None = None, until: str | None = None) -> list[Person]:
@@ -206,19 +198,14 @@ class Overlay:
 
     def _identified(self, record: Person) -> Person:
         update: dict[str, object] = {}
-        if main := self._main.get(record.id):
-            update |= {"main_id": main, "other_ids": tuple(each for each in self._ids[main] if each != main)}
-        if record.id in self._lookalikes:
-            other, name, last_seen = self._lookalikes[record.id]
+        if main := self._index.main.get(record.id):
+            update |= {"main_id": main, "other_ids": tuple(each for each in self._index.ids[main] if each != main)}
+        if record.id in self._index.lookalikes:
+            other, name, last_seen = self._index.lookalikes[record.id]
             reason = message("hold.seen_before", name=name, id=other, day=str(local_date(last_seen)))
             doubt = Hold(kind=HoldKind.IDENTITY, field=Field.NAME, reason=reason)
             update |= {"holds": (*record.holds, doubt), "maybe": (other,)}
         return record.model_copy(update=update) if update else record
-
-
-def _added(review: Review) -> Person:
-    dates = {"first_seen": review.time, "last_seen": review.time}
-    return Person(id=review.person, name=review.name, source=review.source, is_added=True, **dates)
 
 
 def called(people: Collection[Person], who: str) -> list[Person]:

@@ -128,6 +128,7 @@ def restore(
     `shown` is the release that the user takes the file to hold; Outdated is raised if it holds another.
     """
     file = publishable(file)
+    store.refuse_if_read_only()  # before the file is replaced
     with store.lock(f"release {file}"):
         in_force = _in_force(store, file)
         wanted, newest = _wanted(store, file, number, in_force), in_force[-1]

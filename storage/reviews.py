@@ -11,7 +11,6 @@ from extraction.fields.text import plain, squeeze
 from extraction.messages import message
 from extraction.people.person import Person, digest, person_id, unused_id
 from extraction.people.reviews import (
-    Decided,
     Review,
     Verdict,
     fault_in,
@@ -180,7 +179,7 @@ class ReviewSession:
 
     def records_of(self, person: Person) -> list[Observation]:
         """Every record of the person on a list, in any run that wasn't rejected."""
-        ids, decided = {person.id, *person.other_ids}, Decided.by(self._overlay.reviews)
+        ids, decided = {person.id, *person.other_ids}, self._overlay.decided
         sources = {record.source for record in self._as_found.get(person.id, ())}
         runs = (run for run in all_runs(self._store) if run.source in sources and run.state is not State.REJECTED)
         return [

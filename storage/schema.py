@@ -1,6 +1,7 @@
 """The database's tables. A released migration is never edited: add a new one below it."""
 
 import json
+from itertools import product
 
 from sqlite_utils import Database, Migrations
 
@@ -135,3 +136,12 @@ def m007_replaced_notes(db: Database) -> None:
             update = "UPDATE reviews SET data = json_set(data, '$.replaces', json(?)) WHERE id = ?"
             db.execute(update, [json.dumps(replaced), key])
         latest |= dict.fromkeys(cells, time)
+
+
+@migrations()
+def m008_review_version(db: Database) -> None:
+    """Count the changes to the reviews and to who is who, so that they are parsed again only after one."""
+    db.executescript("CREATE TABLE review_version (number INTEGER NOT NULL); INSERT INTO review_version VALUES (0);")
+    for table, change in product(("reviews", "person_ids", "lookalikes"), ("insert", "update", "delete")):
+        db.execute(f"""CREATE TRIGGER {table}_{change} AFTER {change} ON {table}
+                       BEGIN UPDATE review_version SET number = number + 1; END""")

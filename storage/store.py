@@ -2,11 +2,12 @@
 
 import sqlite3
 import uuid
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import closing, contextmanager
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import Any, Self, TypeVar
+from tempfile import TemporaryDirectory
+from typing import Any, Self, TypeVar, cast
 
 from filelock import BaseFileLock, FileLock
 from pydantic import BaseModel, ValidationError
@@ -15,19 +16,24 @@ from sqlite_utils import Database
 from extraction.messages import message
 from extraction.people.person import Person, digest
 from storage.errors import StorageError, UserError
-from storage.paths import resolved
+from storage.journal import LOG_BYTES, checkpoint, journal_mode, log_size
+from storage.paths import file_error, resolved
+from storage.read_only import copy_database, is_read_only, scratch_only
 from storage.schema import migrations
 
 Record = TypeVar("Record", bound=BaseModel)
+Kept = TypeVar("Kept")
 Parsed = dict[str, tuple[str, list[Person]]]  # by source: its stamp, and its people
 
 LOCK_WAIT_SECONDS = 20.0  # our longest write, a source of 12,600 people, takes about a second
+_CHECKPOINT_SECONDS = 3.0  # a page that is loading has finished by then
 
 _ADVICE = {
     sqlite3.SQLITE_BUSY: message("database.locked"),
     sqlite3.SQLITE_FULL: message("database.disk_full"),
     sqlite3.SQLITE_IOERR: message("database.write_failed"),
     sqlite3.SQLITE_READONLY: message("database.read_only"),
+    sqlite3.SQLITE_AUTH: message("database.read_only"),
     sqlite3.SQLITE_CANTOPEN: message("database.unwritable"),
     sqlite3.SQLITE_CORRUPT: message("database.damaged"),
     sqlite3.SQLITE_NOTADB: message("database.damaged"),
@@ -46,45 +52,69 @@ class Store:
     """One connection, for one thread. Never await inside `transaction()`.
 
     Parsing 20,000 people takes seconds, so they are kept in `parsed`, which connections may share.
+    `working_file` is the file that is open: `path`, or a temporary copy if that is read-only.
     """
 
     def __init__(self, path: Path, create: bool = False, parsed: Parsed | None = None) -> None:
         self.parsed = {} if parsed is None else parsed
-        self.path = resolved(path)
+        self._kept: dict[str, tuple[object, Any]] = {}
+        self.path = self.working_file = resolved(path)
         if not create and not self.path.exists():
             raise UserError(message("database.missing", file=self.path))
-        with self._advising():
-            self._connection = sqlite3.connect(self.path, timeout=LOCK_WAIT_SECONDS, isolation_level=None)
-            try:
-                self._prepare(Database(self._connection, execute_plugins=False))
-            except BaseException:
-                self._connection.close()
-                raise
+        with self._advising(), ExitStack() as resources:
+            if is_read_only(self.path):
+                self._use_copy(Path(resources.enter_context(TemporaryDirectory())))
+            self._connection = sqlite3.connect(self.working_file, timeout=LOCK_WAIT_SECONDS, isolation_level=None)
+            resources.callback(self._connection.close)
+            self._prepare(Database(self._connection, execute_plugins=False))
+            self._resources = resources.pop_all()
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, _: object, error: BaseException | None, __: object) -> None:
         if isinstance(error, StorageError):
-            self._connection.close()
+            self._resources.close()
         else:
             self.close()
 
     def close(self) -> None:
-        """Whoever has written leaves the table `mentors` current, so that no command can forget to."""
+        """Whoever has written leaves the table `mentors` current, and the file complete without its log."""
         from storage.mentors_table import update_mentors  # it needs this module
 
-        with closing(self._connection):
-            if self._connection.total_changes:
+        with self._resources, self._advising():
+            if self._connection.total_changes and not self._is_copy:
                 update_mentors(self)
+                checkpoint(self._connection, self.path, _CHECKPOINT_SECONDS)
+
+    @property
+    def _is_copy(self) -> bool:
+        return self.working_file != self.path
+
+    def _use_copy(self, folder: Path) -> None:
+        self.working_file = folder / "copy.db"
+        try:
+            copy_database(self.path, self.working_file)
+        except OSError as error:
+            raise file_error(self.path, error, reading=True) from error
+
+    def refuse_if_read_only(self) -> None:
+        if self._is_copy:
+            raise StorageError(message("database.failed", file=self.path, advice=message("database.read_only")))
 
     def _prepare(self, db: Database) -> None:
-        if self._needs_migrating(db):
+        self.execute("PRAGMA wal_autocheckpoint = 0")  # `checkpoint` does it safely
+        self.execute(f"PRAGMA journal_size_limit = {LOG_BYTES}")
+        mode, needs_migrating = journal_mode(self.working_file), self._needs_migrating(db)
+        if needs_migrating or self.value("PRAGMA journal_mode") != mode:
             with self.lock("migrations"):
-                db.enable_wal()
+                self.value(f"PRAGMA journal_mode = {mode}")
                 migrations.apply(db)
-        # In WAL mode this loses nothing when the process dies, and stays consistent when the power does.
-        self.execute("PRAGMA synchronous = NORMAL")
+                checkpoint(self._connection, self.working_file, _CHECKPOINT_SECONDS)
+        if mode == "wal":  # this then loses nothing when the process dies, and stays consistent when the power does
+            self.execute("PRAGMA synchronous = NORMAL")
+        if self._is_copy:
+            self._connection.set_authorizer(scratch_only)
 
     def _needs_migrating(self, db: Database) -> bool:
         applied = {migration.name for migration in migrations.applied(db)}
@@ -129,6 +159,17 @@ class Store:
             except ValidationError as error:
                 raise self.damaged() from error
 
+    def kept(self, name: str, version: object, make: Callable[[], Kept]) -> Kept:
+        """Return what `make` returns, calling it again only when the `version` has changed."""
+        if name not in self._kept or self._kept[name][0] != version:
+            self._kept[name] = version, make()
+        return cast(Kept, self._kept[name][1])
+
+    @property
+    def version(self) -> tuple[int, int]:
+        """Changes with every write, through any connection."""
+        return self.value("PRAGMA data_version"), self._connection.total_changes
+
     def verify(self) -> None:
         if self.value("PRAGMA quick_check(1)") != "ok":
             raise self.damaged()
@@ -149,11 +190,15 @@ class Store:
         except BaseException:
             self._connection.rollback()
             self.parsed.clear()  # it may hold people whose ids were not stored after all
+            self._kept.clear()
             raise
+        if log_size(self.working_file) > LOG_BYTES:
+            with self._advising():
+                checkpoint(self._connection, self.working_file, 0)
 
     def lock(self, name: str) -> BaseFileLock:
         """A lock between processes. It holds no state, and the system frees it when its holder dies."""
-        folder = self.path.with_name(f"{self.path.name}.locks")
+        folder = self.working_file.with_name(f"{self.working_file.name}.locks")
         try:
             folder.mkdir(exist_ok=True)
         except OSError as error:

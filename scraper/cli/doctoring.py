@@ -52,6 +52,7 @@ def _database(config: Config) -> tuple[bool, Message]:
             raise UserError(message("doctor.no_folder", folder=path.parent))
         return True, message("doctor.no_database", file=path)
     with Store(path) as store, store.transaction():
+        store.refuse_if_read_only()
         store.verify()
         return True, message("doctor.runs", file=path, runs=message("count.runs", n=len(all_runs(store))))
 

@@ -1,4 +1,5 @@
 import asyncio
+import shutil
 import sqlite3
 from contextlib import closing
 from pathlib import Path
@@ -10,6 +11,7 @@ from hypothesis import strategies as st
 from extraction.model.client.ledger import Budget, Outcome, Usage
 from extraction.records import Paused
 from scraper.catalogue import words
+from storage import journal, review_index
 from storage import store as store_module
 from storage.errors import StorageError, UserError
 from storage.ledger import StoredLedger, invocation_spend
@@ -130,3 +132,50 @@ def test_merging_brings_runs_and_reviews_and_changes_nothing_the_second_time(fac
     faculty("reject", "--db", "node.db")
     faculty("merge", "node.db")
     assert faculty.names() == ["江砚"]
+
+
+def test_the_file_can_be_copied_alone_while_another_program_has_it_open(faculty, database):
+    with Store(database) as page:
+        all_runs(page)
+        faculty("shortlist", "add", "江砚")
+        shutil.copy(database, "copy.db")
+    assert faculty.names("--starred", "--db", "copy.db") == ["江砚"]
+
+
+def test_the_log_stays_small(database):
+    with Store(database) as store:
+        for number in range(30):
+            with store.transaction():
+                store.execute("INSERT INTO pages VALUES (?, zeroblob(1000000))", number)
+        assert journal.log_size(database) < 2 * journal.LOG_BYTES
+
+
+def test_a_read_only_database_is_exported_searched_and_merged_but_not_changed(faculty, database):
+    before = database.read_bytes()
+    database.chmod(0o444)
+    for _ in range(2):
+        assert faculty.names() == ["江砚"]
+    assert "江砚" in faculty("match", "江砚") and "1 mentor" in faculty("report")
+    assert "1 run" in faculty("merge", database, "--db", "new.db")
+    for command in (["shortlist", "add", "江砚"], ["approve"], ["rollback", "out.csv"]):
+        assert "is read-only" in faculty(*command, status=1)
+    assert database.read_bytes() == before and not list(faculty.folder.glob("faculty.db-*"))
+
+
+def test_a_database_in_a_network_folder_has_no_log(database, monkeypatch, tmp_path):
+    (shared := tmp_path / "shared folder").mkdir()
+    point = str(shared).replace(" ", r"\040")
+    (mounts := tmp_path / "mounts").write_text(f"/dev/a / ext4 rw 0 0\nnas:/home {point} nfs4 rw 0 0\n")
+    monkeypatch.setattr(journal, "_MOUNTS", mounts)
+    with Store(Path(shutil.copy(database, shared))) as store:
+        add_run(store, Run(source="source", job="job"))
+        assert (store.value("PRAGMA journal_mode"), len(all_runs(store))) == ("delete", 2)
+
+
+def test_a_report_on_many_sources_parses_the_reviews_once(faculty, monkeypatch):
+    for number in range(5):
+        store_run(faculty.folder / "faculty.db", [listed("江砚", f"/{number}")], f"https://example.edu/{number}")
+    faculty("review", "add", "沈澄", "--source", "https://example.edu/0")
+    parsed, parse = [], review_index._reviews
+    monkeypatch.setattr(review_index, "_reviews", lambda store: parsed.append(store) or parse(store))
+    assert faculty("runs").count("https://example.edu/") == 5 and len(parsed) == 1
