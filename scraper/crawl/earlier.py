@@ -7,7 +7,7 @@ from extraction.fields.names import name_key
 from extraction.gaps import GapKind
 from extraction.records import Page, PageKind
 from storage.pages import final_url, served_page, supplied_urls
-from storage.people import all_reviews
+from storage.review_index import review_index
 from storage.runs import Run, State, runs_of
 from storage.store import Store
 from storage.tasks import Origin, Task, observations_by_task, tasks_of
@@ -62,7 +62,7 @@ class EarlierPages:
 
         There are none if anything confirms those people: the site itself, an approval, or a review of one of them.
         """
-        reviewed, uploads = {review.person for review in all_reviews(self._store)}, []
+        reviewed, uploads = {review.person for review in review_index(self._store).reviews}, []
         for run in runs_of(self._store, self._run.source):
             is_earlier = run.started < self._run.started and run.finished and run.state is not State.REJECTED
             tasks = tasks_of(self._store, run.id, PageKind.LIST) if is_earlier else ()
