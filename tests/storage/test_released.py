@@ -82,3 +82,44 @@ def test_a_released_snapshot_replays(faculty):
     said = " ".join(faculty("replay", "case").split())
     assert said.endswith("1 of 1 case matches.")
     assert re.findall(r"answer to part (\S+) of \S+?(\w+\.html) no longer applies", said) == [("1", "people.html")]
+
+
+SECOND = RELEASED / "2aa7ef1"
+
+
+@pytest.fixture
+def second(faculty):
+    """Two crawls, between which someone left; stars, notes, a correction, a rejection, an addition; two releases."""
+    dump = (SECOND / "faculty.sql").read_text(encoding="utf-8").replace("/example/", f"{faculty.folder.as_posix()}/")
+    with closing(sqlite3.connect("faculty.db")) as db:
+        db.executescript(dump)
+    return [json.loads(line) for line in (SECOND / "everyone.jsonl").read_bytes().splitlines()]
+
+
+@pytest.mark.parametrize("mode", [0o644, 0o444], ids=["writable", "read-only"])
+def test_the_second_releases_database_gives_the_same_people(faculty, second, mode):
+    Path("faculty.db").chmod(mode)
+    assert as_released(faculty.people("--all"), second) == as_released(second, second)
+
+
+def test_the_second_releases_approval_notes_and_releases_still_work(faculty, second):
+    assert "Published release 3 of live.csv: 5 mentors" in faculty("publish", "live.csv")
+    assert "release 1 without those" in faculty("rollback", "live.csv", "--to", 1, "--yes")
+    assert [row["name"] for row in faculty.sheet("live.csv")] == [*NAMES[:2], *NAMES[3:6]]
+    with closing(sqlite3.connect("other.db")) as db:
+        db.executescript((SECOND / "faculty.sql").read_text(encoding="utf-8"))
+    faculty("shortlist", "set", NAMES[0], "--note", "third thought", "--db", "other.db")
+    faculty("merge", "other.db")
+    assert faculty.people()[0]["own_columns"]["note"] == "third thought"
+
+
+@pytest.mark.parametrize("name", ["mentors.csv", "all.xlsx", "chinese.xlsx"])
+def test_the_second_releases_sheets_import_and_can_be_replaced(faculty, second, name):
+    shutil.copy(SECOND / name, name)
+    assert faculty("review", "import", name) == "0 corrected, 0 added, 0 changed in your own columns.\n"
+    faculty("export", name)
+
+
+def test_the_second_releases_snapshot_replays(faculty):
+    shutil.copytree(SECOND / "snapshot", "case")
+    assert " ".join(faculty("replay", "case").split()).endswith("1 of 1 case matches.")
