@@ -45,12 +45,6 @@ class Role(StrEnum):
 MAY_BE_MENTORS = (Role.FACULTY, Role.ADJUNCT)  # an adjunct is one if they supervise
 
 
-class RoleDoubt(StrEnum):
-    GUESSED = "guessed"  # the page lists several kinds of people, and hardly says of which this one is
-    CONTRADICTED = "contradicted"  # the person's own rank and the heading above disagree
-    UNKNOWN_KIND = "unknown_kind"  # under a heading that we don't know, among headings of ranks
-
-
 class Supervises(StrEnum):
     DOCTORAL = "doctoral"
     MASTER = "master"
@@ -174,7 +168,7 @@ class Observation(Numerous):
     url: str
     name: str
     role: Role = Role.FACULTY
-    role_doubt: RoleDoubt | None = None
+    role_signs: str = ""  # what the role was judged from, so that other pages can add to it
     title: str | None = None  # as the page words it
     emails: tuple[str, ...] = ()  # the person's own, best first
     research: tuple[str, ...] = ()
@@ -201,7 +195,8 @@ class Observation(Numerous):
     def attributes(self, *fields: Field) -> dict[str, object]:
         """The attributes that hold these fields, by name, for copying them to another observation."""
         names = ["emails" if field is Field.EMAIL else field.value for field in fields]
-        return {name: getattr(self, name) for name in [*names, *["recruiting_year"] * (Field.RECRUITING in fields)]}
+        names += ["recruiting_year"] * (Field.RECRUITING in fields) + ["role_signs"] * (Field.ROLE in fields)
+        return {name: getattr(self, name) for name in names}
 
 
 def blank_profile(name: str, link: str, reason: Empty) -> Observation:

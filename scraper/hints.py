@@ -6,6 +6,7 @@ import shlex
 from extraction.messages import Message, message
 from extraction.people.person import Person
 from extraction.people.rulings import RulingKind
+from extraction.records import Role
 from storage.groups import Groups
 from storage.rulings import offer_for
 from storage.runs import Flag, FlagKind
@@ -28,10 +29,14 @@ def for_flag(flag: Flag, source: str) -> Message | None:
     offer = offer_for(flag, source)
     if flag.kind is FlagKind.STALE_RULING:
         return message("hint.undo", id=str(flag.reason.params["id"]))
+    if flag.reason.code == "flag.role_doubts":
+        return message("hint.one_by_one", name=quoted(str(flag.reason.params["example"])))
+    if flag.reason.code == "flag.spare_names":
+        return message("hint.explain", name=quoted(str(flag.reason.params["example"])))
     if not offer:
         return None
     if offer.kind is RulingKind.ROLE:
-        return for_role(offer.url, offer.heading)
+        return for_role(offer.url, offer.heading, offer.role or Role.FACULTY)
     if offer.kind is RulingKind.NO_NAME:
         return for_name(offer.name)
     url = quoted(offer.url)
@@ -44,9 +49,9 @@ def for_holds(person: Person, groups: Groups) -> list[Message]:
     ]
 
 
-def for_role(url: str, heading: str) -> Message:
+def for_role(url: str, heading: str, role: Role = Role.FACULTY) -> Message:
     under = f" --under {quoted(heading)}" if heading else ""
-    return message("hint.role", where=f"{under} --on {quoted(url)}")
+    return message("hint.role", role=role.value, where=f"{under} --on {quoted(url)}")
 
 
 def for_name(name: str) -> Message:

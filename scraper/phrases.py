@@ -11,15 +11,14 @@ from extraction.people.person import Person
 from extraction.people.reviews import Review
 from extraction.people.shortlist import NOTE, STAR, STARRED, STATUS, is_starred
 from extraction.records import Decision, Field, HoldKind, Recruiting, Role, Supervises
-from scraper import hints
 from scraper.catalogue import json_of, words
 from scraper.config import Config
 from scraper.terminal import worded
 from storage.ledger import Spend
 from storage.releases import Notes, Release
 from storage.reports import Summary
-from storage.runs import Flag, Run
-from storage.selection import RollCall
+from storage.runs import Run
+from storage.selection import Doubted, RollCall
 
 _CODED: dict[str, type[Enum]] = {"role": Role, "supervises": Supervises, "recruiting": Recruiting, "held": HoldKind}
 _MOST_NAMED = 12
@@ -51,10 +50,6 @@ def clause(member: Enum) -> str:
 
 def state(summary: Summary) -> str:
     return worded(message("phrase.interrupted")) if summary.interrupted else clause(summary.run.state)
-
-
-def gap(found: Gap) -> str:
-    return worded(message("phrase.gap", kind=keyword(found.kind), url=found.url, why=found.reason, remedy=found.remedy))
 
 
 def gap_record(found: Gap) -> dict[str, str]:
@@ -95,10 +90,13 @@ def spend(spent: Spend, config: Config) -> str:
     return worded(message("phrase.parts", parts=tuple(parts)))
 
 
-def flag(raised: Flag, source: str) -> str:
-    """The flag, and under it any command that settles it."""
-    lines = (message("phrase.flag", url=raised.url, why=raised.reason), hints.for_flag(raised, source))
-    return "\n".join(worded(line) for line in lines if line)
+def doubts(counted: Doubted) -> Message | None:
+    """Return how many rows to check, and how many of those left out may belong."""
+    parts = [
+        *([message("count.to_check", n=counted.rows)] if counted.rows else []),
+        *([message("count.may_belong", n=counted.left_out)] if counted.left_out else []),
+    ]
+    return message("phrase.doubts", parts=tuple(parts)) if parts else None
 
 
 def verdict(summary: Summary) -> Message | None:

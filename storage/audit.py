@@ -7,12 +7,11 @@ from itertools import combinations
 from extraction.discovery.leads import Promise
 from extraction.discovery.link_kinds import PEOPLE_KINDS, link_kind
 from extraction.fields.names import name_key
-from extraction.fields.roles import role_in
 from extraction.gaps import Gap, GapKind
 from extraction.messages import message
 from extraction.people.person import Person
 from extraction.people.rulings import Ruling, RulingKind, Rulings
-from extraction.records import Field, Observation, PageKind, Role
+from extraction.records import Field, Observation, PageKind
 from storage.lists import first_pages, list_records
 from storage.pages import failed_fetches
 from storage.people import people_as_of
@@ -26,7 +25,7 @@ from storage.tasks import SkipReason, Task, tasks_of
 AUDIT_GAPS = (GapKind.NO_MENTORS, GapKind.NO_LIST)
 _AUDIT_FLAGS = (FlagKind.PROFILES_UNREAD, FlagKind.TWICE, FlagKind.STALE_RULING, FlagKind.DEAD_LISTS)
 _OF_ONE_PAGE = (FlagKind.ROLES, FlagKind.PAGE, FlagKind.SHOWS_NOBODY, FlagKind.NOT_OPENED, FlagKind.FELL_BACK)
-_LEFT_UNSAID = ("flag.role_unstated", "flag.role_guessed", "flag.role_guessed_under")
+_DOUBTED_ROLES = ("flag.role_doubts", "flag.role_guessed", "flag.role_guessed_under")
 _FEWEST_ON_A_LIST = 10  # mentors; a home page's news and greetings name fewer
 _FEWEST_UNREAD = 3  # profiles; two dead links in a group of three say nothing about the site
 _NAMESAKE_SHARE = 0.05  # of a sheet's rows; even a large Chinese college has fewer true namesakes
@@ -51,7 +50,7 @@ def audit(store: Store, run: Run) -> Run:
         *_twice(run, [mentor for mentor in mentors if not (mentor.held or mentor.maybe)]),
     ]
     settled_gaps = tuple(gap for gap in gaps if gap.kind is not GapKind.CAP and rulings.skips(gap.url))
-    settled = (f for f in flags if _is_settled(f, rulings, listed) or _is_answered(f, rulings, listed, mentors))
+    settled = (f for f in flags if _is_settled(f, rulings, listed) or _is_answered(f, rulings, listed, people))
     settled_flags = tuple(settled)
     gaps = [gap for gap in gaps if gap not in settled_gaps]
     if not mentors and (people or not gaps):
@@ -85,20 +84,16 @@ def _no_list(tasks: Sequence[Task], listed: Sequence[Observation], mentors: int,
         yield Gap(kind=GapKind.NO_LIST, url=peopled[0].url, reason=message("source.no_list", n=peopled[0].records))
 
 
-def _is_answered(flag: Flag, rulings: Rulings, listed: Sequence[Observation], mentors: Sequence[Person]) -> bool:
-    """Return whether the profiles give the ranks that a list left unsaid."""
-    if flag.reason.code not in _LEFT_UNSAID or not (group := offer_for(flag, flag.url)):
+def _is_answered(flag: Flag, rulings: Rulings, listed: Sequence[Observation], people: Sequence[Person]) -> bool:
+    """Return whether other pages, or the user, have settled the roles that a list left in doubt."""
+    if flag.reason.code not in _DOUBTED_ROLES:
         return False
-    ranked = {name_key(each.name) for each in mentors if _has_rank_from_profile(each)}
-    members = [seen for seen in listed if rulings.covers(group, seen)]
-    doubted = [seen for seen in members if seen.role_doubt]
-    unranked = sum(name_key(seen.name) not in ranked for seen in doubted or members)
-    return unranked <= 1 if doubted else 2 * unranked < len(members)
-
-
-def _has_rank_from_profile(person: Person) -> bool:
-    shown = person.evidence.get(Field.TITLE)
-    return shown is not None and shown.url not in person.seen_on and role_in(person.title_raw or "") is Role.FACULTY
+    group = Ruling(kind=RulingKind.ROLE, url=flag.url, heading=str(flag.reason.params.get("heading", "")))
+    doubted = {name_key(seen.name) for seen in listed if Field.ROLE in seen.doubts and rulings.covers(group, seen)}
+    return (
+        bool(doubted)
+        and sum(Field.ROLE in each.doubts and name_key(each.listed_name) in doubted for each in people) <= 1
+    )
 
 
 def _dead_lists(tasks: Sequence[Task], failures: Mapping[str, Gap], rulings: Rulings) -> Iterator[Flag]:

@@ -16,7 +16,7 @@ from storage.events import Health, events_of
 from storage.ledger import Spend, run_spend
 from storage.people import people_as_of, people_by_run
 from storage.runs import Run, State, all_runs, is_working, previous_run
-from storage.selection import Filters, RollCall, roll_call, select
+from storage.selection import Doubted, Filters, RollCall, doubted, roll_call, select
 from storage.store import Store
 from storage.tasks import Task, decisions_of, observations_by_task, tasks_of
 
@@ -39,6 +39,7 @@ class Summary(Frozen):
 
     run: Run
     roll_call: RollCall
+    doubted: Doubted
     missing: int
     unread_profiles: int
     interrupted: bool  # its process was killed
@@ -91,6 +92,7 @@ def summary_of(store: Store, run: Run, people: Sequence[Person] | None = None) -
     return Summary(
         run=run,
         roll_call=counted,
+        doubted=doubted(listed),
         missing=sum(not person.gone for person in people) - len(listed),
         unread_profiles=sum(p.is_mentor and is_profile_unread(p, run) for p in listed),
         interrupted=run.state is State.RUNNING and not is_working(store, run),

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from extraction.fields.names import name_key
 from extraction.people.person import digest
 from extraction.people.rulings import Ruling, RulingKind, Rulings
-from extraction.records import Observation
+from extraction.records import Observation, Role
 from storage.lists import first_pages, list_records
 from storage.runs import Flag, FlagKind, Run, runs_of
 from storage.store import Store
@@ -56,16 +56,20 @@ def rulings_about(store: Store, name: str) -> list[Ruling]:
 
 
 def offer_for(flag: Flag, source: str) -> Ruling | None:
-    """Return the ruling that would settle the flag. For a doubt about roles, the role is the user's to give."""
+    """Return a ruling that would settle the flag, and that is safe to make without a second look.
+
+    So a role is the one that the group has now, and only a list that gave nobody is skipped.
+    """
     params = flag.reason.params
-    if flag.kind is FlagKind.ROLES:
-        return Ruling(kind=RulingKind.ROLE, url=flag.url, heading=str(params.get("heading", "")))
+    if flag.kind is FlagKind.ROLES and flag.reason.code != "flag.role_doubts":
+        role = Role(str(params.get("role", Role.FACULTY)))
+        return Ruling(kind=RulingKind.ROLE, url=flag.url, heading=str(params.get("heading", "")), role=role)
     if flag.reason.code == "flag.odd_names":
         return Ruling(kind=RulingKind.NO_NAME, name=str(params["example"]))
     if flag.kind is FlagKind.NOT_OPENED:
         return Ruling(kind=RulingKind.READ, url=flag.url)
-    is_side_list = flag.kind in (FlagKind.PAGE, FlagKind.SHOWS_NOBODY, FlagKind.DEAD_LISTS) and flag.url != source
-    return Ruling(kind=RulingKind.SKIP, url=flag.url) if is_side_list else None
+    gave_nobody = flag.kind in (FlagKind.SHOWS_NOBODY, FlagKind.DEAD_LISTS) and flag.url != source
+    return Ruling(kind=RulingKind.SKIP, url=flag.url) if gave_nobody else None
 
 
 def ruled_observations(store: Store, run: Run) -> list[Observation]:

@@ -15,7 +15,7 @@ from extraction.matching.passages import said_of_research
 from extraction.matching.quotes import MOST_QUOTES, Quote
 from extraction.people.person import Person, local_date
 from extraction.people.shortlist import BETWEEN_NOTES, STATUS, column_name, is_starred
-from extraction.records import Frozen, Recruiting, Supervises
+from extraction.records import Field, Frozen, Recruiting, Supervises
 
 # A professor is no associate professor.
 _NOT_A_LOWER_GRADE = r"(?<!副)(?<!助理)(?<!associate )(?<!assistant )"
@@ -69,6 +69,16 @@ class RollCall(NamedTuple):
     @property
     def people(self) -> int:
         return self.mentors + self.others + self.held + self.rejected
+
+
+class Doubted(NamedTuple):
+    rows: int  # of the sheet
+    left_out: int  # people in other roles, who may be mentors after all
+
+
+def doubted(people: Iterable[Person]) -> Doubted:
+    present = [person for person in people if person.doubts and not (person.gone or person.rejected or person.held)]
+    return Doubted(sum(p.is_mentor for p in present), sum(not p.is_mentor and Field.ROLE in p.doubts for p in present))
 
 
 def roll_call(people: Iterable[Person]) -> RollCall:

@@ -8,10 +8,10 @@ from itertools import zip_longest
 from pydantic import ConfigDict, Field
 
 from extraction.discovery.leads import Emptiness, LeftLink, ListLink, Promise
-from extraction.fields.roles import heading_role
 from extraction.gaps import Gap
 from extraction.messages import Message
 from extraction.records import Decision, Frozen, Observation, PageKind, Role
+from extraction.roles.phrases import heading_role
 from storage.store import Store, now
 
 

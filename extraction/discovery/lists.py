@@ -17,9 +17,9 @@ from extraction.discovery.scope import is_article, is_no_list, same_site
 from extraction.document.outline import Outline
 from extraction.document.url_keys import Place, page_key, place_of
 from extraction.document.urls import web_url, without_fragment
-from extraction.fields.roles import heading_role
 from extraction.messages import Message, message
 from extraction.records import Observation, Role
+from extraction.roles.phrases import heading_role
 
 _MOST_REJECTED = 200  # kept of one page
 _SAYING_NOTHING = (LinkKind.INITIAL, LinkKind.ALL, LinkKind.MORE)

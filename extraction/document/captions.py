@@ -5,9 +5,9 @@ from functools import cache
 
 from extraction.document.elements import HEADING_TAGS, is_only_child
 from extraction.document.lines import Line
-from extraction.fields.roles import role_in, says_only_staff
 from extraction.fields.text import CJK_CHARACTER, fold, starts_cjk
 from extraction.fields.wordlists import by_first_character, pattern, words
+from extraction.roles.phrases import role_in, says_only_staff
 
 _LONGEST = 80
 _LONGEST_IN_IDEOGRAPHS = 36
@@ -58,8 +58,18 @@ def is_caption(line: Line) -> bool:
         return True
     if _SENTENCE.search(text):
         return False
-    brief = len(CJK_CHARACTER.findall(text)) <= _LONGEST_PLAIN_IN_IDEOGRAPHS and len(text.split()) <= _MOST_PLAIN_WORDS
-    return _is_emphasised(line) or (brief and (names_people(text) or is_unit(text) or is_other_topic(text)))
+    return _is_emphasised(line) or (
+        is_brief_caption(text) and (names_people(text) or is_unit(text) or is_other_topic(text))
+    )
+
+
+def is_brief_caption(text: str) -> bool:
+    """Return whether the text is short enough for a heading with no markup, and is no sentence."""
+    text = caption_text(text)
+    is_brief = (
+        len(CJK_CHARACTER.findall(text)) <= _LONGEST_PLAIN_IN_IDEOGRAPHS and len(text.split()) <= _MOST_PLAIN_WORDS
+    )
+    return is_brief and len(text) > 1 and not _SENTENCE.search(text)
 
 
 def names_people(text: str) -> bool:

@@ -4,10 +4,14 @@ import re
 
 from extraction.document.captions import is_unit
 from extraction.fields.names import is_honorific
-from extraction.fields.roles import is_rank, own_role
+from extraction.fields.titles import is_rank
+from extraction.roles.phrases import title_says
 
 LONGEST_DETAIL = 200
 _NO_WORDS = re.compile(r"[@\d:：]|https?|www\.")
+_NONE = re.compile(
+    r"(?i)\W*(?:暂?无|暫?無|未定|未知|待定|其[他它]|なし|없음|none|null|nil|n/?a|tb[ad]|unknown|other)?\W*"
+)
 _SEVERAL = re.compile(r"[^;,；，、]{2}[;,；，、] ?[^;,；，、]{2}")
 _NO_TOPICS = re.compile(
     r"(?i)universi|college|institut|department|school|faculty|cent(?:er|re)|\blab|hall|building|room|campus|street"
@@ -20,8 +24,13 @@ def is_only_words(text: str) -> bool:
     return not _NO_WORDS.search(text)
 
 
+def is_empty(value: str) -> bool:
+    """Return whether a field's value only says that there is none."""
+    return bool(_NONE.fullmatch(value))
+
+
 def is_post(text: str) -> bool:
-    return len(text) <= LONGEST_DETAIL and (is_rank(text) or own_role([text]) is not None)
+    return len(text) <= LONGEST_DETAIL and (is_rank(text) or bool(title_says(text)))
 
 
 def may_be_topics(text: str) -> bool:

@@ -8,11 +8,12 @@ from extraction.fields.quoted import QuotedValue
 from extraction.fields.text import CJK, HAN, HAN_CHARACTER, LETTER, starts_cjk
 from extraction.fields.wordlists import any_of, pattern, words
 from extraction.records import Supervises
+from extraction.roles.table import Use, phrases_used_as
 
 # 教授 is also "to teach", and ranks begin the names of bodies and programmes.
 _NOT_A_TITLE = (
     "(?!课程|的课|过|本科|研究生课|《|委员会|会议|流动站|工作站|科研流动|科学基金|基金"
-    "|学院|团队|课题组|信箱|合作导师|导师|处|(?<=博士后)(?:研究(?!员)|工作|出站|经历))"
+    "|学院|团队|课题组|信箱|合作导师|导师|处|(?<=长)期|(?<=博士后)(?:研究(?!员)|工作|出站|经历))"
 )
 _SUBJECT = re.compile(
     rf" (?:of|in|for|to) (?:the )?[A-Z][{LETTER}'’-]{{0,30}}"
@@ -49,11 +50,11 @@ _AFFIRMED = re.compile(r"[ :：?？]{0,3}是(?!否)")
 def find_title(text: str) -> str | None:
     """The first academic rank in the text as it is worded, or else the first post or band."""
     text = _PADDING.sub("", text)
-    found = _ranks().search(text) or pattern("titles", "other", then=_NOT_A_TITLE).search(text)
+    found = _ranks().search(text) or _titles(Use.POST).search(text)
     if found:
         return _worded(found)
     band = text.strip(" :：()（）")
-    return band if band in words("titles", "bands") else None
+    return band if band in _bands() else None
 
 
 @lru_cache(maxsize=1024)
@@ -78,10 +79,23 @@ def bare_title(title: str) -> str:
 def is_band(title: str) -> bool:
     """Whether it names a grade or a choice of ranks, as a list's heading does: `正高`, `教授/研究员`."""
     parts = _ALTERNATIVE.split(title.strip())
-    if title in words("titles", "bands") or all(part in words("titles", "bands") for part in parts):
+    if title in _bands() or all(part in _bands() for part in parts):
         return True
     ranks = {found[0] for part in parts if starts_cjk(part) and (found := _ranks().search(part))}
     return len(ranks) > 1
+
+
+def is_rank(text: str) -> bool:
+    return is_band(text.replace(" ", "")) or find_rank(text) is not None
+
+
+def names_employer(post: str) -> bool:
+    """Return whether a post is followed by the organisation at which it is held.
+
+    >>> names_employer("Curator, Harbour Museum"), names_employer("University Lecturer, Algebra")
+    (True, False)
+    """
+    return bool(pattern("titles", "employer").search(post.partition(",")[2]))
 
 
 def supervision(text: str) -> Supervises | None:
@@ -120,8 +134,18 @@ def _worded(found: re.Match[str]) -> str:
     return text[start : tail.end() if tail else found.end()]
 
 
+@cache
+def _bands() -> frozenset[str]:
+    return frozenset([*phrases_used_as(Use.BAND), "高级"])  # that one also qualifies a rank, so it names no role
+
+
 def _ranks() -> re.Pattern[str]:
-    return pattern("titles", "academic", then=_NOT_A_TITLE)
+    return _titles(Use.RANK)
+
+
+@cache
+def _titles(use: Use) -> re.Pattern[str]:
+    return re.compile(any_of(phrases_used_as(use)) + _NOT_A_TITLE, re.IGNORECASE)
 
 
 @cache
@@ -132,11 +156,13 @@ def _qualifiers() -> re.Pattern[str]:
 @cache
 def _endings() -> re.Pattern[str]:
     """Return the pattern of what may follow a rank or post that qualifies another: "Assistant Director"."""
-    following = any_of(words("titles", "endings", "academic", "other"))
+    following = any_of([*words("titles", "endings"), *phrases_used_as(Use.RANK), *phrases_used_as(Use.POST)])
     return re.compile(rf"(?: (?![{CJK}]){following}){{1,3}}", re.IGNORECASE)
 
 
 @cache
 def _further_ranks() -> re.Pattern[str]:
-    qualifier, rank = (any_of(filter(starts_cjk, words("titles", kind))) for kind in ("qualifiers", "academic"))
+    qualifier, rank = (
+        any_of(filter(starts_cjk, each)) for each in (words("titles", "qualifiers"), phrases_used_as(Use.RANK))
+    )
     return re.compile(rf"(?: ?[/／&] ?{qualifier}{{0,2}}{rank}){{1,5}}")

@@ -14,7 +14,6 @@ from extraction.fields.emails import emails_in, is_someone_elses
 from extraction.fields.name_shapes import Shape, common_word_at, is_common_word, is_word_surname, shape_of
 from extraction.fields.names import name_key, split_name
 from extraction.fields.privacy import redact
-from extraction.fields.roles import has_word, heading_role, role_in, says_only_staff
 from extraction.fields.text import starts_cjk
 from extraction.fields.titles import find_rank
 from extraction.gaps import Gap, GapKind
@@ -22,7 +21,8 @@ from extraction.lists.page_names import other_topic
 from extraction.lists.record_bounds import FEWEST
 from extraction.lists.witness import Witness
 from extraction.messages import Message, message
-from extraction.records import Field, Observation, Role, RoleDoubt
+from extraction.records import Field, Observation, Role
+from extraction.roles.classifier import odds_of
 
 _SLACK = 0.02  # of a list's people; so few odd ones, or a single one, are worth no warning
 _OUTNUMBERING = 2  # times; few departments list so many more retired or visiting professors than serving ones
@@ -47,12 +47,12 @@ def missed_gap(witness: Witness, people: Collection[Observation]) -> Gap | None:
 def flags_of(witness: Witness, people: Sequence[Observation]) -> Iterator[Message]:
     """Yield one flag for each thing to look at."""
     mentors = [person for person in people if person.role is Role.FACULTY and not person.holds]
-    doubts = list(_role_flags(people))
-    yield from doubts
     if mentors and (topic := other_topic(witness.outline, witness.label)):
         yield message("flag.role_only_mentioned", count=len(mentors), topic=_example(topic))
-    elif mentors and not doubts:
-        yield from _page_flags(witness, people, mentors)
+    elif doubts := list(_role_flags(people)):
+        yield from doubts
+    elif mentors:
+        yield from _outnumbered(people, mentors)
     keys = {name_key(person.name) for person in people}
     odd = [person.name for person in mentors if _is_word(person.name) and not person.emails]
     left = [name for name in dict.fromkeys(_spare_names(witness)) if name_key(name) not in keys]
@@ -64,43 +64,40 @@ def flags_of(witness: Witness, people: Sequence[Observation]) -> Iterator[Messag
         yield message("flag.odd_names", n=len(odd), example=_example(odd[0]))
 
 
-def _page_flags(witness: Witness, people: Sequence[Observation], mentors: list[Observation]) -> Iterator[Message]:
-    """Yield a flag if nothing says who these people are, or if one heading takes most professors out of the sheet."""
-    if not _says_who(witness, mentors):
-        yield message("flag.role_unstated", count=len(mentors))
-        return
-    professors = (each for each in people if each.role is not Role.FACULTY and has_word("senior", each.title or ""))
-    serving = (each for each in professors if role_in(each.title or "") is Role.FACULTY and Field.ROLE in each.evidence)
-    quotes = ((each, each.evidence[Field.ROLE].quote) for each in serving)
-    for heading, count in Counter(quote for each, quote in quotes if quote in each.headings).most_common(1):
+def _outnumbered(people: Sequence[Observation], mentors: list[Observation]) -> Iterator[Message]:
+    """Yield a flag if one heading takes most professors out of the sheet."""
+    professors = (each for each in people if each.role is not Role.FACULTY and "title:faculty3" in each.role_signs)
+    quotes = ((each, each.evidence[Field.ROLE].quote) for each in professors if Field.ROLE in each.evidence)
+    headed = [(quote, each.role.value) for each, quote in quotes if quote in each.headings]
+    for (heading, role), count in Counter(headed).most_common(1):
         if count > _OUTNUMBERING * len(mentors) + 1:
-            yield message("flag.role_outnumbered", heading=heading, count=count, mentors=len(mentors))
+            yield message("flag.role_outnumbered", role=role, heading=heading, count=count, mentors=len(mentors))
 
 
 def _role_flags(people: Sequence[Observation]) -> Iterator[Message]:
     """Yield a flag for each heading under which roles are in doubt, unless the page has only a few such people."""
-    doubted = [person for person in people if person.role_doubt]
-    if not are_many(doubted, [person for person in people if person.role is Role.FACULTY]):
+    doubted = [person for person in people if Field.ROLE in person.doubts]
+    open_roles = [each for each in doubted if not each.role_signs or odds_of(each.role_signs).is_open]
+    if not are_many(open_roles, [person for person in people if person.role is Role.FACULTY]):
         return
-    groups: dict[tuple[bool, str], list[Observation]] = defaultdict(list)
+    groups: dict[str, list[Observation]] = defaultdict(list)
     for person in doubted:
-        is_contradicted = person.role_doubt is RoleDoubt.CONTRADICTED
-        groups[is_contradicted, _doubted_heading(person)].append(person)
-    for (is_contradicted, heading), group in groups.items():
-        example = group[0].name
-        if is_contradicted:
-            yield message("flag.role_contradicted", heading=heading, count=len(group), example=example)
-        elif heading:
-            yield message("flag.role_guessed_under", heading=heading, count=len(group), example=example)
+        groups[person.headings[-1] if person.headings else ""].append(person)
+    sizes = Counter(heading for person in people for heading in {"", *person.headings})
+    # A flag's command gives everyone under its heading one role, so it is offered only where all are in doubt.
+    whole = {heading: group for heading, group in groups.items() if _is_one_group(group, sizes[heading])}
+    for heading, group in whole.items():
+        count, example, role = len(group), group[0].name, group[0].role.value
+        if heading:
+            yield message("flag.role_guessed_under", heading=heading, count=count, example=example, role=role)
         else:
-            yield message("flag.role_guessed", count=len(group), example=example)
+            yield message("flag.role_guessed", count=count, example=example, role=role)
+    if rest := [person for heading, group in groups.items() if heading not in whole for person in group]:
+        yield message("flag.role_doubts", n=len(rest), example=rest[0].name)
 
 
-def _doubted_heading(person: Observation) -> str:
-    innermost = person.headings[-1] if person.headings and person.role_doubt is not RoleDoubt.GUESSED else ""
-    if person.role_doubt is RoleDoubt.UNKNOWN_KIND:
-        return innermost
-    return next(filter(heading_role, reversed(person.headings)), innermost)
+def _is_one_group(doubted: Sequence[Observation], size: int) -> bool:
+    return len(doubted) == size and len({person.role for person in doubted}) == 1
 
 
 def are_many(odd: Collection[object], people: Collection[object]) -> bool:
@@ -110,18 +107,6 @@ def are_many(odd: Collection[object], people: Collection[object]) -> bool:
 
 def _example(text: str) -> str:
     return redact(text)[:_QUOTED]
-
-
-def _says_who(witness: Witness, mentors: list[Observation]) -> bool:
-    """Return whether ranks, headings or the page's own name say that these people teach."""
-    stated = sum(Field.ROLE in each.evidence or bool(find_rank(each.title or "")) for each in mentors)
-    names = [*witness.page_headings, *witness.outline.title_parts[:1], *mentors[0].headings]
-    is_own_unit = any(is_unit(name) and starts_cjk(name) for name in names)
-    return (
-        2 * stated >= len(mentors)
-        or is_own_unit
-        or any(role_in(name) is Role.FACULTY or says_only_staff(name) for name in names)
-    )
 
 
 def _is_word(name: str) -> bool:

@@ -6,22 +6,23 @@ from dataclasses import replace
 from typing import Any
 
 from extraction.document.captions import caption_text, is_unit
-from extraction.document.labels import Label, LabelledValue, field_label
+from extraction.document.labels import Label, LabelledValue
 from extraction.document.lines import Line
+from extraction.fields.details import is_empty
 from extraction.fields.emails import OwnEmails, emails_in, own_emails
 from extraction.fields.privacy import no_contact, redact
 from extraction.fields.quoted import QuotedValue
 from extraction.fields.research import Topics, split_topics, topics_in
 from extraction.fields.titles import highest_degree, supervision
-from extraction.lists.legend import is_about_role, meanings
 from extraction.lists.needs_browser import has_scripted_email
 from extraction.lists.posts import title_of, without_list_words
 from extraction.lists.records import Habits, Record
-from extraction.lists.roles import Above, weigh_role
 from extraction.lists.score import LIKELY
 from extraction.lists.witness import Sighting, Witness
 from extraction.messages import message
 from extraction.records import Empty, Evidence, Field, Hold, HoldKind, Observation, PageKind, Supervises
+from extraction.roles.classifier import judge, names_of
+from extraction.roles.evidence import signs_of
 
 _LONGEST_QUOTE = 200
 _LONGEST_UNIT = 100
@@ -32,19 +33,23 @@ _CUT_SHORT = re.compile(
 
 def describe(witness: Witness, sighting: Sighting) -> Observation:
     """Return all that the rules can say of one person on a list."""
-    mention, above, record = sighting.mention, _above(witness, sighting), witness.record(sighting)
-    lines, marked = record.lines, list(filter(is_about_role, meanings(mention, witness.legend)))
+    mention, record, card = sighting.mention, witness.record(sighting), witness.card(sighting)
+    lines, section = record.lines, witness.sections.of(mention)
+    above = (*section.page_names, *section.headings)
     own = _emails(witness, sighting.name, lines, record.posts)
-    role, doubt = weigh_role(record, [mention.before, *marked], own.emails, above, witness.habits)
+    supervises = _supervises([*(line.text for line in lines), *card.marks], above)
+    card = card._replace(email=next(iter(own.emails), ""), supervises=supervises.quote if supervises else "")
+    signs = signs_of(card, section)
+    role, role_quote, doubt = judge(signs)
     link = None if sighting.link in witness.shared else sighting.link
     name_quote = _name_quote(sighting, witness)
     stated: dict[Field, QuotedValue[Any] | None] = {
         Field.NAME: QuotedValue(sighting.name, name_quote),
-        Field.ROLE: role,
-        Field.TITLE: title_of(record.posts, mention.before, above.all),
+        Field.ROLE: QuotedValue(role, role_quote),
+        Field.TITLE: title_of(record.posts, mention.before, card.unknown_title, above),
         Field.RESEARCH: _research(record, witness.habits) if len(lines) > 1 or mention.rest else None,
-        Field.SUPERVISES: _supervises([*(line.text for line in lines), *marked], above),
-        Field.DEPARTMENT: _department(record.labelled, above),
+        Field.SUPERVISES: supervises,
+        Field.DEPARTMENT: _department(record.labelled, section.headings),
         Field.PROFILE_URL: QuotedValue(link, name_quote) if link else None,
     }
     found = {field: each for field, each in stated.items() if each}
@@ -53,26 +58,17 @@ def describe(witness: Witness, sighting: Sighting) -> Observation:
     return Observation(
         kind=PageKind.LIST,
         url=witness.outline.url,
-        role_doubt=doubt,
+        role_signs=names_of(signs),
+        doubts={Field.ROLE: doubt} if doubt else {},
         emails=own.emails,
         group=sighting.group,
-        headings=above.inner,
+        headings=section.headings,
         evidence=_evidence(quotes, sighting, witness),
         empty={Field.EMAIL: why} if (why := _why_no_email(witness, sighting, own)) else {},
         email_picture=own.picture,
         holds=tuple(filter(None, [*own.holds, no_contact(lines), _name_hold(sighting.name) if is_doubtful else None])),
         **{field.value: each.value for field, each in found.items()},
     )
-
-
-def _above(witness: Witness, sighting: Sighting) -> Above:
-    column, headings = witness.outline.columns.get(sighting.line), witness.headings.above(sighting.line)
-    column_heading = column.label if column and not field_label(column.label) else ""
-    own = list(filter(None, [column_heading, sighting.mention.label]))
-    unsure = {each.text for each in headings if not witness.headings.is_certain(each)}.difference(witness.page_headings)
-    sections = {each.text for each in headings if witness.headings.is_section(each)}.union(own)
-    inner = (*(each.text for each in headings), *own)
-    return Above(witness.page_headings, inner, frozenset(unsure), frozenset(sections), witness.sets_faculty_apart)
 
 
 def _research(record: Record, habits: Habits) -> Topics:
@@ -131,14 +127,14 @@ def _why_no_email(witness: Witness, sighting: Sighting, own: OwnEmails) -> Empty
     return Empty.NEEDS_BROWSER if is_scripted else own.empty
 
 
-def _supervises(texts: Sequence[str], above: Above) -> QuotedValue[Supervises] | None:
+def _supervises(texts: Sequence[str], above: Sequence[str]) -> QuotedValue[Supervises] | None:
     """Return the highest degree stated. Only the innermost such heading counts: the page may be called "博导、硕导"."""
     own = [QuotedValue(level, text) for text in texts if (level := supervision(without_list_words(text)))]
-    headed = [QuotedValue(level, text) for text in above.all if (level := supervision(without_list_words(text)))]
+    headed = [QuotedValue(level, text) for text in above if (level := supervision(without_list_words(text)))]
     return highest_degree(own + headed[-1:])
 
 
-def _department(entries: Sequence[LabelledValue], above: Above) -> QuotedValue[str] | None:
-    labelled = (entry.value for entry in entries if entry.label is Label.DEPARTMENT)
-    quote = next(filter(None, labelled), None) or next(filter(is_unit, reversed(above.inner)), "")
+def _department(entries: Sequence[LabelledValue], headings: Sequence[str]) -> QuotedValue[str] | None:
+    labelled = (entry.value for entry in entries if entry.label is Label.DEPARTMENT and not is_empty(entry.value))
+    quote = next(filter(None, labelled), None) or next(filter(is_unit, reversed(headings)), "")
     return QuotedValue(caption_text(quote), quote) if 0 < len(quote) <= _LONGEST_UNIT else None

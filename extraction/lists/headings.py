@@ -1,29 +1,32 @@
 """The headings that govern each line."""
 
 from bisect import bisect_left, bisect_right
-from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
-from itertools import islice, takewhile
+from itertools import islice, pairwise, takewhile
 
 from extraction.document.breadcrumbs import last_crumb
 from extraction.document.captions import (
     caption_text,
     has_heading_tag,
+    is_brief_caption,
     is_caption,
     is_other_topic,
     is_unit,
     names_people,
 )
 from extraction.document.controls import is_check_box, is_control, menu_around
-from extraction.document.elements import HEADING_TAGS, Element, and_ancestors
+from extraction.document.elements import HEADING_TAGS, Element, and_ancestors, style_of
 from extraction.document.labels import field_label
 from extraction.document.lines import Line, Piece
 from extraction.document.outline import Outline
 from extraction.document.tables import cell_span
 from extraction.document.tabs import Tab, tab_strips
-from extraction.fields.roles import is_rank, names_employer
+from extraction.fields.text import starts_cjk
+from extraction.fields.titles import is_rank, names_employer
+from extraction.roles.phrases import USUAL, heading_says
 
 _BANNER = 3  # lines that may share a box with a heading that governs what follows the box
 _DEEPEST = 8
@@ -66,8 +69,11 @@ class Headings:
         """`between` are the lines outside menus and records, and `people` the lines of names, in order."""
         self._outline, self._people = outline, people
         in_strips = {tab.line for strip in strips for tab in strip if not has_heading_tag(outline.lines[tab.line])}
-        lines = (line for line in between if line.number not in in_strips)
-        found = [self._heading(line) for line in lines if self._is_heading(line)]
+        lines = [line for line in between if line.number not in in_strips]
+        known = [line for line in lines if self._is_heading(line)]
+        known = sorted([*known, *self._like_these(known, lines)], key=lambda line: line.number)
+        self._maybe_items: set[int] = set()
+        found = [self._heading(line) for line in self._without_menus(known)]
         found += [heading for strip in strips for heading in self._of_tabs(strip)]
         self._starts: list[int] = []
         self._stacks: list[tuple[Heading, ...]] = []
@@ -90,11 +96,45 @@ class Headings:
         line = heading.line
         opens = self._next_person(line) <= line.number + _BANNER + 1 or line.number + 1 in self._outline.columns
         is_link = self._outline.leads_away(line.pieces[0])
-        return heading.is_tab or self._has_siblings(heading) or (not is_link and (has_heading_tag(line) or opens))
+        is_plain = not is_link and line.number not in self._maybe_items and (has_heading_tag(line) or opens)
+        return heading.is_tab or self._has_siblings(heading) or is_plain
 
     def is_section(self, heading: Heading) -> bool:
         """Return whether it governs only some of the page's people."""
         return not all(heading in self.above(line) for line in (*self._people[:1], *self._people[-1:]))
+
+    def _like_these(self, known: Sequence[Line], lines: Sequence[Line]) -> Iterator[Line]:
+        """Yield the lines whose words we don't know, but which look like the known headings and open people too."""
+        looks = {line.look for line in known if names_people(line.text) and not line.is_link and self._opens(line)}
+        taken = {line.number for line in known}
+        alike = [line for line in lines if line.look in looks and line.number not in taken]
+        heading = [line for line in alike if is_brief_caption(line.text) and self._opens(line) and not line.is_link]
+        # A look that is also that of running text, such as a bare paragraph, shows nothing.
+        others = Counter(line.look for line in alike) - Counter(line.look for line in heading)
+        in_records = {self._outline.lines[number].look for number in self._people}
+        return (line for line in heading if others[line.look] <= 1 and line.look not in in_records)
+
+    def _opens(self, line: Line) -> bool:
+        return self._next_person(line) <= line.number + _BANNER
+
+    def _without_menus(self, lines: Sequence[Line]) -> list[Line]:
+        """Return the lines without the items of side menus: like headings that contradict each other and head nobody.
+
+        The last item is kept where the people follow it, since the sections before it may only be empty.
+        """
+        runs: dict[tuple[int, str, str, Hashable], list[Line]] = defaultdict(list)
+        for line in filter(lambda line: names_people(line.text), lines):
+            runs[self._next_person(line), line.pieces[0].element.tag, line.element.tag, style_of(line.element)].append(
+                line
+            )
+        items: set[int] = set()
+        last_before = {self._next_person(line): line for line in lines}
+        for (person, *_), run in runs.items():
+            if any(_exclude_each_other(*pair) for pair in pairwise(run)):
+                is_kept = run[-1] is last_before[person]
+                items.update(line.number for line in run[: -1 if is_kept else None])
+                self._maybe_items.add(run[-1].number)
+        return [line for line in lines if line.number not in items]
 
     def _has_siblings(self, heading: Heading) -> bool:
         return self._looks[heading.line.look] > 1
@@ -215,6 +255,16 @@ class Headings:
             stack.append(heading)
             self._starts.append(heading.start)
             self._stacks.append(tuple(stack))
+
+
+def _exclude_each_other(above: Line, below: Line) -> bool:
+    """Return whether the second can't be a part of the first, as "Serving" is no part of "Retired"."""
+    outer, inner = heading_says(above.text), heading_says(below.text)
+    if not (outer and inner) or outer.strength < USUAL or starts_cjk(above.text) != starts_cjk(below.text):
+        return False
+    if outer.is_rank:
+        return caption_text(above.text) != caption_text(below.text)
+    return outer.role != inner.role and not inner.is_rank and inner.strength >= USUAL
 
 
 def _kind(text: str) -> _Kind:

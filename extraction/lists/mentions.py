@@ -11,10 +11,10 @@ from extraction.document.labels import Label, field_label
 from extraction.document.lines import Line, Piece
 from extraction.fields.name_shapes import Shape, is_rare_name, shape_of
 from extraction.fields.names import Lead, is_honorific, leading_shape, name_key, split_name
-from extraction.fields.roles import role_in
 from extraction.fields.text import CJK, plain, starts_cjk, width
 from extraction.fields.titles import find_title
 from extraction.lists.items import items_of, target_of, with_labels_apart
+from extraction.roles.phrases import role_in
 
 _LABEL = re.compile(
     rf"([^:：]{{1,40}})(?:[:：] ?|(?<=[{CJK}]) ?[-—]{{1,2}} ?)"

@@ -25,9 +25,8 @@ from extraction.fields.careers import YEAR
 from extraction.fields.email_spellings import spellings_in
 from extraction.fields.name_shapes import Shape, is_common_word, is_rare_name
 from extraction.fields.names import is_honorific
-from extraction.fields.roles import is_rank
 from extraction.fields.text import HAN, fold, starts_cjk, width
-from extraction.fields.titles import find_title
+from extraction.fields.titles import find_title, is_rank
 from extraction.lists.mentions import Mention
 
 _NEAR = 3  # lines after a name within which its title or email stands

@@ -8,18 +8,21 @@ from extraction.document.labels import Label, field_label
 from extraction.fields.careers import before_the_past
 from extraction.fields.emails import without_emails
 from extraction.fields.quoted import QuotedValue
-from extraction.fields.roles import heading_role, own_role, role_in
-from extraction.fields.text import has_cjk
-from extraction.fields.titles import find_rank, find_title, is_band
+from extraction.fields.text import has_cjk, width
+from extraction.fields.titles import find_rank, find_title, is_band, is_rank, supervision
+from extraction.fields.wordlists import words
 from extraction.records import Role
+from extraction.roles.phrases import SURE, heading_role, title_says
 
 _LONGEST_POST = 200  # characters; a longer line is a biography, which tells of past posts and other people's
 _LONGEST_POST_IN_IDEOGRAPHS = 40
 _LONGEST_MARK = 30
+_LONGEST_TITLE = 80  # bytes
 _OPENING = 100  # of a biography, where the present title stands
 _LABELLED = re.compile(r"([^:：]{1,24})[:：] ?(.*)")
 _OF_STUDENTS = re.compile("招|指导|培养|课程|学历|研究生$")  # words about students, which make nobody one
 _SEVERAL = re.compile(r" (?:and|und|et|y|e|&) ")
+_ALTERNATIVES = re.compile("[、/／,，和或]|及(?!以)")
 _LIST_WORD = re.compile("名单|名录|一览表?|列表|简介|介绍")
 
 
@@ -28,9 +31,24 @@ def posts_in(texts: Iterable[str]) -> list[str]:
     return [post for text in texts if text and (post := _post(text))]
 
 
-def title_of(posts: Sequence[str], honorific: str, headings: Sequence[str]) -> QuotedValue[str] | None:
-    """Return the title. A rank says more than a post such as dean, and "Prof." before a name says least."""
-    return _first(posts, find_rank) or _heading_title(headings) or _first([*posts, honorific], find_title)
+def title_of(posts: Sequence[str], honorific: str, unknown: str, headings: Sequence[str]) -> QuotedValue[str] | None:
+    """Return the title. A rank says more than a post such as dean, and "Prof." before a name says least.
+
+    `unknown` stands where the others have their titles. It is kept as it is, as is a job that has no grammar.
+    """
+    as_worded = (QuotedValue(text, text) for text in filter(None, [*posts, unknown]) if _may_be_title(text))
+    return (
+        _first(sorted(posts, key=_is_unsure), find_rank)
+        or _heading_title(headings)
+        or _first(posts, find_title)
+        or next(as_worded, None)
+        or _first([honorific], find_title)
+    )
+
+
+def supervisor_line(texts: Iterable[str]) -> str:
+    """Return the text that names the person's own supervisor, as on a student's card."""
+    return next(filter(_names_supervisor, texts), "")
 
 
 def without_list_words(heading: str) -> str:
@@ -43,8 +61,24 @@ def _post(text: str) -> str | None:
     in_ideographs = has_cjk(text[:_OPENING])
     if len(text) > (_LONGEST_POST_IN_IDEOGRAPHS if in_ideographs else _LONGEST_POST):
         return find_rank(before_the_past(text[:_OPENING]))
-    is_mark = len(text) <= _LONGEST_MARK and role_in(text) not in (None, Role.STAFF) and not _OF_STUDENTS.search(text)
-    return text if is_mark or find_title(text) or (not in_ideographs and own_role([text])) else None
+    is_mark = len(text) <= _LONGEST_MARK and not _OF_STUDENTS.search(text)
+    return text if find_title(text) or ((is_mark or not in_ideographs) and title_says(text)) else None
+
+
+def _is_unsure(post: str) -> bool:
+    return all(said.strength < SURE for said in title_says(post))
+
+
+def _may_be_title(text: str) -> bool:
+    """Return whether it is short, and no mere mark such as 兼职 or 博导, which have columns of their own."""
+    roles = {said.role for said in title_says(text)}
+    return width(text) <= _LONGEST_TITLE and (not has_cjk(text) or roles <= {Role.STAFF, Role.STUDENT})
+
+
+def _names_supervisor(text: str) -> bool:
+    field = _LABELLED.fullmatch(text)
+    is_labelled = field and field[1].strip().lower() in words("titles", "supervised-by")
+    return bool(field and is_labelled and len(field[2]) > 1 and not supervision(field[2]))
 
 
 def _value(text: str) -> str:
@@ -52,6 +86,8 @@ def _value(text: str) -> str:
     field = _LABELLED.fullmatch(text)
     if not field:
         return text
+    if _names_supervisor(text):
+        return ""
     kind = field_label(field[1])
     if kind is None and find_title(field[1]):
         return text
@@ -63,10 +99,17 @@ def _first(posts: Sequence[str], find: Callable[[str], str | None]) -> QuotedVal
 
 
 def _heading_title(headings: Sequence[str]) -> QuotedValue[str] | None:
-    """The rank that the innermost heading about people names. "Professors and lecturers" names none."""
+    """Return the rank that the innermost heading about people names. One that lists several posts names none."""
     heading = next(filter(names_people, reversed(headings)), "")
     text = without_list_words(heading)
     if is_band(text):
-        return QuotedValue(text, heading)
-    title = find_rank(text) if heading_role(text) and not _SEVERAL.search(text) else None
+        title = text if _is_one_grade(text) else None
+    else:
+        title = find_rank(text) if heading_role(text) and not _SEVERAL.search(text) else None
     return QuotedValue(title, heading) if title else None
+
+
+def _is_one_grade(band: str) -> bool:
+    """Return whether its parts are the names of one grade, as 副教授/副研究员 are, and not several posts."""
+    parts = [without_list_words(part) for part in _ALTERNATIVES.split(band)]
+    return all(is_rank(part) and heading_role(part) is not Role.POSTDOC for part in parts)

@@ -11,7 +11,7 @@ from extraction.document.layout import is_within
 from extraction.document.lines import Line
 from extraction.document.outline import Outline
 from extraction.document.tables import cell_span
-from extraction.fields.roles import is_rank
+from extraction.fields.titles import is_rank
 from extraction.lists.mentions import Mention
 
 FEWEST = 3  # like entries that make a list, and show its habits

@@ -12,15 +12,16 @@ from extraction.document.url_keys import article_key
 from extraction.fields.emails import emails_in
 from extraction.fields.name_shapes import Shape
 from extraction.fields.names import find_name, name_key
-from extraction.fields.roles import heading_role
 from extraction.lists.headings import Headings
-from extraction.lists.legend import Legend, legend_in
+from extraction.lists.legend import Legend, is_about_role, legend_in, meanings
 from extraction.lists.links import profile_link
 from extraction.lists.mentions import Mention, mentions_in
+from extraction.lists.posts import supervisor_line
 from extraction.lists.record_bounds import FEWEST
 from extraction.lists.records import Habits, Record, record_of
+from extraction.lists.sections import Sections
 from extraction.lists.sifting import Rejected
-from extraction.records import Role
+from extraction.roles.evidence import Card
 
 _NAMESAKE_SHARE = 0.1  # more names than this with two links are people listed twice, not namesakes
 _LONGEST_RECORD = 16  # lines, of someone whom only a model found
@@ -81,7 +82,13 @@ class Witness:
 
     def record(self, sighting: Sighting) -> Record:
         if sighting not in self._records:
-            self._records[sighting] = record_of(sighting.mention, self.lines_of(sighting), sighting.link, self.outline)
+            self._records[sighting] = record_of(
+                sighting.mention,
+                self.lines_of(sighting),
+                sighting.link,
+                self.outline,
+                self.headings.above(sighting.line),
+            )
         return self._records[sighting]
 
     @cached_property
@@ -111,9 +118,21 @@ class Witness:
         return frozenset(number for sighting in self.sightings for number in sighting.record)
 
     @cached_property
-    def sets_faculty_apart(self) -> bool:
-        """Whether a heading on the page names those who teach, so that "Staff" are the others."""
-        return any(heading_role(each.text) is Role.FACULTY and self.headings.is_section(each) for each in self.headings)
+    def sections(self) -> Sections:
+        cards = [(each.mention, self.card(each)) for each in self.sightings]
+        return Sections(self.outline, self.headings, self.page_headings, cards)
+
+    def card(self, sighting: Sighting) -> Card:
+        """Return what the record says of the person's role."""
+        record, mention = self.record(sighting), sighting.mention
+        return Card(
+            posts=record.posts,
+            unknown_title=self.habits.unknown_title(record),
+            honorific=mention.before,
+            marks=list(filter(is_about_role, meanings(mention, self.legend))),
+            supervisor=supervisor_line(line.text for line in record.lines),
+            folders=self.habits.telling_folders(record),
+        )
 
     def _record_around(self, line: Line) -> range:
         """The largest element around the line that holds no other record, and no second line like this one."""

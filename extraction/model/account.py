@@ -1,7 +1,7 @@
 """The account of a page that a model has read: everyone whom it or the witness saw, and what became of them."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from extraction.fields.name_shapes import Shape
@@ -14,21 +14,22 @@ from extraction.lists.witness import Sighting, Witness
 from extraction.messages import message
 from extraction.model.chunks import Chunk, Find, cut
 from extraction.model.client.settings import MAX_CANDIDATES
-from extraction.model.decision import Verdict, judge_group
-from extraction.model.finds import newcomers, with_details, with_role
-from extraction.model.junk import refused_names, with_name_judged
-from extraction.model.overruling import RoleJudge
+from extraction.model.decision import OmissionFacts, OmissionVerdict, RoleVerdict, Verdict, decide_omission, judge_group
+from extraction.model.finds import newcomers, with_details, with_name_judged
 from extraction.model.passages import site_roster
 from extraction.model.pruning import lead_shape
+from extraction.model.roles import People, with_models_roles
 from extraction.model.splitter import Step
 from extraction.records import Action, Decision, ListReading, Observation, ReaderName
 
-People = dict[Sighting, Observation]
 Finds = dict[Sighting, Find]
 
 _KEEPING = (Action.KEEP, Action.FALL_BACK)
-_ROLES_TAKEN = Verdict(Action.KEEP, message("decided.roles_taken"))
-_ROLES_REFUSED = Verdict(Action.FALL_BACK, message("decided.roles_refused"))
+_ROLE_DECISIONS = {
+    RoleVerdict.TAKEN: ("roles", Verdict(Action.KEEP, message("decided.roles_taken"))),
+    RoleVerdict.REFUSED: ("roles kept", Verdict(Action.KEEP, message("decided.roles_unquoted"))),
+    RoleVerdict.IGNORED: ("roles refused", Verdict(Action.FALL_BACK, message("decided.roles_refused"))),
+}
 
 
 def account_for(steps: Sequence[Step], witness: Witness) -> ListReading:
@@ -44,18 +45,17 @@ def account_for(steps: Sequence[Step], witness: Witness) -> ListReading:
         decisions.append(_group_decision(f"left-overs {number}", verdict, left_overs))
         kept.update(left_overs if verdict.action in _KEEPING else ())
     people = {sighting: person for sighting, person in described.items() if sighting in kept}
-    refused = [] if pause or fallen else refused_names(people, finds)
-    if junk := [each for each in refused if each.score < LIKELY]:
+    omitted = {} if pause else _omitted(steps, people)
+    if junk := [each for each, verdict in omitted.items() if verdict is OmissionVerdict.DROP]:
         decisions.append(_group_decision("doubtful names", Verdict(Action.DROP, message("decided.junk")), junk))
-    people = {
-        each: with_name_judged(people[each], each in finds, each in refused) for each in people if each not in junk
-    }
+    held = {each for each, verdict in omitted.items() if verdict is OmissionVerdict.HOLD}
+    people = {each: with_name_judged(people[each], each in finds, each in held) for each in people if each not in junk}
     people |= newcomers([find for find in finds.values() if not find.witnessed], list(people.values()), witness)
     people = {each: with_details(people[each], finds.get(each)) for each in sorted(people, key=lambda s: s.line)}
-    recast, role_decisions = _roles(people, finds, witness)
+    people, roles = with_models_roles(people, finds)
     return ListReading(
-        observations=tuple((people | recast).values()),
-        decisions=(*decisions, *role_decisions, *_roster_decision(people, witness)),
+        observations=tuple(people.values()),
+        decisions=(*decisions, *_role_decisions(roles, people), *_roster_decision(people, witness)),
         gaps=_unread(steps, witness),
         pause=pause,
     )
@@ -90,20 +90,23 @@ def _has_email_or_rank(person: Observation) -> bool:
     return bool(person.emails or find_rank(person.title or ""))
 
 
-def _roles(people: People, finds: Finds, witness: Witness) -> tuple[People, list[Decision]]:
-    """Those whose role the model changes or confirms, and a decision each for the changes taken and those refused."""
-    claims = [(finds[each], person) for each, person in people.items() if each in finds and finds[each].candidate.role]
-    judge = RoleJudge(claims, witness)
-    disputes: dict[Verdict, list[Find]] = defaultdict(list)
-    for find, person in claims:
-        if find.candidate.role is not person.role:
-            disputes[_ROLES_TAKEN if judge.believes(find, person) else _ROLES_REFUSED].append(find)
-    recast = {find.sighting: with_role(people[find.sighting], find) for find in disputes.get(_ROLES_TAKEN, ())}
-    if judge.tells_apart:
-        refused = {find.sighting for find in disputes.get(_ROLES_REFUSED, ())}
-        settled = ((find.sighting, person) for find, person in claims if find.sighting not in refused)
-        recast |= {each: recast.get(each, person).model_copy(update={"role_doubt": None}) for each, person in settled}
-    return recast, [_role_decision(verdict, disputed) for verdict, disputed in disputes.items()]
+def _omitted(steps: Sequence[Step], people: People) -> dict[Sighting, OmissionVerdict]:
+    """Return what becomes of each name that the model left out twice."""
+    named = {name_key(find.sighting.name) for step in steps for find in step.grounded.finds}
+    asked_again = [step for step in steps if Action.ASK_LEFT_OVERS in step.chunk.tried]
+    skips_people = any(find.witnessed for step in asked_again for find in step.grounded.finds)
+    return {
+        each: decide_omission(OmissionFacts(each.score >= LIKELY, _named_most(step), skips_people))
+        for step in asked_again
+        if step.verdict.action is Action.KEEP
+        for each in step.chunk.sightings
+        if each in people and name_key(each.name) not in named
+    }
+
+
+def _named_most(asked_again: Step) -> bool:
+    """Return whether the first answer named at least as many of the rules' people as it left out."""
+    return sum(find.witnessed for find in asked_again.chunk.finds) >= len(asked_again.chunk.sightings)
 
 
 def _step_decision(step: Step) -> Decision:
@@ -126,9 +129,12 @@ def _group_decision(place: str, verdict: Verdict, sightings: list[Sighting]) -> 
     return _decision(place, verdict, text="\n".join(names), witness_count=len(names), kept=kept, dropped=dropped)
 
 
-def _role_decision(verdict: Verdict, finds: list[Find]) -> Decision:
-    text = "\n".join(f"{find.sighting.name}: {find.candidate.role}" for find in finds)
-    return _decision("roles" if verdict is _ROLES_TAKEN else "roles refused", verdict, text=text)
+def _role_decisions(by_verdict: Mapping[RoleVerdict, list[Find]], people: People) -> Iterator[Decision]:
+    for verdict, (place, shown) in _ROLE_DECISIONS.items():
+        finds = by_verdict.get(verdict, ())
+        disputed = (f for f in finds if verdict is RoleVerdict.TAKEN or f.candidate.role is not people[f.sighting].role)
+        if text := "\n".join(f"{find.sighting.name}: {find.candidate.role}" for find in disputed):
+            yield _decision(place, shown, text=text)
 
 
 def _roster_decision(people: People, witness: Witness) -> Iterator[Decision]:

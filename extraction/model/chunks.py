@@ -168,8 +168,10 @@ def _parts(passages: tuple[Passage, ...], count: int) -> list[tuple[Passage, ...
 
 
 def _lines(passages: Iterable[Passage]) -> Iterator[str]:
-    shown: set[int] = set()
+    """Yield each passage below its headings. A tab or a column's name is said again where its people begin."""
+    shown: set[int] = set()  # the last passage and its headings
     for passage in passages:
         yield from (heading.text for heading in passage.headings if heading.line.number not in shown)
         yield " ".join([passage.text, *(f"[{note}]" for note in passage.notes)])
-        shown.update(row.line.number for row in (*passage.headings, *passage.rows))
+        above = {heading.line.number for heading in passage.headings}
+        shown = above | {row.line.number for row in passage.rows}

@@ -5,6 +5,7 @@ throw people away: a failure falls back to the built-in reader, and whoever the 
 """
 
 from dataclasses import dataclass
+from enum import Enum, auto
 from typing import NamedTuple
 
 from extraction.messages import Message, message
@@ -79,3 +80,50 @@ def judge_group(size: int, accepted: int, accepted_elsewhere: int, vouched: int)
     if not accepted and size <= accepted_elsewhere and 2 * vouched <= size:
         return Verdict(Action.DROP, message("decided.group_dropped", n=accepted_elsewhere, size=size))
     return Verdict(Action.FALL_BACK, message("decided.group_doubted", n=accepted, size=size))
+
+
+class RoleFacts(NamedTuple):
+    agrees: bool  # with the rules
+    has_quote: bool  # the title or heading that the model gives for this person is on the page
+    rules_are_sure: bool  # a known title or heading gives their role, with no doubt
+    is_caught: bool  # it gives everyone on the page one role, and known titles contradict that
+
+
+class RoleVerdict(Enum):
+    """Where TAKEN or REFUSED changes who is in the sheet, the person gets a doubt."""
+
+    IGNORED = auto()
+    CONFIRMED = auto()
+    TAKEN = auto()
+    REFUSED = auto()
+
+
+def decide_role(facts: RoleFacts) -> RoleVerdict:
+    if facts.is_caught:
+        return RoleVerdict.IGNORED
+    if facts.agrees:
+        return RoleVerdict.CONFIRMED
+    if facts.has_quote or not facts.rules_are_sure:
+        return RoleVerdict.TAKEN
+    return RoleVerdict.REFUSED
+
+
+class OmissionFacts(NamedTuple):
+    """Of a name that the rules kept, and that the model left out when it was asked twice."""
+
+    is_likely: bool  # by the rules' score
+    named_others: bool  # in the same chunk, as many as it left out
+    skips_people: bool  # elsewhere on the page, it named someone only when it was asked again
+
+
+class OmissionVerdict(Enum):
+    KEEP = auto()
+    HOLD = auto()
+    DROP = auto()
+
+
+def decide_omission(facts: OmissionFacts) -> OmissionVerdict:
+    """Leaving people out is a bad model's commonest fault, so a model that is seen to do it takes nobody out."""
+    if facts.skips_people or not facts.named_others:
+        return OmissionVerdict.KEEP
+    return OmissionVerdict.HOLD if facts.is_likely else OmissionVerdict.DROP

@@ -51,6 +51,15 @@ def with_role(person: Observation, find: Find) -> Observation:
     return _with_value(person, find, Field.ROLE, find.candidate.role)
 
 
+def with_name_judged(person: Observation, is_named: bool, is_omitted: bool) -> Observation:
+    """Lift the rules' hold on a name that the model gave, and hold one that it omitted."""
+    if not (is_omitted or (is_named and person.holds)):
+        return person
+    holds = [hold for hold in person.holds if (hold.kind, hold.field) != (HoldKind.LOW_CONFIDENCE, Field.NAME)]
+    omission = Hold(kind=HoldKind.LOW_CONFIDENCE, field=Field.NAME, reason=message("doubt.refused"), quote=person.name)
+    return person.model_copy(update={"holds": (*holds, omission) if is_omitted else tuple(holds)})
+
+
 def _is_better_name(name: str, by_rule: str) -> bool:
     """Rules may end a name too early or too late. In ideographs, any change must look more like a name."""
     if name_key(name) == name_key(by_rule) or not (find_name(name, by_rule) or find_name(by_rule, name)):
@@ -67,7 +76,9 @@ def _is_better_title(title: str, by_rule: str | None) -> bool:
 
 
 def _with_value(person: Observation, find: Find, field: Field, value: str | tuple[str, ...] | None) -> Observation:
-    shown = value[0] if isinstance(value, tuple) else value if field is not Field.ROLE else None
+    shown = value[0] if isinstance(value, tuple) else value
+    if field is Field.ROLE:
+        shown = find.candidate.title or find.candidate.heading
     evidence = Evidence(url=person.url, quote=_quote(find, shown or person.name), reader=ReaderName.MODEL)
     return person.model_copy(update={field.value: value, "evidence": person.evidence | {field: evidence}})
 

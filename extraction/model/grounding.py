@@ -9,7 +9,6 @@ from itertools import takewhile
 from typing import NamedTuple
 
 from extraction.fields.names import clean_name, could_be_name, find_name, name_key, split_name
-from extraction.fields.roles import role_in
 from extraction.fields.text import squeeze, starts_cjk
 from extraction.fields.titles import find_title
 from extraction.lists.witness import Sighting, Witness
@@ -17,6 +16,7 @@ from extraction.model.chunks import Chunk, Find
 from extraction.model.passages import Passage, Row
 from extraction.model.pruning import CUT, clauses
 from extraction.model.question import Candidate, Reply
+from extraction.roles.phrases import role_in
 
 _CUT_SHORT = re.compile(rf"(?<=\w)(?:{CUT}|\.\.\.)")  # by us or by the page
 _NEARBY_PASSAGES = 8  # details may follow a name in lines that the witness didn't tie to it
@@ -52,8 +52,9 @@ def ground(reply: Reply, chunk: Chunk, witness: Witness) -> Grounded:
     for find in finds:
         own = _own_rows(find, chunk, peopled, witness)
         candidate, discarded = _shown(find, own)
-        if candidate.role and squeeze(find.candidate.title or "") not in shown:
-            # A role can't be looked up on the page, but it is no sounder than the made-up title that came with it.
+        quotes = (find.candidate.title, find.candidate.heading)
+        if candidate.role and any(squeeze(quote or "") not in shown for quote in quotes):
+            # A role can't be looked up on the page, but it is no sounder than the made-up words that came with it.
             discarded.append(_note("role", candidate.role))
             candidate = candidate.model_copy(update={"role": None})
         grounded.finds.append(find._replace(candidate=candidate, context=(*own, *find.passage.headings)))

@@ -9,7 +9,7 @@ from extraction.messages import Message
 from extraction.model.client.settings import ModelSettings
 from extraction.records import Frozen, Role
 
-PROMPT_VERSION = "2"
+PROMPT_VERSION = "3"
 SCHEMA_VERSION = "1"
 _KEY_FORMAT = "1"  # a key covers the prompt's own words, so answers to the questions that haven't changed still apply
 
@@ -22,10 +22,11 @@ _TASK = (
 _ROLE_NAMES = f"role: {' '.join(Role)}"
 # Only a list's roles decide who is in the sheet, so a profile's question does without these.
 _ROLE_MEANINGS = (
-    "role: faculty (serving professor, lecturer or supervisor, also with an office), emeritus (retired, former, dead),"
-    " adjunct (visiting, honorary, outside, affiliated), postdoc, staff (administrative, technical, library, other"
-    " jobs), student. Go by own title, then [marks and link paths], then headings; past posts don't count. Topics,"
-    " places and named chairs aren't people."
+    "role: faculty (serving professor, lecturer, supervisor, 研究员; also with an office), emeritus (retired, former,"
+    " dead), adjunct (visiting, honorary, outside, affiliated), postdoc, staff (administrative, technical, library,"
+    " researcher with no faculty rank), student (alumni too). [Brackets] explain a mark by the name or give its link's"
+    " folder. Go by own title, then brackets, then headings; past posts don't count. If a heading gives a role other"
+    ' than faculty, copy it to "heading". Topics, places and named chairs aren\'t people.'
 )
 _LONGEST_NAME = 80  # a profile's name came from a page, and has no room here to become an instruction
 
@@ -47,6 +48,7 @@ class Candidate(Frozen):
     name: str
     role: Role | None = None
     title: str | None = None
+    heading: str | None = None  # the one that gives their role
     email: str | None = None
     research: tuple[str, ...] = ()
 

@@ -24,9 +24,8 @@ from extraction.records import (
     Role,
     Supervises,
 )
+from extraction.roles.across_pages import role_of
 
-# Where lists disagree: a dean who is also on the office's list still takes students.
-_ROLES = (Role.FACULTY, Role.EMERITUS, Role.ADJUNCT, Role.POSTDOC, Role.STAFF, Role.STUDENT)
 _FREE_TEXT = (Field.TITLE, Field.RESEARCH, Field.PAPERS, Field.GRANTS, Field.DEPARTMENT)
 
 
@@ -48,7 +47,8 @@ def possible_mentors(listed: Iterable[Observation]) -> tuple[set[str], list[tupl
     for identity in identities(listed)[0]:
         seen = _best_first(identity.observations)
         names.add(name := seen[0].name)
-        if (_role_giver(seen) or seen[0]).role in MAY_BE_MENTORS:
+        role = role_of(seen)
+        if role.role in MAY_BE_MENTORS or role.doubt:
             links += [(link, name) for link in _links(identity, seen)]
     return names, links
 
@@ -56,7 +56,9 @@ def possible_mentors(listed: Iterable[Observation]) -> tuple[set[str], list[tupl
 def person_of(identity: Identity, shared_emails: Claims, source: str) -> Person:
     """The person whom these observations show. Without a stored id, one is made from what identifies them."""
     seen = _best_first(identity.observations)
-    givers = _givers(identity, seen)
+    role = role_of(seen)
+    givers = _givers(identity, seen, role.shown_by)
+    doubts = {field: giver.doubts.get(field) for field, giver in givers.items()} | {Field.ROLE: role.doubt}
     texts = {field: _texts(givers[field], field) if field in givers else () for field in _FREE_TEXT}
     public = {field: tuple(filter(None, map(redact, values))) for field, values in texts.items()}
     emails = tuple(dict.fromkeys(email for each in seen for email in each.emails if email in identity.emails))
@@ -73,7 +75,7 @@ def person_of(identity: Identity, shared_emails: Claims, source: str) -> Person:
         id=identity.id
         or person_id(name_key(givers[Field.NAME].name), min(identity.links, default="") or min(emails, default=source)),
         name=givers[Field.NAME].name,
-        role=givers[Field.ROLE].role if Field.ROLE in givers else givers[Field.NAME].role,
+        role=role.role,
         title_raw=next(iter(public[Field.TITLE]), None),
         emails=emails,
         research=public[Field.RESEARCH],
@@ -90,7 +92,7 @@ def person_of(identity: Identity, shared_emails: Claims, source: str) -> Person:
         evidence={field: giver.evidence[field] for field, giver in givers.items() if field in giver.evidence},
         empty={field: _why_empty(field, seen, links) for field in PROFILE_FIELDS if field not in givers},
         holds=tuple({(hold.kind, hold.field): hold for hold in reversed(holds)}.values())[::-1],
-        doubts={field: giver.doubts[field] for field, giver in givers.items() if field in giver.doubts},
+        doubts={field: doubt for field, doubt in doubts.items() if doubt},
         source=source,
     )
 
@@ -106,7 +108,7 @@ def _lists(seen: Sequence[Observation]) -> list[Observation]:
     return [each for each in seen if each.kind is PageKind.LIST]
 
 
-def _givers(identity: Identity, seen: list[Observation]) -> dict[Field, Observation]:
+def _givers(identity: Identity, seen: list[Observation], role_giver: Observation | None) -> dict[Field, Observation]:
     """The observation that each field is taken from."""
 
     def first(*tests: Callable[[Observation], object]) -> Observation | None:
@@ -114,7 +116,7 @@ def _givers(identity: Identity, seen: list[Observation]) -> dict[Field, Observat
 
     givers = {
         Field.NAME: _lists(seen)[0],
-        Field.ROLE: _role_giver(seen),
+        Field.ROLE: role_giver,
         Field.TITLE: first(lambda each: each.title and not is_band(each.title), lambda each: each.title),
         Field.EMAIL: first(lambda each: identity.emails.intersection(each.emails)),
         Field.RESEARCH: first(lambda each: each.research),
@@ -127,11 +129,6 @@ def _givers(identity: Identity, seen: list[Observation]) -> dict[Field, Observat
         Field.PROFILE_URL: first(lambda each: identity.links and Field.PROFILE_URL in each.evidence),
     }
     return {field: giver for field, giver in givers.items() if giver}
-
-
-def _role_giver(seen: list[Observation]) -> Observation | None:
-    stated = [each for each in seen if Field.ROLE in each.evidence]
-    return min(_lists(stated) or stated, key=lambda each: _ROLES.index(each.role), default=None)
 
 
 def _texts(giver: Observation, field: Field) -> tuple[str, ...]:
@@ -171,7 +168,7 @@ def _doubts(seen: list[Observation]) -> Iterator[Hold]:
 def _conflicts(seen: list[Observation], identity: Identity) -> Iterator[Hold]:
     stated = [each for each in seen if Field.ROLE in each.evidence]
     serving = next((each for each in _lists(stated) if each.role is Role.FACULTY), None)
-    retired = next((each for each in stated if each.role is Role.EMERITUS), None)
+    retired = next((each for each in stated if each.role is Role.EMERITUS and "prose:" not in each.role_signs), None)
     if serving and retired:
         yield _conflict(Field.ROLE, message("hold.serving_and_retired"), serving, retired)
     # Many people keep a second email elsewhere. Two at one domain, on different pages, suggest that one is stale.

@@ -144,4 +144,5 @@ def _without_namesake_doubts(kept: list[Observation], left_out: set[str]) -> lis
 def _without_role(seen: Observation) -> Observation:
     evidence = {field: shown for field, shown in seen.evidence.items() if field is not Field.ROLE}
     holds = tuple(hold for hold in seen.holds if hold.field is not Field.ROLE)
-    return seen.model_copy(update={"evidence": evidence, "holds": holds})
+    doubts = {field: doubt for field, doubt in seen.doubts.items() if field is not Field.ROLE}
+    return seen.model_copy(update={"evidence": evidence, "holds": holds, "doubts": doubts, "role_signs": ""})

@@ -15,7 +15,19 @@ from extraction.model.question import Candidate, Reply
 from extraction.profiles.excerpt import CLAUSE_WIDTH
 from extraction.profiles.rules import RuleReading, evidence_for
 from extraction.profiles.trust import Why
-from extraction.records import Action, Decision, Evidence, Field, Hold, HoldKind, ProfileReading, ReaderName
+from extraction.records import (
+    Action,
+    Decision,
+    Evidence,
+    Field,
+    Hold,
+    HoldKind,
+    Observation,
+    ProfileReading,
+    ReaderName,
+    Role,
+)
+from extraction.roles.phrases import SURE
 
 CHUNK = "1"  # a profile is never split
 _LONGEST_TITLE = 120
@@ -54,8 +66,21 @@ def weigh(ruled: RuleReading, reply: Reply, shown: str, why: Why) -> Weighed:
         "reader": ReaderName.MODEL,
         "discarded": discarded,
     }
-    reading = _changed(ruled, changes, shown).model_copy(update={"decisions": (decision.model_copy(update=outcome),)})
-    return Weighed(reading, not changes)
+    observation = _with_role(_changed(ruled, changes, shown), grounded, ruled, shown)
+    update = {"observation": observation, "decisions": (decision.model_copy(update=outcome),)}
+    return Weighed(ruled.reading.model_copy(update=update), not changes)
+
+
+def _with_role(known: Observation, candidate: Candidate, ruled: RuleReading, shown: str) -> Observation:
+    """Return the profile with the model's role, where the title that it quotes is on the page."""
+    if not (candidate.role and candidate.title) or (candidate.role is known.role and known.role_signs):
+        return known
+    doubts = dict(known.doubts)
+    if (candidate.role is Role.FACULTY) != (known.role is Role.FACULTY):
+        doubts[Field.ROLE] = message("doubt.model_differs", model=term(candidate.role), rules=term(known.role))
+    evidence = known.evidence | {Field.ROLE: _evidence(ruled, candidate.title, shown)}
+    update = {"role": candidate.role, "role_signs": f"profile:{candidate.role}{SURE}", "evidence": evidence}
+    return known.model_copy(update=update | {"doubts": doubts})
 
 
 def _is_about(candidate: Candidate, name: str) -> bool:
@@ -128,7 +153,7 @@ def _rewords(topic: str, known: Sequence[str]) -> bool:
     return any(squeeze(each) in squeeze(topic) and 2 * len(each) >= len(topic) for each in known)
 
 
-def _changed(ruled: RuleReading, changes: dict[Field, tuple[str, ...]], shown: str) -> ProfileReading:
+def _changed(ruled: RuleReading, changes: dict[Field, tuple[str, ...]], shown: str) -> Observation:
     known = ruled.reading.observation
     evidence = {field: _evidence(ruled, values[0], shown) for field, values in changes.items()}
     update = {
@@ -139,7 +164,7 @@ def _changed(ruled: RuleReading, changes: dict[Field, tuple[str, ...]], shown: s
         "empty": {field: reason for field, reason in known.empty.items() if field not in changes},
         "holds": (*known.holds, _doubt(evidence[Field.EMAIL])) if Field.EMAIL in changes else known.holds,
     }
-    return ruled.reading.model_copy(update={"observation": known.model_copy(update=update)})
+    return known.model_copy(update=update)
 
 
 def _doubt(evidence: Evidence) -> Hold:

@@ -28,7 +28,7 @@ from extraction.profiles.sub_pages import (
     sub_pages,
     why_unread,
 )
-from extraction.profiles.title import department_of, former_role, supervises, title_of
+from extraction.profiles.title import department_of, role_sign, supervises, title_of
 from extraction.profiles.works import works_of
 from extraction.records import (
     PROFILE_FIELDS,
@@ -41,6 +41,7 @@ from extraction.records import (
     ProfileReading,
     ReaderName,
 )
+from extraction.roles.evidence import stated_role
 
 _LONGEST_QUOTE = 300
 
@@ -150,10 +151,10 @@ def _part(body: Body, blank: Observation, site: SiteKnowledge) -> Part:
     own, unclear = ownership(body, blank.name, site)
     lines = [line for line in body.lines if line.number not in cited]
     title, said = title_of(body, blank.name), _own_words(lines, site)
-    intake = recruiting_in(said)
+    intake, sign = recruiting_in(said), role_sign(title, body)
     stated: dict[Field, QuotedValue[Any] | None] = {
         Field.TITLE: title,
-        Field.ROLE: former_role(title),
+        Field.ROLE: QuotedValue(stated_role(sign), sign.quote) if sign else None,
         Field.RESEARCH: research_of(body, texts),
         Field.SUPERVISES: supervises(body) or implied_supervision(said),
         Field.RECRUITING: QuotedValue(intake.value.answer, intake.quote) if intake else None,
@@ -165,6 +166,7 @@ def _part(body: Body, blank: Observation, site: SiteKnowledge) -> Part:
     quotes = {Field.EMAIL: own.quote, Field.PAPERS: next(iter(papers), ""), Field.GRANTS: next(iter(grants), "")}
     request = no_contact([line for line in lines if line.text not in site.lines])
     values = {
+        "role_signs": sign.name if sign else "",
         "emails": own.emails,
         "papers": papers,
         "grants": grants,

@@ -2,18 +2,20 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import zip_longest
+from itertools import chain, zip_longest
 
-from extraction.document.labels import Label, LabelledValue
+from extraction.document.labels import Label, LabelledValue, field_label
 from extraction.document.lines import Line
 from extraction.fields.careers import PAST, PRESENT, SIDE_POST, YEAR, Clause, present_clauses
+from extraction.fields.details import is_empty
 from extraction.fields.names import find_name
 from extraction.fields.quoted import QuotedValue, Source
-from extraction.fields.roles import role_in
 from extraction.fields.text import sentences, width
 from extraction.fields.titles import find_rank, find_title, highest_degree, is_band, supervision
 from extraction.profiles.body import Body
-from extraction.records import Role, Supervises
+from extraction.records import Supervises
+from extraction.roles.evidence import Sign, signs_of_title
+from extraction.roles.phrases import SURE, title_says
 
 _HEAD_LINES = 8  # below the name, where a title stands alone
 CAPTION_WIDTH = 130  # of a line that is a title and no sentence
@@ -25,6 +27,10 @@ _ANSWERS = ("是", "否", "无", "Yes", "No")
 _HONORIFIC = re.compile(r"^Prof(?:essor|\.)? (?:Dr\.? )?(\w+)")
 _WHERE_NOW = re.compile(r"(?i)\bnow (?:an? |at )?|[（(]现[为任]|毕业去向")
 _PRONOUN = re.compile(r"I\b|He\b|She\b")
+_POST_LINES = 4  # from the name down, where a job with no known title may stand
+_INTRODUCTION = re.compile(
+    r"(?:\b(?:I am|I['’]m|is) (?:currently |now )?(?:an?|the) |现[为是任]|目前[为是]|我是)(?P<post>.{2,80})"
+)
 _AWARD = re.compile(r"奖|称号|计划$|(?i:award|prize)")
 
 
@@ -51,16 +57,29 @@ def supervises(body: Body) -> QuotedValue[Supervises] | None:
     return highest_degree(stated)
 
 
-def former_role(title: QuotedValue[str] | None) -> QuotedValue[Role] | None:
-    """A title such as "Professor Emeritus" tells what a list of bare names could not."""
-    if title and title.source is not Source.PROSE and role_in(title.value) is Role.EMERITUS:
-        return QuotedValue(Role.EMERITUS, title.quote, title.source)
-    return None
+def role_sign(title: QuotedValue[str] | None, body: Body) -> Sign | None:
+    """Return what the title, or else the first sentence of the biography, says of the person's role."""
+    if labelled := [found.value for found in _labelled(body, Label.TITLE)]:
+        return next(signs_of_title(labelled, "profile"), None)
+    if title and title.source is Source.HEAD:
+        return next(signs_of_title([title.quote], "profile"), None)
+    # Many jobs, such as a doctoral researcher's, are no titles to `title_of`.
+    head = (line.text for line in _head(body)[1:_POST_LINES] if _is_caption(line) and not _is_labelled(line.text))
+    posts = [text for text in head if any(said.strength == SURE for said in title_says(text))]
+    openings = (_INTRODUCTION.search(sentences(line.text)[0]) for line in body.lines[:_HEAD_LINES] if not line.is_link)
+    said = [*(found["post"] for found in openings if found), *([title.value] if title else [])]
+    return next(chain(signs_of_title(posts, "profile"), *(signs_of_title([text], "prose") for text in said)), None)
+
+
+def _is_labelled(text: str) -> bool:
+    return bool(field_label(text) or re.search("[:：]", text))
 
 
 def department_of(body: Body) -> QuotedValue[str] | None:
     values = _labelled(body, Label.DEPARTMENT)
-    return next((found for found in values if 1 < width(found.value) <= _LONGEST_DEPARTMENT), None)
+    return next(
+        (found for found in values if 1 < width(found.value) <= _LONGEST_DEPARTMENT and not is_empty(found.value)), None
+    )
 
 
 def _titles(body: Body, name: str) -> Iterator[QuotedValue[str]]:

@@ -8,7 +8,7 @@ from extraction.messages import Message, keyword, message, term
 from extraction.people.person import Person
 from extraction.people.rulings import LEAVING_OUT, Ruling
 from extraction.records import Field, ReaderName
-from scraper import hints, phrases, terminal
+from scraper import hints, phrases, terminal, troubles
 from scraper.cli import options
 from scraper.config import Config
 from scraper.explanations import Explanation, PageWithName, explanations, pages_with_name
@@ -43,8 +43,8 @@ def explain(config: Config, store: Store, name: tuple[str, ...]) -> int:
         say(message("explain.add", who=hints.quoted(who), source=hints.quoted(seen[0].run.source)))
         return terminal.COMPLETE
     say(message("explain.nowhere", who=who))
-    for gap in (gap for run in standing_runs(store) for gap in gaps_so_far(store, run)):
-        say(phrases.gap(gap), "yellow")
+    for line in troubles.gap_lines(gap for run in standing_runs(store) for gap in gaps_so_far(store, run)):
+        say(line, "yellow")
     return terminal.FAILED
 
 
@@ -69,6 +69,8 @@ def _say_person(explanation: Explanation, rulings: list[Ruling]) -> None:
             message("explain.held", kind=term(hold.kind), why=hold.reason, quote=hold.quote and f" “{hold.quote}”"),
             "yellow",
         )
+    for doubt in dict.fromkeys(person.doubts.values()):
+        say(message("explain.doubt", why=doubt), "yellow")
     for review in explanation.reviews:
         time, changed = phrases.when(review.time), phrases.changed_by(review)
         say(message("explain.review", by=review.by, time=time, verdict=keyword(review.verdict), changed=changed))

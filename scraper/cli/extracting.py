@@ -8,7 +8,7 @@ import click
 from extraction.messages import keyword, message
 from extraction.saved_page import Extracted
 from faculty_scraper.pages import ListPage, read_page
-from scraper import phrases, terminal
+from scraper import phrases, terminal, troubles
 from scraper.catalogue import json_of
 from scraper.cli import options
 from scraper.config import Config
@@ -42,8 +42,11 @@ def _show(found: Extracted) -> None:
     ]
     if rows:
         terminal.say_table(terminal.header(message("extract.columns")), rows)
+    for person in found.people:
+        if person.doubt:
+            terminal.say(message("extract.doubt", name=person.name, why=person.doubt), "yellow")
     for url in found.next_pages:
         terminal.say(message("extract.next_page", url=url))
-    for gap in found.gaps:
-        terminal.say(phrases.gap(gap), "yellow")
+    for line in troubles.gap_lines(found.gaps):
+        terminal.say(line, "yellow")
     terminal.say(phrases.roll_call(roll_call(found.people), len(found.gaps)), "bold")

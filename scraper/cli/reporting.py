@@ -7,7 +7,7 @@ import click
 
 from extraction.messages import Message, keyword, message
 from extraction.records import Action, ReaderName, Role
-from scraper import phrases, terminal
+from scraper import phrases, terminal, troubles
 from scraper.catalogue import json_of
 from scraper.cli import options
 from scraper.config import Config
@@ -66,20 +66,22 @@ def _say_outcome(report: Report, config: Config) -> None:
     say(phrases.roll_call(summary.roll_call, len(summary.gaps)))
     if verdict := phrases.verdict(summary):
         say(verdict)
+    if doubts := phrases.doubts(summary.doubted):
+        say(doubts)
     reader = run.versions.get("model") or keyword(ReaderName.BUILT_IN)
     say(message("report.started", time=phrases.when(run.started), seconds=run.seconds, reader=reader))
     say(message("report.spent", spend=phrases.spend(report.spend, config)))
     say(message("report.health", n=health.steps, rate=health.failure_rate, p95=health.p95_seconds))
-    troubles = [
-        *map(phrases.gap, summary.gaps),
-        *(phrases.flag(flag, run.source) for flag in run.flags),
+    lines = [
+        *troubles.gap_lines(summary.gaps, in_full=True),
+        *troubles.flag_lines(run, in_full=True),
         *map(_alert, run.alerts),
     ]
     if summary.missing:
-        troubles.append(phrases.missing(summary))
+        lines.append(phrases.missing(summary))
     if run.state in UNFINISHED or run.error:
-        troubles.append(phrases.unfinished(run))
-    for line in troubles:
+        lines.append(phrases.unfinished(run))
+    for line in lines:
         say(line, "yellow")
 
 

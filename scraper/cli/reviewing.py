@@ -7,7 +7,7 @@ import click
 from extraction.messages import Message, keyword, message, term
 from extraction.people.person import Person
 from extraction.records import Field, HoldKind
-from scraper import hints, phrases
+from scraper import hints, troubles
 from scraper.cli import importing, options, settling
 from scraper.cli.releasing import after_subcommand
 from scraper.config import Config
@@ -53,11 +53,8 @@ def review(config: Config, interactive: bool) -> None:
         session = ReviewSession(store, config.user)
         runs = standing_runs(store)
         gaps = [gap for run in runs for gap in gaps_so_far(store, run)]
-        for gap in gaps:
-            say(phrases.gap(gap), "yellow")
-        for run in runs:
-            for flag in run.flags:
-                say(phrases.flag(flag, run.source), "yellow")
+        for line in (*troubles.gap_lines(gaps), *(line for run in runs for line in troubles.flag_lines(run))):
+            say(line, "yellow")
         groups = Groups(store)
         for person in session.held():
             _say_held(person, session)

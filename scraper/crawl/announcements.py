@@ -4,7 +4,7 @@ import logging
 from collections.abc import Sequence
 
 from extraction.messages import legible, message
-from scraper import hints, phrases, terminal
+from scraper import hints, phrases, terminal, troubles
 from scraper.config import Config
 from scraper.crawl.invocation import Invocation
 from scraper.crawl.outcome import Outcome
@@ -43,6 +43,8 @@ def say_closing(outcome: Outcome, config: Config) -> None:
         _say_summaries(summaries)
     elif verdict := phrases.verdict(summaries[0]):
         say(verdict, "bold")
+    if doubts := phrases.doubts(outcome.doubted):
+        say(doubts, "yellow")
     if config.model:
         say(message("crawl.spent", spend=phrases.spend(outcome.whole_spend, config)))
     flags = sum(len(summary.run.flags) for summary in summaries)
@@ -59,7 +61,7 @@ def say_closing(outcome: Outcome, config: Config) -> None:
 
 def _say_troubles(summary: Summary) -> None:
     run = summary.run
-    for lines in ([phrases.gap(gap) for gap in summary.gaps], [phrases.flag(flag, run.source) for flag in run.flags]):
+    for lines in (troubles.gap_lines(summary.gaps), troubles.flag_lines(run)):
         for line in lines[:_MOST_SHOWN]:
             say(line, "yellow")
         if len(lines) > _MOST_SHOWN:

@@ -10,7 +10,7 @@ from extraction.model.client.ledger import Usage
 from extraction.model.client.settings import ModelSettings
 from extraction.model.estimate import estimate_list
 from extraction.records import Page, PageKind
-from scraper import phrases, terminal
+from scraper import phrases, terminal, troubles
 from scraper.config import Config
 from scraper.crawl.launch import run_plan
 from scraper.crawl.plan import Plan
@@ -36,8 +36,8 @@ def say_estimate(config: Config, plan: Plan) -> int:
             people = everyone(store)
             lists = _total([spend for run in runs for spend in _list_spends(store, run, model)])
     gaps = [gap for run in runs for gap in run.gaps]
-    for gap in gaps:
-        say(phrases.gap(gap), "yellow")
+    for line in troubles.gap_lines(gaps):
+        say(line, "yellow")
     say(phrases.roll_call(roll_call(people), len(gaps)))
     profiles = sum(len(person.links) for person in people if person.is_mentor) if config.profiles else 0
     _say_costs(config, lists, profiles)

@@ -15,7 +15,7 @@ from storage.news import News, news_of
 from storage.people import people_as_of
 from storage.reports import Summary, listed_by, summary_of
 from storage.runs import State, runs_in
-from storage.selection import Filters, RollCall, roll_call, select
+from storage.selection import Doubted, Filters, RollCall, doubted, roll_call, select
 from storage.sources import likely_replaced
 from storage.tasks import decisions_of
 
@@ -27,6 +27,7 @@ class Outcome:
     database: Path
     summaries: list[Summary]
     roll_call: RollCall
+    doubted: Doubted
     mentors: list[Person]
     decisions: Counter[Action]
     spend: Spend
@@ -69,12 +70,14 @@ def outcome_of(invocation: Invocation) -> Outcome:
         listed += listed_by(run, people)
         decisions.update(decision.action for _, made in decisions_of(store, run.id) for decision in made)
     mentors, spend = select(once_each(known), Filters()).people, invocation_spend(store, invocation.id)
+    listed = once_each(listed)
     runs = [summary.run for summary in summaries]
     replaced, news = list(likely_replaced(store, runs)), news_of(store, runs)
     return Outcome(
         store.path,
         summaries,
-        roll_call(once_each(listed)),
+        roll_call(listed),
+        doubted(listed),
         mentors,
         decisions,
         spend,

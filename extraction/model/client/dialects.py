@@ -31,6 +31,7 @@ _CANDIDATE = {
         "name": _TEXT,
         "role": {"enum": list(Role)},
         "title": _TEXT,
+        "heading": _TEXT,
         "email": _TEXT,
         "research": {"type": "array", "items": _TEXT},
     },

@@ -121,6 +121,7 @@ def _candidate(item: object) -> Candidate | None:
         name=name,
         role=_role(fields.get("role")),
         title=_text(fields.get("title")),
+        heading=_text(fields.get("heading")),
         email=_text(fields.get("email")),
         research=_texts(fields.get("research")),
     )

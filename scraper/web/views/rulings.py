@@ -6,6 +6,7 @@ from werkzeug import Response
 
 from extraction.document.urls import web_url
 from extraction.people.rulings import Ruling, Rulings
+from scraper.troubles import alike
 from scraper.web import context
 from scraper.web.language import shown
 from scraper.web.returning import back_to
@@ -75,3 +76,4 @@ def rulings_for(run: Run) -> Rulings:
 
 
 blueprint.add_app_template_global(offer_for)
+blueprint.add_app_template_global(alike)

@@ -163,11 +163,27 @@ def test_a_page_that_talks_the_model_into_naming_one_person_loses_nobody():
     ]
 
 
-@pytest.mark.parametrize("page", [cards, links])
-def test_a_model_that_calls_everyone_staff_is_overruled_and_flagged(page):
-    reading, _ = read(page(NAMES[:9]), lambda *_: answer(*({"name": name, "role": "staff"} for name in NAMES[:9])))
-    assert [person.role for person in reading.observations] == [Role.FACULTY] * 9
+def everyone_as(role, people, **more):
+    return lambda *_: answer(*({"name": name, "role": role} | more for name in people))
+
+
+@pytest.mark.parametrize("quoted", [{}, {"title": "教授"}])
+def test_a_model_that_calls_everyone_staff_is_caught_by_their_titles(quoted):
+    reading, _ = read(cards(NAMES[:9]), everyone_as("staff", NAMES[:9], **quoted))
+    assert [(person.role, person.doubts) for person in reading.observations] == [(Role.FACULTY, {})] * 9
     assert actions(reading)[-1] == ("roles refused", Action.FALL_BACK)
+
+
+def test_a_model_may_demote_everyone_whose_title_we_dont_know_and_each_gets_a_doubt():
+    reading, _ = read(f"<h2>桃李芬芳</h2>{links(NAMES[:10])}", everyone_as("student", NAMES[:10], heading="桃李芬芳"))
+    assert {(each.role, each.evidence[Field.ROLE].quote) for each in reading.observations} == {("student", "桃李芬芳")}
+    assert {each.doubts[Field.ROLE].code for each in reading.observations} == {"doubt.model_differs"}
+    assert [flag.code for flag in reading.flags] == ["flag.role_guessed_under"]
+
+
+def test_a_role_under_a_heading_that_is_not_on_the_page_is_discarded():
+    reading, _ = read(links(NAMES[:5]), everyone_as("emeritus", NAMES[:5], heading="退休教师"))
+    assert [person.role for person in reading.observations] == [Role.FACULTY] * 5
 
 
 def test_a_model_that_calls_everyone_faculty_does_not_bring_back_the_retired():
@@ -354,9 +370,14 @@ def test_a_model_that_names_everyone_else_takes_junk_out_of_the_sheet(scored):
     assert [decision.dropped for decision in reading.decisions if decision.dropped] == [("白蛋白",)]
 
 
-def test_a_model_that_skips_a_sure_name_takes_nothing_out(scored):
+def test_a_name_that_is_left_out_twice_is_held_however_sure_the_rules_are():
+    reading, _ = read(cards(NAMES[:6]), lambda system, user: answer(*(n for n in shown(user) if n not in NAMES[:3])))
+    assert (names(reading), doubts(reading)) == (NAMES[:6], dict.fromkeys(NAMES[:3], "doubt.refused"))
+
+
+def test_a_model_that_is_seen_to_skip_people_takes_nothing_out(scored):
     scored |= {"白蛋白": 0.3, "石墨烯": 0.7}
-    reading, _ = read(JUNK, lambda system, user: answer(*(name for name in shown(user) if name != NAMES[3])))
+    reading, _ = read(JUNK, lambda system, user: answer(*(shown(user)[1:] or shown(user))))
     assert (len(names(reading)), doubts(reading)) == (12, {"白蛋白": "doubt.name"})
 
 
@@ -382,17 +403,40 @@ def test_no_topic_is_sent_or_taken_cut_in_mid_word():
     assert reading.observations[1].research == ("程序分析",)
 
 
-def test_a_model_that_tells_people_apart_settles_guessed_roles_but_demotes_no_professor():
-    titles = ["Professor", "Professor", "Professor", "Xenobiology Wrangler", "Xenobiology Wrangler", "Lecturer"]
+def told_roles(*rows):
+    """Read cards with these titles. Each row is a title, the model's role, and whether it quotes the title."""
     people = [f"{given} Whitlock" for given in ("Ann", "Omar", "Priya", "Tom", "Nora", "Owen")]
-    body = "".join(f"<div><h4>{name}</h4><p>{title}</p></div>" for name, title in zip(people, titles, strict=True))
-    roles = ["student", "faculty", "faculty", "staff", "faculty", "faculty"]
-    told = [{"name": name, "role": role} for name, role in zip(people, roles, strict=True)]
-    assert [flag.code for flag in asyncio.run(read_surveyed(survey(outline(body)), None)).flags] == [
-        "flag.role_guessed"
+    rows = [("Professor", "faculty", True)] * (6 - len(rows)) + list(rows)
+    body = "".join(f"<div><h4>{name}</h4><p>{row[0]}</p></div>" for name, row in zip(people, rows, strict=True))
+    told = [
+        {"name": n, "role": r, "title": t if quotes else ""} for n, (t, r, quotes) in zip(people, rows, strict=True)
     ]
     reading, _ = read(body, lambda system, user: {"candidate_count": 6, "candidates": told})
-    assert ([person.role for person in reading.observations], reading.flags) == (["faculty", *roles[1:]], ())
+    return [(each.role, Field.ROLE in each.doubts) for each in reading.observations[-2:]]
+
+
+def test_the_models_role_wins_with_its_quote_and_a_changed_sheet_is_a_doubt():
+    rows = [("Professor Wrangler", "staff", True), ("Professor", "student", False)]
+    assert told_roles(*rows) == [("staff", True), ("faculty", True)]
+
+
+def test_a_model_that_agrees_settles_an_unknown_title():
+    role = by_rule("Xenobiology Wrangler").observations[-1].role
+    assert told_roles(("Xenobiology Wrangler", role, True))[-1] == (role, False)
+
+
+def by_rule(title):
+    titled = zip(("Ann", "Omar", "Priya", "Tom", "Nora", "Owen"), ["Professor"] * 5 + [title], strict=True)
+    body = "".join(f"<div><h4>{name} Whitlock</h4><p>{title}</p></div>" for name, title in titled)
+    reading = asyncio.run(read_surveyed(survey(outline(body)), None))
+    assert Field.ROLE in reading.observations[-1].doubts
+    return reading
+
+
+def test_a_tabs_label_is_said_again_above_its_people():
+    strip = '<ul><li><a href="#a">教授</a></li><li><a href="#b">退休教师</a></li></ul>'
+    _, sent = read(f'{strip}<div id="a">{links(NAMES[:4])}</div><div id="b">{links(NAMES[4:8])}</div>', faithful)
+    assert sent[0].splitlines()[-10:] == ["教授", *NAMES[:4], "退休教师", *NAMES[4:8]]
 
 
 def test_a_quote_that_is_cut_short_keeps_no_part_of_a_private_number(blind_witness):

@@ -102,8 +102,17 @@ def test_a_failed_spot_check_has_the_skipped_profiles_read_again():
     assert person.research == ("振动控制", "声学")
     assert {field: each.reader for field, each in person.evidence.items() if field is not Field.PAPERS} == {
         Field.TITLE: ReaderName.BUILT_IN,
+        Field.ROLE: ReaderName.BUILT_IN,
         Field.RESEARCH: ReaderName.MODEL,
     }
+
+
+def test_a_profiles_role_is_the_models_where_it_quotes_the_title():
+    with ModelServer(says(role="student", title="Zvejniekmeistars")) as server:
+        readings = read([profile(0, "<p>Zvejniekmeistars</p><p>研究方向：声学</p>")], server)
+    person = readings[NAMES[0]].observation
+    assert (person.role, person.evidence[Field.ROLE].quote) == ("student", "Zvejniekmeistars")
+    assert person.doubts[Field.ROLE].code == "doubt.model_differs"
 
 
 def test_a_profile_that_does_not_fit_goes_to_the_model_without_papers_or_the_sites_lines():

@@ -46,6 +46,7 @@ def test_every_value_has_its_page_and_quote():
     assert (person.title, person.department, person.supervises) == ("教授", "声学系", Supervises.DOCTORAL)
     assert {field: (each.url, each.quote) for field, each in person.evidence.items()} == {
         Field.TITLE: (HOME, "职称：教授"),
+        Field.ROLE: (HOME, "教授"),
         Field.DEPARTMENT: (HOME, "系别：声学系"),
         Field.SUPERVISES: (HOME, "博士生导师"),
         Field.EMAIL: (HOME, "邮箱：lws#example.edu"),
@@ -82,10 +83,15 @@ def test_a_label_broken_over_the_lines_of_a_narrow_cell():
     assert said("<table><tr><td>研究<br>方向</td><td>遥感、测绘</td></tr></table>").research == ("遥感", "测绘")
 
 
-def test_only_a_retired_title_states_a_role():
+def test_a_title_states_a_role():
     retired, serving = said("Professor Emerita", name="Ann Lee"), said("Professor", name="Ann Lee")
     assert (retired.role, retired.evidence[Field.ROLE].quote) == (Role.EMERITUS, "Professor Emerita")
-    assert Field.ROLE not in serving.evidence
+    assert (serving.role, serving.role_signs) == (Role.FACULTY, "profile:faculty3")
+
+
+def test_the_first_sentence_states_a_role():
+    person = said("I am a second-year doctoral researcher working with Professor Roe on acoustics.", name="Ann Lee")
+    assert person.role is Role.STUDENT
 
 
 @pytest.mark.parametrize(

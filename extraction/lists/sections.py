@@ -1,0 +1,60 @@
+"""What stands above and around each person on a list, as the roles stage needs it."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+
+from extraction.document.captions import is_other_topic, is_unit
+from extraction.document.labels import field_label
+from extraction.document.outline import Outline
+from extraction.lists.headings import Heading, Headings
+from extraction.lists.mentions import Mention
+from extraction.records import Role
+from extraction.roles.evidence import Card, Section, usual_role
+from extraction.roles.phrases import USUAL, heading_says, role_in
+
+_Place = tuple[tuple[Heading, ...], tuple[str, ...]]  # the headings above, and the labels of the column and the line
+
+
+class Sections:
+    def __init__(
+        self, outline: Outline, headings: Headings, page_names: tuple[str, ...], cards: Sequence[tuple[Mention, Card]]
+    ) -> None:
+        self._outline, self._headings, self._page_names = outline, headings, page_names
+        self._cards: dict[_Place, list[Card]] = defaultdict(list)
+        for mention, card in cards:
+            self._cards[self._place(mention)].append(card)
+        self._parts_by_role = any(_is_of_teachers(each.text) and headings.is_section(each) for each in headings)
+        links = (piece.text for line in outline.lines for piece in line.pieces if piece.anchor is not None)
+        self._links_to_faculty = not self._parts_by_role and any(text.strip().lower() == "faculty" for text in links)
+        self._sections: dict[_Place, Section] = {}
+
+    def of(self, mention: Mention) -> Section:
+        place = self._place(mention)
+        if place not in self._sections:
+            self._sections[place] = self._section(*place)
+        return self._sections[place]
+
+    def _place(self, mention: Mention) -> _Place:
+        column = self._outline.columns.get(mention.line.number)
+        labels = [column.label if column and not field_label(column.label) else "", mention.label]
+        return self._headings.above(mention.line.number), tuple(filter(None, labels))
+
+    def _section(self, above: tuple[Heading, ...], labels: tuple[str, ...]) -> Section:
+        texts = (*(each.text for each in above), *labels)
+        unsure = {each.text for each in above if not self._headings.is_certain(each)}
+        return Section(
+            page_names=self._page_names,
+            headings=texts,
+            unsure=frozenset(unsure.difference(self._page_names)),
+            partial=frozenset(each.text for each in above if self._headings.is_section(each)).union(labels),
+            topics=frozenset(filter(is_other_topic, (*self._page_names, *texts[-1:]))),
+            is_unit=any(map(is_unit, texts)),
+            parts_by_role=self._parts_by_role,
+            links_to_faculty=self._links_to_faculty,
+            peers=usual_role(self._cards.get((above, labels), ())),
+        )
+
+
+def _is_of_teachers(heading: str) -> bool:
+    said = heading_says(heading)
+    return bool(said and said.role == Role.FACULTY and (said.strength >= USUAL or role_in(heading)))

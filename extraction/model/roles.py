@@ -1,0 +1,67 @@
+"""Giving the model's roles to the decision table, and carrying out what it says."""
+
+from collections import defaultdict
+from collections.abc import Mapping
+
+from extraction.lists.witness import Sighting
+from extraction.messages import Message, message, term
+from extraction.model.chunks import Find
+from extraction.model.decision import RoleFacts, RoleVerdict, decide_role
+from extraction.model.finds import with_role
+from extraction.records import Field, Observation, Role
+from extraction.roles.classifier import odds_of
+from extraction.roles.phrases import USUAL, heading_says, main_post, title_says
+
+People = dict[Sighting, Observation]
+
+
+def with_models_roles(people: People, finds: Mapping[Sighting, Find]) -> tuple[People, dict[RoleVerdict, list[Find]]]:
+    """Return the people with their final roles, and the finds by what became of their role."""
+    claims = {each: (finds[each], role) for each in people if each in finds and (role := finds[each].candidate.role)}
+    is_uniform = len({role for _, role in claims.values()}) == 1 < len(claims)
+    is_caught = is_uniform and any(_is_contradicted(find, role, people[each]) for each, (find, role) in claims.items())
+    judged, by_verdict = dict(people), defaultdict(list)
+    for each, (find, role) in claims.items():
+        person = people[each]
+        facts = RoleFacts(
+            agrees=role is person.role,
+            has_quote=bool(find.candidate.title or find.candidate.heading),
+            rules_are_sure=_rules_are_sure(person),
+            is_caught=is_caught,
+        )
+        verdict = decide_role(facts)
+        judged[each] = _carried_out(verdict, person, find, role)
+        by_verdict[verdict].append(find)
+    return judged, by_verdict
+
+
+def _rules_are_sure(person: Observation) -> bool:
+    return Field.ROLE in person.evidence and Field.ROLE not in person.doubts
+
+
+def _is_contradicted(find: Find, role: Role, person: Observation) -> bool:
+    """Return whether a known title or heading says otherwise, and the model quotes no words that we don't know."""
+    title, heading = find.candidate.title, find.candidate.heading
+    quoted = [*([main_post(title_says(title))] if title else []), *([heading_says(heading)] if heading else [])]
+    quotes_known_words = all(said and said.strength >= USUAL and said.role != role for said in quoted)
+    return role is not person.role and _rules_are_sure(person) and quotes_known_words
+
+
+def _carried_out(verdict: RoleVerdict, person: Observation, find: Find, role: Role) -> Observation:
+    doubts: dict[Field, Message] = {field: doubt for field, doubt in person.doubts.items() if field is not Field.ROLE}
+    if verdict is RoleVerdict.CONFIRMED:
+        signs = f"{person.role_signs} model:{role}"
+        return person.model_copy(
+            update={"role_signs": signs, "doubts": person.doubts if odds_of(signs).is_close else doubts}
+        )
+    if verdict is RoleVerdict.IGNORED:
+        return person
+    if _is_in_sheet(role, person) != _is_in_sheet(person.role, person):
+        doubts[Field.ROLE] = message("doubt.model_differs", model=term(role), rules=term(person.role))
+    if verdict is RoleVerdict.TAKEN:
+        return with_role(person, find).model_copy(update={"role_signs": "", "doubts": doubts})
+    return person.model_copy(update={"doubts": doubts})
+
+
+def _is_in_sheet(role: Role, person: Observation) -> bool:
+    return role is Role.FACULTY or (role is Role.ADJUNCT and person.supervises is not None)

@@ -1,0 +1,210 @@
+"""The signs of someone's role that a list gives. The classifier has a weight for each sign's name.
+
+A name reads `where:what`, such as `title:staff3` or `heading:unknown`. It holds no text of the page.
+"""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from extraction.fields.titles import names_employer
+from extraction.records import Role
+from extraction.roles.phrases import (
+    SURE,
+    USUAL,
+    Said,
+    heading_role,
+    heading_says,
+    main_post,
+    says_only_staff,
+    title_says,
+)
+from extraction.roles.table import ANYONE, UNIT
+
+UNKNOWN_TITLE = "title:unknown"
+UNKNOWN_HEADING = "heading:unknown"
+
+_STUDENTS_DOMAIN = re.compile(r"@(?:students?|stud|stu|studenti|alumni|alunos?)\.")
+_DOCTOR = re.compile(r"(?i)\bdra?\b|\bph\.?d\b")
+_OF_FACULTY = re.compile(r":(?:faculty|rank(?!s))")
+_OF_OTHERS = re.compile(r"heading:(?:emeritus|adjunct|postdoc|staff|student)")
+# Lists of the faculty include these people, so such a list says nothing against their own titles.
+_OUTWEIGH_FACULTY = ("title:emeritus3", "title:adjunct3", "mark:emeritus3", "mark:adjunct3")
+_MOST = 0.8  # of a section's titles; with fewer of one role, the section is mixed
+_FEWEST_TITLES = 2
+
+
+class Sign(NamedTuple):
+    name: str
+    quote: str = ""  # none for what says nothing of this one person
+
+
+class Card(NamedTuple):
+    """What a list shows of one person."""
+
+    posts: Sequence[str] = ()
+    unknown_title: str = ""  # stands where the others have their titles, and isn't in the table
+    honorific: str = ""
+    marks: Sequence[str] = ()  # what the page's legend says of the signs beside the name
+    supervises: str = ""  # the words that call them a supervisor
+    supervisor: str = ""  # the line that names their own supervisor
+    folders: Sequence[str] = ()  # those of their profile's URL that not everyone's has
+    email: str = ""
+
+
+class Section(NamedTuple):
+    """Where on its page a card stands. Headings are given outermost first."""
+
+    page_names: tuple[str, ...] = ()
+    headings: tuple[str, ...] = ()
+    unsure: frozenset[str] = frozenset()  # headings that may be a link or a label after all
+    partial: frozenset[str] = frozenset()  # headings over only some of the page's people
+    topics: frozenset[str] = frozenset()  # names and headings that announce news, prizes or a committee
+    is_unit: bool = False  # a heading names an institute or a group
+    parts_by_role: bool = False  # some heading on the page sets those who teach apart
+    links_to_faculty: bool = False  # no heading does, but a link leads to them
+    peers: str = ""  # what the titles under the same heading say, from `usual_role`
+
+
+def signs_of(card: Card, section: Section) -> list[Sign]:
+    own = list(_of_card(card))
+    is_titled = any(sign.name.startswith("title:") and sign.name[-1] in "23" for sign in own)
+    where = "among" if any(sign.name.startswith("title:") for sign in own) else "peers"
+    peers = [Sign(f"{where}:{section.peers}")] if section.peers and not is_titled else []
+    signs = [*own, *_without_repeats(list(_of_headings(section))), *_of_links(card), *peers]
+    if any(sign.name in _OUTWEIGH_FACULTY for sign in own):
+        signs = [sign for sign in signs if sign in own or not _OF_FACULTY.search(sign.name)]
+    return list({sign.name: sign for sign in reversed(signs)}.values())[::-1]
+
+
+def usual_role(cards: Sequence[Card]) -> str:
+    """Return the role that most of these people's titles give, "mixed", or "" where too few have a title."""
+    posts = (main_post(said for post in (*card.posts, card.honorific) for said in title_says(post)) for card in cards)
+    roles = Counter(post.role for post in posts if post and post.strength >= USUAL)
+    # A visitor or a retired professor among professors doesn't make a list of everyone.
+    roles[Role.FACULTY.value] += roles.pop(Role.EMERITUS.value, 0) + roles.pop(Role.ADJUNCT.value, 0)
+    if roles.total() < max(_FEWEST_TITLES, (1 - _MOST) * len(cards)):
+        return ""
+    role, count = roles.most_common(1)[0]
+    return role if count >= _MOST * roles.total() else "mixed"
+
+
+def signs_of_title(texts: Sequence[str], where: str) -> Iterator[Sign]:
+    """Yield a sign for the main post in these texts, and one for each further role."""
+    said = {each: text for text in reversed(texts) for each in title_says(text)}
+    if main := main_post(each for text in texts for each in title_says(text)):
+        yield Sign(_name(where, main), said[main])
+        others = (
+            each for each in said if each.role != main.role and each.strength >= (USUAL if each.is_rank else SURE)
+        )
+        yield from (Sign(_name("also", each), said[each]) for each in others if where == "title")
+
+
+def stated_role(sign: Sign) -> Role:
+    """Return the role that a title's sign names."""
+    return Role(sign.name.partition(":")[2][:-1])
+
+
+def _without_repeats(signs: Sequence[Sign]) -> list[Sign]:
+    """Pages say "Faculty" over and over. That counts once, and not at all above a section for another role."""
+    others = [sign for sign in signs if not _OF_FACULTY.search(sign.name)]
+    if any(_OF_OTHERS.match(sign.name) for sign in others):
+        return [sign for sign in others if sign.name != "heading:unit"]
+    return [*others, *sorted((sign for sign in signs if sign not in others), key=_nearness)[:1]]
+
+
+def _nearness(sign: Sign) -> tuple[int, bool]:
+    return -int(sign.name[-1]), not sign.name.startswith("heading:")
+
+
+def _name(where: str, said: Said) -> str:
+    return f"{where}:{said.role}{said.strength}"
+
+
+def _of_card(card: Card) -> Iterator[Sign]:
+    titles = list(signs_of_title([*card.posts, card.honorific], "title"))
+    yield from titles
+    if not titles and card.unknown_title:
+        yield Sign(UNKNOWN_TITLE, card.unknown_title)
+    if not any(sign.name == "title:faculty3" for sign in titles):
+        yield from (
+            Sign("card:employer", post) for post in (*card.posts[:1], card.unknown_title) if names_employer(post)
+        )
+        yield from [Sign("card:doctor")] if _DOCTOR.search(card.honorific) else ()
+    yield from (
+        Sign(_name("mark", said), mark)
+        for mark in card.marks
+        if (said := main_post(title_says(mark)) or heading_says(mark))
+    )
+    yield from [Sign("card:supervises", card.supervises)] if card.supervises else ()
+    yield from [Sign("card:supervised", card.supervisor)] if card.supervisor else ()
+
+
+def _of_headings(section: Section) -> Iterator[Sign]:
+    """Yield a sign for the nearest heading that names a role, and lesser ones for those further out."""
+    where = "heading"
+    for text in reversed(section.headings):
+        said = _says(text, section)
+        if said is None or said == Said(ANYONE, 1):
+            yield from _of_other_heading(text, said, section) if where == "heading" else ()
+        elif said.role == UNIT:
+            yield Sign("heading:unit")
+        elif heading_role(text) is None and not says_only_staff(text) and said.role != ANYONE:
+            yield Sign("heading:office", text)
+        elif text in section.unsure:
+            yield _of_heading("unsure", said, text)
+        elif text in section.partial:
+            yield _of_heading(where, said, text)
+            where = "outer"
+        else:
+            yield _of_heading("page", said, text)
+    for text in section.page_names:
+        if said := _says(text, section):
+            yield Sign("heading:unit") if said.role == UNIT else _of_heading("page", said, text)
+        elif text in section.topics:
+            yield Sign("page:topic", text)
+
+
+def _says(heading: str, section: Section) -> Said | None:
+    """A section called "Staff" holds the others if the page has teachers apart, and so does a page if the site has."""
+    is_apart = section.parts_by_role if heading in section.partial else section.links_to_faculty
+    return Said(Role.STAFF.value, USUAL) if is_apart and says_only_staff(heading) else heading_says(heading)
+
+
+def _of_heading(where: str, said: Said, text: str) -> Sign:
+    """A rank may stand under "Retired", where "Serving faculty" can't, so the two have different signs."""
+    if said.role == ANYONE:
+        return Sign(f"{where}:{'ranks' if said.is_rank else ANYONE}")
+    if said.role != Role.FACULTY:
+        return Sign(_name(where, said), text)
+    # That a whole page is called "Faculty" says little of any one person on it.
+    return (
+        Sign(f"{where}:rank{said.strength}", text)
+        if said.is_rank
+        else Sign(_name(where, said), text * (where != "page"))
+    )
+
+
+def _of_other_heading(text: str, said: Said | None, section: Section) -> Iterator[Sign]:
+    is_partial = text in section.partial
+    if text in section.topics:
+        yield Sign("heading:topic" if is_partial else "page:topic", text)
+    elif said:
+        yield Sign(f"{'heading' if is_partial else 'page'}:{ANYONE}")
+    elif is_partial and len(text) > 1 and _is_of_unknown_kind(section):
+        yield Sign(UNKNOWN_HEADING, text)
+
+
+def _is_of_unknown_kind(section: Section) -> bool:
+    """Return whether the page parts people by role, and this section names no role or unit that we know."""
+    is_known = section.is_unit or any(heading_says(each) for each in section.headings if each in section.partial)
+    return section.parts_by_role and not is_known
+
+
+def _of_links(card: Card) -> Iterator[Sign]:
+    for folder in card.folders:
+        if (said := heading_says(folder.replace("-and-", " and "))) and said.role not in (ANYONE, UNIT):
+            yield Sign(f"folder:{said.role}", f"/{folder}/")
+    if _STUDENTS_DOMAIN.search(card.email):
+        yield Sign("email:student", card.email)

@@ -1,0 +1,186 @@
+"""What a title or a heading says of someone's role. The table knows the words, and this knows how they combine."""
+
+import re
+from collections.abc import Iterable, Sequence
+from functools import cache, lru_cache
+from typing import NamedTuple
+
+from extraction.fields.wordlists import words
+from extraction.records import Role
+from extraction.roles.table import ANYONE, UNIT, Match, Use, matches, normal
+
+_CLAUSE = re.compile(r"[;；,，、|/／&()（）\[\]【】]| [-–—] |\band\b|兼(?![职職任聘担务務])")
+_CONJUNCTION = re.compile(r"[&/／、及与與和,，]|\b(?:and|und|et|y|e|och|og|ve|и)\b")
+_REMARK = re.compile(r"[(（][^()（）]{0,40}[)）]")
+# A year of study or of graduation: "M2", "2023级", "Class of 2027", "BA ’26", "Second-year PhD", "博士 (2021-)".
+_STUDYING = re.compile(
+    r"^(?:[MD][1-4]|B[34]|[博研硕大][一二三四五]|(?:20)?\d\d ?[级級届屆](?: ?(?:[博硕碩]士|本科)生?)?)$"
+    r"|^(?:[博硕碩]士|本科|(?i:ph\.?d\.?|m\.?sc?\.?|master))\W{0,3}20\d\d[\d./ ]{0,5}"
+    r"[-–~—至] ?(?:\W|今|(?i:now|present)){0,3}$"
+    r"|(?i:^class of (?:20|['’])\d\d|^[bm]\.?(?:a|s|sc|eng)\.? ['’]\d\d\b"
+    r"|\b(?:first|second|third|fourth|fifth|final|\d\w\w)[- ]year (?:ph\.?d|doctoral|master|undergrad|m\.?sc?\b)"
+    r"|^(?:ph\.?d|doctor|master|bachelor)\S* \d\w\w year)"
+)
+_BARE_STAFF = re.compile(r"(?i)(?:\w+ ){0,2}staff(?: members| list| directory| profiles)?:?")
+# In these the last noun says what the post is: a "student advisor" is an advisor.
+_HEAD_LAST = frozenset(["zh", "zh-Hant", "ja", "ko", "en", "de", "nl", "sv", "no", "da", "fi", "hu", "tr"])
+_JUNIORS = (Role.STUDENT, Role.POSTDOC)
+_ANY_RANK = (Role.EMERITUS, Role.ADJUNCT)  # these go with any rank, and outweigh it
+SURE = 3
+USUAL = 2
+
+
+class Said(NamedTuple):
+    """A role that a phrase names, or `ANYONE` or `UNIT`, with the table's strength for it."""
+
+    role: str
+    strength: int
+    is_rank: bool = False
+
+
+def role_in(text: str) -> Role | None:
+    """Return the role that a short phrase speaks of, as a title or as a heading."""
+    return _role_of(_of_clause(text, in_heading=True), text)
+
+
+@lru_cache(maxsize=4096)
+def title_says(title: str) -> tuple[Said, ...]:
+    """Return what each of the title's posts says.
+
+    >>> [said.role for said in title_says("Postdoc Liaison, Associate Professor of Student Affairs")]
+    ['staff', 'faculty']
+    """
+    if _STUDYING.search(title):
+        return (Said(Role.STUDENT.value, SURE),)
+    clauses = ((clause, _of_clause(clause, in_heading=False)) for clause in _CLAUSE.split(_served().sub("", title)))
+    found = [(clause, said) for clause, said in clauses if said and said.role != ANYONE]
+    # "Professor (adjunct)" and "教授，兼职" are one post, but "Professor, Adjunct Professor of Law" are two.
+    marks = [said for clause, said in found[1:2] if said.role in _ANY_RANK and _is_only_a_mark(clause)]
+    return (*marks, *(said for _, said in found))
+
+
+def main_post(posts: Iterable[Said]) -> Said | None:
+    """Return the post that counts. Retirement counts anywhere, and the first academic post goes before an office."""
+
+    def order(said: Said) -> tuple[bool, int]:
+        is_academic = said.role != Role.STAFF and said.strength >= (USUAL if said.is_rank else SURE)
+        return said.role != Role.EMERITUS, 0 if is_academic else SURE + 1 - said.strength
+
+    return min(posts, key=order, default=None)
+
+
+@lru_cache(maxsize=1024)
+def heading_says(heading: str) -> Said | None:
+    """Return what a heading says. One that covers faculty along with others says `ANYONE`.
+
+    >>> [heading_says(each).role for each in ("Staff and students", "Retired faculty and staff", "Master")]
+    ['anyone', 'emeritus', 'student']
+    """
+    if _STUDYING.search(heading):
+        return Said(Role.STUDENT.value, SURE)
+    texts = _CONJUNCTION.split(_REMARK.sub("", heading))
+    parts = [said for text in texts if (said := _of_clause(text, in_heading=True))]
+    marks = [said for text in _REMARK.findall(heading) if (said := _of_clause(text, in_heading=True))]
+    if mark := next((said for said in marks if said.role in _ANY_RANK and not _includes(heading)), None):
+        return mark
+    if not parts:
+        return marks[0] if marks else None
+    roles = {said.role for said in parts}
+    if len(roles) == 1 or roles.isdisjoint((Role.FACULTY, ANYONE)) or roles == {Role.FACULTY, UNIT}:
+        return max(parts, key=lambda said: said.strength)
+    if parts[0].role in _ANY_RANK and not any(said.is_rank for said in parts):
+        return parts[0]
+    return Said(ANYONE, 1, is_rank=any(said.is_rank for said in parts))
+
+
+def heading_role(heading: str) -> Role | None:
+    """Return the role that a heading states, or None for one that covers faculty along with others."""
+    return _role_of(heading_says(heading), heading)
+
+
+def says_only_staff(heading: str) -> bool:
+    """Return whether it is a bare "Staff": in America those who don't teach, and in Britain everyone."""
+    return bool(_BARE_STAFF.fullmatch(heading)) and role_in(heading) is None
+
+
+def _role_of(said: Said | None, text: str) -> Role | None:
+    """Return the role, unless only an office that anyone may hold speaks of it."""
+    if said is None or said.role in (ANYONE, UNIT):
+        return None
+    uses = {match.entry.use for match in matches(normal(text), True) if match.entry.role == said.role}
+    is_office = said.strength < USUAL and uses <= ({Use.POST, Use.WORD} if said.role == Role.STAFF else {Use.POST})
+    return None if is_office else Role(said.role)
+
+
+def _includes(heading: str) -> bool:
+    return bool(re.search(r"(?i)含|包括|incl|除|except|without", heading))
+
+
+def _is_only_a_mark(clause: str) -> bool:
+    text = normal(clause)
+    return len(matches(text)) == 1 and len(text.split()) <= 2
+
+
+def _of_clause(clause: str, in_heading: bool) -> Said | None:
+    if "†" in clause:
+        return Said(Role.EMERITUS.value, SURE)
+    text = normal(clause)
+    found = _own(matches(text, in_heading), text)
+    named = [match for match in found if match.entry.role != ANYONE]
+    if not named:
+        return Said(ANYONE, 1) if found else None
+    entry = _head(named, text).entry
+    is_office = entry.role == Role.STAFF and any(match.entry.role != Role.STAFF for match in named)
+    return Said(
+        entry.role, max(entry.strength, USUAL) if is_office else entry.strength, entry.use in (Use.RANK, Use.BAND)
+    )
+
+
+def _own(found: Sequence[Match], text: str) -> list[Match]:
+    """Return the matches that name this post, and not its subject."""
+    for preposition in _prepositions().finditer(text):
+        if any(match.start < preposition.end() and preposition.start() < match.end for match in found):
+            continue
+        before = [match for match in found if match.end <= preposition.start()]
+        after = [match for match in found if match not in before]
+        if any(match.entry.role != ANYONE for match in before):
+            # "Professor of Law Emeritus", and two posts with nothing between them
+            return before + [match for match in after if match.entry.role == Role.EMERITUS or _is_sure_rank(match)]
+    return list(found)
+
+
+def _is_sure_rank(match: Match) -> bool:
+    return match.entry.use is Use.RANK and match.entry.strength == SURE and match.entry.role == Role.FACULTY
+
+
+def _head(named: Sequence[Match], text: str) -> Match:
+    """Return the match that says what the post is."""
+    by_role = {match.entry.role: match for match in sorted(named, key=lambda match: match.entry.strength)}
+    last = named[-1]
+    is_head = last.entry.language in _HEAD_LAST and last.end == len(text)
+    has_rank = any(match.entry.use is Use.RANK and match.entry.role == Role.FACULTY for match in named)
+    if Role.EMERITUS in by_role and by_role.keys().isdisjoint(_JUNIORS):
+        return by_role[Role.EMERITUS]
+    if (
+        Role.ADJUNCT in by_role
+        and by_role[Role.ADJUNCT].entry.strength >= USUAL
+        and by_role.keys().isdisjoint(_JUNIORS)
+    ):
+        return by_role[Role.ADJUNCT]
+    is_job = last.entry.role == Role.STAFF and last.entry.use is not Use.RANK
+    if is_head and not has_rank and (is_job or last.entry.use is Use.LAST):
+        return last
+    ordered = named[::-1] if last.entry.language in _HEAD_LAST else named
+    return max((match for match in ordered if match.entry.role != Role.EMERITUS), key=lambda m: m.entry.strength)
+
+
+@cache
+def _prepositions() -> re.Pattern[str]:
+    return re.compile(rf"(?<= )(?:{'|'.join(sorted(map(normal, words('titles', 'prepositions'))))})(?= )")
+
+
+@cache
+def _served() -> re.Pattern[str]:
+    """Return the pattern of the professors whom someone works for: "von Professor Meier"."""
+    before = "|".join(sorted(words("titles", "prepositions")))
+    return re.compile(rf"(?<= )(?:{before}) (?:Herrn |Frau )?Prof(?:essor\w*|s?\.?)(?: Dr\.?)? (?!Emerit)[A-ZÀ-Þ][^;]*")

@@ -1,0 +1,1 @@
+"""Fitting, scoring and timing. These are for developers, and are not installed."""
