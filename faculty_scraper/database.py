@@ -43,6 +43,7 @@ class Chosen(TypedDict, total=False):
     supervises: str | None
     recruiting: bool
     has_email: bool
+    has_doubt: bool
     starred: bool
     status: str | Sequence[str]
     column: str | Sequence[str]

@@ -31,6 +31,7 @@ class Filters(Frozen):
     titles: tuple[str, ...] = ()
     supervises: Supervises | None = None
     has_email: bool = False
+    has_doubt: bool = False
     research: tuple[str, ...] = ()
     new_since: date | None = None
     universities: tuple[str, ...] = ()
@@ -125,6 +126,7 @@ def _tests(filters: Filters) -> list[tuple[str, Test]]:
         ),
         "recruiting": (filters.recruiting, lambda p: p.recruiting is Recruiting.YES if p.recruiting else None),
         "email": (filters.has_email, lambda p: bool(p.emails)),
+        "doubt": (filters.has_doubt, lambda p: p.doubt is not None),
         "new since": (filters.new_since, lambda p: local_date(p.first_seen) >= since),
         "source": (filters.source, lambda p: source in map(url_key, (p.source, *p.other_sources))),
         "star": (filters.starred, is_starred),

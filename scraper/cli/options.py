@@ -31,6 +31,7 @@ _FILTERS = (
     click.option("--supervises", type=click.Choice([e.value for e in Supervises]), help="master includes doctoral."),
     click.option("--recruiting", is_flag=True, help="Only people who say that they take students."),
     click.option("--has-email", is_flag=True, help="Only people with an email."),
+    click.option("--has-doubt", is_flag=True, help="Only people with a doubt: the rows to check."),
     click.option(
         "--research", multiple=True, help="A keyword in their directions, or in what they say of their research."
     ),

@@ -50,7 +50,10 @@ def test_from_a_pasted_address_through_review_by_keyboard_to_a_downloaded_sheet(
     press("j", "r", notice=f"Rejected {rejected}.")
     press("a", notice=f"Accepted {accepted}.")
     press("k", "e", *"jar@example.edu", "Enter", notice=f"Saved {corrected}.")
-    press("e", "Escape", "x", "j", "x", "Shift+A", notice="Accepted 2 people.")
+    press("e", "Escape", "x", "j", "x", "Shift+A", notice=re.compile(f"Not accepted.*{in_bulk[0]}, {in_bulk[1]}"))
+    for name in in_bulk:
+        page.locator("article.hold").first.focus()
+        press("a", notice=f"Accepted {name}.")
 
     page.get_by_role("link", name="See the mentors").click()
     with page.expect_download() as download:

@@ -6,6 +6,7 @@ const TYPING_PAUSE_MS = 250;
 
 const one = (selector, root = document) => root.querySelector(selector);
 const all = (selector, root = document) => [...root.querySelectorAll(selector)];
+const element = (tag, properties) => Object.assign(document.createElement(tag), properties);
 const parsed = (html) => new DOMParser().parseFromString(html, "text/html");
 
 let shownPage; // aborted when the page is replaced, which ends its polling and its listeners
@@ -13,16 +14,42 @@ let shownPath = location.pathname;
 let sending = false;
 let setAside = []; // what was typed on a page that has asked a question, in case the reader goes back to it
 
-async function fetchText(url, signal) {
-  const response = await fetch(url, { signal });
-  if (!response.ok) throw new Error(response.statusText);
-  return response.text();
+// What went wrong stays in view, wherever the reader has scrolled to.
+
+class Refusal extends Error {}
+
+async function refusalIn(response) {
+  const page = parsed(await response.text());
+  const said = one("#problem", page) ?? page.body; // an answer that isn't our page is plain text
+  return Object.assign(new Refusal(said.textContent.trim() || response.statusText), { page });
+}
+
+async function ask(url, options) {
+  const response = await fetch(url, options);
+  if (!response.ok) throw await refusalIn(response);
+  return response;
+}
+
+const fetchText = async (url, signal) => (await ask(url, { signal })).text();
+
+function complain(error) {
+  const notice = element("div", { id: "problem", className: "notice bad" });
+  notice.setAttribute("role", "alert");
+  notice.append(element("strong", { textContent: error instanceof Refusal ? error.message : one("main").dataset.noAnswer }));
+  for (const old of all("#problem, main > [role=status]")) old.remove();
+  one("#offline").hidden = true;
+  one("main").prepend(notice);
 }
 
 // Forms are sent from here and the answer is put in place, so that neither a refusal nor the language loses anything.
 
+const SUBJECTS = ["source", "kind", "url", "heading", "name", "file", "to"]; // hidden fields that tell like forms apart
+
 const isTick = (field) => ["checkbox", "radio"].includes(field.type);
-const nameOf = (field) => [field.form?.getAttribute("action")?.split("?")[0], field.name, isTick(field) && field.value].join();
+const subjectOf = (form) => all("[type=hidden]", form).filter(({ name }) => SUBJECTS.includes(name)).map(({ value }) => value);
+const formName = (form) => form && [form.getAttribute("action")?.split("?")[0], subjectOf(form)].join();
+const nameOf = (field) => [formName(field.form), field.name, isTick(field) && field.value].join();
+const twinOf = (form, page) => all("main form", page).find((each) => formName(each) === formName(form));
 
 function isChanged(field) {
   if ("typed" in field.dataset) return true; // a refusal shows it again as the field's first value
@@ -31,8 +58,13 @@ function isChanged(field) {
   return field.type !== "hidden" && field.value !== field.defaultValue;
 }
 
-const namedFields = () => all("main :is(input, select, textarea)[name]").map((field) => [nameOf(field), field]);
+const namedFields = (page) => all("main :is(input, select, textarea)[name]", page).map((field) => [nameOf(field), field]);
 const typedFields = () => namedFields().filter(([, field]) => isChanged(field));
+
+function reveal(part) {
+  part?.closest(".editor")?.removeAttribute("hidden");
+  part?.closest("details")?.setAttribute("open", "");
+}
 
 function typeAgain(typed) {
   const fields = new Map(namedFields());
@@ -43,8 +75,17 @@ function typeAgain(typed) {
     if (isTick(old)) field.checked = old.checked;
     else if (old.type === "file") field.files = old.files;
     else field.value = old.value;
-    field.closest(".editor")?.removeAttribute("hidden");
-    field.closest("details")?.setAttribute("open", "");
+    reveal(field);
+  }
+}
+
+// Another tab may have saved something else in a field. Sending the form again would replace it unseen.
+function showSavedSince(typed) {
+  const fields = new Map(namedFields());
+  for (const [name, old] of typed) {
+    const saved = fields.get(name)?.defaultValue;
+    if (!saved || [old.defaultValue, old.value].includes(saved)) continue;
+    fields.get(name).after(element("small", { className: "attention", textContent: `${one("main").dataset.savedSince} ${saved}` }));
   }
 }
 
@@ -59,7 +100,6 @@ function show(page, url, typed) {
   scrollTo(0, top);
   start();
   one("[autofocus]")?.focus();
-  one("main > [role=alert]:not([hidden])")?.scrollIntoView({ block: "nearest" });
 }
 
 async function send(form, button) {
@@ -67,35 +107,60 @@ async function send(form, button) {
   const isLanguage = form.id === "language";
   const fields = new FormData(form, button);
   if (isLanguage) fields.set("back", here.pathname + here.search);
+  const url = new URL(button?.getAttribute("formaction") ?? form.getAttribute("action") ?? here, here);
   const body = form.enctype === "multipart/form-data" ? fields : new URLSearchParams(fields);
-  const response = await fetch(form.getAttribute("action") ?? here, { method: "POST", body });
-  let page = parsed(await response.text());
+  const isSearch = form.method === "get";
+  if (isSearch) url.search = body;
+  const response = await ask(url, isSearch ? {} : { method: "POST", body });
+  if ("download" in form.dataset) return download(response);
+  const page = parsed(await response.text());
   const typed = typedFields();
-  if (one("[data-refusal]", page)) {
-    const notice = one("[role=alert]", page);
-    page = parsed(await (await fetch(here)).text());
-    if (!one("[data-refusal]", page)) one("main", page).prepend(notice);
-  }
   if (one("[data-question]", page)) setAside = typed;
-  const kept = typed.filter(([, field]) => isLanguage || !response.ok || field.form !== form);
-  show(page, response.redirected ? new URL(response.url) : here, kept);
+  const kept = typed.filter(([, field]) => isLanguage || field.form !== form);
+  show(page, response.redirected || isSearch ? new URL(response.url) : here, kept);
+}
+
+async function download(response) {
+  const href = URL.createObjectURL(await response.blob());
+  element("a", { href, download: new URL(response.url).pathname.slice(1) }).click();
+  one("#problem")?.remove();
+}
+
+// A refusal brings the page up to date, so that the form can be sent again. But never at the cost of what was typed.
+async function renew(form, refusal) {
+  const here = new URL(location.href);
+  const offersFormAgain = Boolean(twinOf(form, refusal.page));
+  const page = offersFormAgain ? refusal.page : parsed(await fetchText(here));
+  const typed = one("[data-question]") ? setAside : typedFields();
+  const places = new Map(namedFields(page));
+  if (typed.some(([name, field]) => field.form === form && !isTick(field) && !places.has(name))) return;
+  const focused = nameOf(document.activeElement);
+  if (one("#queue .current")) here.searchParams.set("at", all("#queue article").indexOf(one("#queue .current")));
+  show(page, here, typed);
+  reveal(twinOf(form, document));
+  places.get(focused)?.focus({ preventScroll: true }); // on a card, the next letter typed would be a decision
+  if (!offersFormAgain) showSavedSince(typed);
 }
 
 document.addEventListener("submit", async (event) => {
   const { target: form, submitter: button } = event;
-  if (form.method !== "post" || "download" in form.dataset) return;
   event.preventDefault();
   if (sending) return; // a second key or click must wait for the next page
   sending = document.body.ariaBusy = true;
-  await send(form, button).catch(() => (one("#offline").hidden = false));
+  try {
+    await send(form, button);
+  } catch (error) {
+    if (error instanceof Refusal) await renew(form, error).catch(() => {}); // the old page will do
+    complain(error);
+  }
   sending = document.body.ariaBusy = false;
 });
 
-document.addEventListener("click", async (event) => {
+document.addEventListener("click", (event) => {
   const link = event.target.closest("a[data-in-place]");
   if (!link) return;
   event.preventDefault();
-  show(parsed(await fetchText(link.href)), new URL(link.href), setAside);
+  fetchText(link.href).then((html) => show(parsed(html), new URL(link.href), setAside), complain);
 });
 
 addEventListener("popstate", () => location.pathname !== shownPath && location.reload());
@@ -107,7 +172,7 @@ function watchProgress(box) {
   async function poll() {
     const html = await fetchText(box.dataset.source, signal).catch(() => null);
     if (signal.aborted) return;
-    one("#offline").hidden = html !== null;
+    one("#offline").hidden = html !== null || Boolean(one("#problem"));
     // Replacing a button that is being pressed would swallow the click.
     if (html !== null && html !== shown && !box.matches(":active")) {
       const focused = box.contains(document.activeElement) && document.activeElement.textContent;
@@ -130,14 +195,15 @@ function offerProviders(reader) {
     list.replaceChildren();
     said.textContent = "";
   });
-  one("[data-models]", reader).addEventListener("click", async ({ target }) => {
+  one("[data-models]", reader).addEventListener("click", ({ target }) => listModels(target.dataset.models).catch(complain));
+  async function listModels(url) {
     const fields = [...new FormData(reader.form)].filter(([, value]) => typeof value === "string");
-    const answer = await (await fetch(target.dataset.models, { method: "POST", body: new URLSearchParams(fields) })).json();
+    const answer = await (await ask(url, { method: "POST", body: new URLSearchParams(fields) })).json();
     list.replaceChildren(...answer.models.map((name) => new Option(name)));
     said.textContent = answer.said;
     if (answer.models.length && !answer.models.includes(model.value)) model.value = "";
     model.focus();
-  });
+  }
 }
 
 function filterLive(form) {
@@ -149,8 +215,9 @@ function filterLive(form) {
     try {
       one("#results").replaceWith(one("#results", parsed(await fetchText(url, request.signal))));
       history.replaceState(null, "", url);
+      one("#problem")?.remove();
     } catch (error) {
-      if (error.name !== "AbortError") form.submit();
+      if (error.name !== "AbortError") complain(error);
     }
   }
   function soon(event) {
