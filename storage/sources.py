@@ -49,11 +49,18 @@ def replace_source(store: Store, old: str, new: str, by: str) -> bool:
     """Make the old source's runs, reviews and rulings the new one's. Returns whether the new URL is yet to be read."""
     with store.transaction():
         if not _is_replaced(store, old, new):
-            _refuse_strangers(store, find_source(store, old), new)
-            _record(store, find_source(store, old), new, by)
-            _move(store, old, new, now())
-            join_spellings(store, [new])
+            source = find_source(store, old)
+            _refuse_strangers(store, source, new)
+            join_source(store, source, new, by)
     return any(run.began_at for run in runs_of(store, new)[-1:])
+
+
+def join_source(store: Store, old: str, new: str, by: str) -> None:
+    """Replace the old source, whoever the new one lists."""
+    with store.transaction():
+        _record(store, old, new, by)
+        _move(store, old, new, now())
+        join_spellings(store, [new])
 
 
 def restore_source(store: Store, url: str, by: str) -> str:

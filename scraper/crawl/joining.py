@@ -14,7 +14,7 @@ from scraper.crawl.earlier import EarlierPages
 from storage.pages import final_url
 from storage.rulings import rulings_over
 from storage.runs import Run, State, find_run, runs_of, standing_runs, update_run
-from storage.sources import names_in, replace_source, restored_sources
+from storage.sources import join_source, names_in, restored_sources
 from storage.store import Store, now
 from storage.tasks import Origin, tasks_of
 
@@ -97,7 +97,8 @@ class Joiner:
             for part in runs_of(self._store, old.source):
                 if not is_same and part.started > first.started:
                     update_run(self._store, part, is_partial=True)
-            replace_source(self._store, old.source, run.source, self._by)
+            join_source(self._store, old.source, run.source, self._by)
+        self._runs = [each for each in self._runs if each.source != old.source]
         return True
 
 

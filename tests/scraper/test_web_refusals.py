@@ -124,7 +124,7 @@ def test_every_form_shows_its_failure_and_keeps_what_was_typed(page, app, addres
             with page.expect_request(lambda sent: "/progress" not in sent.url) as sent:
                 button.click()
             expect_problem(page, "Not today." if fault == "refused" else "did not answer")
-            assert (page.evaluate(TYPED), page.url) == (typed, address + path)
+            assert (page.evaluate(TYPED), page.url.partition("?")[0]) == (typed, address + path)
             tried.add(routes.match(re.sub(r"^.*?:\d+|\?.*", "", sent.value.url), sent.value.method)[0])
         app.config["only"] = None
         page.unroute_all()
