@@ -3,6 +3,7 @@
 import re
 from functools import cache
 from pathlib import Path
+from zlib import crc32
 
 from extraction.people.person import digest
 
@@ -49,6 +50,8 @@ def code_of(source: str) -> str:
 
 
 def _without_remarks(file: Path) -> str:
+    if file.suffix == ".gz":
+        return str(crc32(file.read_bytes()))
     text = file.read_text(encoding="utf-8")
     if file.suffix == ".py":
         return code_of(text)

@@ -9,7 +9,7 @@ import faculty_scraper as fs
 from extraction.document.decode import decode
 from extraction.fields.text import has_cjk
 from extraction.roles.phrases import heading_role
-from tests import made_up
+from tools import made_up
 
 _OTHER_TAGS = {"section": "div", "article": "div", "b": "strong", "strong": "b", "i": "em", "ul": "ol", "font": "span"}
 

@@ -17,7 +17,9 @@ from extraction.document.layout import Layout
 from extraction.document.lines import Line, cut_text, lines_of
 from extraction.document.menus import border_lines, navigation_lines
 from extraction.document.pager import next_pages
+from extraction.document.script_calls import resolve_calls
 from extraction.document.script_data import add_script_data, name_photos
+from extraction.document.side_by_side import turn_into_tables
 from extraction.document.tables import Column, columns_of, tall_cells
 from extraction.document.tree import cut_links, end_of_allowed, parse
 from extraction.document.urls import encode_queries, web_url
@@ -93,6 +95,8 @@ def outline_of(page: Page) -> Outline:
         gaps.append(_limit_gap(page, message("size.too_many_links", n=limits.LINKS)))
     decode_emails(root, markup)
     name_photos(root)
+    resolve_calls(root)
+    turn_into_tables(root)
     if add_script_data(root):
         gaps.append(_limit_gap(page, message("size.too_much_data")))
     if encoding != "utf-8":

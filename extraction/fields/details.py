@@ -3,7 +3,7 @@
 import re
 
 from extraction.document.captions import is_unit
-from extraction.fields.names import is_honorific
+from extraction.fields.honorifics import is_honorific
 from extraction.fields.titles import is_rank
 from extraction.roles.phrases import title_says
 

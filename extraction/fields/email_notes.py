@@ -17,7 +17,9 @@ _MOST_NOTES = 8  # a page with more is explaining something else
 _MAY_EXPLAIN = re.compile(
     r"@|[\[(（]at|后缀|域名|去掉|去除|删|除去|[rR]emov|[dD](?:elete|rop|omain)|[oO]mit|[wW]ithout|[aA](?:dd|ppend)"
 ).search
-_OF_EMAILS = re.compile(r"(?i)mail|address|user ?name|login|spam|adresse|邮|郵|信箱|地址|メール|アドレス|메일")
+_OF_EMAILS = re.compile(
+    r"(?i)mail|address|user ?name|login|spam|adresse|correo|courriel|邮|郵|信箱|地址|メール|アドレス|메일"
+)
 
 _OPEN_QUOTE, _CLOSE_QUOTE = "[\"'“‘「『«]", "[\"'”’」』»]"
 _SIGN = rf"{_OPEN_QUOTE} ?([^\"'“”‘’「」『』«»@]{{1,12}}?) ?{_CLOSE_QUOTE}"
@@ -48,7 +50,11 @@ _KINDS_OF_CHARACTER = {
     "数字": r"\d",
 }
 _DOMAIN = r"[a-z0-9-]{1,63}(?:(?:\.| dot | ?\[dot\] ?)[a-z0-9-]{1,63}){1,6}"
-_STAND_IN = r"(?:(?<![\w.@+-])(?:user ?(?:name|id)?|login|netid|id|x{2,8})[>\]}]?|(?<![A-Za-z\d@_\])-]))"
+_BLANK = r"[\[<{][^\W\d]{2,20}[\]>}]"  # [usuario]@example.edu
+_STAND_IN = (
+    rf"(?:{_BLANK}(?=@)"
+    r"|(?<![\w.@+-])(?:user ?(?:name|id)?|login|netid|id|x{2,8})[>\]}]?|(?<![A-Za-z\d@_\])-]))"
+)
 _LONE_DOMAIN = re.compile(
     rf"(?i){_STAND_IN}(?:@|[\[(（]at[\])）]) ?({_DOMAIN})|(?:add|append) {_OPEN_QUOTE}?at ({_DOMAIN})"
 )
@@ -191,7 +197,11 @@ def _domains(text: str) -> Iterator[tuple[NoteKind, re.Match[str]]]:
         cue = pattern("emails", "domain-cues").search(
             text, max(0, found.start() - _CUE_REACH), found.end() + _CUE_REACH
         )
-        if (cue and not is_spaced_email) or _after_label().search(text, 0, found.start()):
+        if (
+            (cue and not is_spaced_email)
+            or re.match(f"{_BLANK}@", found[0])
+            or _after_label().search(text, 0, found.start())
+        ):
             yield NoteKind.DOMAIN, found
     yield from ((NoteKind.DOMAIN, found) for found in _NAMED_DOMAIN.finditer(text))
     yield from ((NoteKind.ENDING, found) for found in _ENDING.finditer(text))

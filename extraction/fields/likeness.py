@@ -60,6 +60,12 @@ def spells_name(text: str, name: str) -> bool:
     return any(_shortens(one, other) for one in before for other in own[:-1] if len(one) > 1 or len(before) == 1)
 
 
+@lru_cache(maxsize=4096)
+def pinyin_spellings(name: str) -> frozenset[str]:
+    """Return the ways to spell a Chinese name in pinyin, with no spaces. Other scripts have none."""
+    return frozenset(filter(str.isascii, map("".join, _pinyin(name[:_LONGEST_HEADING]))))
+
+
 def _shortens(one: str, other: str) -> bool:
     """Return whether one is short for the other, as Chris or C is for Christopher. Wei is not short for Weiming."""
     short, long = sorted((one, other), key=len)

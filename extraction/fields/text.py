@@ -7,6 +7,7 @@ HAN = "\u3400-\u9fff"
 # With kana, Hangul, and the rare and privately encoded characters that names have.
 CJK = f"{HAN}\u3005\u3041-\u30fa\u30fc\uac00-\ud7af\ue000-\uf8ff\uf900-\ufaff\U00020000-\U000323af"
 LETTER = "a-zA-Z\u00c0-\u024f\u0370-\u052f\u1e00-\u1eff"  # of the scripts that put spaces between words
+MARKS = "\u0300-\u036f\u0591-\u05c7\u064b-\u065f\u0900-\u0eff"  # and the scripts whose vowels `\w` misses
 CJK_CHARACTER = re.compile(f"[{CJK}]")
 LETTER_CHARACTER = re.compile(f"[{LETTER}]")
 HAN_CHARACTER = re.compile(f"[{HAN}]")

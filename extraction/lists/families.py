@@ -1,22 +1,29 @@
 """The scored names, each once, in families that stand alike."""
 
 from collections import Counter, defaultdict
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Iterator, Sequence
+from itertools import pairwise
 
+from extraction.fields.name_variants import romanises, script_of
 from extraction.fields.names import name_key
 from extraction.lists.mentions import Mention
 from extraction.lists.sifting import Rejected, Sifted
 from extraction.messages import message
 
 _REPEAT_REACH = 12  # lines within which a card repeats its name, on its back or in a pop-up
+_FEWEST_PAIRS = 3
+_HABIT, _SOME = 0.8, 0.4  # shares of a list's names
+_MOST_COMPARED = 40_000  # pairs of names
 
 
 def families_of(names: Sequence[Mention]) -> Sifted[list[Mention]]:
     """Return the names by their place in the tree, largest family first, without those that a card repeats."""
     sizes = Counter(each.line.look for each in names)
     kept: list[Mention] = []
-    repeats: list[Mention] = []
-    for mention in names:
+    again = {*_transcriptions(names)}
+    again.update(_romanised([each for each in names if each not in again]))
+    repeats = [each for each in names if each in again]
+    for mention in (each for each in names if each not in again):
         if kept and _is_repeat(kept[-1], mention):
             kept[-1], repeat = sorted((kept[-1], mention), key=lambda each: -sizes[each.line.look])
             repeats.append(repeat)
@@ -29,9 +36,41 @@ def families_of(names: Sequence[Mention]) -> Sifted[list[Mention]]:
     return Sifted(sorted(families.values(), key=len, reverse=True), rejected)
 
 
+def _transcriptions(names: Sequence[Mention]) -> Iterator[Mention]:
+    """Yield the names in a second script, where the page's habit is to give one just after the first."""
+    sizes = Counter(map(_kind, names))
+    pairs: dict[tuple[Hashable, Hashable], list[Mention]] = defaultdict(list)
+    for first, second in pairwise(names):
+        is_next = second.line.number == first.line.number + first.height
+        if is_next and script_of(first.name) != script_of(second.name) and len(_links(first, second)) < 2:
+            pairs[_kind(first), _kind(second)].append(second)
+    taken: set[Hashable] = set()  # in a flat list, each second name is also followed by the next first one
+    for (owners, kind), found in sorted(pairs.items(), key=lambda pair: -len(pair[1])):
+        if owners not in taken and len(found) >= max(_FEWEST_PAIRS, _HABIT * sizes[kind], _SOME * sizes[owners]):
+            taken.add(kind)
+            yield from found
+
+
+def _romanised(names: Sequence[Mention]) -> list[Mention]:
+    """Return the names in Latin letters that repeat a list in another script."""
+    latin = [each for each in names if script_of(each.name) == "latin"]
+    others = {each.name for each in names if script_of(each.name) != "latin"}
+    if not _FEWEST_PAIRS <= len(latin) * len(others) <= _MOST_COMPARED:
+        return []
+    found = [each for each in latin if any(romanises(each.name, name) for name in others)]
+    return found if len(found) >= max(_FEWEST_PAIRS, _SOME * min(len(latin), len(others))) else []
+
+
+def _kind(mention: Mention) -> Hashable:
+    return mention.line.look, script_of(mention.name)
+
+
+def _links(*mentions: Mention) -> set[str | None]:
+    return {each.anchor.get("href") for each in mentions if each.anchor is not None}
+
+
 def _is_repeat(first: Mention, second: Mention) -> bool:
     """Return whether the name comes again just below in another style. In the same style, it may be a namesake."""
     near = 0 < second.line.number - first.line.number <= _REPEAT_REACH
     is_restyled = first.line.look != second.line.look
-    links = {each.anchor.get("href") for each in (first, second) if each.anchor is not None}
-    return near and name_key(first.name) == name_key(second.name) and is_restyled and len(links) < 2
+    return near and name_key(first.name) == name_key(second.name) and is_restyled and len(_links(first, second)) < 2

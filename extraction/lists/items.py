@@ -8,7 +8,7 @@ from itertools import groupby
 
 from extraction.document.labels import Label
 from extraction.document.lines import Line, Piece
-from extraction.fields.name_shapes import Shape
+from extraction.fields.name_shapes import Shape, shape_of
 from extraction.fields.names import leading_shape, split_name
 from extraction.fields.text import has_cjk, starts_cjk
 from extraction.fields.wordlists import any_of, words
@@ -55,12 +55,25 @@ def _cut_up(text: str) -> list[str]:
         pattern = _INVERTED_ITEM if ";" in text else _ALPHABETIC_ITEM
         return [item.strip().removeprefix("and ") for item in pattern.findall(text)]
     items: list[str] = []
-    for item in _HAN_ITEM.findall(text):
-        if items and _continues(items[-1], item):
+    for found in _HAN_ITEM.finditer(text):
+        item, is_spaced = found[0], text[found.start() - 1].isspace() and text[found.start() - 2].isalpha()
+        if items and (is_spaced or not starts_cjk(item)) and _continues(items[-1], item):
             items[-1] += f" {item}"
         else:
-            items.append(item)
+            items += _unjoined(item)
     return items
+
+
+def _unjoined(item: str) -> list[str]:
+    """Return the two Chinese names that a missing separator has joined, or else the item itself.
+
+    >>> _unjoined("林知远沈若溪"), _unjoined("欧阳清和")
+    (['林知远', '沈若溪'], ['欧阳清和'])
+    """
+    if len(item) not in (5, 6) or shape_of(item) >= Shape.FAIR:
+        return [item]
+    halves = ([item[:cut], item[cut:]] for cut in (3, 2))
+    return next((pair for pair in halves if all(shape_of(half) is Shape.STRONG for half in pair)), [item])
 
 
 def _continues(before: str, item: str) -> bool:

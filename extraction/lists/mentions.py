@@ -3,14 +3,24 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from itertools import takewhile
 
 from extraction import limits
 from extraction.document.captions import is_other_topic, is_unit
 from extraction.document.elements import Element
 from extraction.document.labels import Label, field_label
 from extraction.document.lines import Line, Piece
-from extraction.fields.name_shapes import Shape, is_rare_name, shape_of
-from extraction.fields.names import Lead, is_honorific, leading_shape, name_key, split_name
+from extraction.fields.honorifics import is_degree, is_honorific
+from extraction.fields.name_shapes import (
+    Shape,
+    is_common_word,
+    is_given_name,
+    is_known_name,
+    is_plain_word,
+    is_rare_name,
+    shape_of,
+)
+from extraction.fields.names import Lead, leading_shape, name_key, split_name
 from extraction.fields.text import CJK, plain, starts_cjk, width
 from extraction.fields.titles import find_title
 from extraction.lists.items import items_of, target_of, with_labels_apart
@@ -37,6 +47,8 @@ _TITLE_REACH = 60
 _NAME_SHARE = 0.7  # of the items in a run of names
 _CUTS_TRIED = 4  # pieces of a line at whose borders a name may begin or end
 _LONGEST_LATE = 120  # characters; a name in the middle of a longer line is part of a sentence
+_DEGREES = re.compile(r", ?[SM]\.[A-Z]")  # of Indonesia, where many people have one name
+_LONGEST_JOB = 4  # words
 _LOWER_CASE_NAME = re.compile(r"[^\W\d_]{2,20}(?:[ -][^\W\d_]{1,20}){1,3}")
 
 
@@ -61,6 +73,10 @@ class Mention:
         return not self.rest[:1].isalnum() and len(self.rest) < _BRIEF
 
     @property
+    def is_titled(self) -> bool:
+        return _is_titled(self.before, self.rest)
+
+    @property
     def is_plausible(self) -> bool:
         """With the shape of a name, though it may be a rare one."""
         return self.shape >= Shape.FAIR or is_rare_name(self.name)
@@ -72,9 +88,18 @@ def mentions_in(line: Line) -> list[Mention]:
     if found := _run_of_names(line, label, start):
         return found
     first = _leading_name(line, label, start)
-    if first is None or first.shape is Shape.WEAK:
+    if first and first.shape is Shape.WEAK and start and field_label(line.text[:start].strip(" :：")) is Label.NAME:
+        return [replace(first, shape=Shape.FAIR)]
+    if first is None or first.shape is Shape.WEAK or is_plain_word(first.name.split()[0]):
         first = _late_name(line) or first or _lower_case_name(line)
     return [first] if first else []
+
+
+def _is_titled(before: str, rest: str) -> bool:
+    """Return whether an honorific such as "Dr." stands before a name, or a degree after it."""
+    following = rest.lstrip(", ").partition(" ")[0].rstrip(",")
+    is_short = (word.endswith(".") or word.islower() for word in before.split() if is_honorific(word))
+    return any(is_short) or is_degree(following) or bool(_DEGREES.match(rest))
 
 
 def _late_name(line: Line) -> Mention | None:
@@ -85,18 +110,31 @@ def _late_name(line: Line) -> Mention | None:
     starts = [len(title)] if title and line.text.startswith(f"{title} ") else []
     starts += [field.end()] if field and field[1] and field_label(field[1]) is None else []
     starts += [line.text.find(plain(piece.text)) for piece in line.pieces[1:_CUTS_TRIED] if piece.anchor is not None]
-    for start in starts:
+    job = _job_length(line.text)
+    for start in [*starts, job]:
         opening = line.text[:start].strip(" :：,，-–—")
         found = _leading_name(line, "", start) if start > 0 and field_label(opening) in (None, Label.TITLE) else None
         if found and (found.shape >= Shape.FAIR or (opening == title and starts_cjk(found.name))):
-            before = opening if find_title(opening) else ""
+            before = opening if start == job or find_title(opening) else ""
             return replace(found, before=f"{before} {found.before}".strip(), is_late=True)
     return None
 
 
+def _job_length(text: str) -> int:
+    """Return the length of the plain words before a whole name, as in `Curator Ann Lee`, or 0."""
+    tokens = text.split()
+    job = list(takewhile(lambda word: word.isalpha() and is_plain_word(word), tokens[:_LONGEST_JOB]))
+    name = tokens[len(job) : len(job) + 2]
+    if not job or len(name) < 2 or not is_known_name(name[0]) or is_unit(" ".join(job)):
+        return 0
+    is_sure = role_in(" ".join(job)) or (is_given_name(name[0]) and (len(job) > 1 or is_common_word(job[0])))
+    return len(" ".join(job)) if is_sure else 0
+
+
 def _lower_case_name(line: Line) -> Mention | None:
-    text = plain(line.pieces[0].text)
-    if not (text.islower() and _LOWER_CASE_NAME.fullmatch(text) and shape_of(text.title()) >= Shape.FAIR):
+    text = plain(line.pieces[0].text.partition("(")[0])
+    is_lower = text.islower() or (text[:1].islower() and text.count(" ") == 1)
+    if not (is_lower and _LOWER_CASE_NAME.fullmatch(text) and shape_of(text.title()) >= Shape.FAIR):
         return None
     return Mention(text, line, Shape.WEAK, rest=line.text.removeprefix(text).strip(), anchor=line.pieces[0].anchor)
 
@@ -121,7 +159,7 @@ def _label(line: Line) -> tuple[str, int]:
 
 def _leading_name(line: Line, label: str, start: int) -> Mention | None:
     """Return the name that begins at `start`. It may end where an element does, with nothing in the text to show it."""
-    whole = split_name(with_labels_apart(line.text[start:]).lstrip())
+    whole = _without_post(split_name(with_labels_apart(line.text[start:]).lstrip()))
     lead, shape, set_apart = whole, shape_of(whole.name), False
     for cut, ends_link in _cuts(line, start):
         part = split_name(line.text[start:cut])
@@ -132,10 +170,15 @@ def _leading_name(line: Line, label: str, start: int) -> Mention | None:
         own_words = not starts_cjk(part.name) and " " in following
         if part.name != whole.name and name_key(part.name) == name_key(whole.name):
             continue  # only "Jr." or an initial is left
+        if part.name.isupper() and not whole.name.isupper() and shape >= Shape.FAIR:
+            continue  # only the surname, which is in capitals
         is_name = part_shape >= Shape.FAIR or (ends_link and is_rare_name(part.name))
         if is_name and (ends_link or own_words or shape < Shape.FAIR or part.name == whole.name):
             lead, shape, set_apart = Lead(part.before, part.name, f"{part.rest} {following}".strip()), part_shape, True
             break
+    is_titled = _DEGREES.match(lead.rest) or (" " in lead.name and _is_titled(lead.before, lead.rest))
+    if is_titled and lead.name and not any(map(is_common_word, lead.name.split())):
+        shape = max(shape, Shape.FAIR)
     if shape is Shape.NONE or _is_citation(lead.rest) or field_label(lead.name):
         return None
     if lead.rest and starts_cjk(lead.name) and find_title(line.text[:_BRIEF]) == line.text:
@@ -144,6 +187,16 @@ def _leading_name(line: Line, label: str, start: int) -> Mention | None:
         shape = Shape.WEAK
     rest = "" if _DATE.fullmatch(lead.rest) else lead.rest
     return Mention(lead.name, line, shape, lead.before, rest, _anchor_of(lead.name, line), label)
+
+
+def _without_post(lead: Lead) -> Lead:
+    """Return the lead with a post moved from the name's end to the rest, as in `Ana Ruiz Catedrática`."""
+    parts = lead.name.split()
+    for cut in range(2, len(parts)):
+        post = " ".join(parts[cut:])
+        if is_plain_word(parts[cut]) and role_in(post) and not role_in(" ".join(parts[:cut])):
+            return Lead(lead.before, " ".join(parts[:cut]), f"{post} {lead.rest}".strip())
+    return lead
 
 
 def _cuts(line: Line, start: int) -> Iterator[tuple[int, bool]]:
@@ -166,6 +219,8 @@ def _runs_on(lead: Lead) -> bool:
         return _is_headline(lead.rest)
     if starts_cjk(word) or "@" in word or not _GOES_ON.match(word):
         return False
+    if is_degree(word.rstrip(",")):
+        return False
     return not (is_honorific(word.rstrip(",")) and (word == lead.rest or "." in word or not word.istitle()))
 
 
@@ -186,8 +241,10 @@ def _is_citation(rest: str) -> bool:
 
 
 def _anchor_of(name: str, line: Line) -> Element | None:
-    part = name[0] if starts_cjk(name) else max(name.split(), key=len)
-    return next((piece.anchor for piece in line.pieces if part in piece.text and piece.anchor is not None), None)
+    longest, *others = [name[0]] if starts_cjk(name) else sorted(name.split(), key=len, reverse=True)
+    links = (piece for piece in line.pieces if piece.anchor is not None)
+    own = (each for each in links if longest in each.text or set(others) >= set(each.text.split() or [""]))
+    return next((each.anchor for each in own), None)
 
 
 def _run_of_names(line: Line, label: str, start: int) -> list[Mention]:
@@ -239,7 +296,7 @@ def _item_mention(piece: Piece, line: Line, label: str) -> Mention | None:
 def _is_remark(text: str) -> bool:
     if text[0] in "(（[【" or "@" in text or len(text) == 1 or not any(map(str.isalnum, text)):
         return True
-    return len(text) <= _BRIEF and bool(role_in(text) or is_honorific(text))
+    return len(text) <= _BRIEF and bool(role_in(text) or is_honorific(text) or is_degree(text, after_comma=True))
 
 
 def _is_run(found: list[Mention], strays: int, line: Line) -> bool:

@@ -5,7 +5,6 @@ from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterator, Sequence
 from itertools import pairwise
-from math import log1p
 from statistics import median_low
 from typing import NamedTuple
 
@@ -49,7 +48,7 @@ class Neighbours:
         self._on_line = Counter(self._numbers)
         lines = (line for line in outline.lines if line.number not in outline.navigation)
         counted = (line for line in lines if line.number in self._on_line or not _is_neutral(line))
-        self._slots = {line.number: _slots(line, outline, self._on_line[line.number] > 1) for line in counted}
+        self._slots = {line.number: _slots(line, outline, self._on_line) for line in counted}
         self._members: dict[Hashable, list[int]] = defaultdict(list)
         self._sizes: Counter[Hashable] = Counter()
         for number, keys in self._slots.items():
@@ -67,14 +66,12 @@ class Neighbours:
         """Return for each candidate what the others' scores say. Its own score is left out of every share."""
         by_line: dict[int, float] = defaultdict(float)
         totals: dict[Hashable, float] = defaultdict(float)
-        sums: dict[Hashable, float] = defaultdict(float)
         best: dict[Hashable, dict[str, float]] = defaultdict(dict)
         for mention, look, score in zip(self._mentions, self._looks, scores, strict=True):
             by_line[mention.line.number] += score / self._on_line[mention.line.number]
             best[look][mention.name] = max(score, best[look].get(mention.name, 0))
             for key in self._slots[mention.line.number]:
                 totals[key] += score
-            sums[look] += score
         # How many people each look has: the sum of its scores, with each name once.
         masses = {look: sum(names.values()) for look, names in best.items()}
         content = {look for look, n in zip(self._looks, self._numbers, strict=True) if n not in self._outline.menus}
@@ -86,17 +83,15 @@ class Neighbours:
         for index, (number, look, score) in enumerate(zip(self._numbers, self._looks, scores, strict=True)):
             keys = zip(Slots._fields, self._slots[number], strict=True)
             shares = {f"{kind}_share": (totals[key] - score) / (self._sizes[key] - 0.5) for kind, key in keys}
-            local, others = self._local_share(number, by_line), max(masses[look] - score, 0)
+            local = self._local_share(number, by_line)
             above = by_line.get(number - 1, 0)
             outweighed = max(largest - masses[look], 0) / (largest + _SMALL_LIST)
             context = {
                 "best_share": max(shares.values()),
-                "local_share": local,
-                "list_size": min(log1p(others), 3) / 3,
-                "peers": (sums[look] - score) / (self._alike[look] - 0.5),
                 "peers_are_fields": (in_records[look] / (self._alike[look] + 1)) ** 2,
                 "between_names": min(above, by_line.get(number + 1, 0)),
                 "detail_of_name_above": above * (1 - local) * (1 - by_line.get(number + 1, 0)),
+                "heading_of_names_below": by_line.get(number + 1, 0) * (1 - max(shares.values())),
                 "outweighed": outweighed,
                 "menu_beside_a_list": outweighed * (number in self._outline.menus),
             }
@@ -176,9 +171,12 @@ def _is_grid(places: list[int], filled: list[bool]) -> bool:
     return is_even or len(places) >= _GRID_SHARE * sum(filled[places[0] :])
 
 
-def _slots(line: Line, outline: Outline, is_run: bool) -> Slots:
+def _slots(line: Line, outline: Outline, on_line: Counter[int]) -> Slots:
     element, parent, first = line.element, line.element.getparent(), line.pieces[0]
-    row = "run" if is_run else line.number > outline.span(element).start  # whether a <br> comes before it
+    span = outline.span(element)
+    # The first line of a block differs from those after a <br>, unless the block is nothing but a list of names.
+    is_later = line.number > span.start or (len(span) > _BESIDE and all(number in on_line for number in span))
+    row = "run" if on_line[line.number] > 1 else is_later
     ends_box = line.number + 1 == len(outline.lines) or outline.lines[line.number + 1].path != line.path
     href = "" if first.anchor is None else first.anchor.get("href", "")[:_LONGEST_URL]
     return Slots(

@@ -23,11 +23,23 @@ from extraction.document.lines import Line
 from extraction.document.outline import Outline
 from extraction.fields.careers import YEAR
 from extraction.fields.email_spellings import spellings_in
-from extraction.fields.name_shapes import Shape, is_common_word, is_rare_name
-from extraction.fields.names import is_honorific
+from extraction.fields.honorifics import is_degree, is_honorific
+from extraction.fields.name_shapes import (
+    FREQUENT,
+    Shape,
+    is_common_word,
+    is_given_name,
+    is_known_name,
+    is_particle,
+    is_plain_word,
+    is_rare_name,
+    surname_length,
+)
 from extraction.fields.text import HAN, fold, starts_cjk, width
 from extraction.fields.titles import find_title, is_rank
+from extraction.fields.vocabulary import usage_of
 from extraction.lists.mentions import Mention
+from extraction.roles.phrases import role_in
 
 _NEAR = 3  # lines after a name within which its title or email stands
 _SHORT = 100  # characters of a line that is a detail, and no sentence
@@ -39,6 +51,10 @@ _BRIEF = 10  # characters of a rank that follows a name with nothing between
 _ACRONYM = 5  # letters
 _MOST_SECTIONS = 3  # one within another
 _FEW = 3  # lines or links; fewer make no list
+_MOST = 0.6  # of the candidates that are styled alike
+_SHARED = ("honorific", "degree_follows", "linked", "title_below", "photo")
+_WORDY = ("names_a_post", "opens_with_a_word", "only_plain_words", "only_frequent_words")
+_FIELD_ENDINGS = tuple("学學史论論法")
 _LOWER_CASE_WORDS = re.compile(r"(?<= )[a-zß-ÿ]{4,30}(?=,? [a-z]{2})")
 _CLAUSE = re.compile(f"[，,、；;：:。/|]|(?<=[{HAN}]) ")
 _PHONE = re.compile(r"\d{3}[ .)-]{1,2}\d{2,4}[ .-]?\d{2}")
@@ -64,7 +80,7 @@ def own_features(mentions: Sequence[Mention], outline: Outline, about_people: bo
     small_print = small_print_box(outline)
     usual = median_low(counts.values() or [1])  # a page may hold its whole list several times
     prose = {word for line in outline.lines for word in _LOWER_CASE_WORDS.findall(line.text)}
-    authors, rostered = _are_authors(mentions), set(_rosters(mentions, outline))
+    rostered = set(_rosters(mentions, outline))
     found = []
     for each in mentions:
         tests = {
@@ -80,14 +96,32 @@ def own_features(mentions: Sequence[Mention], outline: Outline, about_people: bo
             "in_roster": each.line.number in rostered and each.line.number not in outline.columns,
             "repeated": counts[each.name] > 2 * usual and not each.pieces,
             "often_repeated": counts[each.name] > 5 * usual and not each.pieces,
-            "author": authors and bool(each.pieces) and not each.label,
         }
+        if each.is_titled or tests["email_like_name"]:  # then a name may well be made of words
+            tests |= dict.fromkeys(_WORDY, False)
         is_ranked = tests["title_below"] if each.is_bare else is_rank(each.rest) and len(each.rest) < _BRIEF
         is_ranked |= tests["heading_tag"] and tests["named_again_below"] and tests["just_under_people"]
         is_aside = tests["menu"] or tests["caption_words"] or tests["late"] or "under_topic" in tests
+        is_aside |= tests.get("only_plain_words", False) or (tests.get("no_surname", False) and tests["runs_on"])
         tests["opens_an_entry"] = is_ranked and not is_aside and each.is_plausible
         found.append({name: 1.0 for name, holds in tests.items() if holds})
+    for features, lacks in zip(found, _lacking(mentions, found), strict=True):
+        features |= dict.fromkeys(lacks, 1.0)
     return found
+
+
+def _lacking(mentions: Sequence[Mention], found: list[Features]) -> list[list[str]]:
+    """Return for each candidate what it lacks that most of those styled like it have. A heading among names does."""
+    sizes = Counter(each.line.look for each in mentions)
+    having = Counter((each.line.look, name) for each, own in zip(mentions, found, strict=True) for name in own)
+    return [
+        [
+            f"lacks_{name}"
+            for name in _SHARED
+            if name not in own and having[each.line.look, name] >= max(_FEW, _MOST * sizes[each.line.look])
+        ]
+        for each, own in zip(mentions, found, strict=True)
+    ]
 
 
 def _of_name(mention: Mention) -> dict[str, bool]:
@@ -97,10 +131,10 @@ def _of_name(mention: Mention) -> dict[str, bool]:
     return {
         f"{'cjk' if is_cjk else 'alphabetic'}_{mention.shape.name.lower()}": True,
         "one_word": not is_cjk and len(parts) == 1,
-        "many_words": len(parts) > 3,
         "two_characters": is_cjk and len(name) == 2,
         "many_characters": is_cjk and len(name) > 3,
-        "common_word": not is_cjk and any(map(is_common_word, parts)),
+        **(_of_characters(name) if is_cjk else _of_words(parts)),
+        "names_a_post": bool(role_in(name)) and mention.shape < Shape.STRONG,
         "rare_name": mention.shape is Shape.WEAK and is_rare_name(name),
         "acronym": not is_cjk and all(len(part) <= _ACRONYM and part.isupper() for part in parts),
         "lower_case": name.islower(),
@@ -110,11 +144,36 @@ def _of_name(mention: Mention) -> dict[str, bool]:
     }
 
 
+def _of_words(parts: list[str]) -> dict[str, bool]:
+    full = [part for part in parts if len(part) > 2 and not is_particle(part)] or parts
+    is_frequent = all(usage_of(part).zipf >= FREQUENT for part in full)
+    has_given = any(map(is_given_name, full))
+    return {
+        "common_word": any(map(is_common_word, parts)),
+        "known_name": any(map(is_known_name, full)),
+        "given_name": has_given,
+        "opens_with_a_word": is_plain_word(parts[0]),
+        "only_plain_words": all(map(is_plain_word, full)),
+        "only_frequent_words": is_frequent and not has_given and not all(map(is_known_name, full)),
+    }
+
+
+def _of_characters(name: str) -> dict[str, bool]:
+    whole, start = usage_of(name), usage_of(name[:2])
+    return {
+        "no_surname": not surname_length(name) and len(name) < 4,
+        "is_a_word": whole.zipf > 0 and not whole.is_name,
+        "word_and_ending": len(name) == 3 and start.zipf > 0 and not start.is_name,
+        "field_ending": name.endswith(_FIELD_ENDINGS),
+    }
+
+
 def _of_line(mention: Mention) -> dict[str, bool]:
     rest, title = mention.rest, find_title(mention.rest[:_SHORT])
     ending_pieces = (piece for piece in mention.line.pieces if piece.text.strip().endswith(mention.name[-3:]))
     runs_on = rest[:1].isalpha() and not any(ending_pieces)
     opens_with_title = title is not None and rest.startswith(title[:4])
+    following = rest.lstrip(", ").partition(" ")[0].rstrip(",")
     has_name_label = field_label(mention.line.text[:_SHORT].partition("：")[0]) is Label.NAME
     return {
         "honorific": any(map(str.isalpha, mention.before)),
@@ -122,11 +181,9 @@ def _of_line(mention: Mention) -> dict[str, bool]:
         "title_follows": _has_title(rest[:_SHORT]),
         "runs_on": runs_on,
         "runs_into_title": runs_on and opens_with_title and not starts_cjk(mention.name),
-        "sentence": width(rest) > _SHORT,
         "is_a_label": rest.startswith((":", "：")),
-        "year_follows": bool(YEAR.search(rest, 0, _SHORT)),
         "room_or_street": bool(_ROOM_OR_STREET.match(rest)) and not _PHONE.search(rest, 0, _SHORT),
-        "degree_follows": is_honorific(rest.lstrip(", ").partition(" ")[0].rstrip(",")) and not title,
+        "degree_follows": (is_honorific(following) or is_degree(following)) and not title,
         "in_run": bool(mention.pieces),
         "labelled_as_people": names_people(mention.label) or has_name_label,
         "late": mention.is_late,
@@ -142,7 +199,6 @@ def _of_link(mention: Mention) -> dict[str, bool]:
         "link_has_name": any(len(part) > 3 and part in path for part in fold(mention.name).split()[-1:]),
         "link_to_a_person": bool(_TO_A_PERSON.search(path)),
         "link_to_a_home_page": "//" in href and not path,
-        "link_is_email": href.startswith("mailto"),
         "link_goes_on": mention.anchor is not None and len(mention.line.pieces) == 1 and not mention.is_bare,
     }
 
@@ -156,7 +212,6 @@ def _of_details(mention: Mention, outline: Outline) -> dict[str, bool]:
     return {
         "title_above": not mention.pieces and above is not None and _has_title(above.text[:_SHORT]),
         "title_below": any(_has_title(text) for text in below[:1] if len(text) <= _SHORT),
-        "title_near": any(_has_title(text) for text in below if len(text) <= _SHORT),
         "email_near": bool(mailboxes),
         "email_like_name": any(part[:5] in mailbox for mailbox in mailboxes for part in parts),
         "phone_near": any(map(_PHONE.search, texts)),
@@ -169,7 +224,6 @@ def _of_details(mention: Mention, outline: Outline) -> dict[str, bool]:
 def _of_place(mention: Mention, outline: Outline, foot: int) -> dict[str, bool]:
     number, column = mention.line.number, outline.columns.get(mention.line.number)
     above, header = outline.line_above(mention.line), column.header if column else None
-    label = above.text if above and above.text.endswith((":", "：")) else ""
     is_name_column = column is not None and field_label(column.label) in NAME_LABELS
     return {
         "menu": number in outline.menus,
@@ -178,7 +232,6 @@ def _of_place(mention: Mention, outline: Outline, foot: int) -> dict[str, bool]:
         "name_column": is_name_column,
         "other_column": header is not None and header.names_people and not is_name_column,
         "topic_table": header is not None and not header.names_people and any(map(is_other_topic, header.labels)),
-        "under_a_label": field_label(label) not in (None, *NAME_LABELS),
     }
 
 
@@ -243,10 +296,3 @@ def _block(first: Line, stop: int, outline: Outline) -> range:
     lines = (outline.lines[number] for number in range(first.number, stop))
     ends = (line.number for line in lines if line.path != first.path or names_people(line.text))
     return range(first.number, next(ends, stop))
-
-
-def _are_authors(mentions: Sequence[Mention]) -> bool:
-    """Return whether one name recurs in most runs of names, as among the authors of one person's papers."""
-    in_runs = [each for each in mentions if each.pieces and not each.label]
-    most = max(Counter(each.name for each in in_runs).values(), default=0)
-    return 2 * most > len({each.line.number for each in in_runs}) > _FEW

@@ -1,7 +1,7 @@
 """The score stage: how likely each candidate is to be someone whom the page lists.
 
 It is logistic regression, in rounds: each round's scores are features of the next, so that the names of a list vouch
-for each other. `tests/fit_score.py` fits the weights to labelled pages.
+for each other. `tools/fit_names.py` fits the weights to labelled pages.
 """
 
 import json
@@ -34,9 +34,12 @@ _REASONS = {
         "later_in_row",
         "transcription",
     ),
-    message("rejected.labelled"): ("other_column", "topic_table", "under_a_label", "late", "is_a_label"),
-    message("rejected.topic"): ("under_topic", "year_follows", "date_below", "link_goes_on", "author", "sentence"),
-    message("rejected.unlike"): ("cjk_weak", "alphabetic_weak", "one_word", "common_word", "caption_words", "runs_on"),
+    message("rejected.labelled"): ("other_column", "topic_table", "late", "is_a_label"),
+    message("rejected.topic"): ("under_topic", "date_below", "link_goes_on"),
+    message("rejected.unlike"): (
+        *("cjk_weak", "alphabetic_weak", "one_word", "caption_words", "runs_on", "common_word", "opens_with_a_word"),
+        *("only_plain_words", "only_frequent_words", "no_surname", "is_a_word", "word_and_ending", "field_ending"),
+    ),
 }
 
 Scored = tuple[Mention, float]

@@ -9,8 +9,9 @@ from extraction.document.layout import Layout
 from extraction.document.lines import Line
 from extraction.document.outline import Outline
 from extraction.document.tables import Column
+from extraction.fields.honorifics import is_honorific
 from extraction.fields.name_shapes import Shape, is_common_word, is_given_name, shape_of
-from extraction.fields.names import is_honorific, split_name
+from extraction.fields.names import split_name
 from extraction.lists.mentions import Mention
 
 _PART = re.compile(r"[^\W\d_][^\d@,:;()]{0,40}(?:\([^()]{1,20}\))?,?")

@@ -11,6 +11,7 @@ from extraction.document.tabs import Tab
 from extraction.document.url_keys import article_key
 from extraction.fields.emails import emails_in
 from extraction.fields.name_shapes import Shape
+from extraction.fields.name_variants import are_one_person
 from extraction.fields.names import find_name, name_key
 from extraction.lists.headings import Headings
 from extraction.lists.legend import Legend, is_about_role, legend_in, meanings
@@ -106,11 +107,12 @@ class Witness:
 
         An email that just two claim is left for merging, which holds them both.
         """
-        names: dict[str, set[str]] = defaultdict(set)
+        names: dict[str, dict[str, str]] = defaultdict(dict)
         for sighting in self.sightings:
             for value in [sighting.link or "", *(found.email for found in emails_in(self.lines_of(sighting)))]:
-                names[value].add(name_key(sighting.name))
-        return frozenset(value for value, keys in names.items() if len(keys) > (1 if "://" in value else 2))
+                names[value][name_key(sighting.name)] = sighting.name
+        several = (value for value, keys in names.items() if len(keys) > (1 if "://" in value else 2))
+        return frozenset(value for value in several if not are_one_person(names[value].values()))
 
     @cached_property
     def recorded(self) -> frozenset[int]:

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from itertools import combinations
 
 from extraction.document.url_keys import url_key
+from extraction.fields.name_variants import are_one_person
 from extraction.fields.names import name_key
 from extraction.messages import message
 from extraction.people.matcher import Match, Setting, Traits, closeness, grades_of, match
@@ -45,7 +46,7 @@ def identities(observations: Iterable[Observation], apart: Collection[str] = ())
 
     Observations that have an id are grouped by it. No other joins an id that a review has set `apart`.
     """
-    keyed = [(name_key(seen.name), seen) for seen in observations]
+    keyed = _keyed(list(observations))
     shared_links = _shared((url_key(seen.profile_url), key, seen) for key, seen in keyed if seen.profile_url)
     shared_emails = _shared((email, key, seen) for key, seen in keyed for email in seen.emails)
     profiles = {(key, url_key(s.profile_url or s.url)): s for key, s in keyed if s.kind is PageKind.PROFILE}
@@ -69,6 +70,21 @@ def identities(observations: Iterable[Observation], apart: Collection[str] = ())
         person.emails.difference_update(disputed.keys() & person.emails)
     place = {id(seen): number for number, (_, seen) in enumerate(keyed)}
     return sorted(people, key=lambda one: min(place[id(seen)] for seen in one.listed)), shared_emails | disputed
+
+
+def _keyed(observations: list[Observation]) -> list[tuple[str, Observation]]:
+    """Return each observation with its name's key. Two spellings that share a link or an email get the same key."""
+    marks = (
+        (mark, name_key(seen.name), seen)
+        for seen in observations
+        for mark in (*seen.emails, *([url_key(seen.profile_url)] if seen.profile_url else []))
+    )
+    same: dict[str, str] = {}
+    for claimants in _shared(marks).values():
+        if are_one_person([seen.name for seen in claimants]):
+            keys = [name_key(seen.name) for seen in claimants]
+            same |= dict.fromkeys(keys, min(same.get(key, key) for key in keys))
+    return [(same.get(key := name_key(seen.name), key), seen) for seen in observations]
 
 
 def _shared(claims: Iterable[tuple[str, Hashable, Observation]]) -> Claims:

@@ -7,6 +7,7 @@ from enum import Enum, auto
 from functools import cached_property, lru_cache
 
 from extraction.document.url_keys import article_key, url_key
+from extraction.fields.name_variants import are_variants
 from extraction.fields.names import clean_name, name_key
 from extraction.fields.text import fold, starts_cjk
 from extraction.fields.titles import is_band
@@ -95,8 +96,11 @@ def closeness(first: Traits, second: Traits) -> tuple[int, bool, bool]:
 
 def _under_two_names(first: Traits, second: Traits, setting: Setting, link: bool, email: bool) -> Match:
     """A name may be respelled, but a page or a mailbox alone may also have passed to a successor."""
-    if setting is Setting.ONE_RUN or not (link or email):
+    if not (link or email):
         return Match.DIFFERENT
+    if setting is Setting.ONE_RUN:
+        is_variant = first.key != second.key and are_variants(first.name, second.name)
+        return Match.SAME if is_variant and not _differ(first.emails, second.emails) else Match.DIFFERENT
     if link and email:
         return Match.SAME
     if setting is Setting.OTHER_SOURCE:

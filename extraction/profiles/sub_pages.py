@@ -4,7 +4,7 @@ import html
 import re
 from collections.abc import Iterator, Sequence
 from io import BytesIO
-from urllib.parse import parse_qsl, urlsplit
+from urllib.parse import parse_qsl, unquote, urlsplit
 
 from extraction import limits
 from extraction.document.elements import Element, text_of
@@ -110,7 +110,8 @@ def _embedded(outline: Outline) -> Iterator[str]:
 
 def _out_of_viewer(url: str) -> str:
     """Return the PDF that a viewer's URL names, as in `viewer.html?file=/cv.pdf`, or else the URL itself."""
-    named = (web_url(value, url) for name, value in parse_qsl(urlsplit(url).query) if name in _VIEWER_PARAMETERS)
+    values = (value for name, value in parse_qsl(urlsplit(url).query) if name in _VIEWER_PARAMETERS)
+    named = (web_url(value if "/" in value else unquote(value), url) for value in values)  # it may be encoded twice
     return next((file for file in named if file and _is_pdf(file)), url)
 
 

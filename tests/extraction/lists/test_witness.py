@@ -116,9 +116,9 @@ def test_the_link_that_led_here_is_a_heading_but_a_general_one_states_no_role():
 
 
 def test_someone_whom_only_a_model_found_gets_their_row():
-    witness = witness_of("<table><tr><td><a href='/t/9'>bell hooper</a></td><td>bh@example.edu</td></tr></table>")
+    witness = witness_of("<table><tr><td><a href='/t/9'>b3ll hoop3r</a></td><td>bh@example.edu</td></tr></table>")
     assert witness.sightings == []
-    person = describe(witness, witness.sight("bell hooper", 0))
+    person = describe(witness, witness.sight("b3ll hoop3r", 0))
     assert (person.profile_url, person.emails) == ("https://example.edu/t/9", ("bh@example.edu",))
 
 
@@ -160,7 +160,7 @@ def test_an_entry_with_no_name_read_is_a_gap_until_someone_names_it():
 
 
 def test_personal_addresses_with_no_owner_are_a_gap():
-    witness = witness_of(listed(["bell hooper", "sam pike", "jo ware"], "<p>{name}</p><p>t{n}x@example.edu</p>"))
+    witness = witness_of(listed(["b3ll hoop3r", "s4m p1ke", "j0 w4re"], "<p>{name}</p><p>t{n}x@example.edu</p>"))
     assert words(missed_gap(witness, []).reason) == "3 personal addresses stand outside everyone's records"
 
 

@@ -1,8 +1,10 @@
 """Invented lists in many layouts, and the furniture that sites put around them. Each comes from a seed alone."""
 
 import re
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from random import Random
+from typing import TypedDict, TypeVar
 
 SURNAMES = "林沈顾唐贺陆许韩方程苏叶江温白石高金文常向时万佟逄亓乜蔺"
 GIVEN = "知远若溪川雨桐望舒砚清和予安思齐书瑶承泽岚珩昶旻翀赟堃学成国新生"
@@ -88,6 +90,15 @@ CARDS = [entry for box, entry in LAYOUTS if box.startswith("<div>")]
 HEADINGS = ["<h2>{}</h2>", "<h3>{}</h3>", "<p><strong>{}</strong></p>", "<div class=s>{}</div>"]
 
 
+Text = TypeVar("Text", str, list[str])
+
+
+class Label(TypedDict):
+    name: str
+    role: str
+    email: str | None
+
+
 @dataclass
 class Maker:
     """It never gives one name twice."""
@@ -96,10 +107,10 @@ class Maker:
     language: str
     used: set[str] = field(default_factory=set)
 
-    def pick(self, zh, en):
+    def pick(self, zh: Text, en: Text) -> Text:
         return zh if self.language == "zh" else en
 
-    def name(self):
+    def name(self) -> str:
         pick = self.dice.choice
         while True:
             if self.language == "en":
@@ -112,23 +123,23 @@ class Maker:
                 self.used.add(name)
                 return name
 
-    def some(self, template, least=2, most=6):
+    def some(self, template: Callable[[], str], least: int = 2, most: int = 6) -> str:
         return "".join(template() for _ in range(self.dice.randint(least, most)))
 
-    def link(self, text, folder="page"):
+    def link(self, text: str, folder: str = "page") -> str:
         return f"<a href='/{folder}/{self.dice.randrange(10**5)}.htm'>{text}</a>"
 
-    def roles(self):
+    def roles(self) -> list[str]:
         headings = [heading for heading, _, _ in SECTIONS[self.language]]
         return self.dice.sample(headings, self.dice.randint(3, len(headings)))
 
 
-def navigation(make):
+def navigation(make: Maker) -> str:
     items = "".join(f"<li>{make.link(entry)}</li>" for entry in MENU[make.language])
     return make.dice.choice(["<nav><ul>{}</ul></nav>", "<div><ul>{}</ul></div>"]).format(items)
 
 
-def side_menu(make):
+def side_menu(make: Maker) -> str:
     box, item = make.dice.choice(
         [
             ("<aside><ul>{}</ul></aside>", "<li>{link}</li>"),
@@ -143,7 +154,7 @@ def side_menu(make):
     return box.format("".join(item.format(text=role, link=make.link(role)) for role in make.roles()))
 
 
-def filter_bar(make):
+def filter_bar(make: Maker) -> str:
     box, item = make.dice.choice(
         [
             ("<form>{}</form>", "<div><input type=radio name=r><label>{}</label></div>"),
@@ -156,27 +167,27 @@ def filter_bar(make):
     return box.format("".join(map(item.format, [make.pick("全部", "All"), *make.roles()])))
 
 
-def news_box(make):
+def news_box(make: Maker) -> str:
     zh = ["{}教授应邀来我院作学术报告", "{}：我的科研之路", "祝贺{}同学获奖", "{}荣休仪式举行", "{}博士后出站答辩"]
     en = ["{} wins a teaching prize", "Professor {} retires after 30 years", "{}: my year abroad", "Q&A with {}"]
     heading = make.dice.choice(make.pick(["学院新闻", "通知公告", "学术报告"], ["News", "Events", "Seminars"]))
 
-    def headline():
+    def headline() -> str:
         return f"<li>{make.link(make.dice.choice(make.pick(zh, en)).format(make.name()), 'news')} 2024-05-06</li>"
 
-    def talk():
+    def talk() -> str:
         return f"<li><p>{make.dice.choice(TOPICS[make.language])}</p><p>{make.name()}</p><p>2024-05-06 14:00</p></li>"
 
     return f"<div><h3>{heading}</h3><ul>{make.some(make.dice.choice([headline, headline, talk]))}</ul></div>"
 
 
-def link_box(make):
+def link_box(make: Maker) -> str:
     texts = make.dice.sample(make.dice.choice([TOPICS, PLACES])[make.language], 5)
     heading = make.dice.choice(make.pick(["友情链接", "研究方向", "实习基地"], ["Links", "Research areas", "Campuses"]))
     return f"<div><h3>{heading}</h3><ul>{''.join(f'<li>{make.link(text)}</li>' for text in texts)}</ul></div>"
 
 
-def footer(make):
+def footer(make: Maker) -> str:
     lines = make.pick(
         ["院长：{}", "网站管理员：{}", "联系人：{} office@example.edu", "责任编辑：{}", "{}楼 301 室"],
         ["Dean: {}", "Webmaster: {}", "Contact {}, office@example.edu", "Site by {}", "{} Hall, 1200 Elm Street"],
@@ -187,7 +198,7 @@ def footer(make):
     return box.format(f"<ul>{links}</ul>{details}<p>© 2026 {make.pick('示例大学', 'Example University')}</p>")
 
 
-def _entry(make, template, role, titles, is_hand_made=False):
+def _entry(make: Maker, template: str, role: str, titles: list[str], is_hand_made: bool = False) -> tuple[str, Label]:
     name, other, number = make.name(), make.name(), make.dice.randrange(10**5)
     title = make.dice.choice(titles if "}</" in template.partition("{title")[2][:3] else titles[:1]).format(other=other)
     email, link, topic = f"u{number}@example.edu", f"/people/{number}.htm", make.dice.choice(TOPICS[make.language])
@@ -211,18 +222,17 @@ def _entry(make, template, role, titles, is_hand_made=False):
     html = template.format(
         name=name, title=title, email=email, link=link, topic=topic, place=place, other=other, **values
     )
-    label = {"name": name, "role": role, "email": email if "{email}" in template else None}
-    return html, label
+    return html, Label(name=name, role=role, email=email if "{email}" in template else None)
 
 
-def _page(make, title, content):
+def _page(make: Maker, title: str, content: str) -> str:
     before = [part(make) for part in (side_menu, news_box, link_box, filter_bar) if make.dice.random() < 0.3]
     after = [part(make) for part in (news_box, link_box, side_menu) if make.dice.random() < 0.3]
     parts = [navigation(make), *before, f"<div><h1>{title}</h1>{content}</div>", *after, footer(make)]
     return f"<meta charset=utf-8><title>{title} | {make.pick('示例大学', 'Example University')}</title>{''.join(parts)}"
 
 
-def directory(seed):
+def directory(seed: int) -> tuple[str, list[Label]]:
     """Return a page that lists people, and a label for each."""
     dice = Random(seed)
     make = Maker(dice, dice.choice(["zh", "en"]))
@@ -249,15 +259,15 @@ def directory(seed):
     return _page(make, dice.choice(make.pick(["师资队伍", "示例系"], ["People", "Faculty and Staff"])), content), people
 
 
-def page_of_mentions(seed, listing=True):
+def page_of_mentions(seed: int, listing: bool = True) -> str:
     """Return a page that names people, and lists no faculty. With `listing`, it may list winners or a committee."""
     dice = Random(seed)
     make = Maker(dice, dice.choice(["zh", "en"]))
 
-    def topic():
+    def topic() -> str:
         return dice.choice(TOPICS[make.language])
 
-    def course():
+    def course() -> str:
         return f"<tr><td>{topic()}</td><td>{make.name()}</td><td>3</td></tr>"
 
     courses = make.pick(
