@@ -27,7 +27,10 @@ from storage.store import Store
 _TOTALS = ("total", "totals", "sum", "count", "合计", "总计", "共计")
 _NOT_CORRECTABLE = ("other_emails", "title_raw", "recruiting_year", PERSONAL_NOTE)
 _DATES = ("first_seen", "last_seen")
-_DATE = re.compile(r"[\d\s/.:年月日#-]*")  # as any spreadsheet may write one back
+# As any spreadsheet may write one back.
+_DATE = re.compile(
+    r"(?i)(?:[\d\s/.,:年月日#-]|(?<=\d)T|[ap]m|(?:jan|feb|ma[ry]|apr|ju[nl]|aug|sep|oct|nov|dec)[a-z]*+)*+"
+)
 _CHARACTERS_SHOWN = 60
 
 

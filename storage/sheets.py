@@ -36,6 +36,7 @@ FORMATS = (".csv", ".xlsx", ".jsonl")
 
 # An email is no link: Excel would keep the old one behind a corrected text.
 _LINKS = ("profile_url", "homepage", "source_url")
+_CHOICES = ("role", "supervises", "recruiting")
 _PAPER_BREAKS = re.compile(" ?[|;；] ?")  # at which that app would cut a citation
 _OWN_MARK = "（自定义）"
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r", "＝", "＋", "－", "＠")
@@ -112,6 +113,7 @@ class Style(NamedTuple):
         return self.values[column].get(text, text) if column in self.values else text
 
     def our_value(self, column: str, text: str) -> str:
+        text = text.lower() if column in _CHOICES else text  # a spreadsheet may make `Yes` of `yes`
         return next((ours for ours, shown in self.values.get(column, {}).items() if shown == text.strip()), text)
 
 

@@ -91,7 +91,10 @@ def users_additions(body: bytes) -> tuple[Message, ...]:
     parts = _parts(body) if body.startswith(_ZIP) else {}
     tables = [part for name, part in parts.items() if name.startswith("xl/worksheets/")]
     sheets = set(_SHEET.findall(parts.get("xl/workbook.xml", b""))) - {_LEGEND.encode()}
-    fills = _FILL.findall(parts.get("xl/styles.xml", b""))
+    styles = parts.get("xl/styles.xml", b"")
+    # After the cells' fills come those of colouring rules, where LibreOffice also puts some for its filter's menu.
+    has_rules = any(b"conditionalFormatting" in table for table in tables)
+    fills = _FILL.findall(styles if has_rules else styles.partition(b"cellXfs")[0])
     found = {
         message("additions.sheets"): len(sheets) > 1,
         message("additions.comments"): any("comment" in name.lower() for name in parts),

@@ -36,6 +36,8 @@ def read_edited(file: Path) -> EditedSheet:
     tabs = [tab._replace(rows=[row for row in tab.rows if not _is_legend(row)]) for tab in read_tabs(file, keys)]
     tables = [None if tab.is_hidden else table_in(tab.rows, keys) for tab in tabs]
     main = max(filter(_id_column, filter(None, tables)), key=lambda table: table.known, default=None)
+    if not main and any(tab.rows and "??" in tab.rows[0].cells for tab in tabs):
+        raise UserError(message("import.headers_lost", file=file, why=term(Refusal.DAMAGED)))
     if not main:
         raise UserError(message("import.no_ids", file=file))
     sheet = EditedSheet([], [])

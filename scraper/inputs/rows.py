@@ -6,8 +6,9 @@ from typing import NamedTuple
 from extraction.document.attachments.rows import Row
 from extraction.fields.text import squeeze
 
-_HEADER_ROWS = 50  # a title and some notes may stand above the header; only a sort puts it lower
-_SURE = 3  # known headers in one row, after which we look no further than that
+# A title may stand above the header, and a sort may put it anywhere. To save time, we stop looking once we are past
+# the first rows and have one with several known headers.
+_HEADER_ROWS, _SURE = 50, 3
 
 
 class Header(NamedTuple):

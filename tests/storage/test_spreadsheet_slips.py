@@ -7,6 +7,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from openpyxl import load_workbook
+from openpyxl.styles import PatternFill
+from openpyxl.styles.differential import DifferentialStyle
 
 from storage.moved import first_move
 from tests.observed import listed, store_run
@@ -171,3 +173,21 @@ def test_the_shortlists_columns_are_known_however_they_are_typed(faculty, book, 
         book.sheet.cell(1, book.header.index(name) + 1, typed)
     take()
     assert faculty.names("--starred") == NAMES[3:5] and faculty.names("--status", "written") == NAMES[:1]
+
+
+def test_what_a_spreadsheet_does_to_dates_and_capitals_is_no_edit(book, take):
+    book.fill("last_seen", ["30-Dec-26", "2026年12月30日", "December 30, 2026", "########"])
+    book.fill("role", ["Faculty"])
+    assert take() == "0 corrected, 0 added, 0 changed in your own columns.\n"
+
+
+def test_a_chinese_sheet_that_has_lost_its_headings_says_so(faculty, book):
+    faculty("export", "mentors.csv", "--chinese")
+    Path("mentors.csv").write_bytes(Path("mentors.csv").read_text("utf-8-sig").encode("ascii", "replace"))
+    assert "Characters were lost" in faculty("review", "import", "mentors.csv", status=1)
+
+
+def test_the_fills_that_libreoffice_adds_for_its_filter_are_not_the_users(faculty, book, take):
+    book.book._differential_styles.add(DifferentialStyle(fill=PatternFill("solid", fgColor="FFFFFF")))
+    take()
+    assert "Wrote 10 mentors" in faculty("export", "mentors.xlsx")
