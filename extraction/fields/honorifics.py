@@ -38,6 +38,10 @@ def is_degree(word: str, after_comma: bool = False) -> bool:
     return bool(_DEGREE.fullmatch(word)) or (word.isupper() and word.partition("-")[0].lower() in known)
 
 
+def _is_short(word: str) -> bool:
+    return (word.isupper() or word.endswith(".")) and len(word.rstrip(".")) <= 3
+
+
 def past_honorifics(tokens: Sequence[str], start: int) -> int:
     """Return the index of the first word after the honorifics.
 
@@ -51,6 +55,6 @@ def past_honorifics(tokens: Sequence[str], start: int) -> int:
         is_more_title = word in ("et", "i", ",") and (start, index) == (0, stop) != (0, 0)
         if is_honorific(word) or ((is_abbreviation or is_rank) and index + (1 if start else 2) < len(tokens)):
             stop = index + 1
-        elif not (is_more_title or (word.isupper() and len(word.rstrip(".")) <= 3 and index == stop)):
+        elif not (is_more_title or (_is_short(word) and index == stop)):
             break
     return stop

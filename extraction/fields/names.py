@@ -47,7 +47,9 @@ _END_OF_NAME = re.compile(
     rf"|(?!(?<=\w)[‘′＇‐‑]\w|(?<= [aAsSdD])/[lLpPoO] )[^\w\s.,'’´`{MARKS}-]"  # but for O‘Neil and Ravi a/l Kumar
 )
 # In scripts with no capitals, a title is a few letters and a dot, often with no space: ผศ.ดร., أ.د., د/, ד"ר.
-_CASELESS_TITLES = re.compile(r'(?:[\u0590-\u06ff\u0e00-\u0e7f]{1,4}[./] ?|ד["״]ר |นางสาว|นาย|นาง|อาจารย์ ?)+')
+_CASELESS_TITLES = re.compile(
+    r'(?:[\u0590-\u06ff\u0e00-\u0e7f]{1,4}[./] ?|ד["״]ר |นางสาว|นาย|นาง|(?:อา|(?:ผู้ช่วย|รอง)?ศาสตรา)จารย์ ?)+'
+)
 _PART = re.compile(rf"(?:[^\W_]|[{MARKS}])+")
 _WORD = re.compile(r",|[^\s,]+")
 _GLUED_HONORIFIC = re.compile(
@@ -163,7 +165,8 @@ def _padded_length(tokens: list[str]) -> int:
         return 1
     has_unknown = not (surname_length(first) and surname_length(second)) and not is_han_word(first)
     is_foreign = has_unknown and not any(map(has_chinese_surname, tokens[:2])) and second not in "男女"
-    return 2 if is_japanese_surname(first) or surname_length(first) == len(first) or is_foreign else 1
+    is_foreign |= is_japanese_surname(first) and not has_chinese_surname(second)
+    return 2 if surname_length(first) == len(first) or is_foreign else 1
 
 
 def _with_generation(text: str) -> Lead:

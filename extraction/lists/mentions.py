@@ -194,7 +194,8 @@ def _without_post(lead: Lead) -> Lead:
     parts = lead.name.split()
     for cut in range(2, len(parts)):
         post = " ".join(parts[cut:])
-        if is_plain_word(parts[cut]) and role_in(post) and not role_in(" ".join(parts[:cut])):
+        opens_post = is_plain_word(parts[cut]) or (role_in(parts[cut]) and not is_known_name(parts[cut]))
+        if opens_post and role_in(post) and not role_in(" ".join(parts[:cut])):
             return Lead(lead.before, " ".join(parts[:cut]), f"{post} {lead.rest}".strip())
     return lead
 

@@ -57,6 +57,8 @@ from extraction.fields.names import clean_name, could_be_name, find_name, name_k
         ("PGS.TS. Nguyễn Thế Quyền", "Nguyễn Thế Quyền"),
         ("ThS.Lương Văn Thế", "Lương Văn Thế"),
         ("ผศ.ดร.อนุชา ศรีสวัสดิ์", "อนุชา ศรีสวัสดิ์"),
+        ("รองศาสตราจารย์ ดร.อนุชา ศรีสวัสดิ์", "อนุชา ศรีสวัสดิ์"),
+        ("Ș.l. dr. ing. Ana Brâncoveanu", "Ana Brâncoveanu"),
         ("أ.د. سامر الحلواني", "سامر الحلواني"),
         ("الدكتور سامر الحلواني", "سامر الحلواني"),
         ("डॉ. प्रिया भास्करन", "प्रिया भास्करन"),
