@@ -63,7 +63,7 @@ def spells_name(text: str, name: str) -> bool:
 @lru_cache(maxsize=4096)
 def pinyin_spellings(name: str) -> frozenset[str]:
     """Return the ways to spell a Chinese name in pinyin, with no spaces. Other scripts have none."""
-    return frozenset(filter(str.isascii, map("".join, _pinyin(name[:_LONGEST_HEADING]))))
+    return frozenset(filter(str.isascii, map("".join, _pinyin(name[:_LONGEST_NAME]))))
 
 
 def _shortens(one: str, other: str) -> bool:

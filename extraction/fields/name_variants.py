@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Collection
-from difflib import SequenceMatcher
+from difflib import get_close_matches
 from itertools import combinations
 
 from extraction.fields.likeness import pinyin_spellings
+from extraction.fields.name_shapes import surname_length
 from extraction.fields.names import name_key
 from extraction.fields.text import fold, starts_cjk
 
@@ -29,10 +30,7 @@ def are_variants(first: str, second: str) -> bool:
     (True, False)
     """
     if script_of(first) != script_of(second):
-        chinese, other = sorted((first, second), key=starts_cjk, reverse=True)
-        is_pinyin = len(chinese) <= 3 and starts_cjk(chinese)  # then the surname at least is the same
-        surnames = pinyin_spellings(chinese[0]) if is_pinyin else frozenset()
-        return not surnames or any(part[:1] == each[:1] for part in name_key(other).split() for each in surnames)
+        return _may_transcribe(*sorted((first, second), key=lambda name: script_of(name) != "latin"))
     if starts_cjk(first):
         return not pinyin_spellings(first).isdisjoint(pinyin_spellings(second))
     short, long = sorted((name_key(first).split(), name_key(second).split()), key=len)
@@ -54,12 +52,16 @@ def romanises(latin: str, name: str) -> bool:
     if starts_cjk(name):
         return any("".join(parts[n:] + parts[:n]) in pinyin_spellings(name) for n in range(len(parts)))
     own = fold(name).translate(_ROMANISED).split() if _CYRILLIC.search(name) else []
-    return sum(any(_ratio(part, word) >= _ALIKE_ROMANISED for word in own) for part in parts) >= 2
+    return sum(bool(get_close_matches(part, own, 1, _ALIKE_ROMANISED)) for part in parts) >= 2
+
+
+def _may_transcribe(latin: str, name: str) -> bool:
+    """Return false where we can tell that it doesn't. Someone with an English given name still has their surname."""
+    if _CYRILLIC.search(name):
+        return romanises(latin, name)
+    surnames = pinyin_spellings(name[0]) if surname_length(name) == 1 and len(name) <= 3 else frozenset()
+    return not surnames or any(part[0] == each[0] for part in name_key(latin).split() for each in surnames)
 
 
 def _is_form_of(one: str, other: str) -> bool:
-    return one.startswith(other) or other.startswith(one) or _ratio(one, other) >= _ALIKE
-
-
-def _ratio(one: str, other: str) -> float:
-    return SequenceMatcher(None, one, other).ratio() if one[:1] == other[:1] or len(one) > 4 else 0
+    return one.startswith(other) or other.startswith(one) or bool(get_close_matches(one, [other], 1, _ALIKE))

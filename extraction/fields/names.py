@@ -53,7 +53,7 @@ _CASELESS_TITLES = re.compile(
 _PART = re.compile(rf"(?:[^\W_]|[{MARKS}])+")
 _WORD = re.compile(r",|[^\s,]+")
 _GLUED_HONORIFIC = re.compile(
-    r"\b(Prof|Dr|Mrs?|Ms|dr|TS|ThS|[A-Z][a-z]{2,5}(?=\.[A-Z][a-z]{2})|[a-z]{2,5}(?=\.[A-Z][a-z]{2})|[A-Z](?=\.[A-Z][a-z]{3,20}\b(?!\.)))"
+    r"\b(Prof|Dr|Mrs?|Ms|dr|TS|ThS|[A-Z]?[a-z]{2,5}(?=\.[A-Z][a-z]{2})|[A-Z](?=\.[A-Z][a-z]{3,20}\b(?!\.)))"
     r"\.(?=[A-Z]|[^\W\d_]{3})"
 )
 _SPACED_DEGREE = re.compile(r"\b(?:[MB]\. (?:Sc|Eng|Tech|Phil)|Ph\. D)\b")
@@ -233,7 +233,8 @@ def _past_name(words: list[str], start: int, least: int = 2) -> int:
     """Where the name ends. After `least` words, a common word begins what is said about it."""
     stop = start
     for index, word in enumerate(words[start:], start):
-        full_words = sum(not is_initial(earlier) and not is_particle(earlier) for earlier in words[start:index])
+        particles = sum(is_particle(earlier) and not is_initial(earlier) for earlier in words[start + 1 : index])
+        full_words = sum(not is_initial(earlier) for earlier in words[start:index]) - particles
         is_title = is_honorific(word) and not (full_words < 2 and _is_also_surname(word) and _is_last(words, index))
         if is_title or ((word.islower() or not word[0].isalpha()) and not is_particle(word)):
             break

@@ -55,7 +55,7 @@ def _romanised(names: Sequence[Mention]) -> list[Mention]:
     """Return the names in Latin letters that repeat a list in another script."""
     latin = [each for each in names if script_of(each.name) == "latin"]
     others = {each.name for each in names if script_of(each.name) != "latin"}
-    if not _FEWEST_PAIRS <= len(latin) * len(others) <= _MOST_COMPARED:
+    if min(len(latin), len(others)) < _FEWEST_PAIRS or len(latin) * len(others) > _MOST_COMPARED:
         return []
     found = [each for each in latin if any(romanises(each.name, name) for name in others)]
     return found if len(found) >= max(_FEWEST_PAIRS, _SOME * min(len(latin), len(others))) else []
