@@ -42,6 +42,10 @@ class Human:
         return f"{self.mailbox}@example.edu"
 
 
+def filled(cells):
+    return {column: text for column, text in cells.items() if text}
+
+
 def one_of(humans, number):
     return humans[number % len(humans)]
 
@@ -222,7 +226,8 @@ class MonthsOfUse(RuleBasedStateMachine):
         published = {row["id"]: row for row in self.faculty.sheet("out.csv")}
         assert published.keys() == {h.id for h in self.known if not (h.is_rejected or h.must_be_gone)}
         for human in self.known:
-            assert human.id not in published or human.cells.items() <= published[human.id].items()
+            row = published.get(human.id)
+            assert not row or (filled(human.cells | {"note": None}).items() <= row.items() and "note" not in row)
 
     @rule(number=ANY, asking=st.none() | ANY)
     def go_to_a_release(self, number, asking):
@@ -231,7 +236,7 @@ class MonthsOfUse(RuleBasedStateMachine):
             self.nothing_is_lost_or_passed_on()
         self.do("rollback", "out.csv", "--to", 1 + number % self.releases, "--yes")
         published = {row["id"] for row in self.faculty.sheet("out.csv")}
-        assert published.isdisjoint(human.id for human in self.known if human.was_seen_to_ask)
+        assert published.isdisjoint(human.id for human in self.known if human.was_seen_to_ask or human.is_rejected)
 
     @invariant()
     def nothing_is_lost_or_passed_on(self):
@@ -247,7 +252,8 @@ class MonthsOfUse(RuleBasedStateMachine):
                 users = {"email": person["email"], "department": person["department"], **person["own_columns"]}
                 pages = {"email": f"{human.seen_as[2]}@example.edu"}
                 assert (person["id"], person["name"]) == (human.id, human.seen_as[0])
-                assert {column: text for column, text in users.items() if text} == pages | human.cells
+                hidden = {"email": None} if human.was_seen_to_ask else {}
+                assert filled(users) == filled(pages | human.cells | hidden)
                 assert person["gone"] == human.must_be_gone
                 assert bool(person["held"]) or not human.was_seen_to_ask
         self.is_checked = True
