@@ -106,4 +106,5 @@ def _columns(file: Path, header: Row) -> list[str]:
 def _cells(tab: str, rows: Sequence[Row]) -> Iterator[Cell]:
     for row in rows:
         texts = (*row.cells, *(formula for _, formula in row.unsaved))
-        yield Cell(Place(tab, row.line), "", "  ".join(filter(str.strip, texts)))
+        typed = (text for text in texts if text.strip() and plain(text) not in _meanings())
+        yield Cell(Place(tab, row.line), "", "  ".join(typed))

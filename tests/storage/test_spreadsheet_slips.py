@@ -140,7 +140,7 @@ def in_a_column(name):
     [
         above_the_header,
         lambda book: book.sheet.append(["合计", "ask my tutor"]),
-        *map(in_the_legend, ["B15", "C3", "A40"]),
+        *map(in_the_legend, ["B15", "C2", "C3", "A40"]),
         *map(in_a_column, ["source_url", "last_seen", "title_raw", "doubt"]),
     ],
 )
