@@ -40,7 +40,7 @@ INVENTED = range(10_000, 10_500)  # seeds that no test uses
 PENALTY = 0.1  # on large weights
 # Few pages show a rare feature, and chance could give it the wrong sign. The rest may count either way.
 FOR = """
-honorific title_follows degree_follows labelled_as_people heading_tag link_to_a_person link_has_name title_above
+honorific title_follows degree_follows heading_tag link_to_a_person link_has_name title_above
 title_below email_near email_like_name phone_near named_again_below photo just_under_people name_column under_people
 page_of_people surname_first two_cells in_roster opens_an_entry rare_name cjk_strong alphabetic_strong inline_share
 styled_share column_share box_share link_share best_share between_names known_name given_name
@@ -51,7 +51,7 @@ link_to_a_home_page link_goes_on date_below menu page_foot beside_small_print ot
 under_other repeated often_repeated words_follow in_card tops_card after_a_name peers_are_fields word_of_the_prose
 later_in_row transcription detail_of_name_above outweighed menu_beside_a_list opens_with_a_word only_plain_words
 only_frequent_words no_surname is_a_word word_and_ending field_ending heading_of_names_below lacks_honorific
-lacks_degree_follows lacks_linked lacks_title_below lacks_photo names_a_post
+lacks_degree_follows lacks_linked lacks_title_below names_a_post
 """
 
 People = Sequence[Mapping[str, Any]]

@@ -18,7 +18,7 @@ from extraction.document.captions import (
 )
 from extraction.document.elements import and_ancestors
 from extraction.document.footer import footer_start, small_print_box
-from extraction.document.labels import NAME_LABELS, Label, field_label
+from extraction.document.labels import NAME_LABELS, field_label
 from extraction.document.lines import Line
 from extraction.document.outline import Outline
 from extraction.fields.careers import YEAR
@@ -52,7 +52,7 @@ _ACRONYM = 5  # letters
 _MOST_SECTIONS = 3  # one within another
 _FEW = 3  # lines or links; fewer make no list
 _MOST = 0.6  # of the candidates that are styled alike
-_SHARED = ("honorific", "degree_follows", "linked", "title_below", "photo")
+_SHARED = ("honorific", "degree_follows", "linked", "title_below")
 _WORDY = ("names_a_post", "opens_with_a_word", "only_plain_words", "only_frequent_words")
 _FIELD_ENDINGS = tuple("学學史论論法")
 _LOWER_CASE_WORDS = re.compile(r"(?<= )[a-zß-ÿ]{4,30}(?=,? [a-z]{2})")
@@ -174,7 +174,6 @@ def _of_line(mention: Mention) -> dict[str, bool]:
     runs_on = rest[:1].isalpha() and not any(ending_pieces)
     opens_with_title = title is not None and rest.startswith(title[:4])
     following = rest.lstrip(", ").partition(" ")[0].rstrip(",")
-    has_name_label = field_label(mention.line.text[:_SHORT].partition("：")[0]) is Label.NAME
     return {
         "honorific": any(map(str.isalpha, mention.before)),
         "words_follow": not mention.is_bare,
@@ -185,7 +184,6 @@ def _of_line(mention: Mention) -> dict[str, bool]:
         "room_or_street": bool(_ROOM_OR_STREET.match(rest)) and not _PHONE.search(rest, 0, _SHORT),
         "degree_follows": (is_honorific(following) or is_degree(following)) and not title,
         "in_run": bool(mention.pieces),
-        "labelled_as_people": names_people(mention.label) or has_name_label,
         "late": mention.is_late,
         "heading_tag": has_heading_tag(mention.line),
     }
