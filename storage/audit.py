@@ -25,7 +25,7 @@ from storage.tasks import SkipReason, Task, tasks_of
 AUDIT_GAPS = (GapKind.NO_MENTORS, GapKind.NO_LIST)
 _AUDIT_FLAGS = (FlagKind.PROFILES_UNREAD, FlagKind.TWICE, FlagKind.STALE_RULING, FlagKind.DEAD_LISTS)
 _OF_ONE_PAGE = (FlagKind.ROLES, FlagKind.PAGE, FlagKind.SHOWS_NOBODY, FlagKind.NOT_OPENED, FlagKind.FELL_BACK)
-_DOUBTED_ROLES = ("flag.role_doubts", "flag.role_guessed", "flag.role_guessed_under")
+_DOUBTED_ROLES = ("flag.role_doubts", "flag.role_group", "flag.role_group_under")
 _FEWEST_ON_A_LIST = 10  # mentors; a home page's news and greetings name fewer
 _FEWEST_UNREAD = 3  # profiles; two dead links in a group of three say nothing about the site
 _NAMESAKE_SHARE = 0.05  # of a sheet's rows; even a large Chinese college has fewer true namesakes

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from extraction.fields.names import name_key
+from extraction.messages import Message
 from extraction.people.person import digest
 from extraction.people.rulings import Ruling, RulingKind, Rulings
 from extraction.records import Observation, Role
@@ -62,7 +63,8 @@ def offer_for(flag: Flag, source: str) -> Ruling | None:
     """
     params = flag.reason.params
     if flag.kind is FlagKind.ROLES and flag.reason.code != "flag.role_doubts":
-        role = Role(str(params.get("role", Role.FACULTY)))
+        named = params.get("role")
+        role = Role(str(named.params["value"])) if isinstance(named, Message) else Role.FACULTY
         return Ruling(kind=RulingKind.ROLE, url=flag.url, heading=str(params.get("heading", "")), role=role)
     if flag.reason.code == "flag.odd_names":
         return Ruling(kind=RulingKind.NO_NAME, name=str(params["example"]))

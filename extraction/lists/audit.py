@@ -20,7 +20,7 @@ from extraction.gaps import Gap, GapKind
 from extraction.lists.page_names import other_topic
 from extraction.lists.record_bounds import FEWEST
 from extraction.lists.witness import Witness
-from extraction.messages import Message, message
+from extraction.messages import Message, keyword, message
 from extraction.records import Field, Observation, Role
 from extraction.roles.classifier import odds_of
 
@@ -68,16 +68,16 @@ def _outnumbered(people: Sequence[Observation], mentors: list[Observation]) -> I
     """Yield a flag if one heading takes most professors out of the sheet."""
     professors = (each for each in people if each.role is not Role.FACULTY and "title:faculty3" in each.role_signs)
     quotes = ((each, each.evidence[Field.ROLE].quote) for each in professors if Field.ROLE in each.evidence)
-    headed = [(quote, each.role.value) for each, quote in quotes if quote in each.headings]
+    headed = [(quote, keyword(each.role)) for each, quote in quotes if quote in each.headings]
     for (heading, role), count in Counter(headed).most_common(1):
         if count > _OUTNUMBERING * len(mentors) + 1:
-            yield message("flag.role_outnumbered", role=role, heading=heading, count=count, mentors=len(mentors))
+            yield message("flag.role_heading", role=role, heading=heading, count=count, mentors=len(mentors))
 
 
 def _role_flags(people: Sequence[Observation]) -> Iterator[Message]:
     """Yield a flag for each heading under which roles are in doubt, unless the page has only a few such people."""
     doubted = [person for person in people if Field.ROLE in person.doubts]
-    open_roles = [each for each in doubted if not each.role_signs or odds_of(each.role_signs).is_open]
+    open_roles = [each for each in doubted if _is_open(each)]
     if not are_many(open_roles, [person for person in people if person.role is Role.FACULTY]):
         return
     groups: dict[str, list[Observation]] = defaultdict(list)
@@ -87,13 +87,19 @@ def _role_flags(people: Sequence[Observation]) -> Iterator[Message]:
     # A flag's command gives everyone under its heading one role, so it is offered only where all are in doubt.
     whole = {heading: group for heading, group in groups.items() if _is_one_group(group, sizes[heading])}
     for heading, group in whole.items():
-        count, example, role = len(group), group[0].name, group[0].role.value
+        count, example, role = len(group), group[0].name, keyword(group[0].role)
         if heading:
-            yield message("flag.role_guessed_under", heading=heading, count=count, example=example, role=role)
+            yield message("flag.role_group_under", heading=heading, count=count, example=example, role=role)
         else:
-            yield message("flag.role_guessed", count=count, example=example, role=role)
+            yield message("flag.role_group", count=count, example=example, role=role)
     if rest := [person for heading, group in groups.items() if heading not in whole for person in group]:
         yield message("flag.role_doubts", n=len(rest), example=rest[0].name)
+
+
+def _is_open(person: Observation) -> bool:
+    """Return whether their doubt counts towards a flag. A slight one is only shown in the row."""
+    code = person.doubts[Field.ROLE].code
+    return code == "doubt.model_differs" or (code != "doubt.model_decided" and odds_of(person.role_signs).is_open)
 
 
 def _is_one_group(doubted: Sequence[Observation], size: int) -> bool:

@@ -7,11 +7,13 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import pairwise
 from math import ceil
 from typing import NamedTuple
 from zlib import crc32
 
 from extraction.fields.name_shapes import Shape
+from extraction.fields.text import starts_cjk
 from extraction.lists.witness import Sighting, Witness
 from extraction.model.passages import Passage, Row, passages_of
 from extraction.model.pruning import lead_shape, opening, without_contacts
@@ -67,7 +69,8 @@ class Chunk:
     def suspects(self) -> list[Passage]:
         """Loose passages worth a second ask: possible names at a DOM path where the witness seems to miss people."""
         named = {find.passage for find in self.finds}
-        loose = [passage for passage in self.passages if not passage.sightings and passage not in named]
+        spellings = {after for before, after in pairwise(self.passages) if _is_in_other_script(before, after)}
+        loose = [each for each in self.passages if not each.sightings and each not in named and each not in spellings]
         runs = Counter(passage.path for passage in loose if passage.likely)
         sighted = {sighting.mention.line.path for sighting in self.sightings}
         paths = {passage.path for passage in named if not passage.sightings}
@@ -121,6 +124,11 @@ def cut(witness: Witness, limit: int) -> list[Chunk]:
     """Return chunks that should each fit at the first call."""
     passages, label = passages_of(witness), opening(without_contacts(" > ".join(dict.fromkeys(witness.page_headings))))
     return [Chunk(str(number), part, limit, label) for number, part in enumerate(_filled(passages, limit), start=1)]
+
+
+def _is_in_other_script(person: Passage, after: Passage) -> bool:
+    """Return whether what follows a record may be its name again, in romaji or in Chinese."""
+    return len(person.sightings) == 1 and starts_cjk(person.sightings[0].name) != starts_cjk(after.text)
 
 
 def _people(limit: int) -> int:

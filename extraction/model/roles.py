@@ -8,7 +8,7 @@ from extraction.messages import Message, message, term
 from extraction.model.chunks import Find
 from extraction.model.decision import RoleFacts, RoleVerdict, decide_role
 from extraction.model.finds import with_role
-from extraction.records import Field, Observation, Role
+from extraction.records import MAY_BE_MENTORS, Field, Observation, Role
 from extraction.roles.classifier import odds_of
 from extraction.roles.phrases import USUAL, heading_says, main_post, title_says
 
@@ -44,7 +44,7 @@ def _is_contradicted(find: Find, role: Role, person: Observation) -> bool:
     title, heading = find.candidate.title, find.candidate.heading
     quoted = [*([main_post(title_says(title))] if title else []), *([heading_says(heading)] if heading else [])]
     quotes_known_words = all(said and said.strength >= USUAL and said.role != role for said in quoted)
-    return role is not person.role and _rules_are_sure(person) and quotes_known_words
+    return _changes_the_sheet(role, person) and _rules_are_sure(person) and quotes_known_words
 
 
 def _carried_out(verdict: RoleVerdict, person: Observation, find: Find, role: Role) -> Observation:
@@ -56,12 +56,17 @@ def _carried_out(verdict: RoleVerdict, person: Observation, find: Find, role: Ro
         )
     if verdict is RoleVerdict.IGNORED:
         return person
-    if _is_in_sheet(role, person) != _is_in_sheet(person.role, person):
-        doubts[Field.ROLE] = message("doubt.model_differs", model=term(role), rules=term(person.role))
+    if _changes_the_sheet(role, person):
+        doubts[Field.ROLE] = (
+            message("doubt.model_decided", role=term(role))
+            if Field.ROLE in person.doubts
+            else message("doubt.model_differs", model=term(role), rules=term(person.role))
+        )
     if verdict is RoleVerdict.TAKEN:
         return with_role(person, find).model_copy(update={"role_signs": "", "doubts": doubts})
     return person.model_copy(update={"doubts": doubts})
 
 
-def _is_in_sheet(role: Role, person: Observation) -> bool:
-    return role is Role.FACULTY or (role is Role.ADJUNCT and person.supervises is not None)
+def _changes_the_sheet(role: Role, person: Observation) -> bool:
+    mentors = MAY_BE_MENTORS if person.supervises else (Role.FACULTY,)
+    return (role in mentors) != (person.role in mentors)

@@ -2,6 +2,7 @@
 
 import ast
 import re
+import tomllib
 from collections import defaultdict
 from enum import Enum
 from importlib import import_module
@@ -22,6 +23,7 @@ TERMS = {code for code in entries() if code.removeprefix("on_page.")[0].isupper(
 REWORDED = {code for code in entries() if code.startswith("on_page.")}
 PAGE = {code for code in entries() if code.startswith("page.")}  # test_web_words.py finds these in the templates
 COLUMNS = {code for code in entries() if code.startswith(("column.", "heading."))}  # tests read these in sheets
+STORED = {f"flag.{code}" for code in tomllib.loads((ROOT / "scraper/catalogue/stored.toml").read_text("utf-8"))["flag"]}
 
 
 def codes_in(node):
@@ -50,7 +52,7 @@ def test_every_code_in_the_source_has_an_entry():
 
 
 def test_every_entry_is_used():
-    assert set(entries()) - TERMS - REWORDED - PAGE - COLUMNS - {code for _, code, _ in calls()} == set()
+    assert set(entries()) - TERMS - REWORDED - PAGE - COLUMNS - STORED - {code for _, code, _ in calls()} == set()
     assert {code for code in REWORDED if code.removeprefix("on_page.") not in entries()} == set()
 
 
