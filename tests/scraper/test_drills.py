@@ -147,7 +147,7 @@ def test_a_publish_interrupted_then_rolled_back(faculty, site, monkeypatch, repl
 def test_conflict_low_confidence_and_sensitive_content(faculty, site):
     retired = f'<h3>退休教师</h3><ul><li><a href="{path_of(NAMES[0])}">{NAMES[0]}</a></li><li>{NAMES[7]}</li></ul>'
     prose = f"<p>本院的创办人之一是{NAMES[20]}先生，他的事迹见院史。</p>"
-    site.pages["/people.html"] = list_page(NAMES[:6], after=retired + prose)
+    site.pages["/people.html"] = list_page(NAMES[:6], after=prose + retired)
     site.pages[path_of(NAMES[1])] = profile_page(NAMES[1], research="机器学习 13800001234")
     roles = {NAMES[7]: "emeritus"}
 

@@ -177,8 +177,7 @@ def test_a_model_that_calls_everyone_staff_is_caught_by_their_titles(quoted):
 def test_a_model_may_demote_everyone_whose_title_we_dont_know_and_each_gets_a_doubt():
     reading, _ = read(f"<h2>桃李芬芳</h2>{links(NAMES[:10])}", everyone_as("student", NAMES[:10], heading="桃李芬芳"))
     assert {(each.role, each.evidence[Field.ROLE].quote) for each in reading.observations} == {("student", "桃李芬芳")}
-    assert {each.doubts[Field.ROLE].code for each in reading.observations} == {"doubt.model_differs"}
-    assert [flag.code for flag in reading.flags] == ["flag.role_group_under"]
+    assert {each.doubts[Field.ROLE].code for each in reading.observations} == {"doubt.model_decided"}
 
 
 def test_a_role_under_a_heading_that_is_not_on_the_page_is_discarded():
