@@ -95,7 +95,7 @@ def hold_one_of_each_kind(faculty, site):
     retired = f'<h3>退休教师</h3><ul><li><a href="{path_of(conflict)}">{conflict}</a></li><li>{NAMES[15]}</li></ul>'
     prose = f"<p>本院的创办人之一是{NAMES[20]}先生，他的事迹见院史。</p>"
     site.pages |= department(NAMES[:12]) | {
-        "/people.html": list_page(NAMES[:12], after=retired + prose),
+        "/people.html": list_page(NAMES[:12], after=prose + retired),
         path_of(private): profile_page(private, research="机器学习 13800001234"),
         path_of(no_mail): profile_page(no_mail, after="<p>今年不招生，请勿发邮件联系。</p>"),
         **{path_of(name): profile_page(name, email="xq2019@example.edu") for name in (one, other)},
