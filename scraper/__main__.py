@@ -6,14 +6,12 @@ import sys
 
 def run() -> None:
     try:
-        from scraper.pattern_cache import cached_patterns
         from scraper.process import prepare_process
 
         prepare_process()
-        with cached_patterns():
-            from scraper.cli import main
+        from scraper.cli import main
 
-            main(prog_name="faculty")
+        main(prog_name="faculty")
     except KeyboardInterrupt:  # before Click is there to take it
         sys.exit(1)
     finally:

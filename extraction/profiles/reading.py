@@ -13,7 +13,7 @@ from extraction.profiles.excerpt import excerpt_of
 from extraction.profiles.grounding import CHUNK, Weighed, weigh
 from extraction.profiles.knowledge import NOTHING_KNOWN, SAMPLE, Colleagues, SiteKnowledge, learn
 from extraction.profiles.rules import RuleReading, read_by_rule
-from extraction.profiles.screening import Profile, Screen, Screened, by_rule, screen_here
+from extraction.profiles.screening import Profile, Screened, by_rule, screened
 from extraction.profiles.sub_pages import outline_or_none
 from extraction.profiles.trust import Template, Trust, Why, template_of
 from extraction.records import Action, Decision, Page, Paused, ProfileReading, ReaderName
@@ -38,29 +38,30 @@ def reading_order(name: str, url: str) -> tuple[str, str, str]:
 
 
 async def read_profiles(
-    arriving: AsyncIterable[Sequence[Profile]],
-    model: ModelReader | None,
-    colleagues: Collection[str],
-    screen: Screen = screen_here,
+    arriving: AsyncIterable[Sequence[Profile]], model: ModelReader | None, colleagues: Collection[str]
 ) -> AsyncIterator[Read]:
     """Yield each profile once, as it is ready. They must arrive in `reading_order`, in batches of any size.
 
     A model is asked in two rounds at most, however many profiles there are.
     """
-    batches = _with_knowledge(arriving, Colleagues(colleagues))
-    screened = (
-        (profile, site, each)
-        async for batch, site in batches
-        for profile, each in zip(batch, await screen(batch, site, model is not None), strict=True)
-    )
+    by_rules = _screen(arriving, Colleagues(colleagues), for_model=model is not None)
     if model is None:
-        async for profile, _, each in screened:
+        async for profile, _, each in by_rules:
             yield profile, each.reading
         return
     rounds = _Rounds(model)
-    for jobs in (rounds.first(screened), rounds.second()):
+    for jobs in (rounds.first(by_rules), rounds.second()):
         async for read in _as_ready(jobs, _WAITING_PER_CALL * model.settings.concurrency):
             yield read
+
+
+async def _screen(
+    arriving: AsyncIterable[Sequence[Profile]], colleagues: Colleagues, for_model: bool
+) -> AsyncIterator[tuple[Profile, SiteKnowledge, Screened]]:
+    async for batch, site in _with_knowledge(arriving, colleagues):
+        for profile in batch:
+            yield profile, site, screened(profile, site, for_model)
+            await asyncio.sleep(0)  # lets fetches, Ctrl-C and the progress display through
 
 
 class _Rounds:
@@ -72,9 +73,9 @@ class _Rounds:
         self._waiting: list[tuple[Profile, SiteKnowledge, ProfileReading, Template]] = []
 
     async def first(
-        self, screened: AsyncIterable[tuple[Profile, SiteKnowledge, Screened]]
+        self, by_rules: AsyncIterable[tuple[Profile, SiteKnowledge, Screened]]
     ) -> AsyncIterator[Read | _Job]:
-        async for profile, site, (reading, template, is_misfit) in screened:
+        async for profile, site, (reading, template, is_misfit) in by_rules:
             if not template:
                 yield profile, reading
             elif why := Why.MISFIT if is_misfit else self._trust.why_ask(template, profile.url):

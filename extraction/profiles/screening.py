@@ -1,8 +1,7 @@
-"""The rules' pass over a batch of profiles. Its result is small, so it may be kept, or made in another process."""
+"""Reading one profile by rule, and noting whether a model should check it."""
 
-import asyncio
 import logging
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -30,17 +29,6 @@ class Screened(NamedTuple):
     reading: ProfileReading
     template: Template | None = None
     is_misfit: bool = False
-
-
-Screen = Callable[[Sequence[Profile], SiteKnowledge, bool], Awaitable[list[Screened]]]
-
-
-async def screen_here(profiles: Sequence[Profile], site: SiteKnowledge, for_model: bool) -> list[Screened]:
-    found = []
-    for profile in profiles:
-        found.append(screened(profile, site, for_model))
-        await asyncio.sleep(0)  # lets fetches, Ctrl-C and the progress display through
-    return found
 
 
 def screened(profile: Profile, site: SiteKnowledge, for_model: bool) -> Screened:

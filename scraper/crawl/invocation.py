@@ -24,7 +24,6 @@ from scraper.crawl.pause import PauseSignal
 from scraper.crawl.pictures import read_pictures
 from scraper.crawl.plan import Plan, Start, starts_of
 from scraper.crawl.profiles import Profiles
-from scraper.crawl.second_core import SecondCore
 from scraper.crawl.work import MonitoredLedger, RecordedLedger, Work, current_work, sleep_unless_paused
 from storage import runs
 from storage.audit import store_audit
@@ -148,11 +147,10 @@ async def _work(work: Work) -> None:
 
 
 async def _drain(work: Work) -> dict[str, object]:
-    with SecondCore() as second_core:
-        await Lists(work, second_core).read()
-        profiles = Profiles(work, second_core)
-        if work.config.profiles:
-            await profiles.read()
+    await Lists(work).read()
+    profiles = Profiles(work)
+    if work.config.profiles:
+        await profiles.read()
     await read_pictures(work)
     doubt_insecure_values(work.store, work.run.id)
     run = work.run.model_copy(update={"is_partial": _left_out_lists(work)})

@@ -2,7 +2,11 @@
 
 import asyncio
 import time
+from collections import deque
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from dataclasses import replace
+from urllib.parse import urlsplit
 
 from extraction.discovery.guesses import worth_visiting
 from extraction.discovery.leads import FEW_PEOPLE, ListLink, Promise
@@ -10,20 +14,19 @@ from extraction.document.outline import Outline, outline_of
 from extraction.document.url_keys import url_key
 from extraction.document.urls import without_fragment
 from extraction.gaps import Gap, GapKind
-from extraction.lists.needs_browser import shows_fewer
+from extraction.lists.needs_browser import FILTER_SIGN, shows_fewer, wants_browser
 from extraction.lists.stages import read_surveyed, survey
 from extraction.lists.witness import Witness
 from extraction.messages import message
 from extraction.people.person import digest
 from extraction.records import Affiliation, ListReading, Page, PageKind, Paused, Role, filled
-from scraper.crawl.head_start import HeadStart
-from scraper.crawl.second_core import SecondCore
-from scraper.crawl.visits import ListPage, ListVisit
+from scraper.crawl.visits import ListVisit, visit_of
 from scraper.crawl.work import Work
 from scraper.crawl.wrong_pages import refuse_wrong_pages
 from scraper.fetching.notes import render_gaps
 from storage.errors import UserError
 from storage.events import Status, Step
+from storage.rulings import rulings_of
 from storage.runs import find_run, update_run
 from storage.tasks import (
     Origin,
@@ -43,7 +46,7 @@ _PAGES_AT_ONCE = 8  # enough to keep the model busy; each holds a parsed page in
 
 
 class Lists:
-    def __init__(self, work: Work, second_core: SecondCore) -> None:
+    def __init__(self, work: Work) -> None:
         self._work, self._store, self._run = work, work.store, work.run.id
         self._tasks = {task.url: task for task in tasks_of(self._store, self._run, PageKind.LIST)}
         self._contents = {
@@ -52,21 +55,37 @@ class Lists:
         self._keys = {url_key(url) for url in self._tasks}
         self._left = {link.url for task in self._tasks.values() for link in task.left_links}
         self._guessed_from: set[str] = set()
-        self._earlier, self._second_core = work.earlier, second_core
+        self._earlier = work.earlier
         self._slots = asyncio.Semaphore(_PAGES_AT_ONCE)
+        self._profile_links: deque[str] = deque()
+        # A ruling may say that some of the listed people are no mentors.
+        may_prefetch = work.fetcher and work.config.profiles and not rulings_of(work.store, work.run.source)
+        self._prefetches_left = work.config.max_profiles if may_prefetch else 0
 
     async def read(self) -> None:
-        async with HeadStart(self._work) as head_start:
-            while wave := self._pending() or await self._guesses():
-                self._work.pause_signal.check()
-                visits = await asyncio.gather(*map(self._visit, wave))
-                with self._store.transaction():
-                    for task, visit in zip(wave, visits, strict=True):
-                        self._keep(task, visit)
-                for visit in visits:
-                    head_start.add(visit.url, visit.reading.observations)
-                self._second_core.start_for(sum(task.records for task in self._tasks.values()))
+        while wave := self._pending() or await self._guesses():
+            self._work.pause_signal.check()
+            reading = asyncio.gather(*map(self._visit, wave))
+            visits, _ = await asyncio.gather(reading, self._prefetch_profiles(until=reading))
+            with self._store.transaction():
+                for task, visit in zip(wave, visits, strict=True):
+                    self._keep(task, visit)
+            listed = (seen for visit in visits for seen in visit.reading.observations if seen.role is Role.FACULTY)
+            self._profile_links += (without_fragment(seen.profile_url) for seen in listed if seen.profile_url)
         refuse_wrong_pages(self._store, self._work.run, self._earlier)
+
+    async def _prefetch_profiles(self, until: asyncio.Future[list[ListVisit]]) -> None:
+        """Fetch profiles while a wave is read, since a polite crawl spends most of its time on them.
+
+        The lists come first, so this skips their hosts, asks for one page at a time, and ends at any failure.
+        """
+        list_hosts = {urlsplit(url).hostname for url in self._tasks}
+        with suppress(Paused):
+            while self._profile_links and self._prefetches_left and not until.done():
+                url = self._profile_links.popleft()
+                self._prefetches_left -= 1
+                if urlsplit(url).hostname not in list_hosts and isinstance(await self._work.page(url), Gap):
+                    self._prefetches_left = 0
 
     def _pending(self) -> list[Task]:
         return [task for task in self._tasks.values() if task.state is TaskState.PENDING]
@@ -113,16 +132,14 @@ class Lists:
         page = await self._work.page(task.url)
         if isinstance(page, Gap):
             return ListVisit(ListReading(gaps=(page,)))
-        listing = ListPage(task, page, self._work.run.source, self._work.config.find_lists)
-        is_plain_work = not self._work.model and len(page.body) <= _SLOW_BYTES
-        if is_plain_work and (visit := await self._second_core.result_of(listing.visit_by_rule)):
-            return visit
         began = time.monotonic()
         outline, reading = await self._read_page(page, task)
-        reading = listing.without_filter_gap(reading)
-        if listing.wants_browser(reading):
+        if task.origin is Origin.NEXT_PAGE:  # the list's first page reports its filters
+            reading = reading.model_copy(update={"gaps": tuple(g for g in reading.gaps if g.reason != FILTER_SIGN)})
+        if not reading.pause and not page.rendered and wants_browser(reading):
             outline, reading = await self._rendered(task, outline, reading)
-        return listing.visit(outline, reading, began)
+        visit = visit_of(task, outline, reading, self._work.run.source, self._work.config.find_lists)
+        return replace(visit, url=page.url, seconds=time.monotonic() - began)
 
     async def _read_page(self, page: Page, task: Task) -> tuple[Outline, ListReading]:
         def look() -> Witness:

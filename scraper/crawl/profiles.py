@@ -24,8 +24,6 @@ from extraction.records import (
     blank_profile,
     filled,
 )
-from scraper.crawl.second_core import SecondCore
-from scraper.crawl.shared_screen import SharedScreen
 from scraper.crawl.work import Work
 from storage.events import Step
 from storage.pages import plain_fetches, saved_fetch
@@ -54,9 +52,8 @@ _Request = tuple[str, bool]  # a URL, and whether to render it
 class Profiles:
     """Profiles are read in one order, after a resume too, so that what is learned about the site is the same."""
 
-    def __init__(self, work: Work, second_core: SecondCore) -> None:
+    def __init__(self, work: Work) -> None:
         self._work, self._store, self._run = work, work.store, work.run.id
-        self._second_core = second_core
         self._tasks: dict[tuple[str, str], Task] = {}
         self._colleagues: set[str] = set()
         self._follow_ups: dict[str, dict[_Request, None]] = {}
@@ -69,7 +66,6 @@ class Profiles:
 
     async def read(self) -> None:
         self._queue()
-        self._second_core.start_for(len(self._tasks))
         wanted = await self._read_all([(without_fragment(task.url), False) for task in self._tasks.values()])
         for _ in range(_FOLLOW_UPS):
             if not await self._follow_up(wanted):
@@ -126,8 +122,7 @@ class Profiles:
         pause = None
         try:
             arriving = self._arriving(fetching)
-            screen = SharedScreen(self._second_core, self._colleagues, is_idle=fetching.done).screen
-            async for profile, reading in read_profiles(arriving, self._work.model, self._colleagues, screen):
+            async for profile, reading in read_profiles(arriving, self._work.model, self._colleagues):
                 self._keep(self._tasks[profile.url, profile.name], reading)
                 pause = pause or reading.pause  # the rules can still read all that is to come
                 if more := _wanted(profile.url, reading):

@@ -1,6 +1,5 @@
-"""What one list page gives its run. It needs no database, so it may be worked out in another process."""
+"""What one list page gives its run."""
 
-import time
 from dataclasses import dataclass, field
 
 from extraction.discovery.affiliation import affiliation_of
@@ -10,12 +9,10 @@ from extraction.discovery.leads import Arrival, Discovery, Emptiness
 from extraction.discovery.lists import find_lists
 from extraction.discovery.mentions import without_mentions
 from extraction.discovery.page_kinds import is_home, own_promise
-from extraction.document.outline import Outline, outline_of
+from extraction.document.outline import Outline
 from extraction.document.totals import stated_pages
 from extraction.document.url_keys import url_key
-from extraction.lists.needs_browser import FILTER_SIGN, wants_browser
-from extraction.lists.stages import read_surveyed, survey
-from extraction.records import Affiliation, ListReading, Page
+from extraction.records import Affiliation, ListReading
 from storage.tasks import Origin, Task
 
 
@@ -29,36 +26,12 @@ class ListVisit:
     noted: dict[str, object] = field(default_factory=dict)  # further fields of the task
 
 
-@dataclass(frozen=True)
-class ListPage:
-    task: Task
-    page: Page
-    source: str
-    finds_lists: bool
-
-    async def visit_by_rule(self) -> ListVisit | None:
-        """Return None where a browser may show more."""
-        began = time.monotonic()
-        witness = survey(outline_of(self.page), self.task.label)
-        reading = self.without_filter_gap(await read_surveyed(witness, None))
-        return None if self.wants_browser(reading) else self.visit(witness.outline, reading, began)
-
-    def without_filter_gap(self, reading: ListReading) -> ListReading:
-        """The list's first page answers for its filters."""
-        if self.task.origin is not Origin.NEXT_PAGE:
-            return reading
-        return reading.model_copy(update={"gaps": tuple(gap for gap in reading.gaps if gap.reason != FILTER_SIGN)})
-
-    def wants_browser(self, reading: ListReading) -> bool:
-        return not reading.pause and not self.page.rendered and wants_browser(reading)
-
-    def visit(self, outline: Outline, reading: ListReading, began: float) -> ListVisit:
-        task = self.task
-        arrival = Arrival(self.source, task.label, task.promise, task.depth)
-        reading = with_department(without_mentions(reading, outline, arrival), outline, task.label)
-        found = find_lists(outline, arrival, reading.observations) if self.finds_lists else Discovery()
-        noted = _noted(task, outline, reading, found)
-        return ListVisit(reading, self.page.url, found, affiliation_of(outline), time.monotonic() - began, noted)
+def visit_of(task: Task, outline: Outline, reading: ListReading, source: str, finds_lists: bool) -> ListVisit:
+    arrival = Arrival(source, task.label, task.promise, task.depth)
+    reading = with_department(without_mentions(reading, outline, arrival), outline, task.label)
+    found = find_lists(outline, arrival, reading.observations) if finds_lists else Discovery()
+    noted = _noted(task, outline, reading, found)
+    return ListVisit(reading, found=found, affiliation=affiliation_of(outline), noted=noted)
 
 
 def _noted(task: Task, outline: Outline, reading: ListReading, found: Discovery) -> dict[str, object]:

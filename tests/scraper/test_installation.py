@@ -5,6 +5,7 @@ from importlib.metadata import Distribution
 import pytest
 
 from extraction.gaps import Gap, GapKind
+from extraction.messages import message
 from scraper.catalogue import words
 from scraper.installation import install_command
 
@@ -43,5 +44,5 @@ def test_the_command_fits_the_installation(tmp_path, monkeypatch, files, command
 
 @pytest.mark.parametrize("language", ["en", "zh"])
 def test_the_remedy_gives_it(language):
-    remedy = Gap(kind=GapKind.NEEDS_BROWSER, url="https://cs.example.edu/", reason="why").remedy
+    remedy = Gap(kind=GapKind.NEEDS_BROWSER, url="https://cs.example.edu/", reason=message("browser.no_extra")).remedy
     assert install_command("browser") in words(remedy, language)
