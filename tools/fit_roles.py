@@ -77,7 +77,7 @@ def priors() -> dict[str, list[float]]:
         is_rank = place in ("title", "also", "profile", "prose")
         found[f"{place}:faculty{strength}"] = dict.fromkeys(_ANY_RANK if is_rank else ["faculty"], faculty * share)
         if place in ("heading", "outer", "page", "unsure"):
-            found[f"{place}:rank{strength}"] = dict.fromkeys(_ANY_RANK, faculty * share)
+            found[f"{place}:rank{strength}"] = dict.fromkeys(_ANY_RANK, faculty * share) | {"student": -5 * share}
     return {name: [weights.get(role, 0.0) for role in _ROLES] for name, weights in sorted(found.items())}
 
 

@@ -54,7 +54,9 @@ def flags_of(witness: Witness, people: Sequence[Observation]) -> Iterator[Messag
     elif mentors:
         yield from _outnumbered(people, mentors)
     keys = {name_key(person.name) for person in people}
-    odd = [person.name for person in mentors if _is_word(person.name) and not person.emails]
+    odd = [
+        person.name for person in mentors if Field.NAME in person.doubts and not person.emails and _is_word(person.name)
+    ]
     left = [name for name in dict.fromkeys(_spare_names(witness)) if name_key(name) not in keys]
     if people and are_many(left, people):
         yield message("flag.spare_names", n=len(left), example=_example(left[0]))

@@ -17,7 +17,7 @@ from extraction.fields.titles import highest_degree, supervision
 from extraction.lists.needs_browser import has_scripted_email
 from extraction.lists.posts import title_of, without_list_words
 from extraction.lists.records import Habits, Record
-from extraction.lists.score import LIKELY
+from extraction.lists.score import LIKELY, SURE
 from extraction.lists.witness import Sighting, Witness
 from extraction.messages import message
 from extraction.records import Empty, Evidence, Field, Hold, HoldKind, Observation, PageKind, Supervises
@@ -55,11 +55,15 @@ def describe(witness: Witness, sighting: Sighting) -> Observation:
     found = {field: each for field, each in stated.items() if each}
     quotes = {field: each.quote for field, each in found.items()} | {Field.EMAIL: own.quote}
     is_doubtful = sighting.score < LIKELY
+    doubts = {
+        Field.NAME: message("doubt.may_be_no_name") if LIKELY <= sighting.score < SURE else None,
+        Field.ROLE: doubt,
+    }
     return Observation(
         kind=PageKind.LIST,
         url=witness.outline.url,
         role_signs=names_of(signs),
-        doubts={Field.ROLE: doubt} if doubt else {},
+        doubts={field: why for field, why in doubts.items() if why},
         emails=own.emails,
         group=sighting.group,
         headings=section.headings,

@@ -37,6 +37,7 @@ _DATE = re.compile(r"\W{0,3}(?:\d{4}[-./年] ?\d\d?[-./月] ?\d\d?日?|\d\d[-/]\
 _FIRST_CLAUSE = re.compile(f"([：:、])? ?([{CJK}]*)")
 _SHORTEST_SENTENCE = 5  # characters
 _YEAR = re.compile(r"(?<![\d-])(?:19|20)\d\d(?!\d)")
+_AUTHORS = re.compile(r"(?:[A-Z][a-z]{1,20},? (?:[A-Z]\.? ?){1,3}, ){4}")  # as a citation lists them
 _BRIEF = 25  # characters after a name that are a remark, and not yet a sentence or a citation
 _LONGEST_STRAY = 27  # in width. A stray is an item among names that is neither a name nor a remark
 _SPARE_STRAYS = 4  # borne before the names have shown themselves
@@ -84,6 +85,8 @@ class Mention:
 
 def mentions_in(line: Line) -> list[Mention]:
     """Return each name of a run of names, or else the line's first possible name."""
+    if _AUTHORS.search(line.text) and _YEAR.search(line.text):
+        return []
     label, start = _label(line)
     if found := _run_of_names(line, label, start):
         return found

@@ -2,14 +2,23 @@
 
 from itertools import islice
 
-from extraction.document.breadcrumbs import last_crumb
+from extraction.document.breadcrumbs import breadcrumbs, last_crumb
 from extraction.document.captions import announces_people, is_other_topic, names_people
 from extraction.document.outline import Outline
+from extraction.records import Role
+from extraction.roles.phrases import heading_role
+
+_TEACHERS = (Role.FACULTY, Role.EMERITUS, Role.ADJUNCT)
 
 
 def page_headings(outline: Outline, label: str) -> tuple[str, ...]:
-    """Return what its title says of people, the `label` of the link that led here, and its last breadcrumb."""
-    crumbs = islice(filter(None, map(last_crumb, outline.lines)), 1)
+    """Return what its title says of people, the `label` of the link that led here, and its breadcrumbs.
+
+    Where the last crumb names an institute or an order, the nearest one before it may say whom the page lists.
+    """
+    crumbs = list(islice(filter(None, map(last_crumb, outline.lines)), 1))
+    if crumbs and not any(map(names_people, [label, *crumbs])):
+        crumbs[:0] = [step for step in breadcrumbs(outline) if heading_role(step) in _TEACHERS][-1:]
     return tuple(filter(None, [*islice(filter(names_people, outline.title_parts), 1), label, *crumbs]))
 
 

@@ -23,6 +23,7 @@ _LABELLED = re.compile(r"([^:：]{1,24})[:：] ?(.*)")
 _OF_STUDENTS = re.compile("招|指导|培养|课程|学历|研究生$")  # words about students, which make nobody one
 _SEVERAL = re.compile(r" (?:and|und|et|y|e|&) ")
 _ALTERNATIVES = re.compile("[、/／,，和或]|及(?!以)")
+_PROSE = re.compile(r"\b(?:was|has|have|had|[Ss]he|[Hh]e|[Hh]er|[Hh]is) [a-z]|\((?:19|20)\d\d\)[.:]")
 _LIST_WORD = re.compile("名单|名录|一览表?|列表|简介|介绍")
 
 
@@ -59,7 +60,7 @@ def without_list_words(heading: str) -> str:
 def _post(text: str) -> str | None:
     text = without_emails(_value(text))
     in_ideographs = has_cjk(text[:_OPENING])
-    if len(text) > (_LONGEST_POST_IN_IDEOGRAPHS if in_ideographs else _LONGEST_POST):
+    if len(text) > (_LONGEST_POST_IN_IDEOGRAPHS if in_ideographs else _LONGEST_POST) or _PROSE.search(text):
         return find_rank(before_the_past(text[:_OPENING]))
     is_mark = len(text) <= _LONGEST_MARK and not _OF_STUDENTS.search(text)
     return text if find_title(text) or ((is_mark or not in_ideographs) and title_says(text)) else None
@@ -72,7 +73,8 @@ def _is_unsure(post: str) -> bool:
 def _may_be_title(text: str) -> bool:
     """Return whether it is short, and no mere mark such as 兼职 or 博导, which have columns of their own."""
     roles = {said.role for said in title_says(text)}
-    return width(text) <= _LONGEST_TITLE and (not has_cjk(text) or roles <= {Role.STAFF, Role.STUDENT})
+    is_mark = roles & {Role.EMERITUS, Role.ADJUNCT} or (has_cjk(text) and roles - {Role.STAFF, Role.STUDENT})
+    return width(text) <= _LONGEST_TITLE and not is_mark
 
 
 def _names_supervisor(text: str) -> bool:

@@ -12,6 +12,7 @@ from extraction.document.labels import NAME_LABELS, Label, LabelledValue, field_
 from extraction.document.lines import Line
 from extraction.document.outline import Outline
 from extraction.fields.details import LONGEST_DETAIL, are_topics, is_empty, is_only_words, is_post, may_be_topics
+from extraction.fields.honorifics import is_degree, is_honorific
 from extraction.fields.titles import find_rank
 from extraction.lists.items import with_labels_apart
 from extraction.lists.mentions import Mention
@@ -78,10 +79,7 @@ class Habits:
             for place, line in record.details
             if place in self._posts and (record.section, place) not in self._untitled
         )
-        texts = (
-            text for text in (*record.posts, *placed) if len(text) > 1 and not _DEGREE.fullmatch(text.strip("()（）"))
-        )
-        return next((text for text in texts if not (is_unit(text) or are_topics(text) or is_empty(text))), "")
+        return next(filter(_may_be_title, (*record.posts, *placed)), "")
 
     def topics(self, record: Record) -> Line | None:
         """Return the line that stands where the records list topics with no label."""
@@ -91,6 +89,11 @@ class Habits:
     def telling_folders(self, record: Record, shared_by: int = 1) -> list[str]:
         """Return the folders of the person's link that not everyone's has."""
         return [folder for folder in record.folders if shared_by <= self._folders[folder] < self._linked]
+
+
+def _may_be_title(text: str) -> bool:
+    is_a_degree = is_honorific(text) or is_degree(text, after_comma=True) or _DEGREE.fullmatch(text.strip("()（）"))
+    return len(text) > 1 and not (is_a_degree or is_unit(text) or are_topics(text) or is_empty(text))
 
 
 def _holds_titles(texts: Sequence[str], has_topics: bool = False) -> bool:

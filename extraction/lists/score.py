@@ -19,6 +19,7 @@ from extraction.lists.own_features import Features, own_features
 from extraction.lists.sifting import Rejected, Sifted
 from extraction.messages import Message, message
 
+SURE = 0.8  # from here on a name has no doubt
 LIKELY = 0.5  # from here on a name goes into the sheet
 DOUBTFUL = 0.25  # from here up to LIKELY it is held, or put to the model
 _FIRST_GUESS = {Shape.WEAK: 0.2, Shape.FAIR: 0.6, Shape.STRONG: 0.9}
@@ -52,7 +53,6 @@ def score(candidates: Sequence[Mention], outline: Outline, about_people: bool) -
     for weights in rounds():
         rows = evidence.rows(scores)
         scores = [probability(row, weights) for row in rows]
-    scores = [max(value, DOUBTFUL) if _is_worth_a_look(row) else value for value, row in zip(scores, rows, strict=True)]
     judged = list(zip(candidates, scores, rows, strict=True))
     # A page with no likely name is reported as showing nobody, which says more than a few holds would.
     least = DOUBTFUL if about_people or max(scores, default=0) >= LIKELY else LIKELY
@@ -92,12 +92,6 @@ def probability(row: Features, weights: Features) -> float:
 def rounds() -> list[Features]:
     weights: list[Features] = json.loads(files("extraction").joinpath("data", "weights.json").read_bytes())
     return weights
-
-
-def _is_worth_a_look(row: Features) -> bool:
-    """Return whether it stands in a block of names under a rank, or has a rank of its own. Then it is at least held."""
-    is_a_detail = max(row.get(f"{name}|scored", 0) for name in ("detail_of_name_above", "transcription")) > DOUBTFUL
-    return "in_roster|listed" in row or ("opens_an_entry|listed" in row and not is_a_detail)
 
 
 def _reason(row: Features, weights: Features) -> Message:

@@ -53,11 +53,12 @@ def with_role(person: Observation, find: Find) -> Observation:
 
 def with_name_judged(person: Observation, is_named: bool, is_omitted: bool) -> Observation:
     """Lift the rules' hold on a name that the model gave, and hold one that it omitted."""
-    if not (is_omitted or (is_named and person.holds)):
+    if not (is_omitted or (is_named and (person.holds or person.doubts))):
         return person
     holds = [hold for hold in person.holds if (hold.kind, hold.field) != (HoldKind.LOW_CONFIDENCE, Field.NAME)]
     omission = Hold(kind=HoldKind.LOW_CONFIDENCE, field=Field.NAME, reason=message("doubt.refused"), quote=person.name)
-    return person.model_copy(update={"holds": (*holds, omission) if is_omitted else tuple(holds)})
+    doubts = {field: why for field, why in person.doubts.items() if field is not Field.NAME}
+    return person.model_copy(update={"holds": (*holds, omission) if is_omitted else tuple(holds), "doubts": doubts})
 
 
 def _is_better_name(name: str, by_rule: str) -> bool:

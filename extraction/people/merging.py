@@ -59,6 +59,8 @@ def person_of(identity: Identity, shared_emails: Claims, source: str) -> Person:
     role = role_of(seen)
     givers = _givers(identity, seen, role.shown_by)
     doubts = {field: giver.doubts.get(field) for field, giver in givers.items()} | {Field.ROLE: role.doubt}
+    if any(each.evidence and Field.NAME not in each.doubts for each in seen):
+        doubts.pop(Field.NAME)  # another page shows that this is a person
     texts = {field: _texts(givers[field], field) if field in givers else () for field in _FREE_TEXT}
     public = {field: tuple(filter(None, map(redact, values))) for field, values in texts.items()}
     emails = tuple(dict.fromkeys(email for each in seen for email in each.emails if email in identity.emails))

@@ -20,8 +20,9 @@ _LIKELY_ENOUGH = 0.72  # below this, they also count towards a flag for their gr
 
 Weights = Mapping[str, Sequence[float]]  # for each sign, a weight for each role
 
-# An unknown title or heading is always a doubt, unless something else speaks of this person or their section.
+# An unknown title or heading, or one about news or a committee, is always a doubt, unless something else speaks of this person or their section.
 _SAYS_MORE = re.compile(r"^(?!page:faculty|unsure|outer:faculty).*[23]$|supervises|^model")
+_UNCLEAR = frozenset([UNKNOWN_TITLE, UNKNOWN_HEADING, "heading:topic", "page:topic"])
 _SAYING_NOTHING = frozenset([BIAS, "page:anyone", "heading:anyone"])
 _ROLES = tuple(Role)
 _QUOTED = 40  # characters
@@ -74,7 +75,7 @@ def odds_by(weights: Weights, names: str) -> Odds:
     # An adjunct who supervises is in the sheet too.
     mentors = (Role.FACULTY, Role.ADJUNCT) if "card:supervises" in signs else (Role.FACULTY,)
     same_side = sum(chance for each, chance in chances.items() if (each in mentors) == (role in mentors))
-    is_unknown = not {UNKNOWN_TITLE, UNKNOWN_HEADING}.isdisjoint(signs) and not any(map(_SAYS_MORE.search, signs))
+    is_unknown = not _UNCLEAR.isdisjoint(signs) and not any(map(_SAYS_MORE.search, signs))
     is_unknown |= _SAYING_NOTHING.issuperset(signs)
     return Odds(role, chances[Role.FACULTY], min(same_side, 0.5) if is_unknown else same_side)
 

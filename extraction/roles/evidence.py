@@ -30,7 +30,7 @@ _DOCTOR = re.compile(r"(?i)\bdra?\b|\bph\.?d\b")
 _OF_FACULTY = re.compile(r":(?:faculty|rank(?!s))")
 _OF_OTHERS = re.compile(r"heading:(?:emeritus|adjunct|postdoc|staff|student)")
 # Lists of the faculty include these people, so such a list says nothing against their own titles.
-_OUTWEIGH_FACULTY = ("title:emeritus3", "title:adjunct3", "mark:emeritus3", "mark:adjunct3")
+_OUTWEIGH_FACULTY = ("title:emeritus3", "title:adjunct3", "title:postdoc3", "mark:emeritus3", "mark:adjunct3")
 _MOST = 0.8  # of a section's titles; with fewer of one role, the section is mixed
 _FEWEST_TITLES = 2
 
@@ -87,6 +87,8 @@ def usual_role(cards: Sequence[Card]) -> str:
     if roles.total() < max(_FEWEST_TITLES, (1 - _MOST) * len(cards)):
         return ""
     role, count = roles.most_common(1)[0]
+    if role != Role.FACULTY and 2 * roles.total() < len(cards):
+        return ""  # where a few are marked as postdocs, the unmarked are not
     return role if count >= _MOST * roles.total() else "mixed"
 
 
@@ -96,7 +98,9 @@ def signs_of_title(texts: Sequence[str], where: str) -> Iterator[Sign]:
     if main := main_post(each for text in texts for each in title_says(text)):
         yield Sign(_name(where, main), said[main])
         others = (
-            each for each in said if each.role != main.role and each.strength >= (USUAL if each.is_rank else SURE)
+            each
+            for each in said
+            if each.role not in (main.role, Role.POSTDOC) and each.strength >= (USUAL if each.is_rank else SURE)
         )
         yield from (Sign(_name("also", each), said[each]) for each in others if where == "title")
 

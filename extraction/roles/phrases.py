@@ -5,16 +5,19 @@ from collections.abc import Iterable, Sequence
 from functools import cache, lru_cache
 from typing import NamedTuple
 
-from extraction.fields.wordlists import words
+from extraction.fields.text import HAN, HAN_CHARACTER
+from extraction.fields.wordlists import any_of, words
 from extraction.records import Role
 from extraction.roles.table import ANYONE, UNIT, Match, Use, matches, normal
 
-_CLAUSE = re.compile(r"[;；,，、|/／&()（）\[\]【】]| [-–—] |\band\b|兼(?![职職任聘担务務])")
+_CLAUSE = re.compile(
+    r"[;；,，、|/／&()（）\[\]【】]| [-–—] |\band\b|兼(?![职職任聘担务務])" + f"|(?<=[{HAN}]{{2}}) (?=[{HAN}]{{2}})"
+)
 _CONJUNCTION = re.compile(r"[&/／、及与與和,，]|\b(?:and|und|et|y|e|och|og|ve|и)\b")
 _REMARK = re.compile(r"[(（][^()（）]{0,40}[)）]")
 # A year of study or of graduation: "M2", "2023级", "Class of 2027", "BA ’26", "Second-year PhD", "博士 (2021-)".
 _STUDYING = re.compile(
-    r"^(?:[MD][1-4]|B[34]|[博研硕大][一二三四五]|(?:20)?\d\d ?[级級届屆](?: ?(?:[博硕碩]士|本科)生?)?)$"
+    r"^(?:[MD][1-4]|B[34]|[博研硕大][一二三四五]|(?:学部)?[1-6][年回]生|(?:20)?\d\d ?[级級届屆](?: ?(?:[博硕碩]士|本科)生?)?)$"
     r"|^(?:[博硕碩]士|本科|(?i:ph\.?d\.?|m\.?sc?\.?|master))\W{0,3}20\d\d[\d./ ]{0,5}"
     r"[-–~—至] ?(?:\W|今|(?i:now|present)){0,3}$"
     r"|(?i:^class of (?:20|['’])\d\d|^[bm]\.?(?:a|s|sc|eng)\.? ['’]\d\d\b"
@@ -66,6 +69,9 @@ def main_post(posts: Iterable[Said]) -> Said | None:
         is_academic = said.role != Role.STAFF and said.strength >= (USUAL if said.is_rank else SURE)
         return said.role != Role.EMERITUS, 0 if is_academic else SURE + 1 - said.strength
 
+    posts = list(posts)
+    if Said(Role.FACULTY, SURE, is_rank=True) in posts:  # a professor's postdoc or doctorate lies in the past
+        posts = [said for said in posts if said.role not in _JUNIORS]
     return min(posts, key=order, default=None)
 
 
@@ -81,7 +87,7 @@ def heading_says(heading: str) -> Said | None:
     texts = _CONJUNCTION.split(_REMARK.sub("", heading))
     parts = [said for text in texts if (said := _of_clause(text, in_heading=True))]
     marks = [said for text in _REMARK.findall(heading) if (said := _of_clause(text, in_heading=True))]
-    if mark := next((said for said in marks if said.role in _ANY_RANK and not _includes(heading)), None):
+    if mark := next((said for said in marks if _marks_everyone(said) and not _includes(heading)), None):
         return mark
     if not parts:
         return marks[0] if marks else None
@@ -112,6 +118,10 @@ def _role_of(said: Said | None, text: str) -> Role | None:
     return None if is_office else Role(said.role)
 
 
+def _marks_everyone(said: Said) -> bool:
+    return said.role in _ANY_RANK or (said.role in _JUNIORS and said.strength == SURE)
+
+
 def _includes(heading: str) -> bool:
     return bool(re.search(r"(?i)含|包括|incl|除|except|without", heading))
 
@@ -125,7 +135,7 @@ def _of_clause(clause: str, in_heading: bool) -> Said | None:
     if "†" in clause:
         return Said(Role.EMERITUS.value, SURE)
     text = normal(clause)
-    found = _own(matches(text, in_heading), text)
+    found = _own(_whole_jobs(matches(text, in_heading), text), text)
     named = [match for match in found if match.entry.role != ANYONE]
     if not named:
         return Said(ANYONE, 1) if found else None
@@ -134,6 +144,18 @@ def _of_clause(clause: str, in_heading: bool) -> Said | None:
     return Said(
         entry.role, max(entry.strength, USUAL) if is_office else entry.strength, entry.use in (Use.RANK, Use.BAND)
     )
+
+
+def _whole_jobs(found: Sequence[Match], text: str) -> list[Match]:
+    """Return the matches without the Chinese jobs that only begin a subject, as 行政 does in 行政法."""
+    kept: list[Match] = []
+    end = len(text)
+    for match in reversed(found):
+        is_job = match.entry.role in (Role.STAFF, Role.STUDENT) and match.entry.use is not Use.RANK
+        if not (is_job and HAN_CHARACTER.match(text, match.start)) or _after_job().fullmatch(text, match.end, end):
+            kept.append(match)
+            end = match.start
+    return kept[::-1]
 
 
 def _own(found: Sequence[Match], text: str) -> list[Match]:
@@ -184,3 +206,8 @@ def _served() -> re.Pattern[str]:
     """Return the pattern of the professors whom someone works for: "von Professor Meier"."""
     before = "|".join(sorted(words("titles", "prepositions")))
     return re.compile(rf"(?<= )(?:{before}) (?:Herrn |Frau )?Prof(?:essor\w*|s?\.?)(?: Dr\.?)? (?!Emerit)[A-ZÀ-Þ][^;]*")
+
+
+@cache
+def _after_job() -> re.Pattern[str]:
+    return re.compile(rf"(?:{any_of(words('titles', 'after-job'))}|[^{HAN}])*")

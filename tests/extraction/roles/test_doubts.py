@@ -133,3 +133,34 @@ def test_the_same_person_on_another_list(other_list, post, role):
     other = "".join(f"<li><a href=/t/{name}.htm>{name}</a><p>{post}</p>" for name in CHINESE[:3])
     seen = [*listed("教师名录", names(CHINESE), "all"), *listed(other_list, f"<ul>{other}</ul>", "other")]
     assert [each.role for each in merge(seen)] == [role] * 3 + ["faculty"] * 3
+
+
+def test_the_nearest_breadcrumb_about_people_names_the_page():
+    trail = "<p>当前位置：首页 > 师资队伍 > 退休教师 > 数学系</p>"
+    assert {each.role for each in read(trail + names(CHINESE), "数学系").people} == {"emeritus"}
+
+
+def test_a_few_marked_postdocs_say_nothing_of_the_unmarked():
+    people = read(cards(["博士后"] * 2 + [""] * 4, CHINESE), "教师名录").people
+    assert [(each.role, each.doubt) for each in people] == [("postdoc", None)] * 2 + [("faculty", None)] * 4
+
+
+def test_a_job_in_a_biography_or_a_year_of_birth_gives_no_role():
+    told = ["She was a secretary of the society.", "1970年生"] * 2
+    assert {each.role for each in read(cards(told), "Faculty").people} == {"faculty"}
+
+
+def test_the_authors_of_a_citation_are_nobody():
+    authors = "Abara K, Voss T, Lind R, Okoro N, Brandt H, Roe A, Lee C, Tam W, " * 2
+    assert read(f"<h2>院士</h2><p>1. {authors}Ng P (2019) On sorting. Examples 3: 1-9.</p>", "院士").people == []
+
+
+def test_a_name_of_one_word_keeps_no_degree():
+    rows = [
+        "Wirawan, S.Kom., M.K.M",
+        "Sutarno, S.E., S.Kom., M.TI",
+        "Dewi Anggraini, S.Kom., M.M",
+        "Pranoto, S.T., M.T",
+    ]
+    people = read("".join(f"<p>Nama: {row}</p><p>Jabatan: Dosen Tetap</p>" for row in rows), "Dosen").people
+    assert [(each.name, each.held) for each in people] == [(row.split(",")[0], []) for row in rows]

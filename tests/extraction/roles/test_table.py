@@ -35,7 +35,13 @@ emeritus: Retired faculty and staff | 歷任所長 | 离退休教职工 | Ehemal
 adjunct: Adjunct Professor & Affiliates | 兼任教師 | Lehrbeauftragte | 企业导师
 student: 博士 | 已毕业 | Alumni | Master | Class of 2027 | 优秀校友 | Former PhD students
 staff: 实验教学队伍 | 实验技术人员 | 其他专业技术 | Administrative and technical staff | Tenaga Kependidikan
+postdoc: 研究系列（博士后）人员
+staff: 学工办 | 教辅岗位 | 行政辅助
+none: 化学工程 | 会计理论 | 示例大学计算学部 | 研究生院 | 学院生活
 none: Staff and students | 教職員 | 讲师、专职科研、博士后 | 研究生英语教研室 | 行政法教研室 | Leadership
+postdoc: 研究系列（博士后）人员
+staff: 学工办 | 教辅岗位 | 行政辅助
+none: 化学工程 | 会计理论 | 示例大学计算学部 | 研究生院 | 学院生活
 none: Geology
 """
 
