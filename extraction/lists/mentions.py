@@ -48,7 +48,7 @@ _TITLE_REACH = 60
 _NAME_SHARE = 0.7  # of the items in a run of names
 _CUTS_TRIED = 4  # pieces of a line at whose borders a name may begin or end
 _LONGEST_LATE = 120  # characters; a name in the middle of a longer line is part of a sentence
-_DEGREES = re.compile(r", ?[SM]\.[A-Z]")  # of Indonesia, where many people have one name
+DEGREES = re.compile(r", ?[SM]\.[A-Z]")  # of Indonesia, where many people have one name
 _LONGEST_JOB = 4  # words
 _LOWER_CASE_NAME = re.compile(r"[^\W\d_]{2,20}(?:[ -][^\W\d_]{1,20}){1,3}")
 
@@ -102,7 +102,7 @@ def _is_titled(before: str, rest: str) -> bool:
     """Return whether an honorific such as "Dr." stands before a name, or a degree after it."""
     following = rest.lstrip(", ").partition(" ")[0].rstrip(",")
     is_short = (word.endswith(".") or word.islower() for word in before.split() if is_honorific(word))
-    return any(is_short) or is_degree(following) or bool(_DEGREES.match(rest))
+    return any(is_short) or is_degree(following) or bool(DEGREES.match(rest))
 
 
 def _late_name(line: Line) -> Mention | None:
@@ -179,7 +179,7 @@ def _leading_name(line: Line, label: str, start: int) -> Mention | None:
         if is_name and (ends_link or own_words or shape < Shape.FAIR or part.name == whole.name):
             lead, shape, set_apart = Lead(part.before, part.name, f"{part.rest} {following}".strip()), part_shape, True
             break
-    is_titled = _DEGREES.match(lead.rest) or (" " in lead.name and _is_titled(lead.before, lead.rest))
+    is_titled = DEGREES.match(lead.rest) or (" " in lead.name and _is_titled(lead.before, lead.rest))
     if is_titled and lead.name and not any(map(is_common_word, lead.name.split())):
         shape = max(shape, Shape.FAIR)
     if shape is Shape.NONE or _is_citation(lead.rest) or field_label(lead.name):

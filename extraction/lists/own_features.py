@@ -38,7 +38,7 @@ from extraction.fields.name_shapes import (
 from extraction.fields.text import HAN, fold, starts_cjk, width
 from extraction.fields.titles import find_title, is_rank
 from extraction.fields.vocabulary import usage_of
-from extraction.lists.mentions import Mention
+from extraction.lists.mentions import DEGREES, Mention
 from extraction.roles.phrases import role_in
 
 _NEAR = 3  # lines after a name within which its title or email stands
@@ -130,7 +130,7 @@ def _of_name(mention: Mention) -> dict[str, bool]:
     is_inverted = len(parts) > 1 and f"{parts[-1]}," in text and name not in text
     return {
         f"{'cjk' if is_cjk else 'alphabetic'}_{mention.shape.name.lower()}": True,
-        "one_word": not is_cjk and len(parts) == 1,
+        "one_word": not is_cjk and len(parts) == 1 and not DEGREES.match(mention.rest),
         "two_characters": is_cjk and len(name) == 2,
         "many_characters": is_cjk and len(name) > 3,
         **(_of_characters(name) if is_cjk else _of_words(parts)),
