@@ -4,23 +4,23 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from extraction.audit.page import are_many
 from extraction.discovery.attached import attached_lists
 from extraction.discovery.leads import ListLink
 from extraction.discovery.links import Links
 from extraction.document.outline import outline_of
-from extraction.fields.names import name_key
 from extraction.gaps import Gap, GapKind
-from extraction.lists.audit import are_many
-from extraction.lists.sifting import Rejected
-from extraction.lists.stages import read_surveyed, survey
-from extraction.lists.witness import Witness
+from extraction.lists.rejections import Rejected
+from extraction.lists.rule_result import RuleResult
+from extraction.llm.reader import ModelReader
 from extraction.messages import Message, message, term
-from extraction.model.client.reader import ModelReader
 from extraction.people.audit import nobody, shortfall
 from extraction.people.merging import merge
 from extraction.people.person import Person
+from extraction.pipeline import find_entries, read_list
 from extraction.profiles.reading import read_profile
 from extraction.records import Action, Decision, Observation, Page, PageKind, Pause
+from extraction.text.names import name_key
 
 
 class PageFlag(NamedTuple):
@@ -52,8 +52,8 @@ async def _extract_profile(page: Page, name: str, model: ModelReader | None) -> 
 
 
 async def _extract_list(page: Page, model: ModelReader | None) -> Extracted:
-    witness = survey(outline_of(page))
-    reading = await read_surveyed(witness, model)
+    ruled = find_entries(outline_of(page))
+    reading = await read_list(ruled, model)
     gaps = [*reading.gaps, *_pause_gaps(page, reading.pause)]
     if not gaps and not reading.observations:
         gaps.append(nobody(page.url))
@@ -62,10 +62,10 @@ async def _extract_list(page: Page, model: ModelReader | None) -> Extracted:
     people = merge(reading.observations, page.url)
     listed = {name_key(person.name) for person in people}
     dropped = [Rejected(name, decision.reason) for decision in reading.decisions for name in decision.dropped]
-    rejected = [each for each in dict.fromkeys([*witness.rejected, *dropped]) if name_key(each.text) not in listed]
+    rejected = [each for each in dict.fromkeys([*ruled.rejected, *dropped]) if name_key(each.text) not in listed]
     flags = [
         *(PageFlag(page.url, reason) for reason in (*reading.flags, *_sheet_flags(people))),
-        *_attachment_flags(witness, reading.observations),
+        *_attachment_flags(ruled, reading.observations),
         *_fall_back_flags(page, reading.decisions),
     ]
     return Extracted(people, gaps, reading.next_pages, reading.decisions, reading.pause, flags, rejected)
@@ -80,10 +80,10 @@ def _sheet_flags(people: list[Person]) -> Iterator[Message]:
         yield message("flag.twice", n=len(twice), example=twice[0])
 
 
-def _attachment_flags(witness: Witness, people: Sequence[Observation]) -> Iterator[PageFlag]:
+def _attachment_flags(ruled: RuleResult, people: Sequence[Observation]) -> Iterator[PageFlag]:
     """Yield a flag for each file that a crawl would read as a list."""
-    outline = witness.outline
-    for link in attached_lists(outline, Links(outline, people), witness.is_about_people, bool(people)):
+    outline = ruled.outline
+    for link in attached_lists(outline, Links(outline, people), ruled.is_about_people, bool(people)):
         if isinstance(link, ListLink) or link.may_list:
             yield PageFlag(link.url, message("unseen.attached", label=link.label or link.url))
 

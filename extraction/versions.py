@@ -15,7 +15,7 @@ _FILES = {
 
 @cache
 def code_versions() -> dict[str, str]:
-    from extraction.model.question import PROMPT_VERSION, SCHEMA_VERSION
+    from extraction.llm.prompt import PROMPT_VERSION, SCHEMA_VERSION
 
     return file_versions(Path(__file__).parent) | {"prompt": PROMPT_VERSION, "answer_schema": SCHEMA_VERSION}
 

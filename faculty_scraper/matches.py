@@ -32,8 +32,8 @@ def find(store: Store, config: Config, text: str, cv: Path | None, send_cv: bool
 
 
 async def _related(database: Path, config: Config, text: str) -> list[str]:
+    from extraction.llm.reader import ModelReader
     from extraction.matching.widening import related_topics
-    from extraction.model.client.reader import ModelReader
 
     assert config.model
     with Store(database) as store:

@@ -80,8 +80,8 @@ def _page(html: Html, url: str | None) -> Page:
 
 async def _extract(page: Page, profile_of: str | None, config: Config) -> "Extracted":
     # Imported here, so that a program which only opens a database doesn't wait for the rules to load.
-    from extraction.model.client.memory import MemoryLedger
-    from extraction.model.client.reader import ModelReader
+    from extraction.llm.memory import MemoryLedger
+    from extraction.llm.reader import ModelReader
     from extraction.saved_page import extract
 
     model = ModelReader(config.model, MemoryLedger(config.budget)) if config.model else None

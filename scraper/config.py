@@ -14,9 +14,9 @@ from pydantic import BaseModel, ConfigDict, Field, SecretStr, ValidationError, f
 from pydantic_core import ErrorDetails
 
 from extraction.document.decode import decode
+from extraction.llm.ledger import Budget, Usage
+from extraction.llm.settings import ModelSettings
 from extraction.messages import Message, message, verbatim
-from extraction.model.client.ledger import Budget, Usage
-from extraction.model.client.settings import ModelSettings
 from scraper.language import language_of
 from storage.errors import WrongUsage
 

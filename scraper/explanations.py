@@ -4,13 +4,13 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from extraction.document.outline import Outline, outline_of
-from extraction.fields.names import find_name, name_key
-from extraction.fields.privacy import redact
-from extraction.lists.stages import survey
 from extraction.messages import Message
 from extraction.people.person import Person
 from extraction.people.reviews import Review
+from extraction.pipeline import find_entries
 from extraction.records import Decision, Observation, Page, PageKind
+from extraction.text.names import find_name, name_key
+from extraction.text.privacy import redact
 from storage.pages import fetches_of
 from storage.people import Overlay, called, everyone
 from storage.runs import Run, State, all_runs
@@ -76,5 +76,5 @@ def _pages_in(store: Store, run: Run, name: str) -> Iterator[PageWithName]:
 
 
 def _reasons(outline: Outline, label: str, name: str) -> list[Message]:
-    rejected = survey(outline, label).rejected
+    rejected = find_entries(outline, label).rejected
     return list(dict.fromkeys(each.reason for each in rejected if find_name(name, each.text)))

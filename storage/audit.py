@@ -6,12 +6,12 @@ from itertools import combinations
 
 from extraction.discovery.leads import Promise
 from extraction.discovery.link_kinds import PEOPLE_KINDS, link_kind
-from extraction.fields.names import name_key
 from extraction.gaps import Gap, GapKind
 from extraction.messages import message
 from extraction.people.person import Person
 from extraction.people.rulings import Ruling, RulingKind, Rulings
 from extraction.records import Field, Observation, PageKind
+from extraction.text.names import name_key
 from storage.lists import first_pages, list_records
 from storage.pages import failed_fetches
 from storage.people import people_as_of

@@ -5,7 +5,7 @@ from codecs import BOM_UTF16_BE, BOM_UTF16_LE
 from difflib import SequenceMatcher
 from itertools import product
 
-from extraction.fields.text import fold, plain
+from extraction.text.normalising import fold, plain
 from storage.workbooks import is_workbook
 
 _ENCODINGS = ("utf-8", "gbk", "gb18030", "big5", "cp932", "cp949", "cp1252", "cp1250", "cp1251", "mac_roman")

@@ -7,10 +7,10 @@ from collections.abc import Sequence
 from sqlite_utils import Database
 
 from extraction.document.url_keys import url_key
-from extraction.fields.names import name_key
 from extraction.people.person import Person
 from extraction.people.reviews import Review, Verdict, first_format_version, hold_version, value_version
 from extraction.records import Observation, PageKind
+from extraction.text.names import name_key
 
 
 def keep_ids_and_reviews(db: Database) -> None:

@@ -3,10 +3,10 @@
 from collections import defaultdict
 from typing import NamedTuple
 
-from extraction.fields.names import name_key
 from extraction.people.person import Person
 from extraction.people.rulings import Ruling, RulingKind
 from extraction.records import Field, HoldKind, Observation
+from extraction.text.names import name_key
 from storage.lists import list_records
 from storage.runs import runs_of
 from storage.store import Store

@@ -8,10 +8,10 @@ from enum import StrEnum
 from functools import partial
 from pathlib import Path
 
-from extraction.fields.names import name_key
-from extraction.fields.text import plain, squeeze, visible
 from extraction.messages import Message, message
 from extraction.people.person import Person
+from extraction.text.names import name_key
+from extraction.text.normalising import plain, squeeze, visible
 from storage.damage import is_damaged, is_error, is_unicode
 from storage.errors import UserError
 from storage.exports import is_known, remember_file

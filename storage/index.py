@@ -8,15 +8,15 @@ from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
-from extraction.fields.text import CJK
 from extraction.matching.dictionary import dictionary
 from extraction.matching.interests import Interests
-from extraction.matching.passages import Passage, PassageKind, passages_of
 from extraction.matching.quotes import MOST_QUOTES, Quote, marked, pattern_for
 from extraction.matching.ranking import LEAST_SHARE, MOST_LINES, Ranking, line_number
-from extraction.matching.terms import Wording
+from extraction.matching.statements import PassageKind, Statement, statements_of
+from extraction.matching.terms import Phrasing
 from extraction.matching.words import SHORTEST_STEM, Key
 from extraction.people.person import Person
+from extraction.text.normalising import CJK
 
 _TABLES = ("lines", "directions")  # the second is a small part of the first, and so is quick to search
 _CHARACTERS = re.compile(f"[{CJK}]+")
@@ -25,7 +25,7 @@ _CHARACTERS = re.compile(f"[{CJK}]+")
 class _IndexedPerson(NamedTuple):
     number: int
     texts: tuple[object, ...]
-    passages: list[Passage]
+    statements: list[Statement]
 
 
 class Index:
@@ -52,12 +52,12 @@ class Index:
         texts, known = (person.research, person.biography, person.grants, person.papers), self._entries.get(person.id)
         if known and known.texts == texts:
             return
-        entry = _IndexedPerson(known.number if known else len(self._entries), texts, passages_of(person)[:MOST_LINES])
+        entry = _IndexedPerson(known.number if known else len(self._entries), texts, statements_of(person)[:MOST_LINES])
         self._entries[person.id] = entry
         if known:
             for table in _TABLES:
                 self._db.executemany(f"DELETE FROM {table} WHERE rowid = ?", ([row] for row in _rows(known)))
-        yield from zip(_rows(entry), (_spaced(passage.searched) for passage in entry.passages), strict=True)
+        yield from zip(_rows(entry), (_spaced(statement.searched) for statement in entry.statements), strict=True)
 
     def ranked(self, interests: Interests, people: Sequence[Person]) -> "Ranked":
         with self._lock:
@@ -65,7 +65,7 @@ class Index:
             entries = {person.id: self._entries[person.id] for person in people}
             return Ranked(people, entries, Ranking(interests, self._find, len(people)))
 
-    def _find(self, wordings: Sequence[Wording], reach: PassageKind) -> list[int]:
+    def _find(self, wordings: Sequence[Phrasing], reach: PassageKind) -> list[int]:
         table = "directions" if reach is PassageKind.DIRECTION else "lines"
         sql = f"SELECT json_group_array(rowid) FROM {table} WHERE {table} MATCH ? AND rowid % ? <= ?"
         lines: list[int] = json.loads(
@@ -84,7 +84,7 @@ class Ranked:
 
     def quotes(self, person: Person) -> list[Quote]:
         entry, texts = self._entries[person.id], list[str]()
-        worth = dict(zip(entry.passages, map(self._ranking.worth_of, _rows(entry)), strict=True))
+        worth = dict(zip(entry.statements, map(self._ranking.worth_of, _rows(entry)), strict=True))
         least = LEAST_SHARE * max(worth.values(), default=0)
         for _, text in sorted((each for each in worth if worth[each] > least), key=lambda each: -worth[each]):
             if not any(text in other or other in text for other in texts):
@@ -97,7 +97,7 @@ class Ranked:
 
 
 def _rows(entry: _IndexedPerson) -> list[int]:
-    return [line_number(entry.number, n, passage.kind) for n, passage in enumerate(entry.passages)]
+    return [line_number(entry.number, n, statement.kind) for n, statement in enumerate(entry.statements)]
 
 
 def _spaced(text: str) -> str:
@@ -107,7 +107,7 @@ def _spaced(text: str) -> str:
     return _CHARACTERS.sub(lambda run: f" {' '.join(run[0])} ", dictionary().simplified(text))
 
 
-def _query(wordings: Sequence[Wording]) -> str:
+def _query(wordings: Sequence[Phrasing]) -> str:
     return " OR ".join(f"({' NOT '.join(map(_phrase, (each.key, *each.within)))})" for each in wordings)
 
 

@@ -4,7 +4,7 @@ import asyncio
 import json
 from collections.abc import Callable, Iterable, Sequence
 
-from extraction.model.client.ledger import Answer, Budget, Finish, Outcome, Usage
+from extraction.llm.ledger import Answer, Budget, CallResult, Finish, Usage
 from extraction.records import Frozen
 from storage.store import Store, new_id, now
 
@@ -58,7 +58,7 @@ class StoredLedger:
             self._store.execute(sql, attempt, self._invocation, self._run(), key, now(), tokens)
         return attempt
 
-    def settle(self, attempt: str, outcome: Outcome) -> None:
+    def settle(self, attempt: str, outcome: CallResult) -> None:
         self._in_flight.discard(attempt)
         with self._store.transaction():
             sql = "UPDATE attempts SET request_id = ?, error = ? WHERE id = ?"

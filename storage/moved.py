@@ -9,8 +9,8 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
-from extraction.fields.text import plain, width
 from extraction.people.shortlist import STAR
+from extraction.text.normalising import plain, width
 from storage.sheets import COLUMNS, NOT_READ, Row
 
 _PERSONAL = ("name", "email", "profile_url", "homepage")  # one such value in another's row is enough

@@ -10,9 +10,9 @@ from operator import itemgetter
 from pathlib import Path
 from typing import NamedTuple
 
-from extraction.fields.text import plain
 from extraction.messages import legible
 from extraction.people.shortlist import column_name
+from extraction.text.normalising import plain
 from storage.sheets import EXPORT_ID, NOT_READ, Row, Sheet
 from storage.store import Store, now
 

@@ -2,13 +2,13 @@
 
 from collections.abc import Collection, Iterable, Iterator, Sequence
 
-from extraction.fields.names import name_key
 from extraction.messages import message
 from extraction.people.history import History, Visit, people_after
 from extraction.people.person import Person, digest, local_date
 from extraction.people.reviews import Decided, Review, reviewed
 from extraction.people.twins import as_one, once_each, twins
 from extraction.records import Field, Hold, HoldKind
+from extraction.text.names import name_key
 from extraction.versions import code_versions
 from storage.ids import join_ids, update_ids
 from storage.review_index import review_index

@@ -4,12 +4,12 @@ import re
 from collections import defaultdict
 from collections.abc import Collection, Sequence
 
-from extraction.fields.text import fold, has_cjk
 from extraction.matching.interests import is_about_the_past
 from extraction.matching.subjects import subjects
 from extraction.matching.words import key_of
 from extraction.people.person import Person
 from extraction.records import Supervises
+from extraction.text.normalising import fold, has_cjk
 from storage.selection import Filters
 
 _LONGEST = 120  # characters; a longer text tells a story, in which a university is where someone has been

@@ -6,8 +6,6 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from itertools import starmap
 
-from extraction.fields.names import name_key
-from extraction.fields.text import plain, squeeze
 from extraction.messages import message
 from extraction.people.person import Person, digest, person_id, unused_id
 from extraction.people.reviews import (
@@ -25,6 +23,8 @@ from extraction.people.reviews import (
 from extraction.people.shortlist import column_name
 from extraction.people.twins import once_each, twins
 from extraction.records import Field, Hold, HoldKind, Observation, filled
+from extraction.text.names import name_key
+from extraction.text.normalising import plain, squeeze
 from storage.errors import Outdated, UserError, WrongUsage
 from storage.events import Event, Step, write_event
 from storage.people import Overlay, called, everyone, unreviewed

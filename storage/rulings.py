@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 
-from extraction.fields.names import name_key
 from extraction.messages import Message
 from extraction.people.person import digest
 from extraction.people.rulings import Ruling, RulingKind, Rulings
 from extraction.records import Observation, Role
+from extraction.text.names import name_key
 from storage.lists import first_pages, list_records
 from storage.runs import Flag, FlagKind, Run, runs_of
 from storage.store import Store

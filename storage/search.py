@@ -4,12 +4,12 @@ import re
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 
-from extraction.fields.text import fold, has_cjk
 from extraction.matching.interests import interests_in
 from extraction.matching.quotes import Quote
 from extraction.matching.subjects import subjects
 from extraction.matching.words import key_of
 from extraction.people.person import Person
+from extraction.text.normalising import fold, has_cjk
 from storage.index import Index, Ranked
 from storage.qualifiers import qualifiers_in
 from storage.selection import Filters, Selection, research_quotes, select

@@ -10,12 +10,12 @@ from typing import NamedTuple
 from pydantic import field_validator
 
 from extraction.document.url_keys import url_key
-from extraction.fields.text import HAN, fold
-from extraction.matching.passages import said_of_research
 from extraction.matching.quotes import MOST_QUOTES, Quote
+from extraction.matching.statements import said_of_research
 from extraction.people.person import Person, local_date
 from extraction.people.shortlist import BETWEEN_NOTES, STATUS, column_name, is_starred
 from extraction.records import Field, Frozen, Recruiting, Supervises
+from extraction.text.normalising import HAN, fold
 
 # A professor is no associate professor.
 _NOT_A_LOWER_GRADE = r"(?<!副)(?<!助理)(?<!associate )(?<!assistant )"

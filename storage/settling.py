@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from extraction.document.urls import web_url, without_fragment
-from extraction.fields.names import name_key
-from extraction.fields.text import plain
 from extraction.messages import Message, message
 from extraction.people.person import Person
 from extraction.people.rulings import Ruling, RulingKind
 from extraction.records import Empty
+from extraction.text.names import name_key
+from extraction.text.normalising import plain
 from storage.audit import store_audit
 from storage.errors import Outdated, UserError, WrongUsage
 from storage.events import Event, Step, write_event

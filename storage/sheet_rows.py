@@ -3,8 +3,8 @@
 from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
-from extraction.fields.text import plain
 from extraction.messages import Message, message
+from extraction.text.normalising import plain
 from storage.errors import UserError
 from storage.sheets import NOT_READ, Row
 

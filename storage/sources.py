@@ -7,8 +7,8 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 
 from extraction.document.url_keys import url_key
-from extraction.fields.names import name_key
 from extraction.messages import message
+from extraction.text.names import name_key
 from storage.audit import store_audit
 from storage.errors import UserError
 from storage.events import Event, Step, write_event

@@ -7,8 +7,8 @@ from lxml import html as markup
 
 import faculty_scraper as fs
 from extraction.document.decode import decode
-from extraction.fields.text import has_cjk
 from extraction.roles.phrases import heading_role
+from extraction.text.normalising import has_cjk
 from tools import made_up
 
 _OTHER_TAGS = {"section": "div", "article": "div", "b": "strong", "strong": "b", "i": "em", "ul": "ol", "font": "span"}

@@ -66,8 +66,8 @@ def emails(data):
 
 
 def answers(data):
-    from extraction.model.client.ledger import Answer, Finish
-    from extraction.model.client.parsing import reply_of
+    from extraction.llm.ledger import Answer, Finish
+    from extraction.llm.parsing import reply_of
 
     for finish in (Finish.STOP, Finish.LENGTH):
         reply = reply_of(Answer(key="key", content=data.decode(errors="replace"), finish=finish))

@@ -24,7 +24,7 @@ from faker.providers import person
 from simplemma.strategies.dictionaries import DefaultDictionaryFactory
 from wordfreq.chinese import SIMPLIFIED_MAP
 
-from extraction.fields.text import HAN, fold, has_cjk
+from extraction.text.normalising import HAN, fold, has_cjk
 
 TARGET = Path(__file__).parent.parent / "extraction/data/vocabulary.txt.gz"
 # Vietnamese is missing because every syllable of a name is also a word there.

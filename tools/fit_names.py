@@ -21,15 +21,15 @@ from scipy.optimize import minimize
 from scipy.sparse import csr_array
 from scipy.special import expit
 
-from extraction.document.domains import domain_parts
 from extraction.document.outline import outline_of
-from extraction.fields.names import name_key
 from extraction.lists import score
 from extraction.lists.candidates import find_candidates
 from extraction.lists.mentions import Mention
 from extraction.lists.own_features import Features
 from extraction.lists.page_names import is_about_people
 from extraction.records import Page
+from extraction.text.domains import domain_parts
+from extraction.text.names import name_key
 from tools import made_up
 from tools.made_up_decoys import list_with_decoys
 
@@ -64,7 +64,7 @@ class Example:
 
     host: str
     weights: list[float]
-    evidence: score.Evidence
+    features: score.FeatureRows
     labels: list[bool | None]
 
 
@@ -77,7 +77,9 @@ def example(url: str, body: bytes, people: People, weight: float, is_list: bool 
     looks = [(each.line.pieces[0].path, label) for each, label in zip(found, labels, strict=True)]
     sizes = Counter(looks)
     weights = [weight / sizes[look] ** 0.5 for look in looks]
-    return Example(domain_parts(url).domain, weights, score.Evidence(found, outline, is_about_people(outline)), labels)
+    return Example(
+        domain_parts(url).domain, weights, score.FeatureRows(found, outline, is_about_people(outline)), labels
+    )
 
 
 def _labels(found: list[Mention], keys: set[str], is_list: bool) -> Iterator[bool | None]:
@@ -159,7 +161,7 @@ def fit(examples: Sequence[Example], unseen: Sequence[Example] = ()) -> tuple[li
     everyone, rounds = [*examples, *unseen], []
     scores: Scores = [[] for _ in everyone]
     for _ in range(ROUNDS):
-        rows = [each.evidence.rows(last) for each, last in zip(everyone, scores, strict=True)]
+        rows = [each.features.rows(last) for each, last in zip(everyone, scores, strict=True)]
         known = [
             (row, label, weight)
             for each, own in zip(examples, rows, strict=False)

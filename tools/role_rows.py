@@ -17,14 +17,14 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, NamedTuple
 
-from extraction.document.domains import domain_parts
 from extraction.document.outline import outline_of
 from extraction.lists.fields import describe
-from extraction.lists.stages import survey
 from extraction.people.identity import identities
 from extraction.people.merging import person_of
+from extraction.pipeline import find_entries
 from extraction.records import Observation, Page
 from extraction.roles.across_pages import signs_across
+from extraction.text.domains import domain_parts
 from storage.store import Store
 from storage.tasks import observations_of
 
@@ -76,8 +76,8 @@ def _pages(corpus: Path, left_out: set[str]) -> Iterator[Sheet]:
         case = json.loads((folder / "case.json").read_bytes())
         for label, letter in zip(case["people"], letters.get(folder.name, ""), strict=False):
             label |= {"role": _LETTERS.get(letter, "faculty"), "role_uncertain": letter not in _LETTERS}
-        witness = survey(outline_of(Page(url=case["url"], body=(folder / "page.html").read_bytes())))
-        seen = [describe(witness, sighting) for sighting in witness.sightings]
+        ruled = find_entries(outline_of(Page(url=case["url"], body=(folder / "page.html").read_bytes())))
+        seen = [describe(ruled, entry) for entry in ruled.entries]
         kind = "names" if folder.name in letters else "page"
         yield Sheet(kind, case["url"], case.get("language", "en"), case["people"], seen)
 

@@ -8,9 +8,9 @@ from itertools import islice
 from extraction.document.elements import and_ancestors, text_of, with_wrappers
 from extraction.document.footer import FOOT_LINES, is_small_print
 from extraction.document.outline import Outline
-from extraction.fields.text import fold, has_cjk, plain
-from extraction.fields.wordlists import folded
 from extraction.records import Affiliation, filled
+from extraction.text.normalising import fold, has_cjk, plain
+from extraction.text.wordlists import folded
 
 _LONGEST_NAME = 90  # characters
 _LONGEST_LINE = 300

@@ -10,8 +10,8 @@ from extraction.discovery.links import Link, Links
 from extraction.discovery.scope import same_site
 from extraction.document.outline import Outline
 from extraction.document.urls import web_url
-from extraction.fields.wordlists import folded
 from extraction.messages import Message, message
+from extraction.text.wordlists import folded
 
 _MOST_UNLABELLED = 3  # a page with more is one of downloads
 _ENDING = rf"\.(?:{'|'.join(folded('url-words', 'attachment'))})"

@@ -7,7 +7,7 @@ from extraction.discovery.page_kinds import is_home
 from extraction.document.elements import Element, and_ancestors, class_and_id
 from extraction.document.layout import linked_share
 from extraction.document.outline import Outline
-from extraction.fields.wordlists import pattern
+from extraction.text.wordlists import pattern
 
 _NOTICE = 300  # characters of a page's own text; with more, it is an article
 _SENTENCE = 12  # characters; a shorter line is a label

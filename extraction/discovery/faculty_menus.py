@@ -10,10 +10,10 @@ from extraction.discovery.scope import is_article, is_people_folder
 from extraction.document.elements import Element
 from extraction.document.outline import Outline
 from extraction.document.url_keys import Place
-from extraction.fields.name_shapes import Shape
-from extraction.fields.names import leading_shape
-from extraction.fields.text import has_cjk, plain
 from extraction.messages import Message, message
+from extraction.text.name_shapes import Shape
+from extraction.text.names import leading_shape
+from extraction.text.normalising import has_cjk, plain
 
 _LONGEST_MENU = 30  # links; in a larger group, a label that we don't know is likelier a person or a headline
 _FEWEST_INITIALS = 4  # fewer single letters are text sizes or icons

@@ -9,9 +9,9 @@ from extraction.discovery.leads import ListLink, Promise
 from extraction.discovery.link_kinds import LinkKind, link_kind, says_only
 from extraction.discovery.links import Link, Links
 from extraction.discovery.scope import is_article, is_people_folder
-from extraction.fields.text import squeeze
-from extraction.model.client.reader import ModelReader
-from extraction.model.question import Question
+from extraction.llm.prompt import Question
+from extraction.llm.reader import ModelReader
+from extraction.text.normalising import squeeze
 
 MOST_GUESSES = 80  # kept of one page; they make a question of about a thousand tokens
 _MOST_VISITED = 20  # besides the institutes, of which every one is wanted

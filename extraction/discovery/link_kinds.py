@@ -4,8 +4,8 @@ import re
 from enum import Enum, auto
 from functools import cache, lru_cache
 
-from extraction.fields.text import CJK, NOT_ALPHANUMERIC, fold, has_cjk
-from extraction.fields.wordlists import folded
+from extraction.text.normalising import CJK, NOT_ALPHANUMERIC, fold, has_cjk
+from extraction.text.wordlists import folded
 
 LONGEST_LABEL = 50  # characters; anything longer is a headline
 _PADDING = re.compile(f"(?<=[{CJK}]) (?=[{CJK}])")

@@ -13,9 +13,9 @@ from extraction.document.elements import Element, and_ancestors, text_of
 from extraction.document.outline import Outline
 from extraction.document.url_keys import Place, place_of
 from extraction.document.urls import link_url, web_url, without_fragment
-from extraction.fields.text import plain, squeeze
-from extraction.fields.wordlists import words
 from extraction.records import Field, Observation
+from extraction.text.normalising import plain, squeeze
+from extraction.text.wordlists import words
 
 _CLIMB = 5  # levels from a label up to its menu: span, a, td, tr, table
 _SHORT_MENU = 10  # links

@@ -8,9 +8,9 @@ from extraction.discovery.link_kinds import PEOPLE_KINDS, LinkKind, link_kind
 from extraction.discovery.page_kinds import is_home, is_in_people_section, own_names
 from extraction.document.captions import is_other_topic
 from extraction.document.outline import Outline
-from extraction.fields.text import squeeze
 from extraction.messages import message
 from extraction.records import Action, Decision, Field, ListReading, Observation, ReaderName
+from extraction.text.normalising import squeeze
 
 _FEWEST_ENTRIES = 3
 _SURELY_A_LIST = 15  # people in one form; no box of news names as many, each with a link or a title

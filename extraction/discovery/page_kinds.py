@@ -9,8 +9,8 @@ from extraction.document.elements import text_of
 from extraction.document.outline import Outline
 from extraction.document.url_keys import page_key, place_of
 from extraction.document.urls import web_url
-from extraction.fields.text import squeeze
-from extraction.fields.wordlists import folded
+from extraction.text.normalising import squeeze
+from extraction.text.wordlists import folded
 
 _FIRST_LINKS = 40  # the one to the home page is among them
 

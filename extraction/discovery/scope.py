@@ -4,9 +4,9 @@ import re
 from urllib.parse import urlsplit
 
 from extraction.discovery.link_kinds import PEOPLE_KINDS, LinkKind, link_kind
-from extraction.document.domains import domain_parts
 from extraction.document.url_keys import Place, place_of
-from extraction.fields.wordlists import folded
+from extraction.text.domains import domain_parts
+from extraction.text.wordlists import folded
 
 _ARTICLE = re.compile(r"(?i)/(?:19|20)\d\d[/-]?[01]\d|/\d+/\d+\.\w+$|/c\d+a\d+/page\w?\.|(?:news|article|content)_?id=")
 _WORDS = re.compile(r"[a-z]+")

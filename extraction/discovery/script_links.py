@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from extraction.discovery.link_kinds import LONGEST_LABEL, PEOPLE_KINDS, link_kind
 from extraction.document.urls import PAGE_ENDING
-from extraction.fields.text import plain
+from extraction.text.normalising import plain
 
 _LONGEST_SCRIPT = 100_000  # characters; a longer one is a library
 _WRITTEN = re.compile(r"""(?i)<a\b[^<>]{0,200}?href=\\?["']?([^\s"'<>\\]+)[^<>]{0,200}>(?:<\w[^<>]{0,99}>)*([^<>]+)<""")

@@ -5,9 +5,9 @@ from functools import cache
 
 from extraction.document.elements import HEADING_TAGS, is_only_child
 from extraction.document.lines import Line
-from extraction.fields.text import CJK_CHARACTER, fold, starts_cjk
-from extraction.fields.wordlists import by_first_character, pattern, words
 from extraction.roles.phrases import role_in, says_only_staff
+from extraction.text.normalising import CJK_CHARACTER, fold, starts_cjk
+from extraction.text.wordlists import by_first_character, pattern, words
 
 _LONGEST = 80
 _LONGEST_IN_IDEOGRAPHS = 36

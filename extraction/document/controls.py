@@ -6,8 +6,8 @@ from extraction.document.captions import names_people
 from extraction.document.elements import Element, and_ancestors, with_wrappers
 from extraction.document.layout import Layout
 from extraction.document.lines import Line
-from extraction.fields.titles import is_rank
 from extraction.roles.phrases import role_in
+from extraction.roles.titles import is_rank
 
 _CONTROLS = frozenset(["label", "button", "option"])
 _WRAPPERS = 3

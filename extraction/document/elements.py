@@ -5,7 +5,7 @@ from itertools import islice
 
 from lxml import etree
 
-from extraction.fields.text import plain
+from extraction.text.normalising import plain
 
 Element = etree._Element
 

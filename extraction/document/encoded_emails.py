@@ -11,8 +11,8 @@ from urllib.parse import unquote
 from lxml import etree
 
 from extraction.document.elements import Element
-from extraction.fields.email_spellings import whole_email
-from extraction.fields.text import squeeze
+from extraction.text.email_spellings import whole_email
+from extraction.text.normalising import squeeze
 
 # A look at the source spares most pages the search of their tree.
 _MAY_BE_ENCODED = re.compile(

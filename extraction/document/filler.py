@@ -5,9 +5,9 @@ from functools import lru_cache
 from itertools import groupby
 
 from extraction.document.lines import Line
-from extraction.fields.name_shapes import Shape
-from extraction.fields.names import leading_shape
-from extraction.fields.text import HAN
+from extraction.text.name_shapes import Shape
+from extraction.text.names import leading_shape
+from extraction.text.normalising import HAN
 
 _FEWEST_LINES = 5_000  # a shorter page costs little, and is read whole
 _KEPT = 100  # lines at each end of a stretch, where a record may end or a heading stand

@@ -8,8 +8,8 @@ from itertools import accumulate, pairwise
 from typing import NamedTuple
 
 from extraction.document.lines import Line
-from extraction.fields.text import HAN, LETTER_CHARACTER, squeeze, starts_cjk
-from extraction.fields.wordlists import folded, words
+from extraction.text.normalising import HAN, LETTER_CHARACTER, squeeze, starts_cjk
+from extraction.text.wordlists import folded, words
 
 
 class Label(StrEnum):

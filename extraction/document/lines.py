@@ -10,9 +10,9 @@ from lxml import etree
 from extraction import limits
 from extraction.document.disguises import disguised_text
 from extraction.document.elements import Element, style_of
-from extraction.fields.email_notes import NO_NOTES, EmailNotes
-from extraction.fields.text import visible
-from extraction.fields.wordlists import words
+from extraction.text.email_notes import NO_NOTES, EmailNotes
+from extraction.text.normalising import visible
+from extraction.text.wordlists import words
 
 _INLINE = words("page", "inline-tags")
 _UNSEEN = frozenset(["script", "style", "title", "template", "svg", "select", "iframe", "object", "noembed"])
@@ -57,7 +57,7 @@ class Line:
         return all(piece.anchor is not None and piece.anchor.get("href") for piece in self.pieces)
 
     @property
-    def look(self) -> Hashable:
+    def markup(self) -> Hashable:
         """The same for lines that are marked up alike."""
         return self.pieces[0].path, style_of(self.element)
 

@@ -7,8 +7,8 @@ from extraction.document.elements import Element
 from extraction.document.footer import FOOT_LINES, is_small_print
 from extraction.document.layout import Layout
 from extraction.document.lines import Line
-from extraction.fields.text import fold
-from extraction.fields.wordlists import words
+from extraction.text.normalising import fold
+from extraction.text.wordlists import words
 
 _LONGEST_ENTRY = 24
 _FEWEST_ENTRIES = 3

@@ -23,11 +23,11 @@ from extraction.document.side_by_side import turn_into_tables
 from extraction.document.tables import Column, columns_of, tall_cells
 from extraction.document.tree import cut_links, end_of_allowed, parse
 from extraction.document.urls import encode_queries, web_url
-from extraction.fields.email_notes import notes_in
-from extraction.fields.text import plain
 from extraction.gaps import Gap, GapKind
 from extraction.messages import Message, message
 from extraction.records import Page
+from extraction.text.email_notes import notes_in
+from extraction.text.normalising import plain
 
 _TITLE_PARTS = re.compile(r" - |[|｜_:：·•>»–—]|(?<![a-zA-Z])-|-(?![a-zA-Z])")
 _LONGEST_TITLE = 150

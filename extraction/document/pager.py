@@ -10,8 +10,8 @@ from urllib.parse import urlsplit
 from extraction.document.elements import Element, and_ancestors, class_and_id, text_of, with_wrappers
 from extraction.document.layout import Layout
 from extraction.document.urls import link_url, web_url, without_fragment
-from extraction.fields.text import squeeze
-from extraction.fields.wordlists import folded, words
+from extraction.text.normalising import squeeze
+from extraction.text.wordlists import folded, words
 
 ARROWS = (">", "›", "＞", "→", "▶", "❯", "〉", ">>", "»", "》")  # the double ones may mean "last", so they come last
 _NUMBER = re.compile(

@@ -10,9 +10,9 @@ from extraction import limits
 from extraction.document.elements import Element
 from extraction.document.script_arrays import array_tables
 from extraction.document.script_values import read_value
-from extraction.fields.name_shapes import Shape, shape_of
-from extraction.fields.names import clean_name, leading_shape
-from extraction.fields.text import plain, squeeze
+from extraction.text.name_shapes import Shape, shape_of
+from extraction.text.names import clean_name, leading_shape
+from extraction.text.normalising import plain, squeeze
 
 Row = dict[str, object]
 

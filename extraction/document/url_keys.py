@@ -4,7 +4,7 @@ import re
 from typing import NamedTuple
 from urllib.parse import parse_qsl, unquote, urlsplit
 
-from extraction.fields.wordlists import folded
+from extraction.text.wordlists import folded
 
 _INDEX_FILE = re.compile(r"(?:index|default|main|list|home)\.\w{2,5}")
 _FILE_ENDING = re.compile(r"\.\w{2,5}$")

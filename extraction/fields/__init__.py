@@ -1,1 +1,1 @@
-"""Grammars over text: names, emails, titles, roles, research and private data."""
+"""Fields that are read from the lines of a page: emails, research, recruiting and career."""

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from extraction.fields.text import HAN
+from extraction.text.normalising import HAN
 
 YEAR = re.compile(r"(?:19|20)\d\d")
 _PERIOD = re.compile(r"(?:19|20)\d\d[\d./年月 ]{0,6}(?:[-–—~～－]{1,2}|至|到| to ) ?(?:\w{3,9} )?(?:19|20)\d\d")

@@ -3,9 +3,9 @@
 import re
 
 from extraction.document.captions import is_unit
-from extraction.fields.honorifics import is_honorific
-from extraction.fields.titles import is_rank
 from extraction.roles.phrases import title_says
+from extraction.roles.titles import is_rank
+from extraction.text.honorifics import is_honorific
 
 LONGEST_DETAIL = 200
 _NO_WORDS = re.compile(r"[@\d:：]|https?|www\.")

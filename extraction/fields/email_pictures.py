@@ -6,17 +6,17 @@ from functools import cache
 from itertools import islice
 from urllib.parse import urlsplit
 
-from extraction.document.domains import domain_parts
 from extraction.document.elements import Element, and_ancestors, text_of, with_wrappers
 from extraction.document.labels import Label, field_label
 from extraction.document.lines import Line, Picture
 from extraction.document.urls import web_url
-from extraction.fields.email_spellings import plain_email, spellings_in
-from extraction.fields.likeness import forms_of, letters_of
-from extraction.fields.privacy import redact
-from extraction.fields.wordlists import any_of, pattern, words
 from extraction.messages import message
 from extraction.records import EmailPicture, Empty, Evidence, Field, Hold, HoldKind, Observation, ReaderName
+from extraction.text.domains import domain_parts
+from extraction.text.email_spellings import plain_email, spellings_in
+from extraction.text.likeness import forms_of, letters_of
+from extraction.text.privacy import redact
+from extraction.text.wordlists import any_of, pattern, words
 
 _NARROWEST = 45  # pixels; anything narrower is an icon
 _FLATNESS = 2  # a line of text is at least so many times as wide as it is high, and a portrait is not

@@ -9,14 +9,14 @@ from urllib.parse import urlsplit
 from extraction.document.disguises import link_target
 from extraction.document.elements import Element, text_of
 from extraction.document.lines import Line
-from extraction.fields.email_notes import Explained, NoteKind, explained, is_local_part, is_unexplained
 from extraction.fields.email_pictures import picture_in
-from extraction.fields.email_spellings import plain_email, spellings_in
-from extraction.fields.likeness import Likeness, likeness
-from extraction.fields.privacy import redact
-from extraction.fields.wordlists import pattern, words
 from extraction.messages import message
 from extraction.records import EmailPicture, Empty, Field, Hold, HoldKind
+from extraction.text.email_notes import Explained, NoteKind, explained, is_local_part, is_unexplained
+from extraction.text.email_spellings import plain_email, spellings_in
+from extraction.text.likeness import Likeness, likeness
+from extraction.text.privacy import redact
+from extraction.text.wordlists import pattern, words
 
 _LEAD = 60  # characters before an email that may say whose it is
 _SMALL_BLOCK = 5  # child elements

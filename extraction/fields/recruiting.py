@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from extraction.fields.quoted import QuotedValue
-from extraction.fields.titles import highest_degree
 from extraction.records import Recruiting, Supervises
+from extraction.roles.titles import highest_degree
+from extraction.text.quoted import QuotedValue
 
 _WITHIN = "[^，,；;。]"  # one clause
 _STUDENTS = (

@@ -8,10 +8,10 @@ from extraction.document.elements import HEADING_TAGS
 from extraction.document.labels import NUMBERING, Label, LabelledValue, label_of, labelled_values
 from extraction.document.lines import Line
 from extraction.fields.emails import without_emails
-from extraction.fields.privacy import redact
-from extraction.fields.quoted import QuotedValue
 from extraction.fields.research_statements import first_clause, first_sentence, masked, statements_in
-from extraction.fields.text import HAN, has_cjk, width
+from extraction.text.normalising import HAN, has_cjk, width
+from extraction.text.privacy import redact
+from extraction.text.quoted import QuotedValue
 
 MOST_TOPICS = 15
 _FEW_TOPICS = 2

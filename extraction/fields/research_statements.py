@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 from functools import cache
 
-from extraction.fields.text import HAN
-from extraction.fields.wordlists import any_of, words
+from extraction.text.normalising import HAN
+from extraction.text.wordlists import any_of, words
 
 _LONGEST = 600
 _FIELD = "(?:研究|科研|学术|學術)(?:上的)?(?:方向|领域|領域|兴趣|興趣|专长|專長|重点|内容|工作|范围)"

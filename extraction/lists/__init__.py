@@ -1,1 +1,1 @@
-"""Reading a list of people. `stages.py` calls the stages in order."""
+"""The stages that read a list by rule: candidates, score, records, headings and fields."""

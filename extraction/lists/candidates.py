@@ -5,15 +5,15 @@ from itertools import islice
 from extraction import limits
 from extraction.document.footer import small_print_box
 from extraction.document.outline import Outline
-from extraction.fields.name_shapes import Shape
 from extraction.gaps import Gap, GapKind
 from extraction.lists.mentions import Mention, mentions_in
-from extraction.lists.sifting import Rejected, Sifted
+from extraction.lists.rejections import KeptAndRejected, Rejected
 from extraction.lists.split_names import split_mentions
 from extraction.messages import message
+from extraction.text.name_shapes import Shape
 
 
-def find_candidates(outline: Outline) -> Sifted[Mention]:
+def find_candidates(outline: Outline) -> KeptAndRejected[Mention]:
     """Return the possible names in the page's order, but for the navigation's, whose drop-downs may name everyone."""
     joined = {mention.line.number: mention for mention in split_mentions(outline)}
     lines = (line for line in outline.lines if line.number - 1 not in joined)
@@ -25,7 +25,7 @@ def find_candidates(outline: Outline) -> Sifted[Mention]:
     foot = small_print_box(outline)
     credits = {each for each in found if each.line.number in foot and each.is_late}  # Webmaster: Ann Lee
     aside = credits.union(each for each in found if each.line.number in outline.navigation)
-    return Sifted(
+    return KeptAndRejected(
         [each for each in found if each not in aside],
         [Rejected(each.name, message("rejected.menu")) for each in found if each in aside and each.shape >= Shape.FAIR],
     )

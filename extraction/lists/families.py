@@ -4,11 +4,11 @@ from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterator, Sequence
 from itertools import pairwise
 
-from extraction.fields.name_variants import romanises, script_of
-from extraction.fields.names import name_key
 from extraction.lists.mentions import Mention
-from extraction.lists.sifting import Rejected, Sifted
+from extraction.lists.rejections import KeptAndRejected, Rejected
 from extraction.messages import message
+from extraction.text.name_variants import romanises, script_of
+from extraction.text.names import name_key
 
 _REPEAT_REACH = 12  # lines within which a card repeats its name, on its back or in a pop-up
 _FEWEST_PAIRS = 3
@@ -16,16 +16,16 @@ _HABIT, _SOME = 0.8, 0.4  # shares of a list's names
 _MOST_COMPARED = 40_000  # pairs of names
 
 
-def families_of(names: Sequence[Mention]) -> Sifted[list[Mention]]:
+def families_of(names: Sequence[Mention]) -> KeptAndRejected[list[Mention]]:
     """Return the names by their place in the tree, largest family first, without those that a card repeats."""
-    sizes = Counter(each.line.look for each in names)
+    sizes = Counter(each.line.markup for each in names)
     kept: list[Mention] = []
     again = {*_transcriptions(names)}
     again.update(_romanised([each for each in names if each not in again]))
     repeats = [each for each in names if each in again]
     for mention in (each for each in names if each not in again):
         if kept and _is_repeat(kept[-1], mention):
-            kept[-1], repeat = sorted((kept[-1], mention), key=lambda each: -sizes[each.line.look])
+            kept[-1], repeat = sorted((kept[-1], mention), key=lambda each: -sizes[each.line.markup])
             repeats.append(repeat)
         else:
             kept.append(mention)
@@ -33,7 +33,7 @@ def families_of(names: Sequence[Mention]) -> Sifted[list[Mention]]:
     for mention in kept:
         families[mention.line.path, bool(mention.pieces)].append(mention)
     rejected = [Rejected(each.name, message("rejected.repeat")) for each in repeats]
-    return Sifted(sorted(families.values(), key=len, reverse=True), rejected)
+    return KeptAndRejected(sorted(families.values(), key=len, reverse=True), rejected)
 
 
 def _transcriptions(names: Sequence[Mention]) -> Iterator[Mention]:
@@ -62,7 +62,7 @@ def _romanised(names: Sequence[Mention]) -> list[Mention]:
 
 
 def _kind(mention: Mention) -> Hashable:
-    return mention.line.look, script_of(mention.name)
+    return mention.line.markup, script_of(mention.name)
 
 
 def _links(*mentions: Mention) -> set[str | None]:
@@ -72,5 +72,5 @@ def _links(*mentions: Mention) -> set[str | None]:
 def _is_repeat(first: Mention, second: Mention) -> bool:
     """Return whether the name comes again just below in another style. In the same style, it may be a namesake."""
     near = 0 < second.line.number - first.line.number <= _REPEAT_REACH
-    is_restyled = first.line.look != second.line.look
+    is_restyled = first.line.markup != second.line.markup
     return near and name_key(first.name) == name_key(second.name) and is_restyled and len(_links(first, second)) < 2

@@ -10,19 +10,19 @@ from extraction.document.labels import Label, LabelledValue
 from extraction.document.lines import Line
 from extraction.fields.details import is_empty
 from extraction.fields.emails import OwnEmails, emails_in, own_emails
-from extraction.fields.privacy import no_contact, redact
-from extraction.fields.quoted import QuotedValue
 from extraction.fields.research import Topics, split_topics, topics_in
-from extraction.fields.titles import highest_degree, supervision
 from extraction.lists.needs_browser import has_scripted_email
 from extraction.lists.posts import title_of, without_list_words
-from extraction.lists.records import Habits, Record
+from extraction.lists.records import PagePatterns, Record
+from extraction.lists.rule_result import Entry, RuleResult
 from extraction.lists.score import LIKELY, SURE
-from extraction.lists.witness import Sighting, Witness
 from extraction.messages import message
 from extraction.records import Empty, Evidence, Field, Hold, HoldKind, Observation, PageKind, Supervises
 from extraction.roles.classifier import judge, names_of
 from extraction.roles.evidence import signs_of
+from extraction.roles.titles import highest_degree, supervision
+from extraction.text.privacy import no_contact, redact
+from extraction.text.quoted import QuotedValue
 
 _LONGEST_QUOTE = 200
 _LONGEST_UNIT = 100
@@ -31,54 +31,54 @@ _CUT_SHORT = re.compile(
 )
 
 
-def describe(witness: Witness, sighting: Sighting) -> Observation:
+def describe(ruled: RuleResult, entry: Entry) -> Observation:
     """Return all that the rules can say of one person on a list."""
-    mention, record, card = sighting.mention, witness.record(sighting), witness.card(sighting)
-    lines, section = record.lines, witness.sections.of(mention)
+    mention, record, card = entry.mention, ruled.record(entry), ruled.card(entry)
+    lines, section = record.lines, ruled.sections.of(mention)
     above = (*section.page_names, *section.headings)
-    own = _emails(witness, sighting.name, lines, record.posts)
+    own = _emails(ruled, entry.name, lines, record.posts)
     supervises = _supervises([*(line.text for line in lines), *card.marks], above)
     card = card._replace(email=next(iter(own.emails), ""), supervises=supervises.quote if supervises else "")
     signs = signs_of(card, section)
     role, role_quote, doubt = judge(signs)
-    link = None if sighting.link in witness.shared else sighting.link
-    name_quote = _name_quote(sighting, witness)
+    link = None if entry.link in ruled.shared else entry.link
+    name_quote = _name_quote(entry, ruled)
     stated: dict[Field, QuotedValue[Any] | None] = {
-        Field.NAME: QuotedValue(sighting.name, name_quote),
+        Field.NAME: QuotedValue(entry.name, name_quote),
         Field.ROLE: QuotedValue(role, role_quote),
         Field.TITLE: title_of(record.posts, mention.before, card.unknown_title, above),
-        Field.RESEARCH: _research(record, witness.habits) if len(lines) > 1 or mention.rest else None,
+        Field.RESEARCH: _research(record, ruled.patterns) if len(lines) > 1 or mention.rest else None,
         Field.SUPERVISES: supervises,
         Field.DEPARTMENT: _department(record.labelled, section.headings),
         Field.PROFILE_URL: QuotedValue(link, name_quote) if link else None,
     }
     found = {field: each for field, each in stated.items() if each}
     quotes = {field: each.quote for field, each in found.items()} | {Field.EMAIL: own.quote}
-    is_doubtful = sighting.score < LIKELY
+    is_doubtful, request = entry.score < LIKELY, no_contact(line.text for line in lines)
     doubts = {
-        Field.NAME: message("doubt.may_be_no_name") if LIKELY <= sighting.score < SURE else None,
+        Field.NAME: message("doubt.may_be_no_name") if LIKELY <= entry.score < SURE else None,
         Field.ROLE: doubt,
     }
     return Observation(
         kind=PageKind.LIST,
-        url=witness.outline.url,
+        url=ruled.outline.url,
         role_signs=names_of(signs),
         doubts={field: why for field, why in doubts.items() if why},
         emails=own.emails,
-        group=sighting.group,
+        group=entry.group,
         headings=section.headings,
-        evidence=_evidence(quotes, sighting, witness),
-        empty={Field.EMAIL: why} if (why := _why_no_email(witness, sighting, own)) else {},
+        evidence=_evidence(quotes, entry, ruled),
+        empty={Field.EMAIL: why} if (why := _why_no_email(ruled, entry, own)) else {},
         email_picture=own.picture,
-        holds=tuple(filter(None, [*own.holds, no_contact(lines), _name_hold(sighting.name) if is_doubtful else None])),
+        holds=tuple(filter(None, [*own.holds, request, _name_hold(entry.name) if is_doubtful else None])),
         **{field.value: each.value for field, each in found.items()},
     )
 
 
-def _research(record: Record, habits: Habits) -> Topics:
+def _research(record: Record, patterns: PagePatterns) -> Topics:
     """Return the topics, without one that a card cuts short with "…"."""
     found = topics_in([replace(line, text=_without_cut_end(line.text)) for line in record.lines])
-    if not found.value and (line := habits.topics(record)):
+    if not found.value and (line := patterns.topics(record)):
         return QuotedValue(split_topics(_without_cut_end(line.text)), line.text)
     return found
 
@@ -88,23 +88,23 @@ def _without_cut_end(text: str) -> str:
     return (_CUT_SHORT.sub("", text) or text) if is_cut and "等" not in text[-8:] else text
 
 
-def _evidence(quotes: dict[Field, str], sighting: Sighting, witness: Witness) -> dict[Field, Evidence]:
+def _evidence(quotes: dict[Field, str], entry: Entry, ruled: RuleResult) -> dict[Field, Evidence]:
     """Return each field's quote as the page shows it, without the column labels that were put in."""
-    labels = {witness.outline.columns[number].label for number in sighting.record if number in witness.outline.columns}
+    labels = {ruled.outline.columns[number].label for number in entry.record if number in ruled.outline.columns}
     shown = {
         field: parts[2] if (parts := quote.partition("："))[0] in labels and parts[2] else quote
         for field, quote in quotes.items()
     }
     return {
-        field: Evidence(url=witness.outline.url, quote=redact(quote)[:_LONGEST_QUOTE])
+        field: Evidence(url=ruled.outline.url, quote=redact(quote)[:_LONGEST_QUOTE])
         for field, quote in shown.items()
         if quote
     }
 
 
-def _name_quote(sighting: Sighting, witness: Witness) -> str:
-    mention = sighting.mention
-    parts = mention.pieces or witness.outline.lines[sighting.line : sighting.line + mention.height]
+def _name_quote(entry: Entry, ruled: RuleResult) -> str:
+    mention = entry.mention
+    parts = mention.pieces or ruled.outline.lines[entry.line : entry.line + mention.height]
     return " ".join(part.text for part in parts)
 
 
@@ -113,21 +113,21 @@ def _name_hold(name: str) -> Hold:
     return Hold(kind=HoldKind.LOW_CONFIDENCE, field=Field.NAME, reason=reason, quote=name)
 
 
-def _emails(witness: Witness, name: str, lines: Sequence[Line], posts: Sequence[str]) -> OwnEmails:
+def _emails(ruled: RuleResult, name: str, lines: Sequence[Line], posts: Sequence[str]) -> OwnEmails:
     """Return their own emails. Their posts are left out, since "Coordinator" above an email would disown it."""
     found = own_emails(name, [line for line in lines if line.text not in posts or emails_in([line])])
-    if not found.emails or witness.shared.isdisjoint(found.emails):
+    if not found.emails or ruled.shared.isdisjoint(found.emails):
         return found
-    emails = tuple(email for email in found.emails if email not in witness.shared)
+    emails = tuple(email for email in found.emails if email not in ruled.shared)
     if not emails:
         return OwnEmails(empty=Empty.NOT_THEIRS)
     return replace(found, emails=emails, quote=found.quote if emails[0] == found.emails[0] else emails[0])
 
 
-def _why_no_email(witness: Witness, sighting: Sighting, own: OwnEmails) -> Empty | None:
-    if witness.outline.rendered:
+def _why_no_email(ruled: RuleResult, entry: Entry, own: OwnEmails) -> Empty | None:
+    if ruled.outline.rendered:
         return Empty.PARTIAL_ADDRESS if own.empty is Empty.NEEDS_BROWSER else own.empty
-    is_scripted = not (own.emails or own.picture) and has_scripted_email(witness, sighting)
+    is_scripted = not (own.emails or own.picture) and has_scripted_email(ruled, entry)
     return Empty.NEEDS_BROWSER if is_scripted else own.empty
 
 

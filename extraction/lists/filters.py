@@ -8,9 +8,9 @@ from urllib.parse import urlsplit
 from extraction.document.captions import is_unit, names_people
 from extraction.document.elements import Element, text_of
 from extraction.document.urls import web_url
-from extraction.fields.text import squeeze
-from extraction.fields.wordlists import pattern
-from extraction.lists.witness import Witness
+from extraction.lists.rule_result import RuleResult
+from extraction.text.normalising import squeeze
+from extraction.text.wordlists import pattern
 
 _JUST_ABOVE = 12  # lines between a filter and the first name: a button, a count, a table's header
 _MOST_OPTIONS = 200  # more are countries or people
@@ -31,15 +31,15 @@ def means_everyone(text: str) -> bool:
     return bool(pattern("page", "everyone").match(text.strip(" -—=[<（(")))
 
 
-def hiding_filters(witness: Witness) -> list[Filter]:
+def hiding_filters(ruled: RuleResult) -> list[Filter]:
     """Return the filters whose other options may show people who aren't on the page."""
     found = []
-    for name, menu in named_menus(witness.outline.root):
+    for name, menu in named_menus(ruled.outline.root):
         options = [option for option in menu.iter("option") if "disabled" not in option.attrib or _is_chosen(option)]
         groups = [option for option in options if not _is_neutral(option)]
         if 2 <= len(groups) <= _MOST_OPTIONS and "disabled" not in menu.attrib:
             chosen = next(filter(_is_chosen, options), options[0])
-            if _hides_some(chosen, groups, witness) and _divides_people(menu, groups, witness):
+            if _hides_some(chosen, groups, ruled) and _divides_people(menu, groups, ruled):
                 everyone = [] if _are_ranks(groups) else list(filter(_shows_everyone, options))
                 found.append(Filter(name, everyone[:1] or groups))
     return found
@@ -70,16 +70,16 @@ def _is_neutral(option: Element) -> bool:
     return bool(not text or asks or option.get("value") in ("", "#", "-1") or _shows_everyone(option))
 
 
-def _divides_people(menu: Element, groups: list[Element], witness: Witness) -> bool:
+def _divides_people(menu: Element, groups: list[Element], ruled: RuleResult) -> bool:
     """Return whether the options are groups of the page's people.
 
     Ranks do so wherever they stand. Other options must stand by the list, and be no languages, orders or links.
     """
     texts = [text_of(option) for option in groups]
-    if _is_for_writing(menu) or next(menu.iterancestors("footer"), None) is not None or _leads_off(groups, witness):
+    if _is_for_writing(menu) or next(menu.iterancestors("footer"), None) is not None or _leads_off(groups, ruled):
         return False
     if _are_ranks(groups):
-        return bool(witness.sightings or witness.is_about_people)
+        return bool(ruled.entries or ruled.is_about_people)
     names = _CAMEL.sub(" ", " ".join(menu.get(name, "") for name in ("name", "id", "class", "aria-label", "title")))
     is_setting = (pattern("page", "setting-option").search(text) or _NUMBER.fullmatch(text) for text in texts)
     if pattern("page", "setting").search(names) or _most(is_setting, len(texts)):
@@ -87,14 +87,14 @@ def _divides_people(menu: Element, groups: list[Element], witness: Witness) -> b
     is_named = bool(pattern("page", "filter").search(names)) or _most(map(is_unit, texts), len(texts))
     if not is_named and _most(map(pattern("page", "language").search, texts), len(texts)):
         return False
-    if not witness.sightings:
-        return witness.is_about_people and is_named and not any(map(_url_of, groups))
-    below = _line_below(menu, witness)
-    is_in_menu = {below - 1, below} <= witness.outline.menus or next(menu.iterancestors("nav"), None) is not None
-    is_by_the_list = 0 <= witness.sightings[0].line - below <= _JUST_ABOVE and not is_in_menu
+    if not ruled.entries:
+        return ruled.is_about_people and is_named and not any(map(_url_of, groups))
+    below = _line_below(menu, ruled)
+    is_in_menu = {below - 1, below} <= ruled.outline.menus or next(menu.iterancestors("nav"), None) is not None
+    is_by_the_list = 0 <= ruled.entries[0].line - below <= _JUST_ABOVE and not is_in_menu
     if any(map(_url_of, groups)):  # quick links never mark the page itself
         return any(map(_is_chosen, groups)) and (is_named or is_by_the_list)
-    return is_by_the_list or (is_named and below <= witness.sightings[0].line)
+    return is_by_the_list or (is_named and below <= ruled.entries[0].line)
 
 
 def _most(verdicts: Iterator[object], among: int) -> bool:
@@ -116,26 +116,26 @@ def _url_of(option: Element) -> str:
     return value if _URL.search(value) else ""
 
 
-def _leads_off(groups: list[Element], witness: Witness) -> bool:
-    base = witness.outline.base
+def _leads_off(groups: list[Element], ruled: RuleResult) -> bool:
+    base = ruled.outline.base
     urls = filter(None, (web_url(url, base) for url in map(_url_of, groups) if url))
     return any(urlsplit(url).hostname != urlsplit(base).hostname for url in urls)
 
 
-def _line_below(menu: Element, witness: Witness) -> int:
-    places = {element: place for place, element in enumerate(witness.outline.root.iter())}
-    lines = witness.outline.lines
+def _line_below(menu: Element, ruled: RuleResult) -> int:
+    places = {element: place for place, element in enumerate(ruled.outline.root.iter())}
+    lines = ruled.outline.lines
     return next((line.number for line in lines if places[line.pieces[0].element] > places[menu]), len(lines))
 
 
-def _hides_some(chosen: Element, groups: list[Element], witness: Witness) -> bool:
+def _hides_some(chosen: Element, groups: list[Element], ruled: RuleResult) -> bool:
     """Return whether the choice leaves people out. A filter that works within the page names what the records do."""
-    if not witness.sightings:
+    if not ruled.entries:
         return True
     if chosen not in groups:
         return False
-    outline, has_urls = witness.outline, any(map(_url_of, groups))
-    lines = (line for line in outline.lines if (line.is_link if has_urls else line.number in witness.recorded))
+    outline, has_urls = ruled.outline, any(map(_url_of, groups))
+    lines = (line for line in outline.lines if (line.is_link if has_urls else line.number in ruled.recorded))
     shown = squeeze(" ".join(line.text for line in lines))
     own = squeeze(text_of(chosen))
     others = [squeeze(text_of(option)) for option in groups if option is not chosen]

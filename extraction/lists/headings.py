@@ -24,9 +24,9 @@ from extraction.document.lines import Line, Piece
 from extraction.document.outline import Outline
 from extraction.document.tables import cell_span
 from extraction.document.tabs import Tab, tab_strips
-from extraction.fields.text import starts_cjk
-from extraction.fields.titles import is_rank, names_employer
 from extraction.roles.phrases import USUAL, heading_says
+from extraction.roles.titles import is_rank, names_employer
+from extraction.text.normalising import starts_cjk
 
 _BANNER = 3  # lines that may share a box with a heading that governs what follows the box
 _DEEPEST = 8
@@ -78,8 +78,8 @@ class Headings:
         self._starts: list[int] = []
         self._stacks: list[tuple[Heading, ...]] = []
         headed = ((each, self._next_person(each.line)) for each in found)
-        opened = {(each.line.look, first) for each, first in headed if first <= each.start + _BANNER}
-        self._looks = Counter(look for look, _ in opened)  # how many groups of people each look opens
+        opened = {(each.line.markup, first) for each, first in headed if first <= each.start + _BANNER}
+        self._markups = Counter(look for look, _ in opened)  # how many groups of people each look opens
         found = [each for each in found if each.is_tab or self._has_siblings(each) or not self._is_choice(each.line)]
         self._stack_up(sorted(found, key=lambda heading: (heading.start, not heading.is_tab)))
 
@@ -105,14 +105,14 @@ class Headings:
 
     def _like_these(self, known: Sequence[Line], lines: Sequence[Line]) -> Iterator[Line]:
         """Yield the lines whose words we don't know, but which look like the known headings and open people too."""
-        looks = {line.look for line in known if names_people(line.text) and not line.is_link and self._opens(line)}
+        looks = {line.markup for line in known if names_people(line.text) and not line.is_link and self._opens(line)}
         taken = {line.number for line in known}
-        alike = [line for line in lines if line.look in looks and line.number not in taken]
+        alike = [line for line in lines if line.markup in looks and line.number not in taken]
         heading = [line for line in alike if is_brief_caption(line.text) and self._opens(line) and not line.is_link]
         # A look that is also that of running text, such as a bare paragraph, shows nothing.
-        others = Counter(line.look for line in alike) - Counter(line.look for line in heading)
-        in_records = {self._outline.lines[number].look for number in self._people}
-        return (line for line in heading if others[line.look] <= 1 and line.look not in in_records)
+        others = Counter(line.markup for line in alike) - Counter(line.markup for line in heading)
+        in_records = {self._outline.lines[number].markup for number in self._people}
+        return (line for line in heading if others[line.markup] <= 1 and line.markup not in in_records)
 
     def _opens(self, line: Line) -> bool:
         return self._next_person(line) <= line.number + _BANNER
@@ -137,7 +137,7 @@ class Headings:
         return [line for line in lines if line.number not in items]
 
     def _has_siblings(self, heading: Heading) -> bool:
-        return self._looks[heading.line.look] > 1
+        return self._markups[heading.line.markup] > 1
 
     def _is_choice(self, line: Line) -> bool:
         """Return whether it is a control, or a link to a place further down the page."""

@@ -8,10 +8,10 @@ from itertools import groupby
 
 from extraction.document.labels import Label
 from extraction.document.lines import Line, Piece
-from extraction.fields.name_shapes import Shape, shape_of
-from extraction.fields.names import leading_shape, split_name
-from extraction.fields.text import has_cjk, starts_cjk
-from extraction.fields.wordlists import any_of, words
+from extraction.text.name_shapes import Shape, shape_of
+from extraction.text.names import leading_shape, split_name
+from extraction.text.normalising import has_cjk, starts_cjk
+from extraction.text.wordlists import any_of, words
 
 _BRACKET = r"[(（\[【][^()（）\[\]【】]{0,80}[)）\]】]"
 _HAN_ITEM = re.compile(rf"{_BRACKET}|[^\s、，,;；/|。：()（）\[\]【】]+")

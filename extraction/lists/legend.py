@@ -5,9 +5,9 @@ from collections.abc import Iterable, Iterator
 
 from extraction.document.elements import Element, and_ancestors
 from extraction.document.lines import Line
-from extraction.fields.titles import supervision
 from extraction.lists.mentions import Mention
 from extraction.roles.phrases import role_in
+from extraction.roles.titles import supervision
 
 _SIGNS = "*＊#＃†‡§^▲△★☆◆◇※+"
 _SIGN = re.compile(rf"([{_SIGNS}])\1{{0,2}}")

@@ -8,9 +8,9 @@ from extraction.document.disguises import CLOUDFLARE_PATH
 from extraction.document.elements import Element, and_ancestors
 from extraction.document.layout import Layout
 from extraction.document.urls import PICTURE_ENDING, link_url
-from extraction.fields.email_spellings import plain_email
-from extraction.fields.names import find_name
 from extraction.lists.mentions import Mention
+from extraction.text.email_spellings import plain_email
+from extraction.text.names import find_name
 
 _TO_PROFILE = re.compile(
     r"(?i)主页|主頁|简介|簡介|简历|详[细情]|詳細|更多|查看|介绍|个人|홈페이지|상세"

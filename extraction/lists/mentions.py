@@ -10,8 +10,11 @@ from extraction.document.captions import is_other_topic, is_unit
 from extraction.document.elements import Element
 from extraction.document.labels import Label, field_label
 from extraction.document.lines import Line, Piece
-from extraction.fields.honorifics import is_degree, is_honorific
-from extraction.fields.name_shapes import (
+from extraction.lists.items import items_of, target_of, with_labels_apart
+from extraction.roles.phrases import role_in
+from extraction.roles.titles import find_title
+from extraction.text.honorifics import is_degree, is_honorific
+from extraction.text.name_shapes import (
     Shape,
     is_common_word,
     is_given_name,
@@ -20,11 +23,8 @@ from extraction.fields.name_shapes import (
     is_rare_name,
     shape_of,
 )
-from extraction.fields.names import Lead, leading_shape, name_key, split_name
-from extraction.fields.text import CJK, plain, starts_cjk, width
-from extraction.fields.titles import find_title
-from extraction.lists.items import items_of, target_of, with_labels_apart
-from extraction.roles.phrases import role_in
+from extraction.text.names import Lead, leading_shape, name_key, split_name
+from extraction.text.normalising import CJK, plain, starts_cjk, width
 
 _LABEL = re.compile(
     rf"([^:：]{{1,40}})(?:[:：] ?|(?<=[{CJK}]) ?[-—]{{1,2}} ?)"

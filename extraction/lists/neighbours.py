@@ -14,10 +14,10 @@ from extraction.document.labels import field_label
 from extraction.document.layout import is_within
 from extraction.document.lines import Line
 from extraction.document.outline import Outline
-from extraction.fields.name_shapes import Shape
-from extraction.fields.text import starts_cjk
 from extraction.lists.mentions import Mention
 from extraction.lists.own_features import Features
+from extraction.text.name_shapes import Shape
+from extraction.text.normalising import starts_cjk
 
 _BESIDE = 2  # lines of a slot on each side that make its local share
 _SMALL_LIST = 2  # names added to the largest list, so that a tiny one outweighs nobody
@@ -55,8 +55,8 @@ class Neighbours:
             for key in keys:
                 self._members[key].append(number)
                 self._sizes[key] += self._on_line[number] or 1
-        self._looks: list[Hashable] = [(self._slots[n].inline, self._slots[n].styled) for n in self._numbers]
-        self._alike = Counter(self._looks)
+        self._markups: list[Hashable] = [(self._slots[n].inline, self._slots[n].styled) for n in self._numbers]
+        self._alike = Counter(self._markups)
         self._owners: dict[int, list[tuple[str, int]]] = defaultdict(list)
         for relation, owner, index in (*self._cards(), *self._rows()):
             if mentions[owner].name != mentions[index].name:
@@ -67,20 +67,20 @@ class Neighbours:
         by_line: dict[int, float] = defaultdict(float)
         totals: dict[Hashable, float] = defaultdict(float)
         best: dict[Hashable, dict[str, float]] = defaultdict(dict)
-        for mention, look, score in zip(self._mentions, self._looks, scores, strict=True):
+        for mention, look, score in zip(self._mentions, self._markups, scores, strict=True):
             by_line[mention.line.number] += score / self._on_line[mention.line.number]
             best[look][mention.name] = max(score, best[look].get(mention.name, 0))
             for key in self._slots[mention.line.number]:
                 totals[key] += score
         # How many people each look has: the sum of its scores, with each name once.
         masses = {look: sum(names.values()) for look, names in best.items()}
-        content = {look for look, n in zip(self._looks, self._numbers, strict=True) if n not in self._outline.menus}
+        content = {look for look, n in zip(self._markups, self._numbers, strict=True) if n not in self._outline.menus}
         fields = [self._as_field(index, scores, masses) for index in range(len(scores))]
         in_records: dict[Hashable, float] = defaultdict(float)
-        for look, as_field in zip(self._looks, fields, strict=True):
+        for look, as_field in zip(self._markups, fields, strict=True):
             in_records[look] += max(as_field.get("in_card", 0), as_field.get("after_a_name", 0))
         largest, found = max((masses[look] for look in content), default=0), []
-        for index, (number, look, score) in enumerate(zip(self._numbers, self._looks, scores, strict=True)):
+        for index, (number, look, score) in enumerate(zip(self._numbers, self._markups, scores, strict=True)):
             keys = zip(Slots._fields, self._slots[number], strict=True)
             shares = {f"{kind}_share": (totals[key] - score) / (self._sizes[key] - 0.5) for kind, key in keys}
             local = self._local_share(number, by_line)
@@ -110,7 +110,7 @@ class Neighbours:
         """Return how surely it stands in someone else's record: as an advisor, a chair or a transcription."""
         found: Features = {}
         for relation, owner in self._owners.get(index, ()):
-            if masses[self._looks[owner]] >= _LIKE_SIZE * masses[self._looks[index]]:
+            if masses[self._markups[owner]] >= _LIKE_SIZE * masses[self._markups[index]]:
                 is_transcription = starts_cjk(self._mentions[owner].name) != starts_cjk(self._mentions[index].name)
                 for name in (relation, "transcription") if is_transcription and owner < index else (relation,):
                     found[name] = max(found.get(name, 0), scores[owner])
@@ -118,11 +118,11 @@ class Neighbours:
 
     def _cards(self) -> Iterator[tuple[str, int, int]]:
         """Yield the candidates that stand in another's card, or on a flat page before the next like that one."""
-        by_look: dict[Hashable, list[int]] = defaultdict(list)
-        for index, look in enumerate(self._looks):
+        by_markup: dict[Hashable, list[int]] = defaultdict(list)
+        for index, look in enumerate(self._markups):
             if not self._mentions[index].pieces:
-                by_look[look].append(index)
-        for look, owners in by_look.items():
+                by_markup[look].append(index)
+        for look, owners in by_markup.items():
             borders = [-1, *(self._numbers[owner] for owner in owners), len(self._outline.lines)]
             is_flat = len(owners) > 1 and median_low(b - a for a, b in pairwise(borders[1:-1])) > 1
             for owner, before, number, after in zip(owners, borders, borders[1:], borders[2:], strict=False):
@@ -131,7 +131,7 @@ class Neighbours:
                 stop = max(card.stop, flat_stop)
                 for index in range(bisect_left(self._numbers, card.start), bisect_left(self._numbers, stop)):
                     is_sibling = len(owners) == 1 and self._mentions[index].line.path == self._mentions[owner].line.path
-                    if self._looks[index] != look and not is_sibling:
+                    if self._markups[index] != look and not is_sibling:
                         yield "after_a_name" if flat_stop else "in_card" if index > owner else "tops_card", owner, index
 
     def _card(self, line: Line, room: range, is_lone: bool) -> range:

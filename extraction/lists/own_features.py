@@ -22,9 +22,12 @@ from extraction.document.labels import NAME_LABELS, field_label
 from extraction.document.lines import Line
 from extraction.document.outline import Outline
 from extraction.fields.careers import YEAR
-from extraction.fields.email_spellings import spellings_in
-from extraction.fields.honorifics import is_degree, is_honorific
-from extraction.fields.name_shapes import (
+from extraction.lists.mentions import DEGREES, Mention
+from extraction.roles.phrases import role_in
+from extraction.roles.titles import find_title, is_rank
+from extraction.text.email_spellings import spellings_in
+from extraction.text.honorifics import is_degree, is_honorific
+from extraction.text.name_shapes import (
     FREQUENT,
     Shape,
     is_common_word,
@@ -35,11 +38,8 @@ from extraction.fields.name_shapes import (
     is_rare_name,
     surname_length,
 )
-from extraction.fields.text import HAN, fold, starts_cjk, width
-from extraction.fields.titles import find_title, is_rank
-from extraction.fields.vocabulary import usage_of
-from extraction.lists.mentions import DEGREES, Mention
-from extraction.roles.phrases import role_in
+from extraction.text.normalising import HAN, fold, starts_cjk, width
+from extraction.text.vocabulary import usage_of
 
 _NEAR = 3  # lines after a name within which its title or email stands
 _SHORT = 100  # characters of a line that is a detail, and no sentence
@@ -112,13 +112,13 @@ def own_features(mentions: Sequence[Mention], outline: Outline, about_people: bo
 
 def _lacking(mentions: Sequence[Mention], found: list[Features]) -> list[list[str]]:
     """Return for each candidate what it lacks that most of those styled like it have. A heading among names does."""
-    sizes = Counter(each.line.look for each in mentions)
-    having = Counter((each.line.look, name) for each, own in zip(mentions, found, strict=True) for name in own)
+    sizes = Counter(each.line.markup for each in mentions)
+    having = Counter((each.line.markup, name) for each, own in zip(mentions, found, strict=True) for name in own)
     return [
         [
             f"lacks_{name}"
             for name in _SHARED
-            if name not in own and having[each.line.look, name] >= max(_FEW, _MOST * sizes[each.line.look])
+            if name not in own and having[each.line.markup, name] >= max(_FEW, _MOST * sizes[each.line.markup])
         ]
         for each, own in zip(mentions, found, strict=True)
     ]

@@ -7,12 +7,12 @@ from extraction.document.captions import caption_text, names_people
 from extraction.document.labels import Label, field_label
 from extraction.fields.careers import before_the_past
 from extraction.fields.emails import without_emails
-from extraction.fields.quoted import QuotedValue
-from extraction.fields.text import has_cjk, width
-from extraction.fields.titles import find_rank, find_title, is_band, is_rank, supervision
-from extraction.fields.wordlists import words
 from extraction.records import Role
 from extraction.roles.phrases import SURE, heading_role, title_says
+from extraction.roles.titles import find_rank, find_title, is_band, is_rank, supervision
+from extraction.text.normalising import has_cjk, width
+from extraction.text.quoted import QuotedValue
+from extraction.text.wordlists import words
 
 _LONGEST_POST = 200  # characters; a longer line is a biography, which tells of past posts and other people's
 _LONGEST_POST_IN_IDEOGRAPHS = 40

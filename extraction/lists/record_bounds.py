@@ -11,10 +11,10 @@ from extraction.document.layout import is_within
 from extraction.document.lines import Line
 from extraction.document.outline import Outline
 from extraction.document.tables import cell_span
-from extraction.fields.titles import is_rank
 from extraction.lists.mentions import Mention
+from extraction.roles.titles import is_rank
 
-FEWEST = 3  # like entries that make a list, and show its habits
+FEWEST = 3  # like entries that make a list, and show its patterns
 _LONGEST_RECORD = 80  # lines
 _LONGEST_LONE_RECORD = 15  # where no neighbour shows how long a record is
 

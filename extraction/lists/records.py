@@ -1,4 +1,4 @@
-"""The records stage: each person's own lines, and the habits that the records of one page share."""
+"""The records stage: each person's own lines, and the patterns that the records of one page share."""
 
 import re
 from collections import Counter, defaultdict
@@ -12,13 +12,13 @@ from extraction.document.labels import NAME_LABELS, Label, LabelledValue, field_
 from extraction.document.lines import Line
 from extraction.document.outline import Outline
 from extraction.fields.details import LONGEST_DETAIL, are_topics, is_empty, is_only_words, is_post, may_be_topics
-from extraction.fields.honorifics import is_degree, is_honorific
-from extraction.fields.titles import find_rank
 from extraction.lists.items import with_labels_apart
 from extraction.lists.mentions import Mention
 from extraction.lists.posts import posts_in
 from extraction.lists.record_bounds import FEWEST
 from extraction.roles.phrases import title_says
+from extraction.roles.titles import find_rank
+from extraction.text.honorifics import is_degree, is_honorific
 
 _USUAL_SHARE = 0.5  # of the lines at one place in the records, which shows what that place is for
 _KNOWN_TITLES = 2
@@ -53,7 +53,7 @@ def record_of(mention: Mention, lines: Sequence[Line], link: str | None, outline
     return Record(shown, labelled, posts, details, tuple(folders), section)
 
 
-class Habits:
+class PagePatterns:
     """Where the page's records give their titles, and where they list topics with no label."""
 
     def __init__(self, records: Sequence[Record]) -> None:

@@ -12,12 +12,12 @@ from importlib.resources import files
 from math import exp
 
 from extraction.document.outline import Outline
-from extraction.fields.name_shapes import Shape
 from extraction.lists.mentions import Mention
 from extraction.lists.neighbours import Neighbours
 from extraction.lists.own_features import Features, own_features
-from extraction.lists.sifting import Rejected, Sifted
+from extraction.lists.rejections import KeptAndRejected, Rejected
 from extraction.messages import Message, message
+from extraction.text.name_shapes import Shape
 
 SURE = 0.8  # from here on a name has no doubt
 LIKELY = 0.5  # from here on a name goes into the sheet
@@ -46,23 +46,23 @@ _REASONS = {
 Scored = tuple[Mention, float]
 
 
-def score(candidates: Sequence[Mention], outline: Outline, about_people: bool) -> Sifted[Scored]:
+def score(candidates: Sequence[Mention], outline: Outline, about_people: bool) -> KeptAndRejected[Scored]:
     """Return the candidates that are at least doubtful with their scores, and the rest with what spoke against them."""
-    evidence = Evidence(candidates, outline, about_people)
+    features = FeatureRows(candidates, outline, about_people)
     scores: list[float] = []
     for weights in rounds():
-        rows = evidence.rows(scores)
+        rows = features.rows(scores)
         scores = [probability(row, weights) for row in rows]
     judged = list(zip(candidates, scores, rows, strict=True))
     # A page with no likely name is reported as showing nobody, which says more than a few holds would.
     least = DOUBTFUL if about_people or max(scores, default=0) >= LIKELY else LIKELY
-    return Sifted(
+    return KeptAndRejected(
         [(each, value) for each, value, _ in judged if value >= least],
         [Rejected(each.name, _reason(row, weights)) for each, value, row in judged if value < least],
     )
 
 
-class Evidence:
+class FeatureRows:
     """The features of a page's candidates."""
 
     def __init__(self, candidates: Sequence[Mention], outline: Outline, about_people: bool) -> None:

@@ -9,10 +9,10 @@ from extraction.document.layout import Layout
 from extraction.document.lines import Line
 from extraction.document.outline import Outline
 from extraction.document.tables import Column
-from extraction.fields.honorifics import is_honorific
-from extraction.fields.name_shapes import Shape, is_common_word, is_given_name, shape_of
-from extraction.fields.names import split_name
 from extraction.lists.mentions import Mention
+from extraction.text.honorifics import is_honorific
+from extraction.text.name_shapes import Shape, is_common_word, is_given_name, shape_of
+from extraction.text.names import split_name
 
 _PART = re.compile(r"[^\W\d_][^\d@,:;()]{0,40}(?:\([^()]{1,20}\))?,?")
 _FEWEST_ROWS = 3

@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from extraction.fields.text import fold, has_cjk
 from extraction.matching.dictionary import dictionary
 from extraction.matching.words import SHORTEST_STEM, Key
+from extraction.text.normalising import fold, has_cjk
 
 MOST_QUOTES = 3  # for one person
 

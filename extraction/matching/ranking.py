@@ -6,11 +6,11 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from extraction.matching.interests import Interests
-from extraction.matching.passages import PassageKind
-from extraction.matching.terms import FITTING, RELATED, Term, TermKind, Wording
+from extraction.matching.statements import PassageKind
+from extraction.matching.terms import FITTING, RELATED, Phrasing, Term, TermKind
 from extraction.matching.words import key_of
 
-_WEIGHTS = (1, 0.45, 0.3, 0.25)  # of each kind of passage: a direction, the biography, a grant, a paper
+_WEIGHTS = (1, 0.45, 0.3, 0.25)  # of each kind of statement: a direction, the biography, a grant, a paper
 _FURTHER_LINES = 0.4  # what each line counts beside the best one
 _HALF = 0.7  # the evidence at which a term has half of its full score
 _MOST_OF_A_PHRASE = 0.6
@@ -22,11 +22,11 @@ _KINDS = len(PassageKind)
 _PER_PERSON = MOST_LINES * _KINDS
 
 # The lines that have any of these wordings, among those up to this kind.
-FindLines = Callable[[Sequence[Wording], PassageKind], Iterable[int]]
+FindLines = Callable[[Sequence[Phrasing], PassageKind], Iterable[int]]
 
 
 def line_number(person: int, place: int, kind: PassageKind) -> int:
-    """Return one number for a passage. A common word is in 100,000 of them, which is too many for records."""
+    """Return one number for a statement. A common word is in 100,000 of them, which is too many for records."""
     return person * _PER_PERSON + place * _KINDS + kind
 
 
@@ -54,7 +54,7 @@ class Ranking:
         for phrase in interests.phrases:
             if len(phrase) > 1:
                 whole = Term(" ".join(term.text for term in phrase), TermKind.WORD)
-                self.wordings[whole] = [Wording(key_of(whole.text), 1)]
+                self.wordings[whole] = [Phrasing(key_of(whole.text), 1)]
                 self._weights[whole] = _WHOLE_PHRASE * max(map(interests.weights.__getitem__, phrase))
         self._evidence = {term: self._gathered(wordings) for term, wordings in self.wordings.items()}
 
@@ -77,8 +77,8 @@ class Ranking:
         found = ((term, evidence) for term, evidence in self._evidence.items() if line in evidence.lines)
         return _WEIGHTS[line % _KINDS] * sum(self._weights[term] * e.rarity * e.lines[line] for term, e in found)
 
-    def _gathered(self, wordings: Sequence[Wording]) -> _Evidence:
-        alike: dict[tuple[float, PassageKind], list[Wording]] = defaultdict(list)
+    def _gathered(self, wordings: Sequence[Phrasing]) -> _Evidence:
+        alike: dict[tuple[float, PassageKind], list[Phrasing]] = defaultdict(list)
         for wording in wordings:
             alike[wording.weight, wording.reach].append(wording)
         lines: dict[int, float] = {}

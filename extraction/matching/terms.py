@@ -6,12 +6,12 @@ from functools import cache, lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
-from extraction.fields.text import fold, has_cjk
-from extraction.fields.wordlists import words
 from extraction.matching.dictionary import dictionary
-from extraction.matching.passages import PassageKind
+from extraction.matching.statements import PassageKind
 from extraction.matching.subjects import Subject, subjects
 from extraction.matching.words import TOKEN, Key, key_of, stem
+from extraction.text.normalising import fold, has_cjk
+from extraction.text.wordlists import words
 
 _LONGEST_TERM = 9  # tokens
 _ABBREVIATION = 3  # letters
@@ -31,8 +31,8 @@ class TermKind(IntEnum):
     SUBJECT = 5
 
 
-class Wording(NamedTuple):
-    """`reach` is the last kind of passage in which it counts. A far relation of the term must be a direction."""
+class Phrasing(NamedTuple):
+    """`reach` is the last kind of statement in which it counts. A far relation of the term must be a direction."""
 
     key: Key
     weight: float
@@ -45,8 +45,8 @@ class Term(NamedTuple):
     kind: TermKind
 
     @property
-    def wordings(self) -> list[Wording]:
-        found: dict[Key, Wording] = {}
+    def wordings(self) -> list[Phrasing]:
+        found: dict[Key, Phrasing] = {}
         for each in sorted(_wordings(self), key=lambda each: -each.weight):
             found.setdefault(each.key, each._replace(within=_enclosing_names(each.key)))
         return [each for each in found.values() if each.key]
@@ -105,22 +105,22 @@ def _with_unknown_joined(terms: Sequence[Term]) -> Iterator[Term]:
             yield term
 
 
-def _wordings(term: Term) -> Iterator[Wording]:
-    yield Wording(key_of(term.text), 1, _reach(term.text))
+def _wordings(term: Term) -> Iterator[Phrasing]:
+    yield Phrasing(key_of(term.text), 1, _reach(term.text))
     if term.kind >= TermKind.DISCIPLINE:
         for subject in subjects()[key_of(term.text)]:
             yield from _family(subject)
         return
-    yield from (Wording(key_of(each), _TRANSLATION) for each in _translations(term.text))
+    yield from (Phrasing(key_of(each), _TRANSLATION) for each in _translations(term.text))
     if term.kind is not TermKind.WEAK:
         yield from (wording for subject in _suggested(term.text) for wording in _names(subject, _SUGGESTED))
         pairs = pairwise(term.text) if len(term.text) > 2 and has_cjk(term.text) else ()
         yield from (
-            Wording(pair, _PART, _DIRECTIONS) for pair in pairs if _term(pair) == Term("".join(pair), TermKind.WORD)
+            Phrasing(pair, _PART, _DIRECTIONS) for pair in pairs if _term(pair) == Term("".join(pair), TermKind.WORD)
         )
 
 
-def _family(subject: Subject) -> Iterator[Wording]:
+def _family(subject: Subject) -> Iterator[Phrasing]:
     yield from _names(subject, _SYNONYM)
     for part in subject.parts():
         yield from _names(part, _PART, _DIRECTIONS) if subject.is_discipline else _names(part, _NARROWER)
@@ -144,8 +144,8 @@ def _suggested(word: str) -> list[Subject]:
     return [subject for subject in dict.fromkeys(found) if not subject.is_discipline]
 
 
-def _names(subject: Subject, weight: float, reach: PassageKind = _ANYWHERE) -> Iterator[Wording]:
-    return (Wording(key_of(name), weight, min(reach, _reach(name))) for name in subject.names)
+def _names(subject: Subject, weight: float, reach: PassageKind = _ANYWHERE) -> Iterator[Phrasing]:
+    return (Phrasing(key_of(name), weight, min(reach, _reach(name))) for name in subject.names)
 
 
 def _reach(name: str) -> PassageKind:

@@ -1,10 +1,10 @@
 """Asking a model for other names of what a student wants to study. It never sees a mentor, and ranks nobody."""
 
 from extraction.fields.emails import without_emails
-from extraction.fields.privacy import redact
-from extraction.fields.text import plain
-from extraction.model.client.reader import ModelReader
-from extraction.model.question import Question
+from extraction.llm.prompt import Question
+from extraction.llm.reader import ModelReader
+from extraction.text.normalising import plain
+from extraction.text.privacy import redact
 
 _MOST_TOPICS = 8
 _LONGEST_TOPIC = 40  # characters

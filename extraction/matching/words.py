@@ -3,7 +3,7 @@
 import re
 from functools import lru_cache
 
-from extraction.fields.text import CJK, fold
+from extraction.text.normalising import CJK, fold
 
 TOKEN = re.compile(rf"[{CJK}]|[^\W_{CJK}]+")
 SHORTEST_STEM = 5  # letters; a shorter one begins too many other words

@@ -3,9 +3,9 @@
 from collections import defaultdict
 from collections.abc import Sequence
 
-from extraction.fields.names import name_key
 from extraction.people.person import Person
 from extraction.records import Field, Frozen
+from extraction.text.names import name_key
 
 
 class Change(Frozen):

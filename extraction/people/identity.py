@@ -6,11 +6,11 @@ from dataclasses import dataclass, field
 from itertools import combinations
 
 from extraction.document.url_keys import url_key
-from extraction.fields.name_variants import are_one_person
-from extraction.fields.names import name_key
 from extraction.messages import message
 from extraction.people.matcher import Match, Setting, Traits, closeness, grades_of, match
 from extraction.records import Field, Hold, HoldKind, Observation, PageKind
+from extraction.text.name_variants import are_one_person
+from extraction.text.names import name_key
 
 # More namesakes than any department has. It keeps a page that repeats one name from costing quadratic time.
 NAMESAKES_COMPARED = 20

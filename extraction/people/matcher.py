@@ -7,11 +7,11 @@ from enum import Enum, auto
 from functools import cached_property, lru_cache
 
 from extraction.document.url_keys import article_key, url_key
-from extraction.fields.name_variants import are_variants
-from extraction.fields.names import clean_name, name_key
-from extraction.fields.text import fold, starts_cjk
-from extraction.fields.titles import is_band
 from extraction.people.person import Person
+from extraction.roles.titles import is_band
+from extraction.text.name_variants import are_variants
+from extraction.text.names import clean_name, name_key
+from extraction.text.normalising import fold, starts_cjk
 
 # The steps of a career, lowest first. The first that a title matches is its grade.
 _GRADES = (

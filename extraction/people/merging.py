@@ -4,9 +4,6 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from extraction.document.url_keys import url_key
-from extraction.fields.names import name_key
-from extraction.fields.privacy import redact
-from extraction.fields.titles import is_band
 from extraction.messages import Message, keyword, message
 from extraction.people.identity import Claims, Identity, identities
 from extraction.people.matcher import domains_of
@@ -25,6 +22,9 @@ from extraction.records import (
     Supervises,
 )
 from extraction.roles.across_pages import role_of
+from extraction.roles.titles import is_band
+from extraction.text.names import name_key
+from extraction.text.privacy import redact
 
 _FREE_TEXT = (Field.TITLE, Field.RESEARCH, Field.PAPERS, Field.GRANTS, Field.DEPARTMENT)
 

@@ -4,9 +4,9 @@ import hashlib
 from collections.abc import Container
 from datetime import date, datetime
 
-from extraction.fields.titles import bare_title
 from extraction.messages import Message
 from extraction.records import Empty, Evidence, Field, Hold, HoldKind, Numerous, Recruiting, Role, Supervises
+from extraction.roles.titles import bare_title
 
 # The attribute of a person that holds each field.
 ATTRIBUTES = {field: field.value for field in Field} | {

@@ -7,9 +7,6 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from extraction.document.urls import web_url
-from extraction.fields.names import name_key
-from extraction.fields.privacy import redact
-from extraction.fields.text import plain
 from extraction.messages import Message, keyword, message
 from extraction.people.person import ATTRIBUTES, Person, digest, local_date
 from extraction.people.shortlist import column_name, joined
@@ -27,6 +24,9 @@ from extraction.records import (
     Role,
     Supervises,
 )
+from extraction.text.names import name_key
+from extraction.text.normalising import plain
+from extraction.text.privacy import redact
 
 _EMAIL = re.compile(
     r"(?=[^@]{1,64}@)[\w%+'-]+(?:\.[\w%+'-]+)*@(?:[^\W_](?:[\w-]{0,61}[^\W_])?\.){1,8}[^\W\d_][\w-]{0,61}[^\W_]"

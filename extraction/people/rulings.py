@@ -6,12 +6,12 @@ from collections.abc import Mapping, Sequence
 from enum import StrEnum
 
 from extraction.document.url_keys import url_key
-from extraction.fields.names import name_key
-from extraction.fields.text import fold
 from extraction.messages import Message, keyword, message
 from extraction.people.person import digest
 from extraction.people.reviews import users_evidence, without_identity_holds
 from extraction.records import Field, Frozen, Observation, PageKind, Role
+from extraction.text.names import name_key
+from extraction.text.normalising import fold
 
 _HEAD_COUNT = re.compile(r"[(\[【]\s*共?\s*\d{1,3}\s*[人名位]?\s*[)\]】]")
 # One of these excludes the others. The remaining roles don't: a dean is on the office's list too.

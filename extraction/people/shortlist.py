@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterable
 from functools import lru_cache
 
-from extraction.fields.text import fold, squeeze
 from extraction.people.person import Person
+from extraction.text.normalising import fold, squeeze
 
 STAR, STATUS, NOTE = "star", "status", "note"
 STARRED = "★"

@@ -5,11 +5,11 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from extraction.fields.names import name_key
 from extraction.people.identity import NAMESAKES_COMPARED
 from extraction.people.matcher import Match, Setting, Traits, closeness, match
 from extraction.people.person import Person
 from extraction.people.reviews import Decided
+from extraction.text.names import name_key
 
 
 @dataclass

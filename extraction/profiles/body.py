@@ -10,15 +10,15 @@ from extraction.document.labels import LabelledValue, label_of, labelled_values
 from extraction.document.lines import Line
 from extraction.document.outline import Outline
 from extraction.document.scripts import has_placeholders, is_shell
-from extraction.fields.likeness import spells_name
-from extraction.fields.name_shapes import Shape, shape_of
-from extraction.fields.names import clean_name, find_name
-from extraction.fields.text import HAN, width
-from extraction.fields.wordlists import pattern
 from extraction.profiles.displaced_labels import with_labels_rejoined, with_tabs_unfolded
 from extraction.profiles.knowledge import SiteKnowledge
 from extraction.profiles.line_shapes import HEADINGS, leads_away
 from extraction.records import Empty
+from extraction.text.likeness import spells_name
+from extraction.text.name_shapes import Shape, shape_of
+from extraction.text.names import clean_name, find_name
+from extraction.text.normalising import HAN, width
+from extraction.text.wordlists import pattern
 
 _HEADING_WIDTH = 90  # a name with its degrees and title
 _PADDING_WIDTH = 6  # of spaces or a bullet round a bare name

@@ -8,8 +8,8 @@ from typing import NamedTuple, Self
 from extraction.document.elements import Element
 from extraction.document.labels import NUMBERING
 from extraction.document.lines import Line
-from extraction.fields.text import width
 from extraction.profiles.line_shapes import HEADINGS, cell_of, ends_in_colon, link_texts
+from extraction.text.normalising import width
 
 NUMBERED = re.compile(NUMBERING)
 _YEAR = re.compile(r"(?:19(?<!\d19)[5-9]|20(?<!\d20)[0-3])\d(?!\d|[-–]\d{4}\.)")

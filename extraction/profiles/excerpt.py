@@ -6,15 +6,15 @@ from itertools import zip_longest
 
 from extraction.document.labels import Label
 from extraction.fields.emails import without_emails
-from extraction.fields.names import find_name
-from extraction.fields.privacy import redact
-from extraction.fields.quoted import Source
-from extraction.fields.text import width
-from extraction.fields.titles import find_rank, find_title
 from extraction.profiles.line_shapes import ends_in_colon
 from extraction.profiles.rules import Part, RuleReading
 from extraction.profiles.title import CAPTION_WIDTH
 from extraction.records import Field
+from extraction.roles.titles import find_rank, find_title
+from extraction.text.names import find_name
+from extraction.text.normalising import width
+from extraction.text.privacy import redact
+from extraction.text.quoted import Placement
 
 CLAUSE_WIDTH = 60  # a "topic" that rules cut from prose and that is wider than this is a clause
 # Widths: a token is about four, in Chinese and English alike.
@@ -57,7 +57,7 @@ def may_say_more(ruled: RuleReading) -> bool:
         return True
     if not observation.title and any(map(find_rank, texts)):
         return True
-    if ruled.source(Field.RESEARCH) is Source.PROSE:
+    if ruled.source(Field.RESEARCH) is Placement.PROSE:
         return any(width(topic) > CLAUSE_WIDTH for topic in observation.research)
     return not observation.research and any(width(text) > _PHRASE_WIDTH and _OF_RESEARCH.search(text) for text in texts)
 
@@ -65,7 +65,7 @@ def may_say_more(ruled: RuleReading) -> bool:
 def _about_title(ruled: RuleReading) -> Iterator[str]:
     if evidence := ruled.reading.observation.evidence.get(Field.TITLE):
         yield evidence.quote
-    if ruled.source(Field.TITLE) is not Source.LABEL:
+    if ruled.source(Field.TITLE) is not Placement.LABEL:
         for part in ruled.parts:
             head = [text for text in part.texts[1:_HEAD_LINES] if width(text) <= CAPTION_WIDTH]
             yield from (text for text in head if not evidence or find_title(text))
@@ -78,7 +78,7 @@ def _about_research(ruled: RuleReading) -> Iterator[str]:
         yield from _sections(part, Label.RESEARCH)
     if evidence:
         yield evidence.quote
-    if ruled.source(Field.RESEARCH) is not Source.LABEL:
+    if ruled.source(Field.RESEARCH) is not Placement.LABEL:
         for part in ruled.parts:
             yield from filter(
                 _OF_RESEARCH.search, _sentences(text for text in part.texts if width(text) > _PHRASE_WIDTH)

@@ -7,11 +7,11 @@ from urllib.parse import urlsplit
 from extraction.document.lines import Line
 from extraction.document.url_keys import place_of
 from extraction.document.urls import web_url
-from extraction.fields.quoted import QuotedValue
-from extraction.fields.text import width
-from extraction.fields.wordlists import folded
 from extraction.profiles.body import Body
 from extraction.profiles.knowledge import SiteKnowledge
+from extraction.text.normalising import width
+from extraction.text.quoted import QuotedValue
+from extraction.text.wordlists import folded
 
 _SITE = r"(?:home ?page|web ?(?:site|page)|(?:site|page|portal|url)\b|webseite|site web|página|sitio web)"
 _CJK_SITE = r"(?:主页|主頁|网站|網站|网页|網頁|网址|網址|ホームページ|홈페이지)"

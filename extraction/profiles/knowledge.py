@@ -7,8 +7,8 @@ from functools import cached_property
 
 from extraction.document.outline import Outline
 from extraction.fields.emails import emails_in
-from extraction.fields.likeness import forms_of, letters_of, may_be_a_name
-from extraction.fields.names import name_key
+from extraction.text.likeness import forms_of, letters_of, may_be_a_name
+from extraction.text.names import name_key
 
 SAMPLE = 8  # profiles of a host to learn from
 _RECURRING_SHARE = 0.75  # of the sample; less than all, since one may be dead or in another template

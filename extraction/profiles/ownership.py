@@ -17,14 +17,14 @@ from extraction.fields.emails import (
     none_in,
     ranked,
 )
-from extraction.fields.likeness import Likeness, likeness, may_be_a_name
-from extraction.fields.name_shapes import Shape, shape_of, surname_length
-from extraction.fields.names import clean_name, name_key
-from extraction.fields.text import HAN, width
-from extraction.fields.titles import find_rank
 from extraction.profiles.body import Body
 from extraction.profiles.knowledge import SiteKnowledge
 from extraction.records import Empty
+from extraction.roles.titles import find_rank
+from extraction.text.likeness import Likeness, likeness, may_be_a_name
+from extraction.text.name_shapes import Shape, shape_of, surname_length
+from extraction.text.names import clean_name, name_key
+from extraction.text.normalising import HAN, width
 
 _NEAR_LINES = 14  # from the name, within which an email needs no label
 _CARD_LINES = 3  # above an email, which may name its owner

@@ -6,12 +6,12 @@ from functools import partial
 from itertools import groupby
 from urllib.parse import urlsplit
 
+from extraction.llm.prompt import Question
+from extraction.llm.reader import ModelReader
 from extraction.messages import Message, message
-from extraction.model.client.reader import ModelReader
-from extraction.model.question import Question
 from extraction.profiles.excerpt import excerpt_of
-from extraction.profiles.grounding import CHUNK, Weighed, weigh
 from extraction.profiles.knowledge import NOTHING_KNOWN, SAMPLE, Colleagues, SiteKnowledge, learn
+from extraction.profiles.model_check import CHUNK, Weighed, weigh
 from extraction.profiles.rules import RuleReading, read_by_rule
 from extraction.profiles.screening import Profile, Screened, by_rule, screened
 from extraction.profiles.sub_pages import outline_or_none

@@ -5,13 +5,13 @@ from itertools import pairwise
 
 from extraction.document.labels import Label
 from extraction.fields.details import are_topics, is_only_words, is_post
-from extraction.fields.privacy import redact
-from extraction.fields.quoted import QuotedValue, Source
 from extraction.fields.research import Topics, labelled_topics, split_topics, stated_topics
-from extraction.fields.text import has_cjk, width
-from extraction.fields.titles import find_rank
 from extraction.profiles.body import Body
 from extraction.profiles.knowledge import SiteKnowledge
+from extraction.roles.titles import find_rank
+from extraction.text.normalising import has_cjk, width
+from extraction.text.privacy import redact
+from extraction.text.quoted import Placement, QuotedValue
 
 _CARD_LINES = 5
 _PROSE_WIDTH = 70
@@ -22,7 +22,7 @@ def research_of(body: Body, texts: list[str]) -> Topics | None:
     """Return the topics. `texts` are the person's lines, without the site's own and the papers."""
     for lines, entries in ((body.lines, body.entries), (body.side, body.side_entries)):
         if (found := labelled_topics(lines, entries, Label.RESEARCH)).value:
-            return _with_stated(found, texts)._replace(source=Source.LABEL)
+            return _with_stated(found, texts)._replace(source=Placement.LABEL)
     if below_rank := _below_rank(body, texts):
         return below_rank
     if not (found := stated_topics(texts)).value:
@@ -47,7 +47,7 @@ def _below_rank(body: Body, texts: list[str]) -> Topics | None:
     for rank, below in pairwise(head):
         is_words = not has_cjk(below) and is_only_words(below) and not below.endswith((".", "。"))
         if is_words and find_rank(rank) and is_post(rank) and are_topics(below) and below in texts:
-            return QuotedValue(topics, below, Source.HEAD) if (topics := split_topics(below)) else None
+            return QuotedValue(topics, below, Placement.HEAD) if (topics := split_topics(below)) else None
     return None
 
 

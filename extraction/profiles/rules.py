@@ -9,9 +9,6 @@ from extraction.document.lines import Line
 from extraction.document.outline import Outline
 from extraction.document.urls import without_fragment
 from extraction.fields.emails import FoundEmail
-from extraction.fields.names import find_name
-from extraction.fields.privacy import no_contact, redact
-from extraction.fields.quoted import QuotedValue, Source
 from extraction.fields.recruiting import implied_supervision, recruiting_in
 from extraction.profiles.body import Body, body_of, needs_browser
 from extraction.profiles.homepage import homepage_of
@@ -42,6 +39,9 @@ from extraction.records import (
     ReaderName,
 )
 from extraction.roles.evidence import stated_role
+from extraction.text.names import find_name
+from extraction.text.privacy import no_contact, redact
+from extraction.text.quoted import Placement, QuotedValue
 
 _LONGEST_QUOTE = 300
 
@@ -53,7 +53,7 @@ class Part:
     body: Body
     observation: Observation
     texts: list[str]
-    sources: dict[Field, Source]
+    sources: dict[Field, Placement]
     unclear: tuple[FoundEmail, ...]
 
 
@@ -64,7 +64,7 @@ class RuleReading:
     reading: ProfileReading
     parts: list[Part] = field(default_factory=list)
 
-    def source(self, of: Field) -> Source | None:
+    def source(self, of: Field) -> Placement | None:
         return next((part.sources[of] for part in self.parts if of in part.sources), None)
 
 
@@ -164,7 +164,7 @@ def _part(body: Body, blank: Observation, site: SiteKnowledge) -> Part:
     found = {name: each for name, each in stated.items() if each}
     evidence = {name: evidence_for(url, each.quote, str(each.value)) for name, each in found.items()}
     quotes = {Field.EMAIL: own.quote, Field.PAPERS: next(iter(papers), ""), Field.GRANTS: next(iter(grants), "")}
-    request = no_contact([line for line in lines if line.text not in site.lines])
+    request = no_contact(line.text for line in lines if line.text not in site.lines)
     values = {
         "role_signs": sign.name if sign else "",
         "emails": own.emails,

@@ -11,12 +11,12 @@ from extraction.document.elements import Element, text_of
 from extraction.document.labels import Label, label_of, split_at_labels
 from extraction.document.outline import Outline, outline_of
 from extraction.document.urls import web_url, without_fragment
-from extraction.fields.names import find_name
-from extraction.fields.text import plain
-from extraction.fields.wordlists import pattern
 from extraction.profiles.body import Body
 from extraction.profiles.knowledge import SiteKnowledge
 from extraction.records import Empty, Field, Page
+from extraction.text.names import find_name
+from extraction.text.normalising import plain
+from extraction.text.wordlists import pattern
 
 SOUGHT_FIELDS = frozenset({Field.EMAIL, Field.RESEARCH})  # only these are worth a further page
 _MOST_SUB_PAGES = 3

@@ -8,14 +8,14 @@ from extraction.document.labels import Label, LabelledValue, field_label
 from extraction.document.lines import Line
 from extraction.fields.careers import PAST, PRESENT, SIDE_POST, YEAR, Clause, present_clauses
 from extraction.fields.details import is_empty
-from extraction.fields.names import find_name
-from extraction.fields.quoted import QuotedValue, Source
-from extraction.fields.text import sentences, width
-from extraction.fields.titles import find_rank, find_title, highest_degree, is_band, supervision
 from extraction.profiles.body import Body
 from extraction.records import Supervises
 from extraction.roles.evidence import Sign, signs_of_title
 from extraction.roles.phrases import SURE, title_says
+from extraction.roles.titles import find_rank, find_title, highest_degree, is_band, supervision
+from extraction.text.names import find_name
+from extraction.text.normalising import sentences, width
+from extraction.text.quoted import Placement, QuotedValue
 
 _HEAD_LINES = 8  # below the name, where a title stands alone
 CAPTION_WIDTH = 130  # of a line that is a title and no sentence
@@ -38,7 +38,7 @@ def title_of(body: Body, name: str) -> QuotedValue[str] | None:
     """The surest rank; or else a band or a post. Many name a past 博士后 post as if it were a degree."""
     lesser = None
     for found in _titles(body, name):
-        is_weak = is_band(found.value) if found.source is Source.LABEL else found.value == "博士后"
+        is_weak = is_band(found.value) if found.source is Placement.LABEL else found.value == "博士后"
         if find_rank(found.value) and not is_weak:
             return found
         lesser = lesser or found
@@ -61,7 +61,7 @@ def role_sign(title: QuotedValue[str] | None, body: Body) -> Sign | None:
     """Return what the title, or else the first sentence of the biography, says of the person's role."""
     if labelled := [found.value for found in _labelled(body, Label.TITLE)]:
         return next(signs_of_title(labelled, "profile"), None)
-    if title and title.source is Source.HEAD:
+    if title and title.source is Placement.HEAD:
         return next(signs_of_title([title.quote], "profile"), None)
     # Many jobs, such as a doctoral researcher's, are no titles to `title_of`.
     head = (line.text for line in _head(body)[1:_POST_LINES] if _is_caption(line) and not _is_labelled(line.text))
@@ -88,11 +88,11 @@ def _titles(body: Body, name: str) -> Iterator[QuotedValue[str]]:
             yield found._replace(value=title)
     for line in filter(_is_caption, _head(body)):
         titles = filter(None, map(find_title, re.split("[，、；]", _without_honorific(line.text, name))))
-        yield from (QuotedValue(_with_chair(title, line, name), line.text, Source.HEAD) for title in titles)
+        yield from (QuotedValue(_with_chair(title, line, name), line.text, Placement.HEAD) for title in titles)
     yield from _in_prose(body.lines[:_OPENING_LINES], name)
     beside = {rank: line.text for line in filter(_is_caption, body.side) if (rank := find_rank(line.text))}
     if len(beside) == 1:  # several would be a menu
-        yield QuotedValue(*beside.popitem(), Source.HEAD)
+        yield QuotedValue(*beside.popitem(), Placement.HEAD)
     for text in (body.lines[0].text, body.outline.title):
         title = find_title(text) if width(text) <= CAPTION_WIDTH else None
         if title and find_name(name, text) and not PAST.search(text):
@@ -166,8 +166,8 @@ def _values(lines: Sequence[Line], entries: Sequence[LabelledValue], label: Labe
     taken = {entry.place for entry in entries}
     for entry in entries:
         if entry.label is label and entry.value:
-            yield QuotedValue(entry.value, lines[entry.place].text, Source.LABEL)
+            yield QuotedValue(entry.value, lines[entry.place].text, Placement.LABEL)
         elif entry.label is label and entry.place + 1 < len(lines) and entry.place + 1 not in taken:
             below = lines[entry.place + 1]
             if width(below.text) <= CAPTION_WIDTH:
-                yield QuotedValue(below.text, f"{lines[entry.place].text} {below.text}", Source.LABEL)
+                yield QuotedValue(below.text, f"{lines[entry.place].text} {below.text}", Placement.LABEL)

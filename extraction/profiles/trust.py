@@ -6,9 +6,9 @@ from enum import StrEnum
 from typing import NamedTuple
 from urllib.parse import urlsplit
 
-from extraction.fields.quoted import Source
 from extraction.profiles.rules import RuleReading
 from extraction.records import Field
+from extraction.text.quoted import Placement
 
 _PROBES = 3  # the first profiles of a template, which the model always sees
 _AGREEMENTS = 2  # one unusable answer among the probes doesn't cost the whole template
@@ -30,8 +30,8 @@ class Template(NamedTuple):
 
     host: str
     name_path: int
-    title: Source | None
-    research: Source | None
+    title: Placement | None
+    research: Placement | None
 
 
 def template_of(ruled: RuleReading) -> Template:

@@ -7,10 +7,10 @@ from typing import NamedTuple
 
 from extraction.document.labels import UNREAD_LABELS, Label
 from extraction.document.lines import Line
-from extraction.fields.text import has_cjk, width
 from extraction.profiles.body import Body
 from extraction.profiles.citations import NUMBERED, Citation, citations_in, unnumbered, year_in
 from extraction.profiles.line_shapes import ends_in_colon, link_texts
+from extraction.text.normalising import has_cjk, width
 
 _MOST_WORKS = 8
 _PAPER_WIDTH = range(30, 900)

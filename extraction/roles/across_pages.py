@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from extraction.fields.titles import find_rank
 from extraction.messages import Message, message
 from extraction.records import Field, Observation, PageKind, Role
 from extraction.roles.classifier import contradiction, odds_of
+from extraction.roles.titles import find_rank
 
 # Where given roles disagree: a dean who is also on the office's list still takes students.
 _PRECEDENCE = (Role.FACULTY, Role.EMERITUS, Role.ADJUNCT, Role.POSTDOC, Role.STAFF, Role.STUDENT)

@@ -8,10 +8,10 @@ from importlib.resources import files
 from math import exp
 from typing import NamedTuple
 
-from extraction.fields.privacy import redact
 from extraction.messages import Message, message
 from extraction.records import Role
 from extraction.roles.evidence import UNKNOWN_HEADING, UNKNOWN_TITLE, Sign
+from extraction.text.privacy import redact
 
 BIAS = "bias"
 # How likely it must be that someone is on the right side of the sheet.

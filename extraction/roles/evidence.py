@@ -8,7 +8,6 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from extraction.fields.titles import names_employer
 from extraction.records import Role
 from extraction.roles.phrases import (
     SURE,
@@ -21,6 +20,7 @@ from extraction.roles.phrases import (
     title_says,
 )
 from extraction.roles.table import ANYONE, UNIT
+from extraction.roles.titles import names_employer
 
 UNKNOWN_TITLE = "title:unknown"
 UNKNOWN_HEADING = "heading:unknown"

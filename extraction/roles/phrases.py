@@ -5,10 +5,10 @@ from collections.abc import Iterable, Sequence
 from functools import cache, lru_cache
 from typing import NamedTuple
 
-from extraction.fields.text import HAN, HAN_CHARACTER
-from extraction.fields.wordlists import any_of, words
 from extraction.records import Role
 from extraction.roles.table import ANYONE, UNIT, Match, Use, matches, normal
+from extraction.text.normalising import HAN, HAN_CHARACTER
+from extraction.text.wordlists import any_of, words
 
 _CLAUSE = re.compile(
     r"[;；,，、|/／&()（）\[\]【】]| [-–—] |\band\b|兼(?![职職任聘担务務])" + f"|(?<=[{HAN}]{{2}}) (?=[{HAN}]{{2}})"
@@ -113,7 +113,7 @@ def _role_of(said: Said | None, text: str) -> Role | None:
     """Return the role, unless only an office that anyone may hold speaks of it."""
     if said is None or said.role in (ANYONE, UNIT):
         return None
-    uses = {match.entry.use for match in matches(normal(text), True) if match.entry.role == said.role}
+    uses = {match.phrase.use for match in matches(normal(text), True) if match.phrase.role == said.role}
     is_office = said.strength < USUAL and uses <= ({Use.POST, Use.WORD} if said.role == Role.STAFF else {Use.POST})
     return None if is_office else Role(said.role)
 
@@ -136,13 +136,13 @@ def _of_clause(clause: str, in_heading: bool) -> Said | None:
         return Said(Role.EMERITUS.value, SURE)
     text = normal(clause)
     found = _own(_whole_jobs(matches(text, in_heading), text), text)
-    named = [match for match in found if match.entry.role != ANYONE]
+    named = [match for match in found if match.phrase.role != ANYONE]
     if not named:
         return Said(ANYONE, 1) if found else None
-    entry = _head(named, text).entry
-    is_office = entry.role == Role.STAFF and any(match.entry.role != Role.STAFF for match in named)
+    phrase = _head(named, text).phrase
+    is_office = phrase.role == Role.STAFF and any(match.phrase.role != Role.STAFF for match in named)
     return Said(
-        entry.role, max(entry.strength, USUAL) if is_office else entry.strength, entry.use in (Use.RANK, Use.BAND)
+        phrase.role, max(phrase.strength, USUAL) if is_office else phrase.strength, phrase.use in (Use.RANK, Use.BAND)
     )
 
 
@@ -151,7 +151,7 @@ def _whole_jobs(found: Sequence[Match], text: str) -> list[Match]:
     kept: list[Match] = []
     end = len(text)
     for match in reversed(found):
-        is_job = match.entry.role in (Role.STAFF, Role.STUDENT) and match.entry.use is not Use.RANK
+        is_job = match.phrase.role in (Role.STAFF, Role.STUDENT) and match.phrase.use is not Use.RANK
         if not (is_job and HAN_CHARACTER.match(text, match.start)) or _after_job().fullmatch(text, match.end, end):
             kept.append(match)
             end = match.start
@@ -165,35 +165,35 @@ def _own(found: Sequence[Match], text: str) -> list[Match]:
             continue
         before = [match for match in found if match.end <= preposition.start()]
         after = [match for match in found if match not in before]
-        if any(match.entry.role != ANYONE for match in before):
+        if any(match.phrase.role != ANYONE for match in before):
             # "Professor of Law Emeritus", and two posts with nothing between them
-            return before + [match for match in after if match.entry.role == Role.EMERITUS or _is_sure_rank(match)]
+            return before + [match for match in after if match.phrase.role == Role.EMERITUS or _is_sure_rank(match)]
     return list(found)
 
 
 def _is_sure_rank(match: Match) -> bool:
-    return match.entry.use is Use.RANK and match.entry.strength == SURE and match.entry.role == Role.FACULTY
+    return match.phrase.use is Use.RANK and match.phrase.strength == SURE and match.phrase.role == Role.FACULTY
 
 
 def _head(named: Sequence[Match], text: str) -> Match:
     """Return the match that says what the post is."""
-    by_role = {match.entry.role: match for match in sorted(named, key=lambda match: match.entry.strength)}
+    by_role = {match.phrase.role: match for match in sorted(named, key=lambda match: match.phrase.strength)}
     last = named[-1]
-    is_head = last.entry.language in _HEAD_LAST and last.end == len(text)
-    has_rank = any(match.entry.use is Use.RANK and match.entry.role == Role.FACULTY for match in named)
+    is_head = last.phrase.language in _HEAD_LAST and last.end == len(text)
+    has_rank = any(match.phrase.use is Use.RANK and match.phrase.role == Role.FACULTY for match in named)
     if Role.EMERITUS in by_role and by_role.keys().isdisjoint(_JUNIORS):
         return by_role[Role.EMERITUS]
     if (
         Role.ADJUNCT in by_role
-        and by_role[Role.ADJUNCT].entry.strength >= USUAL
+        and by_role[Role.ADJUNCT].phrase.strength >= USUAL
         and by_role.keys().isdisjoint(_JUNIORS)
     ):
         return by_role[Role.ADJUNCT]
-    is_job = last.entry.role == Role.STAFF and last.entry.use is not Use.RANK
-    if is_head and not has_rank and (is_job or last.entry.use is Use.LAST):
+    is_job = last.phrase.role == Role.STAFF and last.phrase.use is not Use.RANK
+    if is_head and not has_rank and (is_job or last.phrase.use is Use.LAST):
         return last
-    ordered = named[::-1] if last.entry.language in _HEAD_LAST else named
-    return max((match for match in ordered if match.entry.role != Role.EMERITUS), key=lambda m: m.entry.strength)
+    ordered = named[::-1] if last.phrase.language in _HEAD_LAST else named
+    return max((match for match in ordered if match.phrase.role != Role.EMERITUS), key=lambda m: m.phrase.strength)
 
 
 @cache

@@ -7,9 +7,9 @@ from enum import StrEnum
 from functools import cache, lru_cache
 from typing import NamedTuple
 
-from extraction.fields.text import CJK, NOT_ALPHANUMERIC, fold
-from extraction.fields.wordlists import word_list
 from extraction.records import Role
+from extraction.text.normalising import CJK, NOT_ALPHANUMERIC, fold
+from extraction.text.wordlists import word_list
 
 ANYONE = "anyone"  # in place of a role, for people at large
 UNIT = "unit"
@@ -35,8 +35,8 @@ class Use(StrEnum):
     WHOLE = "whole"
 
 
-class Entry(NamedTuple):
-    phrase: str
+class Phrase(NamedTuple):
+    text: str
     language: str
     role: str
     strength: int
@@ -44,25 +44,25 @@ class Entry(NamedTuple):
 
 
 class Match(NamedTuple):
-    """An entry, and where it stands in the text as `normal` writes it."""
+    """An phrase, and where it stands in the text as `normal` writes it."""
 
-    entry: Entry
+    phrase: Phrase
     start: int
     end: int
 
 
 @cache
-def entries() -> list[Entry]:
+def phrases() -> list[Phrase]:
     rows = ((kind.split(), phrases) for kind, phrases in word_list("posts").items())
     return [
-        Entry(phrase, language, role, int(strength), Use(use))
+        Phrase(phrase, language, role, int(strength), Use(use))
         for (language, role, strength, use), phrases in rows
         for phrase in sorted(phrases)
     ]
 
 
 def phrases_used_as(use: Use) -> list[str]:
-    return [entry.phrase for entry in entries() if entry.use is use]
+    return [phrase.text for phrase in phrases() if phrase.use is use]
 
 
 def normal(text: str) -> str:
@@ -76,7 +76,7 @@ def normal(text: str) -> str:
 def matches(text: str, in_heading: bool = False) -> tuple[Match, ...]:
     """Return the entries in a normal text, in its order. Where two overlap, the longer wins.
 
-    >>> [match.entry.role for match in matches("assistant professor and lab assistant")]
+    >>> [match.phrase.role for match in matches("assistant professor and lab assistant")]
     ['faculty', 'staff']
     """
     usable = (match for match in _all_matches(text) if _is_usable(match, text, in_heading))
@@ -84,17 +84,17 @@ def matches(text: str, in_heading: bool = False) -> tuple[Match, ...]:
     for match in sorted(usable, key=_precedence):
         if all(match.end <= other.start or other.end <= match.start for other in chosen):
             chosen.append(match)
-    return tuple(sorted((match for match in chosen if match.entry.role != NO_ROLE), key=lambda match: match.start))
+    return tuple(sorted((match for match in chosen if match.phrase.role != NO_ROLE), key=lambda match: match.start))
 
 
 def _precedence(match: Match) -> tuple[int, bool, bool, int]:
     """Of two entries for one compound, such as "Gastprofessorin", the one that isn't faculty says more."""
-    is_open = "*" in match.entry.phrase
-    return match.start - match.end, is_open, is_open and match.entry.role == Role.FACULTY, -len(match.entry.phrase)
+    is_open = "*" in match.phrase.text
+    return match.start - match.end, is_open, is_open and match.phrase.role == Role.FACULTY, -len(match.phrase.text)
 
 
 def _is_usable(match: Match, text: str, in_heading: bool) -> bool:
-    use = match.entry.use
+    use = match.phrase.use
     if use in (Use.RANK, Use.BAND, Use.POST, Use.WORD):
         return True
     return in_heading and (use is Use.GROUP or (match.end == len(text) and (use is Use.LAST or match.start == 0)))
@@ -104,33 +104,33 @@ def _all_matches(text: str) -> Iterator[Match]:
     by_opening, compounds = _index()
     for word in _WORD.finditer(text):
         start = word.start()
-        found = [(start, key, entry) for key, entry in by_opening.get(word[0][:_OPENING], ())]
+        found = [(start, key, phrase) for key, phrase in by_opening.get(word[0][:_OPENING], ())]
         if len(word[0]) > _OPENING:
-            found += [(start + word[0].index(key), key, entry) for key, entry in compounds if key in word[0]]
-        for at, key, entry in found:
-            if text.startswith(key, at) and (end := _end(text, at + len(key), entry)):
-                yield Match(entry, start, end)
+            found += [(start + word[0].index(key), key, phrase) for key, phrase in compounds if key in word[0]]
+        for at, key, phrase in found:
+            if text.startswith(key, at) and (end := _end(text, at + len(key), phrase)):
+                yield Match(phrase, start, end)
 
 
-def _end(text: str, at: int, entry: Entry) -> int | None:
-    """Return where the word ends, if the entry allows what is left of it."""
+def _end(text: str, at: int, phrase: Phrase) -> int | None:
+    """Return where the word ends, if the phrase allows what is left of it."""
     if _UNSPACED_CHARACTER.match(text, at - 1):
         return at
     rest = _REST_OF_WORD.match(text, at)
     ending = rest[0] if rest else ""
-    plurals = _PLURALS if len(entry.phrase) >= _SHORTEST_PLURAL else _PLURALS[:1]
-    return at + len(ending) if entry.phrase.endswith("*") or ending in plurals else None
+    plurals = _PLURALS if len(phrase.text) >= _SHORTEST_PLURAL else _PLURALS[:1]
+    return at + len(ending) if phrase.text.endswith("*") or ending in plurals else None
 
 
 @cache
-def _index() -> tuple[dict[str, list[tuple[str, Entry]]], list[tuple[str, Entry]]]:
+def _index() -> tuple[dict[str, list[tuple[str, Phrase]]], list[tuple[str, Phrase]]]:
     """Return the entries by how they open, and those that may end a compound."""
     by_opening, compounds = defaultdict(list), []
-    for entry in entries():
-        key = normal(entry.phrase)
-        if entry.phrase.startswith("*"):
-            compounds.append((key, entry))
+    for phrase in phrases():
+        key = normal(phrase.text)
+        if phrase.text.startswith("*"):
+            compounds.append((key, phrase))
         else:
             first = key[0] if _UNSPACED_CHARACTER.match(key) else key.partition(" ")[0]
-            by_opening[first[:_OPENING]].append((key, entry))
+            by_opening[first[:_OPENING]].append((key, phrase))
     return by_opening, compounds

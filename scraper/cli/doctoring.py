@@ -6,10 +6,10 @@ import os
 
 import click
 
+from extraction.llm.memory import MemoryLedger
+from extraction.llm.reader import ModelReader
+from extraction.llm.settings import ModelSettings
 from extraction.messages import Message, message, verbatim
-from extraction.model.client.memory import MemoryLedger
-from extraction.model.client.reader import ModelReader
-from extraction.model.client.settings import ModelSettings
 from extraction.records import Paused, PauseKind
 from scraper import terminal
 from scraper.cli import options
@@ -77,7 +77,7 @@ def _model(config: Config) -> tuple[bool, Message]:
 
 def _suggestions(settings: ModelSettings) -> list[str]:
     """Return the endpoint's other models, those with the most similar names first."""
-    from extraction.model.client.listing import served_models
+    from extraction.llm.listing import served_models
 
     try:
         others = [name for name in asyncio.run(served_models(settings)) if name != settings.model]

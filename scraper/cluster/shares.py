@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from extraction.discovery.scope import registered_domain
-from extraction.model.client.ledger import Budget
+from extraction.llm.ledger import Budget
 from scraper.inputs.sources import Source
 
 _SOURCES_PER_JOB = 150  # they travel on the job's command line, which Windows limits to 32,000 characters

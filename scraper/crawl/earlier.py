@@ -3,9 +3,9 @@
 from functools import cached_property
 
 from extraction.document.url_keys import url_key
-from extraction.fields.names import name_key
 from extraction.gaps import GapKind
 from extraction.records import Page, PageKind
+from extraction.text.names import name_key
 from storage.pages import final_url, served_page, supplied_urls
 from storage.review_index import review_index
 from storage.runs import Run, State, runs_of

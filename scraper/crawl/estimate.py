@@ -5,10 +5,10 @@ import tempfile
 from pathlib import Path
 
 from extraction.document.outline import outline_of
+from extraction.estimate import estimate_list
+from extraction.llm.ledger import Usage
+from extraction.llm.settings import ModelSettings
 from extraction.messages import message
-from extraction.model.client.ledger import Usage
-from extraction.model.client.settings import ModelSettings
-from extraction.model.estimate import estimate_list
 from extraction.records import Page, PageKind
 from scraper import phrases, terminal, troubles
 from scraper.config import Config

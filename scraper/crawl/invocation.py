@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING
 
 from filelock import Timeout
 
+from extraction.llm.reader import ModelReader
 from extraction.messages import Message, message
-from extraction.model.client.reader import ModelReader
 from extraction.records import Pause, Paused, PauseKind
 from scraper import terminal
 from scraper.config import Config

@@ -15,10 +15,10 @@ from extraction.document.url_keys import url_key
 from extraction.document.urls import without_fragment
 from extraction.gaps import Gap, GapKind
 from extraction.lists.needs_browser import FILTER_SIGN, shows_fewer, wants_browser
-from extraction.lists.stages import read_surveyed, survey
-from extraction.lists.witness import Witness
+from extraction.lists.rule_result import RuleResult
 from extraction.messages import message
 from extraction.people.person import digest
+from extraction.pipeline import find_entries, read_list
 from extraction.records import Affiliation, ListReading, Page, PageKind, Paused, Role, filled
 from scraper.crawl.visits import ListVisit, visit_of
 from scraper.crawl.work import Work
@@ -142,11 +142,11 @@ class Lists:
         return replace(visit, url=page.url, seconds=time.monotonic() - began)
 
     async def _read_page(self, page: Page, task: Task) -> tuple[Outline, ListReading]:
-        def look() -> Witness:
-            return survey(outline_of(page), task.label)
+        def look() -> RuleResult:
+            return find_entries(outline_of(page), task.label)
 
-        witness = await self._work.pause_signal.outlast(look) if len(page.body) > _SLOW_BYTES else look()
-        return witness.outline, await read_surveyed(witness, self._work.model)
+        ruled = await self._work.pause_signal.outlast(look) if len(page.body) > _SLOW_BYTES else look()
+        return ruled.outline, await read_list(ruled, self._work.model)
 
     async def _rendered(self, task: Task, outline: Outline, plain: ListReading) -> tuple[Outline, ListReading]:
         page = await self._work.page(task.url, render=True)

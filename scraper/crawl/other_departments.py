@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 from extraction.discovery.affiliation import affiliation_of
 from extraction.document.outline import outline_of
-from extraction.fields.text import fold, has_cjk
 from extraction.messages import Message, message
 from extraction.records import Affiliation, Page, PageKind
+from extraction.text.normalising import fold, has_cjk
 from storage.pages import served_page, supplied_urls
 from storage.runs import Run, State, runs_of, standing_runs
 from storage.sources import names_in

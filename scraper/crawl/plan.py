@@ -10,8 +10,8 @@ from extraction.document.outline import outline_of
 from extraction.document.url_keys import url_key
 from extraction.document.urls import without_fragment
 from extraction.lists.fields import describe
-from extraction.lists.stages import survey
 from extraction.messages import message
+from extraction.pipeline import find_entries
 from extraction.records import Affiliation, Page, filled
 from scraper.fetching.notes import standing_in
 from scraper.inputs.saved import SUFFIXES, is_workbook_of_people, saved_pages
@@ -116,9 +116,9 @@ def _people_on_lists(saved: Sequence[Page]) -> dict[str, int]:
     """How many people are seen on each saved page that no other links to as someone's profile."""
     people, profiles = {}, set()
     for page in saved:
-        witness = survey(outline_of(page))
-        people[page.url] = len(witness.sightings)
-        links = (describe(witness, sighting).profile_url for sighting in witness.sightings)
+        ruled = find_entries(outline_of(page))
+        people[page.url] = len(ruled.entries)
+        links = (describe(ruled, entry).profile_url for entry in ruled.entries)
         profiles |= {url_key(link) for link in links if link} - {url_key(page.url)}
     return {url: count for url, count in people.items() if url_key(url) not in profiles} or people
 

@@ -10,10 +10,10 @@ from traceback import format_exception
 from typing import TYPE_CHECKING
 
 from extraction.gaps import Gap, GapKind
+from extraction.llm.ledger import Answer, Budget, CallResult, Finish
+from extraction.llm.parsing import reply_of
+from extraction.llm.reader import ModelReader
 from extraction.messages import message
-from extraction.model.client.ledger import Answer, Budget, Finish, Outcome
-from extraction.model.client.parsing import reply_of
-from extraction.model.client.reader import ModelReader
 from extraction.people.person import digest
 from extraction.records import Page
 from scraper.config import Config
@@ -123,7 +123,7 @@ class MonitoredLedger(StoredLedger):
         async with current_work.get().pause_signal.interruptible():
             return await super().reserve(key, tokens)
 
-    def settle(self, attempt: str, outcome: Outcome) -> None:
+    def settle(self, attempt: str, outcome: CallResult) -> None:
         work = current_work.get()
         with work.store.transaction():
             super().settle(attempt, outcome)
@@ -133,7 +133,7 @@ class MonitoredLedger(StoredLedger):
             work.monitor.record(work.run.event(Step.CALL, status=_status(outcome), side_effects=effects, **details))
 
 
-def _status(outcome: Outcome) -> Status:
+def _status(outcome: CallResult) -> Status:
     if not outcome.answer:
         return Status.REFUSED if outcome.pauses else Status.RETRIED
     return Status.FAILED if outcome.answer.finish is Finish.FAILED else Status.OK

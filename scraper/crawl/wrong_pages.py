@@ -1,9 +1,9 @@
 """Telling whether a page that stands in for another, being saved by the user or reached by a redirect, is that page."""
 
-from extraction.fields.names import name_key
 from extraction.gaps import Gap, GapKind
 from extraction.messages import Message, message
 from extraction.records import Page, PageKind
+from extraction.text.names import name_key
 from scraper.crawl.earlier import EarlierPages
 from scraper.crawl.other_departments import lists_other_source, names_other_unit
 from scraper.fetching.notes import is_url_typed, saved_from

@@ -7,10 +7,10 @@ from collections.abc import Sequence
 from extraction.discovery.link_kinds import LinkKind, link_kind
 from extraction.document.captions import names_people
 from extraction.document.pager import ARROWS, CAROUSEL_CLASS, CURRENT_CLASS, NEXT_CLASS, is_next_word, says_load_more
-from extraction.fields.text import squeeze
-from extraction.fields.wordlists import folded
 from extraction.lists.filters import means_everyone
 from extraction.records import Frozen
+from extraction.text.normalising import squeeze
+from extraction.text.wordlists import folded
 
 _OFF_CLASS = re.compile(r"(?i)disabled")
 _TAB_CLASS = re.compile(r"(?i)(?<![a-z])(?:tabs?|filters?)(?![a-z])")

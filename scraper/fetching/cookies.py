@@ -7,7 +7,7 @@ from scrapy import Request
 from scrapy.downloadermiddlewares.cookies import CookiesMiddleware
 from scrapy.http.cookies import CookieJar
 
-from extraction.document.domains import is_public_suffix
+from extraction.text.domains import is_public_suffix
 
 
 class OfflineCookies(CookiesMiddleware):

@@ -6,7 +6,7 @@ from extraction.document.elements import Element, text_of
 from extraction.document.outline import outline_of
 from extraction.document.pager import page_buttons
 from extraction.lists.filters import hiding_filters, named_menus
-from extraction.lists.stages import survey
+from extraction.pipeline import find_entries
 from extraction.records import Page
 from scraper.fetching.views import KEY, parsed
 
@@ -27,13 +27,12 @@ class Look(NamedTuple):
 
 
 def look_at(url: str, html: str) -> Look:
-    witness = survey(outline_of(Page(url=url, body=html.encode(errors="replace"), rendered=True)))
+    ruled = find_entries(outline_of(Page(url=url, body=html.encode(errors="replace"), rendered=True)))
     return Look(
-        tabs=[_key(tab.element) for strip in witness.tab_strips for tab in strip],
-        onward=list(map(_key, page_buttons(witness.outline))),
+        tabs=[_key(tab.element) for strip in ruled.tab_strips for tab in strip],
+        onward=list(map(_key, page_buttons(ruled.outline))),
         filters={
-            each.name: [Choice(each.name, text_of(option)) for option in each.options]
-            for each in hiding_filters(witness)
+            each.name: [Choice(each.name, text_of(option)) for option in each.options] for each in hiding_filters(ruled)
         },
     )
 

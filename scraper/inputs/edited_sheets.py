@@ -7,9 +7,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from extraction.document.attachments.rows import Row
-from extraction.fields.text import plain, visible
 from extraction.messages import message, term
 from extraction.people.shortlist import column_name
+from extraction.text.normalising import plain, visible
 from scraper.catalogue import entries
 from scraper.chinese_sheets import chinese_headings, style_of
 from scraper.inputs.rows import Table, header_key, table_in

@@ -4,7 +4,7 @@ from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 from extraction.document.attachments.rows import Row
-from extraction.fields.text import squeeze
+from extraction.text.normalising import squeeze
 
 # A title may stand above the header, and a sort may put it anywhere. To save time, we stop looking once we are past
 # the first rows and have one with several known headers.

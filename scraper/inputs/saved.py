@@ -18,8 +18,8 @@ from extraction.document.elements import Element
 from extraction.document.outline import outline_of
 from extraction.document.tree import end_of_allowed, parse
 from extraction.document.urls import web_url, without_fragment
-from extraction.lists.stages import survey
 from extraction.messages import message
+from extraction.pipeline import find_entries
 from extraction.records import Page
 from scraper.inputs.files import read_bytes
 from storage.errors import UserError
@@ -52,7 +52,7 @@ def is_workbook_of_people(file: Path) -> bool:
     if file.suffix.lower() != ".xlsx":
         return False
     outline = outline_of(_pages_in(file)[0])
-    return bool(outline.gaps or survey(outline).sightings)
+    return bool(outline.gaps or find_entries(outline).entries)
 
 
 def _files_in(folder: Path) -> list[Path]:

@@ -11,10 +11,10 @@ from urllib.parse import unquote, urlsplit
 from extraction.discovery.affiliation import affiliation_in
 from extraction.document.attachments.rows import Row, Tab
 from extraction.document.urls import web_url
-from extraction.fields.text import HAN, plain, visible
-from extraction.fields.wordlists import folded
 from extraction.messages import Message, legible, message, verbatim
 from extraction.records import Affiliation
+from extraction.text.normalising import HAN, plain, visible
+from extraction.text.wordlists import folded
 from scraper.inputs.cut_urls import with_whole_urls
 from scraper.inputs.rows import Table, header_key, table_in
 from scraper.inputs.tables import read_tabs

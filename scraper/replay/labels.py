@@ -6,13 +6,13 @@ from dataclasses import dataclass, field
 
 from extraction.document.url_keys import url_key
 from extraction.document.urls import web_url
-from extraction.fields.names import name_key
-from extraction.fields.text import squeeze
-from extraction.fields.titles import bare_title
 from extraction.gaps import Gap, GapKind
 from extraction.messages import Message, message
 from extraction.people.person import Person
 from extraction.records import Empty, Field, Frozen
+from extraction.roles.titles import bare_title
+from extraction.text.names import name_key
+from extraction.text.normalising import squeeze
 from scraper.catalogue import words
 from storage.audit import AUDIT_GAPS
 

@@ -10,10 +10,10 @@ from pathlib import Path
 from extraction.document.url_keys import url_key
 from extraction.document.urls import web_url
 from extraction.gaps import Gap, GapKind
+from extraction.llm.ledger import Answer, Budget
+from extraction.llm.memory import MemoryLedger
+from extraction.llm.reader import ModelReader
 from extraction.messages import Message, message, verbatim
-from extraction.model.client.ledger import Answer, Budget
-from extraction.model.client.memory import MemoryLedger
-from extraction.model.client.reader import ModelReader
 from extraction.people.changes import changes_between
 from extraction.people.rulings import Ruling
 from extraction.records import FIELDS_SINCE_FIRST_RELEASE, Page

@@ -8,8 +8,8 @@ from urllib.parse import urlsplit
 from pydantic import TypeAdapter
 
 from extraction.gaps import Gap
+from extraction.llm.ledger import Answer
 from extraction.messages import message
-from extraction.model.client.ledger import Answer
 from extraction.people.changes import Entry
 from extraction.people.person import digest
 from extraction.people.rulings import Ruling

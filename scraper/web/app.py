@@ -9,8 +9,8 @@ from werkzeug import Response
 from werkzeug.exceptions import HTTPException, InternalServerError, NotFound, RequestEntityTooLarge
 
 from extraction.document.urls import web_url
-from extraction.fields.privacy import redact
 from extraction.records import Field, Recruiting, Role, Supervises
+from extraction.text.privacy import redact
 from scraper import phrases
 from scraper.catalogue import LANGUAGES
 from scraper.config import Config

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from extraction.model.client.settings import OPENAI_URL
+from extraction.llm.settings import OPENAI_URL
 from scraper.config import Config, outside_settings
 from scraper.web.language import Refused
 

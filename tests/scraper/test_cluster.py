@@ -10,7 +10,7 @@ from contextlib import suppress
 
 import pytest
 
-from extraction.model.client.ledger import Budget
+from extraction.llm.ledger import Budget
 from extraction.records import Affiliation
 from scraper.cluster.shares import share_out
 from scraper.inputs.sources import Source

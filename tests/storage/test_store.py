@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from extraction.model.client.ledger import Budget, Outcome, Usage
+from extraction.llm.ledger import Budget, CallResult, Usage
 from extraction.records import Paused
 from scraper.catalogue import words
 from storage import journal, review_index
@@ -94,7 +94,7 @@ def test_fifty_concurrent_calls_never_pass_a_budget(database, budget, calls):
         attempt = await ledger.reserve("key", 100)
         assert ledger.booked()[1] <= budget.tokens
         await asyncio.sleep(0.001)
-        ledger.settle(attempt, Outcome(seconds=0, usage=Usage(input_tokens=50, output_tokens=10)))
+        ledger.settle(attempt, CallResult(seconds=0, usage=Usage(input_tokens=50, output_tokens=10)))
 
     async def fifty(ledger):
         return await asyncio.gather(*(call(ledger) for _ in range(50)), return_exceptions=True)
@@ -109,7 +109,7 @@ def test_fifty_concurrent_calls_never_pass_a_budget(database, budget, calls):
 def test_a_call_of_unknown_cost_stays_reserved(database):
     with Store(database) as store:
         ledger = StoredLedger(store, start_invocation(store), Budget(tokens=150), lambda: "run")
-        ledger.settle(asyncio.run(ledger.reserve("key", 100)), Outcome(seconds=1, error="timeout"))
+        ledger.settle(asyncio.run(ledger.reserve("key", 100)), CallResult(seconds=1, error="timeout"))
         with pytest.raises(Paused) as paused:
             asyncio.run(ledger.reserve("key", 100))
         assert "150 tokens (FACULTY_BUDGET_TOKENS)" in words(paused.value.pause.reason)

@@ -20,8 +20,8 @@ from pypdf.generic import ArrayObject, IndirectObject, StreamObject
 from extraction import limits
 from extraction.document.attachments.faults import Unreadable
 from extraction.document.attachments.markup import table_markup, text_markup
-from extraction.fields.text import CJK, HAN_CHARACTER
 from extraction.messages import Message, message
+from extraction.text.normalising import CJK, HAN_CHARACTER
 
 Box = dict[str, Any]  # a word or a link, with `x0`, `x1`, `top` and `bottom`
 

@@ -7,8 +7,8 @@ from flask import Blueprint, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
 from extraction.document.urls import web_url
-from extraction.fields.text import plain
 from extraction.records import Affiliation, Paused, filled
+from extraction.text.normalising import plain
 from extraction.versions import code_versions
 from scraper.config import Config
 from scraper.inputs.sources import Source, start_url
@@ -107,7 +107,7 @@ def _launch(order: Order) -> ResponseReturnValue:
 @blueprint.post("/models")
 def models() -> dict[str, object]:
     """Return the names of the models that the form's endpoint serves, for its own list of suggestions."""
-    from extraction.model.client.listing import served_models
+    from extraction.llm.listing import served_models
 
     try:
         settings = reader_settings(context.shared().config, request.form.to_dict() | {"model": "any"})

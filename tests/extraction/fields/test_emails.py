@@ -3,10 +3,10 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 
 from extraction.document.outline import outline_of
-from extraction.fields.email_spellings import spellings_in
 from extraction.fields.emails import emails_in, own_emails, without_emails
-from extraction.fields.likeness import Likeness, likeness, spells_name
 from extraction.records import Empty, HoldKind, Page
+from extraction.text.email_spellings import spellings_in
+from extraction.text.likeness import Likeness, likeness, spells_name
 
 
 def lines(html):

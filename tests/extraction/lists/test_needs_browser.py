@@ -5,7 +5,7 @@ import pytest
 from extraction.document.outline import outline_of
 from extraction.lists.fields import describe
 from extraction.lists.needs_browser import script_gap
-from extraction.lists.stages import survey
+from extraction.pipeline import find_entries
 from extraction.records import Empty, Field, Page
 
 NAMES = ["Ann Whitlock", "Omar Castellan", "Priya Okafor", "Tomas Brandt"]
@@ -15,9 +15,9 @@ INTRO = f"<p>{'Our department teaches and studies many things, in the field and 
 POSTBACK = "<td><a href=\"javascript:__doPostBack('dg$ctl9','')\">{}</a></td>"
 
 
-def witness(body):
+def ruled(body):
     html = f"<title>Faculty</title><main><h1>Faculty</h1>{body}</main><script src=/site.js></script>"
-    return survey(outline_of(Page(url="https://www.example.edu/people/", body=html.encode())))
+    return find_entries(outline_of(Page(url="https://www.example.edu/people/", body=html.encode())))
 
 
 def menu(attributes, *options):
@@ -57,7 +57,7 @@ def menu(attributes, *options):
     ],
 )
 def test_a_control_that_may_hold_more_people_is_a_gap(body, sign):
-    assert script_gap(witness(body)).reason.code == f"scripted.{sign}"
+    assert script_gap(ruled(body)).reason.code == f"scripted.{sign}"
 
 
 @pytest.mark.parametrize(
@@ -84,8 +84,8 @@ def test_a_control_that_may_hold_more_people_is_a_gap(body, sign):
     ],
 )
 def test_what_only_looks_so_is_none(body):
-    seen = witness(body)
-    assert ([each.name for each in seen.sightings], script_gap(seen)) == (NAMES, None)
+    seen = ruled(body)
+    assert ([each.name for each in seen.entries], script_gap(seen)) == (NAMES, None)
 
 
 @pytest.mark.parametrize(
@@ -97,7 +97,7 @@ def test_what_only_looks_so_is_none(body):
     ],
 )
 def test_a_next_page_with_a_url_needs_no_browser(pager):
-    seen = witness(LIST + pager)
+    seen = ruled(LIST + pager)
     assert (seen.outline.next_pages, script_gap(seen)) == (("https://example.edu/people/2",), None)
 
 
@@ -111,5 +111,5 @@ def test_a_next_page_with_a_url_needs_no_browser(pager):
 )
 def test_only_the_person_with_a_script_has_that_reason_for_no_email(cell, reason):
     rows = "".join(f"<tr><td>{name}<td>Professor<td>{cell * (name == NAMES[1])}" for name in NAMES)
-    seen = witness(f"<table>{rows}</table>")
-    assert [describe(seen, each).empty.get(Field.EMAIL) for each in seen.sightings] == [None, reason, None, None]
+    seen = ruled(f"<table>{rows}</table>")
+    assert [describe(seen, each).empty.get(Field.EMAIL) for each in seen.entries] == [None, reason, None, None]

@@ -1,10 +1,10 @@
 import asyncio
 import re
 
-from extraction.model.client.ledger import Budget
-from extraction.model.client.memory import MemoryLedger
-from extraction.model.client.reader import ModelReader
-from extraction.model.client.settings import ModelSettings
+from extraction.llm.ledger import Budget
+from extraction.llm.memory import MemoryLedger
+from extraction.llm.reader import ModelReader
+from extraction.llm.settings import ModelSettings
 from extraction.profiles.reading import read_profiles, reading_order
 from extraction.profiles.screening import Profile
 from extraction.profiles.trust import is_spot_check

@@ -5,8 +5,8 @@ import asyncio
 import pytest
 
 from extraction.document.outline import outline_of
-from extraction.lists.stages import read_surveyed, survey
 from extraction.people.merging import merge
+from extraction.pipeline import find_entries, read_list
 from extraction.profiles.reading import read_profile
 from extraction.records import Page
 from tests.extraction.roles.test_lists import CHINESE, NAMES, cards, read
@@ -100,7 +100,7 @@ def test_a_band_of_several_posts_is_no_title_and_none_is_no_department():
 
 def listed(title, body, path):
     page = Page(url=f"https://example.edu/{path}", body=f"<meta charset=utf-8><title>{title}</title>{body}".encode())
-    return list(asyncio.run(read_surveyed(survey(outline_of(page)), None)).observations)
+    return list(asyncio.run(read_list(find_entries(outline_of(page)), None)).observations)
 
 
 @pytest.mark.parametrize(

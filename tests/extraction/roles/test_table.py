@@ -6,7 +6,7 @@ import pytest
 
 from extraction.records import Role
 from extraction.roles.phrases import heading_role, main_post, title_says
-from extraction.roles.table import ANYONE, NO_ROLE, UNIT, entries, matches, normal
+from extraction.roles.table import ANYONE, NO_ROLE, UNIT, matches, normal, phrases
 
 TITLES = """
 faculty: Professor of Student Affairs | Assistant Teaching Professor | Professeur adjoint | Professora Adjunta
@@ -63,13 +63,13 @@ def test_a_heading(heading, role):
 
 def test_the_table_has_ranks_and_other_posts_in_25_languages():
     roles = Counter(
-        language for language, _ in {(each.language, each.role) for each in entries() if each.role in set(Role)}
+        language for language, _ in {(each.language, each.role) for each in phrases() if each.role in set(Role)}
     )
     assert sum(count >= 5 for count in roles.values()) >= 25
-    assert {each.role for each in entries()} == {*Role, ANYONE, UNIT, NO_ROLE}
+    assert {each.role for each in phrases()} == {*Role, ANYONE, UNIT, NO_ROLE}
 
 
 def test_every_phrase_is_found_with_its_own_role():
     """A phrase that two languages give to different roles would otherwise go to whichever comes first."""
-    found = ((each, matches(normal(each.phrase), True)) for each in entries() if each.role != NO_ROLE)
-    assert [each.phrase for each, hits in found if [hit.entry.role for hit in hits] != [each.role]] == []
+    found = ((each, matches(normal(each.text), True)) for each in phrases() if each.role != NO_ROLE)
+    assert [each.text for each, hits in found if [hit.phrase.role for hit in hits] != [each.role]] == []

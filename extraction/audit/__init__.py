@@ -1,0 +1,1 @@
+"""Checks of a page and of a source, as pure functions."""

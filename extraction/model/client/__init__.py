@@ -1,1 +1,0 @@
-"""Calls to an OpenAI-compatible endpoint, with their budget and cache."""

@@ -1,0 +1,1 @@
+"""Text by itself: normalising it, the word lists, and the grammars of names and emails."""
