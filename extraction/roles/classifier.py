@@ -20,7 +20,8 @@ _LIKELY_ENOUGH = 0.72  # below this, they also count towards a flag for their gr
 
 Weights = Mapping[str, Sequence[float]]  # for each sign, a weight for each role
 
-# An unknown title or heading, or one about news or a committee, is always a doubt, unless something else speaks of this person or their section.
+# An unknown title or heading, or one about news or a committee, is always a doubt, unless something else
+# speaks of this person or their section.
 _SAYS_MORE = re.compile(r"^(?!page:faculty|unsure|outer:faculty).*[23]$|supervises|^model")
 _UNCLEAR = frozenset([UNKNOWN_TITLE, UNKNOWN_HEADING, "heading:topic", "page:topic"])
 _SAYING_NOTHING = frozenset([BIAS, "page:anyone", "heading:anyone"])
