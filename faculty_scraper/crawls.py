@@ -11,7 +11,7 @@ from faculty_scraper.records import Flag, Gap, Person, Source
 from faculty_scraper.settings import config_of
 from scraper import phrases
 from scraper.catalogue import words
-from storage.runs import UNFINISHED
+from storage.runs.runs import UNFINISHED
 
 if TYPE_CHECKING:
     from scraper.crawl.outcome import Outcome

@@ -15,12 +15,12 @@ from scraper import demo, phrases
 from scraper.chinese_sheets import style_for
 from scraper.config import Config
 from scraper.terminal import language, say
-from storage import exports
+from storage.db.store import Store
 from storage.errors import WrongUsage
-from storage.people import everyone
-from storage.selection import Filters, Selection, select
-from storage.sheets import Sheet, format_of
-from storage.store import Store
+from storage.people.people import everyone
+from storage.people.selection import Filters, Selection, select
+from storage.sheets import exports
+from storage.sheets.formats import Sheet, format_of
 
 # The filters that take one text or several, with their names in `Filters`.
 _REPEATABLE = {

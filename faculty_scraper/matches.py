@@ -7,14 +7,14 @@ from extraction.records import Paused
 from faculty_scraper.blocking import run_blocking
 from scraper.config import Config
 from scraper.terminal import warn
+from storage.db.store import Store
 from storage.errors import WrongUsage
-from storage.index import Index
-from storage.ledger import StoredLedger
-from storage.people import everyone
-from storage.runs import start_invocation
-from storage.search import Found, search
-from storage.selection import Filters
-from storage.store import Store
+from storage.people.people import everyone
+from storage.people.search import Found, search
+from storage.people.search_index import Index
+from storage.people.selection import Filters
+from storage.runs.ledger import StoredLedger
+from storage.runs.runs import start_invocation
 
 _NO_RUN = "match"  # under which the ledger books a call that belongs to no crawl
 

@@ -7,7 +7,7 @@ from extraction.messages import term
 from extraction.records import Recruiting, Role, Supervises
 from scraper.catalogue import entries, words
 from scraper.inputs.rows import header_key
-from storage.sheets import Style
+from storage.sheets.formats import Style
 
 
 @cache

@@ -11,11 +11,11 @@ from extraction.pipeline import find_entries
 from extraction.records import Decision, Observation, Page, PageKind
 from extraction.text.names import find_name, name_key
 from extraction.text.privacy import redact
-from storage.pages import fetches_of
-from storage.people import Overlay, called, everyone
-from storage.runs import Run, State, all_runs
-from storage.store import Store
-from storage.tasks import decisions_of, observations_of, tasks_of
+from storage.db.store import Store
+from storage.people.people import Overlay, called, everyone
+from storage.runs.pages import fetches_of
+from storage.runs.runs import Run, State, all_runs
+from storage.runs.tasks import decisions_of, observations_of, tasks_of
 
 _MOST_PAGES = 10
 _QUOTE_CHARACTERS = 200

@@ -7,9 +7,9 @@ from extraction.messages import Message, message
 from extraction.people.person import Person
 from extraction.people.rulings import RulingKind
 from extraction.records import Role
-from storage.groups import Groups
-from storage.rulings import offer_for
-from storage.runs import Flag, FlagKind
+from storage.people.rulings import offer_for
+from storage.review.groups import Groups
+from storage.runs.runs import Flag, FlagKind
 
 # Within double quotes, which every shell knows, no shell gives these a meaning. Page text must stay text.
 _INERT = re.compile(r"[^\"“”„$`!%\\\x00-\x1f]*")

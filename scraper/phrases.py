@@ -14,11 +14,11 @@ from extraction.records import Decision, Field, HoldKind, Recruiting, Role, Supe
 from scraper.catalogue import json_of, words
 from scraper.config import Config
 from scraper.terminal import worded
-from storage.ledger import Spend
-from storage.releases import Notes, Release
-from storage.reports import Summary
-from storage.runs import Run
-from storage.selection import Doubted, RollCall
+from storage.people.selection import Doubted, RollCall
+from storage.releases.releases import Notes, Release
+from storage.reports.summaries import Summary
+from storage.runs.ledger import Spend
+from storage.runs.runs import Run
 
 _CODED: dict[str, type[Enum]] = {"role": Role, "supervises": Supervises, "recruiting": Recruiting, "held": HoldKind}
 _MOST_NAMED = 12

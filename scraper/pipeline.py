@@ -11,7 +11,7 @@ from scrapy.utils.misc import load_object
 
 from extraction.people.person import Person
 from scraper.catalogue import words
-from storage.sheets import record_of
+from storage.sheets.formats import record_of
 
 
 async def send_items(crawler: Crawler, mentors: Sequence[Person]) -> None:

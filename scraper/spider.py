@@ -22,8 +22,8 @@ from scraper.fetching.fetcher import Fetcher
 from scraper.inputs.sources import Source
 from scraper.pipeline import keep_pipelines_open, send_items
 from scraper.scrapy_checks import check_feeds
+from storage.db.store import Store
 from storage.errors import WrongUsage
-from storage.store import Store
 
 _ARGUMENTS = ("url", "urls", "university", "school", "department", "retry_gaps")
 _FOR_FETCHING = ("browser", "allow_private", "max_presses")

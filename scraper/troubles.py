@@ -8,7 +8,7 @@ from extraction.gaps import Gap
 from extraction.messages import Message, keyword, message
 from scraper import hints
 from scraper.terminal import worded
-from storage.runs import Flag, FlagKind, Run
+from storage.runs.runs import Flag, FlagKind, Run
 
 Trouble = TypeVar("Trouble", Gap, Flag)
 

@@ -5,10 +5,10 @@ import shutil
 from pathlib import Path
 
 from extraction.messages import message
+from storage.db.store import new_id
 from storage.errors import UserError
-from storage.pages import content_hash
 from storage.paths import file_error
-from storage.store import new_id
+from storage.runs.pages import content_hash
 
 
 def bytes_of(file: Path) -> bytes | None:

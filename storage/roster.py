@@ -6,11 +6,11 @@ from pathlib import Path
 
 from extraction.matching.dictionary import dictionary
 from extraction.people.person import Person
+from storage.db.store import Parsed, Store
 from storage.errors import UserError
-from storage.index import Index
 from storage.paths import resolved
-from storage.people import everyone, stamp
-from storage.store import Parsed, Store
+from storage.people.people import everyone, stamp
+from storage.people.search_index import Index
 
 
 class Roster:

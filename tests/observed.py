@@ -1,9 +1,9 @@
 """Observations and runs made directly, for tests that need no crawl."""
 
 from extraction.records import Evidence, Field, Observation, PageKind, Role
-from storage import runs, tasks
-from storage.runs import Run, State
-from storage.store import Store, now
+from storage.db.store import Store, now
+from storage.runs import runs, tasks
+from storage.runs.runs import Run, State
 
 SOURCE = "https://cs.example.edu/people"
 

@@ -12,9 +12,9 @@ from extraction.records import (
     Observation,
     PageKind,
 )
-from storage.runs import Run, State, add_run, move
-from storage.store import Store, now
-from storage.tasks import Task, add_tasks, save_reading
+from storage.db.store import Store, now
+from storage.runs.runs import Run, State, add_run, move
+from storage.runs.tasks import Task, add_tasks, save_reading
 
 SOURCE = "https://cs.example.edu/people"
 NO_CONTACT = Hold(kind=HoldKind.NO_CONTACT, field=Field.EMAIL, reason="asks for no mail", quote="请勿联系")

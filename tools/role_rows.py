@@ -25,8 +25,8 @@ from extraction.pipeline import find_entries
 from extraction.records import Observation, Page
 from extraction.roles.across_pages import signs_across
 from extraction.text.domains import domain_parts
-from storage.store import Store
-from storage.tasks import observations_of
+from storage.db.store import Store
+from storage.runs.tasks import observations_of
 
 ROWS = Path(__file__).with_name("data") / "role-rows.csv"
 MISSED, HELD = "missed", "held"  # in place of signs

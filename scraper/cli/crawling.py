@@ -17,9 +17,9 @@ from scraper.config import Config
 from scraper.crawl.estimate import say_estimate
 from scraper.crawl.launch import Stopped, as_command
 from scraper.crawl.plan import plan_for_places
-from storage.people import has_people
-from storage.sheets import format_of
-from storage.store import Store
+from storage.db.store import Store
+from storage.people.people import has_people
+from storage.sheets.formats import format_of
 
 _out = click.option("--out", type=options.FILE, default="mentors.csv", show_default=True, help="The export.")
 

@@ -16,10 +16,10 @@ from scraper.cli import options
 from scraper.config import Config
 from scraper.fetching.browser import find_browser, why_no_rendering
 from scraper.terminal import say
+from storage.db.store import Store
 from storage.errors import UserError
 from storage.paths import resolved
-from storage.runs import all_runs
-from storage.store import Store
+from storage.runs.runs import all_runs
 
 _SUGGESTIONS = 8
 

@@ -13,10 +13,10 @@ from scraper.cli import options
 from scraper.config import Config
 from scraper.explanations import Explanation, PageWithName, explanations, pages_with_name
 from scraper.terminal import say
-from storage.reports import gaps_so_far
-from storage.rulings import rulings_about
-from storage.runs import State, standing_runs
-from storage.store import Store
+from storage.db.store import Store
+from storage.people.rulings import rulings_about
+from storage.reports.summaries import gaps_so_far
+from storage.runs.runs import State, standing_runs
 
 
 @click.command()

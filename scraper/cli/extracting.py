@@ -12,7 +12,7 @@ from scraper import phrases, terminal, troubles
 from scraper.catalogue import json_of
 from scraper.cli import options
 from scraper.config import Config
-from storage.selection import roll_call
+from storage.people.selection import roll_call
 
 
 @click.command()

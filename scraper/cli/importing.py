@@ -10,8 +10,8 @@ from scraper.cli import options
 from scraper.config import Config
 from scraper.inputs.edited_sheets import read_edited
 from scraper.terminal import say
-from storage.imports import import_rows
-from storage.store import Store
+from storage.db.store import Store
+from storage.sheets.imports import import_rows
 
 _CELLS_SHOWN = 10
 _CHARACTERS_SHOWN = 60

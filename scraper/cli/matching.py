@@ -15,10 +15,10 @@ from scraper.chinese_sheets import style_for
 from scraper.cli import options
 from scraper.config import Config
 from scraper.terminal import say
-from storage import exports
-from storage.search import Found
-from storage.sheets import Sheet, format_of, record_of
-from storage.store import Store
+from storage.db.store import Store
+from storage.people.search import Found
+from storage.sheets import exports
+from storage.sheets.formats import Sheet, format_of, record_of
 
 _QUOTE_CHARACTERS = 200
 

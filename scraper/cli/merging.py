@@ -8,8 +8,8 @@ from extraction.messages import message
 from scraper.cli import options
 from scraper.config import Config
 from scraper.terminal import say
-from storage.combining import merge_database
-from storage.store import Store
+from storage.db.store import Store
+from storage.merging import merge_database
 
 
 @click.command()

@@ -11,8 +11,8 @@ from extraction.messages import legible, message
 from extraction.records import Supervises
 from scraper import terminal
 from scraper.config import Config
+from storage.db.store import Store
 from storage.errors import WrongUsage
-from storage.store import Store
 
 Command = Callable[..., int | None]
 

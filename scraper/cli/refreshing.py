@@ -18,10 +18,10 @@ from scraper.crawl.launch import Stopped, as_command, run_plan
 from scraper.crawl.outcome import Outcome
 from scraper.crawl.plan import Plan, Start
 from scraper.terminal import say
+from storage.db.store import Store
 from storage.errors import UserError
-from storage.runs import Run, State, runs_of, standing_runs
-from storage.sheets import format_of
-from storage.store import Store
+from storage.runs.runs import Run, State, runs_of, standing_runs
+from storage.sheets.formats import format_of
 
 
 @click.command()

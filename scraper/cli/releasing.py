@@ -10,12 +10,12 @@ from scraper.catalogue import words
 from scraper.cli import options
 from scraper.config import Config
 from scraper.terminal import say, warn
-from storage import gate
-from storage.outdated import outdated_files
+from storage.db.store import Store
 from storage.paths import publishable
-from storage.releases import Release, current_release, newest_release, publish_approved, releases_of, restore
-from storage.runs import chosen_runs, standing_runs
-from storage.store import Store
+from storage.releases.outdated import outdated_files
+from storage.releases.releases import Release, current_release, newest_release, publish_approved, releases_of, restore
+from storage.review import approval
+from storage.runs.runs import chosen_runs, standing_runs
 
 
 @click.command()
@@ -31,12 +31,12 @@ def approve(config: Config, store: Store, run: str | None, every: bool, accept_g
     """
     runs, refused = standing_runs(store) if every and run is None else chosen_runs(store, run), 0
     for each in runs:
-        if obstacles := gate.approve(store, each, config.user, accept_gaps, accept_flags):
+        if obstacles := approval.approve(store, each, config.user, accept_gaps, accept_flags):
             refused += 1
             warn(message("run.not_approved", run=each.id, source=each.source, obstacles=tuple(obstacles.values())))
         else:
             say(message("run.approved", run=each.id, source=each.source))
-            if note := gate.superseded(store, each):
+            if note := approval.superseded(store, each):
                 say(note, "yellow")
     if not refused:
         return terminal.COMPLETE
@@ -52,7 +52,7 @@ def reject(config: Config, store: Store, run: str | None, reason: str | None) ->
     runs = chosen_runs(store, run)
     with store.transaction():
         for each in runs:
-            gate.reject(store, each, config.user, reason)
+            approval.reject(store, each, config.user, reason)
     for each in runs:
         say(message("run.rejected", run=each.id, source=each.source))
     _say_outdated(store)

@@ -13,10 +13,10 @@ from scraper.replay.folders import cases_in
 from scraper.replay.player import Player
 from scraper.replay.snapshots import write_snapshot
 from scraper.terminal import say
+from storage.db.store import Store
 from storage.errors import UserError
 from storage.paths import possible
-from storage.runs import chosen_runs
-from storage.store import Store
+from storage.runs.runs import chosen_runs
 
 
 @click.command()

@@ -12,11 +12,11 @@ from scraper.catalogue import json_of
 from scraper.cli import options
 from scraper.config import Config
 from scraper.terminal import say, worded
-from storage.events import all_events, events_of
-from storage.reports import PageReport, Report, Summary, all_summaries, report_of
-from storage.runs import UNFINISHED, Alert, State, chosen_runs
-from storage.store import Store
-from storage.tasks import TaskState
+from storage.db.store import Store
+from storage.reports.summaries import PageReport, Report, Summary, all_summaries, report_of
+from storage.runs.events import all_events, events_of
+from storage.runs.runs import UNFINISHED, Alert, State, chosen_runs
+from storage.runs.tasks import TaskState
 
 _MOST_LINES = 40  # of changes, and of profiles that need a look; --json has them all
 

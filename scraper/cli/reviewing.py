@@ -12,14 +12,14 @@ from scraper.cli import importing, options, settling
 from scraper.cli.releasing import after_subcommand
 from scraper.config import Config
 from scraper.terminal import say, worded
+from storage.db.store import Store
 from storage.errors import UserError, WrongUsage
-from storage.groups import Groups
-from storage.people import everyone, lookalikes
-from storage.reports import gaps_so_far
-from storage.reviews import ReviewSession, review_session, version_of
-from storage.runs import standing_runs
-from storage.sheets import FIELD_OF_COLUMN
-from storage.store import Store
+from storage.people.people import everyone, lookalikes
+from storage.reports.summaries import gaps_so_far
+from storage.review.groups import Groups
+from storage.review.reviews import ReviewSession, review_session, version_of
+from storage.runs.runs import standing_runs
+from storage.sheets.formats import FIELD_OF_COLUMN
 
 _FIELDS = FIELD_OF_COLUMN | {field.value: field for field in Field}
 _who = click.argument("who", nargs=-1)

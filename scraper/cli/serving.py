@@ -14,9 +14,9 @@ from extraction.messages import message
 from scraper.cli import options
 from scraper.config import Config
 from scraper.terminal import say
+from storage.db.store import Store
 from storage.errors import UserError
 from storage.paths import resolved
-from storage.store import Store
 
 _THREADS = 6  # as many connections as a browser opens to one host
 

@@ -11,12 +11,12 @@ from scraper import hints, phrases
 from scraper.cli import options
 from scraper.config import Config
 from scraper.terminal import header, say, say_table
-from storage import settling
-from storage.reports import summary_of
-from storage.runs import find_run
-from storage.settling import Settled
-from storage.standings import Fit, all_standings
-from storage.store import Store
+from storage.db.store import Store
+from storage.people.ruling_status import Fit, all_standings
+from storage.reports.summaries import summary_of
+from storage.review import rulings as settling
+from storage.review.rulings import Settled
+from storage.runs.runs import find_run
 
 _source = click.option("--source", default="", help="The URL that the crawl began at, where the database has several.")
 

@@ -10,10 +10,10 @@ from scraper import phrases
 from scraper.cli import options
 from scraper.config import Config
 from scraper.terminal import header, say, say_table
+from storage.db.store import Store
 from storage.errors import WrongUsage
-from storage.people import everyone
-from storage.reviews import changed_columns, review_session
-from storage.store import Store
+from storage.people.people import everyone
+from storage.review.reviews import changed_columns, review_session
 
 _who = click.argument("who", nargs=-1, required=True)
 _status = click.option("--status", help="Any words, such as 已联系 or replied. An empty text clears it.")

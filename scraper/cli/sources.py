@@ -9,10 +9,10 @@ from scraper.cli.releasing import after_subcommand
 from scraper.config import Config
 from scraper.inputs.sources import start_url
 from scraper.terminal import header, say, say_table
-from storage.reports import summary_of
-from storage.runs import removed_sources, standing_runs
-from storage.sources import remove_source, replace_source, restore_source
-from storage.store import Store
+from storage.db.store import Store
+from storage.reports.summaries import summary_of
+from storage.review.sources import remove_source, replace_source, restore_source
+from storage.runs.runs import removed_sources, standing_runs
 
 
 @click.group(invoke_without_command=True)

@@ -9,9 +9,9 @@ from scraper.config import Config
 from scraper.crawl.invocation import Invocation
 from scraper.crawl.outcome import Outcome
 from scraper.terminal import say
-from storage.news import News
-from storage.reports import Summary
-from storage.runs import UNFINISHED, State
+from storage.reports.news import News
+from storage.reports.summaries import Summary
+from storage.runs.runs import UNFINISHED, State
 
 logger = logging.getLogger(__name__)
 

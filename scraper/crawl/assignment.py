@@ -12,13 +12,13 @@ from extraction.records import Affiliation, Empty, PageKind, filled
 from extraction.versions import code_versions
 from scraper.config import Config
 from scraper.crawl.plan import Start
-from storage import pages, runs, tasks
-from storage.audit import AUDIT_GAPS
-from storage.rulings import rulings_of
-from storage.runs import UNFINISHED, Run, State
-from storage.sources import join_spellings
-from storage.store import Store
-from storage.tasks import Origin, Task, TaskState
+from storage.db.store import Store
+from storage.people.rulings import rulings_of
+from storage.reports.audit import AUDIT_GAPS
+from storage.review.sources import join_spellings
+from storage.runs import pages, runs, tasks
+from storage.runs.runs import UNFINISHED, Run, State
+from storage.runs.tasks import Origin, Task, TaskState
 
 
 def assign(store: Store, invocation: str, starts: Sequence[Start], config: Config, asked: str) -> list[Run]:

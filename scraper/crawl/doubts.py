@@ -5,9 +5,9 @@ from urllib.parse import urlsplit
 from extraction.messages import message
 from extraction.records import Field, Observation, PageKind
 from scraper.fetching.notes import insecure_hosts
-from storage.pages import distinct_headers
-from storage.store import Store
-from storage.tasks import observations_by_task, replace_observations, tasks_of
+from storage.db.store import Store
+from storage.runs.pages import distinct_headers
+from storage.runs.tasks import observations_by_task, replace_observations, tasks_of
 
 
 def doubt_insecure_values(store: Store, run: str) -> None:

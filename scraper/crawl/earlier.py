@@ -6,11 +6,11 @@ from extraction.document.url_keys import url_key
 from extraction.gaps import GapKind
 from extraction.records import Page, PageKind
 from extraction.text.names import name_key
-from storage.pages import final_url, served_page, supplied_urls
-from storage.review_index import review_index
-from storage.runs import Run, State, runs_of
-from storage.store import Store
-from storage.tasks import Origin, Task, observations_by_task, tasks_of
+from storage.db.store import Store
+from storage.people.review_index import review_index
+from storage.runs.pages import final_url, served_page, supplied_urls
+from storage.runs.runs import Run, State, runs_of
+from storage.runs.tasks import Origin, Task, observations_by_task, tasks_of
 
 
 class EarlierPages:

@@ -15,13 +15,13 @@ from scraper.config import Config
 from scraper.crawl.launch import run_plan
 from scraper.crawl.plan import Plan
 from scraper.terminal import say
-from storage.ledger import Spend
-from storage.pages import saved_fetch
-from storage.people import everyone
-from storage.runs import Run
-from storage.selection import roll_call
-from storage.store import Store
-from storage.tasks import tasks_of
+from storage.db.store import Store
+from storage.people.people import everyone
+from storage.people.selection import roll_call
+from storage.runs.ledger import Spend
+from storage.runs.pages import saved_fetch
+from storage.runs.runs import Run
+from storage.runs.tasks import tasks_of
 
 _PROFILE = Usage(input_tokens=200, output_tokens=70)  # one profile's question and answer; see docs/figures.md
 _SHARE_ASKED = 0.2  # the first of each template, and the spot checks

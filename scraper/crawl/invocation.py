@@ -25,13 +25,13 @@ from scraper.crawl.pictures import read_pictures
 from scraper.crawl.plan import Plan, Start, starts_of
 from scraper.crawl.profiles import Profiles
 from scraper.crawl.work import MonitoredLedger, RecordedLedger, Work, current_work, sleep_unless_paused
-from storage import runs
-from storage.audit import store_audit
+from storage.db.store import Store, now
 from storage.errors import StorageError
-from storage.rulings import rulings_over
-from storage.runs import UNFINISHED, Run, State
-from storage.store import Store, now
-from storage.tasks import Origin
+from storage.people.rulings import rulings_over
+from storage.reports.audit import store_audit
+from storage.runs import runs
+from storage.runs.runs import UNFINISHED, Run, State
+from storage.runs.tasks import Origin
 
 if TYPE_CHECKING:  # a replay does without Scrapy
     from scraper.fetching.fetcher import Fetcher

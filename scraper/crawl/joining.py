@@ -11,12 +11,12 @@ from extraction.messages import Message, message
 from extraction.records import Affiliation, PageKind, filled
 from scraper import hints
 from scraper.crawl.earlier import EarlierPages
-from storage.pages import final_url
-from storage.rulings import rulings_over
-from storage.runs import Run, State, find_run, runs_of, standing_runs, update_run
-from storage.sources import join_source, names_in, restored_sources
-from storage.store import Store, now
-from storage.tasks import Origin, tasks_of
+from storage.db.store import Store, now
+from storage.people.rulings import rulings_over
+from storage.review.sources import join_source, names_in, restored_sources
+from storage.runs.pages import final_url
+from storage.runs.runs import Run, State, find_run, runs_of, standing_runs, update_run
+from storage.runs.tasks import Origin, tasks_of
 
 if TYPE_CHECKING:
     from scraper.fetching.fetcher import Fetcher

@@ -20,8 +20,8 @@ from scraper.crawl.plan import Plan
 from scraper.process import ending_signals_as_ctrl_c, hang_up_as_ctrl_c
 from scraper.scrapy_checks import check_feeds, check_scrapy_settings
 from scraper.spider import FacultySpider
+from storage.db.store import Store
 from storage.errors import UserError
-from storage.store import Store
 
 logger = logging.getLogger(__name__)
 

@@ -25,10 +25,10 @@ from scraper.crawl.work import Work
 from scraper.crawl.wrong_pages import refuse_wrong_pages
 from scraper.fetching.notes import render_gaps
 from storage.errors import UserError
-from storage.events import Status, Step
-from storage.rulings import rulings_of
-from storage.runs import find_run, update_run
-from storage.tasks import (
+from storage.people.rulings import rulings_of
+from storage.runs.events import Status, Step
+from storage.runs.runs import find_run, update_run
+from storage.runs.tasks import (
     Origin,
     SkipReason,
     Task,

@@ -13,9 +13,9 @@ from scraper import terminal
 from scraper.catalogue import words
 from scraper.config import Config
 from scraper.crawl.pause import PauseSignal
-from storage.events import Event, Health, Status, Step, write_event
-from storage.runs import Alert, Run, find_run, update_run
-from storage.store import Store, now
+from storage.db.store import Store, now
+from storage.runs.events import Event, Health, Status, Step, write_event
+from storage.runs.runs import Alert, Run, find_run, update_run
 
 _WEBHOOK_SECONDS = 10
 

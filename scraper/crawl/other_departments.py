@@ -7,11 +7,11 @@ from extraction.document.outline import outline_of
 from extraction.messages import Message, message
 from extraction.records import Affiliation, Page, PageKind
 from extraction.text.normalising import fold, has_cjk
-from storage.pages import served_page, supplied_urls
-from storage.runs import Run, State, runs_of, standing_runs
-from storage.sources import names_in
-from storage.store import Store
-from storage.tasks import tasks_of
+from storage.db.store import Store
+from storage.review.sources import names_in
+from storage.runs.pages import served_page, supplied_urls
+from storage.runs.runs import Run, State, runs_of, standing_runs
+from storage.runs.tasks import tasks_of
 
 
 def names_other_unit(store: Store, run: Run, page: Page) -> Message | None:

@@ -10,14 +10,14 @@ from extraction.people.twins import once_each
 from extraction.records import Action
 from scraper import terminal
 from scraper.crawl.invocation import Invocation
-from storage.ledger import Spend, invocation_spend, run_spend
-from storage.news import News, news_of
-from storage.people import people_as_of
-from storage.reports import Summary, listed_by, summary_of
-from storage.runs import State, runs_in
-from storage.selection import Doubted, Filters, RollCall, doubted, roll_call, select
-from storage.sources import likely_replaced
-from storage.tasks import decisions_of
+from storage.people.people import people_as_of
+from storage.people.selection import Doubted, Filters, RollCall, doubted, roll_call, select
+from storage.reports.news import News, news_of
+from storage.reports.summaries import Summary, listed_by, summary_of
+from storage.review.sources import likely_replaced
+from storage.runs.ledger import Spend, invocation_spend, run_spend
+from storage.runs.runs import State, runs_in
+from storage.runs.tasks import decisions_of
 
 
 @dataclass(frozen=True)

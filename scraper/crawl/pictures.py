@@ -13,9 +13,9 @@ from extraction.profiles.sub_pages import outline_or_none
 from extraction.records import MAY_BE_MENTORS, EmailPicture, Empty, Page
 from scraper.crawl import ocr
 from scraper.crawl.work import Work
-from storage.pages import Fetch, save_fetch, saved_fetch
-from storage.rulings import rulings_over
-from storage.tasks import Task, observations_by_task, observations_of, replace_observations, tasks_with_pictures
+from storage.people.rulings import rulings_over
+from storage.runs.pages import Fetch, save_fetch, saved_fetch
+from storage.runs.tasks import Task, observations_by_task, observations_of, replace_observations, tasks_with_pictures
 
 # Kept among the picture's headers, so that a replay needs no OCR. A site's own headers can't set them.
 _TEXT_HEADER, _FAULT_HEADER = "x-faculty-text", "x-faculty-fault"

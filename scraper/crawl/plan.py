@@ -16,10 +16,10 @@ from extraction.records import Affiliation, Page, filled
 from scraper.fetching.notes import standing_in
 from scraper.inputs.saved import SUFFIXES, is_workbook_of_people, saved_pages
 from scraper.inputs.sources import Source, listed_sources, start_url
+from storage.db.store import Store, now
 from storage.errors import WrongUsage
-from storage.pages import Fetch, fetched_urls
-from storage.runs import standing_runs
-from storage.store import Store, now
+from storage.runs.pages import Fetch, fetched_urls
+from storage.runs.runs import standing_runs
 
 _URL_LISTS = (".txt", ".csv", ".tsv", ".xlsx", ".xls")
 

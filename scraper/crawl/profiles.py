@@ -25,11 +25,11 @@ from extraction.records import (
     filled,
 )
 from scraper.crawl.work import Work
-from storage.events import Step
-from storage.pages import plain_fetches, saved_fetch
-from storage.rulings import ruled_observations
-from storage.runs import find_run, update_run
-from storage.tasks import Task, add_tasks, finish_tasks, save_reading, tasks_of
+from storage.people.rulings import ruled_observations
+from storage.runs.events import Step
+from storage.runs.pages import plain_fetches, saved_fetch
+from storage.runs.runs import find_run, update_run
+from storage.runs.tasks import Task, add_tasks, finish_tasks, save_reading, tasks_of
 
 _FETCHES_AT_ONCE = 8
 _FOLLOW_UPS = 2  # a shell is rendered, and may then show the tab that has the research

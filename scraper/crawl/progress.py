@@ -7,9 +7,9 @@ from rich.progress import BarColumn, MofNCompleteColumn, Progress, SpinnerColumn
 from extraction.messages import message
 from scraper import phrases, terminal
 from scraper.crawl.invocation import Invocation
-from storage.ledger import invocation_spend
-from storage.runs import UNFINISHED, runs_in
-from storage.tasks import task_counts
+from storage.runs.ledger import invocation_spend
+from storage.runs.runs import UNFINISHED, runs_in
+from storage.runs.tasks import task_counts
 
 _REDRAW_SECONDS = 1
 

@@ -5,8 +5,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from extraction.discovery.leads import Emptiness, Promise
 from extraction.gaps import Gap, GapKind
 from extraction.messages import message, term
-from storage.runs import Flag, FlagKind
-from storage.tasks import Origin, SkipReason, Task
+from storage.runs.runs import Flag, FlagKind
+from storage.runs.tasks import Origin, SkipReason, Task
 
 _STANDING_IN = (Emptiness.LOGIN, Emptiness.NOTICE, Emptiness.PICTURE, Emptiness.HOME)
 # A page with text may be an introduction, and a letter of an index may be nobody's.

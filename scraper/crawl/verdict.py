@@ -1,4 +1,4 @@
-"""The gaps and flags of a run that has read its pages. `storage.audit` then looks at the sheet."""
+"""The gaps and flags of a run that has read its pages. `storage.reports.audit` then looks at the sheet."""
 
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
@@ -11,13 +11,13 @@ from extraction.records import Action, PageKind
 from scraper import phrases
 from scraper.crawl.unseen import empty_list_gaps, pager_gaps, unseen_flags
 from scraper.fetching.notes import insecure_hosts, saved_from
-from storage.lists import lists_in
-from storage.pages import distinct_headers, failed_fetches, served_urls
-from storage.people import people_of_run
-from storage.rulings import rulings_over
-from storage.runs import Flag, FlagKind, Run, previous_run
-from storage.store import Store
-from storage.tasks import Task, decisions_of, homepages_in, tasks_of
+from storage.db.store import Store
+from storage.people.people import people_of_run
+from storage.people.rulings import rulings_over
+from storage.runs.lists import lists_in
+from storage.runs.pages import distinct_headers, failed_fetches, served_urls
+from storage.runs.runs import Flag, FlagKind, Run, previous_run
+from storage.runs.tasks import Task, decisions_of, homepages_in, tasks_of
 
 _FORBIDDING = (GapKind.BLOCKED, GapKind.ROBOTS)
 _FEWEST_LOST = 3  # one retirement in a department of four is no sharp fall

@@ -13,7 +13,7 @@ from extraction.document.outline import Outline
 from extraction.document.totals import stated_pages
 from extraction.document.url_keys import url_key
 from extraction.records import Affiliation, ListReading
-from storage.tasks import Origin, Task
+from storage.runs.tasks import Origin, Task
 
 
 @dataclass(frozen=True)

@@ -21,11 +21,11 @@ from scraper.crawl.earlier import EarlierPages
 from scraper.crawl.monitor import Monitor
 from scraper.crawl.pause import PauseSignal
 from scraper.fetching.clock import working_clock
-from storage.events import Event, Status, Step, write_event
-from storage.ledger import StoredLedger
-from storage.pages import Fetch, save_fetch, saved_fetch
-from storage.runs import Run
-from storage.store import Store
+from storage.db.store import Store
+from storage.runs.events import Event, Status, Step, write_event
+from storage.runs.ledger import StoredLedger
+from storage.runs.pages import Fetch, save_fetch, saved_fetch
+from storage.runs.runs import Run
 
 if TYPE_CHECKING:
     from scraper.fetching.fetcher import Fetcher

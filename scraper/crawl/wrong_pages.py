@@ -7,11 +7,11 @@ from extraction.text.names import name_key
 from scraper.crawl.earlier import EarlierPages
 from scraper.crawl.other_departments import lists_other_source, names_other_unit
 from scraper.fetching.notes import is_url_typed, saved_from
-from storage.lists import list_records
-from storage.pages import saved_fetch, supplied_urls
-from storage.runs import Run, State, move, update_run
-from storage.store import Store
-from storage.tasks import Task, TaskState, observations_by_task, save_reading, save_tasks, tasks_of
+from storage.db.store import Store
+from storage.runs.lists import list_records
+from storage.runs.pages import saved_fetch, supplied_urls
+from storage.runs.runs import Run, State, move, update_run
+from storage.runs.tasks import Task, TaskState, observations_by_task, save_reading, save_tasks, tasks_of
 
 
 def refuse_wrong_pages(store: Store, run: Run, earlier: EarlierPages) -> None:

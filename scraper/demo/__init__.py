@@ -8,9 +8,9 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
 from scraper.demo.college import START, college_pages
-from storage.exports import is_known
+from storage.db.store import Store
 from storage.files import bytes_of
-from storage.store import Store
+from storage.sheets.exports import is_known
 
 DATABASE = Path("faculty-demo.db")
 _PORT = 8126  # the same each time where it is free, so that a second demo is a second run of one source

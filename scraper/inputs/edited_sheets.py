@@ -15,9 +15,9 @@ from scraper.chinese_sheets import chinese_headings, style_of
 from scraper.inputs.rows import Table, header_key, table_in
 from scraper.inputs.tables import read_tabs
 from storage.errors import UserError
-from storage.imports import Refusal
-from storage.sheet_rows import Cell, Place, SheetRow
-from storage.sheets import COLUMNS, DOUBT, EXPORT_ID, STATUS_COLUMNS, unguarded
+from storage.sheets.formats import COLUMNS, DOUBT, EXPORT_ID, STATUS_COLUMNS, unguarded
+from storage.sheets.imported_rows import Cell, Place, SheetRow
+from storage.sheets.imports import Refusal
 
 _OURS = {header_key(column): column for column in (*COLUMNS, *STATUS_COLUMNS, EXPORT_ID, DOUBT)}
 _ID = re.compile(r"p[0-9a-f]{16}")

@@ -13,7 +13,7 @@ from extraction.messages import message
 from scraper.inputs.files import read_bytes
 from scraper.inputs.rows import find_header
 from storage.errors import UserError
-from storage.workbooks import is_workbook
+from storage.sheets.workbooks import is_workbook
 
 _TABLE_BYTES = 200_000_000
 _DELIMITERS = "\t,;|，；"

@@ -14,7 +14,7 @@ from extraction.roles.titles import bare_title
 from extraction.text.names import name_key
 from extraction.text.normalising import squeeze
 from scraper.catalogue import words
-from storage.audit import AUDIT_GAPS
+from storage.reports.audit import AUDIT_GAPS
 
 
 class LabelledPerson(Frozen):

@@ -28,14 +28,14 @@ from scraper.replay.folders import LABELLED_PAGE, SNAPSHOT, damaged, read_bytes,
 from scraper.replay.labels import LabelledPage, LabelledSite, Score, wrong
 from scraper.replay.snapshots import PageDecision, Result, Snapshot, read_snapshot, result_of, write_snapshot
 from scraper.terminal import header, say, say_table, worded
+from storage.db.store import Store
 from storage.errors import UserError, WrongUsage
-from storage.ledger import answers_of, cache_answers
-from storage.pages import Fetch, failed_fetches
-from storage.people import people_of_run
-from storage.rulings import add_ruling
-from storage.runs import Run, find_run
-from storage.store import Store
-from storage.tasks import decisions_of
+from storage.people.people import people_of_run
+from storage.people.rulings import add_ruling
+from storage.runs.ledger import answers_of, cache_answers
+from storage.runs.pages import Fetch, failed_fetches
+from storage.runs.runs import Run, find_run
+from storage.runs.tasks import decisions_of
 
 
 class Player:

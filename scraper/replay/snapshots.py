@@ -17,17 +17,17 @@ from extraction.records import Affiliation, Decision, Frozen, Page, PageKind
 from scraper.config import RESULT_SETTING_NAMES
 from scraper.crawl.plan import Start
 from scraper.replay.folders import SNAPSHOT, damaged, inside, read_bytes, read_json
-from storage.audit import crawls_gaps
+from storage.db.store import Store
 from storage.errors import UserError
 from storage.files import replace_file
-from storage.ledger import answers_of
-from storage.pages import Fetch, fetches_of
 from storage.paths import file_error
-from storage.people import people_of_run
-from storage.rulings import rulings_of
-from storage.runs import Run
-from storage.store import Store
-from storage.tasks import Origin, decisions_of, tasks_of
+from storage.people.people import people_of_run
+from storage.people.rulings import rulings_of
+from storage.reports.audit import crawls_gaps
+from storage.runs.ledger import answers_of
+from storage.runs.pages import Fetch, fetches_of
+from storage.runs.runs import Run
+from storage.runs.tasks import Origin, decisions_of, tasks_of
 
 FORMAT = 2  # in 1, a reason is always an English sentence
 _ANSWERS, _EXPECTED = "answers.json", "expected.json"

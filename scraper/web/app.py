@@ -33,7 +33,7 @@ from scraper.web.views import (
     sources,
 )
 from storage.errors import StorageError, UserError
-from storage.reviews import undoable, version_of
+from storage.review.reviews import undoable, version_of
 from storage.roster import Roster
 
 _LARGEST_POST = 64 * 2**20  # a page saved as one file, with its pictures

@@ -11,10 +11,10 @@ from scraper.config import Config
 from scraper.web.crawls import Crawls
 from scraper.web.language import Refused, t
 from scraper.web.progress import Summaries
-from storage.reviews import ReviewSession, review_session
+from storage.db.store import Store
+from storage.review.reviews import ReviewSession, review_session
 from storage.roster import Roster
-from storage.runs import Run, standing_runs
-from storage.store import Store
+from storage.runs.runs import Run, standing_runs
 
 
 @dataclass(frozen=True)

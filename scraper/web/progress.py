@@ -4,12 +4,12 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from scraper.web.crawls import Crawls
-from storage.ledger import Spend, run_spend
-from storage.people import last_decision
-from storage.reports import SourceVerdict, Summary, summary_of
-from storage.runs import UNFINISHED, Run, is_working, latest_invocation, runs_in, stop_requested
-from storage.store import Store
-from storage.tasks import task_counts
+from storage.db.store import Store
+from storage.people.people import last_decision
+from storage.reports.summaries import SourceVerdict, Summary, summary_of
+from storage.runs.ledger import Spend, run_spend
+from storage.runs.runs import UNFINISHED, Run, is_working, latest_invocation, runs_in, stop_requested
+from storage.runs.tasks import task_counts
 
 Summaries = dict[str, tuple[str, Summary]]  # by run, with the time of the last decision before each was made
 

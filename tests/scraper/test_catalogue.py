@@ -76,7 +76,7 @@ def test_every_entry_is_in_both_languages_with_the_same_blanks():
 
 TERMINAL_ONLY = (
     *("scraper/cli", "scraper/cluster", "scraper/replay", "scraper/scrapy_", "faculty_scraper"),
-    *("scraper/hints", "scraper/phrases", "scraper/explanations", "storage/exports", "storage/imports"),
+    *("scraper/hints", "scraper/phrases", "scraper/explanations", "storage/sheets/exports", "storage/sheets/imports"),
     *(f"scraper/crawl/{name}" for name in ("announcements", "estimate", "reactor")),
 )
 

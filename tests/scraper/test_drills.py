@@ -7,7 +7,7 @@ from collections import Counter
 
 import pytest
 
-from storage import releases
+from storage.releases import releases
 from tests.model_server import ModelServer, Response, answer
 from tests.product import (
     EMAILS,

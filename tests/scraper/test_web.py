@@ -21,9 +21,9 @@ from extraction.records import (
     Page,
     ReaderName,
 )
-from storage.pages import Fetch, save_fetch
-from storage.runs import Alert, Flag, FlagKind
-from storage.store import Store
+from storage.db.store import Store
+from storage.runs.pages import Fetch, save_fetch
+from storage.runs.runs import Alert, Flag, FlagKind
 from tests.product import NAMES, list_page
 from tests.visitor import HELD, JIANG, NO_CONTACT, SHEN, SOURCE, crawled, seen, text
 

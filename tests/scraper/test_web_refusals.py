@@ -11,9 +11,9 @@ from werkzeug.serving import make_server
 
 from extraction.messages import verbatim
 from extraction.records import Field, Hold, HoldKind
+from storage.db.store import Store
 from storage.errors import UserError
-from storage.runs import Run, State, add_run, job_lock, move
-from storage.store import Store
+from storage.runs.runs import Run, State, add_run, job_lock, move
 from tests.browsing import opened
 from tests.visitor import JIANG, SHEN, crawled, seen
 

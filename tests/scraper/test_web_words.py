@@ -14,14 +14,17 @@ from extraction.people import reviews
 from scraper.catalogue import entries
 from scraper.web.providers import NONE, PROVIDERS
 from scraper.web.quotes import highlighted
-from storage import gate, releases, runs, selection, tasks
+from storage.people import selection
+from storage.releases import releases
+from storage.review import approval
+from storage.runs import runs, tasks
 
 MESSAGES = {code.removeprefix("page."): texts for code, texts in entries().items() if code.startswith("page.")}
 WEB = Path(scraper.__file__).parent / "web"
 NAMED = (
     *(records.Field, records.Role, records.Supervises, records.PageKind, records.ReaderName, records.Empty),
     *(records.HoldKind, records.PauseKind, records.Action, reviews.Verdict, GapKind),
-    *(runs.State, runs.FlagKind, tasks.TaskState, tasks.SkipReason, gate.Obstacle, releases.Standing),
+    *(runs.State, runs.FlagKind, tasks.TaskState, tasks.SkipReason, approval.Obstacle, releases.Standing),
 )
 ASPECTS = {"GapKind_remedy": GapKind, "HoldKind_advice": records.HoldKind, "Supervises_filter": records.Supervises}
 

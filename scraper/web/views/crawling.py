@@ -18,8 +18,8 @@ from scraper.web.language import Refused, shown, t, trouble
 from scraper.web.progress import progress_of
 from scraper.web.providers import NONE, PROVIDERS, configured_reader, provider_at, reader_settings
 from storage.errors import UserError
-from storage.pages import fetched_urls
-from storage.runs import UNFINISHED, Run, State, find_run, latest_invocation, request_stop, runs_in
+from storage.runs.pages import fetched_urls
+from storage.runs.runs import UNFINISHED, Run, State, find_run, latest_invocation, request_stop, runs_in
 
 blueprint = Blueprint("crawling", __name__)
 

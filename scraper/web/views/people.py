@@ -11,11 +11,11 @@ from scraper.web.language import trouble
 from scraper.web.returning import back_to
 from scraper.web.views.reviewing import back_to_queue
 from storage.errors import Outdated, UserError
-from storage.pages import saved_body
-from storage.people import lookalikes
-from storage.reports import gaps_so_far
-from storage.reviews import ReviewSession
-from storage.runs import find_run
+from storage.people.people import lookalikes
+from storage.reports.summaries import gaps_so_far
+from storage.review.reviews import ReviewSession
+from storage.runs.pages import saved_body
+from storage.runs.runs import find_run
 
 blueprint = Blueprint("people", __name__)
 

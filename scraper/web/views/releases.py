@@ -13,13 +13,13 @@ from scraper import phrases
 from scraper.catalogue import words
 from scraper.web import context
 from scraper.web.language import Refused, shown, trouble
-from storage import releases
 from storage.errors import UserError
-from storage.gate import approved_runs
-from storage.outdated import outdated_files
-from storage.releases import STANDING, Release
-from storage.runs import Run, later_runs
-from storage.sheets import own_columns_of
+from storage.releases import releases
+from storage.releases.outdated import outdated_files
+from storage.releases.releases import STANDING, Release
+from storage.review.approval import approved_runs
+from storage.runs.runs import Run, later_runs
+from storage.sheets.formats import own_columns_of
 
 blueprint = Blueprint("releases", __name__)
 

@@ -12,8 +12,8 @@ from werkzeug import Response
 from extraction.people.person import Person
 from scraper.web import context
 from scraper.web.paging import Paged
-from storage.people import lookalikes
-from storage.reviews import ReviewSession, version_of
+from storage.people.people import lookalikes
+from storage.review.reviews import ReviewSession, version_of
 
 blueprint = Blueprint("reviewing", __name__)
 

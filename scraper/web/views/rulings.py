@@ -10,12 +10,12 @@ from scraper.troubles import alike
 from scraper.web import context
 from scraper.web.language import shown
 from scraper.web.returning import back_to
-from storage import settling
-from storage.groups import Groups
-from storage.rulings import last_ruling_time, offer_for, rulings_about, rulings_over
-from storage.runs import Run
-from storage.settling import Settled
-from storage.standings import all_standings
+from storage.people.ruling_status import all_standings
+from storage.people.rulings import last_ruling_time, offer_for, rulings_about, rulings_over
+from storage.review import rulings as settling
+from storage.review.groups import Groups
+from storage.review.rulings import Settled
+from storage.runs.runs import Run
 
 blueprint = Blueprint("rulings", __name__)
 

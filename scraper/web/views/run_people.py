@@ -9,9 +9,9 @@ from extraction.records import Empty, Field
 from scraper.web import context
 from scraper.web.language import t, term
 from scraper.web.paging import Paged
-from storage.people import people_as_of
-from storage.reports import is_profile_unread, listed_by
-from storage.runs import Run, find_run
+from storage.people.people import people_as_of
+from storage.reports.summaries import is_profile_unread, listed_by
+from storage.runs.runs import Run, find_run
 
 blueprint = Blueprint("run_people", __name__)
 

@@ -11,11 +11,11 @@ from scraper.web import context
 from scraper.web.language import Refused, shown, t, term
 from scraper.web.paging import Paged
 from scraper.web.trees import chunk_tree
-from storage import gate
-from storage.people import last_decision, people_as_of
-from storage.reports import report_of, summary_of
-from storage.runs import MOVES, UNFINISHED, Run, State, all_runs, find_run, standing_runs
-from storage.store import Store
+from storage.db.store import Store
+from storage.people.people import last_decision, people_as_of
+from storage.reports.summaries import report_of, summary_of
+from storage.review import approval
+from storage.runs.runs import MOVES, UNFINISHED, Run, State, all_runs, find_run, standing_runs
 
 blueprint = Blueprint("runs", __name__)
 
@@ -43,10 +43,10 @@ def report(run_id: str) -> str:
         pages=Paged(found.pages, _LIST_PAGES),
         chunk_tree=chunk_tree,
         value_words=phrases.value_words,
-        superseded=gate.superseded(store, run),
+        superseded=approval.superseded(store, run),
         content=_content_version(run, people),
         standing=_state_version(run),
-        approved=gate.is_approved(store, run, people),
+        approved=approval.is_approved(store, run, people),
         unfinished=run.state in UNFINISHED,
         can_approve=State.APPROVED in MOVES[run.state],
         can_reject=State.REJECTED in MOVES[run.state],
@@ -55,7 +55,7 @@ def report(run_id: str) -> str:
 
 def _content_version(run: Run, people: Sequence[Person]) -> str:
     """Return a hash of all that an approval is about."""
-    return digest(gate.approved_content(people), *(each.model_dump_json() for each in (*run.gaps, *run.flags)))
+    return digest(approval.approved_content(people), *(each.model_dump_json() for each in (*run.gaps, *run.flags)))
 
 
 def _state_version(run: Run) -> str:
@@ -73,18 +73,18 @@ def approve(run_id: str) -> Response:
     with store.transaction():
         run = find_run(store, run_id)
         if run.state is State.REJECTED:
-            raise Refused("gate.was_rejected")
+            raise Refused("approval.was_rejected")
         people = people_as_of(store, run)
         context.refuse_if_changed("content", _content_version(run, people))
-        if not gate.is_approved(store, run, people):
+        if not approval.is_approved(store, run, people):
             context.refuse_if_changed("standing", _state_version(run))
-        obstacles = gate.approve(store, run, context.user(), "accept_gaps" in form, "accept_flags" in form)
+        obstacles = approval.approve(store, run, context.user(), "accept_gaps" in form, "accept_flags" in form)
     for obstacle in obstacles:
         flash(term(obstacle), "warn")
-    if not obstacles and (note := gate.superseded(store, run)):
-        flash(f"{t('gate.approved_older')} {shown(note)}", "warn")
+    if not obstacles and (note := approval.superseded(store, run)):
+        flash(f"{t('approval.approved_older')} {shown(note)}", "warn")
     elif not obstacles:
-        context.tell("gate.approved")
+        context.tell("approval.approved")
     return redirect(url_for(".report", run_id=run.id), 303)
 
 
@@ -93,8 +93,8 @@ def approve_clean() -> Response:
     store = context.store()
     context.refuse_if_changed("content", _all_content_version(store))
     runs = [run for run in standing_runs(store) if run.state is not State.ROLLED_BACK]
-    refused = sum(bool(gate.approve(store, run, context.user())) for run in runs)
-    context.tell("gate.approved_many", "warn" if refused else "good", approved=len(runs) - refused, refused=refused)
+    refused = sum(bool(approval.approve(store, run, context.user())) for run in runs)
+    context.tell("approval.approved_many", "warn" if refused else "good", approved=len(runs) - refused, refused=refused)
     return redirect(url_for(".listing"), 303)
 
 
@@ -104,6 +104,6 @@ def reject(run_id: str) -> Response:
     run = find_run(store, run_id)
     if run.state is not State.REJECTED:
         context.refuse_if_changed("standing", _state_version(run))
-    gate.reject(store, run, context.user(), request.form.get("reason", "").strip() or None)
-    context.tell("gate.rejected")
+    approval.reject(store, run, context.user(), request.form.get("reason", "").strip() or None)
+    context.tell("approval.rejected")
     return redirect(url_for(".report", run_id=run.id), 303)

@@ -7,7 +7,7 @@ from extraction.people.person import Person, digest
 from extraction.people.shortlist import NOTE, STAR, STARRED, STATUS, is_starred
 from scraper.web import context
 from scraper.web.returning import back_to
-from storage.reviews import changed_columns
+from storage.review.reviews import changed_columns
 
 blueprint = Blueprint("shortlist", __name__)
 blueprint.add_app_template_global(is_starred)

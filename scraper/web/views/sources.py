@@ -5,8 +5,8 @@ from werkzeug import Response
 
 from scraper.inputs.sources import start_url
 from scraper.web import context
-from storage.runs import removed_sources, standing_runs
-from storage.sources import find_source, remove_source, replace_source, replaced_sources, restore_source
+from storage.review.sources import find_source, remove_source, replace_source, replaced_sources, restore_source
+from storage.runs.runs import removed_sources, standing_runs
 
 blueprint = Blueprint("sources", __name__)
 

@@ -1,0 +1,1 @@
+"""The people derived from the runs: their ids, the filters and the search."""

@@ -1,0 +1,80 @@
+"""The stored rulings. The table only grows, so merging two databases loses none, and the latest on a matter wins."""
+
+from collections.abc import Sequence
+
+from extraction.messages import Message
+from extraction.people.person import digest
+from extraction.people.rulings import Ruling, RulingKind, Rulings
+from extraction.records import Observation, Role
+from extraction.text.names import name_key
+from storage.db.store import Store
+from storage.runs.lists import first_pages, list_records
+from storage.runs.runs import Flag, FlagKind, Run, runs_of
+from storage.runs.tasks import observations_of
+
+
+def add_ruling(store: Store, ruling: Ruling) -> None:
+    data = ruling.model_dump_json(exclude_defaults=True)
+    store.execute("INSERT OR IGNORE INTO rulings VALUES (?, ?, ?, ?)", digest(data), ruling.source, ruling.time, data)
+
+
+def rulings_of(store: Store, source: str | None = None, until: str | None = None) -> list[Ruling]:
+    """Return those in force, now or at that time, oldest first."""
+    sql = """SELECT data FROM rulings WHERE source = coalesce(?, source) AND time <= coalesce(?, time)
+             ORDER BY time, id"""
+    latest = {ruling.id: ruling for ruling in store.records(Ruling, sql, source, until)}
+    return sorted((ruling for ruling in latest.values() if not ruling.undone), key=lambda ruling: ruling.time)
+
+
+def last_on(store: Store, ruling_id: str) -> Ruling | None:
+    """Return the latest ruling on this matter, even one that only undoes another."""
+    made = store.records(Ruling, "SELECT data FROM rulings ORDER BY time DESC, id DESC")
+    return next((ruling for ruling in list(made) if ruling.id == ruling_id), None)
+
+
+def last_ruling_time(store: Store) -> str:
+    return store.value("SELECT max(time) FROM rulings") or ""
+
+
+def rulings_over(store: Store, run: Run, rulings: Sequence[Ruling] | None = None) -> Rulings:
+    """Return these rulings, or else those of the run's source, ready to be applied to the run."""
+    rulings = rulings_of(store, run.source) if rulings is None else rulings
+    return Rulings(rulings, first_pages(store, run.id) if rulings else {})
+
+
+def rulings_about(store: Store, name: str) -> list[Ruling]:
+    """Return the rulings that bring in, leave out or give a role to someone of this name."""
+    found: list[Ruling] = []
+    for source in dict.fromkeys(ruling.source for ruling in rulings_of(store)):
+        for run in reversed(runs_of(store, source)):
+            if named := [seen for seen in list_records(store, run.id) if name_key(seen.name) == name_key(name)]:
+                rulings = rulings_over(store, run)
+                added = (each for each in rulings.all if each.kind is RulingKind.READ)
+                found += (each for each in added if any(rulings.covers(each, seen) for seen in named))
+                found += filter(None, map(rulings.deciding, named))
+                break
+    return list(dict.fromkeys(found))
+
+
+def offer_for(flag: Flag, source: str) -> Ruling | None:
+    """Return a ruling that would settle the flag, and that is safe to make without a second look.
+
+    So a role is the one that the group has now, and only a list that gave nobody is skipped.
+    """
+    params = flag.reason.params
+    if flag.kind is FlagKind.ROLES and flag.reason.code != "flag.role_doubts":
+        named = params.get("role")
+        role = Role(str(named.params["value"])) if isinstance(named, Message) else Role.FACULTY
+        return Ruling(kind=RulingKind.ROLE, url=flag.url, heading=str(params.get("heading", "")), role=role)
+    if flag.reason.code == "flag.odd_names":
+        return Ruling(kind=RulingKind.NO_NAME, name=str(params["example"]))
+    if flag.kind is FlagKind.NOT_OPENED:
+        return Ruling(kind=RulingKind.READ, url=flag.url)
+    gave_nobody = flag.kind in (FlagKind.SHOWS_NOBODY, FlagKind.DEAD_LISTS) and flag.url != source
+    return Ruling(kind=RulingKind.SKIP, url=flag.url) if gave_nobody else None
+
+
+def ruled_observations(store: Store, run: Run) -> list[Observation]:
+    """Return what the run saw, as its source's rulings leave it."""
+    rulings, observations = rulings_over(store, run), observations_of(store, run.id)
+    return rulings.applied(observations) if rulings.all else observations

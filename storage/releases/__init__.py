@@ -1,0 +1,1 @@
+"""Publishing approved runs to a file, and rolling back."""

@@ -1,0 +1,1 @@
+"""What a run found: its audit, its summary and its changes."""

@@ -1,0 +1,1 @@
+"""The user's decisions: reviews, rulings, approvals and changes of sources."""

@@ -1,0 +1,136 @@
+"""Approving and rejecting runs."""
+
+import json
+from collections.abc import Sequence
+from enum import StrEnum
+
+from extraction.messages import Message, keyword, message
+from extraction.people.person import Person, digest
+from extraction.records import FIELDS_SINCE_FIRST_RELEASE, Field
+from storage.db.store import Store, now
+from storage.errors import Outdated, UserError
+from storage.people.people import people_as_of
+from storage.people.selection import Filters, roll_call, select
+from storage.runs.events import Status, Step, write_event
+from storage.runs.runs import (
+    MOVES,
+    Approval,
+    Run,
+    State,
+    all_runs,
+    find_run,
+    is_working,
+    later_runs,
+    move,
+    removed_sources,
+)
+
+APPROVED = (State.APPROVED, State.PUBLISHED)
+
+
+class Obstacle(StrEnum):
+    STATE = "state"
+    REJECTED = "rejected"
+    HOLDS = "holds"
+    OLD_HOLDS = "old_holds"  # in a run that a newer one follows, whose holds are the ones in review
+    GAPS = "gaps"
+    FLAGS = "flags"
+
+
+def approved_content(people: Sequence[Person]) -> str:
+    """What an approval covers: the values of every mentor who would be published. The user's own columns are free."""
+    mentors = select(people, Filters()).people
+    return digest(json.dumps(sorted(map(_content_of, mentors))))
+
+
+def _content_of(person: Person) -> list[str]:
+    """A later field counts only where it has a value, so that an approval from before it existed still holds."""
+    values = {field: person.value(field) for field in Field}
+    later = [f"{field}: {text}" for field in FIELDS_SINCE_FIRST_RELEASE if (text := values.pop(field))]
+    return [person.id, *person.emails, *values.values(), *later]
+
+
+def is_approved(store: Store, run: Run, people: Sequence[Person]) -> bool:
+    """Whether the run is approved, and its content is still what was approved.
+
+    What the user has decided since a newer run began was decided on that run, and doesn't void this one's approval.
+    """
+    if run.state not in APPROVED or not run.approval:
+        return False
+    if run.approval.content_hash == approved_content(people):
+        return True
+    return any(
+        run.approval.content_hash == approved_content(people_as_of(store, run, max(newer.started, run.approval.time)))
+        for newer in later_runs(store, run)[:1]
+    )
+
+
+def superseded(store: Store, run: Run) -> Message | None:
+    """Return what a newer run of its source means for publishing this one, if there is any."""
+    later = later_runs(store, run)
+    if approved := [each for each in later if each.state in APPROVED]:
+        return message("run.newer_approved", run=approved[-1].id)
+    return message("run.newer_waits", run=later[-1].id) if later else None
+
+
+def approved_runs(store: Store) -> tuple[list[Run], list[Run]]:
+    """Return each source's newest approved run, and the newest run of each source that has none."""
+    removed = removed_sources(store)
+    runs = [run for run in all_runs(store) if run.source not in removed]
+    approved = {run.source: run for run in runs if run.state in APPROVED}
+    return list(approved.values()), list({run.source: run for run in runs if run.source not in approved}.values())
+
+
+def approve(
+    store: Store, run: Run, by: str, accept_gaps: bool = False, accept_flags: bool = False
+) -> dict[Obstacle, Message]:
+    """Approve the run, or return what stands in the way, each with its remedy."""
+    people_as_of(store, run)  # the slow part, done before the lock is taken
+    with store.transaction():
+        run = find_run(store, run.id)
+        people = people_as_of(store, run)
+        if is_approved(store, run, people):
+            write_event(store, run.event(Step.APPROVE, status=Status.SKIPPED, approver=by))
+            return {}
+        obstacles = _obstacles(run, later_runs(store, run), roll_call(people).held, accept_gaps, accept_flags)
+        content = approved_content(people)
+        accepted = f"accepted {len(run.gaps)} gaps and {len(run.flags)} flags" if run.gaps or run.flags else None
+        status, why = (Status.REFUSED, ", ".join(obstacles)) if obstacles else (Status.OK, accepted)
+        write_event(store, run.event(Step.APPROVE, status=status, input_hash=content, approver=by, gate_reason=why))
+        if not obstacles:
+            move(store, run, State.APPROVED, by, why, approval=Approval(by=by, time=now(), content_hash=content))
+    return obstacles
+
+
+def _obstacles(
+    run: Run, later: Sequence[Run], held: int, accept_gaps: bool, accept_flags: bool
+) -> dict[Obstacle, Message]:
+    if run.state is State.REJECTED:
+        return {Obstacle.REJECTED: message("obstacle.rejected")}
+    if State.APPROVED not in MOVES[run.state]:
+        return {Obstacle.STATE: message("obstacle.state", state=keyword(run.state))}
+    obstacles = {}
+    if held and later:
+        obstacles[Obstacle.OLD_HOLDS] = message("obstacle.old_holds", n=held, run=later[-1].id)
+    elif held:
+        obstacles[Obstacle.HOLDS] = message("obstacle.holds", n=held)
+    if run.gaps and not accept_gaps:
+        obstacles[Obstacle.GAPS] = message("obstacle.gaps", n=len(run.gaps), run=run.id)
+    if run.flags and not accept_flags:
+        obstacles[Obstacle.FLAGS] = message("obstacle.flags", flags=tuple(flag.reason for flag in run.flags[:3]))
+    return obstacles
+
+
+def reject(store: Store, run: Run, by: str, why: str | None = None) -> None:
+    """Reject the run as it was read. Raises Outdated if its state has changed since, unless to rejected."""
+    with store.transaction():
+        current = find_run(store, run.id)
+        if current.state is State.REJECTED:
+            return
+        if (current.state, current.approval) != (run.state, run.approval):
+            raise Outdated(message("run.changed", run=run.id, state=keyword(current.state)))
+        if is_working(store, run):
+            raise UserError(message("run.working", run=run.id))
+        if run.state is State.PUBLISHED:
+            raise UserError(message("run.published", run=run.id))
+        move(store, run, State.REJECTED, by, why)

@@ -1,0 +1,1 @@
+"""Exporting people to CSV, XLSX and JSON Lines, and importing the user's edits."""

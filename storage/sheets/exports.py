@@ -1,0 +1,65 @@
+"""Writing an export, and remembering what it held."""
+
+from pathlib import Path
+
+from extraction.messages import legible, message
+from storage.db.store import Store
+from storage.errors import UserError
+from storage.files import bytes_of, replace_file
+from storage.paths import resolved
+from storage.runs.events import Event, Step, write_event
+from storage.runs.pages import content_hash
+from storage.sheets.baselines import remember_sheet
+from storage.sheets.formats import Sheet, format_of
+from storage.sheets.workbooks import users_additions
+
+_PARTLY = "partly "
+
+
+def export(store: Store, file: Path, sheet: Sheet, force: bool = False) -> None:
+    file = resolved(file)
+    body = sheet.body(format_of(file))
+    if not force:
+        _refuse_to_lose(store, file, body)
+    # Recorded first, so that a process that is killed after replacing the file has left one that we know.
+    with store.transaction():
+        remember_sheet(store, sheet, file)
+        remember_file(store, body)
+    replace_file(file, body)
+    log_export(store, legible(file), body, len(sheet.people))
+
+
+def _refuse_to_lose(store: Store, file: Path, body: bytes) -> None:
+    if (present := bytes_of(file)) is None:
+        return
+    if store.value("SELECT 1 FROM releases WHERE file = ?", legible(file)):
+        raise UserError(message("export.published", file=file))
+    if present == body:
+        return
+    has_words = _is_remembered(store, _PARTLY + content_hash(present))
+    if not (has_words or is_known(store, present)):
+        raise UserError(message("export.edited", file=file, name=file.name))
+    if additions := users_additions(present) or (message("additions.words"),) * has_words:
+        raise UserError(message("export.has_additions", file=file, additions=additions))
+
+
+def is_known(store: Store, body: bytes | None) -> bool:
+    """Whether a file is absent, empty, or just as this database wrote or imported it."""
+    return not body or _is_remembered(store, content_hash(body))
+
+
+def _is_remembered(store: Store, key: str) -> bool:
+    return bool(store.value("SELECT 1 FROM known_files WHERE hash = ?", key))
+
+
+def remember_file(store: Store, body: bytes, partly: bool = False) -> None:
+    """Record that the database has every cell of the file, or with `partly` every cell that an import can take."""
+    store.execute("INSERT OR IGNORE INTO known_files VALUES (?)", _PARTLY * partly + content_hash(body))
+
+
+def log_export(store: Store, name: str, body: bytes, people: int) -> None:
+    body_hash, effects = content_hash(body), (f"wrote {people} people",)
+    key = f"{name}:{body_hash}"
+    write_event(
+        store, Event(step=Step.EXPORT, idempotency_key=key, subject=name, input_hash=body_hash, side_effects=effects)
+    )
