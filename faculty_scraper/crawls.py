@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING, Any, Self
 from extraction.records import Affiliation
 from faculty_scraper.records import Flag, Gap, Person, Source
 from faculty_scraper.settings import config_of
-from scraper import phrases
 from scraper.catalogue import words
+from scraper.output import phrases
 from storage.runs.runs import UNFINISHED
 
 if TYPE_CHECKING:
@@ -69,6 +69,6 @@ def crawl(
     plan = plan_for_places(places, Path(url_list) if url_list else None, saved_from, given, retry_gaps)
     settings = {**(settings or {}), **({"FACULTY_DB": os.fspath(db)} if db else {})}
 
-    from scraper.crawl.launch import run_plan  # Scrapy takes a second to load
+    from scraper.launch.runner import run_plan  # Scrapy takes a second to load
 
     return CrawlResult._of(run_plan(config_of(settings), plan, settings, verbose))

@@ -11,10 +11,11 @@ from pydantic import ValidationError
 from extraction.messages import Message, message
 from faculty_scraper.records import Match, Person
 from faculty_scraper.settings import config_of
-from scraper import demo, phrases
-from scraper.chinese_sheets import style_for
+from scraper import demo
 from scraper.config import Config
-from scraper.terminal import language, say
+from scraper.output import phrases
+from scraper.output.chinese_sheets import style_for
+from scraper.output.terminal import language, say
 from storage.db.store import Store
 from storage.errors import WrongUsage
 from storage.people.people import everyone

@@ -6,7 +6,7 @@ from extraction.messages import message
 from extraction.records import Paused
 from faculty_scraper.blocking import run_blocking
 from scraper.config import Config
-from scraper.terminal import warn
+from scraper.output.terminal import warn
 from storage.db.store import Store
 from storage.errors import WrongUsage
 from storage.people.people import everyone

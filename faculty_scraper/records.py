@@ -6,8 +6,8 @@ from typing import Any, Literal, Self
 
 from extraction import gaps
 from extraction.people import person
-from scraper import phrases
 from scraper.catalogue import words
+from scraper.output import phrases
 from storage.reports.summaries import Summary
 from storage.sheets.formats import record_of
 

@@ -6,7 +6,7 @@ import sys
 
 def run() -> None:
     try:
-        from scraper.process import prepare_process
+        from scraper.launch.process import prepare_process
 
         prepare_process()
         from scraper.cli import main

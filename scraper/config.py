@@ -17,7 +17,7 @@ from extraction.document.decode import decode
 from extraction.llm.ledger import Budget, Usage
 from extraction.llm.settings import ModelSettings
 from extraction.messages import Message, message, verbatim
-from scraper.language import language_of
+from scraper.catalogue.language import language_of
 from storage.errors import WrongUsage
 
 Settings = TypeVar("Settings", bound=BaseModel)

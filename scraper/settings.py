@@ -27,7 +27,7 @@ DOWNLOAD_DELAY_JITTER = 0
 CONCURRENT_REQUESTS = 64
 CONCURRENT_REQUESTS_PER_DOMAIN = 4  # keeps to two requests a second on a host that takes two seconds to answer
 DOWNLOAD_TIMEOUT = 30
-TWISTED_DNS_RESOLVER = "scraper.fetching.resolver.Resolver"
+TWISTED_DNS_RESOLVER = "scraper.transport.resolver.Resolver"
 DNS_TIMEOUT = 20
 REACTOR_THREADPOOL_MAXSIZE = 32  # names are looked up in these threads, and a dead one holds its thread
 RETRY_TIMES = 2
@@ -44,28 +44,28 @@ REMOTE_CONTROL_ENABLED = False
 
 ADDONS = {"scraper.fetching.addon.RequestPolicy": 0}
 DOWNLOAD_HANDLERS = {
-    "http": "scraper.fetching.handler.TolerantHandler",
-    "https": "scraper.fetching.handler.TolerantHandler",
+    "http": "scraper.transport.handler.TolerantHandler",
+    "https": "scraper.transport.handler.TolerantHandler",
     "data": None,
     "file": None,
     "ftp": None,
     "s3": None,
 }
-DOWNLOADER = "scraper.fetching.pace.FairDownloader"
+DOWNLOADER = "scraper.transport.pace.FairDownloader"
 
 _stock = "scrapy.downloadermiddlewares"
 subclassed = {  # in lower case, so that Scrapy takes it for no setting
-    f"{_stock}.robotstxt.RobotsTxtMiddleware": "scraper.fetching.robots.Robots",
-    f"{_stock}.retry.RetryMiddleware": "scraper.fetching.retries.PatientRetry",
-    f"{_stock}.redirect.MetaRefreshMiddleware": "scraper.fetching.redirects.PageRedirects",
-    f"{_stock}.redirect.RedirectMiddleware": "scraper.fetching.redirects.HttpRedirects",
-    f"{_stock}.cookies.CookiesMiddleware": "scraper.fetching.cookies.OfflineCookies",
-    f"{_stock}.httpcompression.HttpCompressionMiddleware": "scraper.fetching.compression.Decompression",
-    f"{_stock}.httpproxy.HttpProxyMiddleware": "scraper.fetching.proxies.Proxies",
-    f"{_stock}.httpcache.HttpCacheMiddleware": "scraper.fetching.cache.Cache",
+    f"{_stock}.robotstxt.RobotsTxtMiddleware": "scraper.middlewares.robots.Robots",
+    f"{_stock}.retry.RetryMiddleware": "scraper.middlewares.retries.PatientRetry",
+    f"{_stock}.redirect.MetaRefreshMiddleware": "scraper.middlewares.redirects.PageRedirects",
+    f"{_stock}.redirect.RedirectMiddleware": "scraper.middlewares.redirects.HttpRedirects",
+    f"{_stock}.cookies.CookiesMiddleware": "scraper.transport.cookies.OfflineCookies",
+    f"{_stock}.httpcompression.HttpCompressionMiddleware": "scraper.middlewares.compression.Decompression",
+    f"{_stock}.httpproxy.HttpProxyMiddleware": "scraper.transport.proxies.Proxies",
+    f"{_stock}.httpcache.HttpCacheMiddleware": "scraper.middlewares.cache.Cache",
 }
 DOWNLOADER_MIDDLEWARES: dict[str, int | None] = {
-    "scraper.fetching.guard.Guard": 50,
+    "scraper.middlewares.guard.Guard": 50,
     f"{_stock}.offsite.OffsiteMiddleware": None,  # a profile may be on any host
     f"{_stock}.httpauth.HttpAuthMiddleware": None,
     **dict.fromkeys(subclassed),

@@ -9,19 +9,21 @@ from pydantic import TypeAdapter
 from scrapy import Request, Spider
 from scrapy.crawler import Crawler
 from scrapy.settings import BaseSettings
+from storage.sheets.sheets import record_of
 
 from extraction.messages import message
 from extraction.records import Affiliation
 from scraper import settings as ours
+from scraper.catalogue import words
 from scraper.config import Config, is_ours
 from scraper.crawl.invocation import Invocation
 from scraper.crawl.outcome import Outcome, outcome_of
 from scraper.crawl.plan import plan_for, sources_from
 from scraper.crawl.progress import show_progress
 from scraper.fetching.fetcher import Fetcher
+from scraper.inputs.scrapy_settings import check_feeds
 from scraper.inputs.sources import Source
-from scraper.pipeline import keep_pipelines_open, send_items
-from scraper.scrapy_checks import check_feeds
+from scraper.transport.item_pipelines import keep_pipelines_open, send_items
 from storage.db.store import Store
 from storage.errors import WrongUsage
 
@@ -99,7 +101,7 @@ class FacultySpider(Spider):
             self.outcome = outcome_of(self.invocation)
             for name, number in self.outcome.stats().items():
                 self.crawler.stats.set_value(name, number)
-            await send_items(self.crawler, self.outcome.mentors)
+            await send_items(self.crawler, (record_of(mentor, words) for mentor in self.outcome.mentors))
         except Exception as error:
             self.error = error
 

@@ -6,7 +6,7 @@ from contextlib import closing, contextmanager
 import pytest
 from playwright.sync_api import sync_playwright
 
-from scraper.fetching.browser import find_browser
+from scraper.browser.executable import find_browser
 from tests.product import FAST
 
 ONLY_LOOPBACK = [

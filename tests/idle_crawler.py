@@ -3,7 +3,7 @@ from contextlib import asynccontextmanager
 
 from scrapy import Spider
 
-from scraper.crawl.reactor import run_spider
+from scraper.launch.reactor import run_spider
 
 
 @asynccontextmanager

@@ -5,9 +5,9 @@ from pathlib import Path
 
 import click
 
-from scraper import terminal
 from scraper.cli import main
 from scraper.config import SETTING_NAMES
+from scraper.output import terminal
 
 ROOT = Path(__file__).parent.parent
 REFERENCE = ROOT / "docs/commands.md"

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tests.fuzz import FOUND, TARGETS, seeds
+from tools.fuzz import FOUND, TARGETS, seeds
 
 
 @pytest.mark.parametrize(("target", "data"), [(target, data) for target in FOUND for data in FOUND[target]])

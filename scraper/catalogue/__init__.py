@@ -18,7 +18,7 @@ from typing import Any
 from pydantic import BaseModel
 
 from extraction.messages import VERBATIM, Message
-from scraper.installation import install_command
+from scraper.catalogue.installation import install_command
 from storage.errors import UserError
 
 LANGUAGES = ("en", "zh")

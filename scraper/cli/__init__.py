@@ -7,37 +7,37 @@ from typing import Any, cast
 import click
 
 from extraction.messages import message
-from scraper import terminal
-from scraper.cli.helping import translate_click, translated
-from scraper.process import without_data_frames
+from scraper.cli.chinese_help import translate_click, translated
+from scraper.launch.process import without_data_frames
+from scraper.output import terminal
 from storage.errors import UserError
 from storage.paths import advice_for
 
 _MODULES = {
-    "crawl": "crawling",
-    "demo": "crawling",
-    "match": "matching",
-    "shortlist": "shortlisting",
-    "refresh": "refreshing",
-    "export": "exporting",
-    "serve": "serving",
-    "report": "reporting",
-    "explain": "explaining",
-    "runs": "reporting",
+    "crawl": "crawl",
+    "demo": "crawl",
+    "match": "match",
+    "shortlist": "shortlist",
+    "refresh": "refresh",
+    "export": "export",
+    "serve": "serve",
+    "report": "report",
+    "explain": "explain",
+    "runs": "report",
     "sources": "sources",
-    "log": "reporting",
-    "review": "reviewing",
-    "approve": "releasing",
-    "reject": "releasing",
-    "publish": "releasing",
-    "releases": "releasing",
-    "rollback": "releasing",
-    "extract": "extracting",
-    "snapshot": "replaying",
-    "replay": "replaying",
-    "distribute": "distributing",
-    "merge": "merging",
-    "doctor": "doctoring",
+    "log": "report",
+    "review": "review",
+    "approve": "releases",
+    "reject": "releases",
+    "publish": "releases",
+    "releases": "releases",
+    "rollback": "releases",
+    "extract": "extract",
+    "snapshot": "replay",
+    "replay": "replay",
+    "distribute": "distribute",
+    "merge": "merge",
+    "doctor": "doctor",
 }
 
 

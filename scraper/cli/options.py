@@ -9,8 +9,8 @@ import click
 
 from extraction.messages import legible, message
 from extraction.records import Supervises
-from scraper import terminal
 from scraper.config import Config
+from scraper.output import terminal
 from storage.db.store import Store
 from storage.errors import WrongUsage
 

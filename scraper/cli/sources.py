@@ -3,12 +3,12 @@
 import click
 
 from extraction.messages import message
-from scraper import hints, phrases
 from scraper.cli import options
-from scraper.cli.releasing import after_subcommand
+from scraper.cli.releases import after_subcommand
 from scraper.config import Config
 from scraper.inputs.sources import start_url
-from scraper.terminal import header, say, say_table
+from scraper.output import hints, phrases
+from scraper.output.terminal import header, say, say_table
 from storage.db.store import Store
 from storage.reports.summaries import summary_of
 from storage.review.sources import remove_source, replace_source, restore_source

@@ -12,19 +12,20 @@ from filelock import Timeout
 from extraction.llm.reader import ModelReader
 from extraction.messages import Message, message
 from extraction.records import Pause, Paused, PauseKind
-from scraper import terminal
 from scraper.config import Config
-from scraper.crawl import verdict
-from scraper.crawl.assignment import assign, prepare
-from scraper.crawl.doubts import doubt_insecure_values
-from scraper.crawl.joining import Joiner
+from scraper.crawl import gaps_and_flags
+from scraper.crawl.context import Work, current_work, sleep_unless_paused
+from scraper.crawl.insecure_values import doubt_insecure_values
+from scraper.crawl.ledgers import MonitoredLedger, RecordedLedger
 from scraper.crawl.lists import Lists
 from scraper.crawl.monitor import Monitor
+from scraper.crawl.moved_sources import Joiner
 from scraper.crawl.pause import PauseSignal
 from scraper.crawl.pictures import read_pictures
 from scraper.crawl.plan import Plan, Start, starts_of
 from scraper.crawl.profiles import Profiles
-from scraper.crawl.work import MonitoredLedger, RecordedLedger, Work, current_work, sleep_unless_paused
+from scraper.crawl.run_choice import assign, prepare
+from scraper.output import terminal
 from storage.db.store import Store, now
 from storage.errors import StorageError
 from storage.people.rulings import rulings_over
@@ -156,8 +157,8 @@ async def _drain(work: Work) -> dict[str, object]:
     run = work.run.model_copy(update={"is_partial": _left_out_lists(work)})
     return {
         "is_partial": run.is_partial,
-        "gaps": (*verdict.gaps_of(work.store, work.run), *profiles.gaps),
-        "flags": tuple(verdict.flags_of(work.store, run, work.config.shrink_limit)),
+        "gaps": (*gaps_and_flags.gaps_of(work.store, work.run), *profiles.gaps),
+        "flags": tuple(gaps_and_flags.flags_of(work.store, run, work.config.shrink_limit)),
         "finished": now(),
     }
 

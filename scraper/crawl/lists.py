@@ -20,10 +20,10 @@ from extraction.messages import message
 from extraction.people.person import digest
 from extraction.pipeline import find_entries, read_list
 from extraction.records import Affiliation, ListReading, Page, PageKind, Paused, Role, filled
-from scraper.crawl.visits import ListVisit, visit_of
-from scraper.crawl.work import Work
+from scraper.crawl.context import Work
+from scraper.crawl.list_visit import ListVisit, visit_of
 from scraper.crawl.wrong_pages import refuse_wrong_pages
-from scraper.fetching.notes import render_gaps
+from scraper.fetching.page_notes import render_gaps
 from storage.errors import UserError
 from storage.people.rulings import rulings_of
 from storage.runs.events import Status, Step

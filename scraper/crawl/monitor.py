@@ -9,10 +9,10 @@ from datetime import UTC, datetime, timedelta
 
 from extraction.messages import message
 from extraction.records import Pause, PauseKind
-from scraper import terminal
 from scraper.catalogue import words
 from scraper.config import Config
 from scraper.crawl.pause import PauseSignal
+from scraper.output import terminal
 from storage.db.store import Store, now
 from storage.runs.events import Event, Health, Status, Step, write_event
 from storage.runs.runs import Alert, Run, find_run, update_run

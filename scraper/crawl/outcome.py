@@ -8,8 +8,8 @@ from extraction.messages import Message
 from extraction.people.person import Person
 from extraction.people.twins import once_each
 from extraction.records import Action
-from scraper import terminal
 from scraper.crawl.invocation import Invocation
+from scraper.output import terminal
 from storage.people.people import people_as_of
 from storage.people.selection import Doubted, Filters, RollCall, doubted, roll_call, select
 from storage.reports.news import News, news_of

@@ -12,7 +12,7 @@ from extraction.people.person import digest
 from extraction.profiles.sub_pages import outline_or_none
 from extraction.records import MAY_BE_MENTORS, EmailPicture, Empty, Page
 from scraper.crawl import ocr
-from scraper.crawl.work import Work
+from scraper.crawl.context import Work
 from storage.people.rulings import rulings_over
 from storage.runs.pages import Fetch, save_fetch, saved_fetch
 from storage.runs.tasks import Task, observations_by_task, observations_of, replace_observations, tasks_with_pictures

@@ -13,7 +13,7 @@ from extraction.lists.fields import describe
 from extraction.messages import message
 from extraction.pipeline import find_entries
 from extraction.records import Affiliation, Page, filled
-from scraper.fetching.notes import standing_in
+from scraper.fetching.page_notes import standing_in
 from scraper.inputs.saved import SUFFIXES, is_workbook_of_people, saved_pages
 from scraper.inputs.sources import Source, listed_sources, start_url
 from storage.db.store import Store, now

@@ -14,17 +14,8 @@ from extraction.messages import message
 from extraction.people.merging import possible_mentors
 from extraction.profiles.reading import read_profiles, reading_order
 from extraction.profiles.screening import Profile
-from extraction.records import (
-    Affiliation,
-    Empty,
-    Page,
-    PageKind,
-    PauseKind,
-    ProfileReading,
-    blank_profile,
-    filled,
-)
-from scraper.crawl.work import Work
+from extraction.records import Affiliation, Empty, Page, PageKind, PauseKind, ProfileReading, blank_profile, filled
+from scraper.crawl.context import Work
 from storage.people.rulings import ruled_observations
 from storage.runs.events import Step
 from storage.runs.pages import plain_fetches, saved_fetch

@@ -5,8 +5,8 @@ import asyncio
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, SpinnerColumn, TextColumn, TimeElapsedColumn
 
 from extraction.messages import message
-from scraper import phrases, terminal
 from scraper.crawl.invocation import Invocation
+from scraper.output import phrases, terminal
 from storage.runs.ledger import invocation_spend
 from storage.runs.runs import UNFINISHED, runs_in
 from storage.runs.tasks import task_counts

@@ -4,9 +4,9 @@ from extraction.gaps import Gap, GapKind
 from extraction.messages import Message, message
 from extraction.records import Page, PageKind
 from extraction.text.names import name_key
-from scraper.crawl.earlier import EarlierPages
+from scraper.crawl.earlier_pages import EarlierPages
 from scraper.crawl.other_departments import lists_other_source, names_other_unit
-from scraper.fetching.notes import is_url_typed, saved_from
+from scraper.fetching.page_notes import is_url_typed, saved_from
 from storage.db.store import Store
 from storage.runs.lists import list_records
 from storage.runs.pages import saved_fetch, supplied_urls

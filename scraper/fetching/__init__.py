@@ -1,1 +1,1 @@
-"""From an address to a page or a gap: politely, and never into a private network."""
+"""The fetcher, which turns a URL into a page or a gap, and the add-on that installs its components."""

@@ -1,21 +1,18 @@
 """Requests through Scrapy's downloader, whose middlewares guard, retry and redirect them."""
 
-from urllib.parse import urlsplit
-
 from scrapy import Request
 from scrapy.crawler import Crawler
 from scrapy.http import Response
-from scrapy.http.request import NO_CALLBACK
 
-from extraction.document.urls import web_url
 from extraction.messages import message
 from scraper.fetching.clock import stop_clock_for
-from scraper.fetching.failures import Failed, failure_of, not_a_web_url
-from scraper.fetching.guard import Guard
-from scraper.fetching.pace import FairDownloader
-from scraper.fetching.redirects import DONT_REFRESH
-from scraper.fetching.responses import KEEP_PART
-from scraper.fetching.trip import TRIP, Trip
+from scraper.http.failures import Failed
+from scraper.http.fetch_state import FETCH_STATE, FetchState
+from scraper.http.requests import DONT_REFRESH
+from scraper.http.responses import KEEP_PART
+from scraper.middlewares.guard import Guard
+from scraper.transport.errors import failure_of
+from scraper.transport.pace import FairDownloader
 from storage.errors import WrongUsage
 
 
@@ -31,35 +28,24 @@ class Client:
         self.guard = guard
         self._crawler = crawler
 
-    async def get(self, request: Request, trip: Trip) -> Response:
+    async def get(self, request: Request, state: FetchState) -> Response:
         """Return the response at the end of the redirects, those that pages make included. It may have broken off."""
-        request.meta.update(KEEP_PART | trip.limits(self._crawler.settings))
-        request.headers.update(trip.conditions)
-        return await self._download(request, trip)
+        request.meta.update(KEEP_PART | state.limits(self._crawler.settings))
+        request.headers.update(state.conditions)
+        return await self._download(request, state)
 
     async def send(self, request: Request, trusted: bool) -> Response:
         """Return the response at the end of the HTTP redirects. A browser follows the others itself."""
-        return await self._download(request.replace(meta={DONT_REFRESH: True}), Trip(trusted))
+        return await self._download(request.replace(meta={DONT_REFRESH: True}), FetchState(trusted))
 
-    async def _download(self, request: Request, trip: Trip) -> Response:
-        request.meta[TRIP] = trip
+    async def _download(self, request: Request, state: FetchState) -> Response:
+        request.meta[FETCH_STATE] = state
         try:
             return await self._crawler.engine.download_async(request)
         except Failed:
             raise
         except Exception as error:
-            raise failure_of(error, self._crawler.settings, trip.proxied) from error
+            raise failure_of(error, self._crawler.settings, state.proxied) from error
         finally:
-            stop_clock_for(trip.waited)
-            trip.waited = 0
-
-
-def request_for(url: str) -> Request:
-    """Return a request for the URL. The guard judges its host as Scrapy has normalised it, and not as it is given."""
-    try:
-        request = Request(web_url(url) or "", callback=NO_CALLBACK)
-        if urlsplit(request.url).hostname:
-            return request
-    except ValueError:
-        pass
-    raise not_a_web_url()
+            stop_clock_for(state.waited)
+            state.waited = 0

@@ -13,18 +13,19 @@ from extraction.document.breaks import BROKE_OFF
 from extraction.gaps import Gap, GapKind
 from extraction.messages import message
 from extraction.records import Page
+from scraper.browser.executable import find_browser, why_no_rendering
 from scraper.catalogue import words
-from scraper.fetching.browser import find_browser, why_no_rendering
-from scraper.fetching.client import Client, request_for
-from scraper.fetching.failures import Failed, NoAnswer, broke_off
+from scraper.fetching.client import Client
+from scraper.fetching.conditional import NOT_MODIFIED, conditions_for, is_same_version
 from scraper.fetching.intermediates import Intermediates
-from scraper.fetching.notes import noted, without_notes
-from scraper.fetching.responses import page_of
-from scraper.fetching.trip import Trip
-from scraper.fetching.unchanged import NOT_MODIFIED, conditions_for, is_same_version
+from scraper.fetching.page_notes import noted, without_notes
+from scraper.http.failures import Failed, NoAnswer, broke_off
+from scraper.http.fetch_state import FetchState
+from scraper.http.requests import request_for
+from scraper.http.responses import page_of
 
 if TYPE_CHECKING:
-    from scraper.fetching.renderer import Renderer
+    from scraper.browser.renderer import Renderer
 
 logger = logging.getLogger(__name__)
 
@@ -57,8 +58,10 @@ class Fetcher:
         The page that is `known` from an earlier visit is returned again if the site says that it hasn't changed.
         """
         try:
-            trip = Trip(await self._client.guard.trusts(start), brief, {} if self._caches else conditions_for(known))
-            return await self._fetch(url, trip, render, picture, known)
+            state = FetchState(
+                await self._client.guard.trusts(start), brief, {} if self._caches else conditions_for(known)
+            )
+            return await self._fetch(url, state, render, picture, known)
         except Failed as failure:
             gap = Gap(kind=failure.kind, url=url, reason=failure.reason)
         except Exception as error:
@@ -73,56 +76,58 @@ class Fetcher:
         if self._renderer:
             await self._renderer.close()
 
-    async def _fetch(self, url: str, trip: Trip, render: bool, picture: bool, known: Page | None) -> Page:
+    async def _fetch(self, url: str, state: FetchState, render: bool, picture: bool, known: Page | None) -> Page:
         if render and self._why_no_rendering:
             raise Failed(GapKind.NEEDS_BROWSER, message("browser.needed", why=self._why_no_rendering))
-        response = await self._get(url, trip)
-        if trip.conditions and response.status == NOT_MODIFIED and not is_same_version(response, known):
-            trip.conditions = {}
-            response = await self._get(url, trip)
-        if known and trip.conditions and response.status == NOT_MODIFIED:
+        response = await self._get(url, state)
+        if state.conditions and response.status == NOT_MODIFIED and not is_same_version(response, known):
+            state.conditions = {}
+            response = await self._get(url, state)
+        if known and state.conditions and response.status == NOT_MODIFIED:
             page = without_notes(known)
         else:
             page = page_of(response, url, picture)  # a challenge ends here, and so never reaches the browser
-        await self._intermediates.check_again(trip)
+        await self._intermediates.check_again(state)
         gaps = list[Gap]()
         if url.lower().startswith("https:") and (final := urlparse_cached(response)).scheme == "http":
-            trip.insecure[final.hostname or ""] = message("insecure.plain_http", host=final.hostname or "")
+            state.insecure[final.hostname or ""] = message("insecure.plain_http", host=final.hostname or "")
         if render:
             if BROKE_OFF in page.headers:
                 raise broke_off()
-            page, gaps = await self._renderer_in_use().render(response, urlsplit(url).fragment, bool(trip.trusted))
-        return noted(page, gaps, trip.insecure)
+            page, gaps = await self._renderer_in_use().render(response, urlsplit(url).fragment, bool(state.trusted))
+        return noted(page, gaps, state.insecure)
 
-    async def _get(self, url: str, trip: Trip) -> Response:
+    async def _get(self, url: str, state: FetchState) -> Response:
         """Where HTTPS has never answered, the site may have only HTTP. That is never tried past the user's proxy."""
         request = request_for(url)
         parts = urlparse_cached(request)
         needs_tls = self._insists_on_tls or self._client.guard.http_skips_proxy(parts.hostname or "")
         if parts.scheme == "http" or needs_tls or self._has_https.get(parts.netloc):
-            return await self._client.get(request, trip)
+            return await self._client.get(request, state)
         plain = parts._replace(scheme="http", netloc=parts.netloc.removesuffix(":443")).geturl()
         if parts.netloc in self._has_https:
-            return await self._client.get(request_for(plain), trip)
+            return await self._client.get(request_for(plain), state)
         try:
-            response = await self._client.get(request, trip)
+            response = await self._client.get(request, state)
         except NoAnswer as failure:
-            response = await self._instead(plain, trip, failure)
+            response = await self._instead(plain, state, failure)
             self._has_https.setdefault(parts.netloc, response.url.startswith("https:"))
         else:
             self._has_https[parts.netloc] = True
         return response
 
-    async def _instead(self, plain: str, trip: Trip, failure: NoAnswer) -> Response:
+    async def _instead(self, plain: str, state: FetchState, failure: NoAnswer) -> Response:
         """If this fails too, the first failure is the one to name. 400 is a TLS port's answer to plain HTTP."""
         with suppress(NoAnswer):
-            response = await self._client.get(request_for(plain), trip)
+            response = await self._client.get(request_for(plain), state)
             if response.status != 400:
                 return response
         raise failure
 
     def _renderer_in_use(self) -> "Renderer":
-        from scraper.fetching.renderer import Renderer  # plain crawls never load Playwright
+        from scraper.browser.renderer import Renderer  # plain crawls never load Playwright
 
-        self._renderer = self._renderer or Renderer(self._crawler, self._client, find_browser(self._browser_setting))
+        self._renderer = self._renderer or Renderer(
+            self._crawler, self._client.send, find_browser(self._browser_setting)
+        )
         return self._renderer

@@ -8,10 +8,11 @@ from cryptography import x509
 from cryptography.x509.oid import AuthorityInformationAccessOID
 from OpenSSL import crypto
 
-from scraper.fetching.certificates import Certificates
-from scraper.fetching.client import Client, request_for
-from scraper.fetching.failures import Failed
-from scraper.fetching.trip import Trip
+from scraper.fetching.client import Client
+from scraper.http.failures import Failed
+from scraper.http.fetch_state import FetchState
+from scraper.http.requests import request_for
+from scraper.transport.certificates import Certificates
 
 _MOST_MISSING = 3  # a real chain has one or two intermediates
 
@@ -25,16 +26,16 @@ class Intermediates:
         self._fetched: dict[tuple[str, bool], crypto.X509 | None] = {}
         self._locks: dict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
 
-    async def check_again(self, trip: Trip) -> None:
-        """Complete the trip's untrusted chains, and correct the faults that it has noted."""
-        for host, shown in trip.untrusted_chains.items():
+    async def check_again(self, state: FetchState) -> None:
+        """Complete the state's untrusted chains, and correct the faults that it has noted."""
+        for host, shown in state.untrusted_chains.items():
             if self._client.guard.http_skips_proxy(host):
                 continue
-            chain = await self._completed(shown, bool(trip.trusted))
+            chain = await self._completed(shown, bool(state.trusted))
             if fault := self._certificates.fault_in(host, chain):
-                trip.insecure[host] = fault
+                state.insecure[host] = fault
             else:
-                del trip.insecure[host]
+                del state.insecure[host]
 
     async def _completed(self, shown: Sequence[crypto.X509], trusted: bool) -> list[crypto.X509]:
         chain, last = list(shown), shown[0]
@@ -57,7 +58,7 @@ class Intermediates:
 
     async def _fetch(self, url: str, trusted: bool) -> crypto.X509 | None:
         try:
-            response = await self._client.get(request_for(url), Trip(trusted, is_brief=True))
+            response = await self._client.get(request_for(url), FetchState(trusted, is_brief=True))
             return crypto.load_certificate(crypto.FILETYPE_ASN1, response.body)
         except (Failed, crypto.Error):
             return None

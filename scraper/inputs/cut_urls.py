@@ -5,7 +5,7 @@ from collections.abc import Collection
 from itertools import takewhile
 
 from extraction.document.attachments.rows import Row, Tab
-from scraper.inputs.rows import header_key, table_in
+from scraper.inputs.headers import header_key, table_in
 
 _URL_END = re.compile(r"(?:https?://|\w\.[a-z]{2,}(?::\d+)?/)\S*$")
 _PIECE = re.compile(r"(?!https?:|www\.|[\w.-]+\.(?:edu|cn|com|org)\b|\S*@|[A-Z][A-Za-z]+$|#)[!-~]+")

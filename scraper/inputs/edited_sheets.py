@@ -11,9 +11,9 @@ from extraction.messages import message, term
 from extraction.people.shortlist import column_name
 from extraction.text.normalising import plain, visible
 from scraper.catalogue import entries
-from scraper.chinese_sheets import chinese_headings, style_of
-from scraper.inputs.rows import Table, header_key, table_in
+from scraper.inputs.headers import Table, header_key, table_in
 from scraper.inputs.tables import read_tabs
+from scraper.output.chinese_sheets import chinese_headings, style_of
 from storage.errors import UserError
 from storage.sheets.formats import COLUMNS, DOUBT, EXPORT_ID, STATUS_COLUMNS, unguarded
 from storage.sheets.imported_rows import Cell, Place, SheetRow

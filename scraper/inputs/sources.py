@@ -16,9 +16,9 @@ from extraction.records import Affiliation
 from extraction.text.normalising import HAN, plain, visible
 from extraction.text.wordlists import folded
 from scraper.inputs.cut_urls import with_whole_urls
-from scraper.inputs.rows import Table, header_key, table_in
+from scraper.inputs.headers import Table, header_key, table_in
 from scraper.inputs.tables import read_tabs
-from scraper.terminal import warn
+from scraper.output.terminal import warn
 from storage.errors import UserError
 
 _FIELDS = {

@@ -11,7 +11,7 @@ from extraction.document.attachments.rows import Row, Tab, is_blank
 from extraction.document.decode import decode
 from extraction.messages import message
 from scraper.inputs.files import read_bytes
-from scraper.inputs.rows import find_header
+from scraper.inputs.headers import find_header
 from storage.errors import UserError
 from storage.sheets.workbooks import is_workbook
 

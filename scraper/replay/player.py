@@ -19,15 +19,15 @@ from extraction.people.rulings import Ruling
 from extraction.records import FIELDS_SINCE_FIRST_RELEASE, Page
 from extraction.saved_page import extract
 from extraction.versions import code_versions
-from scraper import phrases
 from scraper.config import Config, outside_settings
 from scraper.crawl.invocation import Invocation
+from scraper.crawl.ledgers import RecordedLedger
 from scraper.crawl.plan import Plan, Start
-from scraper.crawl.work import RecordedLedger
+from scraper.output import phrases
+from scraper.output.terminal import header, say, say_table, worded
 from scraper.replay.folders import LABELLED_PAGE, SNAPSHOT, damaged, read_bytes, read_json
 from scraper.replay.labels import LabelledPage, LabelledSite, Score, wrong
 from scraper.replay.snapshots import PageDecision, Result, Snapshot, read_snapshot, result_of, write_snapshot
-from scraper.terminal import header, say, say_table, worded
 from storage.db.store import Store
 from storage.errors import UserError, WrongUsage
 from storage.people.people import people_of_run

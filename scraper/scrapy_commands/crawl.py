@@ -6,8 +6,8 @@ from scrapy.commands import crawl
 from scrapy.exceptions import UsageError
 
 from extraction.messages import message
-from scraper import terminal
-from scraper.process import prepare_process, without_data_frames
+from scraper.launch.process import prepare_process, without_data_frames
+from scraper.output import terminal
 from storage.errors import UserError
 
 
@@ -15,7 +15,7 @@ class Command(crawl.Command):
     def process_options(self, args: list[str], opts: argparse.Namespace) -> None:
         with without_data_frames():  # before Scrapy loads the spider
             import storage.db.store  # noqa: F401
-            from scraper.scrapy_checks import check_scrapy_settings
+            from scraper.inputs.scrapy_settings import check_scrapy_settings
 
         super().process_options(args, opts)
         assert self.settings is not None
@@ -25,7 +25,7 @@ class Command(crawl.Command):
             raise UsageError(terminal.worded(error.message), print_help=False) from None
 
     def run(self, args: list[str], opts: argparse.Namespace) -> None:
-        from scraper.crawl.launch import run_in_process  # every `scrapy` command imports this module
+        from scraper.launch.runner import run_in_process  # every `scrapy` command imports this module
         from scraper.spider import FacultySpider, invocation_for
 
         assert self.crawler_process is not None and self.settings is not None

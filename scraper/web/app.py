@@ -11,15 +11,15 @@ from werkzeug.exceptions import HTTPException, InternalServerError, NotFound, Re
 from extraction.document.urls import web_url
 from extraction.records import Field, Recruiting, Role, Supervises
 from extraction.text.privacy import redact
-from scraper import phrases
 from scraper.catalogue import LANGUAGES
 from scraper.config import Config
 from scraper.inputs.saved import PAGE_SUFFIXES, SUFFIXES
+from scraper.output import phrases
 from scraper.web import context, guards, language
 from scraper.web.crawls import Crawls
 from scraper.web.language import t, term, trouble
 from scraper.web.quotes import highlighted
-from scraper.web.returning import back_to, here
+from scraper.web.redirects import back_to, here
 from scraper.web.views import (
     crawling,
     mentors,

@@ -12,10 +12,10 @@ from typing import NamedTuple, Self
 from extraction.document.url_keys import url_key
 from extraction.messages import Message, message
 from extraction.people.person import digest
-from scraper import terminal
 from scraper.config import Config, is_ours, outside_settings
 from scraper.inputs.saved import saved_pages
 from scraper.inputs.sources import Source, read_sources, sources_csv, unread_lines
+from scraper.output import terminal
 from scraper.web.language import Refused
 
 _GRACE_SECONDS = 5  # Ctrl-C reaches the crawl too, and a second signal would cut its pause short

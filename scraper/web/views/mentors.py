@@ -8,7 +8,7 @@ from flask import Blueprint, render_template, request, send_file
 from pydantic import ValidationError
 from werkzeug import Response
 
-from scraper.chinese_sheets import style_for
+from scraper.output.chinese_sheets import style_for
 from scraper.web import context
 from scraper.web.language import Refused, language
 from scraper.web.paging import Paged

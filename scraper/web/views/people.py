@@ -5,10 +5,10 @@ from flask.typing import ResponseReturnValue
 from werkzeug import Response
 
 from extraction.records import Field
-from scraper.explanations import explanations, pages_with_name
+from scraper.output.explanations import explanations, pages_with_name
 from scraper.web import context
 from scraper.web.language import trouble
-from scraper.web.returning import back_to
+from scraper.web.redirects import back_to
 from scraper.web.views.reviewing import back_to_queue
 from storage.errors import Outdated, UserError
 from storage.people.people import lookalikes

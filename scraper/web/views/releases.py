@@ -9,8 +9,8 @@ from flask.typing import ResponseReturnValue
 
 from extraction.messages import Message, message
 from extraction.people.person import digest
-from scraper import phrases
 from scraper.catalogue import words
+from scraper.output import phrases
 from scraper.web import context
 from scraper.web.language import Refused, shown, trouble
 from storage.errors import UserError

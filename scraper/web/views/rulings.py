@@ -6,10 +6,10 @@ from werkzeug import Response
 
 from extraction.document.urls import web_url
 from extraction.people.rulings import Ruling, Rulings
-from scraper.troubles import alike
+from scraper.output.problems import alike
 from scraper.web import context
 from scraper.web.language import shown
-from scraper.web.returning import back_to
+from scraper.web.redirects import back_to
 from storage.people.ruling_status import all_standings
 from storage.people.rulings import last_ruling_time, offer_for, rulings_about, rulings_over
 from storage.review import rulings as settling

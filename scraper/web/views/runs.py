@@ -6,11 +6,11 @@ from flask import Blueprint, flash, redirect, render_template, request, url_for
 from werkzeug import Response
 
 from extraction.people.person import Person, digest
-from scraper import phrases
+from scraper.output import phrases
 from scraper.web import context
+from scraper.web.chunk_tree import chunk_tree
 from scraper.web.language import Refused, shown, t, term
 from scraper.web.paging import Paged
-from scraper.web.trees import chunk_tree
 from storage.db.store import Store
 from storage.people.people import last_decision, people_as_of
 from storage.reports.summaries import report_of, summary_of

@@ -6,7 +6,7 @@ from werkzeug import Response
 from extraction.people.person import Person, digest
 from extraction.people.shortlist import NOTE, STAR, STARRED, STATUS, is_starred
 from scraper.web import context
-from scraper.web.returning import back_to
+from scraper.web.redirects import back_to
 from storage.review.reviews import changed_columns
 
 blueprint = Blueprint("shortlist", __name__)

@@ -14,7 +14,7 @@ from extraction.document.attachments import attachment_markup
 from extraction.gaps import GapKind
 from extraction.records import Page
 from extraction.saved_page import extract
-from tests.attached_files import docx, paragraph, pdf, word_table, xlsx, zipped
+from tools.attached_files import docx, paragraph, pdf, word_table, xlsx, zipped
 
 HEADER = ("姓名", "职称", "邮箱")
 ROWS = [

@@ -7,10 +7,10 @@ from logging.handlers import BufferingHandler
 
 import pytest
 
-from scraper.crawl import reactor
-from scraper.fetching import ips
 from scraper.fetching.clock import working_clock
 from scraper.fetching.fetcher import Fetcher
+from scraper.launch import reactor
+from scraper.transport import ips
 from tests.idle_crawler import open_crawler
 
 # Reserved for documentation, and never connected to: see `_keep_on_loopback`.

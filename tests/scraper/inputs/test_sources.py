@@ -8,7 +8,7 @@ from openpyxl import Workbook
 
 from scraper.inputs.sources import listed_sources, read_sources, start_url, unread_lines
 from storage.errors import UserError
-from tests.attached_files import xlsx
+from tools.attached_files import xlsx
 
 CS, MATH = "https://cs.example.edu/list.htm", "https://math.example.edu/js"
 BOTH = [(CS, "示例大学", "计算机学院"), (MATH, "示例大学", "数学学院")]

@@ -9,10 +9,10 @@ from hypothesis import strategies as st
 from openpyxl import Workbook
 
 import scraper.catalogue  # noqa: F401  (it puts an error into words)
-from scraper.inputs.rows import table_in
+from scraper.inputs.headers import table_in
 from scraper.inputs.tables import read_tabs
 from storage.errors import UserError
-from tests.attached_files import xlsx, zipped
+from tools.attached_files import xlsx, zipped
 
 KNOWN = ("name", "email", "id")
 TEXT = 'name,email,id,已联系\n王芳,wf@example.edu,007," 是, 两次\n再约"\n'

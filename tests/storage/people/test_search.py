@@ -12,9 +12,9 @@ from extraction.people.person import Person
 from storage.people.search import search
 from storage.people.search_index import Index
 from storage.people.selection import Filters
-from tests.attached_files import docx, paragraph, pdf
 from tests.model_server import ModelServer, answer, error
 from tests.observed import listed, store_run
+from tools.attached_files import docx, paragraph, pdf
 
 CAREER = "毕业于示例大学管理学院，获管理学博士学位，曾获管理科学奖，长期从事乡村治理研究。"
 FIELDS = {

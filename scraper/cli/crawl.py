@@ -1,0 +1,97 @@
+"""`faculty crawl` and `faculty demo`."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import click
+
+import faculty_scraper
+from extraction.messages import message
+from extraction.records import Affiliation
+from scraper import demo as college
+from scraper.cli import options
+from scraper.cli.releases import say_outdated_releases
+from scraper.config import Config
+from scraper.crawl.plan import plan_for_places
+from scraper.launch.estimate import say_estimate
+from scraper.launch.runner import Stopped, as_command
+from scraper.output import terminal
+from storage.db.store import Store
+from storage.people.people import has_people
+from storage.sheets.formats import format_of
+
+_out = click.option("--out", type=options.FILE, default="mentors.csv", show_default=True, help="The export.")
+
+
+@click.command()
+@click.argument("places", nargs=-1, metavar="URL_OR_FILE...")
+@click.option("--urls", "url_list", type=options.FILE, help="A text, CSV or Excel file of URLs.")
+@click.option("--url", "saved_from", help="The URL of the one saved page, where the file doesn't tell it.")
+@_out
+@click.option("--no-export", is_flag=True, help="Only fill the database.")
+@click.option("--university", help="In place of what the pages say.")
+@click.option("--school", help="In place of what the pages say.")
+@click.option("--department", help="For people whose pages name none.")
+@click.option("--retry-gaps", is_flag=True, help="Keep the last run's pages; fetch only its gaps and dead profiles.")
+@click.option("--estimate", is_flag=True, help="Read the lists and say what a run would cost; no call is made.")
+@options.chinese
+@options.force
+@options.configured
+def crawl(
+    config: Config,
+    places: tuple[str, ...],
+    url_list: Path | None,
+    saved_from: str | None,
+    out: Path,
+    no_export: bool,
+    retry_gaps: bool,
+    estimate: bool,
+    chinese: bool,
+    force: bool,
+    **given: str | None,
+) -> int:
+    """Crawl faculty lists, then export the mentors.
+
+    Give a list's URL, a department's home page, or pages saved from a browser (.html, .mhtml, or a folder).
+    A list in an .xlsx, .docx or .pdf file is read too. The same command resumes an unfinished run.
+    """
+    format_of(out)
+    if estimate:
+        with as_command(config.overrides):
+            return say_estimate(config, plan_for_places(places, url_list, saved_from, Affiliation(**given), retry_gaps))
+    status = _crawl(config, places, url_list=url_list, saved_from=saved_from, retry_gaps=retry_gaps, **given)
+    if not no_export and _has_people(config):
+        faculty_scraper.open_database(config.db).export(out, chinese=chinese, force=force, verbose=True)
+    say_outdated_releases(config)
+    return status
+
+
+def _crawl(config: Config, places: Sequence[str], **arguments: Any) -> int:
+    try:
+        with as_command(config.overrides):
+            return faculty_scraper.crawl(places, settings=config.overrides, verbose=True, **arguments).status
+    except Stopped as stopped:
+        return stopped.outcome.status
+
+
+def _has_people(config: Config) -> bool:
+    with Store(config.db) as store:
+        return has_people(store)
+
+
+@click.command()
+@_out
+@options.force
+@options.configured
+def demo(config: Config, out: Path, force: bool) -> int:
+    """Crawl an invented college that is served on this computer."""
+    format_of(out)
+    own = {"FACULTY_DB": str(college.DATABASE), "DOWNLOAD_DELAY": "0"}  # the only server that it hurries is ours
+    config = Config.load(own | config.overrides)
+    with college.served() as url:
+        status = _crawl(config, [url])
+    if _has_people(config):
+        faculty_scraper.open_database(config.db).export(out, force=force, verbose=True, source=url)
+    terminal.say(message("crawl.after_demo", db=config.db))
+    return status

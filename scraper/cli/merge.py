@@ -1,0 +1,26 @@
+"""`faculty merge`."""
+
+from pathlib import Path
+
+import click
+
+from extraction.messages import message
+from scraper.cli import options
+from scraper.config import Config
+from scraper.output.terminal import say
+from storage.db.store import Store
+from storage.merging import merge_database
+
+
+@click.command()
+@click.argument("databases", nargs=-1, required=True, type=options.FILE, metavar="DB...")
+@options.configured
+def merge(config: Config, databases: tuple[Path, ...]) -> None:
+    """Add other databases' runs, answers and reviews to this one. Doing it twice changes nothing."""
+    for path in databases:
+        Store(path).close()  # a wrong name is refused before anything is made
+    with Store(config.db, create=True) as store:
+        for path in databases:
+            merged = merge_database(store, path)
+            runs, reviews = message("count.runs", n=merged.runs), message("count.reviews", n=merged.reviews)
+            say(message("database.merged", other=path, runs=runs, reviews=reviews, file=store.path))

@@ -1,0 +1,92 @@
+"""`faculty refresh`."""
+
+import json
+from collections import Counter, defaultdict
+from pathlib import Path
+
+import click
+
+import faculty_scraper
+from extraction.document.urls import web_url
+from extraction.messages import message
+from scraper.cli import options
+from scraper.cli.releases import say_outdated_releases
+from scraper.config import CRAWL_SETTING_NAMES, Config
+from scraper.crawl.outcome import Outcome
+from scraper.crawl.plan import Plan, Start
+from scraper.launch.announcements import say_closing, say_starred
+from scraper.launch.runner import Stopped, as_command, run_plan
+from scraper.output import terminal
+from scraper.output.terminal import say
+from storage.db.store import Store
+from storage.errors import UserError
+from storage.runs.runs import Run, State, runs_of, standing_runs
+from storage.sheets.formats import format_of
+
+
+@click.command()
+@click.option("--out", type=options.FILE, help="Then export the mentors to this file.")
+@click.option("--retry-gaps", is_flag=True, help="As in `faculty crawl`.")
+@options.chinese
+@options.force
+@options.configured
+def refresh(config: Config, out: Path | None, retry_gaps: bool, chinese: bool, force: bool) -> int:
+    """Crawl every source again, and say first what has changed for the people whom you starred.
+
+    Each keeps its names, and the widest limits that it has had. The same command resumes an unfinished refresh.
+    """
+    if out:
+        format_of(out)
+    with Store(config.db) as store:
+        runs = standing_runs(store)
+        limits = {run.source: _widest_limits(store, run) for run in runs}
+    if not (online := [run for run in runs if web_url(run.source)]):
+        raise UserError(message("refresh.nothing"))
+    outcomes = _crawled(config, online, limits, retry_gaps)
+    news = [outcome.news for outcome in outcomes if outcome.news]
+    if not any(each.starred for each in news):
+        say(message("news.none_starred"), "bold")
+    for each in news:
+        say_starred(each)
+    for outcome in outcomes:
+        say_closing(outcome, config)
+    _say_narrowed([limits[run.source] for run in online], config)
+    for run in (run for run in runs if run not in online):
+        say(message("refresh.saved", source=run.source), "yellow")
+    if out:
+        faculty_scraper.open_database(config.db).export(out, chinese=chinese, force=force, verbose=True)
+    say_outdated_releases(config)
+    statuses = {outcome.status for outcome in outcomes}
+    return statuses.pop() if len(statuses) == 1 else terminal.INCOMPLETE
+
+
+def _widest_limits(store: Store, last: Run) -> dict[str, str]:
+    """Return the widest value that each limit has had for the source, so that one narrow crawl narrows no refresh."""
+    had = [run.settings for run in runs_of(store, last.source) if run.state is not State.REJECTED]
+    values = {name: [settings[name] for settings in had if name in settings] for name in CRAWL_SETTING_NAMES}
+    return {name: max(each, key=json.loads) for name, each in values.items() if each}
+
+
+def _say_narrowed(limits: list[dict[str, str]], config: Config) -> None:
+    """A limit that is a number gives a gap when it is reached. A switch that is off would pass in silence."""
+    off = Counter(name for each in limits for name, value in each.items() if value == "false")
+    for name, sources in off.items():
+        if name not in config.overrides:
+            say(message("refresh.narrowed", n=sources, name=name), "yellow")
+
+
+def _crawled(config: Config, runs: list[Run], limits: dict[str, dict[str, str]], retry_gaps: bool) -> list[Outcome]:
+    """Crawl together the sources that share their settings, which is nearly always all of them."""
+    alike: dict[tuple[tuple[str, str], ...], list[Start]] = defaultdict(list)
+    for run in runs:
+        alike[tuple(sorted((limits[run.source] | config.overrides).items()))].append(
+            Start(run.source, run.given, from_last_run=retry_gaps)
+        )
+    outcomes = []
+    with as_command(config.overrides):
+        for settings, starts in alike.items():
+            try:
+                outcomes.append(run_plan(Config.load(dict(settings)), Plan(starts), config.overrides, progress=True))
+            except Stopped as stopped:
+                return [*outcomes, stopped.outcome]
+    return outcomes

@@ -1,0 +1,129 @@
+"""`faculty approve`, `reject`, `publish`, `releases` and `rollback`."""
+
+from pathlib import Path
+
+import click
+
+from extraction.messages import message, term
+from scraper.catalogue import words
+from scraper.cli import options
+from scraper.config import Config
+from scraper.output import phrases, terminal
+from scraper.output.terminal import say, warn
+from storage.db.store import Store
+from storage.paths import publishable
+from storage.releases.outdated import outdated_files
+from storage.releases.releases import Release, current_release, newest_release, publish_approved, releases_of, restore
+from storage.review import approval
+from storage.runs.runs import chosen_runs, standing_runs
+
+
+@click.command()
+@click.argument("run", required=False)
+@click.option("--all", "every", is_flag=True, help="Every source's newest run.")
+@click.option("--accept-gaps", is_flag=True, help="Approve although people may be missing.")
+@click.option("--accept-flags", is_flag=True, help="Approve although the run is flagged.")
+@options.stored
+def approve(config: Config, store: Store, run: str | None, every: bool, accept_gaps: bool, accept_flags: bool) -> int:
+    """Approve runs for publishing; by default, those of the latest crawl.
+
+    The clean ones are approved and the rest are listed. The exit status is 3 if some were refused, and 1 if all were.
+    """
+    runs, refused = standing_runs(store) if every and run is None else chosen_runs(store, run), 0
+    for each in runs:
+        if obstacles := approval.approve(store, each, config.user, accept_gaps, accept_flags):
+            refused += 1
+            warn(message("run.not_approved", run=each.id, source=each.source, obstacles=tuple(obstacles.values())))
+        else:
+            say(message("run.approved", run=each.id, source=each.source))
+            if note := approval.superseded(store, each):
+                say(note, "yellow")
+    if not refused:
+        return terminal.COMPLETE
+    return terminal.FAILED if refused == len(runs) else terminal.INCOMPLETE
+
+
+@click.command()
+@click.argument("run", required=False)
+@click.option("--reason", help="Kept in the log.")
+@options.stored
+def reject(config: Config, store: Store, run: str | None, reason: str | None) -> None:
+    """Reject runs, so that exports ignore them; by default, those of the latest crawl."""
+    runs = chosen_runs(store, run)
+    with store.transaction():
+        for each in runs:
+            approval.reject(store, each, config.user, reason)
+    for each in runs:
+        say(message("run.rejected", run=each.id, source=each.source))
+    _say_outdated(store)
+
+
+@click.command()
+@click.argument("file", type=options.FILE)
+@click.option("--with-column", "columns", multiple=True, metavar="NAME", help="Publish this column of your own too.")
+@options.force
+@options.stored
+def publish(config: Config, store: Store, file: Path, columns: tuple[str, ...], force: bool) -> None:
+    """Replace FILE with every source's newest approved run, as a numbered release.
+
+    Your stars, notes and other columns are left out, unless you name them.
+    """
+    release, changed, notes = publish_approved(store, file, config.user, words, force, columns)
+    mentors = message("count.mentors", n=release.people)
+    what = message("release.described", number=release.number, file=file, mentors=mentors, hash=release.hash)
+    say(message("release.published" if changed else "release.same", release=what))
+    for note in phrases.release_notes(notes):
+        say(note, "yellow")
+
+
+@click.command()
+@options.stored
+def releases(config: Config, store: Store) -> None:
+    """List the releases of every published file, and say which files are out of date."""
+    made = releases_of(store)
+    current = [current_release(store, file) for file in {Path(release.file) for release in made}]
+    terminal.say_table(terminal.header(message("release.columns")), (_row(each, each in current) for each in made))
+    _say_outdated(store)
+
+
+def _row(release: Release, is_current: bool) -> tuple[object, ...]:
+    state = message("release.current") if is_current else term(release.standing)
+    people = release.people if release.number else None
+    return release.file, release.number, state, people, f"{release.by}, {phrases.when(release.time)}"
+
+
+@click.command()
+@click.argument("file", type=options.FILE)
+@click.option("--to", "number", type=int, metavar="N", help="Go to this release, back or forward; asks first.")
+@click.option("--yes", is_flag=True, help="Don't ask.")
+@options.force
+@options.stored
+def rollback(config: Config, store: Store, file: Path, number: int | None, yes: bool, force: bool) -> None:
+    """Restore the release of FILE before the newest, or the one that is named. `faculty releases` lists them."""
+    shown = None
+    if number is not None and not yes:
+        shown = newest_release(store, publishable(file), number).number
+        question = message("release.ask", file=file, number=number, current=shown)
+        if shown != number and not click.confirm(terminal.harmless(question)):
+            raise click.Abort
+    release = restore(store, file, config.user, words, number, shown, force)
+    say(message("release.restored", number=release.number, file=file, hash=release.hash))
+    if note := phrases.withheld_from(release):
+        say(note, "yellow")
+    _say_outdated(store)
+
+
+def say_outdated_releases(config: Config) -> None:
+    with Store(config.db) as store:
+        _say_outdated(store)
+
+
+def after_subcommand(status: int | None, **_: object) -> int | None:
+    """Return the subcommand's exit status, having said which published files it has left out of date."""
+    say_outdated_releases(Config.load(options.given_settings()))
+    return status
+
+
+def _say_outdated(store: Store) -> None:
+    for file, why in outdated_files(store).items():
+        say(message("outdated.file", file=file, why=why), "yellow")

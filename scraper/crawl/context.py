@@ -1,0 +1,105 @@
+"""One run at work: what its steps share, and the two ways in which they reach outside."""
+
+import asyncio
+import logging
+import re
+from contextvars import ContextVar
+from dataclasses import dataclass
+from functools import cached_property
+from traceback import format_exception
+from typing import TYPE_CHECKING
+
+from extraction.gaps import Gap, GapKind
+from extraction.llm.reader import ModelReader
+from extraction.messages import message
+from extraction.people.person import digest
+from extraction.records import Page
+from scraper.config import Config
+from scraper.crawl.earlier_pages import EarlierPages
+from scraper.crawl.monitor import Monitor
+from scraper.crawl.pause import PauseSignal
+from scraper.fetching.clock import working_clock
+from storage.db.store import Store
+from storage.runs.events import Event, Status, Step, write_event
+from storage.runs.pages import Fetch, save_fetch, saved_fetch
+from storage.runs.runs import Run
+
+if TYPE_CHECKING:
+    from scraper.fetching.fetcher import Fetcher
+
+logger = logging.getLogger(__name__)
+
+_SHORTEST_SECRET = 4  # a shorter key is a stand-in, and taking it out would garble the code's own words
+
+
+@dataclass(frozen=True)
+class Work:
+    """With no `fetcher`, as in a replay, only saved pages can be had."""
+
+    store: Store
+    run: Run
+    config: Config
+    fetcher: "Fetcher | None"
+    model: ModelReader | None
+    pause_signal: PauseSignal
+    monitor: Monitor
+    retrying: bool  # the last run's gaps
+
+    @cached_property
+    def earlier(self) -> EarlierPages:
+        return EarlierPages(self.store, self.run)
+
+    async def page(self, url: str, render: bool = False, picture: bool = False, aside: bool = False) -> Page | Gap:
+        """What this run got for the URL, fetched now if it hasn't been.
+
+        A page that is an `aside`, such as someone's own site, gets one short try, and its failure raises no alert.
+        """
+        if saved := saved_fetch(self.store, self.run.id, url, render):
+            return saved
+        if not self.fetcher:
+            unrecorded = Gap(kind=GapKind.NOT_RECORDED, url=url, reason=message("replay.not_recorded"))
+            save_fetch(self.store, self.run.id, Fetch(url, render, unrecorded))
+            return unrecorded
+        began = working_clock()
+        async with self.pause_signal.interruptible():
+            known = None if render else self.earlier.page(url)
+            result = await self.fetcher.fetch(url, self.run.source, render, picture, aside, known)
+        with self.store.transaction():
+            save_fetch(self.store, self.run.id, Fetch(url, render, result))
+            event = self._fetch_event(url, result, working_clock() - began)
+            if aside:
+                write_event(self.store, event)
+            else:
+                self.monitor.record(event)
+        return result
+
+    def record_crash(self, error: Exception, url: str) -> None:
+        """Keep the traceback for `faculty log`."""
+        traceback = _without_secrets("".join(format_exception(error)), self.config)
+        logger.info("Run %s failed at %s\n%s", self.run.id, url, traceback)
+        details = {"subject": url, "error_code": type(error).__name__, "traceback": traceback}
+        self.monitor.record(self.run.event(Step.CRASH, status=Status.FAILED, **details))
+
+    def _fetch_event(self, url: str, result: Page | Gap, seconds: float) -> Event:
+        if isinstance(result, Page):
+            return self.run.event(Step.FETCH, subject=url, duration=seconds, input_hash=digest(url))
+        status = Status.FAILED if result.kind is GapKind.UNREACHABLE else Status.REFUSED
+        return self.run.event(Step.FETCH, subject=url, duration=seconds, status=status, error_code=result.kind)
+
+
+def _without_secrets(text: str, config: Config) -> str:
+    """An exception's message may quote a request, with the key in its header or a password in its URL."""
+    secrets = [config.webhook, config.model.api_key if config.model else None]
+    for secret in (each.get_secret_value() for each in secrets if each):
+        if len(secret) >= _SHORTEST_SECRET:
+            text = text.replace(secret, "[secret]")
+    return re.sub(r"(?<=://)[^/\s]*@", "[secret]@", text.encode(errors="replace").decode())
+
+
+# One model reader serves all the runs, so that its limit on calls in flight is for them all.
+current_work: ContextVar[Work] = ContextVar("current_work")
+
+
+async def sleep_unless_paused(seconds: float) -> None:
+    async with current_work.get().pause_signal.interruptible():
+        await asyncio.sleep(seconds)

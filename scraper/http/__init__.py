@@ -1,0 +1,1 @@
+"""What all the layers of fetching share: requests, responses, failures and the state of one fetch."""

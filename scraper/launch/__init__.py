@@ -1,0 +1,1 @@
+"""Starting Scrapy for a crawl, from a command or from the library."""

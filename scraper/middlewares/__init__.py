@@ -1,0 +1,1 @@
+"""The downloader middlewares: the guard, robots.txt, retries, redirects, compression and the cache."""

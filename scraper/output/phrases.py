@@ -1,0 +1,205 @@
+"""The sentences that more than one command says."""
+
+from collections.abc import Sequence
+from datetime import datetime
+from enum import Enum
+
+from extraction.gaps import Gap
+from extraction.messages import Message, keyword, message, term, verbatim
+from extraction.people.changes import Changes
+from extraction.people.person import Person
+from extraction.people.reviews import Review
+from extraction.people.shortlist import NOTE, STAR, STARRED, STATUS, is_starred
+from extraction.records import Decision, Field, HoldKind, Recruiting, Role, Supervises
+from scraper.catalogue import json_of, words
+from scraper.config import Config
+from scraper.output.terminal import worded
+from storage.people.selection import Doubted, RollCall
+from storage.releases.releases import Notes, Release
+from storage.reports.summaries import Summary
+from storage.runs.ledger import Spend
+from storage.runs.runs import Run
+
+_CODED: dict[str, type[Enum]] = {"role": Role, "supervises": Supervises, "recruiting": Recruiting, "held": HoldKind}
+_MOST_NAMED = 12
+_NEW, _GONE = message("change.new"), message("change.gone")
+
+
+def reader(config: Config) -> str:
+    if config.model:
+        return worded(message("phrase.model_reader", endpoint=config.model.shown))
+    return worded(message("phrase.built_in_reader"))
+
+
+def roll_call(people: RollCall, gaps: int) -> str:
+    parts = [
+        message("count.mentors", n=people.mentors),
+        message("count.others", n=people.others),
+        message("count.held", n=people.held),
+        *([message("count.rejected", n=people.rejected)] if people.rejected else []),
+        message("count.gaps", n=gaps),
+    ]
+    return worded(message("phrase.roll_call", people=message("count.people", n=people.people), parts=tuple(parts)))
+
+
+def clause(member: Enum) -> str:
+    """Return the member's term as it stands within a sentence, with no capital."""
+    text = worded(term(member))
+    return text[:1].lower() + text[1:]
+
+
+def state(summary: Summary) -> str:
+    return worded(message("phrase.interrupted")) if summary.interrupted else clause(summary.run.state)
+
+
+def gap_record(found: Gap) -> dict[str, str]:
+    return json_of(found) | {"remedy": words(found.remedy)}
+
+
+def fell_back(why: Message) -> Message:
+    return message("phrase.fell_back", why=why)
+
+
+def headline(person: Person) -> str:
+    """The name, with what decides whether they are worth a letter."""
+    year = f" ({person.recruiting_year})" if person.recruiting_year else ""
+    is_held = person.held and not person.wants_no_contact
+    standing = (("gone", person.gone), ("held", is_held), ("rejected", person.rejected))
+    parts = [
+        f"{STARRED * is_starred(person)}{person.name}",
+        person.title,
+        person.supervises and worded(term(person.supervises, "who")),
+        person.recruiting and worded(term(person.recruiting)) + year,
+        *(worded(Message(code=f"page.standing.{name}")) for name, is_so in standing if is_so),
+        worded(term(HoldKind.NO_CONTACT)) if person.wants_no_contact else None,
+    ]
+    return "  ".join(filter(None, parts))
+
+
+def holds(person: Person) -> str:
+    return "; ".join(worded(hold.reason) for hold in person.held)
+
+
+def spend(spent: Spend, config: Config) -> str:
+    usage = spent.usage
+    parts = [message("spend.calls", n=spent.calls, sent=usage.input_tokens, received=usage.output_tokens)]
+    if spent.unsettled_tokens:
+        parts.append(message("spend.reserved", n=spent.unsettled_tokens))
+    if money := config.money(usage):
+        parts.append(message("spend.cost", money=money))
+    return worded(message("phrase.parts", parts=tuple(parts)))
+
+
+def doubts(counted: Doubted) -> Message | None:
+    """Return how many rows to check, and how many of those left out may belong."""
+    parts = [
+        *([message("count.to_check", n=counted.rows)] if counted.rows else []),
+        *([message("count.may_belong", n=counted.left_out)] if counted.left_out else []),
+    ]
+    return message("phrase.doubts", parts=tuple(parts)) if parts else None
+
+
+def verdict(summary: Summary) -> Message | None:
+    if not summary.verdict:
+        return None
+    return message("source.verdict", verdict=term(summary.verdict), figures=summary.figures)
+
+
+def graded(summary: Summary) -> tuple[Message | str, ...]:
+    """A table's cells for the verdict, and for the shares with an email and with research."""
+    shares = (f"{share}%" if summary.roll_call.mentors else "" for share in summary.percentages)
+    return term(summary.verdict) if summary.verdict else "", *shares
+
+
+def unfinished(run: Run) -> str:
+    if run.error:
+        return worded(message("phrase.failed", run=run.id, source=run.source, error=run.error))
+    if run.pause:
+        return worded(message("phrase.paused", run=run.id, source=run.source, why=run.pause.in_full))
+    return worded(message("phrase.unfinished", run=run.id, source=run.source))
+
+
+def missing(summary: Summary) -> str:
+    return worded(message("phrase.missing", people=message("count.people", n=summary.missing)))
+
+
+def unread_profiles(summary: Summary) -> str:
+    mentors = message("count.mentors", n=summary.unread_profiles)
+    return worded(message("phrase.unread_profiles", mentors=mentors, run=summary.run.id))
+
+
+def decision(made: Decision) -> str:
+    counts = message("chunk.witness", n=made.witness_count)
+    if made.model_count is not None:
+        counts = message("chunk.both_counts", witness=made.witness_count, model=made.model_count)
+    parts = [
+        message("chunk.decided", chunk=made.chunk, counts=counts, action=keyword(made.action), why=made.reason),
+        *([message("chunk.dropped", names=_first_few(made.dropped))] if made.dropped else []),
+        *([message("chunk.discarded", values=_first_few(made.discarded))] if made.discarded else []),
+    ]
+    return " ".join(map(worded, parts))
+
+
+def _first_few(values: Sequence[str]) -> str:
+    return ", ".join(values[:_MOST_NAMED]) + ", …" * (len(values) > _MOST_NAMED)
+
+
+def changes(found: Changes, new: Message | str = _NEW, gone: Message | str = _GONE) -> list[str]:
+    """One line for each person who is gone or new, and for each value that changed."""
+    lines = [
+        *(message("change.person", change=gone, name=name) for name in found.gone),
+        *(message("change.person", change=new, name=name) for name in found.new),
+        *(
+            message(
+                "change.value",
+                name=c.name,
+                field=_field_name(c.field),
+                before=value_words(c.field, c.before),
+                after=value_words(c.field, c.after),
+            )
+            for c in found.changed
+        ),
+    ]
+    return list(map(worded, lines))
+
+
+def changed_by(review: Review) -> tuple[Message, ...]:
+    """Return the names of the fields and the columns that a review has changed."""
+    known = {name: Message(code=f"heading.{name}") for name in (STAR, STATUS, NOTE)}
+    own = (known.get(name) or verbatim(name) for name in review.own_columns)
+    return *map(keyword, (*review.changes, *review.undone)), *own
+
+
+def filter_name(name: str) -> Message:
+    return Message(code=f"page.filter.{name}")
+
+
+def value_words(field: str, text: str) -> Message:
+    """Return the words for a value that is compared as text, which for some fields is one or more codes."""
+    if kind := _CODED.get(field):
+        return message("phrase.parts", parts=tuple(keyword(each) for each in kind if each.value in text.split()))
+    return verbatim(text)
+
+
+def _field_name(name: str) -> Message:
+    """Return the words for a field, or for one of the other things in which two people are compared."""
+    return keyword(Field(name)) if name in set(Field) else Message(code=f"page.changes.{name}")
+
+
+def release_notes(notes: Notes) -> list[Message]:
+    names = _first_few([person.name for person in notes.withheld])
+    return [
+        *(message("release.left_out", source=run.source) for run in notes.unapproved),
+        *(message("release.newer_waits", source=run.source, run=run.id) for run in notes.waiting),
+        *([message("release.withheld", names=names)] if names else []),
+    ]
+
+
+def withheld_from(release: Release) -> Message | None:
+    if release.restores is None:
+        return None
+    return message("release.repeats", number=release.restores, names=_first_few(release.withheld))
+
+
+def when(time: str) -> str:
+    return f"{datetime.fromisoformat(time).astimezone():%Y-%m-%d %H:%M}"

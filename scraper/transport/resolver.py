@@ -1,0 +1,105 @@
+"""Looking hosts up, over IPv4 and IPv6, once in a crawl, so that a connection gets the IPs that the guard judged."""
+
+import asyncio
+import socket
+from collections.abc import Sequence
+from ipaddress import ip_address
+from typing import Any, Self
+
+from scrapy.crawler import Crawler
+from scrapy.exceptions import CannotResolveHostError
+from scrapy.resolver import HostResolution
+from scrapy.utils.defer import deferred_from_coro, maybe_deferred_to_future
+from twisted.internet.address import IPv4Address, IPv6Address
+from twisted.internet.interfaces import IHostnameResolver, IResolutionReceiver
+from twisted.internet.threads import deferToThread
+from zope.interface import implementer  # type: ignore[import-untyped]
+
+from scraper.transport import ips
+
+
+class NoNameServer(CannotResolveHostError):
+    """The host may well exist."""
+
+
+@implementer(IHostnameResolver)
+class Resolver:
+    """For `TWISTED_DNS_RESOLVER`. Of Scrapy's two, one has no IPv6 and the other no timeout."""
+
+    def __init__(self, reactor: Any, timeout: float) -> None:
+        self.unanswered: set[str] = set()
+        self._reactor = reactor
+        self._timeout = timeout
+        self._known: dict[str, list[ips.Ip]] = {}
+
+    @classmethod
+    def from_crawler(cls, crawler: Crawler, reactor: Any) -> Self:
+        return cls(reactor, crawler.settings.getfloat("DNS_TIMEOUT"))
+
+    def install_on_reactor(self) -> None:
+        self._reactor.installNameResolver(self)
+
+    def resolveHostName(
+        self,
+        resolutionReceiver: Any,
+        hostName: str,
+        portNumber: int = 0,
+        addressTypes: Sequence[type] | None = None,
+        transportSemantics: str = "TCP",
+    ) -> HostResolution:
+        async def deliver() -> None:
+            for ip in self._known.get(hostName) or await self._look_up(hostName):
+                kind = IPv4Address if ip.version == 4 else IPv6Address
+                if addressTypes is None or kind in addressTypes:
+                    resolutionReceiver.addressResolved(kind("TCP", str(ip), portNumber))
+            resolutionReceiver.resolutionComplete()
+
+        resolutionReceiver.resolutionBegan(resolution := HostResolution(hostName))
+        deferred_from_coro(deliver())
+        return resolution
+
+    async def _look_up(self, host: str) -> list[ips.Ip]:
+        self.unanswered.discard(host)
+        try:
+            async with asyncio.timeout(self._timeout):
+                lookup = deferToThread(socket.getaddrinfo, host, 0, type=socket.SOCK_STREAM)
+                found = await maybe_deferred_to_future(lookup)
+        except (OSError, ValueError) as error:
+            if isinstance(error, TimeoutError) or getattr(error, "errno", None) == socket.EAI_AGAIN:
+                self.unanswered.add(host)
+            return []
+        return self._known.setdefault(host, _usable([ip_address(peer[0]) for *_, peer in found]))
+
+
+def _usable(found: list[ips.Ip]) -> list[ips.Ip]:
+    """IPv4 comes first, since many an IPv6 record is dead. A private IP beside a public one is a slip, or a trick."""
+    public = [ip for ip in found if ips.is_stand_in(ip) or not ips.is_private(ip)]
+    return sorted(dict.fromkeys(public or found), key=lambda ip: ip.version)
+
+
+async def resolve(host: str) -> list[ips.Ip]:
+    """Return the IPs that the reactor's resolver gives, whichever that is. Raises `CannotResolveHostError`."""
+    from twisted.internet import reactor
+
+    resolver, receiver = reactor.nameResolver, _Receiver()
+    resolver.resolveHostName(receiver, host)
+    await receiver.complete.wait()
+    if not receiver.found:
+        raise (NoNameServer if host in getattr(resolver, "unanswered", ()) else CannotResolveHostError)(host)
+    return receiver.found
+
+
+@implementer(IResolutionReceiver)
+class _Receiver:
+    def __init__(self) -> None:
+        self.found: list[ips.Ip] = []
+        self.complete = asyncio.Event()
+
+    def resolutionBegan(self, resolutionInProgress: object) -> None:
+        """Twisted can't cancel a resolution, so there is nothing to keep."""
+
+    def addressResolved(self, address: Any) -> None:
+        self.found.append(ip_address(address.host))
+
+    def resolutionComplete(self) -> None:
+        self.complete.set()
