@@ -9,7 +9,6 @@ from pydantic import TypeAdapter
 from scrapy import Request, Spider
 from scrapy.crawler import Crawler
 from scrapy.settings import BaseSettings
-from storage.sheets.sheets import record_of
 
 from extraction.messages import message
 from extraction.records import Affiliation
@@ -26,6 +25,7 @@ from scraper.inputs.sources import Source
 from scraper.transport.item_pipelines import keep_pipelines_open, send_items
 from storage.db.store import Store
 from storage.errors import WrongUsage
+from storage.sheets.formats import record_of
 
 _ARGUMENTS = ("url", "urls", "university", "school", "department", "retry_gaps")
 _FOR_FETCHING = ("browser", "allow_private", "max_presses")
