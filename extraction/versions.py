@@ -7,8 +7,8 @@ from zlib import crc32
 from extraction.people.person import digest
 
 _FILES = {
-    "outline": ("document/decode.py", "document/outline.py", "fields/text.py"),
-    "cutting": ("model/chunks.py",),
+    "outline": ("document/decode.py", "document/outline.py", "text/normalising.py"),
+    "cutting": ("splitter/chunks.py",),
     "rules": ("**/*.py", "data/*"),
 }
 
