@@ -16,7 +16,7 @@ from scraper.config import Config
 from scraper.output import phrases
 from scraper.output.chinese_sheets import style_for
 from scraper.output.terminal import language, say
-from storage.db.store import Store
+from storage.database import open_store
 from storage.errors import WrongUsage
 from storage.people.people import everyone
 from storage.people.selection import Filters, Selection, select
@@ -64,7 +64,7 @@ class Database:
 
     def mentors(self, **filters: Unpack[Chosen]) -> list[Person]:
         """Return the rows that `export` would write."""
-        with Store(self._path) as store:
+        with open_store(self._path) as store:
             return [Person._of(person) for person in select(everyone(store), filters_of(filters)).people]
 
     def match(
@@ -82,7 +82,7 @@ class Database:
 
         if top < 1:
             raise WrongUsage(message("match.bad_top"))
-        with Store(self._path) as store:
+        with open_store(self._path) as store:
             found = find(store, config_of(settings), text, Path(cv) if cv else None, send_cv, filters_of(filters))
         return [Match._found(p, [q.text for q in found.because(p)], found.unknown(p)) for p in found.people[:top]]
 
@@ -98,7 +98,7 @@ class Database:
         """Write a .csv, .xlsx or .jsonl file, and return its number of people. Only `force` replaces an edited file."""
         file, chosen = Path(file), filters_of(filters)
         format_of(file)
-        with Store(self._path) as store:
+        with open_store(self._path) as store:
             selection = select(everyone(store), chosen)
             force = force or demo.is_left_over(file, store)
             exports.export(store, file, Sheet(selection.people, style_for(chinese, language()), chosen.everyone), force)
@@ -109,7 +109,7 @@ class Database:
 
 def open_database(path: str | os.PathLike[str] | None = None) -> Database:
     """Return the database that a crawl made: by default, the one that FACULTY_DB names."""
-    with Store(Path(path) if path else Config.load().db) as store:
+    with open_store(Path(path) if path else Config.load().db) as store:
         return Database(store.path)
 
 

@@ -7,6 +7,7 @@ from extraction.records import Paused
 from faculty_scraper.blocking import run_blocking
 from scraper.config import Config
 from scraper.output.terminal import warn
+from storage.database import open_store
 from storage.db.store import Store
 from storage.errors import WrongUsage
 from storage.people.people import everyone
@@ -36,7 +37,7 @@ async def _related(database: Path, config: Config, text: str) -> list[str]:
     from extraction.matching.widening import related_topics
 
     assert config.model
-    with Store(database) as store:
+    with open_store(database) as store:
         model = ModelReader(config.model, StoredLedger(store, start_invocation(store), config.budget, lambda: _NO_RUN))
         try:
             return await related_topics(text, model)

@@ -8,8 +8,8 @@ from extraction import gaps
 from extraction.people import person
 from scraper.catalogue import words
 from scraper.output import phrases
+from storage.people.columns import record_of
 from storage.reports.summaries import Summary
-from storage.sheets.formats import record_of
 
 
 @dataclass(frozen=True)

@@ -23,9 +23,9 @@ from scraper.fetching.fetcher import Fetcher
 from scraper.inputs.scrapy_settings import check_feeds
 from scraper.inputs.sources import Source
 from scraper.transport.item_pipelines import keep_pipelines_open, send_items
-from storage.db.store import Store
+from storage.database import open_store
 from storage.errors import WrongUsage
-from storage.sheets.formats import record_of
+from storage.people.columns import record_of
 
 _ARGUMENTS = ("url", "urls", "university", "school", "department", "retry_gaps")
 _FOR_FETCHING = ("browser", "allow_private", "max_presses")
@@ -48,7 +48,7 @@ def invocation_for(settings: BaseSettings, arguments: dict[str, str]) -> Invocat
     sources = sources_from([url] if url else [], Path(url_list) if url_list else None)
     sources += TypeAdapter(list[Source]).validate_json(arguments.get("_sources", "[]"))  # from `faculty distribute`
     plan = plan_for(sources, given, retry_gaps)
-    return Invocation(Store(config.db, create=True), config, plan)
+    return Invocation(open_store(config.db, create=True), config, plan)
 
 
 class FacultySpider(Spider):

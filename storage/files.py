@@ -1,14 +1,18 @@
 """Reading and replacing the user's files, so that a failure leaves the old one whole."""
 
+import hashlib
 import os
 import shutil
+import uuid
 from pathlib import Path
 
 from extraction.messages import message
-from storage.db.store import new_id
 from storage.errors import UserError
 from storage.paths import file_error
-from storage.runs.pages import content_hash
+
+
+def content_hash(body: bytes) -> str:
+    return hashlib.sha256(body).hexdigest()
 
 
 def bytes_of(file: Path) -> bytes | None:
@@ -30,7 +34,7 @@ def replace_file(file: Path, body: bytes) -> None:
     for lock in (file.with_name(f"~${file.name}"), file.with_name(f".~lock.{file.name}#")):
         if file.exists() and os.path.lexists(lock):
             raise UserError(message("file.open", file=file, lock=lock.name))
-    draft = file.with_name(f".{new_id()}.part")
+    draft = file.with_name(f".{uuid.uuid4().hex}.part")
     try:
         with draft.open("xb") as stream:
             stream.write(body)

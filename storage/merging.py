@@ -3,12 +3,13 @@
 from pathlib import Path
 from typing import NamedTuple
 
+from storage.database import open_store
 from storage.db.store import Store
 from storage.people.ids import join_ids, joined_ids
 from storage.people.people import everyone
 from storage.reports.audit import store_audit
 from storage.review.sources import repeat_replacements
-from storage.runs.runs import standing_runs
+from storage.runs.runs import newest_runs
 
 # Releases describe the other machine's files, and people are derived again.
 _SHARED = (
@@ -27,7 +28,7 @@ class Merged(NamedTuple):
 
 def merge_database(store: Store, path: Path) -> Merged:
     """Where both have a run, the copy that changed last wins."""
-    with Store(path) as other:  # opening it checks it, and brings its tables up to date
+    with open_store(path) as other:  # opening it checks it, and brings its tables up to date
         if other.path == store.path:
             return Merged(0, 0)
         other.verify()
@@ -51,7 +52,7 @@ def _merged(store: Store, other: Store) -> Merged:
             if joins:
                 join_ids(store, ((main, each) for each, main in joins))
                 store.execute("DELETE FROM stamps")
-            for newest in standing_runs(store):
+            for newest in newest_runs(store):
                 if store.value("SELECT 1 FROM main.rulings WHERE source = ?", newest.source):
                     store_audit(store, newest)
         return Merged(len(runs), added["reviews"] + added["rulings"])

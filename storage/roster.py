@@ -6,6 +6,7 @@ from pathlib import Path
 
 from extraction.matching.dictionary import dictionary
 from extraction.people.person import Person
+from storage.database import open_store
 from storage.db.store import Parsed, Store
 from storage.errors import UserError
 from storage.paths import resolved
@@ -25,7 +26,7 @@ class Roster:
         self._people: list[Person] = []
 
     def open(self) -> Store:
-        return Store(self.path, parsed=self._parsed)
+        return open_store(self.path, parsed=self._parsed)
 
     def everyone(self, store: Store) -> list[Person]:
         with self._loading:

@@ -1,7 +1,9 @@
 """Observations and runs made directly, for tests that need no crawl."""
 
+from extraction.discovery.tasks import Task
 from extraction.records import Evidence, Field, Observation, PageKind, Role
-from storage.db.store import Store, now
+from storage.database import open_store
+from storage.db.store import now
 from storage.runs import runs, tasks
 from storage.runs.runs import Run, State
 
@@ -36,10 +38,10 @@ def profile(name, link, **values):
 
 def store_run(path, observations, source=SOURCE) -> Run:
     """A finished run with these observations, in an invocation of its own."""
-    with Store(path, create=True) as store:
+    with open_store(path, create=True) as store:
         run = runs.add_run(store, Run(source=source, job="job"))
         runs.join_invocation(store, runs.start_invocation(store), run)
-        [task] = tasks.add_tasks(store, run.id, [tasks.Task(kind=PageKind.LIST, url=source)])
+        [task] = tasks.add_tasks(store, run.id, [Task(kind=PageKind.LIST, url=source)])
         tasks.save_reading(store, run.id, task, observations, ())
         runs.move(store, run, State.RUNNING)
         return runs.move(store, run, State.WAITING_APPROVAL, finished=now())

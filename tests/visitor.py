@@ -4,6 +4,7 @@ from pathlib import Path
 
 from parsel import Selector
 
+from extraction.discovery.tasks import Task
 from extraction.records import (
     Evidence,
     Field,
@@ -12,9 +13,10 @@ from extraction.records import (
     Observation,
     PageKind,
 )
-from storage.db.store import Store, now
+from storage.database import open_store
+from storage.db.store import now
 from storage.runs.runs import Run, State, add_run, move
-from storage.runs.tasks import Task, add_tasks, save_reading
+from storage.runs.tasks import add_tasks, save_reading
 
 SOURCE = "https://cs.example.edu/people"
 NO_CONTACT = Hold(kind=HoldKind.NO_CONTACT, field=Field.EMAIL, reason="asks for no mail", quote="请勿联系")
@@ -32,7 +34,7 @@ HELD = seen("陆清和", "lu", holds=(NO_CONTACT,))
 
 
 def crawled(*people, decisions=(), source=SOURCE, **outcome) -> str:
-    with Store(Path("faculty.db"), create=True) as store:
+    with open_store(Path("faculty.db"), create=True) as store:
         run = add_run(store, Run(source=source, job="job"))
         (task,) = add_tasks(store, run.id, [Task(kind=PageKind.LIST, url=source)])
         save_reading(store, run.id, task, people, decisions)

@@ -19,13 +19,13 @@ from typing import Any, NamedTuple
 
 from extraction.document.outline import outline_of
 from extraction.lists.fields import describe
-from extraction.people.identity import identities
 from extraction.people.merging import person_of
+from extraction.people.within_run import identities
 from extraction.pipeline import find_entries
 from extraction.records import Observation, Page
 from extraction.roles.across_pages import signs_across
 from extraction.text.domains import domain_parts
-from storage.db.store import Store
+from storage.database import open_store
 from storage.runs.tasks import observations_of
 
 ROWS = Path(__file__).with_name("data") / "role-rows.csv"
@@ -106,7 +106,7 @@ def _crawl(url: str, proxies: dict[str, str]) -> list[Observation]:
     command = [sys.executable, "-m", "scraper", "crawl", url, "--no-export", "-s", "DOWNLOAD_DELAY=0"]
     with TemporaryDirectory() as scratch:
         subprocess.run(command, cwd=scratch, env=environment, capture_output=True, check=False)
-        with Store(Path(scratch, "faculty.db")) as store:
+        with open_store(Path(scratch, "faculty.db")) as store:
             return [seen for (run,) in store.rows("SELECT id FROM runs") for seen in observations_of(store, run)]
 
 

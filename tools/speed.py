@@ -21,11 +21,13 @@ from pathlib import Path
 from urllib.parse import quote
 from urllib.request import ProxyHandler, build_opener
 
+from extraction.discovery.tasks import Task
 from extraction.matching.subjects import subjects
 from extraction.records import Observation, Page, PageKind, Role
 from extraction.saved_page import extract
 from scraper.launch.process import prepare_process
-from storage.db.store import Store, now
+from storage.database import open_store
+from storage.db.store import now
 from storage.runs import runs, tasks
 from storage.runs.runs import Run, State
 
@@ -95,10 +97,10 @@ def match() -> None:
 
 
 def store_run(path: Path, observations: list[Observation], source: str) -> None:
-    with Store(path, create=True) as store:
+    with open_store(path, create=True) as store:
         run = runs.add_run(store, Run(source=source, job="job"))
         runs.join_invocation(store, runs.start_invocation(store), run)
-        [task] = tasks.add_tasks(store, run.id, [tasks.Task(kind=PageKind.LIST, url=source)])
+        [task] = tasks.add_tasks(store, run.id, [Task(kind=PageKind.LIST, url=source)])
         tasks.save_reading(store, run.id, task, observations, ())
         runs.move(store, run, State.RUNNING)
         runs.move(store, run, State.WAITING_APPROVAL, finished=now())

@@ -3,18 +3,18 @@
 from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
-from extraction.people.carrying import LastSaid, with_earlier_values, with_requests
-from extraction.people.identity import Identity, identities
+from extraction.people.across_runs import EarlierIds, earlier_ids
 from extraction.people.merging import person_of
 from extraction.people.person import Person, unused_id
-from extraction.people.reviews import Decided
-from extraction.people.succession import Earlier, earlier_selves
+from extraction.people.reviews import IdentityDecisions
+from extraction.people.unread_pages import LatestObservations, with_earlier_values, with_requests
+from extraction.people.within_run import Identity, identities
 from extraction.records import Affiliation, Evidence, Field, Observation, filled
 
 _Placing = dict[Field, Evidence]  # a run's university, school and department
 
 
-class Visit(NamedTuple):
+class RunRecords(NamedTuple):
     """What one run saw. Only a `complete` one, which read every list with no gap, can show that someone is gone."""
 
     time: str
@@ -25,56 +25,58 @@ class Visit(NamedTuple):
     given: Affiliation = Affiliation()  # the part of `affiliation` that the user typed, for this run alone
 
 
-def people_after(visits: Iterable[Visit], source: str, decided: Decided | None = None) -> list[Person]:
-    history = History(source, decided or Decided())
-    for visit in visits:
-        history.add(visit)
+def people_after(runs: Iterable[RunRecords], source: str, decided: IdentityDecisions | None = None) -> list[Person]:
+    history = History(source, decided or IdentityDecisions())
+    for run in runs:
+        history.add(run)
     return history.people
 
 
 class History:
-    """Give it a source's visits, oldest first."""
+    """Give it a source's runs, oldest first."""
 
-    def __init__(self, source: str, decided: Decided) -> None:
+    def __init__(self, source: str, decided: IdentityDecisions) -> None:
         self._source, self._decided = source, decided
         self._known: dict[str, Person] = {}
-        self._named: dict[str, Person] = {}  # by rejected visits too, so that rejecting one loses no id and no review
-        self._said = LastSaid()
+        self._named: dict[str, Person] = {}  # by rejected runs too, so that rejecting one loses no id and no review
+        self._latest = LatestObservations()
         self._stated = Affiliation()
 
     @property
     def people(self) -> list[Person]:
-        """Everyone seen so far, as the newest visit to see them left them."""
+        """Everyone seen so far, as the newest run to see them left them."""
         return list(self._known.values())
 
-    def add(self, visit: Visit) -> list[Observation]:
-        """Take in a visit. Returns its observations, with the id of their person on those of lists."""
-        observations = [self._decided.pinned(seen) for seen in visit.observations]
-        in_force = observations if visit.rejected else self._said.after(observations, visit.time, visit.complete)
+    def add(self, run: RunRecords) -> list[Observation]:
+        """Take in a run. Returns its observations, with the id of their person on those of lists."""
+        observations = [self._decided.pinned(seen) for seen in run.observations]
+        in_force = observations if run.rejected else self._latest.after(observations, run.time, run.complete)
         groups, shared_emails = identities(in_force, self._decided.apart)
         found = [person_of(group, shared_emails, self._source) for group in groups]
-        selves = earlier_selves(found, [bool(group.id) for group in groups], self._named | self._known, self._decided)
+        earlier_records = earlier_ids(
+            found, [bool(group.id) for group in groups], self._named | self._known, self._decided
+        )
         taken = {group.id for group in groups} | self._named.keys()
         current: dict[str, Person] = {}
-        placing = _placing(filled(visit.affiliation, self._stated), self._source)
-        for group, person, earlier in zip(groups, found, selves, strict=True):
+        placing = _placing(filled(run.affiliation, self._stated), self._source)
+        for group, person, earlier in zip(groups, found, earlier_records, strict=True):
             group.id = group.id or next(iter(earlier.same), "") or unused_id(person.id, taken)
             taken.add(group.id)
-            current[group.id] = self._continued(person, group.id, earlier, visit.time, placing)
+            current[group.id] = self._continued(person, group.id, earlier, run.time, placing)
         self._named |= current
         labelled = _labelled(groups)
-        if visit.rejected:
-            self._heed_requests(current)
-            self._said.heed_requests(observations)
+        if run.rejected:
+            self._keep_requests(current)
+            self._latest.keep_requests(observations)
         else:
-            self._said.listed = [labelled[id(seen)] for seen in self._said.listed]
-            self._move_on(current, visit)
+            self._latest.listed = [labelled[id(seen)] for seen in self._latest.listed]
+            self._move_on(current, run)
         return [labelled.get(id(seen), seen) for seen in observations]
 
-    def _continued(self, person: Person, own_id: str, earlier: Earlier, time: str, placing: _Placing) -> Person:
+    def _continued(self, person: Person, own_id: str, earlier: EarlierIds, time: str, placing: _Placing) -> Person:
         """The person with their id, their dates, and what carries over from their earlier records."""
         before = [self._known[each] for each in dict.fromkeys((own_id, *earlier.same)) if each in self._known]
-        unseen = before and self._said.pages_seen.isdisjoint(person.seen_on)
+        unseen = before and self._latest.pages_seen.isdisjoint(person.seen_on)
         other_ids = (*earlier.same, *(each for record in before for each in record.other_ids))
         maybe = (*earlier.maybe, *(each for record in before for each in record.maybe))
         update = {
@@ -87,17 +89,17 @@ class History:
         person = with_earlier_values(person, before[0]) if before and not before[0].gone else person
         return person.model_copy(update=update | _placed(person, placing))
 
-    def _heed_requests(self, found: Mapping[str, Person]) -> None:
+    def _keep_requests(self, found: Mapping[str, Person]) -> None:
         """A request not to be contacted counts even when it was seen in a run that was rejected."""
         for each in found.keys() & self._known.keys():
             self._known[each] = with_requests(self._known[each], found[each].holds)
 
-    def _move_on(self, current: dict[str, Person], visit: Visit) -> None:
+    def _move_on(self, current: dict[str, Person], run: RunRecords) -> None:
         absorbed = {each for person in current.values() for each in person.other_ids} - current.keys()
         absent = (p for p in self._known.values() if p.id not in current and p.id not in absorbed)
-        self._known = current | {p.id: p.model_copy(update={"gone": True}) if visit.complete else p for p in absent}
+        self._known = current | {p.id: p.model_copy(update={"gone": True}) if run.complete else p for p in absent}
         self._named = {each: person for each, person in self._named.items() if each not in absorbed}
-        stated = {name: value for name, value in visit.affiliation if not getattr(visit.given, name)}
+        stated = {name: value for name, value in run.affiliation if not getattr(run.given, name)}
         self._stated = filled(Affiliation(**stated), self._stated)
 
 

@@ -5,9 +5,9 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from extraction.document.url_keys import url_key
 from extraction.messages import Message, keyword, message
-from extraction.people.identity import Claims, Identity, identities
 from extraction.people.matcher import domains_of
 from extraction.people.person import Person, person_id, unused_id
+from extraction.people.within_run import Claims, Identity, identities
 from extraction.records import (
     MAY_BE_MENTORS,
     PROFILE_FIELDS,

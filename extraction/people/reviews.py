@@ -6,6 +6,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 
+import pydantic
+
 from extraction.document.urls import web_url
 from extraction.messages import Message, keyword, message
 from extraction.people.person import ATTRIBUTES, Person, digest, local_date
@@ -40,32 +42,34 @@ _RENAMED_OWN = {
 _ABOUT_THEIR_QUOTE = (HoldKind.NO_CONTACT, HoldKind.SHARED_ADDRESS)
 
 
-class Verdict(StrEnum):
+class ReviewKind(StrEnum):
     ACCEPT = "accept"
     EDIT = "edit"
     REJECT = "reject"
     ADD = "add"
     NOTE = "note"  # only the user's own columns
     UNDO = "undo"  # of corrections
-    SAME = "same"  # the person and their twins are one
+    SAME = "same"  # the person and the `other_ids` are one
     SPLIT = "split"  # some of the person's records are of someone else
 
 
 class Review(Frozen):
-    """`evidence` has, for each field that was decided, hashes of the values and holds that were shown."""
+    """One decision about a person. `versions` has, for each decided field, hashes of the values and holds shown."""
+
+    model_config = pydantic.ConfigDict(validate_by_name=True, serialize_by_alias=True)  # aliases are the stored names
 
     time: str
     by: str
     person: str
-    twins: tuple[str, ...] = ()  # the same person's other ids
+    other_ids: tuple[str, ...] = pydantic.Field((), alias="twins")
     name: str
     source: str
-    verdict: Verdict
-    releases: bool = True  # whether it makes or undoes a rejection; what came from a sheet does neither
+    kind: ReviewKind = pydantic.Field(alias="verdict")
+    decides_rejection: bool = pydantic.Field(True, alias="releases")  # an edit from a sheet never does
     changes: dict[Field, str] = {}
     own_columns: dict[str, str] = {}
     replaces: tuple[str, ...] = ()  # the times of the reviews whose texts in those columns the user saw and changed
-    evidence: dict[Field, tuple[str, ...]] = {}
+    versions: dict[Field, tuple[str, ...]] = pydantic.Field({}, alias="evidence")
     other_emails: tuple[str, ...] | None = None  # in place of the pages', beside a corrected email
     undone: tuple[Field, ...] = ()
     cancels: str = ""  # the time of a review that no longer counts
@@ -80,7 +84,7 @@ def marks_of(seen: Observation) -> list[str]:
 
 
 @dataclass(frozen=True)
-class Decided:
+class IdentityDecisions:
     """What the reviews say that bears on who is who. All but `pins` are sets of ids."""
 
     reviewed: frozenset[str] = frozenset()
@@ -89,11 +93,11 @@ class Decided:
     pins: Mapping[tuple[str, str], str] | None = None  # by name key and mark, the id of a person who was split off
 
     @classmethod
-    def by(cls, reviews: Sequence[Review]) -> "Decided":
-        verdicts = {each: r.verdict for r in reviews if r.releases for each in (r.person, *r.twins)}
+    def by(cls, reviews: Sequence[Review]) -> "IdentityDecisions":
+        kinds = {each: r.kind for r in reviews if r.decides_rejection for each in (r.person, *r.other_ids)}
         return cls(
-            reviewed=frozenset(each for r in reviews for each in (r.person, *r.twins)),
-            rejected=frozenset(each for each, verdict in verdicts.items() if verdict is Verdict.REJECT),
+            reviewed=frozenset(each for r in reviews for each in (r.person, *r.other_ids)),
+            rejected=frozenset(each for each, kind in kinds.items() if kind is ReviewKind.REJECT),
             apart=frozenset(r.split_off for r in reviews if r.split_off),
             pins={(name_key(r.name), mark): r.split_off for r in reviews for mark in r.split_by},
         )
@@ -142,7 +146,7 @@ def reviewed(person: Person, reviews: Sequence[Review], until: str | None = None
         for field in review.undone:
             seen.pop(field, None)
             deciding.pop(field, None)
-        for field, versions in review.evidence.items():
+        for field, versions in review.versions.items():
             seen[field].update(versions)
             if not until or review.time < until:
                 deciding[field] = review
@@ -153,7 +157,7 @@ def reviewed(person: Person, reviews: Sequence[Review], until: str | None = None
         has_changed = field not in settled and value_version(person, field) not in seen[field]
         if has_changed and _needs_a_look(corrected, field):
             holds.append(_reopened(person, field, review))
-    is_rejected = [review.verdict for review in reviews if review.releases][-1:] == [Verdict.REJECT]
+    is_rejected = [review.kind for review in reviews if review.decides_rejection][-1:] == [ReviewKind.REJECT]
     # Whoever undoes the rejection must see the request again.
     holds += [h for h in person.holds if is_rejected and h.kind is HoldKind.NO_CONTACT and h not in holds]
     update = {
@@ -192,8 +196,8 @@ def _needs_a_look(person: Person, field: Field) -> bool:
 
 
 def _reopened(person: Person, field: Field, review: Review) -> Hold:
-    verdict, day = keyword(review.verdict), str(local_date(review.time))
-    reason = message("hold.reopened", field=keyword(field), by=review.by, verdict=verdict, day=day)
+    kind, day = keyword(review.kind), str(local_date(review.time))
+    reason = message("hold.reopened", field=keyword(field), by=review.by, verdict=kind, day=day)
     quote = person.evidence[field].quote if field in person.evidence else ""
     return Hold(kind=HoldKind.REOPENED, field=field, reason=reason, quote=quote)
 

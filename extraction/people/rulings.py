@@ -48,7 +48,7 @@ class Ruling(Frozen):
         return digest(self.source, self.kind, *about)[:8]
 
     @property
-    def wording(self) -> Message:
+    def description(self) -> Message:
         if self.role and self.heading and self.url:
             return message("ruling.role_under_on", heading=self.heading, url=self.url, role=keyword(self.role))
         if self.role and self.heading:

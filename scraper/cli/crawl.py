@@ -17,7 +17,7 @@ from scraper.crawl.plan import plan_for_places
 from scraper.launch.estimate import say_estimate
 from scraper.launch.runner import Stopped, as_command
 from scraper.output import terminal
-from storage.db.store import Store
+from storage.database import open_store
 from storage.people.people import has_people
 from storage.sheets.formats import format_of
 
@@ -76,7 +76,7 @@ def _crawl(config: Config, places: Sequence[str], **arguments: Any) -> int:
 
 
 def _has_people(config: Config) -> bool:
-    with Store(config.db) as store:
+    with open_store(config.db) as store:
         return has_people(store)
 
 

@@ -16,7 +16,7 @@ from scraper.cli import options
 from scraper.config import Config
 from scraper.output import terminal
 from scraper.output.terminal import say
-from storage.db.store import Store
+from storage.database import open_store
 from storage.errors import UserError
 from storage.paths import resolved
 from storage.runs.runs import all_runs
@@ -51,7 +51,7 @@ def _database(config: Config) -> tuple[bool, Message]:
         if not os.access(path.parent, os.W_OK):
             raise UserError(message("doctor.no_folder", folder=path.parent))
         return True, message("doctor.no_database", file=path)
-    with Store(path) as store, store.transaction():
+    with open_store(path) as store, store.transaction():
         store.refuse_if_read_only()
         store.verify()
         return True, message("doctor.runs", file=path, runs=message("count.runs", n=len(all_runs(store))))

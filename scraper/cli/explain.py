@@ -16,7 +16,7 @@ from scraper.output.terminal import say
 from storage.db.store import Store
 from storage.people.rulings import rulings_about
 from storage.reports.summaries import gaps_so_far
-from storage.runs.runs import State, standing_runs
+from storage.runs.runs import State, newest_runs
 
 
 @click.command()
@@ -43,14 +43,14 @@ def explain(config: Config, store: Store, name: tuple[str, ...]) -> int:
         say(message("explain.add", who=hints.quoted(who), source=hints.quoted(seen[0].run.source)))
         return terminal.COMPLETE
     say(message("explain.nowhere", who=who))
-    for line in problems.gap_lines(gap for run in standing_runs(store) for gap in gaps_so_far(store, run)):
+    for line in problems.gap_lines(gap for run in newest_runs(store) for gap in gaps_so_far(store, run)):
         say(line, "yellow")
     return terminal.FAILED
 
 
 def _say_rulings(rulings: list[Ruling]) -> None:
     for each in rulings:
-        say(message("ruling.explained", id=each.id, by=each.by, time=phrases.when(each.time), ruling=each.wording))
+        say(message("ruling.explained", id=each.id, by=each.by, time=phrases.when(each.time), ruling=each.description))
 
 
 def _say_person(explanation: Explanation, rulings: list[Ruling]) -> None:
@@ -73,7 +73,7 @@ def _say_person(explanation: Explanation, rulings: list[Ruling]) -> None:
         say(message("explain.doubt", why=doubt), "yellow")
     for review in explanation.reviews:
         time, changed = phrases.when(review.time), phrases.changed_by(review)
-        say(message("explain.review", by=review.by, time=time, verdict=keyword(review.verdict), changed=changed))
+        say(message("explain.review", by=review.by, time=time, verdict=keyword(review.kind), changed=changed))
     _say_rulings([ruling for ruling in rulings if ruling.source == person.source])
     say()
 

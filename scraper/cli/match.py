@@ -17,9 +17,10 @@ from scraper.output import phrases, terminal
 from scraper.output.chinese_sheets import style_for
 from scraper.output.terminal import say
 from storage.db.store import Store
+from storage.people.columns import record_of
 from storage.people.search import Found
 from storage.sheets import exports
-from storage.sheets.formats import Sheet, format_of, record_of
+from storage.sheets.formats import Sheet, format_of
 
 _QUOTE_CHARACTERS = 200
 

@@ -8,7 +8,7 @@ from extraction.messages import message
 from scraper.cli import options
 from scraper.config import Config
 from scraper.output.terminal import say
-from storage.db.store import Store
+from storage.database import open_store
 from storage.merging import merge_database
 
 
@@ -18,8 +18,8 @@ from storage.merging import merge_database
 def merge(config: Config, databases: tuple[Path, ...]) -> None:
     """Add other databases' runs, answers and reviews to this one. Doing it twice changes nothing."""
     for path in databases:
-        Store(path).close()  # a wrong name is refused before anything is made
-    with Store(config.db, create=True) as store:
+        open_store(path).close()  # a wrong name is refused before anything is made
+    with open_store(config.db, create=True) as store:
         for path in databases:
             merged = merge_database(store, path)
             runs, reviews = message("count.runs", n=merged.runs), message("count.reviews", n=merged.reviews)

@@ -11,7 +11,7 @@ from extraction.messages import legible, message
 from extraction.records import Supervises
 from scraper.config import Config
 from scraper.output import terminal
-from storage.db.store import Store
+from storage.database import open_store
 from storage.errors import WrongUsage
 
 Command = Callable[..., int | None]
@@ -96,7 +96,7 @@ def stored(command: Command) -> Command:
     @configured
     @functools.wraps(command)
     def wrapper(config: Config, **arguments: Any) -> int | None:
-        with Store(config.db) as store:
+        with open_store(config.db) as store:
             return command(config, store, **arguments)
 
     return wrapper

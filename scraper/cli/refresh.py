@@ -18,9 +18,10 @@ from scraper.launch.announcements import say_closing, say_starred
 from scraper.launch.runner import Stopped, as_command, run_plan
 from scraper.output import terminal
 from scraper.output.terminal import say
+from storage.database import open_store
 from storage.db.store import Store
 from storage.errors import UserError
-from storage.runs.runs import Run, State, runs_of, standing_runs
+from storage.runs.runs import Run, State, newest_runs, runs_of
 from storage.sheets.formats import format_of
 
 
@@ -37,8 +38,8 @@ def refresh(config: Config, out: Path | None, retry_gaps: bool, chinese: bool, f
     """
     if out:
         format_of(out)
-    with Store(config.db) as store:
-        runs = standing_runs(store)
+    with open_store(config.db) as store:
+        runs = newest_runs(store)
         limits = {run.source: _widest_limits(store, run) for run in runs}
     if not (online := [run for run in runs if web_url(run.source)]):
         raise UserError(message("refresh.nothing"))

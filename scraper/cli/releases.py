@@ -10,12 +10,13 @@ from scraper.cli import options
 from scraper.config import Config
 from scraper.output import phrases, terminal
 from scraper.output.terminal import say, warn
+from storage.database import open_store
 from storage.db.store import Store
 from storage.paths import publishable
 from storage.releases.outdated import outdated_files
 from storage.releases.releases import Release, current_release, newest_release, publish_approved, releases_of, restore
 from storage.review import approval
-from storage.runs.runs import chosen_runs, standing_runs
+from storage.runs.runs import chosen_runs, newest_runs
 
 
 @click.command()
@@ -29,7 +30,7 @@ def approve(config: Config, store: Store, run: str | None, every: bool, accept_g
 
     The clean ones are approved and the rest are listed. The exit status is 3 if some were refused, and 1 if all were.
     """
-    runs, refused = standing_runs(store) if every and run is None else chosen_runs(store, run), 0
+    runs, refused = newest_runs(store) if every and run is None else chosen_runs(store, run), 0
     for each in runs:
         if obstacles := approval.approve(store, each, config.user, accept_gaps, accept_flags):
             refused += 1
@@ -87,7 +88,7 @@ def releases(config: Config, store: Store) -> None:
 
 
 def _row(release: Release, is_current: bool) -> tuple[object, ...]:
-    state = message("release.current") if is_current else term(release.standing)
+    state = message("release.current") if is_current else term(release.state)
     people = release.people if release.number else None
     return release.file, release.number, state, people, f"{release.by}, {phrases.when(release.time)}"
 
@@ -114,7 +115,7 @@ def rollback(config: Config, store: Store, file: Path, number: int | None, yes: 
 
 
 def say_outdated_releases(config: Config) -> None:
-    with Store(config.db) as store:
+    with open_store(config.db) as store:
         _say_outdated(store)
 
 

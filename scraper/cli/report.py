@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 
 import click
 
+from extraction.discovery.tasks import TaskState
 from extraction.messages import Message, keyword, message
 from extraction.records import Action, ReaderName, Role
 from scraper.catalogue import json_of
@@ -16,7 +17,6 @@ from storage.db.store import Store
 from storage.reports.summaries import PageReport, Report, Summary, all_summaries, report_of
 from storage.runs.events import all_events, events_of
 from storage.runs.runs import UNFINISHED, Alert, State, chosen_runs
-from storage.runs.tasks import TaskState
 
 _MOST_LINES = 40  # of changes, and of profiles that need a look; --json has them all
 

@@ -12,14 +12,15 @@ from scraper.cli.releases import after_subcommand
 from scraper.config import Config
 from scraper.output import hints, problems
 from scraper.output.terminal import say, worded
+from storage.database import open_store
 from storage.db.store import Store
 from storage.errors import UserError, WrongUsage
+from storage.people.columns import FIELD_OF_COLUMN
 from storage.people.people import everyone, lookalikes
 from storage.reports.summaries import gaps_so_far
 from storage.review.groups import Groups
 from storage.review.reviews import ReviewSession, review_session, version_of
-from storage.runs.runs import standing_runs
-from storage.sheets.formats import FIELD_OF_COLUMN
+from storage.runs.runs import newest_runs
 
 _FIELDS = FIELD_OF_COLUMN | {field.value: field for field in Field}
 _who = click.argument("who", nargs=-1)
@@ -49,9 +50,9 @@ def review(config: Config, interactive: bool) -> None:
     """
     if click.get_current_context().invoked_subcommand:
         return
-    with Store(config.db) as store:
+    with open_store(config.db) as store:
         session = ReviewSession(store, config.user)
-        runs = standing_runs(store)
+        runs = newest_runs(store)
         gaps = [gap for run in runs for gap in gaps_so_far(store, run)]
         for line in (*problems.gap_lines(gaps), *(line for run in runs for line in problems.flag_lines(run))):
             say(line, "yellow")

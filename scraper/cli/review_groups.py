@@ -12,10 +12,9 @@ from scraper.config import Config
 from scraper.output import hints, phrases
 from scraper.output.terminal import header, say, say_table
 from storage.db.store import Store
-from storage.people.ruling_status import Fit, all_standings
+from storage.people.ruling_status import Fit, all_ruling_statuses
 from storage.reports.summaries import summary_of
-from storage.review import rulings as settling
-from storage.review.rulings import Settled
+from storage.review.rulings import RulingEffect, make_ruling, undo_ruling
 from storage.runs.runs import find_run
 
 _source = click.option("--source", default="", help="The URL that the crawl began at, where the database has several.")
@@ -33,7 +32,7 @@ def everyone(config: Config, store: Store, role: str, heading: str, url: str, so
     ROLE is faculty, emeritus, adjunct, postdoc, staff or student. It holds for people whom later crawls find there.
     """
     ruling = Ruling(kind=RulingKind.ROLE, role=Role(role), heading=heading, url=url, source=source)
-    _say_settled(store, settling.settle(store, ruling, config.user))
+    _say_settled(store, make_ruling(store, ruling, config.user))
 
 
 @click.command("no-name")
@@ -44,7 +43,7 @@ def no_name(config: Config, store: Store, texts: tuple[str, ...], source: str) -
     """Say that a text which was taken for a person is no name."""
     rulings = [Ruling(kind=RulingKind.NO_NAME, name=text, source=source) for text in texts]
     with store.transaction():
-        settled = [each for ruling in rulings for each in settling.settle(store, ruling, config.user)]
+        settled = [each for ruling in rulings for each in make_ruling(store, ruling, config.user)]
     _say_settled(store, settled)
 
 
@@ -54,7 +53,7 @@ def no_name(config: Config, store: Store, texts: tuple[str, ...], source: str) -
 @options.stored
 def skip(config: Config, store: Store, url: str, source: str) -> None:
     """Leave out a list: its people, gaps and flags."""
-    _say_settled(store, settling.settle(store, Ruling(kind=RulingKind.SKIP, url=url, source=source), config.user))
+    _say_settled(store, make_ruling(store, Ruling(kind=RulingKind.SKIP, url=url, source=source), config.user))
 
 
 @click.command()
@@ -63,26 +62,26 @@ def skip(config: Config, store: Store, url: str, source: str) -> None:
 @options.stored
 def read(config: Config, store: Store, url: str, source: str) -> None:
     """Add a list that the crawl doesn't find by itself."""
-    _say_settled(store, settling.settle(store, Ruling(kind=RulingKind.READ, url=url, source=source), config.user))
+    _say_settled(store, make_ruling(store, Ruling(kind=RulingKind.READ, url=url, source=source), config.user))
 
 
 @click.command()
 @options.stored
 def rulings(config: Config, store: Store) -> None:
     """List what was settled for groups, and whether it still matches."""
-    standings = all_standings(store)
-    if not standings:
+    statuses = all_ruling_statuses(store)
+    if not statuses:
         say(message("ruling.none"))
         return
     rows = (
         (
             ruling.id,
-            ruling.wording,
+            ruling.description,
             message("ruling.records", n=records) if fit is Fit.MATCHES else term(fit),
             f"{ruling.by}, {phrases.when(ruling.time)}",
             ruling.source,
         )
-        for ruling, _, fit, records in standings
+        for ruling, _, fit, records in statuses
     )
     say_table(header(message("ruling.columns")), rows)
 
@@ -92,13 +91,13 @@ def rulings(config: Config, store: Store) -> None:
 @options.stored
 def revoke(config: Config, store: Store, ruling: str) -> None:
     """Take back one of `faculty review rulings`."""
-    _say_settled(store, [settling.undo(store, ruling, config.user)])
+    _say_settled(store, [undo_ruling(store, ruling, config.user)])
 
 
-def _say_settled(store: Store, settled: Iterable[Settled]) -> None:
+def _say_settled(store: Store, settled: Iterable[RulingEffect]) -> None:
     newest = {}
     for each in settled:
-        say(message("ruling.with_id", done=each.wording, id=each.ruling.id))
+        say(message("ruling.with_id", done=each.description, id=each.ruling.id))
         if each.needs_crawl:
             why = message("ruling.profiles_wait", n=each.unread) if each.unread else message("ruling.list_waits")
             say(message("ruling.crawl_now", why=why, source=hints.quoted(each.run.source)), "yellow")

@@ -14,7 +14,7 @@ from extraction.messages import message
 from scraper.cli import options
 from scraper.config import Config
 from scraper.output.terminal import say
-from storage.db.store import Store
+from storage.database import open_store
 from storage.errors import UserError
 from storage.paths import resolved
 
@@ -33,7 +33,7 @@ def serve(config: Config, port: int, no_open: bool) -> None:
     from scraper.web.crawls import Crawls
 
     if resolved(config.db).exists():
-        Store(config.db).close()  # a file that we can't use is better refused now than on every page
+        open_store(config.db).close()  # a file that we can't use is better refused now than on every page
     logging.getLogger("waitress.queue").setLevel(logging.ERROR)
     signal.signal(signal.SIGTERM, lambda *_: sys.exit())
     with _listen(port) as listener, Crawls(config) as crawls:

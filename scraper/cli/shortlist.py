@@ -10,6 +10,7 @@ from scraper.cli import options
 from scraper.config import Config
 from scraper.output import phrases
 from scraper.output.terminal import header, say, say_table
+from storage.database import open_store
 from storage.db.store import Store
 from storage.errors import WrongUsage
 from storage.people.people import everyone
@@ -29,7 +30,7 @@ def shortlist(config: Config) -> None:
     """
     if click.get_current_context().invoked_subcommand:
         return
-    with Store(config.db) as store:
+    with open_store(config.db) as store:
         starred = [person.as_listed() for person in everyone(store) if is_starred(person)]
     rows = ((phrases.headline(p), p.email, *map(p.own_columns.get, (STATUS, NOTE))) for p in starred)
     if starred:

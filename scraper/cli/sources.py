@@ -9,10 +9,11 @@ from scraper.config import Config
 from scraper.inputs.sources import start_url
 from scraper.output import hints, phrases
 from scraper.output.terminal import header, say, say_table
+from storage.database import open_store
 from storage.db.store import Store
 from storage.reports.summaries import summary_of
 from storage.review.sources import remove_source, replace_source, restore_source
-from storage.runs.runs import removed_sources, standing_runs
+from storage.runs.runs import newest_runs, removed_sources
 
 
 @click.group(invoke_without_command=True)
@@ -21,8 +22,8 @@ def sources(config: Config) -> None:
     """List the URLs that crawls began at, or replace, remove or restore one."""
     if click.get_current_context().invoked_subcommand:
         return
-    with Store(config.db) as store:
-        summaries = (summary_of(store, run) for run in standing_runs(store))
+    with open_store(config.db) as store:
+        summaries = (summary_of(store, run) for run in newest_runs(store))
         rows = ((s.run.source, phrases.when(s.run.started), s.roll_call.mentors) for s in summaries)
         say_table(header(message("sources.columns")), rows)
         for source in sorted(removed_sources(store)):

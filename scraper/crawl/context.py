@@ -20,7 +20,7 @@ from scraper.crawl.monitor import Monitor
 from scraper.crawl.pause import PauseSignal
 from scraper.fetching.clock import working_clock
 from storage.db.store import Store
-from storage.runs.events import Event, Status, Step, write_event
+from storage.runs.events import Event, EventKind, Status, write_event
 from storage.runs.pages import Fetch, save_fetch, saved_fetch
 from storage.runs.runs import Run
 
@@ -78,13 +78,13 @@ class Work:
         traceback = _without_secrets("".join(format_exception(error)), self.config)
         logger.info("Run %s failed at %s\n%s", self.run.id, url, traceback)
         details = {"subject": url, "error_code": type(error).__name__, "traceback": traceback}
-        self.monitor.record(self.run.event(Step.CRASH, status=Status.FAILED, **details))
+        self.monitor.record(self.run.event(EventKind.CRASH, status=Status.FAILED, **details))
 
     def _fetch_event(self, url: str, result: Page | Gap, seconds: float) -> Event:
         if isinstance(result, Page):
-            return self.run.event(Step.FETCH, subject=url, duration=seconds, input_hash=digest(url))
+            return self.run.event(EventKind.FETCH, subject=url, duration=seconds, input_hash=digest(url))
         status = Status.FAILED if result.kind is GapKind.UNREACHABLE else Status.REFUSED
-        return self.run.event(Step.FETCH, subject=url, duration=seconds, status=status, error_code=result.kind)
+        return self.run.event(EventKind.FETCH, subject=url, duration=seconds, status=status, error_code=result.kind)
 
 
 def _without_secrets(text: str, config: Config) -> str:

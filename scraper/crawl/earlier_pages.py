@@ -2,6 +2,7 @@
 
 from functools import cached_property
 
+from extraction.discovery.tasks import Origin, Task
 from extraction.document.url_keys import url_key
 from extraction.gaps import GapKind
 from extraction.records import Page, PageKind
@@ -10,7 +11,7 @@ from storage.db.store import Store
 from storage.people.review_index import review_index
 from storage.runs.pages import final_url, served_page, supplied_urls
 from storage.runs.runs import Run, State, runs_of
-from storage.runs.tasks import Origin, Task, observations_by_task, tasks_of
+from storage.runs.tasks import observations_by_task, tasks_of
 
 
 class EarlierPages:

@@ -3,10 +3,10 @@
 from collections.abc import Iterator, Mapping, Sequence
 
 from extraction.discovery.leads import Emptiness, Promise
+from extraction.discovery.tasks import Origin, SkipReason, Task
+from extraction.flags import Flag, FlagKind
 from extraction.gaps import Gap, GapKind
 from extraction.messages import message, term
-from storage.runs.runs import Flag, FlagKind
-from storage.runs.tasks import Origin, SkipReason, Task
 
 _STANDING_IN = (Emptiness.LOGIN, Emptiness.NOTICE, Emptiness.PICTURE, Emptiness.HOME)
 # A page with text may be an introduction, and a letter of an index may be nobody's.

@@ -3,7 +3,9 @@
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 
+from extraction.discovery.tasks import Task, lists_in
 from extraction.document.urls import without_fragment
+from extraction.flags import Flag, FlagKind
 from extraction.gaps import Gap, GapKind
 from extraction.messages import Message, message
 from extraction.people.audit import nobody, shortfall
@@ -14,10 +16,9 @@ from scraper.output import phrases
 from storage.db.store import Store
 from storage.people.people import people_of_run
 from storage.people.rulings import rulings_over
-from storage.runs.lists import lists_in
 from storage.runs.pages import distinct_headers, failed_fetches, served_urls
-from storage.runs.runs import Flag, FlagKind, Run, previous_run
-from storage.runs.tasks import Task, decisions_of, homepages_in, tasks_of
+from storage.runs.runs import Run, previous_run
+from storage.runs.tasks import decisions_of, homepages_in, tasks_of
 
 _FORBIDDING = (GapKind.BLOCKED, GapKind.ROBOTS)
 _FEWEST_LOST = 3  # one retirement in a department of four is no sharp fall

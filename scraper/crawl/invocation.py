@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 
 from filelock import Timeout
 
+from extraction.discovery.tasks import Origin
 from extraction.llm.reader import ModelReader
 from extraction.messages import Message, message
 from extraction.records import Pause, Paused, PauseKind
@@ -32,7 +33,6 @@ from storage.people.rulings import rulings_over
 from storage.reports.audit import store_audit
 from storage.runs import runs
 from storage.runs.runs import UNFINISHED, Run, State
-from storage.runs.tasks import Origin
 
 if TYPE_CHECKING:  # a replay does without Scrapy
     from scraper.fetching.fetcher import Fetcher

@@ -4,7 +4,7 @@ from extraction.llm.ledger import Answer, Budget, CallResult, Finish
 from extraction.llm.parsing import reply_of
 from scraper.crawl.context import current_work
 from storage.db.store import Store
-from storage.runs.events import Status, Step
+from storage.runs.events import EventKind, Status
 from storage.runs.ledger import StoredLedger
 
 
@@ -30,7 +30,9 @@ class MonitoredLedger(StoredLedger):
             key, number = self.attempt_number(attempt)
             details = {"input_hash": key, "attempt": number, "duration": outcome.seconds, "error_code": outcome.error}
             effects = (f"sent request {outcome.request_id or attempt}",)
-            work.monitor.record(work.run.event(Step.CALL, status=_status(outcome), side_effects=effects, **details))
+            work.monitor.record(
+                work.run.event(EventKind.CALL, status=_status(outcome), side_effects=effects, **details)
+            )
 
 
 def _status(outcome: CallResult) -> Status:

@@ -9,11 +9,11 @@ from extraction.discovery.leads import Arrival, Discovery, Emptiness
 from extraction.discovery.lists import find_lists
 from extraction.discovery.mentions import without_mentions
 from extraction.discovery.page_kinds import is_home, own_promise
+from extraction.discovery.tasks import Origin, Task
 from extraction.document.outline import Outline
 from extraction.document.totals import stated_pages
 from extraction.document.url_keys import url_key
 from extraction.records import Affiliation, ListReading
-from storage.runs.tasks import Origin, Task
 
 
 @dataclass(frozen=True)

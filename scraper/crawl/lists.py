@@ -10,6 +10,7 @@ from urllib.parse import urlsplit
 
 from extraction.discovery.guesses import worth_visiting
 from extraction.discovery.leads import FEW_PEOPLE, ListLink, Promise
+from extraction.discovery.tasks import Origin, SkipReason, Task, TaskState
 from extraction.document.outline import Outline, outline_of
 from extraction.document.url_keys import url_key
 from extraction.document.urls import without_fragment
@@ -26,19 +27,9 @@ from scraper.crawl.wrong_pages import refuse_wrong_pages
 from scraper.fetching.page_notes import render_gaps
 from storage.errors import UserError
 from storage.people.rulings import rulings_of
-from storage.runs.events import Status, Step
+from storage.runs.events import EventKind, Status
 from storage.runs.runs import find_run, update_run
-from storage.runs.tasks import (
-    Origin,
-    SkipReason,
-    Task,
-    TaskState,
-    add_tasks,
-    observations_of,
-    save_reading,
-    save_tasks,
-    tasks_of,
-)
+from storage.runs.tasks import add_tasks, observations_of, save_reading, save_tasks, tasks_of
 
 _NO_SUCH_PAGE = (GapKind.DEAD_LINK, GapKind.NOT_RECORDED)
 _SLOW_BYTES = 500_000  # such a page may take seconds, in which a stop or the time budget must be heard
@@ -182,7 +173,7 @@ class Lists:
         if visit.url:
             status, code = (Status.REFUSED, task.gaps[0].kind) if task.gaps else (Status.OK, None)
             details = {"subject": task.url, "input_hash": task.fingerprint, "duration": visit.seconds}
-            self._work.monitor.record(self._work.run.event(Step.READ, status=status, error_code=code, **details))
+            self._work.monitor.record(self._work.run.event(EventKind.READ, status=status, error_code=code, **details))
 
     def _read_task(self, task: Task, visit: ListVisit) -> Task:
         reading, skip_reason, fingerprint = visit.reading, None, ""

@@ -14,7 +14,7 @@ from scraper.config import Config
 from scraper.crawl.pause import PauseSignal
 from scraper.output import terminal
 from storage.db.store import Store, now
-from storage.runs.events import Event, Health, Status, Step, write_event
+from storage.runs.events import Event, EventKind, Health, Status, write_event
 from storage.runs.runs import Alert, Run, find_run, update_run
 
 _WEBHOOK_SECONDS = 10
@@ -36,7 +36,7 @@ class Monitor:
             marked = tuple(alert if alert.acknowledged else alert.model_copy(update=seen) for alert in alerts)
             with self._store.transaction():
                 update_run(self._store, self._run, alerts=marked)
-                write_event(self._store, self._run.event(Step.ACKNOWLEDGE, approver=self._config.user))
+                write_event(self._store, self._run.event(EventKind.ACKNOWLEDGE, approver=self._config.user))
 
     def record(self, event: Event) -> None:
         write_event(self._store, event)
@@ -83,7 +83,7 @@ class Monitor:
                 status = Status.FAILED
                 terminal.warn(message("alert.undelivered"))
         details = {"subject": alert.time, "error_code": code, "gate_reason": words(alert.message)}
-        write_event(self._store, self._run.event(Step.ALERT, status=status, side_effects=effects, **details))
+        write_event(self._store, self._run.event(EventKind.ALERT, status=status, side_effects=effects, **details))
 
 
 def _post(url: str, body: object) -> bool:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from functools import cache, partial
 from typing import TYPE_CHECKING
 
+from extraction.discovery.tasks import Origin
 from extraction.document.url_keys import place_of, url_key
 from extraction.document.urls import web_url
 from extraction.gaps import Gap, GapKind
@@ -15,8 +16,8 @@ from storage.db.store import Store, now
 from storage.people.rulings import rulings_over
 from storage.review.sources import join_source, names_in, restored_sources
 from storage.runs.pages import final_url
-from storage.runs.runs import Run, State, find_run, runs_of, standing_runs, update_run
-from storage.runs.tasks import Origin, tasks_of
+from storage.runs.runs import Run, State, find_run, newest_runs, runs_of, update_run
+from storage.runs.tasks import tasks_of
 
 if TYPE_CHECKING:
     from scraper.fetching.fetcher import Fetcher
@@ -37,7 +38,7 @@ class Joiner:
     async def join(self) -> list[Message]:
         """Join the sources, and return what to tell the user."""
         said, kept_apart = [], restored_sources(self._store)
-        for old in standing_runs(self._store):
+        for old in newest_runs(self._store):
             if old.finished and web_url(old.source) and old.source not in kept_apart:
                 later = [run for run in self._runs if run.started > old.started and run.source != old.source]
                 if later and (joined := self._join_if_read(old, later) or await self._join_if_moved(old, later)):

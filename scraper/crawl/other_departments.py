@@ -10,7 +10,7 @@ from extraction.text.normalising import fold, has_cjk
 from storage.db.store import Store
 from storage.review.sources import names_in
 from storage.runs.pages import served_page, supplied_urls
-from storage.runs.runs import Run, State, runs_of, standing_runs
+from storage.runs.runs import Run, State, newest_runs, runs_of
 from storage.runs.tasks import tasks_of
 
 
@@ -27,7 +27,7 @@ def names_other_unit(store: Store, run: Run, page: Page) -> Message | None:
 
 def lists_other_source(store: Store, run: Run, names: set[str], own_names: set[str]) -> Message | None:
     """Return the fault of a page whose people are mostly another source's, which has none of this one's."""
-    for other in standing_runs(store):
+    for other in newest_runs(store):
         theirs = names_in(store, other.source) if other.source != run.source else set()
         if 2 * len(names & theirs) > len(names) and theirs.isdisjoint(own_names):
             return message("crawl.saved_other_source", url=other.source)

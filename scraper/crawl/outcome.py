@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from extraction.messages import Message
+from extraction.people.across_sources import once_each
 from extraction.people.person import Person
-from extraction.people.twins import once_each
 from extraction.records import Action
 from scraper.crawl.invocation import Invocation
 from scraper.output import terminal

@@ -4,6 +4,7 @@ import asyncio
 
 from w3lib.url import parse_data_uri
 
+from extraction.discovery.tasks import Task
 from extraction.document.urls import without_fragment
 from extraction.fields.email_pictures import site_domains, with_text_read
 from extraction.fields.emails import emails_in
@@ -15,7 +16,7 @@ from scraper.crawl import ocr
 from scraper.crawl.context import Work
 from storage.people.rulings import rulings_over
 from storage.runs.pages import Fetch, save_fetch, saved_fetch
-from storage.runs.tasks import Task, observations_by_task, observations_of, replace_observations, tasks_with_pictures
+from storage.runs.tasks import observations_by_task, observations_of, replace_observations, tasks_with_pictures
 
 # Kept among the picture's headers, so that a replay needs no OCR. A site's own headers can't set them.
 _TEXT_HEADER, _FAULT_HEADER = "x-faculty-text", "x-faculty-fault"

@@ -19,7 +19,7 @@ from scraper.inputs.sources import Source, listed_sources, start_url
 from storage.db.store import Store, now
 from storage.errors import WrongUsage
 from storage.runs.pages import Fetch, fetched_urls
-from storage.runs.runs import standing_runs
+from storage.runs.runs import newest_runs
 
 _URL_LISTS = (".txt", ".csv", ".tsv", ".xlsx", ".xls")
 
@@ -99,7 +99,7 @@ def starts_of(plan: Plan, store: Store) -> list[Start]:
     fetches = [Fetch(page.url, False, page) for page in plan.saved]
     listing = _people_on_lists(plan.saved)
     unclaimed = list(listing)
-    for run in standing_runs(store):
+    for run in newest_runs(store):
         if wanted := {url_key(url): url for url in fetched_urls(store, run.id) if url_key(url) in saved}:
             claimed = [url for url in unclaimed if url_key(without_fragment(url)) in wanted]
             fills = [Fetch(url, False, saved[key]) for key, url in wanted.items()]

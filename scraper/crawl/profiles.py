@@ -8,6 +8,7 @@ from itertools import chain, zip_longest
 from urllib.parse import urlsplit
 
 from extraction.discovery.employer import common_university
+from extraction.discovery.tasks import Task
 from extraction.document.urls import without_fragment
 from extraction.gaps import Gap, GapKind
 from extraction.messages import message
@@ -17,10 +18,10 @@ from extraction.profiles.screening import Profile
 from extraction.records import Affiliation, Empty, Page, PageKind, PauseKind, ProfileReading, blank_profile, filled
 from scraper.crawl.context import Work
 from storage.people.rulings import ruled_observations
-from storage.runs.events import Step
+from storage.runs.events import EventKind
 from storage.runs.pages import plain_fetches, saved_fetch
 from storage.runs.runs import find_run, update_run
-from storage.runs.tasks import Task, add_tasks, finish_tasks, save_reading, tasks_of
+from storage.runs.tasks import add_tasks, finish_tasks, save_reading, tasks_of
 
 _FETCHES_AT_ONCE = 8
 _FOLLOW_UPS = 2  # a shell is rendered, and may then show the tab that has the research
@@ -172,7 +173,7 @@ class Profiles:
             if readings:
                 effects = (f"stored {len(readings)} profiles",)
                 self._work.monitor.record(
-                    self._work.run.event(Step.READ, subject=readings[0][0].url, side_effects=effects)
+                    self._work.run.event(EventKind.READ, subject=readings[0][0].url, side_effects=effects)
                 )
 
 

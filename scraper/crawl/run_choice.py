@@ -4,6 +4,7 @@ import json
 from collections.abc import Sequence
 
 from extraction.discovery.leads import Promise
+from extraction.discovery.tasks import Origin, Task, TaskState
 from extraction.document.url_keys import url_key
 from extraction.gaps import GapKind
 from extraction.people.person import digest
@@ -18,7 +19,6 @@ from storage.reports.audit import AUDIT_GAPS
 from storage.review.sources import join_spellings
 from storage.runs import pages, runs, tasks
 from storage.runs.runs import UNFINISHED, Run, State
-from storage.runs.tasks import Origin, Task, TaskState
 
 
 def assign(store: Store, invocation: str, starts: Sequence[Start], config: Config, asked: str) -> list[Run]:
@@ -46,7 +46,7 @@ def assign(store: Store, invocation: str, starts: Sequence[Start], config: Confi
 
 def _given_by_list(store: Store) -> dict[str, Affiliation]:
     """Return the names that the user gave each source, by the key of each of its lists."""
-    named = (run for run in runs.standing_runs(store) if run.given != Affiliation())
+    named = (run for run in runs.newest_runs(store) if run.given != Affiliation())
     return {url_key(task.url): run.given for run in named for task in tasks.tasks_of(store, run.id, PageKind.LIST)}
 
 

@@ -1,5 +1,6 @@
 """Telling whether a page that stands in for another, being saved by the user or reached by a redirect, is that page."""
 
+from extraction.discovery.tasks import Task, TaskState
 from extraction.gaps import Gap, GapKind
 from extraction.messages import Message, message
 from extraction.records import Page, PageKind
@@ -11,7 +12,7 @@ from storage.db.store import Store
 from storage.runs.lists import list_records
 from storage.runs.pages import saved_fetch, supplied_urls
 from storage.runs.runs import Run, State, move, update_run
-from storage.runs.tasks import Task, TaskState, observations_by_task, save_reading, save_tasks, tasks_of
+from storage.runs.tasks import observations_by_task, save_reading, save_tasks, tasks_of
 
 
 def refuse_wrong_pages(store: Store, run: Run, earlier: EarlierPages) -> None:

@@ -8,6 +8,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
 from scraper.demo.college import START, college_pages
+from storage.database import open_store
 from storage.db.store import Store
 from storage.files import bytes_of
 from storage.sheets.exports import is_known
@@ -20,7 +21,7 @@ def is_left_over(file: Path, store: Store) -> bool:
     """Return whether the file is just as the demo left it, so that an export from another database may replace it."""
     if not DATABASE.exists() or DATABASE.samefile(store.path):
         return False
-    with Store(DATABASE) as demos:
+    with open_store(DATABASE) as demos:
         return is_known(demos, bytes_of(file))
 
 

@@ -15,7 +15,8 @@ from scraper.inputs.headers import Table, header_key, table_in
 from scraper.inputs.tables import read_tabs
 from scraper.output.chinese_sheets import chinese_headings, style_of
 from storage.errors import UserError
-from storage.sheets.formats import COLUMNS, DOUBT, EXPORT_ID, STATUS_COLUMNS, unguarded
+from storage.people.columns import COLUMNS, DOUBT, EXPORT_ID, STATUS_COLUMNS
+from storage.sheets.formats import unguarded
 from storage.sheets.imported_rows import Cell, Place, SheetRow
 from storage.sheets.imports import Refusal
 

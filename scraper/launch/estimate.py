@@ -15,6 +15,7 @@ from scraper.crawl.plan import Plan
 from scraper.launch.runner import run_plan
 from scraper.output import phrases, problems, terminal
 from scraper.output.terminal import say
+from storage.database import open_store
 from storage.db.store import Store
 from storage.people.people import everyone
 from storage.people.selection import roll_call
@@ -32,7 +33,7 @@ def say_estimate(config: Config, plan: Plan) -> int:
         scratch = config.model_copy(update={"db": Path(folder, "estimate.db"), "model": None, "profiles": False})
         outcome = run_plan(scratch, plan, config.overrides)
         runs, model = [summary.run for summary in outcome.summaries], config.model or ModelSettings(model="any")
-        with Store(scratch.db) as store:
+        with open_store(scratch.db) as store:
             people = everyone(store)
             lists = _total([spend for run in runs for spend in _list_spends(store, run, model)])
     gaps = [gap for run in runs for gap in run.gaps]

@@ -20,7 +20,7 @@ from scraper.launch import reactor
 from scraper.launch.announcements import say_closing, say_opening, say_starred
 from scraper.launch.process import ending_signals_as_ctrl_c, hang_up_as_ctrl_c
 from scraper.spider import FacultySpider
-from storage.db.store import Store
+from storage.database import open_store
 from storage.errors import UserError
 
 logger = logging.getLogger(__name__)
@@ -60,7 +60,7 @@ def run_plan(
     outcomes: list[Outcome] = []
 
     async def crawl() -> None:
-        with Store(config.db, create=True) as store:  # opened here, since a connection belongs to one thread
+        with open_store(config.db, create=True) as store:  # opened here, since a connection belongs to one thread
             invocation = Invocation(store, config, plan)
             if verbose:
                 say_opening(invocation)

@@ -3,13 +3,13 @@
 import re
 import shlex
 
+from extraction.flags import Flag, FlagKind
 from extraction.messages import Message, message
 from extraction.people.person import Person
 from extraction.people.rulings import RulingKind
 from extraction.records import Role
 from storage.people.rulings import offer_for
 from storage.review.groups import Groups
-from storage.runs.runs import Flag, FlagKind
 
 # Within double quotes, which every shell knows, no shell gives these a meaning. Page text must stay text.
 _INERT = re.compile(r"[^\"“”„$`!%\\\x00-\x1f]*")

@@ -15,7 +15,7 @@ from scraper.catalogue import json_of, words
 from scraper.config import Config
 from scraper.output.terminal import worded
 from storage.people.selection import Doubted, RollCall
-from storage.releases.releases import Notes, Release
+from storage.releases.releases import Omissions, Release
 from storage.reports.summaries import Summary
 from storage.runs.ledger import Spend
 from storage.runs.runs import Run
@@ -186,7 +186,7 @@ def _field_name(name: str) -> Message:
     return keyword(Field(name)) if name in set(Field) else Message(code=f"page.changes.{name}")
 
 
-def release_notes(notes: Notes) -> list[Message]:
+def release_notes(notes: Omissions) -> list[Message]:
     names = _first_few([person.name for person in notes.withheld])
     return [
         *(message("release.left_out", source=run.source) for run in notes.unapproved),

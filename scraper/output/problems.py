@@ -4,11 +4,12 @@ from collections import defaultdict
 from collections.abc import Hashable, Iterable, Sequence
 from typing import TypeVar
 
+from extraction.flags import Flag, FlagKind
 from extraction.gaps import Gap
 from extraction.messages import Message, keyword, message
 from scraper.output import hints
 from scraper.output.terminal import worded
-from storage.runs.runs import Flag, FlagKind, Run
+from storage.runs.runs import Run
 
 Trouble = TypeVar("Trouble", Gap, Flag)
 

@@ -28,7 +28,7 @@ from scraper.output.terminal import header, say, say_table, worded
 from scraper.replay.folders import LABELLED_PAGE, SNAPSHOT, damaged, read_bytes, read_json
 from scraper.replay.labels import LabelledPage, LabelledSite, Score, wrong
 from scraper.replay.snapshots import PageDecision, Result, Snapshot, read_snapshot, result_of, write_snapshot
-from storage.db.store import Store
+from storage.database import open_store
 from storage.errors import UserError, WrongUsage
 from storage.people.people import people_of_run
 from storage.people.rulings import add_ruling
@@ -122,7 +122,7 @@ class Player:
     async def _replayed(
         self, start: Start, config: Config, answers: Sequence[Answer], rulings: Sequence[Ruling] = ()
     ) -> AsyncIterator[tuple[Invocation, Run]]:
-        with tempfile.TemporaryDirectory() as folder, Store(Path(folder, "replay.db"), create=True) as store:
+        with tempfile.TemporaryDirectory() as folder, open_store(Path(folder, "replay.db"), create=True) as store:
             with store.transaction():
                 cache_answers(store, () if self._live else answers)
                 for ruling in rulings:

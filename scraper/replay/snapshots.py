@@ -7,6 +7,7 @@ from urllib.parse import urlsplit
 
 from pydantic import TypeAdapter
 
+from extraction.discovery.tasks import Origin
 from extraction.gaps import Gap
 from extraction.llm.ledger import Answer
 from extraction.messages import message
@@ -27,7 +28,7 @@ from storage.reports.audit import crawls_gaps
 from storage.runs.ledger import answers_of
 from storage.runs.pages import Fetch, fetches_of
 from storage.runs.runs import Run
-from storage.runs.tasks import Origin, decisions_of, tasks_of
+from storage.runs.tasks import decisions_of, tasks_of
 
 FORMAT = 2  # in 1, a reason is always an English sentence
 _ANSWERS, _EXPECTED = "answers.json", "expected.json"

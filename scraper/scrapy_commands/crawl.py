@@ -14,7 +14,7 @@ from storage.errors import UserError
 class Command(crawl.Command):
     def process_options(self, args: list[str], opts: argparse.Namespace) -> None:
         with without_data_frames():  # before Scrapy loads the spider
-            import storage.db.store  # noqa: F401
+            import storage.database  # noqa: F401
             from scraper.inputs.scrapy_settings import check_scrapy_settings
 
         super().process_options(args, opts)

@@ -14,7 +14,7 @@ from scraper.web.progress import Summaries
 from storage.db.store import Store
 from storage.review.reviews import ReviewSession, review_session
 from storage.roster import Roster
-from storage.runs.runs import Run, standing_runs
+from storage.runs.runs import Run, newest_runs
 
 
 @dataclass(frozen=True)
@@ -62,7 +62,7 @@ def people() -> list[Person]:
 def runs() -> list[Run]:
     """Return each source's newest run that was not rejected."""
     opened = store_if_any()
-    return standing_runs(opened) if opened else []
+    return newest_runs(opened) if opened else []
 
 
 def held() -> list[Person]:

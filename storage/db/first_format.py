@@ -8,7 +8,7 @@ from sqlite_utils import Database
 
 from extraction.document.url_keys import url_key
 from extraction.people.person import Person
-from extraction.people.reviews import Review, Verdict, first_format_version, hold_version, value_version
+from extraction.people.reviews import Review, ReviewKind, first_format_version, hold_version, value_version
 from extraction.records import Observation, PageKind
 from extraction.text.names import name_key
 
@@ -52,16 +52,16 @@ def _restate_reviews(db: Database, people: Sequence[Person], namesakes: dict[tup
         records[person.id].append(person)
     for key, data in db.execute("SELECT id, data FROM reviews").fetchall():
         review = Review.model_validate_json(data)
-        evidence = {field: list(versions) for field, versions in review.evidence.items()}
-        for person in (record for each in (review.person, *review.twins) for record in records[each]):
-            for field in (f for f, versions in review.evidence.items() if first_format_version(person, f) in versions):
-                evidence[field] += [
+        hashes = {field: list(versions) for field, versions in review.versions.items()}
+        for person in (record for each in (review.person, *review.other_ids) for record in records[each]):
+            for field in (f for f, versions in review.versions.items() if first_format_version(person, f) in versions):
+                hashes[field] += [
                     value_version(person, field),
                     *(hold_version(h) for h in person.holds if h.field is field),
                 ]
         db.execute(
-            "UPDATE reviews SET data = json_set(data, '$.evidence', json(?)) WHERE id = ?", [json.dumps(evidence), key]
+            "UPDATE reviews SET data = json_set(data, '$.evidence', json(?)) WHERE id = ?", [json.dumps(hashes), key]
         )
         found = [p for p in namesakes.get((review.source, name_key(review.name)), ()) if p.first_seen > review.time]
-        if review.verdict is Verdict.ADD and found:
+        if review.kind is ReviewKind.ADD and found:
             db.execute("INSERT OR IGNORE INTO person_ids VALUES (?, ?)", [review.person, found[-1].id])

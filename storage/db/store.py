@@ -49,13 +49,16 @@ def new_id() -> str:
 
 
 class Store:
-    """One connection, for one thread. Never await inside `transaction()`.
+    """One connection, for one thread. Open it with `open_store`, and never await inside `transaction()`.
 
     Parsing 20,000 people takes seconds, so they are kept in `parsed`, which connections may share.
     `working_file` is the file that is open: `path`, or a temporary copy if that is read-only.
     """
 
-    def __init__(self, path: Path, create: bool = False, parsed: Parsed | None = None) -> None:
+    def __init__(
+        self, path: Path, before_close: Callable[["Store"], None], create: bool, parsed: Parsed | None
+    ) -> None:
+        self._before_close = before_close
         self.parsed = {} if parsed is None else parsed
         self._kept: dict[str, tuple[object, Any]] = {}
         self.path = self.working_file = resolved(path)
@@ -79,12 +82,10 @@ class Store:
             self.close()
 
     def close(self) -> None:
-        """Whoever has written leaves the table `mentors` current, and the file complete without its log."""
-        from storage.people.mentors_table import update_mentors  # it needs this module
-
+        """After any write, call `before_close`, and empty the log so that the file can be copied alone."""
         with self._resources, self._advising():
             if self._connection.total_changes and not self._is_copy:
-                update_mentors(self)
+                self._before_close(self)
                 checkpoint(self._connection, self.path, _CHECKPOINT_SECONDS)
 
     @property

@@ -3,10 +3,10 @@
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
+from extraction.people.across_sources import matches
 from extraction.people.matcher import Match
 from extraction.people.person import Person
 from extraction.people.reviews import Review
-from extraction.people.twins import matches
 from storage.db.store import Store
 
 
@@ -60,14 +60,14 @@ def update_ids(store: Store, records: Sequence[Person], reviews: Sequence[Review
     for record in records:
         groups.join(*record.other_ids, record.id)
     for review in reviews:
-        groups.join(review.person, *review.twins)
+        groups.join(review.person, *review.other_ids)
     splits = [(review.person, review.split_off) for review in reviews if review.split_off in groups.main]
     pairs = list(matches(records))
     listing = _listing(records)
-    for earlier, later, verdict in pairs:
+    for earlier, later, result in pairs:
         sides = {groups.main[earlier.id], groups.main[later.id]}
         if (
-            verdict is Match.SAME
+            result is Match.SAME
             and len(sides) == 2
             and not any(sides == {groups.main[a], groups.main[b]} for a, b in splits)
         ):
@@ -77,7 +77,7 @@ def update_ids(store: Store, records: Sequence[Person], reviews: Sequence[Review
     _save(store, groups)
     # Between sources, one name is weak evidence, and worth a hold only where a review would be left behind.
     reviewed = {groups.main[review.person] for review in reviews}
-    doubts = [(b, a) for a, b, verdict in pairs if verdict is Match.DOUBTFUL and groups.main[a.id] in reviewed]
+    doubts = [(b, a) for a, b, result in pairs if result is Match.DOUBTFUL and groups.main[a.id] in reviewed]
     by_id = {record.id: record for record in records}
     doubts += [(record, by_id[each]) for record in records for each in record.maybe if each in by_id]
     store.execute("DELETE FROM lookalikes")

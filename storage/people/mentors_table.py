@@ -3,9 +3,9 @@
 from extraction.people.person import Person
 from storage.db.store import Store
 from storage.errors import UserError
+from storage.people.columns import COLUMNS, DOUBT, doubt_of, row_of
 from storage.people.people import everyone, stamp
 from storage.people.selection import Filters, select
-from storage.sheets.formats import COLUMNS, DOUBT, doubt_of, row_of
 
 
 def update_mentors(store: Store) -> None:

@@ -3,10 +3,10 @@
 from collections.abc import Collection, Iterable, Iterator, Sequence
 
 from extraction.messages import message
-from extraction.people.history import History, Visit, people_after
+from extraction.people.across_sources import as_one, once_each, records_by_person
+from extraction.people.history import History, RunRecords, people_after
 from extraction.people.person import Person, digest, local_date
-from extraction.people.reviews import Decided, Review, reviewed
-from extraction.people.twins import as_one, once_each, twins
+from extraction.people.reviews import IdentityDecisions, Review, reviewed
 from extraction.records import Field, Hold, HoldKind
 from extraction.text.names import name_key
 from extraction.versions import code_versions
@@ -43,8 +43,8 @@ def people_as_of(store: Store, run: Run, reviewed_by: str | None = None, rematch
     elif not until:
         people = unreviewed(store, run.source)
     else:
-        visits = (_visit(store, each) for each in runs if each.started <= run.started)
-        people = people_after(visits, run.source, overlay.decided)
+        earlier = (_records(store, each) for each in runs if each.started <= run.started)
+        people = people_after(earlier, run.source, overlay.decided)
     return overlay.on_source(people, run.source, until)
 
 
@@ -53,7 +53,7 @@ def people_by_run(store: Store, source: str) -> Iterator[tuple[Run, list[Person]
     overlay, runs = Overlay(store), runs_of(store, source)
     history = History(source, overlay.decided)
     for run in runs:
-        history.add(_visit(store, run))
+        history.add(_records(store, run))
         people = _people_of_rejected(store, run) if run.state is State.REJECTED else history.people
         yield run, overlay.on_source(people, source, _next_start(run, runs))
 
@@ -97,15 +97,15 @@ def _derived(store: Store, source: str, wanted: str) -> list[Person]:
     runs, decided = runs_of(store, source), review_index(store).decided
     history = History(source, decided)
     for run in runs:
-        visit = _visit(store, run, ruled=False)  # so that undoing a ruling brings people back under their ids
-        labelled = history.add(visit)
-        is_new = any(new.person and not old.person for old, new in zip(visit.observations, labelled, strict=True))
+        records = _records(store, run, ruled=False)  # so that undoing a ruling brings people back under their ids
+        labelled = history.add(records)
+        is_new = any(new.person and not old.person for old, new in zip(records.observations, labelled, strict=True))
         if is_new and (run.finished or run.state is State.REJECTED or _next_start(run, runs)):
             with store.transaction():
-                if has_observations(store, run.id, visit.observations):
+                if has_observations(store, run.id, records.observations):
                     save_ids(store, run.id, labelled)
     is_ruled = bool(rulings_of(store, source))
-    people = people_after((_visit(store, run) for run in runs), source, decided) if is_ruled else history.people
+    people = people_after((_records(store, run) for run in runs), source, decided) if is_ruled else history.people
     with store.transaction():
         if renamed := list(_renamed(_loaded(store, source), people, decided)):
             join_ids(store, renamed)
@@ -116,7 +116,9 @@ def _derived(store: Store, source: str, wanted: str) -> list[Person]:
     return people
 
 
-def _renamed(before: Sequence[Person], after: Sequence[Person], decided: Decided) -> Iterator[tuple[str, str]]:
+def _renamed(
+    before: Sequence[Person], after: Sequence[Person], decided: IdentityDecisions
+) -> Iterator[tuple[str, str]]:
     """The old and the new id of anyone whose id was shown while their run went on, and came out otherwise."""
     ids = {each for person in after for each in (person.id, *person.other_ids)}
     vanished = {(old.name, link): old for old in before if old.id not in ids for link in old.links}
@@ -126,19 +128,19 @@ def _renamed(before: Sequence[Person], after: Sequence[Person], decided: Decided
             yield old.id, new.id
 
 
-def _visit(store: Store, run: Run, ruled: bool = True) -> Visit:
+def _records(store: Store, run: Run, ruled: bool = True) -> RunRecords:
     seen = ruled_observations(store, run) if ruled else observations_of(store, run.id)
-    return Visit(run.started, seen, run.affiliation, run.is_whole, run.state is State.REJECTED, run.given)
+    return RunRecords(run.started, seen, run.affiliation, run.is_whole, run.state is State.REJECTED, run.given)
 
 
 def _people_of_rejected(store: Store, run: Run) -> list[Person]:
-    return people_after([_visit(store, run)._replace(rejected=False)], run.source)
+    return people_after([_records(store, run)._replace(rejected=False)], run.source)
 
 
 def people_of_run(store: Store, run: Run) -> list[Person]:
     """What one run found by itself, without earlier runs, their ids, reviews and rulings."""
     seen = [each.model_copy(update={"person": ""}) for each in observations_of(store, run.id)]
-    return people_after([Visit(run.started, seen, run.affiliation, True)], run.source)
+    return people_after([RunRecords(run.started, seen, run.affiliation, True)], run.source)
 
 
 class Overlay:
@@ -187,7 +189,7 @@ class Overlay:
 
     def on_source(self, records: Sequence[Person], source: str, until: str | None) -> list[Person]:
         """One source's people, once each. A lone record keeps its own id, which is what its run's approval covers."""
-        groups = twins(self.on(records, source, until)).values()
+        groups = records_by_person(self.on(records, source, until)).values()
         return [group[0] if len(group) == 1 else as_one(group) for group in groups]
 
     def _unless_removed(self, record: Person) -> Person:

@@ -3,7 +3,7 @@
 from collections import defaultdict
 
 from extraction.people.person import Person
-from extraction.people.reviews import Decided, Review, Verdict
+from extraction.people.reviews import IdentityDecisions, Review, ReviewKind
 from storage.db.store import Store
 from storage.people.ids import joined_ids
 
@@ -13,9 +13,9 @@ class ReviewIndex:
 
     def __init__(self, store: Store) -> None:
         self.reviews = _reviews(store)
-        self.decided = Decided.by(self.reviews)
-        self.splits = sum(review.verdict is Verdict.SPLIT for review in self.reviews)
-        self.added = list({r.person: _added(r) for r in self.reviews if r.verdict is Verdict.ADD}.values())
+        self.decided = IdentityDecisions.by(self.reviews)
+        self.splits = sum(review.kind is ReviewKind.SPLIT for review in self.reviews)
+        self.added = list({r.person: _added(r) for r in self.reviews if r.kind is ReviewKind.ADD}.values())
         self.lookalikes = {row[0]: row[1:] for row in store.rows("SELECT * FROM lookalikes ORDER BY last_seen")}
         self.main = joined_ids(store)
         self.ids: dict[str, list[str]] = defaultdict(list)

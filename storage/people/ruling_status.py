@@ -4,12 +4,13 @@ from collections.abc import Sequence
 from enum import StrEnum
 from typing import NamedTuple
 
+from extraction.discovery.tasks import Task, TaskState
 from extraction.people.rulings import Ruling, RulingKind, Rulings
 from extraction.records import Observation, PageKind
 from storage.db.store import Store
 from storage.people.rulings import rulings_of, rulings_over
-from storage.runs.runs import Run, standing_runs
-from storage.runs.tasks import Task, TaskState, observations_of, tasks_of
+from storage.runs.runs import Run, newest_runs
+from storage.runs.tasks import observations_of, tasks_of
 
 
 class Fit(StrEnum):
@@ -18,7 +19,7 @@ class Fit(StrEnum):
     STALE = "stale"
 
 
-class RulingStanding(NamedTuple):
+class RulingStatus(NamedTuple):
     """`records` is the number of entries that it covers in the source's newest run."""
 
     ruling: Ruling
@@ -42,12 +43,12 @@ def fit_of(
     return Fit.UNREAD if is_unread or (ruling.kind is RulingKind.READ and not pages) else Fit.STALE, 0
 
 
-def standings_in(store: Store, run: Run, rulings: Sequence[Ruling]) -> list[RulingStanding]:
+def ruling_statuses(store: Store, run: Run, rulings: Sequence[Ruling]) -> list[RulingStatus]:
     if not rulings:
         return []
     seen = rulings_over(store, run, rulings), tasks_of(store, run.id, PageKind.LIST), observations_of(store, run.id)
-    return [RulingStanding(ruling, run, *fit_of(ruling, *seen)) for ruling in rulings]
+    return [RulingStatus(ruling, run, *fit_of(ruling, *seen)) for ruling in rulings]
 
 
-def all_standings(store: Store) -> list[RulingStanding]:
-    return [each for run in standing_runs(store) for each in standings_in(store, run, rulings_of(store, run.source))]
+def all_ruling_statuses(store: Store) -> list[RulingStatus]:
+    return [each for run in newest_runs(store) for each in ruling_statuses(store, run, rulings_of(store, run.source))]

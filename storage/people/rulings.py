@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from extraction.flags import Flag, FlagKind
 from extraction.messages import Message
 from extraction.people.person import digest
 from extraction.people.rulings import Ruling, RulingKind, Rulings
@@ -9,7 +10,7 @@ from extraction.records import Observation, Role
 from extraction.text.names import name_key
 from storage.db.store import Store
 from storage.runs.lists import first_pages, list_records
-from storage.runs.runs import Flag, FlagKind, Run, runs_of
+from storage.runs.runs import Run, runs_of
 from storage.runs.tasks import observations_of
 
 

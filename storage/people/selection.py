@@ -96,10 +96,10 @@ def select(people: Iterable[Person], filters: Filters, *more: Filters, keep_unkn
     for person in map(Person.as_listed, people):
         if not (filters.everyone or is_shortlist) and (person.gone or not person.is_mentor):
             continue
-        verdicts = [test(person) for _, test in tests]
-        if False in verdicts:
+        results = [test(person) for _, test in tests]
+        if False in results:
             continue
-        unknown = [name for (name, _), verdict in zip(tests, verdicts, strict=True) if verdict is None]
+        unknown = [name for (name, _), result in zip(tests, results, strict=True) if result is None]
         if person.rejected:
             selection.rejected += 1
         elif person.held and not (filters.everyone or person.gone):

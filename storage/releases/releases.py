@@ -10,41 +10,43 @@ from enum import StrEnum
 from pathlib import Path
 from typing import NamedTuple
 
-from pydantic import Field
+from pydantic import ConfigDict, Field
 
 from extraction.messages import Message, Wording, message
+from extraction.people.across_sources import once_each
 from extraction.people.person import Person, digest
 from extraction.people.shortlist import column_name
-from extraction.people.twins import once_each
 from extraction.records import Frozen
 from storage.db.store import Store, now
 from storage.errors import Outdated, UserError, WrongUsage
-from storage.files import bytes_of, hash_of, replace_file
+from storage.files import bytes_of, content_hash, hash_of, replace_file
 from storage.paths import publishable
+from storage.people.columns import own_columns_of, record_of
 from storage.people.people import everyone, not_to_contact, people_as_of, rejected_people
 from storage.review.approval import approved_content, approved_runs, is_approved
-from storage.runs.events import Event, Status, Step, write_event
-from storage.runs.pages import content_hash
+from storage.runs.events import Event, EventKind, Status, write_event
 from storage.runs.runs import Run, State, find_run, later_runs, move
 from storage.sheets.baselines import remember_sheet
-from storage.sheets.formats import Sheet, Style, format_of, ids_among, own_columns_of, record_of, without_people
+from storage.sheets.formats import Sheet, Style, format_of, ids_among, without_people
 
 
-class Standing(StrEnum):
+class ReleaseState(StrEnum):
     PENDING = "pending"
     RELEASED = "released"
     ROLLED_BACK = "rolled_back"
     ABANDONED = "abandoned"  # interrupted before the file was replaced
 
 
-STANDING = (Standing.RELEASED, Standing.PENDING)
+IN_FORCE = (ReleaseState.RELEASED, ReleaseState.PENDING)
 
 
 class Release(Frozen):
+    model_config = ConfigDict(validate_by_name=True, serialize_by_alias=True)  # the alias is the stored name
+
     file: str
     number: int
     hash: str
-    standing: Standing
+    state: ReleaseState = Field(alias="standing")
     by: str
     time: str = Field(default_factory=now)
     content: str = ""  # a hash of the people, since one workbook never has the same bytes twice
@@ -55,7 +57,7 @@ class Release(Frozen):
     withheld: tuple[str, ...] = ()
 
 
-class Notes(NamedTuple):
+class Omissions(NamedTuple):
     """What a release lacks."""
 
     unapproved: list[Run]  # of the sources that have no approved run
@@ -66,7 +68,7 @@ class Notes(NamedTuple):
 class Published(NamedTuple):
     release: Release
     changed: bool
-    notes: Notes
+    notes: Omissions
 
 
 def releases_of(store: Store, file: Path | None = None) -> list[Release]:
@@ -84,23 +86,23 @@ def publish_approved(
         runs, unapproved = approved_runs(store)
         mentors, withheld = _approved_mentors(store, runs, file, by)
         mentors = _with_only(store, mentors, columns)
-        notes = Notes(unapproved, [later[-1] for run in runs if (later := later_runs(store, run))], withheld)
+        notes = Omissions(unapproved, [later[-1] for run in runs if (later := later_runs(store, run))], withheld)
         content = digest(json.dumps([record_of(person, words) for person in mentors]), *(run.id for run in runs))
         _settle_pending(store, file)
         current = current_release(store, file)
         if current and current.content == content and hash_of(file) == current.hash:
             with store.transaction():
                 _mark_published(store, current)
-                write_event(store, _event(Step.PUBLISH, current, by, Status.SKIPPED))
+                write_event(store, _event(EventKind.PUBLISH, current, by, Status.SKIPPED))
             return Published(current, False, notes)
         _refuse_edited(file, [current] if current else [], force)
         sheet = Sheet(mentors, Style(words))
         body = sheet.body(suffix)
         with store.transaction():
             if not current and (found := bytes_of(file)) is not None:
-                _add(store, file, found, by, Standing.RELEASED, first_number=0)  # so that it can be restored
+                _add(store, file, found, by, ReleaseState.RELEASED, first_number=0)  # so that it can be restored
             details = {"content": content, "values": approved_content(mentors), "runs": tuple(run.id for run in runs)}
-            release = _save(store, _add(store, file, body, by, Standing.PENDING), people=len(mentors), **details)
+            release = _save(store, _add(store, file, body, by, ReleaseState.PENDING), people=len(mentors), **details)
             remember_sheet(store, sheet, file)
         replace_file(file, body)
         return Published(_confirm(store, release), True, notes)
@@ -132,7 +134,7 @@ def restore(
     with store.lock(f"release {file}"):
         in_force = _in_force(store, file)
         wanted, newest = _wanted(store, file, number, in_force), in_force[-1]
-        is_there = wanted.number in (newest.number, newest.restores) and newest.standing is Standing.RELEASED
+        is_there = wanted.number in (newest.number, newest.restores) and newest.state is ReleaseState.RELEASED
         if is_there and hash_of(file) == newest.hash and not _barred_in(store, newest):
             return newest
         if shown not in (None, newest.number):
@@ -142,7 +144,7 @@ def restore(
         _write(file, body, target)
         with store.transaction():
             _make_current(store, target, [release for release in in_force if release.number >= wanted.number], by)
-            write_event(store, _event(Step.ROLLBACK, target, by))
+            write_event(store, _event(EventKind.ROLLBACK, target, by))
         return target
 
 
@@ -155,7 +157,7 @@ def newest_release(store: Store, file: Path, wanted: int) -> Release:
 
 def _in_force(store: Store, file: Path) -> list[Release]:
     """Return the file's releases that were neither rolled back nor abandoned, oldest first."""
-    return [release for release in releases_of(store, file) if release.standing in STANDING]
+    return [release for release in releases_of(store, file) if release.state in IN_FORCE]
 
 
 def _wanted(store: Store, file: Path, number: int | None, in_force: list[Release]) -> Release:
@@ -163,7 +165,7 @@ def _wanted(store: Store, file: Path, number: int | None, in_force: list[Release
         if len(in_force) < 2:
             raise UserError(message("release.no_earlier", file=file))
         return in_force[-2]
-    written = {r.number: r for r in releases_of(store, file) if r.standing is not Standing.ABANDONED}
+    written = {r.number: r for r in releases_of(store, file) if r.state is not ReleaseState.ABANDONED}
     if number not in written or not in_force:
         raise UserError(message("release.unknown", file=file, number=number))
     return written[number]
@@ -177,7 +179,7 @@ def _without_barred(store: Store, release: Release, by: str, words: Wording) -> 
     body, withheld = without_people(body, format_of(file), barred, words), (*release.withheld, *sorted(barred.values()))
     details = {"people": release.people - len(barred), "runs": release.runs, "withheld": withheld}
     with store.transaction():
-        return _save(store, _add(store, file, body, by, Standing.PENDING), restores=release.number, **details), body
+        return _save(store, _add(store, file, body, by, ReleaseState.PENDING), restores=release.number, **details), body
 
 
 def _barred_in(store: Store, release: Release) -> dict[str, str]:
@@ -198,9 +200,9 @@ def _names_in(store: Store, release: Release, people: Mapping[str, Person]) -> d
 
 def _make_current(store: Store, target: Release, undone: Sequence[Release], by: str) -> None:
     for release in undone:
-        _save(store, release, standing=Standing.ROLLED_BACK)
-    _save(store, target, standing=Standing.RELEASED)
-    still_out = {run for other in releases_of(store) if other.standing is Standing.RELEASED for run in other.runs}
+        _save(store, release, state=ReleaseState.ROLLED_BACK)
+    _save(store, target, state=ReleaseState.RELEASED)
+    still_out = {run for other in releases_of(store) if other.state is ReleaseState.RELEASED for run in other.runs}
     for run in (find_run(store, run) for release in undone for run in release.runs if run not in still_out):
         if run.state is State.PUBLISHED:
             move(store, run, State.ROLLED_BACK, by)
@@ -213,7 +215,7 @@ def _approved_mentors(store: Store, runs: list[Run], file: Path, by: str) -> tup
     """Return those to be published, and those who are withheld for what has come to light since their approval."""
 
     def refusal(reason: str, why: Message) -> UserError:
-        event = Event(step=Step.PUBLISH, subject=str(file), status=Status.REFUSED, gate_reason=reason, approver=by)
+        event = Event(step=EventKind.PUBLISH, subject=str(file), status=Status.REFUSED, gate_reason=reason, approver=by)
         write_event(store, event)
         return UserError(why)
 
@@ -231,7 +233,7 @@ def _approved_mentors(store: Store, runs: list[Run], file: Path, by: str) -> tup
 
 
 def current_release(store: Store, file: Path) -> Release | None:
-    return next((r for r in reversed(releases_of(store, file)) if r.standing is Standing.RELEASED), None)
+    return next((r for r in reversed(releases_of(store, file)) if r.state is ReleaseState.RELEASED), None)
 
 
 def _refuse_edited(file: Path, known: list[Release], force: bool) -> None:
@@ -241,15 +243,15 @@ def _refuse_edited(file: Path, known: list[Release], force: bool) -> None:
 
 def _settle_pending(store: Store, file: Path) -> None:
     for release in releases_of(store, file):
-        if release.standing is Standing.PENDING and hash_of(file) == release.hash:
+        if release.state is ReleaseState.PENDING and hash_of(file) == release.hash:
             _confirm(store, release)
-        elif release.standing is Standing.PENDING:
-            _save(store, release, standing=Standing.ABANDONED)
+        elif release.state is ReleaseState.PENDING:
+            _save(store, release, state=ReleaseState.ABANDONED)
 
 
-def _add(store: Store, file: Path, body: bytes, by: str, standing: Standing, first_number: int = 1) -> Release:
+def _add(store: Store, file: Path, body: bytes, by: str, state: ReleaseState, first_number: int = 1) -> Release:
     number = store.value("SELECT coalesce(max(number) + 1, ?) FROM releases WHERE file = ?", first_number, str(file))
-    release = Release(file=str(file), number=number, hash=content_hash(body), standing=standing, by=by)
+    release = Release(file=str(file), number=number, hash=content_hash(body), state=state, by=by)
     values = (release.file, number, zlib.compress(body), release.model_dump_json())
     store.execute("INSERT INTO releases VALUES (?, ?, ?, ?)", *values)
     return release
@@ -265,8 +267,8 @@ def _save(store: Store, release: Release, **changes: object) -> Release:
 def _confirm(store: Store, release: Release) -> Release:
     with store.transaction():
         _mark_published(store, release)
-        write_event(store, _event(Step.PUBLISH, release, release.by))
-        return _save(store, release, standing=Standing.RELEASED)
+        write_event(store, _event(EventKind.PUBLISH, release, release.by))
+        return _save(store, release, state=ReleaseState.RELEASED)
 
 
 def _mark_published(store: Store, release: Release) -> None:
@@ -292,7 +294,7 @@ def _write(file: Path, body: bytes, release: Release) -> None:
         raise UserError(message("release.wrong_hash", file=file, number=release.number))
 
 
-def _event(step: Step, release: Release, by: str, status: Status = Status.OK) -> Event:
+def _event(step: EventKind, release: Release, by: str, status: Status = Status.OK) -> Event:
     return Event(
         step=step,
         idempotency_key=f"{release.file}:{step}:{release.number}",

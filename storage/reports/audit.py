@@ -6,6 +6,8 @@ from itertools import combinations
 
 from extraction.discovery.leads import Promise
 from extraction.discovery.link_kinds import PEOPLE_KINDS, link_kind
+from extraction.discovery.tasks import SkipReason, Task
+from extraction.flags import Flag, FlagKind
 from extraction.gaps import Gap, GapKind
 from extraction.messages import message
 from extraction.people.person import Person
@@ -19,8 +21,8 @@ from storage.people.rulings import offer_for, rulings_of
 from storage.reports.summaries import is_profile_unread, listed_by
 from storage.runs.lists import first_pages, list_records
 from storage.runs.pages import failed_fetches
-from storage.runs.runs import Flag, FlagKind, Run, previous_run, update_run
-from storage.runs.tasks import SkipReason, Task, tasks_of
+from storage.runs.runs import Run, previous_run, update_run
+from storage.runs.tasks import tasks_of
 
 AUDIT_GAPS = (GapKind.NO_MENTORS, GapKind.NO_LIST)
 _AUDIT_FLAGS = (FlagKind.PROFILES_UNREAD, FlagKind.TWICE, FlagKind.STALE_RULING, FlagKind.DEAD_LISTS)
@@ -160,5 +162,5 @@ def _is_settled(flag: Flag, rulings: Rulings, listed: Sequence[Observation]) -> 
 def _stale_rulings(run: Run, rulings: Rulings, tasks: Sequence[Task], listed: Sequence[Observation]) -> Iterator[Flag]:
     for ruling in rulings.all:
         if fit_of(ruling, rulings, tasks, listed)[0] is Fit.STALE:
-            reason = message("source.stale_ruling", id=ruling.id, ruling=ruling.wording)
+            reason = message("source.stale_ruling", id=ruling.id, ruling=ruling.description)
             yield Flag(kind=FlagKind.STALE_RULING, url=ruling.url or run.source, reason=reason)

@@ -4,9 +4,9 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from extraction.messages import Message, keyword, message
+from extraction.people.across_sources import once_each
 from extraction.people.person import Person
 from extraction.people.shortlist import is_starred
-from extraction.people.twins import once_each
 from extraction.records import Empty, Field, Recruiting
 from storage.db.store import Store
 from storage.people.people import everyone, people_as_of

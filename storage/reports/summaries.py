@@ -5,12 +5,13 @@ from collections.abc import Sequence
 from enum import StrEnum
 from typing import TypeVar
 
+from extraction.discovery.tasks import Task
 from extraction.gaps import Gap
 from extraction.messages import Message, message
-from extraction.people.carrying import PROFILE_FAILURES
+from extraction.people.across_sources import once_each
 from extraction.people.changes import Changes, Entry, changes_between
 from extraction.people.person import Person
-from extraction.people.twins import once_each
+from extraction.people.unread_pages import PROFILE_FAILURES
 from extraction.records import Decision, Empty, Field, Frozen, PageKind, ReaderName, Role
 from storage.db.store import Store
 from storage.people.people import people_as_of, people_by_run
@@ -18,7 +19,7 @@ from storage.people.selection import Doubted, Filters, RollCall, doubted, roll_c
 from storage.runs.events import Health, events_of
 from storage.runs.ledger import Spend, run_spend
 from storage.runs.runs import Run, State, all_runs, is_working, previous_run
-from storage.runs.tasks import Task, decisions_of, observations_by_task, tasks_of
+from storage.runs.tasks import decisions_of, observations_by_task, tasks_of
 
 Kind = TypeVar("Kind")
 

@@ -11,7 +11,7 @@ from storage.db.store import Store, now
 from storage.errors import Outdated, UserError
 from storage.people.people import people_as_of
 from storage.people.selection import Filters, roll_call, select
-from storage.runs.events import Status, Step, write_event
+from storage.runs.events import EventKind, Status, write_event
 from storage.runs.runs import (
     MOVES,
     Approval,
@@ -90,13 +90,15 @@ def approve(
         run = find_run(store, run.id)
         people = people_as_of(store, run)
         if is_approved(store, run, people):
-            write_event(store, run.event(Step.APPROVE, status=Status.SKIPPED, approver=by))
+            write_event(store, run.event(EventKind.APPROVE, status=Status.SKIPPED, approver=by))
             return {}
         obstacles = _obstacles(run, later_runs(store, run), roll_call(people).held, accept_gaps, accept_flags)
         content = approved_content(people)
         accepted = f"accepted {len(run.gaps)} gaps and {len(run.flags)} flags" if run.gaps or run.flags else None
         status, why = (Status.REFUSED, ", ".join(obstacles)) if obstacles else (Status.OK, accepted)
-        write_event(store, run.event(Step.APPROVE, status=status, input_hash=content, approver=by, gate_reason=why))
+        write_event(
+            store, run.event(EventKind.APPROVE, status=status, input_hash=content, approver=by, gate_reason=why)
+        )
         if not obstacles:
             move(store, run, State.APPROVED, by, why, approval=Approval(by=by, time=now(), content_hash=content))
     return obstacles

@@ -7,10 +7,11 @@ from contextlib import contextmanager
 from itertools import starmap
 
 from extraction.messages import message
+from extraction.people.across_sources import once_each, records_by_person
 from extraction.people.person import Person, digest, person_id, unused_id
 from extraction.people.reviews import (
     Review,
-    Verdict,
+    ReviewKind,
     fault_in,
     hold_version,
     marks_of,
@@ -21,17 +22,16 @@ from extraction.people.reviews import (
     value_version,
 )
 from extraction.people.shortlist import column_name
-from extraction.people.twins import once_each, twins
 from extraction.records import Field, Hold, HoldKind, Observation, filled
 from extraction.text.names import name_key
 from extraction.text.normalising import plain, squeeze
 from storage.db.store import Store, now
 from storage.errors import Outdated, UserError, WrongUsage
+from storage.people.columns import COLUMNS, NOT_READ, PERSONAL_NOTE
 from storage.people.people import Overlay, called, everyone, unreviewed
-from storage.runs.events import Event, Step, write_event
-from storage.runs.runs import State, all_runs, all_sources, runs_of, standing_runs
+from storage.runs.events import Event, EventKind, write_event
+from storage.runs.runs import State, all_runs, all_sources, newest_runs, runs_of
 from storage.runs.tasks import observations_of
-from storage.sheets.formats import COLUMNS, NOT_READ, PERSONAL_NOTE
 
 _OF_A_LIST = (Field.UNIVERSITY, Field.SCHOOL)
 _NEVER_OWN = frozenset(map(squeeze, (*COLUMNS, *NOT_READ, PERSONAL_NOTE, "")))
@@ -64,7 +64,7 @@ class ReviewSession:
         self._store, self._by, self._request = store, by, request
         records = unreviewed(store)
         self._overlay = Overlay(store, records)
-        self._as_found = twins(self._overlay.as_found(records))
+        self._as_found = records_by_person(self._overlay.as_found(records))
         self.people = {person.id: person for person in once_each(self._overlay.on(records))}
         self._emails_given: dict[str, str] = {}
 
@@ -104,39 +104,47 @@ class ReviewSession:
     def accept(self, person: Person) -> None:
         """Settle the holds, or undo a rejection. Holds that arose while the person was rejected are then open."""
         self._watch_emails(person.emails if person.rejected else (), person)
-        self._write(person, Verdict.ACCEPT, self._held_fields(person) or {Field.NAME}, releases=person.rejected)
+        self._write(
+            person, ReviewKind.ACCEPT, self._held_fields(person) or {Field.NAME}, decides_rejection=person.rejected
+        )
 
     def reject(self, person: Person) -> None:
-        self._write(person, Verdict.REJECT, {Field.NAME, *self._held_fields(person)}, releases=True)
+        self._write(person, ReviewKind.REJECT, {Field.NAME, *self._held_fields(person)}, decides_rejection=True)
 
     def edit(self, person: Person, changes: Mapping[Field, str], shown: Sequence[Hold], accept: bool = False) -> None:
         """Correct some fields, and settle the holds that were `shown`. Only with `accept` is a rejection undone."""
         decided = {*changes, *(self._held_fields(person) if shown else ())}
         unsettled = set(_SETTLED_ONLY_WHEN_SHOWN) - {hold.kind for hold in shown}
-        corrections, releases = self._checked(person, changes), accept and person.rejected
-        if releases and Field.EMAIL not in changes:
+        corrections, decides_rejection = self._checked(person, changes), accept and person.rejected
+        if decides_rejection and Field.EMAIL not in changes:
             self._watch_emails(person.emails, person)
-        self._write(person, Verdict.EDIT, decided, unsettled, changes=corrections, releases=releases)
+        self._write(
+            person, ReviewKind.EDIT, decided, unsettled, changes=corrections, decides_rejection=decides_rejection
+        )
 
     def arrange_emails(self, person: Person, emails: Sequence[str]) -> None:
         """Keep just these of the person's emails, with the first as the one to write to."""
         changes, unsettled = self._checked(person, {Field.EMAIL: next(iter(emails), "")}), _SETTLED_ONLY_WHEN_SHOWN
-        self._write(person, Verdict.EDIT, [Field.EMAIL], unsettled, changes=changes, other_emails=tuple(emails[1:]))
+        self._write(person, ReviewKind.EDIT, [Field.EMAIL], unsettled, changes=changes, other_emails=tuple(emails[1:]))
 
     def last_bulk_rejection(self) -> tuple[str, list[Person]]:
         """Return the latest request that rejected several, with those about whom nothing was decided since."""
-        requests = Counter(r.request for r in self._overlay.reviews if r.verdict is Verdict.REJECT and r.request)
+        requests = Counter(r.request for r in self._overlay.reviews if r.kind is ReviewKind.REJECT and r.request)
         request = next((request for request, people in reversed(requests.items()) if people > 1), "")
         return request, self._rejected_by(request) if request else []
 
     def cancel_rejection(self, request: str) -> None:
         """Take back the rejections of one request, so that the people stand as before it, holds and all."""
         for person in self._rejected_by(request):
-            self._write(person, Verdict.UNDO, cancels=self._overlay.reviews_of(person)[-1].time)
+            self._write(person, ReviewKind.UNDO, cancels=self._overlay.reviews_of(person)[-1].time)
 
     def _rejected_by(self, request: str) -> list[Person]:
         rejected = (person for person in self.people.values() if person.rejected)
-        return [p for p in rejected if (last := self._overlay.reviews_of(p)[-1]).request == request and last.releases]
+        return [
+            p
+            for p in rejected
+            if (last := self._overlay.reviews_of(p)[-1]).request == request and last.decides_rejection
+        ]
 
     def _held_fields(self, person: Person) -> set[Field]:
         reviews, records = self._overlay.reviews_of(person), self._as_found.get(person.id, ())
@@ -146,20 +154,20 @@ class ReviewSession:
     def note(self, person: Person, columns: Mapping[str, str]) -> None:
         notes = notes_in(self._overlay.reviews_of(person))
         replaced = {time for name in columns for time in notes.get(own_name(name), ())}
-        self._write(person, Verdict.NOTE, own_columns=dict(columns), replaces=sorted(replaced))
+        self._write(person, ReviewKind.NOTE, own_columns=dict(columns), replaces=sorted(replaced))
 
     def undo(self, person: Person, fields: Collection[Field]) -> list[Field]:
         """Let these fields, or else all that were corrected, follow the pages again. Returns those that now do."""
         undone = [field for field in undoable(person) if field in fields or not fields]
         if undone:
             self._watch_emails([person.page_values[Field.EMAIL]] if Field.EMAIL in undone else (), person)
-            self._write(person, Verdict.UNDO, undone=tuple(undone))
+            self._write(person, ReviewKind.UNDO, undone=tuple(undone))
         return undone
 
     def join(self, person: Person, other: Person) -> None:
         """Make two people one, with the reviews of both."""
         if person.id != other.id:
-            self._write(person, Verdict.SAME, twins=(other.id,), evidence=self._identity_settled(person, other))
+            self._write(person, ReviewKind.SAME, other_ids=(other.id,), versions=self._identity_settled(person, other))
 
     def split(self, person: Person, marks: Sequence[str]) -> str:
         """Make someone else of the records that have these marks, and return their id. The reviews stay behind."""
@@ -174,7 +182,7 @@ class ReviewSession:
         other = unused_id(person_id("split", person.id, *marks), taken)
         settled = self._identity_settled(person)
         for name in dict.fromkeys(seen.name for seen in leaving):
-            self._write(person, Verdict.SPLIT, name=name, evidence=settled, split_off=other, split_by=tuple(marks))
+            self._write(person, ReviewKind.SPLIT, name=name, versions=settled, split_off=other, split_by=tuple(marks))
         return other
 
     def records_of(self, person: Person) -> list[Observation]:
@@ -212,7 +220,7 @@ class ReviewSession:
                 return twin
             raise UserError(message("review.here_already", name=twin.name, id=twin.id))
         changes = self._checked(person, {Field.NAME: name, **self._place_of(source), **values})
-        review = self._write(person, Verdict.ADD, changes=changes, request=request)
+        review = self._write(person, ReviewKind.ADD, changes=changes, request=request)
         self.people[person.id] = reviewed(person, [review])
         return self.people[person.id]
 
@@ -225,7 +233,7 @@ class ReviewSession:
         return {field: name for field, name in found.items() if name}
 
     def _source(self, wanted: str | None) -> str:
-        sources = [run.source for run in standing_runs(self._store)] or all_sources(self._store)
+        sources = [run.source for run in newest_runs(self._store)] or all_sources(self._store)
         if wanted in sources or (len(sources) == 1 and not wanted):
             return wanted or sources[0]
         if neighbour := next((person for person in self.people.values() if wanted in person.seen_on), None):
@@ -259,30 +267,30 @@ class ReviewSession:
     def _write(
         self,
         person: Person,
-        verdict: Verdict,
+        kind: ReviewKind,
         decided: Collection[Field] = (),
         unsettled: Collection[HoldKind] = (),
         **details: object,
     ) -> Review:
         found = self._as_found.get(person.id, [])
         usual = {
-            "twins": tuple(dict.fromkeys(record.id for record in found if record.id != person.id)),
+            "other_ids": tuple(dict.fromkeys(record.id for record in found if record.id != person.id)),
             "name": person.name,
-            "releases": False,
+            "decides_rejection": False,
             "request": self._request,
-            "evidence": {field: _versions(found, field, unsettled) for field in sorted(decided) if found},
+            "versions": {field: _versions(found, field, unsettled) for field in sorted(decided) if found},
         }
         about = {"person": person.id, "source": person.source}
-        review = Review.model_validate({"time": now(), "by": self._by, "verdict": verdict} | about | usual | details)
+        review = Review.model_validate({"time": now(), "by": self._by, "kind": kind} | about | usual | details)
         data = review.model_dump_json()
         event = Event(
-            step=Step.REVIEW,
+            step=EventKind.REVIEW,
             idempotency_key=digest(data),
             subject=person.id,
-            input_hash=digest(*(version for versions in review.evidence.values() for version in versions)),
+            input_hash=digest(*(version for versions in review.versions.values() for version in versions)),
             gate_reason=", ".join(hold.kind for hold in person.held) or None,
             approver=self._by,
-            side_effects=(verdict,),
+            side_effects=(kind,),
         )
         with self._store.transaction():
             self._store.execute("INSERT INTO reviews VALUES (?, ?, ?)", event.idempotency_key, review.time, data)

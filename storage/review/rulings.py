@@ -13,18 +13,18 @@ from extraction.text.normalising import plain
 from storage.db.store import Store, now
 from storage.errors import Outdated, UserError, WrongUsage
 from storage.people.people import people_as_of
-from storage.people.ruling_status import Fit, standings_in
+from storage.people.ruling_status import Fit, ruling_statuses
 from storage.people.rulings import add_ruling, last_on
 from storage.people.selection import Filters, select
 from storage.reports.audit import store_audit
-from storage.runs.events import Event, Step, write_event
-from storage.runs.runs import Run, State, runs_of, standing_runs
+from storage.runs.events import Event, EventKind, write_event
+from storage.runs.runs import Run, State, newest_runs, runs_of
 from storage.runs.tasks import observations_of
 
 _CHOICES_SHOWN = 12
 
 
-class Settled(NamedTuple):
+class RulingEffect(NamedTuple):
     """What making or undoing a ruling did to its source's sheet. `unread` mentors wait for their profiles."""
 
     ruling: Ruling
@@ -39,7 +39,7 @@ class Settled(NamedTuple):
         return bool(self.unread) or (self.ruling.kind is RulingKind.READ and not self.ruling.undone)
 
     @property
-    def wording(self) -> Message:
+    def description(self) -> Message:
         if self.is_repeat:
             effect = message("ruling.in_the_sheet")
         elif self.gained and self.lost:
@@ -49,11 +49,11 @@ class Settled(NamedTuple):
         else:
             effect = message("ruling.same_sheet")
         return message(
-            "ruling.undone" if self.ruling.undone else "ruling.made", ruling=self.ruling.wording, effect=effect
+            "ruling.undone" if self.ruling.undone else "ruling.made", ruling=self.ruling.description, effect=effect
         )
 
 
-def settle(store: Store, ruling: Ruling, by: str, shown: str | None = None) -> list[Settled]:
+def make_ruling(store: Store, ruling: Ruling, by: str, shown: str | None = None) -> list[RulingEffect]:
     """Make the ruling for its `source`, or else for each source that it matches.
 
     `shown` is the time of the last ruling that the user has seen. A later one on the same matter is not overruled.
@@ -64,9 +64,9 @@ def settle(store: Store, ruling: Ruling, by: str, shown: str | None = None) -> l
         return [_record(store, run, ruling.model_copy(update={"source": run.source}), by, shown) for run in runs]
 
 
-def undo(store: Store, ruling_id: str, by: str, shown: str | None = None) -> Settled:
+def undo_ruling(store: Store, ruling_id: str, by: str, shown: str | None = None) -> RulingEffect:
     with store.transaction():
-        runs, ruling = {run.source: run for run in standing_runs(store)}, last_on(store, ruling_id)
+        runs, ruling = {run.source: run for run in newest_runs(store)}, last_on(store, ruling_id)
         if not ruling or ruling.source not in runs:
             raise UserError(message("ruling.unknown", id=ruling_id))
         return _record(store, runs[ruling.source], ruling.model_copy(update={"undone": True}), by, shown)
@@ -92,9 +92,9 @@ def _checked(ruling: Ruling) -> Ruling:
 
 def _concerned(store: Store, ruling: Ruling) -> list[Run]:
     """Return the newest run of each source that the ruling is for."""
-    runs = [run for run in standing_runs(store) if ruling.source in ("", run.source)]
+    runs = [run for run in newest_runs(store) if ruling.source in ("", run.source)]
     if not runs:
-        raise UserError(_which_source(standing_runs(store)))
+        raise UserError(_which_source(newest_runs(store)))
     matching = runs if ruling.kind is RulingKind.READ else [run for run in runs if _matches(store, run, ruling)]
     if not matching:
         raise UserError(_no_match(store, runs, ruling))
@@ -107,7 +107,7 @@ def _concerned(store: Store, ruling: Ruling) -> list[Run]:
 def _matches(store: Store, newest: Run, ruling: Ruling) -> bool:
     """Earlier runs count too, since their people stay in the sheet while a list can't be reached."""
     runs = (run for run in reversed(runs_of(store, newest.source)) if run.state is not State.REJECTED)
-    fits = (standings_in(store, run, [ruling])[0].fit for run in runs)
+    fits = (ruling_statuses(store, run, [ruling])[0].fit for run in runs)
     return next((fit for fit in fits if fit is not Fit.UNREAD), None) is Fit.MATCHES
 
 
@@ -126,10 +126,10 @@ def _no_match(store: Store, runs: Sequence[Run], ruling: Ruling) -> Message:
     return message("ruling.no_such_heading", heading=ruling.heading, headings=" | ".join(headings) or "-")
 
 
-def _record(store: Store, run: Run, ruling: Ruling, by: str, shown: str | None) -> Settled:
+def _record(store: Store, run: Run, ruling: Ruling, by: str, shown: str | None) -> RulingEffect:
     if last := last_on(store, ruling.id):
         if last.undone == ruling.undone and (last.undone or last.role is ruling.role):
-            return Settled(last, run, 0, 0, 0, is_repeat=True)
+            return RulingEffect(last, run, 0, 0, 0, is_repeat=True)
         if shown is not None and last.time > shown:
             raise Outdated(message("ruling.changed"))
     ruling, before = ruling.model_copy(update={"time": now(), "by": by}), _sheet(store, run)
@@ -137,13 +137,13 @@ def _record(store: Store, run: Run, ruling: Ruling, by: str, shown: str | None) 
     effects = (f"{'undid' if ruling.undone else 'made'} a ruling: {ruling.kind}",)
     key = f"{ruling.id}:{ruling.time}"
     write_event(
-        store, Event(step=Step.REVIEW, idempotency_key=key, subject=ruling.id, approver=by, side_effects=effects)
+        store, Event(step=EventKind.REVIEW, idempotency_key=key, subject=ruling.id, approver=by, side_effects=effects)
     )
     store_audit(store, run)
     after = _sheet(store, run)
     gained = [person for key, person in after.items() if key not in before]
     unread = sum(Empty.PROFILE_NOT_READ in person.empty.values() for person in gained if run.reads_profiles)
-    return Settled(ruling, run, len(gained), len(before.keys() - after.keys()), unread)
+    return RulingEffect(ruling, run, len(gained), len(before.keys() - after.keys()), unread)
 
 
 def _sheet(store: Store, run: Run) -> dict[str, Person]:

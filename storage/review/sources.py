@@ -13,8 +13,8 @@ from storage.db.store import Store, now
 from storage.errors import UserError
 from storage.people.people import Overlay, unreviewed
 from storage.reports.audit import store_audit
-from storage.runs.events import Event, Step, write_event
-from storage.runs.runs import Run, all_sources, is_working, removed_sources, runs_of, standing_runs
+from storage.runs.events import Event, EventKind, write_event
+from storage.runs.runs import Run, all_sources, is_working, newest_runs, removed_sources, runs_of
 
 _SHARED_NAMES = 0.6  # of the larger of two sources; an institute's list has fewer of its college's names
 _FEWEST_SHARED = 0.2  # of the smaller of two sources; two departments share fewer by chance and by joint posts
@@ -108,7 +108,9 @@ def _record(store: Store, source: str, replacement: str | None, by: str) -> None
     others = {None: "removed the source", source: "restored the source"}
     effects = (others.get(replacement, f"replaced the source with {replacement}"),)
     key = f"{source}:{time}"
-    write_event(store, Event(step=Step.REVIEW, idempotency_key=key, subject=source, approver=by, side_effects=effects))
+    write_event(
+        store, Event(step=EventKind.REVIEW, idempotency_key=key, subject=source, approver=by, side_effects=effects)
+    )
 
 
 def join_spellings(store: Store, urls: Iterable[str]) -> None:
@@ -168,7 +170,7 @@ def _move_rows(store: Store, field: str, urls: Sequence[str], new: str, time: st
         store.execute("DELETE FROM people WHERE source = ?", source)
         store.execute("DELETE FROM people_stamps WHERE source = ?", source)
         store.parsed.pop(source, None)
-    for run in standing_runs(store):
+    for run in newest_runs(store):
         if run.source in changed:
             store_audit(store, run)
 
@@ -177,7 +179,7 @@ def likely_replaced(store: Store, runs: Sequence[Run]) -> Iterator[tuple[str, st
     """Yield the old and the new source, where one of these runs is its source's first and has an older one's names."""
     firsts = [run for run in runs if run.finished and len(runs_of(store, run.source)) == 1]
     crawled = {run.source for run in runs}
-    older = [run.source for run in standing_runs(store) if run.source not in crawled] if firsts else []
+    older = [run.source for run in newest_runs(store) if run.source not in crawled] if firsts else []
     names = {source: names_in(store, source) for source in older}
     for run in firsts if older else ():
         found = names_in(store, run.source)

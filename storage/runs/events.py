@@ -13,7 +13,7 @@ from storage.db.store import Store, new_id, now
 VERSION = version("faculty-scraper")
 
 
-class Step(StrEnum):
+class EventKind(StrEnum):
     STATE = "state"
     FETCH = "fetch"
     CALL = "call"
@@ -42,7 +42,7 @@ class Event(Frozen):
     job: str | None = None
     idempotency_key: str = ""
     state_change: tuple[str | None, str] | None = None
-    step: Step
+    step: EventKind
     subject: str = ""
     attempt: int = 1
     status: Status = Status.OK
@@ -58,7 +58,7 @@ class Event(Frozen):
     @property
     def is_outside_step(self) -> bool:
         """Whether this is the end of a request to a site or a model: the steps whose health is watched."""
-        return self.step in (Step.FETCH, Step.CALL) and self.status is not Status.RETRIED
+        return self.step in (EventKind.FETCH, EventKind.CALL) and self.status is not Status.RETRIED
 
 
 class Health(Frozen):

@@ -1,6 +1,5 @@
 """Saved pages: what each URL gave in each run, with the bytes kept once."""
 
-import hashlib
 import json
 import zlib
 from collections.abc import Collection, Iterator
@@ -9,16 +8,13 @@ from typing import NamedTuple
 from extraction.gaps import Gap
 from extraction.records import Page
 from storage.db.store import Store
+from storage.files import content_hash
 
 
 class Fetch(NamedTuple):
     url: str
     render: bool
     result: Page | Gap
-
-
-def content_hash(body: bytes) -> str:
-    return hashlib.sha256(body).hexdigest()
 
 
 def save_fetch(store: Store, run: str, fetch: Fetch, supplied: bool = False) -> None:

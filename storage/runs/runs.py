@@ -8,12 +8,13 @@ from typing import Any
 from filelock import BaseFileLock, Timeout
 from pydantic import Field
 
+from extraction.flags import Flag
 from extraction.gaps import Gap
 from extraction.messages import Message, keyword, message
 from extraction.records import Affiliation, Frozen, Pause
 from storage.db.store import Store, new_id, now
 from storage.errors import UserError, WrongUsage
-from storage.runs.events import Event, Step, write_event
+from storage.runs.events import Event, EventKind, write_event
 
 
 class State(StrEnum):
@@ -41,27 +42,6 @@ MOVES = {
     State.REJECTED: set(),
 }
 UNFINISHED = (State.QUEUED, State.RUNNING, State.PAUSED)
-
-
-class FlagKind(StrEnum):
-    FELL_BACK = "fell_back"
-    NOT_OPENED = "not_opened"
-    SHOWS_NOBODY = "shows_nobody"
-    DEAD_LISTS = "dead_lists"
-    SHRANK = "shrank"
-    NEWLY_FORBIDDEN = "newly_forbidden"
-    INSECURE = "insecure"
-    ROLES = "roles"  # a page leaves in doubt who is a mentor
-    PAGE = "page"  # anything else that the audit of one page found
-    PROFILES_UNREAD = "profiles_unread"
-    TWICE = "twice"
-    STALE_RULING = "stale_ruling"
-
-
-class Flag(Frozen):
-    kind: FlagKind
-    url: str
-    reason: Message
 
 
 class Alert(Frozen):
@@ -122,7 +102,7 @@ class Run(Frozen):
     def reads_profiles(self) -> bool:
         return self.settings.get("FACULTY_PROFILES") != "false"
 
-    def event(self, step: Step, **details: Any) -> Event:
+    def event(self, step: EventKind, **details: Any) -> Event:
         key = f"{self.id}:{step}:{details.get('input_hash') or details.get('subject', '')}"
         return Event(run=self.id, job=self.job, idempotency_key=key, step=step, **details)
 
@@ -130,7 +110,7 @@ class Run(Frozen):
 def add_run(store: Store, run: Run) -> Run:
     with store.transaction():
         store.execute("INSERT INTO runs VALUES (?, ?, ?, ?, ?)", run.id, run.source, run.started, now(), _json(run))
-        write_event(store, run.event(Step.STATE, subject=run.state, state_change=(None, run.state)))
+        write_event(store, run.event(EventKind.STATE, subject=run.state, state_change=(None, run.state)))
     return run
 
 
@@ -153,7 +133,7 @@ def move(store: Store, run: Run, state: State, by: str | None = None, why: str |
             raise UserError(
                 message("run.cannot_move", run=run.id, before=keyword(before), after=keyword(state), legal=legal)
             )
-        event = run.event(Step.STATE, subject=state, state_change=(before, state), approver=by, gate_reason=why)
+        event = run.event(EventKind.STATE, subject=state, state_change=(before, state), approver=by, gate_reason=why)
         write_event(store, event)
         return update_run(store, run, state=state, **changes)
 
@@ -174,7 +154,7 @@ def runs_of(store: Store, source: str) -> list[Run]:
     return list(store.records(Run, "SELECT data FROM runs WHERE source = ? ORDER BY started, id", source))
 
 
-def standing_runs(store: Store) -> list[Run]:
+def newest_runs(store: Store) -> list[Run]:
     """Each source's newest run that wasn't rejected. A source that was removed has none."""
     removed = removed_sources(store)
     runs = (run for run in all_runs(store) if run.state is not State.REJECTED and run.source not in removed)

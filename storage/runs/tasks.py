@@ -2,75 +2,11 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from enum import StrEnum
 from itertools import zip_longest
 
-from pydantic import ConfigDict, Field
-
-from extraction.discovery.leads import Emptiness, LeftLink, ListLink, Promise
-from extraction.gaps import Gap
-from extraction.messages import Message
-from extraction.records import Decision, Frozen, Observation, PageKind, Role
-from extraction.roles.phrases import heading_role
+from extraction.discovery.tasks import Task, TaskState
+from extraction.records import Decision, Observation, PageKind
 from storage.db.store import Store, now
-
-
-class TaskState(StrEnum):
-    PENDING = "pending"
-    DONE = "done"
-    GAP = "gap"
-
-
-class Origin(StrEnum):
-    GIVEN = "given"
-    NEXT_PAGE = "next_page"
-    FOUND = "found"
-    ADDED = "added"  # by a ruling
-
-
-class SkipReason(StrEnum):
-    """Why a list page gave nobody, and yet is no gap."""
-
-    REPEAT = "repeat"
-    DEAD_GUESS = "dead_guess"  # a link that only looked as if it led to a list
-
-
-class Task(Frozen):
-    """One URL to visit. `position` is its place in the run, and `pager` the first page of its list."""
-
-    model_config = ConfigDict(validate_by_name=True, serialize_by_alias=True)
-
-    kind: PageKind
-    url: str
-    name: str = ""
-    position: int = 0
-    origin: Origin = Origin.FOUND
-    label: str = ""
-    depth: int = 0
-    pager: str = ""
-    promise: Promise | None = None
-
-    state: TaskState = TaskState.PENDING
-    gaps: tuple[Gap, ...] = ()
-    flags: tuple[Message, ...] = ()
-    # `passed` is its key in databases and in `faculty report --json`.
-    skip_reason: SkipReason | None = Field(None, alias="passed")
-    records: int = 0
-    leads: int = 0  # further pages that it was the first to link to
-    is_home: bool = False
-    fingerprint: str = ""
-    stated_total: int | None = None
-    next_pages: tuple[str, ...] = ()
-    stated_pages: int | None = None
-    redirected: bool = False
-    emptiness: Emptiness | None = None  # what it shows, where it neither lists anyone nor leads on
-    left_links: tuple[LeftLink, ...] = ()  # those that no earlier page left
-    guesses: tuple[ListLink, ...] = ()
-
-    @property
-    def is_for_mentors(self) -> bool:
-        """Whether its link's label leaves it open that the page lists faculty."""
-        return heading_role(self.label) in (None, Role.FACULTY)
 
 
 def add_tasks(store: Store, run: str, tasks: Iterable[Task]) -> list[Task]:

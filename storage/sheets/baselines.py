@@ -14,7 +14,8 @@ from extraction.messages import legible
 from extraction.people.shortlist import column_name
 from extraction.text.normalising import plain
 from storage.db.store import Store, now
-from storage.sheets.formats import EXPORT_ID, NOT_READ, Row, Sheet
+from storage.people.columns import EXPORT_ID, NOT_READ, Row
+from storage.sheets.formats import Sheet
 
 _EXPORTS_COMPARED = 100  # two years of weekly crawls
 _UNNAMED = ""  # in place of the export's id, for rows that have none
@@ -30,7 +31,7 @@ class _Import(NamedTuple):
     cells: Rows
 
 
-class RowOrigin(NamedTuple):
+class RowBaseline(NamedTuple):
     """`before` is the row without this import's edits, and `others` are what other copies of it have said.
 
     A row that doesn't name its export may have come from any of the `less_likely` ones.
@@ -74,7 +75,7 @@ class Exports(dict[str, Rows]):
         return self[row.get(EXPORT_ID, _UNNAMED)].get(row["id"], {})
 
 
-class Origins:
+class Baselines:
     """The origins of one file's rows. A file that `is_known` to the database is no newly edited copy of another."""
 
     def __init__(self, store: Store, exports: Exports, file: Path, rows: Sequence[Row], is_known: bool) -> None:
@@ -95,7 +96,7 @@ class Origins:
         order = [positions[row["id"]] for row in self._rows if row["id"] in positions]
         return order == sorted(order)
 
-    def of(self, row: Row, person: str, current: Callable[[], Row]) -> RowOrigin:
+    def of(self, row: Row, person: str, current: Callable[[], Row]) -> RowBaseline:
         """Return the origin of a row. Rows that don't name their export are taken to be of the one most like them."""
         sheet = self._sheet_of(row)
         if sheet:
@@ -109,7 +110,7 @@ class Origins:
         others += [exported for unlikeness, exported in rest if unlikeness == least]
         before = began | (parent.cells.get(person, {}) if parent else {})
         before |= {ours: text for name, text in before.items() if (ours := column_name(name)) not in before}
-        return RowOrigin(before, others, [exported for _, exported in rest])
+        return RowBaseline(before, others, [exported for _, exported in rest])
 
     def note_taken(self, row: Row, person: str, cells: Row) -> None:
         if cells:

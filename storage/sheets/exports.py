@@ -5,10 +5,9 @@ from pathlib import Path
 from extraction.messages import legible, message
 from storage.db.store import Store
 from storage.errors import UserError
-from storage.files import bytes_of, replace_file
+from storage.files import bytes_of, content_hash, replace_file
 from storage.paths import resolved
-from storage.runs.events import Event, Step, write_event
-from storage.runs.pages import content_hash
+from storage.runs.events import Event, EventKind, write_event
 from storage.sheets.baselines import remember_sheet
 from storage.sheets.formats import Sheet, format_of
 from storage.sheets.workbooks import users_additions
@@ -61,5 +60,6 @@ def log_export(store: Store, name: str, body: bytes, people: int) -> None:
     body_hash, effects = content_hash(body), (f"wrote {people} people",)
     key = f"{name}:{body_hash}"
     write_event(
-        store, Event(step=Step.EXPORT, idempotency_key=key, subject=name, input_hash=body_hash, side_effects=effects)
+        store,
+        Event(step=EventKind.EXPORT, idempotency_key=key, subject=name, input_hash=body_hash, side_effects=effects),
     )

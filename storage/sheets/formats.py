@@ -3,41 +3,35 @@
 import csv
 import io
 import json
-import re
-from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from pathlib import PurePath
 from typing import NamedTuple, TypeVar
 
 from extraction.messages import Message, Wording, message
-from extraction.people.person import Person, digest, local_date
+from extraction.people.person import Person, digest
 from extraction.people.shortlist import NOTE, STAR, STATUS
-from extraction.records import Field
 from storage.errors import WrongUsage
+from storage.people.columns import (
+    BECAUSE,
+    COLUMNS,
+    DOUBT,
+    EXPORT_ID,
+    STATUS_COLUMNS,
+    Row,
+    doubt_of,
+    own_columns_of,
+    record_of,
+    row_of,
+)
 from storage.sheets.workbooks import is_workbook, table_in, unpacked_text, workbook_bytes
 
-Row = dict[str, str]
 Value = TypeVar("Value")
 
-# The first ten, in this order, are what the Auto Email Sender app imports.
-COLUMNS = (
-    *("name", "email", "title", "university", "school", "department", "research_direction", "recent_papers"),
-    *("profile_url", "source_url", "supervises", "other_emails", "title_raw", "role", "id", "first_seen", "last_seen"),
-    *("recruiting", "recruiting_year", "homepage", "grants"),
-)
-STATUS_COLUMNS = ("held", "gone")
-EXPORT_ID, DOUBT, BECAUSE = "export_id", "doubt", "because"
-# An import takes no edits from these.
-NOT_READ = ("id", "source_url", "first_seen", "last_seen", *STATUS_COLUMNS, EXPORT_ID, DOUBT, BECAUSE)
-# No export may have this column: an empty one wipes the user's notes in that app.
-PERSONAL_NOTE = "personal_note"
-_RENAMED = {Field.RESEARCH: "research_direction", Field.PAPERS: "recent_papers"}
-FIELD_OF_COLUMN = {_RENAMED.get(field, field.value): field for field in Field}
 FORMATS = (".csv", ".xlsx", ".jsonl")
 
 # An email is no link: Excel would keep the old one behind a corrected text.
 _LINKS = ("profile_url", "homepage", "source_url")
 _CHOICES = ("role", "supervises", "recruiting")
-_PAPER_BREAKS = re.compile(" ?[|;；] ?")  # at which that app would cut a citation
 _OWN_MARK = "（自定义）"
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r", "＝", "＋", "－", "＠")
 
@@ -46,48 +40,6 @@ def format_of(file: PurePath) -> str:
     if (suffix := file.suffix.lower()) not in FORMATS:
         raise WrongUsage(message("export.no_format", file=file, formats=", ".join(FORMATS)))
     return suffix
-
-
-def row_of(person: Person) -> Row:
-    fields = {column: person.value(field) for column, field in FIELD_OF_COLUMN.items()}
-    derived = {
-        "source_url": next(iter(person.seen_on), person.source),
-        "recent_papers": _PAPER_BREAKS.sub(", ", person.value(Field.PAPERS)),
-        "other_emails": "; ".join(person.emails[1:]),
-        "title_raw": person.title_raw or "",
-        "recruiting_year": str(person.recruiting_year or ""),
-        "id": person.id,
-        "first_seen": _day(person.first_seen),
-        "last_seen": _day(person.last_seen),
-    }
-    return person.own_columns | fields | derived
-
-
-def doubt_of(person: Person, words: Wording) -> str | None:
-    return words(doubt) if (doubt := person.doubt) else None
-
-
-def _day(time: str) -> str:
-    return time and local_date(time).isoformat()
-
-
-def record_of(person: Person, words: Wording) -> dict[str, object]:
-    """A person as JSON, in `.jsonl` and in `faculty extract --json`."""
-    row = row_of(person)
-    texts = {column: row[column] or None for column in COLUMNS if column not in _RENAMED.values()}
-    return texts | {
-        "research": list(person.research),
-        "recent_papers": list(person.papers),
-        "recruiting_year": person.recruiting_year,
-        "grants": list(person.grants),
-        "other_emails": list(person.emails[1:]),
-        "held": [words(hold.reason) for hold in person.shown_holds],
-        "gone": person.gone,
-        "empty": {field.value: reason.value for field, reason in person.empty.items()},
-        "own_columns": person.own_columns,
-        "kept": {field.value: _day(time) for field, time in person.kept.items()},
-        DOUBT: doubt_of(person, words),
-    }
 
 
 class Style(NamedTuple):
@@ -151,10 +103,6 @@ class Sheet:
 
     def _matched(self, person: Person, form: Callable[[Sequence[str]], Value]) -> dict[str, Value]:
         return {} if self._because is None else {BECAUSE: form(self._because[person.id])}
-
-
-def own_columns_of(people: Iterable[Person]) -> list[str]:
-    return list(dict.fromkeys(column for person in people for column in person.own_columns))
 
 
 def _table_bytes(table: list[list[str]], suffix: str, style: Style) -> bytes:

@@ -21,10 +21,10 @@ def is_unicode(body: bytes) -> bool:
     return not body.isascii() and "\ufffd" not in body.decode(errors="replace")
 
 
-def is_damaged(text: str, before: str, in_unicode: bool) -> bool:
+def is_garbled(text: str, before: str, in_unicode: bool) -> bool:
     """Return whether a cell that differs from what it was has lost characters.
 
-    >>> is_damaged("Dvo?ák, Jr.", "Dvořák", True), is_damaged("Write again?", "再写一封", True)
+    >>> is_garbled("Dvo?ák, Jr.", "Dvořák", True), is_garbled("Write again?", "再写一封", True)
     (True, False)
     """
     text, before = plain(text), plain(before)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from extraction.messages import Message, message
 from extraction.text.normalising import plain
 from storage.errors import UserError
-from storage.sheets.formats import NOT_READ, Row
+from storage.people.columns import NOT_READ, Row
 
 
 class Place(NamedTuple):

@@ -16,11 +16,11 @@ from storage.db.store import Store
 from storage.errors import UserError
 from storage.files import bytes_of
 from storage.paths import resolved
+from storage.people.columns import DOUBT, EXPORT_ID, FIELD_OF_COLUMN, NOT_READ, PERSONAL_NOTE, Row, row_of
 from storage.review.reviews import ReviewSession, review_session, undoable
-from storage.sheets.baselines import Exports, Origins, RowOrigin
+from storage.sheets.baselines import Baselines, Exports, RowBaseline
 from storage.sheets.exports import is_known, remember_file
-from storage.sheets.formats import DOUBT, EXPORT_ID, FIELD_OF_COLUMN, NOT_READ, PERSONAL_NOTE, Row, row_of
-from storage.sheets.garbled_cells import is_damaged, is_error, is_unicode
+from storage.sheets.garbled_cells import is_error, is_garbled, is_unicode
 from storage.sheets.imported_rows import Cell, Place, SheetRow, across_tabs
 from storage.sheets.moved_cells import first_move
 
@@ -65,15 +65,15 @@ def import_rows(store: Store, file: Path, rows: Sequence[SheetRow], outside: Seq
     with review_session(store, by) as session:
         exports = Exports(store)
         rows = across_tabs(rows, lambda cells: exports.row(cells) or _current(session, cells["id"]))
-        origins = Origins(store, exports, file, [row.cells for row in rows], is_known(store, body))
-        _refuse_moved(file, rows, session, origins)
-        importer = _Importer(session, origins, is_unicode(body))
+        baselines = Baselines(store, exports, file, [row.cells for row in rows], is_known(store, body))
+        _refuse_moved(file, rows, session, baselines)
+        importer = _Importer(session, baselines, is_unicode(body))
         for row in rows:
             try:
                 importer.take(row)
             except UserError as error:
                 raise _refused(file, row.place, error.message) from error
-        origins.save()
+        baselines.save()
         refused = importer.imported.refused
         if outside:
             refused[Refusal.OUTSIDE] += outside
@@ -91,12 +91,12 @@ def _current(session: ReviewSession, any_id: str) -> Row:
     return row_of(person) if (person := session.with_id(any_id)) else {}
 
 
-def _refuse_moved(file: Path, rows: Sequence[SheetRow], session: ReviewSession, origins: Origins) -> None:
+def _refuse_moved(file: Path, rows: Sequence[SheetRow], session: ReviewSession, baselines: Baselines) -> None:
     known = [row for row in rows if session.with_id(row.cells["id"])]
     before = [
-        origins.of(row.cells, row.cells["id"], partial(_current, session, row.cells["id"])).before for row in known
+        baselines.of(row.cells, row.cells["id"], partial(_current, session, row.cells["id"])).before for row in known
     ]
-    if not (move := first_move(before, [row.cells for row in known], origins.in_export_order)):
+    if not (move := first_move(before, [row.cells for row in known], baselines.in_export_order)):
         return
     row = known[move.target]
     text = plain(row.cells[move.column])[:_CHARACTERS_SHOWN]
@@ -107,8 +107,8 @@ def _refuse_moved(file: Path, rows: Sequence[SheetRow], session: ReviewSession, 
 
 
 class _Importer:
-    def __init__(self, session: ReviewSession, origins: Origins, in_unicode: bool) -> None:
-        self._session, self._origins, self._in_unicode = session, origins, in_unicode
+    def __init__(self, session: ReviewSession, baselines: Baselines, in_unicode: bool) -> None:
+        self._session, self._baselines, self._in_unicode = session, baselines, in_unicode
         self._by_name = {(name_key(p.name), email): p for p in session.people.values() for email in ("", *p.emails)}
         self._met: dict[str, Row] = {}
         self.imported = Imported()
@@ -120,16 +120,16 @@ class _Importer:
         key, current = given or person.id, row_of(person)
         if self._met.setdefault(key, row) != row:
             raise UserError(message("import.id_twice", name=person.name))
-        origin, taken = self._origins.of(row, key, lambda: current), Row()
+        baseline, taken = self._baselines.of(row, key, lambda: current), Row()
         for column, text in row.items():
-            if text == origin.before.get(column) == current.get(column) or not (text or given):
+            if text == baseline.before.get(column) == current.get(column) or not (text or given):
                 continue
-            if refusal := self._refusal(person, column, text, current.get(column, ""), origin):
+            if refusal := self._refusal(person, column, text, current.get(column, ""), baseline):
                 self.imported.refused[refusal].append(Cell(place, column, text))
-            elif column not in (*NOT_READ, *_NOT_CORRECTABLE) and plain(text) != plain(origin.before.get(column, "")):
+            elif column not in (*NOT_READ, *_NOT_CORRECTABLE) and plain(text) != plain(baseline.before.get(column, "")):
                 taken[column] = text
         self._store(person, {c: text for c, text in taken.items() if plain(text) != plain(current.get(c, ""))})
-        self._origins.note_taken(row, key, taken)
+        self._baselines.note_taken(row, key, taken)
 
     def _without_errors(self, row: SheetRow) -> Row:
         errors = {c: text for c, text in row.cells.items() if c not in _DATES and is_error(text)} | dict(row.unsaved)
@@ -151,47 +151,47 @@ class _Importer:
             if words := "  ".join(filter(None, row.values())):
                 self.imported.refused[Refusal.OUTSIDE].append(Cell(place, "", words))
             return None
-        if is_damaged(name, "", self._in_unicode):
+        if is_garbled(name, "", self._in_unicode):
             self.imported.refused[Refusal.DAMAGED].append(Cell(place, "name", name))
             return None
         if (key := (name_key(name), row.get("email", ""))) not in self._by_name:
-            whole = {column: text for column, text in row.items() if not is_damaged(text, "", self._in_unicode)}
+            whole = {column: text for column, text in row.items() if not is_garbled(text, "", self._in_unicode)}
             values = {field: whole[column] for column, field in FIELD_OF_COLUMN.items() if whole.get(column)}
             self._by_name[key] = self._session.add(values, row.get("source_url"))
             self.imported.added += 1
         return self._by_name[key]
 
-    def _refusal(self, person: Person, column: str, text: str, current: str, origin: RowOrigin) -> Refusal | None:
-        before = origin.before.get(column, "")
+    def _refusal(self, person: Person, column: str, text: str, current: str, baseline: RowBaseline) -> Refusal | None:
+        before = baseline.before.get(column, "")
         if column in NOT_READ:
-            return Refusal.READ_ONLY if self._is_typed_over(column, text, origin) else None
+            return Refusal.READ_ONLY if self._is_typed_over(column, text, baseline) else None
         if plain(text) == plain(current):
             return None
         is_users = FIELD_OF_COLUMN.get(column) in person.page_values or column in person.own_columns
         if plain(text) == plain(before):
-            return Refusal.OTHER_COPY if is_users and origin.elsewhere(column, current) else None
-        if is_damaged(text, before, self._in_unicode) or self._is_lost_header(column, origin):
+            return Refusal.OTHER_COPY if is_users and baseline.elsewhere(column, current) else None
+        if is_garbled(text, before, self._in_unicode) or self._is_lost_header(column, baseline):
             return Refusal.DAMAGED
         # What a page once said must not become a lasting correction on a guess.
-        if origin.elsewhere(column, text, in_any_export=not is_users):
+        if baseline.elsewhere(column, text, in_any_export=not is_users):
             return Refusal.OTHER_COPY
         if column in _NOT_CORRECTABLE:
             return Refusal.READ_ONLY
-        is_overtaken = is_users and plain(current) != plain(before) and not origin.elsewhere(column, current)
-        return Refusal.OVERTAKEN if is_overtaken and origin.before.get("id") else None
+        is_overtaken = is_users and plain(current) != plain(before) and not baseline.elsewhere(column, current)
+        return Refusal.OVERTAKEN if is_overtaken and baseline.before.get("id") else None
 
-    def _is_typed_over(self, column: str, text: str, origin: RowOrigin) -> bool:
+    def _is_typed_over(self, column: str, text: str, baseline: RowBaseline) -> bool:
         """Return whether a column that no import reads has words of the user's. Old exports recorded only some."""
         if column in _DATES:
             return not _DATE.fullmatch(text)
-        if column in ("id", EXPORT_ID) or not text or (column not in origin.before and column != DOUBT):
+        if column in ("id", EXPORT_ID) or not text or (column not in baseline.before and column != DOUBT):
             return False
-        before = origin.before.get(column, "")
-        return plain(text) != plain(before) and not is_damaged(text, before, self._in_unicode)
+        before = baseline.before.get(column, "")
+        return plain(text) != plain(before) and not is_garbled(text, before, self._in_unicode)
 
-    def _is_lost_header(self, column: str, origin: RowOrigin) -> bool:
-        known = ("", *origin.before)
-        return column not in known and any(is_damaged(column, each, self._in_unicode) for each in known)
+    def _is_lost_header(self, column: str, baseline: RowBaseline) -> bool:
+        known = ("", *baseline.before)
+        return column not in known and any(is_garbled(column, each, self._in_unicode) for each in known)
 
     def _store(self, person: Person, edits: Row) -> None:
         changes = {FIELD_OF_COLUMN[column]: text for column, text in edits.items() if column in FIELD_OF_COLUMN}

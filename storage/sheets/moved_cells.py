@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from extraction.people.shortlist import STAR
 from extraction.text.normalising import plain, width
-from storage.sheets.formats import COLUMNS, NOT_READ, Row
+from storage.people.columns import COLUMNS, NOT_READ, Row
 
 _PERSONAL = ("name", "email", "profile_url", "homepage")  # one such value in another's row is enough
 _LONG = 20  # bytes; nobody types so long a text twice by chance, as they do with a status

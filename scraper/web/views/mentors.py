@@ -12,12 +12,13 @@ from scraper.output.chinese_sheets import style_for
 from scraper.web import context
 from scraper.web.language import Refused, language
 from scraper.web.paging import Paged
+from storage.files import content_hash
+from storage.people.columns import own_columns_of
 from storage.people.search import Found, search
 from storage.people.selection import Filters
-from storage.runs.pages import content_hash
 from storage.sheets.baselines import remember_sheet
 from storage.sheets.exports import log_export, remember_file
-from storage.sheets.formats import FORMATS, Sheet, own_columns_of
+from storage.sheets.formats import FORMATS, Sheet
 
 blueprint = Blueprint("mentors", __name__)
 

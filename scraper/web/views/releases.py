@@ -14,12 +14,12 @@ from scraper.output import phrases
 from scraper.web import context
 from scraper.web.language import Refused, shown, trouble
 from storage.errors import UserError
+from storage.people.columns import own_columns_of
 from storage.releases import releases
 from storage.releases.outdated import outdated_files
-from storage.releases.releases import STANDING, Release
+from storage.releases.releases import IN_FORCE, Release
 from storage.review.approval import approved_runs
 from storage.runs.runs import Run, later_runs
-from storage.sheets.formats import own_columns_of
 
 blueprint = Blueprint("releases", __name__)
 
@@ -47,7 +47,7 @@ def listing(problem: str | None = None) -> str:
 
 def _history(file: Path, made: list[Release]) -> tuple[Path, list[Release], Release | None]:
     """The file, its releases with the newest first, and the newest that was not undone."""
-    return file, made[::-1], next((release for release in reversed(made) if release.standing in STANDING), None)
+    return file, made[::-1], next((release for release in reversed(made) if release.state in IN_FORCE), None)
 
 
 def _version(approved: list[Run]) -> str:

@@ -10,11 +10,10 @@ from scraper.output.problems import alike
 from scraper.web import context
 from scraper.web.language import shown
 from scraper.web.redirects import back_to
-from storage.people.ruling_status import all_standings
+from storage.people.ruling_status import all_ruling_statuses
 from storage.people.rulings import last_ruling_time, offer_for, rulings_about, rulings_over
-from storage.review import rulings as settling
 from storage.review.groups import Groups
-from storage.review.rulings import Settled
+from storage.review.rulings import RulingEffect, make_ruling, undo_ruling
 from storage.runs.runs import Run
 
 blueprint = Blueprint("rulings", __name__)
@@ -25,7 +24,7 @@ _FORM_FIELDS = ("kind", "source", "url", "heading", "name", "role")
 @blueprint.get("/rulings")
 def listing() -> str:
     store = context.store_if_any()
-    return render_template("rulings.html", standings=all_standings(store) if store else [], runs=context.runs())
+    return render_template("rulings.html", statuses=all_ruling_statuses(store) if store else [], runs=context.runs())
 
 
 @blueprint.post("/rulings")
@@ -34,17 +33,17 @@ def settle() -> Response:
         ruling = Ruling.model_validate({name: text for name in _FORM_FIELDS if (text := request.form.get(name))})
     except ValidationError:
         abort(400)
-    return _next_step(settling.settle(context.store(), ruling, context.user(), request.form.get("shown"))[0])
+    return _next_step(make_ruling(context.store(), ruling, context.user(), request.form.get("shown"))[0])
 
 
 @blueprint.post("/rulings/<ruling_id>/undo")
 def undo(ruling_id: str) -> Response:
-    return _next_step(settling.undo(context.store(), ruling_id, context.user(), request.form.get("shown")))
+    return _next_step(undo_ruling(context.store(), ruling_id, context.user(), request.form.get("shown")))
 
 
-def _next_step(settled: Settled) -> Response:
+def _next_step(settled: RulingEffect) -> Response:
     """Return a redirect to the form that fetches any pages which are still to be read, or else back."""
-    flash(shown(settled.wording), "good")
+    flash(shown(settled.description), "good")
     if settled.needs_crawl and web_url(settled.run.source):
         context.tell("rulings.profiles_wait" if settled.unread else "rulings.list_waits", "warn", n=settled.unread)
         return back_to(url_for("crawling.again", run_id=settled.run.id))

@@ -15,7 +15,7 @@ from storage.db.store import Store
 from storage.people.people import last_decision, people_as_of
 from storage.reports.summaries import report_of, summary_of
 from storage.review import approval
-from storage.runs.runs import MOVES, UNFINISHED, Run, State, all_runs, find_run, standing_runs
+from storage.runs.runs import MOVES, UNFINISHED, Run, State, all_runs, find_run, newest_runs
 
 blueprint = Blueprint("runs", __name__)
 
@@ -64,7 +64,7 @@ def _state_version(run: Run) -> str:
 
 def _all_content_version(store: Store) -> str:
     """Return a hash of every source's newest run and what was decided about it, which approving doesn't change."""
-    return digest(*(f"{run.id} {run.finished}" for run in standing_runs(store)), last_decision(store))
+    return digest(*(f"{run.id} {run.finished}" for run in newest_runs(store)), last_decision(store))
 
 
 @blueprint.post("/runs/<run_id>/approve")
@@ -92,7 +92,7 @@ def approve(run_id: str) -> Response:
 def approve_clean() -> Response:
     store = context.store()
     context.refuse_if_changed("content", _all_content_version(store))
-    runs = [run for run in standing_runs(store) if run.state is not State.ROLLED_BACK]
+    runs = [run for run in newest_runs(store) if run.state is not State.ROLLED_BACK]
     refused = sum(bool(approval.approve(store, run, context.user())) for run in runs)
     context.tell("approval.approved_many", "warn" if refused else "good", approved=len(runs) - refused, refused=refused)
     return redirect(url_for(".listing"), 303)

@@ -6,7 +6,7 @@ from werkzeug import Response
 from scraper.inputs.sources import start_url
 from scraper.web import context
 from storage.review.sources import find_source, remove_source, replace_source, replaced_sources, restore_source
-from storage.runs.runs import removed_sources, standing_runs
+from storage.runs.runs import newest_runs, removed_sources
 
 blueprint = Blueprint("sources", __name__)
 
@@ -33,7 +33,7 @@ def remove() -> Response:
     store = context.store()
     with store.transaction():
         source = find_source(store, request.form["source"])
-        for run in standing_runs(store):
+        for run in newest_runs(store):
             if run.source == source:
                 context.refuse_if_changed("run", run.id)
         remove_source(store, source, context.user())

@@ -2,9 +2,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from extraction.people.carrying import PROFILE_FAILURES
-from extraction.people.history import Visit, people_after
+from extraction.people.history import RunRecords, people_after
 from extraction.people.merging import merge
+from extraction.people.unread_pages import PROFILE_FAILURES
 from extraction.records import Affiliation, Empty, Field, Hold, HoldKind, Role, blank_profile
 from tests.observed import SOURCE, listed, profile
 
@@ -135,7 +135,7 @@ def test_people_do_not_depend_on_the_order_of_observations(observations, dice):
 
 
 def after(*visits):
-    return people_after([Visit(str(n), seen, Affiliation(), True) for n, seen in enumerate(visits)], "source")
+    return people_after([RunRecords(str(n), seen, Affiliation(), True) for n, seen in enumerate(visits)], "source")
 
 
 def test_an_id_survives_a_new_link_and_a_new_namesake():
@@ -159,8 +159,8 @@ def test_a_profile_that_is_unread_keeps_what_it_said_with_its_date(reason, link)
 def test_a_list_that_a_run_missed_keeps_what_it_said():
     supervisors = listed("江砚", "/a", supervises="doctoral").model_copy(update={"url": "https://example.edu/bd"})
     only_there = listed("沈澄").model_copy(update={"url": "https://example.edu/bd"})
-    first = Visit("0", [listed("江砚", "/a"), supervisors, only_there], Affiliation(), True)
-    people = people_after([first, Visit("1", [listed("江砚", "/a")], Affiliation(), False)], "source")
+    first = RunRecords("0", [listed("江砚", "/a"), supervisors, only_there], Affiliation(), True)
+    people = people_after([first, RunRecords("1", [listed("江砚", "/a")], Affiliation(), False)], "source")
     assert [(p.name, p.supervises, p.last_seen) for p in people] == [("江砚", "doctoral", "1"), ("沈澄", None, "0")]
 
 

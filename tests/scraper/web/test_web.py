@@ -10,6 +10,7 @@ import pytest
 from openpyxl import load_workbook
 from parsel import Selector
 
+from extraction.flags import Flag, FlagKind
 from extraction.gaps import Gap, GapKind
 from extraction.records import (
     Action,
@@ -21,9 +22,9 @@ from extraction.records import (
     Page,
     ReaderName,
 )
-from storage.db.store import Store
+from storage.database import open_store
 from storage.runs.pages import Fetch, save_fetch
-from storage.runs.runs import Alert, Flag, FlagKind
+from storage.runs.runs import Alert
 from tests.product import NAMES, list_page
 from tests.visitor import HELD, JIANG, NO_CONTACT, SHEN, SOURCE, crawled, seen, text
 
@@ -250,7 +251,7 @@ def test_a_link_out_of_the_working_folder_is_not_followed(web, faculty, monkeypa
 
 def test_a_missing_name_is_traced_to_the_saved_page(web):
     run = crawled(JIANG)
-    with Store(Path("faculty.db")) as store:
+    with open_store(Path("faculty.db")) as store:
         page = Page(url=SOURCE, body="<p>江知遥</p><p>院长：顾砚</p><script>alert(1)</script>".encode())
         save_fetch(store, run, Fetch(SOURCE, False, page))
     explained = web.get(web.get("/mentors?search=顾砚").css(".empty a::attr(href)").get())

@@ -11,7 +11,7 @@ from werkzeug.serving import make_server
 
 from extraction.messages import verbatim
 from extraction.records import Field, Hold, HoldKind
-from storage.db.store import Store
+from storage.database import open_store
 from storage.errors import UserError
 from storage.runs.runs import Run, State, add_run, job_lock, move
 from tests.browsing import opened
@@ -96,7 +96,7 @@ def paths(faculty, web, app):
     faculty("review", "edit", "秦景行", "title=讲师")
     faculty("review", "no-name", "陆岚")
     web.post("/review?at=0", verdict="reject", person=[web.person(name)[1] for name in ("顾砚", "苏澄")])
-    with Store(Path("faculty.db")) as store:
+    with open_store(Path("faculty.db")) as store:
         running = move(store, add_run(store, Run(source=f"{OTHER}/new", job="other")), State.RUNNING)
         lock = job_lock(store, "other")
     with lock:

@@ -9,6 +9,8 @@ from hypothesis import strategies as st
 
 import scraper
 from extraction import records
+from extraction.discovery.tasks import SkipReason, TaskState
+from extraction.flags import FlagKind
 from extraction.gaps import GapKind
 from extraction.people import reviews
 from scraper.catalogue import entries
@@ -17,14 +19,14 @@ from scraper.web.quotes import highlighted
 from storage.people import selection
 from storage.releases import releases
 from storage.review import approval
-from storage.runs import runs, tasks
+from storage.runs import runs
 
 MESSAGES = {code.removeprefix("page."): texts for code, texts in entries().items() if code.startswith("page.")}
 WEB = Path(scraper.__file__).parent / "web"
 NAMED = (
     *(records.Field, records.Role, records.Supervises, records.PageKind, records.ReaderName, records.Empty),
-    *(records.HoldKind, records.PauseKind, records.Action, reviews.Verdict, GapKind),
-    *(runs.State, runs.FlagKind, tasks.TaskState, tasks.SkipReason, approval.Obstacle, releases.Standing),
+    *(records.HoldKind, records.PauseKind, records.Action, reviews.ReviewKind, GapKind),
+    *(runs.State, FlagKind, TaskState, SkipReason, approval.Obstacle, releases.ReleaseState),
 )
 ASPECTS = {"GapKind_remedy": GapKind, "HoldKind_advice": records.HoldKind, "Supervises_filter": records.Supervises}
 

@@ -11,9 +11,9 @@ from hypothesis import strategies as st
 from extraction.llm.ledger import Budget, CallResult, Usage
 from extraction.records import Paused
 from scraper.catalogue import words
+from storage.database import open_store
 from storage.db import journal
 from storage.db import store as store_module
-from storage.db.store import Store
 from storage.errors import StorageError, UserError
 from storage.people import review_index
 from storage.runs.ledger import StoredLedger, invocation_spend
@@ -53,7 +53,7 @@ def test_another_programs_database_is_left_alone(tmp_path):
     with closing(sqlite3.connect(tmp_path / "other.db")) as db:
         db.execute("CREATE TABLE recipes (name)")
     with pytest.raises(StorageError, match="another program's database"):
-        Store(tmp_path / "other.db", create=True)
+        open_store(tmp_path / "other.db", create=True)
 
 
 def test_a_locked_database_says_so(faculty, database, monkeypatch):
@@ -66,18 +66,18 @@ def test_a_locked_database_says_so(faculty, database, monkeypatch):
 
 @pytest.mark.parametrize(("pragma", "message"), [("max_page_count = 1", "full disk"), ("query_only = 1", "read-only")])
 def test_a_failed_write_names_its_cause_and_loses_nothing(database, pragma, message):
-    with Store(database) as store:
+    with open_store(database) as store:
         store.execute(f"PRAGMA {pragma}")
         with pytest.raises(StorageError, match=message):
             add_run(store, Run(source="x" * 100_000, job="job"))
-    with Store(database) as store:
+    with open_store(database) as store:
         store.verify()
         assert len(all_runs(store)) == 1
 
 
 @given(st.lists(st.sampled_from(State), max_size=12))
 def test_a_run_makes_only_legal_moves(tmp_path_factory, wishes):
-    with Store(tmp_path_factory.getbasetemp() / "moves.db", create=True) as store:
+    with open_store(tmp_path_factory.getbasetemp() / "moves.db", create=True) as store:
         run = add_run(store, Run(source="source", job="job"))
         for state in wishes:
             if state in MOVES[run.state]:
@@ -100,7 +100,7 @@ def test_fifty_concurrent_calls_never_pass_a_budget(database, budget, calls):
     async def fifty(ledger):
         return await asyncio.gather(*(call(ledger) for _ in range(50)), return_exceptions=True)
 
-    with Store(database) as store:
+    with open_store(database) as store:
         invocation = start_invocation(store)
         results = asyncio.run(fifty(StoredLedger(store, invocation, budget, lambda: "run")))
         assert (results.count(None), sum(isinstance(result, Paused) for result in results)) == (calls, 50 - calls)
@@ -108,7 +108,7 @@ def test_fifty_concurrent_calls_never_pass_a_budget(database, budget, calls):
 
 
 def test_a_call_of_unknown_cost_stays_reserved(database):
-    with Store(database) as store:
+    with open_store(database) as store:
         ledger = StoredLedger(store, start_invocation(store), Budget(tokens=150), lambda: "run")
         ledger.settle(asyncio.run(ledger.reserve("key", 100)), CallResult(seconds=1, error="timeout"))
         with pytest.raises(Paused) as paused:
@@ -136,7 +136,7 @@ def test_merging_brings_runs_and_reviews_and_changes_nothing_the_second_time(fac
 
 
 def test_the_file_can_be_copied_alone_while_another_program_has_it_open(faculty, database):
-    with Store(database) as page:
+    with open_store(database) as page:
         all_runs(page)
         faculty("shortlist", "add", "江砚")
         shutil.copy(database, "copy.db")
@@ -144,7 +144,7 @@ def test_the_file_can_be_copied_alone_while_another_program_has_it_open(faculty,
 
 
 def test_the_log_stays_small(database):
-    with Store(database) as store:
+    with open_store(database) as store:
         for number in range(30):
             with store.transaction():
                 store.execute("INSERT INTO pages VALUES (?, zeroblob(1000000))", number)
@@ -168,7 +168,7 @@ def test_a_database_in_a_network_folder_has_no_log(database, monkeypatch, tmp_pa
     point = str(shared).replace(" ", r"\040")
     (mounts := tmp_path / "mounts").write_text(f"/dev/a / ext4 rw 0 0\nnas:/home {point} nfs4 rw 0 0\n")
     monkeypatch.setattr(journal, "_MOUNTS", mounts)
-    with Store(Path(shutil.copy(database, shared))) as store:
+    with open_store(Path(shutil.copy(database, shared))) as store:
         add_run(store, Run(source="source", job="job"))
         assert (store.value("PRAGMA journal_mode"), len(all_runs(store))) == ("delete", 2)
 

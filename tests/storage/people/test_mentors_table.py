@@ -1,7 +1,7 @@
 import sqlite3
 from contextlib import closing
 
-from storage.sheets.formats import COLUMNS
+from storage.people.columns import COLUMNS
 from tests.observed import listed, store_run
 from tests.product import NAMES
 

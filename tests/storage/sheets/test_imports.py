@@ -14,7 +14,7 @@ from openpyxl.comments import Comment
 from openpyxl.styles import PatternFill
 
 from storage.sheets import exports
-from storage.sheets.garbled_cells import is_damaged
+from storage.sheets.garbled_cells import is_garbled
 from tests.observed import listed, store_run
 
 ANNA = listed("Anna Dvořák", "/b", title="Lecturer", research=("Façades", "Gödel’s theorems"))
@@ -115,7 +115,7 @@ def test_typed_text_that_an_encoding_has_damaged_is_refused(faculty, exported, t
 @given(st.text("aZ ?,éřßΩ教呂ｱ😀", min_size=1), st.sampled_from(["gbk", "cp1252", "cp932", "ascii"]), st.booleans())
 def test_whatever_an_encoding_loses_is_known_for_damage(text, encoding, in_unicode):
     saved = text.encode(encoding, "replace").decode(encoding)
-    assert saved == text or is_damaged(saved, text, in_unicode)
+    assert saved == text or is_garbled(saved, text, in_unicode)
 
 
 def test_chinese_edits_in_gbk_and_accents_in_nfd(faculty, crawl, exported, take):

@@ -26,7 +26,7 @@ PROFILE_FAILURES = frozenset(
 _UNREAD = PROFILE_FAILURES | {Empty.PROFILE_NOT_READ, Empty.NO_PROFILE}
 
 
-class LastSaid:
+class LatestObservations:
     def __init__(self) -> None:
         self.listed: list[Observation] = []
         self.pages_seen: set[str] = set()
@@ -44,7 +44,7 @@ class LastSaid:
         profiles = (profile for key, profile in self._profiles.items() if key in linked)
         return [*self.listed, *(seen if read == time else _dated(seen, read) for seen, read in profiles)]
 
-    def heed_requests(self, observations: Iterable[Observation]) -> None:
+    def keep_requests(self, observations: Iterable[Observation]) -> None:
         """Keep any request for no contact that a rejected run saw, until its page is read again."""
         for seen in observations:
             if seen.kind is PageKind.PROFILE and (said := self._profiles.get((seen.name, seen.profile_url))):

@@ -5,9 +5,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import combinations
 
 from extraction.discovery.scope import registered_domain
-from extraction.people.carrying import with_requests
 from extraction.people.matcher import Match, Setting, Traits, match
 from extraction.people.person import Person
+from extraction.people.unread_pages import with_requests
 from extraction.records import FIELDS_SINCE_FIRST_RELEASE, PROFILE_FIELDS, Field
 
 _FILLED = (*PROFILE_FIELDS, *FIELDS_SINCE_FIRST_RELEASE, Field.PROFILE_URL, Field.DEPARTMENT)
@@ -26,22 +26,22 @@ def matches(records: Sequence[Person]) -> Iterator[tuple[Person, Person, Match]]
             bearers[mark].append(number)
     pairs = {pair for numbers in bearers.values() for pair in combinations(numbers[-_RECORDS_COMPARED:], 2)}
     for first, second in sorted(pairs):
-        if (verdict := _match(records[first], records[second], traits[first], traits[second])) is not Match.DIFFERENT:
-            yield records[first], records[second], verdict
+        if (result := _match(records[first], records[second], traits[first], traits[second])) is not Match.DIFFERENT:
+            yield records[first], records[second], result
 
 
 def _match(earlier: Person, later: Person, first: Traits, second: Traits) -> Match:
     if earlier.source == later.source:
         found_since = earlier.is_added and not later.is_added
         return match(first, second, Setting.NEXT_RUN) if found_since else Match.DIFFERENT
-    verdict = match(first, second, Setting.OTHER_SOURCE)
-    came_after = verdict is Match.DIFFERENT and earlier.gone and earlier.last_seen < later.first_seen
+    result = match(first, second, Setting.OTHER_SOURCE)
+    came_after = result is Match.DIFFERENT and earlier.gone and earlier.last_seen < later.first_seen
     if came_after and registered_domain(earlier.source) == registered_domain(later.source):  # they may have moved
         return match(first, second, Setting.AFTER_ABSENCE)
-    return verdict
+    return result
 
 
-def twins(people: Iterable[Person]) -> dict[str, list[Person]]:
+def records_by_person(people: Iterable[Person]) -> dict[str, list[Person]]:
     """Each person's records, under the id that is shown for them."""
     groups: dict[str, list[Person]] = defaultdict(list)
     for person in people:
@@ -50,7 +50,7 @@ def twins(people: Iterable[Person]) -> dict[str, list[Person]]:
 
 
 def once_each(people: Iterable[Person]) -> list[Person]:
-    return [person for person in map(as_one, twins(people).values()) if not person.is_removed]
+    return [person for person in map(as_one, records_by_person(people).values()) if not person.is_removed]
 
 
 def as_one(records: Sequence[Person]) -> Person:

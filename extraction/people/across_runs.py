@@ -5,15 +5,15 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from extraction.people.identity import NAMESAKES_COMPARED
 from extraction.people.matcher import Match, Setting, Traits, closeness, match
 from extraction.people.person import Person
-from extraction.people.reviews import Decided
+from extraction.people.reviews import IdentityDecisions
+from extraction.people.within_run import NAMESAKES_COMPARED
 from extraction.text.names import name_key
 
 
 @dataclass
-class Earlier:
+class EarlierIds:
     """The ids of a person's earlier records, likeliest first, and of those that may be theirs."""
 
     same: list[str] = field(default_factory=list)
@@ -31,19 +31,19 @@ class _Pair(NamedTuple):
         return bool(self.closeness[0])
 
 
-def earlier_selves(
-    found: Sequence[Person], have_ids: Sequence[bool], known: Mapping[str, Person], decided: Decided
-) -> list[Earlier]:
+def earlier_ids(
+    found: Sequence[Person], have_ids: Sequence[bool], known: Mapping[str, Person], decided: IdentityDecisions
+) -> list[EarlierIds]:
     """The earlier records of each person who was found.
 
     Those who `have_ids` were matched when their run ended. They are matched again only if their id is new here, as
     it is when the earlier runs have since come from another database.
     """
-    selves = [Earlier() for _ in found]
+    earlier_records = [EarlierIds() for _ in found]
     stored = {person.id for person, has_id in zip(found, have_ids, strict=True) if has_id}
     free = [person for person in known.values() if person.id not in stored]
     if not free:
-        return selves
+        return earlier_records
     seeking = {number for number, person in enumerate(found) if not (have_ids[number] and person.id in known)}
     pairs = [
         pair
@@ -54,7 +54,7 @@ def earlier_selves(
     taken: set[str] = set()
 
     def join(pair: _Pair) -> None:
-        selves[pair.number].same.append(pair.before.id)
+        earlier_records[pair.number].same.append(pair.before.id)
         seeking.discard(pair.number)
         taken.add(pair.before.id)
 
@@ -72,8 +72,8 @@ def earlier_selves(
         join(pair)
     for pair in left:
         if pair.number in seeking and pair.before.id not in taken:
-            selves[pair.number].maybe.append(pair.before.id)
-    return selves
+            earlier_records[pair.number].maybe.append(pair.before.id)
+    return earlier_records
 
 
 def _is_rebuilt(found: Sequence[Person], known: Mapping[str, Person]) -> bool:
@@ -94,13 +94,13 @@ def _pairs(found: Sequence[Person], free: Sequence[Person], is_rebuilt: bool) ->
     for number, now in enumerate(map(Traits.of, found)):
         candidates = {p.id: p for mark in sorted(now.marks) for p in bearers.get(mark, [])[:NAMESAKES_COMPARED]}
         for before in candidates.values():
-            verdict = match(traits[before.id], now, Setting.AFTER_ABSENCE if before.gone else next_run)
-            if verdict is not Match.DIFFERENT:
-                pairs.append(_Pair(number, before, verdict, closeness(traits[before.id], now)))
+            result = match(traits[before.id], now, Setting.AFTER_ABSENCE if before.gone else next_run)
+            if result is not Match.DIFFERENT:
+                pairs.append(_Pair(number, before, result, closeness(traits[before.id], now)))
     return pairs
 
 
-def _goes_by_name(pair: _Pair, person: Person, decided: Decided) -> bool:
+def _goes_by_name(pair: _Pair, person: Person, decided: IdentityDecisions) -> bool:
     """A name that stays on the list keeps its id even in doubt, unless that would hand on someone's reviews."""
     stays = not pair.before.gone and name_key(pair.before.name) == name_key(person.name)
     is_reviewed = not decided.reviewed.isdisjoint((pair.before.id, *pair.before.other_ids))
