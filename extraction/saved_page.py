@@ -1,31 +1,26 @@
 """Reading one page on its own, with the same code as a crawl but nothing fetched and nothing stored."""
 
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from extraction.audit.page import are_many
+from extraction.audit.lists import fall_back_flags, flag_kind, nobody, shortfall
+from extraction.audit.sheet import no_mentors_gap, twice_flags
 from extraction.discovery.attached import attached_lists
 from extraction.discovery.leads import ListLink
 from extraction.discovery.links import Links
 from extraction.document.outline import outline_of
+from extraction.flags import Flag, FlagKind
 from extraction.gaps import Gap, GapKind
 from extraction.lists.rejections import Rejected
 from extraction.lists.rule_result import RuleResult
 from extraction.llm.reader import ModelReader
-from extraction.messages import Message, message, term
-from extraction.people.audit import nobody, shortfall
+from extraction.messages import message
 from extraction.people.merging import merge
 from extraction.people.person import Person
 from extraction.pipeline import find_entries, read_list
 from extraction.profiles.reading import read_profile
-from extraction.records import Action, Decision, Observation, Page, PageKind, Pause
+from extraction.records import Decision, Observation, Page, PageKind, Pause
 from extraction.text.names import name_key
-
-
-class PageFlag(NamedTuple):
-    url: str
-    reason: Message
 
 
 class Extracted(NamedTuple):
@@ -34,7 +29,7 @@ class Extracted(NamedTuple):
     next_pages: tuple[str, ...]
     decisions: tuple[Decision, ...]
     pause: Pause | None
-    flags: Sequence[PageFlag] = ()
+    flags: Sequence[Flag] = ()
     rejected: Sequence[Rejected] = ()
 
 
@@ -47,7 +42,7 @@ async def _extract_profile(page: Page, name: str, model: ModelReader | None) -> 
     profile = await read_profile([page], name, model)
     listed = Observation(kind=PageKind.LIST, url=page.url, name=name, profile_url=page.url)  # a person needs one
     people = merge([listed, profile.observation.model_copy(update={"profile_url": page.url})], page.url)
-    gaps, flags = _pause_gaps(page, profile.pause), _fall_back_flags(page, profile.decisions)
+    gaps, flags = _pause_gaps(page, profile.pause), list(fall_back_flags(page.url, profile.decisions))
     return Extracted(people, gaps, (), profile.decisions, profile.pause, flags)
 
 
@@ -64,33 +59,29 @@ async def _extract_list(page: Page, model: ModelReader | None) -> Extracted:
     dropped = [Rejected(name, decision.reason) for decision in reading.decisions for name in decision.dropped]
     rejected = [each for each in dict.fromkeys([*ruled.rejected, *dropped]) if name_key(each.text) not in listed]
     flags = [
-        *(PageFlag(page.url, reason) for reason in (*reading.flags, *_sheet_flags(people))),
+        *(Flag(kind=flag_kind(reason), url=page.url, reason=reason) for reason in reading.flags),
+        *_sheet_flags(page.url, people),
         *_attachment_flags(ruled, reading.observations),
-        *_fall_back_flags(page, reading.decisions),
+        *fall_back_flags(page.url, reading.decisions),
     ]
     return Extracted(people, gaps, reading.next_pages, reading.decisions, reading.pause, flags, rejected)
 
 
-def _sheet_flags(people: list[Person]) -> Iterator[Message]:
-    """Yield what a crawl would ask of a whole source, since here the page is all there is."""
-    if people and not any(person.is_mentor for person in people):
-        yield message("flag.no_mentors", n=len(people), roles=tuple(map(term, dict.fromkeys(p.role for p in people))))
-    names = Counter(person.name for person in people if person.is_mentor and not person.held)
-    if are_many(twice := [name for name, count in names.items() if count > 1], names):
-        yield message("flag.twice", n=len(twice), example=twice[0])
+def _sheet_flags(url: str, people: Sequence[Person]) -> Iterator[Flag]:
+    """Yield what a crawl would say of a whole source. No mentors is only a flag here, since one page may have none."""
+    if people and (gap := no_mentors_gap(url, people)):
+        yield Flag(kind=FlagKind.PAGE, url=url, reason=gap.reason)
+    yield from twice_flags(url, people)
 
 
-def _attachment_flags(ruled: RuleResult, people: Sequence[Observation]) -> Iterator[PageFlag]:
+def _attachment_flags(ruled: RuleResult, people: Sequence[Observation]) -> Iterator[Flag]:
     """Yield a flag for each file that a crawl would read as a list."""
     outline = ruled.outline
     for link in attached_lists(outline, Links(outline, people), ruled.is_about_people, bool(people)):
         if isinstance(link, ListLink) or link.may_list:
-            yield PageFlag(link.url, message("unseen.attached", label=link.label or link.url))
-
-
-def _fall_back_flags(page: Page, decisions: Sequence[Decision]) -> list[PageFlag]:
-    fallen = [decision.reason for decision in decisions if decision.action is Action.FALL_BACK]
-    return [PageFlag(page.url, message("flag.fell_back", why=why)) for why in fallen[:1]]
+            yield Flag(
+                kind=FlagKind.NOT_OPENED, url=link.url, reason=message("unseen.attached", label=link.label or link.url)
+            )
 
 
 def _pause_gaps(page: Page, pause: Pause | None) -> list[Gap]:

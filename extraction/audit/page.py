@@ -58,11 +58,11 @@ def flags_of(ruled: RuleResult, people: Sequence[Observation]) -> Iterator[Messa
         person.name for person in mentors if Field.NAME in person.doubts and not person.emails and _is_word(person.name)
     ]
     left = [name for name in dict.fromkeys(_spare_names(ruled)) if name_key(name) not in keys]
-    if people and are_many(left, people):
+    if people and _are_many(left, people):
         yield message("flag.spare_names", n=len(left), example=_example(left[0]))
-    elif people and are_many(photos := list(_spare_photos(ruled)), people):
+    elif people and _are_many(photos := list(_spare_photos(ruled)), people):
         yield message("flag.spare_photos", n=len(photos))
-    if are_many(odd, mentors):
+    if _are_many(odd, mentors):
         yield message("flag.odd_names", n=len(odd), example=_example(odd[0]))
 
 
@@ -80,7 +80,7 @@ def _role_flags(people: Sequence[Observation]) -> Iterator[Message]:
     """Yield a flag for each heading under which roles are in doubt, unless the page has only a few such people."""
     doubted = [person for person in people if Field.ROLE in person.doubts]
     open_roles = [each for each in doubted if _is_open(each)]
-    if not are_many(open_roles, [person for person in people if person.role is Role.FACULTY]):
+    if not _are_many(open_roles, [person for person in people if person.role is Role.FACULTY]):
         return
     groups: dict[str, list[Observation]] = defaultdict(list)
     for person in doubted:
@@ -108,7 +108,7 @@ def _is_one_group(doubted: Sequence[Observation], size: int) -> bool:
     return len(doubted) == size and len({person.role for person in doubted}) == 1
 
 
-def are_many(odd: Collection[object], people: Collection[object]) -> bool:
+def _are_many(odd: Collection[object], people: Collection[object]) -> bool:
     """Return whether so many odd ones among these people are worth a warning."""
     return len(odd) > max(1, _SLACK * len(people))
 

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 import click
 
+from extraction.audit.rulings import Fit
 from extraction.messages import message, term
 from extraction.people.rulings import Ruling, RulingKind
 from extraction.records import Role
@@ -12,7 +13,7 @@ from scraper.config import Config
 from scraper.output import hints, phrases
 from scraper.output.terminal import header, say, say_table
 from storage.db.store import Store
-from storage.people.ruling_status import Fit, all_ruling_statuses
+from storage.people.ruling_status import all_ruling_statuses
 from storage.reports.summaries import summary_of
 from storage.review.rulings import RulingEffect, make_ruling, undo_ruling
 from storage.runs.runs import find_run

@@ -14,8 +14,8 @@ from extraction.llm.reader import ModelReader
 from extraction.messages import Message, message
 from extraction.records import Pause, Paused, PauseKind
 from scraper.config import Config
-from scraper.crawl import gaps_and_flags
 from scraper.crawl.context import Work, current_work, sleep_unless_paused
+from scraper.crawl.flags import flags_of
 from scraper.crawl.insecure_values import doubt_insecure_values
 from scraper.crawl.ledgers import MonitoredLedger, RecordedLedger
 from scraper.crawl.lists import Lists
@@ -30,7 +30,7 @@ from scraper.output import terminal
 from storage.db.store import Store, now
 from storage.errors import StorageError
 from storage.people.rulings import rulings_over
-from storage.reports.audit import store_audit
+from storage.reports.audit import list_gaps_of, store_audit
 from storage.runs import runs
 from storage.runs.runs import UNFINISHED, Run, State
 
@@ -157,8 +157,8 @@ async def _drain(work: Work) -> dict[str, object]:
     run = work.run.model_copy(update={"is_partial": _left_out_lists(work)})
     return {
         "is_partial": run.is_partial,
-        "gaps": (*gaps_and_flags.gaps_of(work.store, work.run), *profiles.gaps),
-        "flags": tuple(gaps_and_flags.flags_of(work.store, run, work.config.shrink_limit)),
+        "gaps": (*list_gaps_of(work.store, work.run), *profiles.gaps),
+        "flags": tuple(flags_of(work.store, run, work.config.shrink_limit)),
         "finished": now(),
     }
 

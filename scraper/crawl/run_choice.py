@@ -3,6 +3,7 @@
 import json
 from collections.abc import Sequence
 
+from extraction.audit.source import AUDIT_GAPS
 from extraction.discovery.leads import Promise
 from extraction.discovery.tasks import Origin, Task, TaskState
 from extraction.document.url_keys import url_key
@@ -15,7 +16,6 @@ from scraper.config import Config
 from scraper.crawl.plan import Start
 from storage.db.store import Store
 from storage.people.rulings import rulings_of
-from storage.reports.audit import AUDIT_GAPS
 from storage.review.sources import join_spellings
 from storage.runs import pages, runs, tasks
 from storage.runs.runs import UNFINISHED, Run, State

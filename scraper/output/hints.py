@@ -3,12 +3,12 @@
 import re
 import shlex
 
+from extraction.audit.rulings import offer_for
 from extraction.flags import Flag, FlagKind
 from extraction.messages import Message, message
 from extraction.people.person import Person
 from extraction.people.rulings import RulingKind
 from extraction.records import Role
-from storage.people.rulings import offer_for
 from storage.review.groups import Groups
 
 # Within double quotes, which every shell knows, no shell gives these a meaning. Page text must stay text.

@@ -56,10 +56,6 @@ def gap_record(found: Gap) -> dict[str, str]:
     return json_of(found) | {"remedy": words(found.remedy)}
 
 
-def fell_back(why: Message) -> Message:
-    return message("phrase.fell_back", why=why)
-
-
 def headline(person: Person) -> str:
     """The name, with what decides whether they are worth a letter."""
     year = f" ({person.recruiting_year})" if person.recruiting_year else ""

@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
+from extraction.audit.source import AUDIT_GAPS
 from extraction.document.url_keys import url_key
 from extraction.document.urls import web_url
 from extraction.gaps import Gap, GapKind
@@ -14,7 +15,6 @@ from extraction.roles.titles import bare_title
 from extraction.text.names import name_key
 from extraction.text.normalising import squeeze
 from scraper.catalogue import words
-from storage.reports.audit import AUDIT_GAPS
 
 
 class LabelledPerson(Frozen):

@@ -2,11 +2,9 @@
 
 from collections.abc import Sequence
 
-from extraction.flags import Flag, FlagKind
-from extraction.messages import Message
 from extraction.people.person import digest
 from extraction.people.rulings import Ruling, RulingKind, Rulings
-from extraction.records import Observation, Role
+from extraction.records import Observation
 from extraction.text.names import name_key
 from storage.db.store import Store
 from storage.runs.lists import first_pages, list_records
@@ -55,24 +53,6 @@ def rulings_about(store: Store, name: str) -> list[Ruling]:
                 found += filter(None, map(rulings.deciding, named))
                 break
     return list(dict.fromkeys(found))
-
-
-def offer_for(flag: Flag, source: str) -> Ruling | None:
-    """Return a ruling that would settle the flag, and that is safe to make without a second look.
-
-    So a role is the one that the group has now, and only a list that gave nobody is skipped.
-    """
-    params = flag.reason.params
-    if flag.kind is FlagKind.ROLES and flag.reason.code != "flag.role_doubts":
-        named = params.get("role")
-        role = Role(str(named.params["value"])) if isinstance(named, Message) else Role.FACULTY
-        return Ruling(kind=RulingKind.ROLE, url=flag.url, heading=str(params.get("heading", "")), role=role)
-    if flag.reason.code == "flag.odd_names":
-        return Ruling(kind=RulingKind.NO_NAME, name=str(params["example"]))
-    if flag.kind is FlagKind.NOT_OPENED:
-        return Ruling(kind=RulingKind.READ, url=flag.url)
-    gave_nobody = flag.kind in (FlagKind.SHOWS_NOBODY, FlagKind.DEAD_LISTS) and flag.url != source
-    return Ruling(kind=RulingKind.SKIP, url=flag.url) if gave_nobody else None
 
 
 def ruled_observations(store: Store, run: Run) -> list[Observation]:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from extraction.audit.rulings import Fit
 from extraction.document.urls import web_url, without_fragment
 from extraction.messages import Message, message
 from extraction.people.person import Person
@@ -13,7 +14,7 @@ from extraction.text.normalising import plain
 from storage.db.store import Store, now
 from storage.errors import Outdated, UserError, WrongUsage
 from storage.people.people import people_as_of
-from storage.people.ruling_status import Fit, ruling_statuses
+from storage.people.ruling_status import ruling_statuses
 from storage.people.rulings import add_ruling, last_on
 from storage.people.selection import Filters, select
 from storage.reports.audit import store_audit

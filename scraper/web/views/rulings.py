@@ -4,6 +4,7 @@ from flask import Blueprint, abort, flash, g, render_template, request, url_for
 from pydantic import ValidationError
 from werkzeug import Response
 
+from extraction.audit.rulings import offer_for
 from extraction.document.urls import web_url
 from extraction.people.rulings import Ruling, Rulings
 from scraper.output.problems import alike
@@ -11,7 +12,7 @@ from scraper.web import context
 from scraper.web.language import shown
 from scraper.web.redirects import back_to
 from storage.people.ruling_status import all_ruling_statuses
-from storage.people.rulings import last_ruling_time, offer_for, rulings_about, rulings_over
+from storage.people.rulings import last_ruling_time, rulings_about, rulings_over
 from storage.review.groups import Groups
 from storage.review.rulings import RulingEffect, make_ruling, undo_ruling
 from storage.runs.runs import Run
