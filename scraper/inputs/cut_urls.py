@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection
 from itertools import takewhile
 
-from extraction.document.attachments.rows import Row, Tab
+from extraction.document.workbooks.rows import Row, Tab
 from scraper.inputs.headers import header_key, table_in
 
 _URL_END = re.compile(r"(?:https?://|\w\.[a-z]{2,}(?::\d+)?/)\S*$")

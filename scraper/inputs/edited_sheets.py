@@ -6,7 +6,7 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
-from extraction.document.attachments.rows import Row
+from extraction.document.workbooks.rows import Row
 from extraction.messages import message, term
 from extraction.people.shortlist import column_name
 from extraction.text.normalising import plain, visible

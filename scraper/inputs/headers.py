@@ -3,7 +3,7 @@
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
-from extraction.document.attachments.rows import Row
+from extraction.document.workbooks.rows import Row
 from extraction.text.normalising import squeeze
 
 # A title may stand above the header, and a sort may put it anywhere. To save time, we stop looking once we are past

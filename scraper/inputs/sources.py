@@ -9,8 +9,8 @@ from typing import NamedTuple
 from urllib.parse import unquote, urlsplit
 
 from extraction.discovery.affiliation import affiliation_in
-from extraction.document.attachments.rows import Row, Tab
 from extraction.document.urls import web_url
+from extraction.document.workbooks.rows import Row, Tab
 from extraction.messages import Message, legible, message, verbatim
 from extraction.records import Affiliation
 from extraction.text.normalising import HAN, plain, visible

@@ -7,15 +7,16 @@ from collections.abc import Collection, Iterator
 from itertools import islice
 from pathlib import Path
 
-from extraction.document.attachments.rows import Row, Tab, is_blank
 from extraction.document.decode import decode
+from extraction.document.office import is_encrypted, is_office_file
+from extraction.document.workbooks.rows import Row, Tab, is_blank
 from extraction.messages import message
 from scraper.inputs.files import read_bytes
 from scraper.inputs.headers import find_header
 from storage.errors import UserError
-from storage.sheets.workbooks import is_workbook
 
 _TABLE_BYTES = 200_000_000
+_UNPACKED_BYTES = 500_000_000  # 20,000 mentors take about 40 MB
 _DELIMITERS = "\t,;|，；"
 _SAMPLE_ROWS = 60
 _SEP_LINE = re.compile(r'(?i)"?sep=(.)"?[,;\t]*(?:\r\n?|\n)')
@@ -31,15 +32,23 @@ def read_tabs(path: Path | str, keys: Collection[str]) -> list[Tab]:
     data = read_bytes(path, _TABLE_BYTES)
     if data.startswith(b"%PDF"):
         raise UserError(message("table.pdf", file=path))
-    if is_workbook(data):
-        from scraper.inputs.workbooks import tabs_of  # its libraries are slow to import
-
-        tabs = tabs_of(path, data)
-    else:
-        tabs = [_text_tab(path, data, keys)]
+    tabs = _workbook_tabs(path, data) if is_office_file(data) else [_text_tab(path, data, keys)]
     if not any(tab.rows for tab in tabs):
         raise UserError(message("table.empty", file=path))
     return [tab for tab in tabs if tab.rows]
+
+
+def _workbook_tabs(path: Path, data: bytes) -> list[Tab]:
+    from extraction.document.workbooks.reader import TooLarge, workbook_tabs  # its libraries are slow to import
+
+    if is_encrypted(data):
+        raise UserError(message("table.locked", file=path))
+    try:
+        return workbook_tabs(data, _UNPACKED_BYTES)
+    except TooLarge:
+        raise UserError(message("table.too_large", file=path, limit=_UNPACKED_BYTES)) from None
+    except Exception as error:  # the parsers pass on whatever they raise
+        raise UserError(message("table.locked" if "encrypted" in str(error) else "table.damaged", file=path)) from None
 
 
 def _text_tab(path: Path, data: bytes, keys: Collection[str]) -> Tab:

@@ -10,7 +10,7 @@ from storage.paths import resolved
 from storage.runs.events import Event, EventKind, write_event
 from storage.sheets.baselines import remember_sheet
 from storage.sheets.formats import Sheet, format_of
-from storage.sheets.workbooks import users_additions
+from storage.sheets.user_additions import users_additions
 
 _PARTLY = "partly "
 

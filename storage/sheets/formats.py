@@ -7,6 +7,7 @@ from collections.abc import Callable, Collection, Mapping, Sequence
 from pathlib import PurePath
 from typing import NamedTuple, TypeVar
 
+from extraction.document.office import is_office_file, unpacked
 from extraction.messages import Message, Wording, message
 from extraction.people.person import Person, digest
 from extraction.people.shortlist import NOTE, STAR, STATUS
@@ -23,7 +24,7 @@ from storage.people.columns import (
     record_of,
     row_of,
 )
-from storage.sheets.workbooks import is_workbook, table_in, unpacked_text, workbook_bytes
+from storage.sheets.workbook_writer import workbook_bytes
 
 Value = TypeVar("Value")
 
@@ -128,6 +129,13 @@ def _table_in_csv(body: bytes) -> list[list[str]]:
     return [[*map(unguarded, row)] for row in rows]
 
 
+def _table_in_workbook(body: bytes) -> list[list[str]]:
+    from extraction.document.workbooks.reader import workbook_tabs  # its libraries are slow to import
+
+    header, *rows = workbook_tabs(body)[0].rows
+    return [[*row.cells, *[""] * (len(header.cells) - len(row.cells))] for row in (header, *rows)]
+
+
 def _like_formula(cell: str) -> bool:
     return cell.lstrip(" '").startswith(_FORMULA_STARTS)
 
@@ -139,7 +147,8 @@ def unguarded(cell: str) -> str:
 
 def ids_among(body: bytes, ids: Collection[str]) -> set[str]:
     """Return those of the ids that a file of ours has."""
-    text = unpacked_text(body) if is_workbook(body) else body
+    # Searching the XML takes a fraction of the time that parsing it does.
+    text = b"".join(unpacked(body).values()) if is_office_file(body) else body
     return {each for each in ids if each.encode() in text}
 
 
@@ -147,5 +156,5 @@ def without_people(body: bytes, suffix: str, ids: Collection[str], words: Wordin
     """Return a file of ours without the rows that have these ids."""
     if suffix == ".jsonl":
         return b"".join(line for line in body.splitlines(keepends=True) if json.loads(line)["id"] not in ids)
-    header, *rows = table_in(body) if suffix == ".xlsx" else _table_in_csv(body)
+    header, *rows = _table_in_workbook(body) if suffix == ".xlsx" else _table_in_csv(body)
     return _table_bytes([header, *(row for row in rows if row[header.index("id")] not in ids)], suffix, Style(words))

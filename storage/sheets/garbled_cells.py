@@ -5,8 +5,8 @@ from codecs import BOM_UTF16_BE, BOM_UTF16_LE
 from difflib import SequenceMatcher
 from itertools import product
 
+from extraction.document.office import is_office_file
 from extraction.text.normalising import fold, plain
-from storage.sheets.workbooks import is_workbook
 
 _ENCODINGS = ("utf-8", "gbk", "gb18030", "big5", "cp932", "cp949", "cp1252", "cp1250", "cp1251", "mac_roman")
 _MARKS = "?\ufffd"
@@ -16,7 +16,7 @@ _LOST_LETTERS = re.compile(r"\?\?|(?<=[^\W\d_])\?(?=[^\W\d_])")
 
 def is_unicode(body: bytes) -> bool:
     """Return whether the file shows that its format could hold any character. Plain ASCII doesn't."""
-    if is_workbook(body) or body.startswith((BOM_UTF16_LE, BOM_UTF16_BE)):
+    if is_office_file(body) or body.startswith((BOM_UTF16_LE, BOM_UTF16_BE)):
         return True
     return not body.isascii() and "\ufffd" not in body.decode(errors="replace")
 

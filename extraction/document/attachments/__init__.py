@@ -7,15 +7,12 @@ from urllib.parse import urlsplit
 
 from extraction import limits
 from extraction.document.attachments.faults import Unreadable
-from extraction.document.attachments.office import is_xml
+from extraction.document.office import COMPOUND, is_encrypted, is_office_file, is_xml
 from extraction.messages import Message, message
 from extraction.records import Page
 
 SUFFIXES = (".xlsx", ".docx", ".pdf")
 
-_ZIP = b"PK\x03\x04"
-COMPOUND = b"\xd0\xcf\x11\xe0"  # Office's old container, which also wraps a new file that has a password
-_ENCRYPTED = "EncryptedPackage".encode("utf-16-le")
 _PDF = re.compile(rb"[^<]{0,1024}%PDF-")
 _TAG = re.compile(rb"<\x00?[a-zA-Z!?]")
 _HEAD = 1024  # bytes
@@ -28,12 +25,7 @@ def is_attachment(page: Page) -> bool:
 
 
 def has_signature(body: bytes) -> bool:
-    return body.startswith((_ZIP, COMPOUND)) or bool(_PDF.match(body))
-
-
-def is_encrypted(body: bytes) -> bool:
-    """Return whether it is an XLSX or DOCX file with a password."""
-    return body.startswith(COMPOUND) and _ENCRYPTED in body
+    return is_office_file(body) or bool(_PDF.match(body))
 
 
 def attachment_markup(body: bytes) -> tuple[str, Message | None]:

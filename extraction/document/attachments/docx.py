@@ -13,9 +13,9 @@ from lxml import etree
 from extraction import limits
 from extraction.document.attachments.faults import Unreadable
 from extraction.document.attachments.markup import table_markup, text_markup, with_breaks
-from extraction.document.attachments.office import attribute, is_xml, part, relations, tag_of
 from extraction.document.decode import decode
 from extraction.document.elements import Element
+from extraction.document.office import attribute, is_xml, part, relations, tag_of
 from extraction.messages import Message, message
 
 _MAIN = re.compile(r"word/document\d*\.xml")

@@ -9,9 +9,9 @@ from openpyxl.utils.cell import range_boundaries
 from extraction import limits
 from extraction.document.attachments.faults import Unreadable
 from extraction.document.attachments.markup import table_markup, text_markup
-from extraction.document.attachments.office import is_xml
-from extraction.document.attachments.rows import Row
-from extraction.document.attachments.sheets import xlsx_tabs
+from extraction.document.office import is_xml
+from extraction.document.workbooks.rows import Row
+from extraction.document.workbooks.xlsx import xlsx_tabs
 from extraction.messages import message
 
 _RANGE = re.compile(rb"""<(?:\w+:)?(?:mergeCell|hyperlink)\b[^<>]*?\bref=["']([A-Z]+\d+:[A-Z]+\d+)""")

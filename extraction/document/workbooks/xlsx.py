@@ -12,10 +12,10 @@ from openpyxl.utils.cell import column_index_from_string, range_boundaries
 from openpyxl.utils.datetime import from_ISO8601
 from openpyxl.utils.escape import unescape
 
-from extraction.document.attachments.cell_formats import FORMATS, moment_text, number_text
-from extraction.document.attachments.office import Relation, attribute, part, relations, streamed, tag_of
-from extraction.document.attachments.rows import Grid, Tab
 from extraction.document.elements import Element
+from extraction.document.office import Relation, attribute, part, relations, streamed, tag_of
+from extraction.document.workbooks.cell_formats import FORMATS, moment_text, number_text
+from extraction.document.workbooks.rows import Grid, Tab
 
 _MAIN = re.compile(r"xl/workbook\d*\.xml")
 _HYPERLINK = re.compile(r'(?i)\s*HYPERLINK\(\s*"([^"]+)"\s*[,;)]')

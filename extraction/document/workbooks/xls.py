@@ -5,8 +5,8 @@ import io
 import xlrd
 from xlrd.sheet import Cell, Sheet
 
-from extraction.document.attachments.cell_formats import FORMATS, number_text
-from extraction.document.attachments.rows import Grid, Row, Tab
+from extraction.document.workbooks.cell_formats import FORMATS, number_text
+from extraction.document.workbooks.rows import Grid, Row, Tab
 
 
 def xls_tabs(data: bytes) -> list[Tab]:

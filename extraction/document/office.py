@@ -1,5 +1,6 @@
-"""The XML parts of an XLSX or DOCX file. Names match in any namespace, since strict files use different ones."""
+"""Office files and their XML parts. Names match in any namespace, since strict files use different ones."""
 
+import io
 import posixpath
 import zipfile
 from collections.abc import Iterator
@@ -9,12 +10,31 @@ from lxml import etree
 
 from extraction.document.elements import Element
 
+ZIP = b"PK\x03\x04"
+COMPOUND = b"\xd0\xcf\x11\xe0"  # Office's old container, which also wraps a new file that has a password
+_ENCRYPTED = "EncryptedPackage".encode("utf-16-le")
+
 
 class Relation(NamedTuple):
     """`kind` is such as `styles` or `hyperlink`, and `target` is a URL or the name of another part."""
 
     kind: str
     target: str
+
+
+def is_office_file(body: bytes) -> bool:
+    return body.startswith((ZIP, COMPOUND))
+
+
+def is_encrypted(body: bytes) -> bool:
+    """Return whether it is an XLSX or DOCX file with a password."""
+    return body.startswith(COMPOUND) and _ENCRYPTED in body
+
+
+def unpacked(body: bytes) -> dict[str, bytes]:
+    """Return every part of an XLSX or DOCX file, by name."""
+    with zipfile.ZipFile(io.BytesIO(body)) as archive:
+        return {name: archive.read(name) for name in archive.namelist()}
 
 
 def is_xml(name: str) -> bool:

@@ -1,0 +1,61 @@
+"""Writing a table as an Excel workbook."""
+
+import io
+import re
+from collections.abc import Sequence
+from itertools import count
+
+from extraction.document.urls import web_url
+
+_CELL_CHARACTERS = 32_767
+_NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+_ROWS_MEASURED, _WIDEST = 500, 50
+_MOST_LINKS, _LONGEST_LINK = 65_000, 2000  # beyond either, Excel calls the file damaged
+LEGEND = "columns"
+TINT = "FFF1C9"  # in no spreadsheet's palette, so that it is never the user's colour
+
+
+def workbook_bytes(
+    table: Sequence[Sequence[str]], meanings: Sequence[str], are_links: Sequence[bool], doubt: int | None
+) -> bytes:
+    """Return the table under a frozen header with filters, and on a second sheet what each column holds.
+
+    A row's first cell is tinted if the row has a text in the column `doubt`.
+    """
+    from xlsxwriter import Workbook  # unlike openpyxl, it writes no temporary file that a full disk could refuse
+
+    book = Workbook(file := io.BytesIO(), {"in_memory": True})
+    sheet, legend, bold = book.add_worksheet("mentors"), book.add_worksheet(LEGEND), book.add_format({"bold": True})
+    header, *rows = table
+    sheet.freeze_panes(1, 1)
+    sheet.autofilter(0, 0, len(rows), len(header) - 1)
+    legend.set_column(0, 0, 20)
+    legend.set_column(1, 1, 110)
+    for place, column in enumerate(zip(*table[:_ROWS_MEASURED], strict=False)):
+        sheet.set_column(place, place, _width(column))
+        sheet.write_string(0, place, _fit(header[place]), bold)
+        legend.write_string(place, 0, _fit(header[place]), bold)
+        legend.write_string(place, 1, meanings[place])
+    links, tint = count(1), book.add_format({"bg_color": f"#{TINT}"})
+    for number, row in enumerate(rows, start=1):
+        for place, text in enumerate(map(_fit, row)):
+            url = web_url(text) if are_links[place] else None
+            if url and len(url) <= _LONGEST_LINK and next(links) <= _MOST_LINKS:
+                sheet.write_url(number, place, url, string=text)
+            elif text:  # it stays text, even if it starts like a formula
+                sheet.write_string(number, place, text, tint if place == 0 and doubt and row[doubt] else None)
+    book.close()
+    return file.getvalue()
+
+
+def _fit(text: str) -> str:
+    """XlsxWriter takes a text within these tags for XML of its own, so such a one gets a space."""
+    text = _NOT_IN_XML.sub("", text)[: _CELL_CHARACTERS - 1]
+    return f"{text} " if text.startswith("<r>") and text.endswith("</r>") else text
+
+
+def _width(column: Sequence[str]) -> int:
+    """Return room for the header with its filter's button, and for nine cells in ten. Chinese is twice as wide."""
+    header, *cells = ((len(text) + len(text.encode(errors="replace"))) // 2 for text in column)
+    filled = sorted(filter(None, cells)) or [0]
+    return min(max(header + 4, filled[9 * len(filled) // 10] + 2), _WIDEST)
