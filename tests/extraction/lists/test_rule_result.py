@@ -127,7 +127,7 @@ def test_a_name_is_kept_held_or_rejected_with_a_reason_by_its_score(monkeypatch)
     ruled = witness_of(listed([*NAMES, "乜知", "乜蛋"], "<li>{name}</li>"))
     held = [(each.name, hold.kind) for each in people_of(ruled) for hold in each.holds]
     assert (len(ruled.entries), held) == (5, [("乜知", HoldKind.LOW_CONFIDENCE)])
-    assert [(each.text, words(each.reason)) for each in ruled.rejected] == [("乜蛋", "it hardly looks like a name")]
+    assert [(each.text, words(each.reason)) for each in ruled.rejected] == [("乜蛋", "it doesn't look like a name")]
 
 
 @pytest.mark.parametrize(
@@ -159,7 +159,7 @@ def test_an_entry_with_no_name_read_is_a_gap_until_someone_names_it():
 
 def test_personal_addresses_with_no_owner_are_a_gap():
     ruled = witness_of(listed(["b3ll hoop3r", "s4m p1ke", "j0 w4re"], "<p>{name}</p><p>t{n}x@example.edu</p>"))
-    assert words(missed_gap(ruled, []).reason) == "3 personal addresses stand outside everyone's records"
+    assert words(missed_gap(ruled, []).reason) == "3 personal emails on the page don't belong to anyone who was found"
 
 
 @pytest.mark.parametrize("last", ["Email:", "Director"])

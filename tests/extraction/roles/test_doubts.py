@@ -35,7 +35,7 @@ def test_an_unknown_title_is_kept_with_a_doubt_and_one_flag():
     assert {(person.title, "Zvejniekmeistars" in person.doubt) for person in page.people[3:]} == {
         ("Zvejniekmeistars", True)
     }
-    assert [flag.reason for flag in page.flags] == [f"7 roles are in doubt, such as that of {TEN[3]}"]
+    assert [flag.reason for flag in page.flags] == [f"7 roles are in doubt, for example {TEN[3]}"]
 
 
 def test_subjects_in_a_section_of_teachers_are_no_titles():

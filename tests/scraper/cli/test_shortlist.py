@@ -82,7 +82,7 @@ def test_a_refresh_keeps_each_sources_limits_and_names_what_it_cannot_fetch(facu
     site.requests.clear()
     said = faculty("refresh", "--out", "all.csv", *FAST)
     assert (
-        said.startswith("No news of anyone")
+        said.startswith("No news about your starred")
         and "came from a saved file" in said
         and len(faculty.sheet("all.csv")) == 18
     )
@@ -105,7 +105,7 @@ def test_a_refresh_that_finds_the_list_down_says_so_and_can_try_it_again(faculty
     faculty.crawl(site.url("/people.html"))
     listing, site.pages["/people.html"] = site.pages["/people.html"], Served("", 404)
     said = " ".join(faculty("refresh", *FAST, status=3).split())
-    assert "0 people were seen, against 6 before" in said and "shrank" not in said
+    assert "0 people were found, and 6 last time" in said and "shrank" not in said
     site.pages["/people.html"] = listing
     assert "6 mentors" in faculty("refresh", "--retry-gaps", *FAST)
     site.requests.clear()

@@ -186,7 +186,7 @@ def test_people_who_vanish_are_marked_only_after_a_run_with_no_gaps(faculty, sit
     faculty.crawl(url)
     ids = {person["name"]: person["id"] for person in faculty.people()}
     site.pages["/people.html"] = Served("Forbidden", 403)
-    assert "6 people from earlier runs went unseen" in faculty.crawl(url, status=3)
+    assert "6 people from earlier runs could not be found" in faculty.crawl(url, status=3)
     assert faculty.names() == NAMES[:6]
     assert [flag["kind"] for flag in faculty.report()["runs"][0]["flags"]] == ["shrank", "newly_forbidden"]
 
@@ -199,7 +199,7 @@ def test_people_who_vanish_are_marked_only_after_a_run_with_no_gaps(faculty, sit
         "gone": [NAMES[0]],
         "changed": [{"name": NAMES[1], "field": "research", "before": "机器学习；密码学", "after": "量子计算"}],
     }
-    assert "gone, as a later run with no gaps lacks them" in faculty("explain", NAMES[0])
+    assert "gone, because a later complete crawl did not find them" in faculty("explain", NAMES[0])
     faculty("reject")
     assert faculty.names() == NAMES[:6]
 
@@ -214,9 +214,9 @@ def test_explain_gives_quotes_and_finds_a_name_that_gave_no_person(faculty, site
     explained = faculty("explain", NAMES[0])
     assert "in the export, as faculty" in explained and f"邮箱：{EMAILS[NAMES[0]]}" in explained
     assert "\x1b" not in explained and "[red]" in explained
-    assert "on a saved page, but gave no person" in faculty("explain", NAMES[20])
-    assert "left out because it stands in the site's menu or footer" in faculty("explain", NAMES[21])
-    assert "on no page" in faculty("explain", NAMES[30], status=1)
+    assert "on a saved page, but was not read as a person" in faculty("explain", NAMES[20])
+    assert "left out because it is in the site's menu or footer" in faculty("explain", NAMES[21])
+    assert "not on any page" in faculty("explain", NAMES[30], status=1)
 
 
 def test_a_page_under_maintenance_is_a_gap_and_nobody_is_gone(faculty, site):
@@ -231,7 +231,7 @@ def test_a_page_under_maintenance_is_a_gap_and_nobody_is_gone(faculty, site):
     site.pages["/szdw/frame.htm"] = "<p>网站维护中</p>"
     assert "had a list before" in faculty.crawl(*words, status=3)
     assert faculty.names() == NAMES[:12]
-    assert "9 people were seen, against 12 before" in faculty.crawl(*words, status=3)
+    assert "9 people were found, and 12 last time" in faculty.crawl(*words, status=3)
     faculty("review", "skip", site.url("/szdw/frame.htm"))
     faculty.crawl(*words)
     assert faculty.names() == NAMES[:9]

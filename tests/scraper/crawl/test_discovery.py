@@ -79,7 +79,7 @@ def test_a_list_that_shows_nobody_is_a_gap(faculty, site, shown):
 
 def test_the_dead_entries_of_the_faculty_menu_are_one_flag_until_each_is_skipped(faculty, site):
     site.pages["/"] = home(ranks(a="副教授", b="讲师"))
-    assert "2 links among the lists are dead: 副教授, 讲师" in faculty.crawl(site.url("/"), *NO_PROFILES)
+    assert "2 links to lists are dead: 副教授, 讲师" in faculty.crawl(site.url("/"), *NO_PROFILES)
     faculty("review", "skip", site.url("/a.htm"))
     assert warnings(faculty) == [("dead_lists", "b.htm")]
     assert "Verdict: good" in faculty("review", "skip", site.url("/b.htm"))

@@ -146,8 +146,8 @@ def test_a_refresh_for_browsers_without_scripts_is_not_followed(crawl):
         ("/to-login", GapKind.BLOCKED, "asks for a login"),
         ("/500", GapKind.UNREACHABLE, "HTTP 500"),
         ("/slow", GapKind.UNREACHABLE, "did not answer in time"),
-        ("/cut-file", GapKind.UNREACHABLE, "broke off"),
-        ("/not-zipped", GapKind.UNREACHABLE, "broke off"),
+        ("/cut-file", GapKind.UNREACHABLE, "only part"),
+        ("/not-zipped", GapKind.UNREACHABLE, "only part"),
         ("offline", GapKind.UNREACHABLE, "name server did not answer"),
         ("refused", GapKind.UNREACHABLE, "refused"),
         ("/large", GapKind.LIMIT, "over 100,000 bytes"),
@@ -169,7 +169,7 @@ def test_a_page_that_breaks_off_is_a_gap_and_keeps_its_whole_names(crawl, path):
     if path in ("/whole-next-time", "/overstated"):
         assert seen == (["Ann Lee", "Bo Chan", "Cy Diaz"], [])
     else:
-        assert seen == (["Ann Lee", "Bo Chan"], ["the page broke off part-way"])
+        assert seen == (["Ann Lee", "Bo Chan"], ["only part of the page arrived"])
 
 
 def test_a_cookie_goes_to_the_hosts_of_its_domain_and_to_no_others():
@@ -274,7 +274,7 @@ def test_pages_that_break_off_mark_nobody_gone_and_erase_no_email(faculty, site)
     faculty.crawl(site.url("/people.html"))
     for path, last in (("/people.html", NAMES[4][1:]), (path_of(NAMES[0]), "@")):
         site.pages[path] = site.pages[path].rpartition(last)[0]
-    assert "the page broke off part-way" in faculty.crawl(site.url("/people.html"), status=3)
+    assert "only part of the page arrived" in faculty.crawl(site.url("/people.html"), status=3)
     assert {person["name"]: person["email"] for person in faculty.people()} == {
         name: EMAILS[name] for name in NAMES[:6]
     }

@@ -88,7 +88,7 @@ def test_a_folder_gives_each_page_once_with_its_own_frames_only(tmp_path):
     [
         (b"", "is empty"),
         (b"\x89PNG<a", "holds no web page"),
-        (ARCHIVE[:-40].encode(), "breaks off"),
+        (ARCHIVE[:-40].encode(), "is incomplete"),
         (b"bplist00", "is damaged"),
     ],
 )

@@ -65,5 +65,5 @@ def test_waiting_in_the_reactors_own_thread_is_refused():
     async def nested():
         reactor.run(asyncio.sleep(0))
 
-    with pytest.raises(UserError, match="reactor is in other use"):
+    with pytest.raises(UserError, match="reactor is already in use"):
         reactor.run(nested())

@@ -128,7 +128,7 @@ def test_scrapys_setting_refuses_a_bad_certificate_and_plain_http(results):
 def test_a_host_with_a_bad_certificate_is_one_flag_of_the_run(faculty, tmp_path):
     with SiteServer(department(NAMES[:6]), serving(tmp_path, certificate("Site", "Site", host=HOST))) as site:
         said = faculty.crawl(site.url("/people.html"))
-    assert "127.0.0.1 was read although no known authority vouches for its certificate" in said
+    assert "127.0.0.1 was read although its certificate is not from a trusted authority" in said
     assert [flag["kind"] for flag in faculty.report()["runs"][0]["flags"]] == ["insecure"]
     assert faculty.names() == NAMES[:6]
     assert all("whose certificate is not valid" in person["doubt"] for person in faculty.people())

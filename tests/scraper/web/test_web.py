@@ -165,7 +165,7 @@ def test_a_run_shows_its_roll_call_changes_alerts_and_tree(web):
     assert text(page.css("h1 .tag")) == "Done"
     assert page.css(".figures dd a::text").getall() == ["1", "0", "1", "0", "0"]
     assert page.css(".tree > ul > li > .chunk summary strong::text").getall() == ["Split", "Drop"]
-    assert page.css(".tree li li summary strong::text").getall() == ["Keep", "Fall back on rules"]
+    assert page.css(".tree li li summary strong::text").getall() == ["Keep", "Use the built-in reader"]
     for words in ("New 1 陆清和", "Gone 1 沈望舒", "江知遥 Title 教授 → 讲师", "Overdue"):
         assert words in text(page.css("main"))
 

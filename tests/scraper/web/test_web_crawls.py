@@ -97,7 +97,7 @@ def test_gaps_are_retried_or_filled_with_a_saved_page(page, faculty, site):
     site.pages["/people.html"] = Served("busy", 503)
     assert "The site could not be reached" in page.crawl(urls=site.url("/people.html"))
     site.pages["/people.html"] = Served("keep out", 403)
-    assert "The site turns programs away" in page.crawl(page.link("Retry the gaps"))
+    assert "The site blocks programs" in page.crawl(page.link("Retry the gaps"))
     saved = (io.BytesIO(list_page(NAMES[:6]).encode()), "师资.html")
     assert "The crawl is done" in page.crawl(page.link("Use a saved page"), saved=saved)
     assert faculty.names() == NAMES[:6]
@@ -163,7 +163,7 @@ def test_a_crawl_that_cannot_start_says_why(page, faculty, site):
         ({"urls": "the computer department"}, "No URL was found."),
         ({"urls": "htp://127.0.0.1/"}, "Line 1: “htp://127.0.0.1/” is not a URL."),
         ({"model": ""}, "Give both the base URL and the model's name"),
-        ({"key": f"{KEY}，"}, "The key holds a character that no key has"),
+        ({"key": f"{KEY}，"}, "The key has a character that can't be in a key"),
         ({"base_url": "nowhere"}, "The base URL must be"),
         ({"budget": "-1"}, "The token cap "),
     ],

@@ -24,7 +24,7 @@ def three_releases(faculty):
 def test_going_to_a_release_twice_stays_there(web, faculty, three_releases):
     to_second, to_first = (web.tab("/releases", "rollback", n) for n in (0, 1))
     assert to_second() == to_second() == "Restored release 2, and verified its hash."
-    assert "meanwhile come to hold release 2" in to_first(400)
+    assert "is now at release 2" in to_first(400)
     assert published(faculty) == ["江知遥", "沈望舒"] and len(faculty.events("rollback")) == 1
     assert "out.csv is out of date" in text(web.get("/releases").css(".outdated"))
 
@@ -98,7 +98,7 @@ def test_a_stale_ruling_does_not_overrule_another(web, faculty):
     page = f"/runs/{crawled(JIANG, SHEN)}"
     rule = web.tab(web.person("江知遥")[0], "/rulings")
     assert "staff" in rule(role="staff").lower() and "The sheet shows it already" in rule(role="staff")
-    assert "settled otherwise" in rule(400, role="faculty") and faculty.names() == []
+    assert "Another decision was made" in rule(400, role="faculty") and faculty.names() == []
     undo = web.tab(page, "/undo")
     undo(), undo()
     assert faculty.names() == ["江知遥", "沈望舒"] and len(faculty.events("review")) == 2

@@ -84,7 +84,7 @@ def test_any_text_survives_a_csv_and_starts_no_formula(text):
 def test_filters_say_whom_they_could_not_judge(faculty, options, names, unjudged):
     output = faculty("export", "mentors.csv", *options)
     assert [row["name"] for row in faculty.sheet()] == names
-    assert f"could not judge {unjudged} mentors" in output if unjudged else "could not judge" not in output
+    assert f"filter left out {unjudged} mentors" in output if unjudged else "filter left out" not in output
 
 
 def test_someone_on_two_lists_is_exported_once(faculty):
