@@ -14,7 +14,7 @@ class FlagKind(StrEnum):
     SHRANK = "shrank"
     NEWLY_FORBIDDEN = "newly_forbidden"
     INSECURE = "insecure"
-    ROLES = "roles"  # a page leaves in doubt who is a mentor
+    ROLES = "roles"  # it is unclear who on a page is a mentor
     PAGE = "page"  # anything else that the audit of one page found
     PROFILES_UNREAD = "profiles_unread"
     TWICE = "twice"

@@ -1,3 +1,3 @@
-"""The SQLite file that is the only state, and the files written from it."""
+"""The SQLite database, which holds all state, and the files that are written from it."""
 
 __all__: list[str] = []

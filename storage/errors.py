@@ -1,4 +1,4 @@
-"""Failures that the user can mend."""
+"""Failures that the user can fix."""
 
 from typing import ClassVar
 
@@ -6,9 +6,9 @@ from extraction.messages import Message, Wording
 
 
 class UserError(Exception):
-    """Shown with no traceback, so the message names the cause and the remedy."""
+    """An error that is shown with no traceback. Its message names the cause and the remedy."""
 
-    wording: ClassVar[Wording] = str  # the catalogue, a layer above, sets this, so that `str(error)` is a sentence
+    wording: ClassVar[Wording] = str  # the catalogue sets this, so that `str(error)` is a sentence
 
     def __init__(self, message: Message | str) -> None:
         super().__init__(message)
@@ -19,7 +19,7 @@ class UserError(Exception):
 
 
 class WrongUsage(UserError):
-    """The command or a setting is wrong, rather than the world."""
+    """A command or a setting is wrong."""
 
 
 class Outdated(UserError):

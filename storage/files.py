@@ -1,4 +1,4 @@
-"""Reading and replacing the user's files, so that a failure leaves the old one whole."""
+"""Reading and replacing the user's files. A failed write leaves the old file as it was."""
 
 import hashlib
 import os

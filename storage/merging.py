@@ -11,7 +11,7 @@ from storage.reports.audit import store_audit
 from storage.review.sources import repeat_replacements
 from storage.runs.runs import newest_runs
 
-# Releases describe the other machine's files, and people are derived again.
+# Not copied: releases, which describe the other machine's files, and people, who are derived again.
 _SHARED = (
     *("invocations", "invocation_runs", "pages", "answers", "attempts", "reviews", "rulings", "events"),
     *("source_changes", "sheets", "imports"),
@@ -27,12 +27,12 @@ class Merged(NamedTuple):
 
 
 def merge_database(store: Store, path: Path) -> Merged:
-    """Where both have a run, the copy that changed last wins."""
+    """Add another database to this one. If both have a run, keep the copy that changed last."""
     with open_store(path) as other:  # opening it checks it, and brings its tables up to date
         if other.path == store.path:
             return Merged(0, 0)
         other.verify()
-        everyone(other)  # both sides store their ids first, and ours stay the ones that are shown
+        everyone(other)  # makes it store its ids, before they are joined to ours
         return _merged(store, other)
 
 

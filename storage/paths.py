@@ -1,4 +1,4 @@
-"""The files that the user names."""
+"""Checking the paths that the user gives, and explaining file errors."""
 
 import errno
 from pathlib import Path
@@ -46,7 +46,7 @@ def possible(file: Path) -> Path:
 
 
 def publishable(file: Path) -> Path:
-    """As `resolved`, for a file that must be found again by the name that we store."""
+    """Return the resolved path. It must be valid text, since we store it to find the file again."""
     if legible(file := resolved(file)) != str(file):
         raise UserError(message("file.unusable", file=file, advice=message("file.bad_name")))
     return file

@@ -15,7 +15,7 @@ from storage.people.search_index import Index
 
 
 class Roster:
-    """One database's people, shared by the threads that each open it. What it holds is replaced, never changed."""
+    """One database's people, shared between threads. The list is replaced, never changed in place."""
 
     def __init__(self, path: Path) -> None:
         self.path = resolved(path)
@@ -35,7 +35,7 @@ class Roster:
             return self._people
 
     def prepare(self) -> None:
-        """Load and index the people before anyone searches them. A fault is left for the first page to report."""
+        """Load and index the people before the first search. The first page to open reports any error."""
         with suppress(UserError), self.open() as store:
             self.index.update(self.everyone(store))
             dictionary().in_chinese("word")  # builds its English side

@@ -1,4 +1,4 @@
-"""The gaps and flags for where people may be unseen: a list that shows nobody, a page or a link that was not opened."""
+"""The checks for people who may have been missed: an empty list, or a page or link that was not opened."""
 
 from collections.abc import Iterator, Mapping, Sequence
 
@@ -8,13 +8,13 @@ from extraction.flags import Flag, FlagKind
 from extraction.gaps import Gap, GapKind
 from extraction.messages import message, term
 
-_STANDING_IN = (Emptiness.LOGIN, Emptiness.NOTICE, Emptiness.PICTURE, Emptiness.HOME)
-# A page with text may be an introduction, and a letter of an index may be nobody's.
-_WORTH_A_GAP = {Promise.LIST: (*_STANDING_IN, Emptiness.BLANK)}
+_IN_PLACE_OF_A_LIST = (Emptiness.LOGIN, Emptiness.NOTICE, Emptiness.PICTURE, Emptiness.HOME)
+# A page with text may be an introduction, and a letter of an index may have no names.
+_WORTH_A_GAP = {Promise.LIST: (*_IN_PLACE_OF_A_LIST, Emptiness.BLANK)}
 _WORTH_A_FLAG = {
     Promise.LIST: (Emptiness.TEXT, Emptiness.NO_RESULTS),
-    Promise.SECTION: (*_STANDING_IN, Emptiness.BLANK),
-    Promise.SIBLING: (*_STANDING_IN, Emptiness.BLANK),
+    Promise.SECTION: (*_IN_PLACE_OF_A_LIST, Emptiness.BLANK),
+    Promise.SIBLING: (*_IN_PLACE_OF_A_LIST, Emptiness.BLANK),
     Promise.INITIAL: (Emptiness.LOGIN, Emptiness.PICTURE, Emptiness.HOME),
 }
 
@@ -25,7 +25,7 @@ def empty_list_gaps(tasks: Sequence[Task]) -> Iterator[Gap]:
 
 
 def pager_gaps(pages: Sequence[Task], is_short: bool) -> Iterator[Gap]:
-    """Return the gaps in the pages of one pager. A list that `is_short` of its stated total has a gap for that."""
+    """Yield the gaps in the pages of one pager. A list that `is_short` of its stated total has a gap already."""
     if any(page.gaps for page in pages):
         return
     read = len({page.fingerprint for page in pages if page.records})
@@ -43,7 +43,9 @@ def pager_gaps(pages: Sequence[Task], is_short: bool) -> Iterator[Gap]:
 def _turning_gap(page: Task) -> Gap | None:
     if page.skip_reason is SkipReason.REPEAT and page.redirected and page.records:
         return Gap(kind=GapKind.UNREAD, url=page.url, reason=message("unseen.turned_back"))
-    is_past_end = page.emptiness is Emptiness.NO_RESULTS or (page.next_pages and page.emptiness not in _STANDING_IN)
+    is_past_end = page.emptiness is Emptiness.NO_RESULTS or (
+        page.next_pages and page.emptiness not in _IN_PLACE_OF_A_LIST
+    )
     return _shows_nobody(page) if page.emptiness and not is_past_end else None
 
 
@@ -53,7 +55,7 @@ def _shows_nobody(task: Task) -> Gap:
 
 
 def unseen_flags(tasks: Sequence[Task]) -> Iterator[Flag]:
-    """Return a flag for each link that may lead to mentors and was not opened, or shows nobody."""
+    """Yield a flag for each link that may lead to mentors, and that was not opened or led to an empty page."""
     visited = {task.url for task in tasks}
     for link in (link for task in tasks for link in task.left_links if link.may_list and link.url not in visited):
         reason = message("unseen.not_opened", label=link.label or link.url, why=link.reason)

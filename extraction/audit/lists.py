@@ -29,7 +29,7 @@ def list_flags(tasks: Sequence[Task]) -> list[Flag]:
 
 
 def shortfall(url: str, stated: int | None, records: int) -> Gap | None:
-    """`records` are counted before merging, as the site counts them."""
+    """Return a gap if the list has fewer records than it states. Count `records` before merging, as the site does."""
     if stated is None or records >= stated:
         return None
     return Gap(kind=GapKind.SHORTFALL, url=url, reason=message("audit.shortfall", stated=stated, n=records))
@@ -40,7 +40,7 @@ def nobody(url: str) -> Gap:
 
 
 def _shortfalls(tasks: Sequence[Task]) -> Iterator[Gap]:
-    """A list's total is compared with all the pages that its pager joins, whichever way the crawl came to them."""
+    """Compare each list's stated total with the records on all of its pages."""
     for pages in lists_in(tasks):
         records = sum({page.fingerprint: page.records for page in pages}.values())
         stated = max(page.stated_total or 0 for page in pages)
@@ -51,7 +51,7 @@ def _shortfalls(tasks: Sequence[Task]) -> Iterator[Gap]:
 
 
 def _page_flags(tasks: Sequence[Task]) -> Iterator[Flag]:
-    """A doubt that a list raises on each of its pages is one flag, with their counts added up."""
+    """Yield the pages' own flags. Join those that repeat on the pages of one list, and add up their counts."""
     for pages in lists_in(tasks):
         doubts: dict[tuple[object, ...], list[tuple[Task, Message]]] = defaultdict(list)
         for page in pages:

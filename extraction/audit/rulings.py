@@ -24,7 +24,7 @@ class Fit(StrEnum):
 def fit_of(
     ruling: Ruling, rulings: Rulings, tasks: Sequence[Task], observations: Sequence[Observation]
 ) -> tuple[Fit, int]:
-    """Return how the ruling stands in one run, and the number of records that it covers."""
+    """Return whether the ruling matches one run, and the number of records that it covers."""
     records = sum(rulings.covers(ruling, seen) for seen in observations)
     pages = [task for task in tasks if not ruling.url or rulings.same_list(task.url, ruling.url)]
     is_left = any(rulings.same_list(link.url, ruling.url) for task in tasks for link in task.left_links)
@@ -37,9 +37,9 @@ def fit_of(
 
 
 def offer_for(flag: Flag, source: str) -> Ruling | None:
-    """Return a ruling that would settle the flag, and that is safe to make without a second look.
+    """Return a ruling that would settle the flag, and that is safe to make without checking.
 
-    So a role is the one that the group has now, and only a list that gave nobody is skipped.
+    It only confirms a group's present role, or skips a list that gave no people.
     """
     params = flag.reason.params
     if flag.kind is FlagKind.ROLES and flag.reason.code != "flag.role_doubts":
@@ -55,7 +55,7 @@ def offer_for(flag: Flag, source: str) -> Ruling | None:
 
 
 def is_settled(flag: Flag, rulings: Rulings, listed: Sequence[Observation]) -> bool:
-    """Return whether the user's rulings have answered all that the flag doubts."""
+    """Return whether the user's rulings cover everything that the flag doubts."""
     if flag.kind not in _OF_ONE_PAGE:
         return False
     if rulings.skips(flag.url):

@@ -29,7 +29,7 @@ def no_mentors_gap(source: str, people: Sequence[Person]) -> Gap | None:
 
 
 def no_list_gaps(tasks: Sequence[Task], listed: Sequence[Observation], mentors: int, rulings: Rulings) -> Iterator[Gap]:
-    """A home page that names nobody at all is a gap already."""
+    """Yield a gap if only a home page named people. A home page that names nobody has a gap already."""
     peopled = [task for task in tasks if task.records]
     if not peopled or mentors >= _FEWEST_ON_A_LIST or not all(task.is_home for task in peopled):
         return
@@ -39,7 +39,7 @@ def no_list_gaps(tasks: Sequence[Task], listed: Sequence[Observation], mentors: 
 
 
 def twice_flags(source: str, people: Sequence[Person]) -> Iterator[Flag]:
-    """Yield a flag for names that may be one person in two rows. Where there are many, only emails part them."""
+    """Yield a flag for names that may be one person in two rows. If there are many, only emails tell them apart."""
     sheet = [person for person in people if person.is_mentor and not (person.rejected or person.held or person.maybe)]
     by_name: dict[str, list[Person]] = defaultdict(list)
     for person in sheet:
@@ -55,7 +55,7 @@ def twice_flags(source: str, people: Sequence[Person]) -> Iterator[Flag]:
 
 
 def _are_two(one: Person, other: Person) -> bool:
-    """Return whether the site shows namesakes to be two: by their emails or titles, or by one page that links both."""
+    """Return whether two namesakes surely differ: by their emails or titles, or because one page links both."""
     differ = any(a and b and a != b for a, b in ((one.email, other.email), (one.title, other.title)))
     return differ or bool(one.links and other.links and set(one.seen_on) & set(other.seen_on))
 

@@ -26,7 +26,7 @@ class Origin(StrEnum):
 
 
 class SkipReason(StrEnum):
-    """Why a list page gave nobody, and yet is no gap."""
+    """Why a list page with no people is not a gap."""
 
     REPEAT = "repeat"
     DEAD_GUESS = "dead_guess"  # a link that only looked as if it led to a list
@@ -60,18 +60,18 @@ class Task(Frozen):
     next_pages: tuple[str, ...] = ()
     stated_pages: int | None = None
     redirected: bool = False
-    emptiness: Emptiness | None = None  # what it shows, where it neither lists anyone nor leads on
-    left_links: tuple[LeftLink, ...] = ()  # those that no earlier page left
+    emptiness: Emptiness | None = None  # what it shows, if it has no people and no further lists
+    left_links: tuple[LeftLink, ...] = ()  # links that were not followed, and that no earlier page has
     guesses: tuple[ListLink, ...] = ()
 
     @property
     def is_for_mentors(self) -> bool:
-        """Whether its link's label leaves it open that the page lists faculty."""
+        """Whether the page may list faculty, judging by its link's label."""
         return heading_role(self.label) in (None, Role.FACULTY)
 
 
 def lists_in(tasks: Sequence[Task]) -> list[list[Task]]:
-    """Return the pages that a pager joins, whichever way the crawl came to them. Each list starts with its earliest."""
+    """Group the tasks into lists: the pages that one pager joins. Each list starts with its earliest page."""
     by_url = {task.url: task for task in tasks}
     joined: dict[str, list[str]] = {url: [] for url in by_url}
     given_totals: dict[int, str] = {}

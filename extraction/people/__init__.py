@@ -1,1 +1,1 @@
-"""From observations to people: the matcher, merging, history, reviews and the audit."""
+"""From observations to people: matching, merging, history, reviews and rulings."""

@@ -1,4 +1,4 @@
-"""Which of the people that a source had before are those that a run has found."""
+"""Matching the people that a run found with those that its source had before."""
 
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
@@ -14,7 +14,7 @@ from extraction.text.names import name_key
 
 @dataclass
 class EarlierIds:
-    """The ids of a person's earlier records, likeliest first, and of those that may be theirs."""
+    """The ids of a person's earlier records, likeliest first, and of the records that may be theirs."""
 
     same: list[str] = field(default_factory=list)
     maybe: list[str] = field(default_factory=list)
@@ -34,10 +34,10 @@ class _Pair(NamedTuple):
 def earlier_ids(
     found: Sequence[Person], have_ids: Sequence[bool], known: Mapping[str, Person], decided: IdentityDecisions
 ) -> list[EarlierIds]:
-    """The earlier records of each person who was found.
+    """Return the earlier ids of each person who was found.
 
-    Those who `have_ids` were matched when their run ended. They are matched again only if their id is new here, as
-    it is when the earlier runs have since come from another database.
+    People who `have_ids` were matched when their run ended. They are matched again only if their id is unknown here,
+    which happens when a merge has brought the earlier runs from another database.
     """
     earlier_records = [EarlierIds() for _ in found]
     stored = {person.id for person, has_id in zip(found, have_ids, strict=True) if has_id}
@@ -64,7 +64,7 @@ def earlier_ids(
         if pair.number in seeking and pair.before.id not in taken:
             join(pair)
     for pair in certain:
-        # One person who had two rows. If the user rejected one of them, that was of the double and not of the person.
+        # Join a person's second row too, unless the user rejected it: that rejected the duplicate, not the person.
         if not (pair.before.id in taken or pair.before.gone or pair.before.id in kept_out):
             join(pair)
     left = [pair for pair in pairs if pair.number in seeking and pair.before.id not in taken]
@@ -77,13 +77,13 @@ def earlier_ids(
 
 
 def _is_rebuilt(found: Sequence[Person], known: Mapping[str, Person]) -> bool:
-    """Whether nobody has kept their link, so that a new link says nothing against anyone."""
+    """Return whether every link has changed. Then a new link is no sign of a different person."""
     before = {link for person in known.values() if not person.gone for link in person.links}
     return before.isdisjoint(link for person in found for link in person.links)
 
 
 def _pairs(found: Sequence[Person], free: Sequence[Person], is_rebuilt: bool) -> list[_Pair]:
-    """Each found person with each earlier one whom they are not known to differ from."""
+    """Pair each found person with each earlier person who is or may be the same."""
     traits = {person.id: Traits.of(person) for person in free}
     bearers: dict[str, list[Person]] = defaultdict(list)
     for person in free:
@@ -101,14 +101,14 @@ def _pairs(found: Sequence[Person], free: Sequence[Person], is_rebuilt: bool) ->
 
 
 def _goes_by_name(pair: _Pair, person: Person, decided: IdentityDecisions) -> bool:
-    """A name that stays on the list keeps its id even in doubt, unless that would hand on someone's reviews."""
+    """Return whether the name is enough. A doubtful match keeps its id only if it would inherit no review."""
     stays = not pair.before.gone and name_key(pair.before.name) == name_key(person.name)
     is_reviewed = not decided.reviewed.isdisjoint((pair.before.id, *pair.before.other_ids))
     return pair.match is Match.SAME or (stays and not is_reviewed)
 
 
 def _only_choices(pairs: Sequence[_Pair]) -> list[_Pair]:
-    """The pairs, of these in order of closeness, in which neither side has another choice that is as close."""
+    """Return the pairs in which neither side has an equally close rival. `pairs` must be closest first."""
     rivals = Counter((side, pair.closeness) for pair in pairs for side in (pair.number, pair.before.id))
     chosen, met = [], set[int | str]()
     for pair in pairs:

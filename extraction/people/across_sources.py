@@ -1,4 +1,4 @@
-"""One person's records in several sources, as when both a home page and its list were crawled, or someone moves."""
+"""Matching and joining one person's records in several sources."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
@@ -15,7 +15,7 @@ _RECORDS_COMPARED = 200  # of one name, so that the commonest names cost no quad
 
 
 def matches(records: Sequence[Person]) -> Iterator[tuple[Person, Person, Match]]:
-    """The pairs, earlier record first, that are one person or may be, and that no source's own history compares."""
+    """Yield the pairs that are or may be one person, earlier record first. Skip those that `History` compares."""
     if len({(record.source, record.is_added) for record in records}) < 2:
         return
     records = sorted(records, key=lambda record: record.first_seen)
@@ -42,7 +42,7 @@ def _match(earlier: Person, later: Person, first: Traits, second: Traits) -> Mat
 
 
 def records_by_person(people: Iterable[Person]) -> dict[str, list[Person]]:
-    """Each person's records, under the id that is shown for them."""
+    """Group the records by the id that is shown for their person."""
     groups: dict[str, list[Person]] = defaultdict(list)
     for person in people:
         groups[person.main_id or person.id].append(person)
@@ -54,7 +54,7 @@ def once_each(people: Iterable[Person]) -> list[Person]:
 
 
 def as_one(records: Sequence[Person]) -> Person:
-    """The weightiest record under the id that is shown, with what it lacks from the others."""
+    """Return the best record under the id that is shown, with its empty fields filled from the others."""
     if len(records) == 1 and not records[0].main_id:
         return records[0]
     best, *others = sorted(records, key=_weight, reverse=True)
@@ -79,7 +79,7 @@ def as_one(records: Sequence[Person]) -> Person:
 
 
 def _weight(person: Person) -> tuple[object, ...]:
-    """A hold must not be escaped through a twin."""
+    """Return a sort key for the best record. A held record wins, so that another source can't hide a hold."""
     return (
         not person.is_removed,
         not person.is_added,

@@ -39,7 +39,7 @@ class Entry(Frozen):
 
 
 def changes_between(before: Sequence[Entry], after: Sequence[Entry], same_ids: bool = False) -> Changes:
-    """Who is new, gone or changed. People are paired by id and then, unless both sides have the `same_ids`, by name."""
+    """Return who is new, gone or changed. Pair people by id, and then by name unless `same_ids` is set."""
     now = {entry.id: entry for entry in after}
     pairs = [(entry, now.pop(entry.id, None)) for entry in before]
     by_name: dict[str, list[Entry]] = defaultdict(list)

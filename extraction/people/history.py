@@ -15,7 +15,7 @@ _Placing = dict[Field, Evidence]  # a run's university, school and department
 
 
 class RunRecords(NamedTuple):
-    """What one run saw. Only a `complete` one, which read every list with no gap, can show that someone is gone."""
+    """What one run saw. Only a `complete` run, which read every list with no gap, can show that someone is gone."""
 
     time: str
     observations: Sequence[Observation]
@@ -33,7 +33,7 @@ def people_after(runs: Iterable[RunRecords], source: str, decided: IdentityDecis
 
 
 class History:
-    """Give it a source's runs, oldest first."""
+    """Builds a source's people from its runs. Add the runs oldest first."""
 
     def __init__(self, source: str, decided: IdentityDecisions) -> None:
         self._source, self._decided = source, decided
@@ -44,11 +44,11 @@ class History:
 
     @property
     def people(self) -> list[Person]:
-        """Everyone seen so far, as the newest run to see them left them."""
+        """Everyone seen so far, each as last seen."""
         return list(self._known.values())
 
     def add(self, run: RunRecords) -> list[Observation]:
-        """Take in a run. Returns its observations, with the id of their person on those of lists."""
+        """Add a run. Return its observations, with a person's id on each one from a list."""
         observations = [self._decided.pinned(seen) for seen in run.observations]
         in_force = observations if run.rejected else self._latest.after(observations, run.time, run.complete)
         groups, shared_emails = identities(in_force, self._decided.apart)
@@ -74,7 +74,7 @@ class History:
         return [labelled.get(id(seen), seen) for seen in observations]
 
     def _continued(self, person: Person, own_id: str, earlier: EarlierIds, time: str, placing: _Placing) -> Person:
-        """The person with their id, their dates, and what carries over from their earlier records."""
+        """Return the person with their id, their dates, and the values kept from their earlier records."""
         before = [self._known[each] for each in dict.fromkeys((own_id, *earlier.same)) if each in self._known]
         unseen = before and self._latest.pages_seen.isdisjoint(person.seen_on)
         other_ids = (*earlier.same, *(each for record in before for each in record.other_ids))
@@ -90,7 +90,7 @@ class History:
         return person.model_copy(update=update | _placed(person, placing))
 
     def _keep_requests(self, found: Mapping[str, Person]) -> None:
-        """A request not to be contacted counts even when it was seen in a run that was rejected."""
+        """Keep the no-contact requests that a rejected run saw."""
         for each in found.keys() & self._known.keys():
             self._known[each] = with_requests(self._known[each], found[each].holds)
 
@@ -104,7 +104,7 @@ class History:
 
 
 def _labelled(groups: Iterable[Identity]) -> dict[int, Observation]:
-    """By `id()`, each list's observation with its person's id, and with any doubt about who that is."""
+    """Map the `id()` of each list observation to a copy with its person's id and any identity hold."""
     labelled = {}
     for group in groups:
         doubts = (group.doubt,) if group.doubt else ()
@@ -119,6 +119,6 @@ def _placing(affiliation: Affiliation, source: str) -> _Placing:
 
 
 def _placed(person: Person, placing: _Placing) -> dict[str, object]:
-    """The run's university, school and department, for the fields that the person's own pages left empty."""
+    """Return the run's university, school and department, for the fields that the person's pages left empty."""
     evidence = {field: shown for field, shown in placing.items() if not getattr(person, field)}
     return {field.value: shown.quote for field, shown in evidence.items()} | {"evidence": person.evidence | evidence}

@@ -13,7 +13,7 @@ from extraction.text.name_variants import are_variants
 from extraction.text.names import clean_name, name_key
 from extraction.text.normalising import fold, starts_cjk
 
-# The steps of a career, lowest first. The first that a title matches is its grade.
+# Career grades, lowest first. A title has the first grade that it matches.
 _GRADES = (
     re.compile(r"助理|助教|(?<!高级)讲师|講師|\bassistant\b|(?<!senior )\blecturer\b|\binstructor\b"),
     re.compile(r"副教授|副研究员|准教授|\bassociate\b|\bsenior lecturer\b|\breader\b"),
@@ -28,7 +28,7 @@ class Match(Enum):
 
 
 class Setting(Enum):
-    """Where the second record stands to the first."""
+    """How the second record relates to the first."""
 
     ONE_RUN = auto()  # on the same page, or on another list of the same source
     OTHER_SOURCE = auto()
@@ -59,7 +59,7 @@ class Traits:
 
     @cached_property
     def articles(self) -> frozenset[str]:
-        """The links, with one key for those under which a CMS serves one page in several columns."""
+        """The links' keys. A page that a CMS serves under several columns gets one key."""
         return frozenset(map(article_key, self.links))
 
     @property
@@ -68,12 +68,12 @@ class Traits:
 
     @property
     def marks(self) -> frozenset[str]:
-        """Two records that have none of these in common are never the same person, nor doubtful."""
+        """The links, emails and name. Two records that share none of these are different people."""
         return self.articles | self.emails | {self.key}
 
 
 def match(first: Traits, second: Traits, setting: Setting) -> Match:
-    """Whether they are one person. In the settings that span runs, `first` is the earlier record.
+    """Return whether two records are one person. In the settings that span runs, `first` is the earlier record.
 
     >>> match(Traits("Ann Lee", frozenset({"a"})), Traits("Lee, Ann", frozenset({"b"})), Setting.ONE_RUN).name
     'SAME'
@@ -89,13 +89,13 @@ def match(first: Traits, second: Traits, setting: Setting) -> Match:
 
 
 def closeness(first: Traits, second: Traits) -> tuple[int, bool, bool]:
-    """A key for choosing between several records that match: the higher, the likelier."""
+    """Return a sort key for choosing between several matching records. Higher is likelier."""
     shared = len(first.articles & second.articles) + len(first.emails & second.emails)
     return shared, _spelling(first.name) == _spelling(second.name), bool(first.grades & second.grades)
 
 
 def _under_two_names(first: Traits, second: Traits, setting: Setting, link: bool, email: bool) -> Match:
-    """A name may be respelled, but a page or a mailbox alone may also have passed to a successor."""
+    """Match records with different names. A name may be respelled, but a successor may inherit a page or a mailbox."""
     if not (link or email):
         return Match.DIFFERENT
     if setting is Setting.ONE_RUN:
@@ -109,7 +109,7 @@ def _under_two_names(first: Traits, second: Traits, setting: Setting, link: bool
 
 
 def _in_one_run(first: Traits, second: Traits) -> Match:
-    """A list names each person in one way, while two lists may give one person two links."""
+    """Match namesakes in one run. One list names a person in one way, but two lists may give them two links."""
     emails, grades = _differ(first.emails, second.emails), _differ(first.grades, second.grades)
     spellings = bool(first.lists & second.lists) and _spelling(first.name) != _spelling(second.name)
     if first.places & second.places:
@@ -122,7 +122,7 @@ def _in_one_run(first: Traits, second: Traits) -> Match:
 
 
 def _are_one_row(first: Traits, second: Traits) -> bool:
-    """Whether two sources have read one row, which gives neither a link nor an email."""
+    """Return whether two sources have read the same row, which has neither a link nor an email."""
     is_bare = not (first.links or first.emails or second.links or second.emails)
     alike = first.name == second.name and not _differ(first.grades, second.grades)
     return is_bare and alike and bool(first.lists & second.lists)
@@ -143,7 +143,7 @@ def _in_a_later_run(before: Traits, after: Traits, setting: Setting, link: bool)
 
 
 def grades_of(titles: Iterable[str | None]) -> frozenset[int]:
-    """The steps of a career that these titles name. A band, such as 教授/副教授, names none."""
+    """Return the career grades that these titles name. A band, such as 教授/副教授, names none."""
     return frozenset(grade for title in titles if title and (grade := _grade(title)) is not None)
 
 
@@ -155,7 +155,7 @@ def _grade(title: str) -> int | None:
 
 @lru_cache(maxsize=4096)
 def _spelling(name: str) -> tuple[str, ...]:
-    """The name's words and initials in their order, with `Last, First` turned round."""
+    """Return the name's words and initials in order, with `Last, First` turned round."""
     return (name_key(name),) if starts_cjk(name) else tuple(re.findall(r"[^\W_]+", fold(clean_name(name))))
 
 

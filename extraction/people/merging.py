@@ -1,4 +1,4 @@
-"""People from observations: a pure function whose values don't depend on the order in which pages arrived."""
+"""Merging observations into people. The result doesn't depend on the order in which pages arrived."""
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -30,7 +30,7 @@ _FREE_TEXT = (Field.TITLE, Field.RESEARCH, Field.PAPERS, Field.GRANTS, Field.DEP
 
 
 def merge(observations: Iterable[Observation], source: str = "") -> list[Person]:
-    """The people that these observations are of, in the order of first listing."""
+    """Return the people in these observations, in the order of first listing."""
     groups, shared_emails = identities(observations)
     people = [person_of(group, shared_emails, source) for group in groups]
     taken: set[str] = set()
@@ -54,7 +54,7 @@ def possible_mentors(listed: Iterable[Observation]) -> tuple[set[str], list[tupl
 
 
 def person_of(identity: Identity, shared_emails: Claims, source: str) -> Person:
-    """The person whom these observations show. Without a stored id, one is made from what identifies them."""
+    """Build the person from their observations. Without a stored id, make one from the name and a link or email."""
     seen = _best_first(identity.observations)
     role = role_of(seen)
     givers = _givers(identity, seen, role.shown_by)
@@ -100,7 +100,7 @@ def person_of(identity: Identity, shared_emails: Claims, source: str) -> Person:
 
 
 def _best_first(seen: list[Observation]) -> list[Observation]:
-    """Profiles before lists, and fuller records before thinner ones. The last key only makes the order total."""
+    """Sort profiles before lists, and fuller records first. The last key only makes the order total."""
     if len({each.kind for each in seen}) == len(seen):
         return sorted(seen, key=lambda each: each.kind is PageKind.LIST)
     return sorted(seen, key=lambda each: (each.kind is PageKind.LIST, -len(each.evidence), each.model_dump_json()))
@@ -111,7 +111,7 @@ def _lists(seen: Sequence[Observation]) -> list[Observation]:
 
 
 def _givers(identity: Identity, seen: list[Observation], role_giver: Observation | None) -> dict[Field, Observation]:
-    """The observation that each field is taken from."""
+    """Return the observation that each field is taken from."""
 
     def first(*tests: Callable[[Observation], object]) -> Observation | None:
         return next((each for test in tests for each in seen if test(each)), None)
@@ -139,7 +139,7 @@ def _texts(giver: Observation, field: Field) -> tuple[str, ...]:
 
 
 def _links(identity: Identity, seen: list[Observation]) -> tuple[str, ...]:
-    """A link whose page was read comes first, then the one given most often."""
+    """Return the profile links: first those whose page was read, then those given most often."""
     linked = [(each, each.profile_url) for each in seen if url_key(each.profile_url or "") in identity.links]
     if len(identity.links) < 2:
         return tuple(url for _, url in linked[:1] if url)
@@ -161,7 +161,7 @@ def _why_empty(field: Field, seen: list[Observation], links: tuple[str, ...]) ->
 
 
 def _doubts(seen: list[Observation]) -> Iterator[Hold]:
-    """Doubt about a field ends when another page shows that field beyond doubt."""
+    """Return the low-confidence holds, except on a field that another page shows clearly."""
     doubts = [(each, {h.field: h for h in each.holds if h.kind is HoldKind.LOW_CONFIDENCE}) for each in seen]
     sure = {field for each, doubted in doubts for field in each.evidence if field not in doubted}
     return (hold for _, doubted in doubts for field, hold in doubted.items() if field not in sure)
@@ -188,7 +188,7 @@ def _conflict(field: Field, reason: Message, *sides: Observation) -> Hold:
 
 
 def _disputed_emails(seen: list[Observation], shared_emails: Claims) -> Iterator[Hold]:
-    """An email that three or more names share is an office's. Between two, someone must say whose it is."""
+    """Yield a hold for an email that two people share. One that three or more share is an office's."""
     for each in seen:
         if each.emails and len(claimants := shared_emails.get(email := each.emails[0], [])) == 2:
             sides = (Evidence(url=one.profile_url or one.url, quote=f"{one.name}: {email}") for one in claimants)

@@ -17,22 +17,22 @@ ATTRIBUTES = {field: field.value for field in Field} | {
 
 
 def digest(*parts: str) -> str:
-    """A short content hash, the same in every database."""
+    """Return a short content hash, which is the same in every database."""
     return hashlib.sha256("\0".join(parts).encode(errors="replace")).hexdigest()[:16]
 
 
 def local_date(time: str) -> date:
-    """Times are stored in UTC, and shown as the user's."""
+    """Return the user's local date for a stored UTC time."""
     return datetime.fromisoformat(time).astimezone().date()
 
 
 def person_id(*parts: str) -> str:
-    """An id made from these texts. It starts with a letter, so that no spreadsheet takes it for a number."""
+    """Return an id made from these texts. It starts with a letter, so that no spreadsheet takes it for a number."""
     return f"p{digest(*parts)}"
 
 
 def unused_id(wanted: str, taken: Container[str]) -> str:
-    """The id that is wanted or, where a namesake has it, one that follows from it."""
+    """Return the wanted id or, if it is taken, one derived from it."""
     while wanted in taken:
         wanted = person_id(wanted)
     return wanted
@@ -88,7 +88,7 @@ class Person(Numerous):
 
     @property
     def title(self) -> str | None:
-        """The bare rank of a page's title. A correction stands as it was typed."""
+        """The bare rank in a page's title, or a corrected title as it was typed."""
         return self.title_raw if Field.TITLE in self.page_values else self.title_raw and bare_title(self.title_raw)
 
     @property
@@ -97,22 +97,22 @@ class Person(Numerous):
 
     @property
     def doubt(self) -> Message | None:
-        """The one reason to check this row that is shown. A doubt about the name or the role comes first."""
+        """The doubt that the row shows. A doubt about the name or the role comes first."""
         return next((self.doubts[field] for field in Field if field in self.doubts), None) if self.doubts else None
 
     @property
     def held(self) -> tuple[Hold, ...]:
-        """The holds that need a decision. Nobody writes to the other roles, so theirs can wait."""
+        """The holds that need a decision. Only mentors' holds do, since nobody writes to the others."""
         return self.holds if self.is_mentor and not self.rejected else ()
 
     @property
     def shown_holds(self) -> tuple[Hold, ...]:
-        """Those that need a decision, and a request for no contact on anyone."""
+        """The holds that need a decision, or else any request for no contact."""
         return self.held or tuple(hold for hold in self.holds if hold.kind is HoldKind.NO_CONTACT)
 
     @property
     def listed_name(self) -> str:
-        """The name as the pages give it, whatever a review has made of it."""
+        """The name as the pages give it, before any correction."""
         return self.page_values.get(Field.NAME, self.name)
 
     @property
@@ -121,21 +121,21 @@ class Person(Numerous):
 
     @property
     def kept(self) -> dict[Field, str]:
-        """When each value was last seen, for those whose page could not be read since."""
+        """For each value whose page could not be read again, the time when it was last seen."""
         return {field: shown.last_seen for field, shown in self.evidence.items() if shown.last_seen}
 
     def as_listed(self) -> "Person":
-        """The person as tables and exports show them: with no email, if they ask not to be contacted."""
+        """Return the person for tables and exports: with no email, if they ask not to be contacted."""
         if not (self.emails and self.wants_no_contact):
             return self
         return self.model_copy(update={"emails": (), "empty": self.empty | {Field.EMAIL: Empty.NO_CONTACT}})
 
     def attributes(self, *fields: Field) -> dict[str, object]:
-        """The attributes that hold these fields, by name, for copying them to another record."""
+        """Return the attributes that hold these fields, by name, to copy them to another record."""
         names = [*map(ATTRIBUTES.__getitem__, fields), *["recruiting_year"] * (Field.RECRUITING in fields)]
         return {name: getattr(self, name) for name in names}
 
     def value(self, field: Field) -> str:
-        """A field as one piece of text, in the form that the sheet shows and a review takes."""
+        """Return a field as one text, in the form that the sheet shows and a review takes."""
         value = getattr(self, field)
         return ("；" if field is Field.RESEARCH else "\n").join(value) if isinstance(value, tuple) else str(value or "")

@@ -1,4 +1,4 @@
-"""What a review does to a person. A review stands as long as the evidence that it was made on."""
+"""Applying reviews to a person. A review holds until the values that it was made on change."""
 
 import re
 from collections import defaultdict
@@ -35,7 +35,7 @@ _EMAIL = re.compile(
 )
 _CHOICES = {Field.ROLE: tuple(Role), Field.SUPERVISES: (*Supervises, ""), Field.RECRUITING: (*Recruiting, "")}
 _URLS = (Field.PROFILE_URL, Field.HOMEPAGE)
-# A user's column from before we had one of its name.
+# We added these columns later. A user's older column of the same name is shown with a prefix.
 _RENAMED_OWN = {
     name: f"my_{name}" for name in (*FIELDS_SINCE_FIRST_RELEASE, "recruiting_year", "export_id", "because", "doubt")
 }
@@ -75,17 +75,17 @@ class Review(Frozen):
     cancels: str = ""  # the time of a review that no longer counts
     split_off: str = ""  # the id of the other person
     split_by: tuple[str, ...] = ()  # the marks of their records
-    request: str = ""  # a hash of what was asked, by which a repeat of it is known
+    request: str = ""  # a hash of the request, to recognise a repeat
 
 
 def marks_of(seen: Observation) -> list[str]:
-    """What a user can point at to tell this record from a namesake's: its link and emails, or else its page."""
+    """Return what tells this record from a namesake's: its link and emails, or else its page."""
     return [*filter(None, [seen.profile_url]), *seen.emails] or [seen.url]
 
 
 @dataclass(frozen=True)
 class IdentityDecisions:
-    """What the reviews say that bears on who is who. All but `pins` are sets of ids."""
+    """The parts of the reviews that affect matching. All but `pins` are sets of ids."""
 
     reviewed: frozenset[str] = frozenset()
     rejected: frozenset[str] = frozenset()
@@ -103,7 +103,7 @@ class IdentityDecisions:
         )
 
     def pinned(self, seen: Observation) -> Observation:
-        """The observation, under the id of the person who was split off if it is one of theirs."""
+        """Return the observation, with a new id if it belongs to a person who was split off."""
         if not self.pins or seen.kind is not PageKind.LIST:
             return seen
         for key in ((name_key(seen.name), mark) for mark in marks_of(seen)):
@@ -122,24 +122,25 @@ def users_evidence(by: str, time: str) -> Evidence:
 
 
 def value_version(person: Person, field: Field) -> str:
-    """A hash of the field's value alone, so that a change beside it on the page reopens nothing."""
+    """Return a hash of the field's value alone, so that a change beside it on the page reopens no review."""
     return digest("value", person.value(field))
 
 
 def hold_version(hold: Hold) -> str:
+    """Return a hash of the hold's kind, and of its quote where a new quote needs a new decision."""
     return digest("hold", hold.kind, hold.quote if hold.kind in _ABOUT_THEIR_QUOTE else "")
 
 
 def first_format_version(person: Person, field: Field) -> str:
-    """The one hash, of a value, its quote and its holds, that reviews of the first format have."""
+    """Return the hash that reviews of the first format have: of a value, its quote and its holds."""
     quotes = [person.evidence[field].quote] if field in person.evidence else []
     return digest(person.value(field), *quotes, *sorted(h.kind + h.quote for h in person.holds if h.field is field))
 
 
 def reviewed(person: Person, reviews: Sequence[Review], until: str | None = None) -> Person:
-    """The person as the pages show them, with their reviews laid on top, oldest first.
+    """Return the person with their reviews applied, oldest first.
 
-    Where a newer run began at the time `until`, reviews after it were made on that run's pages, and reopen nothing.
+    If a newer run began at the time `until`, later reviews were made on that run's pages, and are never reopened.
     """
     seen, deciding = defaultdict[Field, set[str]](set), dict[Field, Review]()
     for review in reviews:
@@ -158,7 +159,7 @@ def reviewed(person: Person, reviews: Sequence[Review], until: str | None = None
         if has_changed and _needs_a_look(corrected, field):
             holds.append(_reopened(person, field, review))
     is_rejected = [review.kind for review in reviews if review.decides_rejection][-1:] == [ReviewKind.REJECT]
-    # Whoever undoes the rejection must see the request again.
+    # Keep the request on a rejected person, so that it is seen if the rejection is undone.
     holds += [h for h in person.holds if is_rejected and h.kind is HoldKind.NO_CONTACT and h not in holds]
     update = {
         "holds": tuple(holds),
@@ -189,7 +190,7 @@ def own_name(typed: str) -> str:
 
 
 def _needs_a_look(person: Person, field: Field) -> bool:
-    """Whether a value that has changed since its review is news: not when it has gone, or says what the user did."""
+    """Return whether a value that changed since its review needs another. Not if it is empty or fits the correction."""
     if field in person.page_values:
         return person.page_values[field] not in ("", person.value(field))
     return field is not Field.NAME and bool(person.value(field))
@@ -245,7 +246,7 @@ def tidied(text: str) -> str:
 
 
 def fault_in(field: Field, text: str) -> Message | None:
-    """Why this correction can't be stored, if it can't."""
+    """Return the reason why this correction can't be stored, if there is one."""
     if field in _CHOICES and text not in _CHOICES[field]:
         choices = ", ".join(filter(None, _CHOICES[field]))
         return message("correction.no_choice", field=keyword(field), text=text, choices=choices)

@@ -1,4 +1,4 @@
-"""What a user has settled about a group on a source's lists, and what that does to any run's observations."""
+"""Rulings: the user's decisions about a group on a source's lists, and how they change a run's observations."""
 
 import re
 from collections import Counter
@@ -14,7 +14,7 @@ from extraction.text.names import name_key
 from extraction.text.normalising import fold
 
 _HEAD_COUNT = re.compile(r"[(\[【]\s*共?\s*\d{1,3}\s*[人名位]?\s*[)\]】]")
-# One of these excludes the others. The remaining roles don't: a dean is on the office's list too.
+# A person has only one of these roles. Other roles can overlap: a dean is on the office's list too.
 _APPOINTMENTS = (Role.FACULTY, Role.EMERITUS, Role.ADJUNCT)
 
 
@@ -43,7 +43,7 @@ class Ruling(Frozen):
 
     @property
     def id(self) -> str:
-        """The same for every ruling on one matter, so that the latest replaces the others, in any database."""
+        """The same for every ruling on one subject, in any database, so that the latest replaces the others."""
         about = (url_key(self.url), heading_key(self.heading), name_key(self.name))
         return digest(self.source, self.kind, *about)[:8]
 
@@ -61,7 +61,7 @@ class Ruling(Frozen):
 
 
 def heading_key(heading: str) -> str:
-    """Return what stays of a heading from year to year.
+    """Return the heading without its head count and punctuation, which change from year to year.
 
     >>> heading_key("教 授（32人）") == heading_key("教授 (35人)：")
     True
@@ -70,7 +70,7 @@ def heading_key(heading: str) -> str:
 
 
 class Rulings:
-    """A source's rulings, oldest first, over one run. `lists` gives for each page's key the first page of its list."""
+    """A source's rulings, oldest first, applied to one run. `lists` maps each page's key to its list's first page."""
 
     def __init__(self, rulings: Sequence[Ruling], lists: Mapping[str, str]) -> None:
         self.all, self._lists = rulings, lists
@@ -93,7 +93,7 @@ class Rulings:
         return not ruling.heading or heading_key(ruling.heading) in map(heading_key, seen.headings)
 
     def deciding(self, seen: Observation) -> Ruling | None:
-        """Return the ruling that leaves this record out, or else the narrowest and then latest on its role."""
+        """Return the ruling that leaves this record out, or else the narrowest, then latest, ruling on its role."""
         covering = [each for each in self.all if each.kind is not RulingKind.READ and self.covers(each, seen)]
         return max(reversed(covering), key=lambda ruling: _rank(ruling, seen), default=None)
 
@@ -125,7 +125,7 @@ def _with_role(seen: Observation, ruling: Ruling) -> Observation:
 
 
 def _overruled(seen: Observation, given: Sequence[tuple[Observation, Role]]) -> Observation:
-    """Return the record without a role that contradicts the one which a ruling gave to the same person elsewhere."""
+    """Return the record without its role, if a ruling on another record of the person decides that."""
     for ruled, role in given:
         links_differ = bool(seen.profile_url and ruled.profile_url) and seen.profile_url != ruled.profile_url
         is_namesake = links_differ and (seen.url == ruled.url or seen.kind is PageKind.PROFILE)
@@ -135,7 +135,7 @@ def _overruled(seen: Observation, given: Sequence[tuple[Observation, Role]]) -> 
 
 
 def _without_namesake_doubts(kept: list[Observation], left_out: set[str]) -> list[Observation]:
-    """Return the records without the hold that someone may be their namesake, where the namesake is left out."""
+    """Drop the identity holds of people whose namesake a ruling has left out."""
     people = Counter(key for key, _ in {(name_key(s.name), s.person) for s in kept if s.kind is PageKind.LIST})
     alone = {key for key in left_out if people[key] == 1}
     return [without_identity_holds(seen) if seen.holds and name_key(seen.name) in alone else seen for seen in kept]

@@ -37,7 +37,7 @@ def column_name(typed: str) -> str:
 
 
 def joined(column: str, texts: Iterable[str]) -> str:
-    """Return one cell for texts that were written without knowing of each other."""
+    """Return one cell for texts that were written separately, as in two databases."""
     filled = list(dict.fromkeys(filter(None, texts)))
     if column == STAR and len(filled) > 1:
         return next(filter(is_star, filled), filled[-1])

@@ -1,4 +1,4 @@
-"""What a source's pages last said. The newest wins, but a page that wasn't read doesn't erase its words."""
+"""Keeping what a page said before, when a later run could not read it."""
 
 from collections.abc import Iterable, Sequence
 from typing import TypeVar
@@ -27,13 +27,15 @@ _UNREAD = PROFILE_FAILURES | {Empty.PROFILE_NOT_READ, Empty.NO_PROFILE}
 
 
 class LatestObservations:
+    """The latest observations from each of a source's pages."""
+
     def __init__(self) -> None:
         self.listed: list[Observation] = []
         self.pages_seen: set[str] = set()
         self._profiles: dict[tuple[str, str | None], tuple[Observation, str]] = {}  # each with the time of its reading
 
     def after(self, observations: Sequence[Observation], time: str, complete: bool) -> list[Observation]:
-        """A run's observations, with the earlier ones that stand in for the pages that it couldn't read."""
+        """Return a run's observations, plus the earlier ones from the pages that it could not read."""
         fresh = [seen for seen in observations if seen.kind is PageKind.LIST]
         self.pages_seen = {seen.url for seen in fresh}
         self.listed = fresh if complete else fresh + self._unseen(fresh)
@@ -51,7 +53,7 @@ class LatestObservations:
                 self._profiles[seen.name, seen.profile_url] = with_requests(said[0], seen.holds), said[1]
 
     def _unseen(self, fresh: list[Observation]) -> list[Observation]:
-        """Records of the pages that this run missed. One whose link or name has since changed would make a double."""
+        """Return the records of the pages that this run missed. Skip those whose link or name has changed."""
         places, links = {(seen.name, seen.group) for seen in fresh}, {(seen.name, seen.profile_url) for seen in fresh}
         linked = {seen.profile_url for seen in fresh if seen.profile_url}
 
@@ -74,7 +76,7 @@ class LatestObservations:
 
 
 def _with_unread_parts(new: Observation, old: Observation) -> Observation:
-    """The profile with what its frames, files or home page said, where they could not be read this time."""
+    """Return the profile with the old values from any frame, file or home page that was not read this time."""
     kept = {f: shown for f, shown in old.evidence.items() if f not in new.evidence and shown.url != old.url}
     empty = {field: why for field, why in new.empty.items() if field not in kept}
     holds = (*new.holds, *(hold for hold in old.holds if hold.field in kept))
@@ -84,7 +86,7 @@ def _with_unread_parts(new: Observation, old: Observation) -> Observation:
 
 
 def _doubts(new: Record, old: Record, kept: Iterable[Field]) -> dict[Field, Message]:
-    """A value that is kept keeps its doubt."""
+    """Return the new doubts, and the old doubts of the kept fields."""
     return new.doubts | {field: old.doubts[field] for field in kept if field in old.doubts}
 
 
@@ -102,7 +104,7 @@ def _last_seen(shown: Evidence, time: str) -> Evidence:
 
 
 def with_requests(record: Record, holds: Iterable[Hold]) -> Record:
-    """The record with any request not to be contacted among these holds, unless it has one of its own."""
+    """Return the record with a no-contact request from these holds, unless it already has one."""
     request = next((hold for hold in holds if hold.kind is HoldKind.NO_CONTACT), None)
     if not request or any(hold.kind is HoldKind.NO_CONTACT for hold in record.holds):
         return record
@@ -110,7 +112,7 @@ def with_requests(record: Record, holds: Iterable[Hold]) -> Record:
 
 
 def with_earlier_values(person: Person, earlier: Person) -> Person:
-    """The person with what their old profile said, where their link or name has changed and the new one is unread."""
+    """Return the person with their old profile's values, if their link or name changed and the new one is unread."""
     unread = {field for field, why in person.empty.items() if why in _UNREAD}
     is_unread = any(person.empty[field] is not Empty.NO_PROFILE for field in unread)
     kept = {

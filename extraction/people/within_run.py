@@ -15,12 +15,12 @@ from extraction.text.names import name_key
 # More namesakes than any department has. It keeps a page that repeats one name from costing quadratic time.
 NAMESAKES_COMPARED = 20
 
-Claims = dict[str, list[Observation]]  # by a link or an email that several claim, a record of each of them
+Claims = dict[str, list[Observation]]  # by shared link or email, one record of each claimant
 
 
 @dataclass(slots=True, eq=False)
 class Identity:
-    """The observations of one person, and the links (by key) and emails that are theirs alone."""
+    """The observations of one person, and the links (by key) and emails that nobody else has."""
 
     observations: list[Observation] = field(default_factory=list)
     links: set[str] = field(default_factory=set)
@@ -33,7 +33,7 @@ class Identity:
         return [seen for seen in self.observations if seen.kind is PageKind.LIST]
 
     def traits(self) -> Traits:
-        """Ranks are the lists' alone, since a list is often slower than a profile to show a promotion."""
+        """Return the traits to match by. Ranks come only from lists, since a profile shows a promotion sooner."""
         listed = self.listed
         places = frozenset((seen.listing or seen.url, seen.group) for seen in listed)
         name = max((seen.name for seen in listed), key=lambda name: (len(name), name))
@@ -42,9 +42,9 @@ class Identity:
 
 
 def identities(observations: Iterable[Observation], apart: Collection[str] = ()) -> tuple[list[Identity], Claims]:
-    """The people, in the order of first listing, and who claims each email that several share.
+    """Return the people in the order of first listing, and the claimants of each shared email.
 
-    Observations that have an id are grouped by it. No other joins an id that a review has set `apart`.
+    Observations that have an id are grouped by it. No other observation joins an id that a review has set `apart`.
     """
     keyed = _keyed(list(observations))
     shared_links = _shared((url_key(seen.profile_url), key, seen) for key, seen in keyed if seen.profile_url)
@@ -95,7 +95,7 @@ def _shared(claims: Iterable[tuple[str, Hashable, Observation]]) -> Claims:
 
 
 def _joined(keyed: Iterable[tuple[Hashable, Identity]]) -> list[Identity]:
-    """One identity for each key."""
+    """Join the identities that have the same key."""
     groups: dict[Hashable, list[Identity]] = defaultdict(list)
     for key, one in keyed:
         groups[key].append(one)
@@ -136,7 +136,7 @@ def _may_join(one: Identity, other: Identity) -> bool:
 
 
 def _reunited(namesakes: list[Identity]) -> list[Identity]:
-    """Join those that a link or an email connects."""
+    """Join the namesakes who share a link or an email."""
     people: dict[int, Identity] = {}
     bearer: dict[str, int] = {}
     for number, one in enumerate(namesakes):
@@ -150,7 +150,7 @@ def _reunited(namesakes: list[Identity]) -> list[Identity]:
 
 
 def _joined_by_name(people: list[Identity]) -> list[Identity]:
-    """Join those who match each other and nobody else. A record that fits two people equally well joins neither."""
+    """Join the namesakes who match only each other. A record that fits two people equally joins neither."""
     traits = {one: one.traits() for one in people}
     fits = {one: {other for other in people if other is not one and _may_join(one, other)} for one in people}
 

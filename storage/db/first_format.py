@@ -1,4 +1,4 @@
-"""Bringing a database of the first format up to date. It kept no ids, but made them anew from the observations."""
+"""Migrating a database of the first format, which stored no ids but derived them from the observations."""
 
 import json
 from collections import defaultdict
@@ -14,7 +14,7 @@ from extraction.text.names import name_key
 
 
 def keep_ids_and_reviews(db: Database) -> None:
-    """Store the ids that were last shown, which the table `people` still has, and restate the reviews' hashes."""
+    """Store the ids that the table `people` last showed, and update the reviews' hashes."""
     sql = """SELECT data FROM people
              ORDER BY (SELECT min(started) FROM runs WHERE runs.source = people.source), position"""
     people = [Person.model_validate_json(data) for (data,) in db.execute(sql)]
@@ -46,7 +46,7 @@ def _owner(seen: Observation, namesakes: Sequence[Person]) -> Person | None:
 
 
 def _restate_reviews(db: Database, people: Sequence[Person], namesakes: dict[tuple[str, str], list[Person]]) -> None:
-    """A review that still stands gets hashes without the quotes. One that added someone is joined to who was found."""
+    """Give each valid review hashes without quotes. Join each added person to the one whom a crawl found later."""
     records: dict[str, list[Person]] = defaultdict(list)
     for person in people:
         records[person.id].append(person)

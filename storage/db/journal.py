@@ -7,13 +7,13 @@ from contextlib import closing
 from functools import cache
 from pathlib import Path
 
-LOG_BYTES = 4_000_000  # at which we empty it, as SQLite would
+LOG_BYTES = 4_000_000  # we empty the log at this size, as SQLite would
 _MOUNTS = Path("/proc/self/mounts")
 _NETWORK_TYPES = ("nfs", "cifs", "smb", "9p", "afs", "ceph", "lustre", "gpfs", "vboxsf", "fuse.sshfs", "fuse.gvfs")
 
 
 def journal_mode(path: Path) -> str:
-    """The log needs shared memory, which machines that share a folder don't have."""
+    """Return the journal mode to use. The log needs shared memory, so it is unsafe in a network folder."""
     return "delete" if _is_on_network(path.parent) else "wal"
 
 
@@ -34,7 +34,7 @@ def log_size(path: Path) -> int:
 
 
 def checkpoint(connection: sqlite3.Connection, path: Path, seconds: float) -> None:
-    """Copy the log into the database, waiting at most so long for those who are using it.
+    """Copy the log into the database. Wait at most `seconds` for other connections.
 
     Before 3.51.3, SQLite can corrupt a database if another connection commits meanwhile. So we hold the write lock.
     """

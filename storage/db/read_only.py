@@ -1,4 +1,4 @@
-"""A database that can't be written. It is read through a temporary copy, which can hold what reading works out."""
+"""Reading a read-only database through a temporary copy, in which derived tables can be written."""
 
 import os
 import shutil
@@ -15,7 +15,7 @@ _WRITES = (sqlite3.SQLITE_INSERT, sqlite3.SQLITE_UPDATE, sqlite3.SQLITE_DELETE)
 
 
 def is_read_only(path: Path) -> bool:
-    """SQLite writes beside the file too, so its folder counts. The mode counts even for root."""
+    """Return whether the file or its folder can't be written. A read-only mode counts even for root."""
     return path.is_file() and not (
         path.stat().st_mode & 0o222 and all(os.access(p, os.W_OK) for p in (path, path.parent))
     )
@@ -28,5 +28,5 @@ def copy_database(path: Path, copy: Path) -> None:
 
 
 def scratch_only(action: int, table: str | None, *_: str | None) -> int:
-    """Refuse, as SQLite's authorizer, any write that the user would expect to last."""
+    """SQLite's authorizer for the copy. It refuses any write that the user would expect to last."""
     return sqlite3.SQLITE_DENY if action in _WRITES and table not in _SCRATCH_TABLES else sqlite3.SQLITE_OK

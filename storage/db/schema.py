@@ -126,7 +126,7 @@ def m006_doubt(db: Database) -> None:
 
 @migrations()
 def m007_replaced_notes(db: Database) -> None:
-    """Make each note name the one that it replaced, so that a merge can keep the notes that replaced none."""
+    """Record which note each note replaced, so that a merge can keep notes that were written separately."""
     sql = """SELECT reviews.id, time, data, coalesce(main, json_extract(data, '$.person')) FROM reviews
              LEFT JOIN person_ids ON person_ids.id = json_extract(data, '$.person') ORDER BY time, reviews.id"""
     latest: dict[tuple[str, str], str] = {}
@@ -140,7 +140,7 @@ def m007_replaced_notes(db: Database) -> None:
 
 @migrations()
 def m008_review_version(db: Database) -> None:
-    """Count the changes to the reviews and to who is who, so that they are parsed again only after one."""
+    """Count the changes to reviews and ids, so that the reviews are parsed again only after a change."""
     db.executescript("CREATE TABLE review_version (number INTEGER NOT NULL); INSERT INTO review_version VALUES (0);")
     for table, change in product(("reviews", "person_ids", "lookalikes"), ("insert", "update", "delete")):
         db.execute(f"""CREATE TRIGGER {table}_{change} AFTER {change} ON {table}

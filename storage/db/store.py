@@ -1,4 +1,4 @@
-"""Opening the database, and turning its failures into advice."""
+"""The connection to the database. It turns SQLite's errors into advice."""
 
 import sqlite3
 import uuid
@@ -112,7 +112,7 @@ class Store:
                 self.value(f"PRAGMA journal_mode = {mode}")
                 migrations.apply(db)
                 checkpoint(self._connection, self.working_file, _CHECKPOINT_SECONDS)
-        if mode == "wal":  # this then loses nothing when the process dies, and stays consistent when the power does
+        if mode == "wal":  # safe with the log: a crash loses nothing, and a power cut corrupts nothing
             self.execute("PRAGMA synchronous = NORMAL")
         if self._is_copy:
             self._connection.set_authorizer(scratch_only)
@@ -152,7 +152,7 @@ class Store:
         return rows[0][0] if rows else None
 
     def records(self, kind: type[Record], sql: str, *values: object) -> Iterator[Record]:
-        """The records in a query's first column, which holds JSON."""
+        """Yield the records in a query's first column, which holds JSON."""
         with self._advising():
             try:
                 for (data,) in self._connection.execute(sql, values):
@@ -168,7 +168,7 @@ class Store:
 
     @property
     def version(self) -> tuple[int, int]:
-        """Changes with every write, through any connection."""
+        """A value that changes with every write, through any connection."""
         return self.value("PRAGMA data_version"), self._connection.total_changes
 
     def verify(self) -> None:
@@ -190,7 +190,7 @@ class Store:
             self.execute("COMMIT")
         except BaseException:
             self._connection.rollback()
-            self.parsed.clear()  # it may hold people whose ids were not stored after all
+            self.parsed.clear()  # it may hold people whose ids were just rolled back
             self._kept.clear()
             raise
         if log_size(self.working_file) > LOG_BYTES:
@@ -198,7 +198,7 @@ class Store:
                 checkpoint(self._connection, self.working_file, 0)
 
     def lock(self, name: str) -> BaseFileLock:
-        """A lock between processes. It holds no state, and the system frees it when its holder dies."""
+        """Return a lock between processes. The system frees it when its holder dies."""
         folder = self.working_file.with_name(f"{self.working_file.name}.locks")
         try:
             folder.mkdir(exist_ok=True)

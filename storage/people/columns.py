@@ -18,11 +18,11 @@ STATUS_COLUMNS = ("held", "gone")
 EXPORT_ID, DOUBT, BECAUSE = "export_id", "doubt", "because"
 # An import takes no edits from these.
 NOT_READ = ("id", "source_url", "first_seen", "last_seen", *STATUS_COLUMNS, EXPORT_ID, DOUBT, BECAUSE)
-# No export may have this column: an empty one wipes the user's notes in that app.
+# No export may have this column: an empty one wipes the user's notes in Auto Email Sender.
 PERSONAL_NOTE = "personal_note"
 _RENAMED = {Field.RESEARCH: "research_direction", Field.PAPERS: "recent_papers"}
 FIELD_OF_COLUMN = {_RENAMED.get(field, field.value): field for field in Field}
-_PAPER_BREAKS = re.compile(" ?[|;；] ?")  # at which that app would cut a citation
+_PAPER_BREAKS = re.compile(" ?[|;；] ?")  # that app would cut a citation at these
 
 
 def row_of(person: Person) -> Row:
@@ -49,7 +49,7 @@ def _day(time: str) -> str:
 
 
 def record_of(person: Person, words: Wording) -> dict[str, object]:
-    """A person as JSON, in `.jsonl` and in `faculty extract --json`."""
+    """Return a person as JSON, for `.jsonl` and `faculty extract --json`."""
     row = row_of(person)
     texts = {column: row[column] or None for column in COLUMNS if column not in _RENAMED.values()}
     return texts | {

@@ -1,4 +1,4 @@
-"""Which ids are one person's. Once joined they stay so, and the one that this database gave first is shown."""
+"""Which ids belong to one person. Joined ids stay joined, and the oldest one in this database is shown."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
@@ -11,7 +11,7 @@ from storage.db.store import Store
 
 
 class _Groups:
-    """Ids in the order in which they were given, each with the first of its group."""
+    """Groups of ids. `main` maps each id to the oldest id of its group."""
 
     def __init__(self, rows: Iterable[tuple[str, str]]) -> None:
         self.main = dict(rows)
@@ -40,7 +40,7 @@ def _save(store: Store, groups: _Groups) -> None:
 
 
 def join_ids(store: Store, joins: Iterable[Sequence[str]]) -> None:
-    """Record, for each of these sets of ids, that they are one person's."""
+    """Record that the ids in each of these sets belong to one person."""
     with store.transaction():
         groups = _stored(store)
         for ids in joins:
@@ -49,13 +49,13 @@ def join_ids(store: Store, joins: Iterable[Sequence[str]]) -> None:
 
 
 def joined_ids(store: Store) -> dict[str, str]:
-    """The id that is shown, for each id of someone who has several."""
+    """Map each id of a person who has several to the id that is shown."""
     others = dict(store.rows("SELECT id, main FROM person_ids WHERE id != main"))
     return others | {main: main for main in others.values()}
 
 
 def update_ids(store: Store, records: Sequence[Person], reviews: Sequence[Review]) -> None:
-    """Record the ids of every source's people, join those that are one person's, and note which may be."""
+    """Store everyone's ids, join those of one person, and store the pairs that may be one person."""
     groups = _stored(store)
     for record in records:
         groups.join(*record.other_ids, record.id)
@@ -75,7 +75,7 @@ def update_ids(store: Store, records: Sequence[Person], reviews: Sequence[Review
             if first.isdisjoint(second):  # a source that lists both has told them apart
                 groups.join(earlier.id, later.id)
     _save(store, groups)
-    # Between sources, one name is weak evidence, and worth a hold only where a review would be left behind.
+    # Across sources, the same name proves little. Hold the person only if the earlier one has a review.
     reviewed = {groups.main[review.person] for review in reviews}
     doubts = [(b, a) for a, b, result in pairs if result is Match.DOUBTFUL and groups.main[a.id] in reviewed]
     by_id = {record.id: record for record in records}
@@ -88,7 +88,7 @@ def update_ids(store: Store, records: Sequence[Person], reviews: Sequence[Review
 
 
 def _listing(records: Sequence[Person]) -> dict[str, set[str]]:
-    """By id, the sources that list it now."""
+    """Map each id to the sources that list it now."""
     sources: dict[str, set[str]] = defaultdict(set)
     for record in records:
         if not (record.gone or record.is_added):

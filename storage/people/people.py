@@ -22,20 +22,20 @@ _STAMPS = """SELECT source, group_concat(id || updated) || (SELECT count(*) FROM
 
 
 def everyone(store: Store) -> list[Person]:
-    """Every source's people, once each: held, gone and rejected ones too."""
+    """Return every source's people, once each, including held, gone and rejected ones."""
     records = unreviewed(store)
     return once_each(Overlay(store, records).on(records))
 
 
 def unreviewed(store: Store, source: str | None = None) -> list[Person]:
-    """The people of one source or all, as the pages show them. Someone whom two sources list is here twice."""
+    """Return the people of one source or all, without reviews. Someone in two sources appears twice."""
     stamps = store.rows(_STAMPS.format("WHERE source = ?"), source) if source else store.rows(_STAMPS.format(""))
     splits = review_index(store).splits
     return [person for each, runs_stamp in stamps for person in _stored(store, each, f"{runs_stamp} {splits}")]
 
 
 def people_as_of(store: Store, run: Run, reviewed_by: str | None = None, rematch: bool = True) -> list[Person]:
-    """The people of a run's source as that run left them, with every review, or those made by a time."""
+    """Return a source's people after this run, with all reviews or those made up to the time `reviewed_by`."""
     overlay, runs = Overlay(store, until=reviewed_by, rematch=rematch), runs_of(store, run.source)
     until = _next_start(run, runs)
     if run.state is State.REJECTED:
@@ -49,7 +49,7 @@ def people_as_of(store: Store, run: Run, reviewed_by: str | None = None, rematch
 
 
 def people_by_run(store: Store, source: str) -> Iterator[tuple[Run, list[Person]]]:
-    """`people_as_of` for each of a source's runs, in one pass through its history."""
+    """Yield each of a source's runs with its `people_as_of`, in one pass through the history."""
     overlay, runs = Overlay(store), runs_of(store, source)
     history = History(source, overlay.decided)
     for run in runs:
@@ -65,7 +65,7 @@ def _next_start(run: Run, runs: Sequence[Run]) -> str | None:
 
 
 def stamp(store: Store) -> str:
-    """A hash that changes whenever `everyone` may have."""
+    """Return a hash that changes whenever the result of `everyone` may change."""
     return store.kept("stamp", store.version, lambda: _stamp(store))
 
 
@@ -75,7 +75,7 @@ def _stamp(store: Store) -> str:
 
 
 def last_decision(store: Store) -> str:
-    """The time of the latest review, ruling or change of sources."""
+    """Return the time of the latest review, ruling or change of sources."""
     tables = ("reviews", "rulings", "source_changes")
     return max(store.value(f"SELECT max(time) FROM {table}") or "" for table in tables)
 
@@ -93,7 +93,7 @@ def _loaded(store: Store, source: str) -> list[Person]:
 
 
 def _derived(store: Store, source: str, wanted: str) -> list[Person]:
-    """Work out a source's people, and store them. Ids are stored too, but for those of a run that may still go on."""
+    """Derive and store a source's people. Store their ids too, except for a run that may still go on."""
     runs, decided = runs_of(store, source), review_index(store).decided
     history = History(source, decided)
     for run in runs:
@@ -119,7 +119,7 @@ def _derived(store: Store, source: str, wanted: str) -> list[Person]:
 def _renamed(
     before: Sequence[Person], after: Sequence[Person], decided: IdentityDecisions
 ) -> Iterator[tuple[str, str]]:
-    """The old and the new id of anyone whose id was shown while their run went on, and came out otherwise."""
+    """Yield the old and new id of anyone whose id changed after an unfinished run had shown it."""
     ids = {each for person in after for each in (person.id, *person.other_ids)}
     vanished = {(old.name, link): old for old in before if old.id not in ids for link in old.links}
     for new in after:
@@ -138,20 +138,20 @@ def _people_of_rejected(store: Store, run: Run) -> list[Person]:
 
 
 def people_of_run(store: Store, run: Run) -> list[Person]:
-    """What one run found by itself, without earlier runs, their ids, reviews and rulings."""
+    """Return the people of one run alone, ignoring earlier runs, stored ids, reviews and rulings."""
     seen = [each.model_copy(update={"person": ""}) for each in observations_of(store, run.id)]
     return people_after([RunRecords(run.started, seen, run.affiliation, True)], run.source)
 
 
 class Overlay:
-    """What is laid on the people that the pages show: who is who across sources, and the reviews."""
+    """Applies the joined ids and the reviews to the people that the pages show."""
 
     def __init__(
         self, store: Store, records: Sequence[Person] | None = None, until: str | None = None, rematch: bool = True
     ) -> None:
-        """`records` are all of `unreviewed`, from a caller that has them. No review after `until` is laid on.
+        """Pass the result of `unreviewed` as `records` if you have it. Reviews after `until` are ignored.
 
-        Without `rematch`, who is who stays as it was last worked out, which saves reading every source.
+        Without `rematch`, people are not matched across sources again, which saves reading every source.
         """
         self._removed, self._until = removed_sources(store), until
         if rematch and store.value("SELECT stamp FROM stamps WHERE name = 'ids'") != (wanted := stamp(store)):
@@ -176,24 +176,24 @@ class Overlay:
         return not self._until or time <= self._until
 
     def as_found(self, records: Sequence[Person], source: str | None = None) -> list[Person]:
-        """The records, and those that a review added to `source` or to any, with their ids and doubts about them."""
+        """Return the records and the people added by hand, with their joined ids and identity holds."""
         added = [p for p in self._index.added if source in (None, p.source) and self._is_made(p.first_seen)]
         found = {self.main_id(record.id) for record in records} if added else ()
         identified = map(self._identified, (*records, *(p for p in added if self.main_id(p.id) not in found)))
         return list(identified if source else map(self._unless_removed, identified))
 
     def on(self, records: Sequence[Person], source: str | None = None, until: str | None = None) -> list[Person]:
-        """`as_found`, with the reviews laid on."""
+        """Return `as_found`, with the reviews applied."""
         found = ((record, self.reviews_of(record)) for record in self.as_found(records, source))
         return [reviewed(record, reviews, until) if reviews else record for record, reviews in found]
 
     def on_source(self, records: Sequence[Person], source: str, until: str | None) -> list[Person]:
-        """One source's people, once each. A lone record keeps its own id, which is what its run's approval covers."""
+        """Return one source's people, once each. A single record keeps its own id, since approvals cover that id."""
         groups = records_by_person(self.on(records, source, until)).values()
         return [group[0] if len(group) == 1 else as_one(group) for group in groups]
 
     def _unless_removed(self, record: Person) -> Person:
-        """A removed source's people are still matched, so that their reviews follow them to any other."""
+        """Mark a removed source's person as gone. They are still matched, so their reviews can follow them."""
         return (
             record.model_copy(update={"gone": True, "is_removed": True}) if record.source in self._removed else record
         )
@@ -211,14 +211,14 @@ class Overlay:
 
 
 def called(people: Collection[Person], who: str) -> list[Person]:
-    """The person with this id, or else everyone with this name."""
+    """Return the person with this id, or else everyone with this name."""
     key = name_key(who)
     with_id = [person for person in people if who == person.id or who in person.other_ids]
     return with_id or [person for person in people if name_key(person.name) == key]
 
 
 def lookalikes(person: Person, people: Collection[Person]) -> list[Person]:
-    """Those whom a hold says that this person may be."""
+    """Return the people who may be this person, according to an identity hold."""
     if not any(hold.kind is HoldKind.IDENTITY for hold in person.holds):
         return []
     namesakes = (other for other in people if other.source == person.source and not other.gone)
@@ -227,7 +227,7 @@ def lookalikes(person: Person, people: Collection[Person]) -> list[Person]:
 
 
 def not_to_contact(store: Store) -> dict[str, Person]:
-    """By each of their ids, those whose page asks not to be contacted, unless a review has accepted them since."""
+    """Return, by each of their ids, the people who ask for no contact and were not accepted in review since."""
     records = unreviewed(store)
     overlay = Overlay(store, records)
     asked = [record for record in records if record.wants_no_contact]
@@ -236,7 +236,7 @@ def not_to_contact(store: Store) -> dict[str, Person]:
 
 
 def rejected_people(store: Store) -> dict[str, Person]:
-    """By each of their ids, those who are rejected in review, even in a source that was removed."""
+    """Return, by each of their ids, the people who are rejected in review, even in a removed source."""
     records = unreviewed(store)
     return _by_each_id(person for person in Overlay(store, records).on(records) if person.rejected)
 

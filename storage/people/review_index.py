@@ -9,7 +9,7 @@ from storage.people.ids import joined_ids
 
 
 class ReviewIndex:
-    """`main` has the id that is shown for each id of someone who has several, and `ids` is the way back."""
+    """`main` maps each id of a person who has several to the id that is shown. `ids` is the reverse."""
 
     def __init__(self, store: Store) -> None:
         self.reviews = _reviews(store)
@@ -34,7 +34,7 @@ def review_index(store: Store) -> ReviewIndex:
 
 
 def _reviews(store: Store) -> list[Review]:
-    """Return them oldest first, without those that were taken back."""
+    """Return the reviews, oldest first, without the cancelled ones."""
     reviews = list(store.records(Review, "SELECT data FROM reviews ORDER BY time, id"))
     cancelled = {review.cancels for review in reviews}
     return [review for review in reviews if review.time not in cancelled]

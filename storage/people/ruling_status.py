@@ -13,7 +13,7 @@ from storage.runs.tasks import observations_of, tasks_of
 
 
 class RulingStatus(NamedTuple):
-    """`records` is the number of entries that it covers in the source's newest run."""
+    """`records` is the number of entries that the ruling covers in the run."""
 
     ruling: Ruling
     run: Run

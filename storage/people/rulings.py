@@ -1,4 +1,4 @@
-"""The stored rulings. The table only grows, so merging two databases loses none, and the latest on a matter wins."""
+"""The stored rulings. Rows are only added, so a merge loses none. The latest ruling with each id counts."""
 
 from collections.abc import Sequence
 
@@ -18,7 +18,7 @@ def add_ruling(store: Store, ruling: Ruling) -> None:
 
 
 def rulings_of(store: Store, source: str | None = None, until: str | None = None) -> list[Ruling]:
-    """Return those in force, now or at that time, oldest first."""
+    """Return the rulings in force, now or at the time `until`, oldest first."""
     sql = """SELECT data FROM rulings WHERE source = coalesce(?, source) AND time <= coalesce(?, time)
              ORDER BY time, id"""
     latest = {ruling.id: ruling for ruling in store.records(Ruling, sql, source, until)}
@@ -26,7 +26,7 @@ def rulings_of(store: Store, source: str | None = None, until: str | None = None
 
 
 def last_on(store: Store, ruling_id: str) -> Ruling | None:
-    """Return the latest ruling on this matter, even one that only undoes another."""
+    """Return the latest ruling with this id, even if it only undoes another."""
     made = store.records(Ruling, "SELECT data FROM rulings ORDER BY time DESC, id DESC")
     return next((ruling for ruling in list(made) if ruling.id == ruling_id), None)
 
@@ -56,6 +56,6 @@ def rulings_about(store: Store, name: str) -> list[Ruling]:
 
 
 def ruled_observations(store: Store, run: Run) -> list[Observation]:
-    """Return what the run saw, as its source's rulings leave it."""
+    """Return the run's observations, with its source's rulings applied."""
     rulings, observations = rulings_over(store, run), observations_of(store, run.id)
     return rulings.applied(observations) if rulings.all else observations

@@ -1,4 +1,4 @@
-"""The one search box: a name, a topic or a paragraph, with words such as 博导 or a university's name among them."""
+"""The search. It takes a name, a topic or a paragraph, mixed with filter words such as 博导."""
 
 import re
 from collections.abc import Collection, Iterable, Sequence
@@ -33,12 +33,12 @@ class Found:
         return self.selection.people
 
     def because(self, person: Person) -> list[Quote]:
-        """Return the lines for which the person is in the result."""
+        """Return the lines that made the person match."""
         quotes = self.ranked.quotes(person) if self.ranked else []
         return quotes or research_quotes(person, self.filters.research)
 
     def unknown(self, person: Person) -> Sequence[str]:
-        """Return the filters that could not judge the person, who then stands lower."""
+        """Return the filters that could not judge the person. Such people rank lower."""
         return self.selection.unknown.get(person.id, ())
 
 
@@ -50,7 +50,7 @@ def search(
     related: Sequence[str] = (),
     is_cv: bool = False,
 ) -> Found:
-    """Return those whom the text names, and then those whose research fits it."""
+    """Return the people whom the text names, and then those whose research fits it."""
     typed, rest = (Filters(), text) if is_cv or not text.strip() else qualifiers_in(text, people)
     if not _WORDS.search(rest):
         return Found(select(people, filters, typed), filters, typed)
@@ -63,7 +63,7 @@ def search(
 
 
 def _named(people: Sequence[Person], text: str) -> tuple[list[Person], str]:
-    """Return those whose name, email or own columns have the text, and what of it is left to be a topic."""
+    """Return the people whose name, email or own columns have the text, and the rest of the text as a topic."""
     words = _WORDS.findall(fold(text))
     if len(words) > _MOST_WORDS:
         return [], text
@@ -76,16 +76,16 @@ def _named(people: Sequence[Person], text: str) -> tuple[list[Person], str]:
 
 
 def _labels(person: Person, is_topic: bool) -> Iterable[str]:
-    """A subject is not looked for in emails: `ai` and `nlp` begin or end too many."""
+    """Return the texts to find a person by. A topic skips emails, since too many contain `ai` or `nlp`."""
     return person.name, *(() if is_topic else person.emails), *person.own_columns.values()
 
 
 def _has_all(texts: Iterable[str], words: Collection[str]) -> bool:
     text = "\n".join(texts)
     text = text.lower() if text.isascii() or has_cjk(text) else fold(text)
-    return all(word in text for word in words) and all(_stands_in(text, word) for word in words)
+    return all(word in text for word in words) and all(_starts_word(text, word) for word in words)
 
 
-def _stands_in(text: str, word: str) -> bool:
+def _starts_word(text: str, word: str) -> bool:
     end = "" if len(word) >= _SHORTEST_PREFIX else "(?![a-z])"
     return not word[0].isascii() or word[0] == "@" or bool(re.search(rf"(?<![a-z]){re.escape(word)}{end}", text))

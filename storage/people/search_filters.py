@@ -1,4 +1,4 @@
-"""The words in a search that say whom it is for, and not on what: 博导, 副教授, a university or a school."""
+"""Finding the filter words in a search: 博导, 副教授, a university or a school."""
 
 import re
 from collections import defaultdict
@@ -12,7 +12,7 @@ from extraction.records import Supervises
 from extraction.text.normalising import fold, has_cjk
 from storage.people.selection import Filters
 
-_LONGEST = 120  # characters; a longer text tells a story, in which a university is where someone has been
+_LONGEST = 120  # characters; in a longer text, a university is more often the user's own
 _CLAUSES = re.compile(r"([，,；;。、\n])")
 _WORDS = re.compile(r"[^\s的]+")
 _FIXED = (

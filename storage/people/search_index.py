@@ -29,7 +29,7 @@ class _IndexedPerson(NamedTuple):
 
 
 class Index:
-    """Only those whose texts have changed are indexed again. Any thread may use it."""
+    """Any thread may use it. An update indexes only the people whose texts have changed."""
 
     def __init__(self) -> None:
         self._db = sqlite3.connect(":memory:", check_same_thread=False)
@@ -101,7 +101,7 @@ def _rows(entry: _IndexedPerson) -> list[int]:
 
 
 def _spaced(text: str) -> str:
-    """SQLite's tokenizer takes a run of Chinese characters for one word."""
+    """Put spaces between Chinese characters, since SQLite's tokenizer takes a run of them for one word."""
     if text.isascii():
         return text
     return _CHARACTERS.sub(lambda run: f" {' '.join(run[0])} ", dictionary().simplified(text))
@@ -112,7 +112,7 @@ def _query(wordings: Sequence[Phrasing]) -> str:
 
 
 def _phrase(key: Key) -> str:
-    """A token has only letters and digits, so nothing that the user types is read as FTS5's syntax."""
+    """Return the key as an FTS5 phrase. Tokens have only letters and digits, so they need no escaping."""
     tokens = [f'"{token}"{"*" * (len(token) >= SHORTEST_STEM)}' for token in key]
     phrase = " + ".join(tokens)
     has_plural = key[-1].isascii() and len(key[-1]) < SHORTEST_STEM

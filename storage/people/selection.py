@@ -17,12 +17,12 @@ from extraction.people.shortlist import BETWEEN_NOTES, STATUS, column_name, is_s
 from extraction.records import Field, Frozen, Recruiting, Supervises
 from extraction.text.normalising import HAN, fold
 
-# A professor is no associate professor.
+# The filter "professor" must not match "associate professor".
 _NOT_A_LOWER_GRADE = r"(?<!副)(?<!助理)(?<!associate )(?<!assistant )"
 _BETWEEN_WORDS = re.compile(rf"[,，、;；]|(?<=[{HAN}])\s+(?=[{HAN}])")
 _ACRONYM_LETTERS = 3  # "AI" must not be found in "main", while "robot" should find "robotics"
 
-Test = Callable[[Person], bool | None]  # None: the field is empty, so there is no telling
+Test = Callable[[Person], bool | None]  # None: the field is empty, so the test can't judge
 
 
 class Filters(Frozen):
@@ -44,21 +44,22 @@ class Filters(Frozen):
     @field_validator("universities", "departments", "titles", "research", "statuses")
     @classmethod
     def _split_at_commas(cls, texts: tuple[str, ...]) -> tuple[str, ...]:
-        """A space parts two Chinese words, and joins English ones."""
+        """Split at commas, and at spaces between Chinese words."""
         return tuple(word.strip() for text in texts for word in _BETWEEN_WORDS.split(text) if word.strip())
 
 
 @dataclass
 class Selection:
-    """`unjudged` counts, for each filter, the people whom only an empty field kept out."""
+    """`unjudged` counts, for each filter, the people who were left out only because their field is empty.
+
+    `unknown` has, by id, the filters that could not judge a person who was kept.
+    """
 
     people: list[Person] = field(default_factory=list)
     held: int = 0
     rejected: int = 0
     unjudged: Counter[str] = field(default_factory=Counter)
-    unknown: dict[str, list[str]] = field(
-        default_factory=dict
-    )  # by id, the filters that couldn't judge one who is kept
+    unknown: dict[str, list[str]] = field(default_factory=dict)
 
 
 class RollCall(NamedTuple):
@@ -90,9 +91,9 @@ def roll_call(people: Iterable[Person]) -> RollCall:
 
 
 def select(people: Iterable[Person], filters: Filters, *more: Filters, keep_unknown: bool = False) -> Selection:
-    """Return those who pass all the filters, and with `keep_unknown` those too whom one can't judge."""
+    """Return the people who pass all filters. With `keep_unknown`, also keep those whom a filter can't judge."""
     selection, tests = Selection(), [test for each in (filters, *more) for test in _tests(each)]
-    is_shortlist = filters.starred or bool(filters.statuses)  # it keeps those who have gone, with the user's notes
+    is_shortlist = filters.starred or bool(filters.statuses)  # keeps people who have gone, for their notes
     for person in map(Person.as_listed, people):
         if not (filters.everyone or is_shortlist) and (person.gone or not person.is_mentor):
             continue
@@ -119,7 +120,7 @@ def _tests(filters: Filters) -> list[tuple[str, Test]]:
         "department": (filters.departments, _mentions(filters.departments, lambda p: (p.department, p.school))),
         "title": (filters.titles, _mentions(filters.titles, lambda p: (p.title, p.title_raw), _NOT_A_LOWER_GRADE)),
         "research": (filters.research, _researches(filters.research)),
-        # Whoever supervises doctoral students may take master's students too.
+        # A doctoral supervisor may take master's students too.
         "supervises": (
             filters.supervises,
             lambda p: p.supervises in (filters.supervises, Supervises.DOCTORAL) if p.supervises else None,
@@ -141,7 +142,7 @@ def _has_status(person: Person, wanted: Sequence[str]) -> bool:
 
 
 def _has_column(person: Person, wanted: str) -> bool:
-    """`NAME=TEXT` wants the text in that column, `NAME=` an empty one, and `NAME` one that is filled."""
+    """Match `NAME=TEXT` if the column has the text, `NAME=` if it is empty, and `NAME` if it is filled."""
     name, equals, text = map(str.strip, wanted.replace("＝", "=").partition("="))
     has = person.own_columns.get(column_name(name), "")
     return fold(text) in fold(has) if text else bool(has) != bool(equals)

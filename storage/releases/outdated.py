@@ -11,7 +11,7 @@ from storage.runs.runs import all_runs
 
 
 def outdated_files(store: Store) -> dict[Path, Message]:
-    """Return each published file that is out of date, with the reason. One that was deleted misleads nobody."""
+    """Return each published file that still exists and is out of date, with the reason."""
     files = dict.fromkeys(Path(release.file) for release in releases_of(store))
     current = [release for file in files if file.exists() and (release := current_release(store, file))]
     if not (current := [release for release in current if release.number]):  # number 0 is the user's own file

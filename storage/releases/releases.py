@@ -53,15 +53,15 @@ class Release(Frozen):
     values: str = ""  # a hash of their values alone, without dates and the user's own columns
     people: int = 0
     runs: tuple[str, ...] = ()
-    restores: int | None = None  # the release that this one repeats, but for the people who are `withheld`
+    restores: int | None = None  # the release that this one repeats, without the `withheld` people
     withheld: tuple[str, ...] = ()
 
 
 class Omissions(NamedTuple):
-    """What a release lacks."""
+    """What a release leaves out."""
 
-    unapproved: list[Run]  # of the sources that have no approved run
-    waiting: list[Run]  # newer than the runs that it has
+    unapproved: list[Run]  # the newest run of each source that has no approved run
+    waiting: list[Run]  # newer than the published runs
     withheld: list[Person]
 
 
@@ -125,9 +125,9 @@ def restore(
     shown: int | None = None,
     force: bool = False,
 ) -> Release:
-    """Put the release with this `number` into the file, or else the one before the newest, which may be interrupted.
+    """Write the release with this `number` to the file, or else the one before the newest.
 
-    `shown` is the release that the user takes the file to hold; Outdated is raised if it holds another.
+    `shown` is the release that the user thinks the file holds. Raise Outdated if it holds another.
     """
     file = publishable(file)
     store.refuse_if_read_only()  # before the file is replaced
@@ -149,7 +149,7 @@ def restore(
 
 
 def newest_release(store: Store, file: Path, wanted: int) -> Release:
-    """Return the release that restoring the `wanted` one would replace. Raises UserError if there is no such one."""
+    """Return the release that restoring `wanted` would replace. Raise UserError if `wanted` doesn't exist."""
     in_force = _in_force(store, file)
     _wanted(store, file, wanted, in_force)
     return in_force[-1]
@@ -183,12 +183,12 @@ def _without_barred(store: Store, release: Release, by: str, words: Wording) -> 
 
 
 def _barred_in(store: Store, release: Release) -> dict[str, str]:
-    """Return, by id, the names of those in a release who are now rejected or ask not to be contacted."""
+    """Return, by id, the names of a release's people who are now rejected or ask not to be contacted."""
     return _names_in(store, release, rejected_people(store) | not_to_contact(store))
 
 
 def asking_in(store: Store, release: Release) -> dict[str, str]:
-    """Return, by id, the names of those in a release who now ask not to be contacted."""
+    """Return, by id, the names of a release's people who now ask not to be contacted."""
     return _names_in(store, release, not_to_contact(store))
 
 
@@ -212,7 +212,7 @@ def _make_current(store: Store, target: Release, undone: Sequence[Release], by: 
 
 
 def _approved_mentors(store: Store, runs: list[Run], file: Path, by: str) -> tuple[list[Person], list[Person]]:
-    """Return those to be published, and those who are withheld for what has come to light since their approval."""
+    """Return the mentors to publish, and those who are withheld for a hold or a request since the approval."""
 
     def refusal(reason: str, why: Message) -> UserError:
         event = Event(step=EventKind.PUBLISH, subject=str(file), status=Status.REFUSED, gate_reason=reason, approver=by)

@@ -73,5 +73,5 @@ def _audit(store: Store, run: Run) -> Audit:
 
 
 def crawls_gaps(run: Run) -> list[Gap]:
-    """Return the gaps as the crawl met them, before the audit and the rulings."""
+    """Return the gaps that the crawl found, before the audit and the rulings."""
     return [gap for gap in (*run.gaps, *run.settled_gaps) if gap.kind not in AUDIT_GAPS]

@@ -17,7 +17,7 @@ _PLAIN_FIELDS = (Field.TITLE, Field.SUPERVISES, Field.HOMEPAGE, Field.PROFILE_UR
 
 
 class News(NamedTuple):
-    """The numbers are of mentors. `starred` has a name and one thing that has happened to them."""
+    """The numbers count mentors. Each item of `starred` is a name and one change."""
 
     new: int = 0
     gone: int = 0
@@ -26,7 +26,7 @@ class News(NamedTuple):
 
 
 def news_of(store: Store, runs: Sequence[Run]) -> News | None:
-    """Return the news of those runs that have ended and follow another, or None if there is no such run."""
+    """Return the changes in the finished runs that have an earlier run, or None if there is no such run."""
     pairs = [(previous, run) for run in runs if run.finished and (previous := previous_run(store, run))]
     if not pairs:
         return None
@@ -37,15 +37,15 @@ def news_of(store: Store, runs: Sequence[Run]) -> News | None:
             old = before.get(person.id)
             if person.rejected or not (person.is_mentor or (old and old.is_mentor)) or (person.gone and not old):
                 continue
-            happened = list(_happenings(store, old, person, run)) if old else [message("news.back")]
-            if happened:
+            changes = list(_changes(store, old, person, run)) if old else [message("news.back")]
+            if changes:
                 (new if not old else gone if person.gone else changed).add(person.id)
             if is_starred(person):
-                starred += [(person.name, each) for each in happened or _unchecked(person, run)]
+                starred += [(person.name, each) for each in changes or _unchecked(person, run)]
     return News(len(new), len(gone), len(changed), list(dict.fromkeys(starred)))
 
 
-def _happenings(store: Store, old: Person, new: Person, run: Run) -> Iterator[Message]:
+def _changes(store: Store, old: Person, new: Person, run: Run) -> Iterator[Message]:
     if new.gone:
         elsewhere = is_starred(new) and next((p for p in everyone(store) if p.id == new.id and not p.gone), None)
         yield message("news.moved", url=elsewhere.source) if elsewhere else message("news.left")
@@ -54,7 +54,7 @@ def _happenings(store: Store, old: Person, new: Person, run: Run) -> Iterator[Me
         yield message("news.no_contact")
     elif new.held and not old.held:
         yield message("news.held", why=new.held[0].reason)
-    if Empty.PROFILE_NOT_READ in old.empty.values():  # what a first reading of the profile shows has not changed
+    if Empty.PROFILE_NOT_READ in old.empty.values():  # the first reading of a profile is no change
         from_profile = (field for field, shown in new.evidence.items() if shown.url not in new.seen_on)
         old = old.model_copy(update=new.attributes(*from_profile))
     if new.email != old.email:
@@ -79,6 +79,6 @@ def _recruiting(person: Person) -> Message:
 
 
 def _unchecked(person: Person, run: Run) -> list[Message]:
-    """No news of someone whose page was not read is not the same as no change."""
+    """Say so if the person's page was not read, since it may have changed."""
     is_unread = is_profile_unread(person, run) or (person.links and not run.reads_profiles)
     return [message("news.unread")] if person.last_seen < run.started or is_unread else []

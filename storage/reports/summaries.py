@@ -23,7 +23,7 @@ from storage.runs.tasks import decisions_of, observations_by_task, tasks_of
 
 Kind = TypeVar("Kind")
 
-_HELD_SHARE = 0.1  # of the mentors; most large lists have a hold or two, and a warning on all of them would be none
+_HELD_SHARE = 0.1  # of the mentors; most large lists have a hold or two, which needs no warning
 
 
 class SourceVerdict(StrEnum):
@@ -33,7 +33,7 @@ class SourceVerdict(StrEnum):
 
 
 class Summary(Frozen):
-    """`missing` counts people whom an earlier run saw and this one didn't, though it can't show that they are gone.
+    """The figures of one run. `missing` counts people whom only an earlier run saw, and who may not be gone.
 
     There is no `verdict` until the run has ended. `with_email` and `with_research` are shares of its mentors.
     """
@@ -52,7 +52,7 @@ class Summary(Frozen):
 
     @property
     def percentages(self) -> tuple[int, int]:
-        """Of those with an email and with research, rounded down so that 100 means everyone."""
+        """The percentages with an email and with research, rounded down so that 100 means everyone."""
         return int(round(100 * self.with_email, 6)), int(round(100 * self.with_research, 6))
 
     @property
@@ -72,7 +72,7 @@ class PageReport(Frozen):
 class Report(Frozen):
     summary: Summary
     pages: tuple[PageReport, ...]
-    profiles: tuple[PageReport, ...]  # only those about which something was decided
+    profiles: tuple[PageReport, ...]  # only those with decisions
     empty: dict[Field, dict[Empty, int]]
     readers: dict[Field, dict[ReaderName, int]]
     spend: Spend
@@ -82,7 +82,7 @@ class Report(Frozen):
 
 
 def listed_by(run: Run, people: Sequence[Person]) -> list[Person]:
-    """Those whom this run saw, and those whom a review added."""
+    """Return the people whom this run saw, and those whom a review added."""
     return [person for person in people if not person.gone and (person.last_seen >= run.started or person.is_added)]
 
 
@@ -120,7 +120,7 @@ def is_profile_unread(person: Person, run: Run) -> bool:
 
 
 def all_summaries(store: Store) -> list[Summary]:
-    """Of every run, oldest first."""
+    """Return a summary of every run, oldest first."""
     sources = {run.source for run in all_runs(store)}
     summaries = (summary_of(store, run, people) for source in sources for run, people in people_by_run(store, source))
     return sorted(summaries, key=lambda summary: summary.run.started)

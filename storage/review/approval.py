@@ -32,28 +32,28 @@ class Obstacle(StrEnum):
     STATE = "state"
     REJECTED = "rejected"
     HOLDS = "holds"
-    OLD_HOLDS = "old_holds"  # in a run that a newer one follows, whose holds are the ones in review
+    OLD_HOLDS = "old_holds"  # a newer run exists, and the review queue shows only that run's holds
     GAPS = "gaps"
     FLAGS = "flags"
 
 
 def approved_content(people: Sequence[Person]) -> str:
-    """What an approval covers: the values of every mentor who would be published. The user's own columns are free."""
+    """Return a hash of what an approval covers: every published mentor's values, without the user's own columns."""
     mentors = select(people, Filters()).people
     return digest(json.dumps(sorted(map(_content_of, mentors))))
 
 
 def _content_of(person: Person) -> list[str]:
-    """A later field counts only where it has a value, so that an approval from before it existed still holds."""
+    """Return the values to hash. Newer fields count only when filled, so that older approvals stay valid."""
     values = {field: person.value(field) for field in Field}
     later = [f"{field}: {text}" for field in FIELDS_SINCE_FIRST_RELEASE if (text := values.pop(field))]
     return [person.id, *person.emails, *values.values(), *later]
 
 
 def is_approved(store: Store, run: Run, people: Sequence[Person]) -> bool:
-    """Whether the run is approved, and its content is still what was approved.
+    """Return whether the run is approved, and its content is still what was approved.
 
-    What the user has decided since a newer run began was decided on that run, and doesn't void this one's approval.
+    Reviews made after a newer run began belong to that run, and don't cancel this approval.
     """
     if run.state not in APPROVED or not run.approval:
         return False
@@ -66,7 +66,7 @@ def is_approved(store: Store, run: Run, people: Sequence[Person]) -> bool:
 
 
 def superseded(store: Store, run: Run) -> Message | None:
-    """Return what a newer run of its source means for publishing this one, if there is any."""
+    """Return a note on what will be published, if the source has a newer run."""
     later = later_runs(store, run)
     if approved := [each for each in later if each.state in APPROVED]:
         return message("run.newer_approved", run=approved[-1].id)
@@ -84,7 +84,7 @@ def approved_runs(store: Store) -> tuple[list[Run], list[Run]]:
 def approve(
     store: Store, run: Run, by: str, accept_gaps: bool = False, accept_flags: bool = False
 ) -> dict[Obstacle, Message]:
-    """Approve the run, or return what stands in the way, each with its remedy."""
+    """Approve the run, or return the obstacles, each with its remedy."""
     people_as_of(store, run)  # the slow part, done before the lock is taken
     with store.transaction():
         run = find_run(store, run.id)
@@ -124,7 +124,7 @@ def _obstacles(
 
 
 def reject(store: Store, run: Run, by: str, why: str | None = None) -> None:
-    """Reject the run as it was read. Raises Outdated if its state has changed since, unless to rejected."""
+    """Reject the run. Raise Outdated if its state has changed since `run` was loaded."""
     with store.transaction():
         current = find_run(store, run.id)
         if current.state is State.REJECTED:

@@ -1,4 +1,4 @@
-"""The groups that a person is listed in, about which a ruling could be made."""
+"""The lists and headings that a person is under, which a ruling can refer to."""
 
 from collections import defaultdict
 from typing import NamedTuple
@@ -20,7 +20,7 @@ class Group(NamedTuple):
 
 
 class Groups:
-    """Each run's records are read once, however many of its people are asked about."""
+    """Finds people's groups. It reads each run's records only once."""
 
     def __init__(self, store: Store) -> None:
         self._store = store
@@ -31,7 +31,7 @@ class Groups:
         return list(dict.fromkeys(Group(seen.url, *seen.headings[-1:]) for seen in self._records(person)))
 
     def offers(self, person: Person) -> list[Ruling]:
-        """Return the rulings that could end this person's holds. The role is the user's to give."""
+        """Return the rulings that could end this person's holds. The user chooses the role."""
         doubts = {(hold.kind, hold.field) for hold in person.held}
         found = []
         if (HoldKind.LOW_CONFIDENCE, Field.NAME) in doubts:

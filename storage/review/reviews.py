@@ -39,14 +39,14 @@ _SETTLED_ONLY_WHEN_SHOWN = (HoldKind.NO_CONTACT, HoldKind.IDENTITY)
 
 
 def version_of(person: Person) -> str:
-    """A name for the person as they stand, so that nobody decides on a state that they haven't seen."""
+    """Return a token for the person's current state, so that a form can detect later changes."""
     state = (*map(person.value, Field), *person.emails, *person.page_values.values(), *map(hold_version, person.holds))
     return f"{person.id}:{digest(*state, person.last_review, str(person.gone))}"
 
 
 @contextmanager
 def review_session(store: Store, by: str, request: str = "") -> Iterator["ReviewSession"]:
-    """Decide under the write lock, so that no other decision comes between. On an error, nothing is recorded."""
+    """Open a session under the write lock. On an error, none of its decisions is stored."""
     unreviewed(store)  # the slow part, done before the lock is taken
     with store.transaction():
         session = ReviewSession(store, by, request)
@@ -55,9 +55,9 @@ def review_session(store: Store, by: str, request: str = "") -> Iterator["Review
 
 
 class ReviewSession:
-    """The people as they stood when it began, and the decisions that `by` takes about them.
+    """The people as they were when the session began, and the decisions that the user `by` makes about them.
 
-    `request` is a hash of the form that asks for them.
+    `request` is a hash of the form that asks for the decisions.
     """
 
     def __init__(self, store: Store, by: str, request: str = "") -> None:
@@ -75,7 +75,7 @@ class ReviewSession:
         return self.people.get(self._overlay.main_id(any_id))
 
     def find(self, who: str, besides: Person | None = None) -> Person:
-        """The one person with this id or name. Someone who is listed comes before a namesake who is gone."""
+        """Return the one person with this id or name. Prefer a listed person to a namesake who is gone."""
         found = [person] if (person := self.with_id(who)) else called(self.people.values(), who)
         found = [person for person in found if person is not besides] or found
         found = [person for person in found if not person.gone] or found
@@ -87,9 +87,9 @@ class ReviewSession:
         return found[0]
 
     def as_shown(self, version: str) -> tuple[Person, bool]:
-        """The person that `version_of` named, and whether this very request is the last thing done to them.
+        """Return the person of a `version_of` token, and whether this request was already applied to them.
 
-        Raises Outdated if anything else has changed them since.
+        Raise Outdated if anything else has changed them since.
         """
         if person := self.with_id(version.partition(":")[0]):
             if self._was_last_asked(self._request, person):
@@ -128,13 +128,13 @@ class ReviewSession:
         self._write(person, ReviewKind.EDIT, [Field.EMAIL], unsettled, changes=changes, other_emails=tuple(emails[1:]))
 
     def last_bulk_rejection(self) -> tuple[str, list[Person]]:
-        """Return the latest request that rejected several, with those about whom nothing was decided since."""
+        """Return the latest request that rejected several people, and those of them with no later review."""
         requests = Counter(r.request for r in self._overlay.reviews if r.kind is ReviewKind.REJECT and r.request)
         request = next((request for request, people in reversed(requests.items()) if people > 1), "")
         return request, self._rejected_by(request) if request else []
 
     def cancel_rejection(self, request: str) -> None:
-        """Take back the rejections of one request, so that the people stand as before it, holds and all."""
+        """Cancel the rejections of one request. The people get their earlier holds back."""
         for person in self._rejected_by(request):
             self._write(person, ReviewKind.UNDO, cancels=self._overlay.reviews_of(person)[-1].time)
 
@@ -157,7 +157,7 @@ class ReviewSession:
         self._write(person, ReviewKind.NOTE, own_columns=dict(columns), replaces=sorted(replaced))
 
     def undo(self, person: Person, fields: Collection[Field]) -> list[Field]:
-        """Let these fields, or else all that were corrected, follow the pages again. Returns those that now do."""
+        """Drop the corrections of these fields, or of all fields if none is given. Return the fields undone."""
         undone = [field for field in undoable(person) if field in fields or not fields]
         if undone:
             self._watch_emails([person.page_values[Field.EMAIL]] if Field.EMAIL in undone else (), person)
@@ -170,7 +170,7 @@ class ReviewSession:
             self._write(person, ReviewKind.SAME, other_ids=(other.id,), versions=self._identity_settled(person, other))
 
     def split(self, person: Person, marks: Sequence[str]) -> str:
-        """Make someone else of the records that have these marks, and return their id. The reviews stay behind."""
+        """Move the records with these marks to a new person, and return the new id. The reviews don't move."""
         records = self.records_of(person)
         leaving = [seen for seen in records if not set(marks).isdisjoint(marks_of(seen))]
         choices = self.split_choices(person)
@@ -186,7 +186,7 @@ class ReviewSession:
         return other
 
     def records_of(self, person: Person) -> list[Observation]:
-        """Every record of the person on a list, in any run that wasn't rejected."""
+        """Return the person's list records, from every run that wasn't rejected."""
         ids, decided = {person.id, *person.other_ids}, self._overlay.decided
         sources = {record.source for record in self._as_found.get(person.id, ())}
         runs = (run for run in all_runs(self._store) if run.source in sources and run.state is not State.REJECTED)
@@ -198,7 +198,7 @@ class ReviewSession:
         ]
 
     def split_choices(self, person: Person) -> list[str]:
-        """One mark for each kind of record that the person has, if they have several."""
+        """Return one mark for each distinct record of the person, if there are several."""
         marks = list(dict.fromkeys(marks_of(seen)[0] for seen in self.records_of(person)))
         return marks if len(marks) > 1 else []
 
@@ -208,7 +208,7 @@ class ReviewSession:
         return {Field.NAME: (*(value_version(record, Field.NAME) for record in records), *doubts)}
 
     def add(self, values: Mapping[Field, str], source: str | None = None) -> Person:
-        """Add someone whom no crawl found, and return them. Adding just the same again changes nothing."""
+        """Add someone whom no crawl found, and return them. Repeating the same request changes nothing."""
         name, source, email = values.get(Field.NAME, ""), self._source(source), values.get(Field.EMAIL)
         person = Person(
             id=person_id("added", source, name_key(name), email or ""), name=name, source=source, is_added=True
@@ -252,7 +252,7 @@ class ReviewSession:
         self._emails_given |= {email.casefold(): person.id for email in emails if email}
 
     def refuse_shared_emails(self) -> None:
-        """Raises UserError if a typed email is now two people's. Two may have swapped, so this comes last."""
+        """Raise UserError if two people now share a typed email. Call it last, since two may have swapped."""
         if not self._emails_given:
             return
         people = [person for person in everyone(self._store) if not (person.gone or person.rejected)]
@@ -299,7 +299,7 @@ class ReviewSession:
 
 
 def changed_columns(person: Person, columns: Mapping[str, str]) -> dict[str, str]:
-    """Return those that differ from the person's own. Raises WrongUsage for a name that no such column may have."""
+    """Return the columns whose text differs from the person's. Raise WrongUsage for a reserved column name."""
     for name in columns:
         if squeeze(name) in _NEVER_OWN:
             raise WrongUsage(message("shortlist.not_own", column=name))
@@ -308,7 +308,7 @@ def changed_columns(person: Person, columns: Mapping[str, str]) -> dict[str, str
 
 
 def undoable(person: Person) -> list[Field]:
-    """The fields that were corrected. Someone who was added by hand has no other name."""
+    """Return the corrected fields. The name of someone who was added by hand can't be undone."""
     return [field for field in person.page_values if not (person.is_added and field is Field.NAME)]
 
 

@@ -26,7 +26,7 @@ _CHOICES_SHOWN = 12
 
 
 class RulingEffect(NamedTuple):
-    """What making or undoing a ruling did to its source's sheet. `unread` mentors wait for their profiles."""
+    """What making or undoing a ruling did to the sheet. `unread` counts new mentors whose profiles are unread."""
 
     ruling: Ruling
     run: Run
@@ -57,7 +57,7 @@ class RulingEffect(NamedTuple):
 def make_ruling(store: Store, ruling: Ruling, by: str, shown: str | None = None) -> list[RulingEffect]:
     """Make the ruling for its `source`, or else for each source that it matches.
 
-    `shown` is the time of the last ruling that the user has seen. A later one on the same matter is not overruled.
+    `shown` is the time of the last ruling that the user has seen. Raise Outdated if a later one has the same id.
     """
     ruling = _checked(ruling)
     with store.transaction():
@@ -99,14 +99,14 @@ def _concerned(store: Store, ruling: Ruling) -> list[Run]:
     matching = runs if ruling.kind is RulingKind.READ else [run for run in runs if _matches(store, run, ruling)]
     if not matching:
         raise UserError(_no_match(store, runs, ruling))
-    # A name or a URL is one thing wherever it is met, while each department has its own "Professors".
+    # A name or a URL means the same in every source, but a heading such as "Professors" doesn't.
     if len(matching) > 1 and (ruling.kind is RulingKind.READ or not (ruling.url or ruling.name)):
         raise UserError(_which_source(matching))
     return matching
 
 
 def _matches(store: Store, newest: Run, ruling: Ruling) -> bool:
-    """Earlier runs count too, since their people stay in the sheet while a list can't be reached."""
+    """Return whether the ruling matches. Earlier runs count too, since their people stay while a list is down."""
     runs = (run for run in reversed(runs_of(store, newest.source)) if run.state is not State.REJECTED)
     fits = (ruling_statuses(store, run, [ruling])[0].fit for run in runs)
     return next((fit for fit in fits if fit is not Fit.UNREAD), None) is Fit.MATCHES

@@ -1,6 +1,6 @@
-"""Replacing, removing and restoring sources. Each change is kept, so that it still holds after a merge.
+"""Replacing, removing and restoring sources. Each change is stored, so that it still holds after a merge.
 
-A removed source has no replacement, and a restored one has itself.
+In `source_changes`, a removed source has no replacement, and a restored source is its own replacement.
 """
 
 from collections import defaultdict
@@ -18,7 +18,7 @@ from storage.runs.runs import Run, all_sources, is_working, newest_runs, removed
 
 _SHARED_NAMES = 0.6  # of the larger of two sources; an institute's list has fewer of its college's names
 _FEWEST_SHARED = 0.2  # of the smaller of two sources; two departments share fewer by chance and by joint posts
-# A row keeps its key, by which a merge knows that it has the row already. `began_at` is its first source.
+# A moved row keeps its key, so that a merge doesn't add it again. `began_at` is its first source.
 _MOVED = """json_set(data, '$.source', ?2, '$.began_at',
                      nullif(coalesce(json_extract(data, '$.began_at'), json_extract(data, '$.source')), ?2))"""
 _MOVES = (
@@ -29,7 +29,7 @@ _MOVES = (
 
 
 def find_source(store: Store, url: str) -> str:
-    """Return the source that this URL is a spelling of. Raises UserError if there is none."""
+    """Return the source with this URL, in any spelling. Raise UserError if there is none."""
     sources = all_sources(store)
     if found := [source for source in sources if url_key(source) == url_key(url)]:
         return url if url in found else found[0]
@@ -46,7 +46,7 @@ def remove_source(store: Store, url: str, by: str) -> str:
 
 
 def replace_source(store: Store, old: str, new: str, by: str) -> bool:
-    """Make the old source's runs, reviews and rulings the new one's. Returns whether the new URL is yet to be read."""
+    """Move the old source's runs, reviews and rulings to the new one. Return whether the new URL needs a crawl."""
     with store.transaction():
         if not _is_replaced(store, old, new):
             source = find_source(store, old)
@@ -56,7 +56,7 @@ def replace_source(store: Store, old: str, new: str, by: str) -> bool:
 
 
 def join_source(store: Store, old: str, new: str, by: str) -> None:
-    """Replace the old source, whoever the new one lists."""
+    """Replace the old source, without checking that the new one lists the same people."""
     with store.transaction():
         _record(store, old, new, by)
         _move(store, old, new, now())
@@ -74,7 +74,7 @@ def restore_source(store: Store, url: str, by: str) -> str:
 
 
 def replaced_sources(store: Store) -> dict[str, str]:
-    """Return the URLs that are sources no longer, each with the one that replaced it."""
+    """Map each replaced source to its replacement."""
     current = set(map(url_key, all_sources(store)))
     return {old: new for old, new in _last_changes(store).items() if new and url_key(old) not in current}
 
@@ -114,7 +114,7 @@ def _record(store: Store, source: str, replacement: str | None, by: str) -> None
 
 
 def join_spellings(store: Store, urls: Iterable[str]) -> None:
-    """Make each URL the source of all that was crawled under another spelling of it, such as `/list` for `/list/`."""
+    """Move to each URL everything crawled under another spelling of it, such as `/list` for `/list/`."""
     spellings: dict[str, set[str]] = defaultdict(set)
     for source in all_sources(store):
         spellings[url_key(source)].add(source)
@@ -124,7 +124,7 @@ def join_spellings(store: Store, urls: Iterable[str]) -> None:
 
 
 def repeat_replacements(store: Store) -> None:
-    """Bring the runs that a merge has added under the sources that replaced theirs."""
+    """Apply the stored replacements again, to the runs that a merge has added."""
     sql = "SELECT source, replacement, time FROM source_changes WHERE replacement IS NOT NULL ORDER BY time"
     for old, new, time in store.rows(sql):
         if old == new:
@@ -136,7 +136,7 @@ def repeat_replacements(store: Store) -> None:
 
 
 def _move(store: Store, old: str, new: str, time: str) -> None:
-    """Give `new` what was made before that time under any spelling of `old`."""
+    """Move to `new` the rows from before `time` that belong to any spelling of `old`."""
     sql = """SELECT source FROM runs WHERE started < ?1 UNION SELECT source FROM rulings WHERE time < ?1
              UNION SELECT json_extract(data, '$.source') FROM reviews WHERE time < ?1"""
     spellings = [source for (source,) in store.rows(sql, time) if url_key(source) == url_key(old) and source != new]
@@ -144,7 +144,7 @@ def _move(store: Store, old: str, new: str, time: str) -> None:
 
 
 def _move_back(store: Store, source: str, time: str) -> None:
-    """Give a replaced source what was its own, and what it had taken over from others."""
+    """Give a replaced source its rows back, including those of the sources that it had replaced."""
     sql = "SELECT source, replacement FROM source_changes WHERE time < ? ORDER BY time"
     changes = {url_key(old): url_key(new or old) for old, new in store.rows(sql, time)}
     own, heir = {url_key(source)}, changes.get(url_key(source))
@@ -155,7 +155,7 @@ def _move_back(store: Store, source: str, time: str) -> None:
 
 
 def _move_rows(store: Store, field: str, urls: Sequence[str], new: str, time: str) -> None:
-    """Give `new` the runs, rulings and reviews from before that time that have one of the URLs in this field."""
+    """Move to `new` the runs, rulings and reviews from before `time` that have one of the URLs in this field."""
     if not urls:
         return
     Overlay(store)  # stores every id, while each source still has only its own runs
@@ -176,7 +176,7 @@ def _move_rows(store: Store, field: str, urls: Sequence[str], new: str, time: st
 
 
 def likely_replaced(store: Store, runs: Sequence[Run]) -> Iterator[tuple[str, str]]:
-    """Yield the old and the new source, where one of these runs is its source's first and has an older one's names."""
+    """Yield an old and a new source wherever a source's first run has mostly the same names as an older source."""
     firsts = [run for run in runs if run.finished and len(runs_of(store, run.source)) == 1]
     crawled = {run.source for run in runs}
     older = [run.source for run in newest_runs(store) if run.source not in crawled] if firsts else []

@@ -1,4 +1,4 @@
-"""The log of steps. It only grows."""
+"""The event log. Events are only added, never changed."""
 
 import math
 from collections.abc import Iterator, Sequence
@@ -32,7 +32,7 @@ class Status(StrEnum):
     OK = "ok"
     RETRIED = "retried"  # a failed attempt that another follows
     FAILED = "failed"  # after retries
-    REFUSED = "refused"  # a plain no: a dead link, a block, the gate
+    REFUSED = "refused"  # a dead link, a block, or a refused approval
     SKIPPED = "skipped"  # it had been done already
 
 
@@ -57,7 +57,7 @@ class Event(Frozen):
 
     @property
     def is_outside_step(self) -> bool:
-        """Whether this is the end of a request to a site or a model: the steps whose health is watched."""
+        """Whether this is the last attempt of a request to a site or a model. Only these count towards health."""
         return self.step in (EventKind.FETCH, EventKind.CALL) and self.status is not Status.RETRIED
 
 

@@ -1,4 +1,4 @@
-"""The ledger in SQLite: answers as the cache, and every paid attempt against its invocation's budget."""
+"""The model's ledger in SQLite: it caches answers, and counts each paid attempt against the budget."""
 
 import asyncio
 import json
@@ -20,7 +20,7 @@ class Spend(Frozen):
 
 
 class StoredLedger:
-    """Serves one invocation. `run` names the run on whose behalf the current call is made."""
+    """The ledger of one invocation. `run` returns the id of the run that makes the current call."""
 
     def __init__(self, store: Store, invocation: str, budget: Budget, run: Callable[[], str]) -> None:
         self._store, self._invocation, self._budget, self._run = store, invocation, budget, run
@@ -43,7 +43,7 @@ class StoredLedger:
         return attempt
 
     def booked(self) -> tuple[int, int]:
-        """The calls and tokens that count against the budget, reserved ones included."""
+        """Return the calls and tokens that count against the budget, reserved ones included."""
         calls, tokens = self._store.rows("SELECT calls, tokens FROM invocations WHERE id = ?", self._invocation)[0]
         return calls, tokens
 
@@ -75,13 +75,13 @@ class StoredLedger:
                     cache_answers(self._store, [answer])
 
     def _record(self, answer: Answer) -> None:
-        """Keep what this run was told, failures too, for a snapshot of it."""
+        """Store the answer for this run, even a failed one, so that a snapshot can replay it."""
         self._store.execute(
             "REPLACE INTO run_answers VALUES (?, ?, ?)", self._run(), answer.key, answer.model_dump_json()
         )
 
     def attempt_number(self, attempt: str) -> tuple[str, int]:
-        """The key of an attempt's request, and how many times its run has sent that request."""
+        """Return the key of an attempt's request, and how many times its run has sent that request."""
         sql = "SELECT a.key, count(*) FROM attempts a JOIN attempts b USING (run, key) WHERE a.id = ?"
         key, number = self._store.rows(sql, attempt)[0]
         return key, number
@@ -100,7 +100,7 @@ def cache_answers(store: Store, answers: Iterable[Answer]) -> None:
 
 
 def answers_of(store: Store, run: str) -> list[Answer]:
-    """The answers that a run got, and those that its decisions cite, which another run may have been asking for."""
+    """Return the answers that a run got, and any from other runs that its decisions cite."""
     sql = """SELECT data FROM (
                  SELECT key, data FROM run_answers WHERE run = ?1
                  UNION SELECT key, data FROM answers WHERE key NOT IN (SELECT key FROM run_answers WHERE run = ?1)

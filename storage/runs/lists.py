@@ -13,7 +13,7 @@ def list_records(store: Store, run: str) -> list[Observation]:
 
 
 def first_pages(store: Store, run: str) -> dict[str, str]:
-    """Return, by the key of each list page's URL before and after redirects, a key that its whole list shares."""
+    """Map the key of each list page's URL, before and after redirects, to the key of its list's first page."""
     sql = """SELECT url, final_url FROM fetches JOIN tasks USING (run, url)
              WHERE run = ? AND kind = ? AND final_url IS NOT NULL"""
     final = dict(store.rows(sql, run, PageKind.LIST))

@@ -1,4 +1,4 @@
-"""Saved pages: what each URL gave in each run, with the bytes kept once."""
+"""Saved pages: what each URL gave in each run. Equal bodies are stored once."""
 
 import json
 import zlib
@@ -18,7 +18,7 @@ class Fetch(NamedTuple):
 
 
 def save_fetch(store: Store, run: str, fetch: Fetch, supplied: bool = False) -> None:
-    """A `supplied` page came from the user, and so can't be fetched again."""
+    """Store a page or a failure. A `supplied` page came from the user, and can't be fetched again."""
     result = fetch.result
     with store.transaction():
         if isinstance(result, Gap):
@@ -90,7 +90,7 @@ def supplied_urls(store: Store, run: str) -> set[str]:
 
 
 def distinct_headers(store: Store, run: str) -> Iterator[tuple[str, dict[str, str]]]:
-    """Yield each set of headers that the run's pages have, less their versions, with the first URL that has it."""
+    """Yield each distinct set of headers, ignoring ETag and Last-Modified, with the first URL that has it."""
     sql = """SELECT min(url), json_remove(headers, '$.etag', '$."last-modified"') FROM fetches
              WHERE run = ? AND gap IS NULL GROUP BY 2 ORDER BY 1"""
     for url, headers in store.rows(sql, run):
@@ -103,7 +103,7 @@ def failed_fetches(store: Store, run: str) -> dict[str, Gap]:
 
 
 def inherit_fetches(store: Store, run: str, earlier: str, useless: Collection[str], wrong: Collection[str]) -> None:
-    """Give a run the pages that an earlier one got, but for the wrong, and the useless that can be fetched again."""
+    """Copy an earlier run's pages to this run. Skip the `wrong` ones, and the `useless` ones that can be refetched."""
     sql = """INSERT INTO fetches SELECT ?, url, render, page, final_url, headers, rendered, gap, supplied FROM fetches
              WHERE run = ? AND gap IS NULL AND (supplied OR url NOT IN (SELECT value FROM json_each(?)))
              AND url NOT IN (SELECT value FROM json_each(?))"""

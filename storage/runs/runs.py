@@ -45,7 +45,7 @@ UNFINISHED = (State.QUEUED, State.RUNNING, State.PAUSED)
 
 
 class Alert(Frozen):
-    """One that pauses the run is `due` to be acknowledged, by resuming."""
+    """A warning during a run. If it pauses the run, the user must acknowledge it by resuming before it is `due`."""
 
     time: str = Field(default_factory=now)
     message: Message
@@ -67,13 +67,13 @@ class Approval(Frozen):
 class Run(Frozen):
     id: str = Field(default_factory=lambda: new_id()[:12])
     source: str
-    began_at: str | None = None  # the source's URL at the time, where another has since replaced it
+    began_at: str | None = None  # the source's URL at the time, if it was replaced since
     job: str
     settings: dict[str, str] = {}  # those that affect the result; never a key
     versions: dict[str, str] = {}
-    base_url: str | None = None  # of its model, when it last worked; never one that holds a password
+    base_url: str | None = None  # the model's, when it last worked; never a URL with a password
     token_cap: int | None = None
-    given: Affiliation = Affiliation()  # by the user, and so above what the pages say
+    given: Affiliation = Affiliation()  # by the user; it overrides the pages
     affiliation: Affiliation = Affiliation()
     state: State = State.QUEUED
     started: str = Field(default_factory=now)
@@ -150,12 +150,12 @@ def all_runs(store: Store) -> list[Run]:
 
 
 def runs_of(store: Store, source: str) -> list[Run]:
-    """A source's runs, oldest first."""
+    """Return a source's runs, oldest first."""
     return list(store.records(Run, "SELECT data FROM runs WHERE source = ? ORDER BY started, id", source))
 
 
 def newest_runs(store: Store) -> list[Run]:
-    """Each source's newest run that wasn't rejected. A source that was removed has none."""
+    """Return each source's newest run that wasn't rejected. Skip removed sources."""
     removed = removed_sources(store)
     runs = (run for run in all_runs(store) if run.state is not State.REJECTED and run.source not in removed)
     return list({run.source: run for run in runs}.values())
@@ -166,7 +166,7 @@ def all_sources(store: Store) -> list[str]:
 
 
 def removed_sources(store: Store) -> set[str]:
-    """Those that the user has removed, and not crawled or restored since."""
+    """Return the sources that the user has removed, and not crawled or restored since."""
     sql = """SELECT source FROM source_changes c WHERE replacement IS NULL
              AND time > (SELECT max(started) FROM runs WHERE runs.source = c.source)
              AND NOT EXISTS (SELECT 1 FROM source_changes
@@ -175,13 +175,13 @@ def removed_sources(store: Store) -> set[str]:
 
 
 def previous_run(store: Store, run: Run, suits: Callable[[Run], bool] = lambda _: True) -> Run | None:
-    """The last finished run of the same source before this one, unless it was rejected."""
+    """Return the source's last finished run before this one, skipping rejected runs."""
     earlier = [each for each in runs_of(store, run.source) if each.started < run.started and suits(each)]
     return next((each for each in reversed(earlier) if each.finished and each.state is not State.REJECTED), None)
 
 
 def later_runs(store: Store, run: Run) -> list[Run]:
-    """The runs of the same source since this one, oldest first, but for those that were rejected."""
+    """Return the source's runs after this one, oldest first, skipping rejected runs."""
     later = (each for each in runs_of(store, run.source) if each.started > run.started)
     return [each for each in later if each.state is not State.REJECTED]
 
@@ -191,7 +191,7 @@ def job_lock(store: Store, job: str) -> BaseFileLock:
 
 
 def is_working(store: Store, run: Run) -> bool:
-    """Whether a live process is on this run. A killed one leaves it RUNNING."""
+    """Return whether a live process is crawling this run. A killed process leaves its run RUNNING."""
     if run.state is not State.RUNNING:
         return False
     try:
@@ -225,7 +225,7 @@ def runs_in(store: Store, invocation: str | None) -> list[Run]:
 
 
 def chosen_runs(store: Store, prefix: str | None) -> list[Run]:
-    """The run that is named, or else all the runs of the latest invocation."""
+    """Return the run with this id prefix, or else all the runs of the latest invocation."""
     if prefix == "":
         raise WrongUsage(message("run.empty_id"))
     runs = [find_run(store, prefix)] if prefix else runs_in(store, latest_invocation(store))
@@ -244,7 +244,7 @@ def stop_requested(store: Store, invocation: str) -> bool:
 
 
 def siblings(store: Store, runs: Collection[str]) -> set[str]:
-    """The runs that share an invocation with any of these."""
+    """Return the runs that share an invocation with any of these."""
     sql = """SELECT run FROM invocation_runs WHERE invocation IN (
                  SELECT invocation FROM invocation_runs WHERE run IN (SELECT value FROM json_each(?)))"""
     return {run for (run,) in store.rows(sql, json.dumps(list(runs)))}

@@ -10,7 +10,7 @@ from storage.db.store import Store, now
 
 
 def add_tasks(store: Store, run: str, tasks: Iterable[Task]) -> list[Task]:
-    """Add those that the run doesn't have yet, and return them with their positions."""
+    """Add the tasks that the run doesn't have yet, and return them with their positions."""
     added = []
     with store.transaction():
         position = store.value("SELECT coalesce(max(position), 0) FROM tasks WHERE run = ?", run)
@@ -41,7 +41,7 @@ def tasks_of(store: Store, run: str, kind: PageKind) -> list[Task]:
 
 
 def task_counts(store: Store, run: str) -> tuple[int, int]:
-    """How many of a run's URLs have been visited, and how many it knows."""
+    """Return how many of a run's URLs have been visited, and how many it has."""
     sql = """SELECT count(fetches.url), count(*) FROM tasks
              LEFT JOIN fetches ON fetches.run = tasks.run AND fetches.url = tasks.url AND NOT render
              WHERE tasks.run = ?"""
@@ -52,7 +52,7 @@ def task_counts(store: Store, run: str) -> tuple[int, int]:
 def save_reading(
     store: Store, run: str, task: Task, observations: Sequence[Observation], decisions: Sequence[Decision]
 ) -> None:
-    """Store what a task gave, in place of what an unfinished reading of it gave before."""
+    """Store a task's observations and decisions, replacing any from an unfinished reading."""
     if task.pager != task.url:
         observations = [seen.model_copy(update={"listing": task.pager}) for seen in observations]
     with store.transaction():
@@ -64,7 +64,7 @@ def save_reading(
 
 
 def replace_observations(store: Store, run: str, task: Task, observations: Sequence[Observation]) -> None:
-    """Store a task's observations again, in their places."""
+    """Overwrite a task's observations, position by position."""
     sql = "UPDATE observations SET data = ? WHERE run = ? AND task = ? AND position = ?"
     with store.transaction():
         store.execute_many(
@@ -89,7 +89,7 @@ def observations_of(store: Store, run: str) -> list[Observation]:
 
 
 def has_observations(store: Store, run: str, expected: Sequence[Observation]) -> bool:
-    """Return whether the run has just these. They are read one by one, since a second copy of all is large."""
+    """Return whether the run has exactly these observations. Compare them one by one, to save memory."""
     return all(stored == seen for stored, seen in zip_longest(_observations(store, run), expected))
 
 
@@ -98,7 +98,7 @@ def _observations(store: Store, run: str) -> Iterator[Observation]:
 
 
 def save_ids(store: Store, run: str, labelled: Sequence[Observation]) -> None:
-    """Store a run's observations, given in their order, in the place of those that have no person's id yet."""
+    """Store the people's ids on the observations that lack one. `labelled` is all of the run's, in order."""
     sql = "SELECT rowid, json_extract(data, '$.person') FROM observations WHERE run = ? ORDER BY task, position"
     stored = zip(store.rows(sql, run), labelled, strict=True)
     rows = ((seen.model_dump_json(), row) for (row, person), seen in stored if seen.person and not person)
@@ -111,7 +111,7 @@ def observations_by_task(store: Store, run: str, task: Task) -> list[Observation
 
 
 def decisions_of(store: Store, run: str) -> list[tuple[Task, list[Decision]]]:
-    """Every task that has decisions, with them."""
+    """Return each task that has decisions, with its decisions."""
     by_task: dict[int, list[Decision]] = defaultdict(list)
     for task, data in store.rows("SELECT task, data FROM decisions WHERE run = ? ORDER BY task, position", run):
         by_task[task].append(Decision.model_validate_json(data))

@@ -1,4 +1,4 @@
-"""What the rows of an edited sheet said before the user's edits: as exported, and as last imported."""
+"""Baselines: what the rows of an edited sheet said before the edits, as exported and as last imported."""
 
 import json
 import zlib
@@ -24,7 +24,7 @@ Rows = dict[str, Row]  # by the person's id
 
 
 class _Import(NamedTuple):
-    """`cells` are all those of one export that the file had changed by then."""
+    """One earlier import. `cells` are all the cells in which its file differed from the export."""
 
     time: str
     file: str
@@ -32,9 +32,9 @@ class _Import(NamedTuple):
 
 
 class RowBaseline(NamedTuple):
-    """`before` is the row without this import's edits, and `others` are what other copies of it have said.
+    """`before` is the row without this import's edits. `others` are the same row in other copies of the sheet.
 
-    A row that doesn't name its export may have come from any of the `less_likely` ones.
+    A row with no export id may also have come from one of the `less_likely` exports.
     """
 
     before: Row
@@ -47,7 +47,7 @@ class RowBaseline(NamedTuple):
 
 
 def remember_sheet(store: Store, sheet: Sheet, file: Path | None = None) -> None:
-    """Keep an export's rows. If it replaces a file with the same rows, that file's edits are no longer in it."""
+    """Store an export's rows. If it overwrites a file of the same export, unlink that file's earlier imports."""
     if not store.execute("UPDATE sheets SET time = ? WHERE id = ?", now(), sheet.id):
         store.execute("INSERT INTO sheets VALUES (?, ?, ?)", sheet.id, now(), _packed(sheet.rows))
     if file:
@@ -61,7 +61,7 @@ def _edits(row: Row, before: Mapping[str, str]) -> Row:
 
 
 class Exports(dict[str, Rows]):
-    """The rows of each export, by its id. Each is loaded when it is first asked for, and an unknown one has none."""
+    """The rows of each export, by its id, loaded on first use. An unknown export has no rows."""
 
     def __init__(self, store: Store) -> None:
         self._store = store
@@ -76,7 +76,7 @@ class Exports(dict[str, Rows]):
 
 
 class Baselines:
-    """The origins of one file's rows. A file that `is_known` to the database is no newly edited copy of another."""
+    """The baselines of one file's rows. A file that `is_known` to the database is never treated as a new copy."""
 
     def __init__(self, store: Store, exports: Exports, file: Path, rows: Sequence[Row], is_known: bool) -> None:
         self._store, self._file, self._rows = store, legible(file), rows
@@ -91,13 +91,13 @@ class Baselines:
 
     @property
     def in_export_order(self) -> bool:
-        """Whether the rows stand as they were exported, so that the user has not sorted whole rows."""
+        """Whether the rows are still in the exported order."""
         positions = {person: n for rows in self._exported.values() for n, person in enumerate(rows)}
         order = [positions[row["id"]] for row in self._rows if row["id"] in positions]
         return order == sorted(order)
 
     def of(self, row: Row, person: str, current: Callable[[], Row]) -> RowBaseline:
-        """Return the origin of a row. Rows that don't name their export are taken to be of the one most like them."""
+        """Return a row's baseline. For a row with no export id, use the export that is most like the file."""
         sheet = self._sheet_of(row)
         if sheet:
             exports = [(0, self._exported[sheet][person])]
@@ -107,7 +107,7 @@ class Baselines:
         parent = self._parents[sheet]
         imports = (each for each in self._imports[sheet] if not parent or each.time > parent.time)
         others = [each.cells[person] for each in imports if person in each.cells]
-        others += [exported for unlikeness, exported in rest if unlikeness == least]
+        others += [exported for distance, exported in rest if distance == least]
         before = began | (parent.cells.get(person, {}) if parent else {})
         before |= {ours: text for name, text in before.items() if (ours := column_name(name)) not in before}
         return RowBaseline(before, others, [exported for _, exported in rest])
@@ -132,12 +132,12 @@ class Baselines:
         return [_Import(time, file, _unpacked(packed)) for time, file, packed in rows]
 
     def _parent(self, sheet: str, rows: Sequence[Row]) -> _Import | None:
-        """Return the latest import that this file has grown out of: one of itself, or of the file that it copies."""
+        """Return the latest import of this file, or of the file that it was copied from."""
         exported = self._exported.get(sheet, {})
         edited = {row["id"]: _edits(row, exported[row["id"]]) for row in rows if row.get("id") in exported}
         ours = _cells(edited)
         for each in self._imports[sheet]:
-            # A copy that has only edits of its own began at the export, and must not undo another's.
+            # A file that shares no edit with this import was copied from the export, and must not undo the import.
             is_copy = sheet and each.time < self._saved and (not ours or not ours.isdisjoint(_cells(each.cells)))
             if each.file == self._file or is_copy:
                 return each
@@ -145,20 +145,20 @@ class Baselines:
 
     @cached_property
     def _guesses(self) -> dict[str, list[tuple[int, Row]]]:
-        """By id, each row of the recent exports with its export's unlikeness to the file, least first."""
+        """By person, their row in each recent export with that export's distance from the file, nearest first."""
         rows = {row["id"]: row for row in self._rows if row.get("id") and not self._sheet_of(row)}
         found: dict[str, list[tuple[int, Row]]] = defaultdict(list)
         for (packed,) in self._store.rows("SELECT rows FROM sheets ORDER BY time DESC LIMIT ?", _EXPORTS_COMPARED):
             exported = _unpacked(packed)
-            unlikeness = _unlikeness(rows, exported)
+            distance = _distance(rows, exported)
             for person in rows.keys() & exported.keys():
                 known = next((each for each in found[person] if each[1] == exported[person]), None)
-                found[person].append((unlikeness, known[1] if known else exported[person]))
+                found[person].append((distance, known[1] if known else exported[person]))
         return {person: sorted(guesses, key=itemgetter(0)) for person, guesses in found.items()}
 
 
-def _unlikeness(rows: Rows, exported: Rows) -> int:
-    """Return how many cells, rows and columns the user must have changed to make these rows of that export."""
+def _distance(rows: Rows, exported: Rows) -> int:
+    """Return how many cells, rows and columns differ between these rows and the export."""
     ours, theirs = ({column for row in each.values() for column in row} for each in (rows, exported))
     cells = sum(len(_edits(row, exported.get(person, {}))) for person, row in rows.items())
     return cells + len(ours ^ theirs) + (len(exported) != len(rows))

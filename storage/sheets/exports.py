@@ -20,7 +20,7 @@ def export(store: Store, file: Path, sheet: Sheet, force: bool = False) -> None:
     body = sheet.body(format_of(file))
     if not force:
         _refuse_to_lose(store, file, body)
-    # Recorded first, so that a process that is killed after replacing the file has left one that we know.
+    # Record the file first, so that we still know it if the process is killed right after writing it.
     with store.transaction():
         remember_sheet(store, sheet, file)
         remember_file(store, body)
@@ -43,7 +43,7 @@ def _refuse_to_lose(store: Store, file: Path, body: bytes) -> None:
 
 
 def is_known(store: Store, body: bytes | None) -> bool:
-    """Whether a file is absent, empty, or just as this database wrote or imported it."""
+    """Return whether a file is absent, empty, or exactly as this database wrote or imported it."""
     return not body or _is_remembered(store, content_hash(body))
 
 

@@ -30,7 +30,7 @@ Value = TypeVar("Value")
 
 FORMATS = (".csv", ".xlsx", ".jsonl")
 
-# An email is no link: Excel would keep the old one behind a corrected text.
+# Emails are not links, since Excel would keep the old address behind a corrected text.
 _LINKS = ("profile_url", "homepage", "source_url")
 _CHOICES = ("role", "supervises", "recruiting")
 _OWN_MARK = "（自定义）"
@@ -44,9 +44,9 @@ def format_of(file: PurePath) -> str:
 
 
 class Style(NamedTuple):
-    """The language of a sheet: its `headings` by column, and by column its `values`, where they aren't ours.
+    """The language of a sheet: translated `headings` and `values`, by column.
 
-    `doubt_words` gives a doubt in the user's language, even under English headings.
+    `doubt_words` words a doubt in the user's language, even under English headings.
     """
 
     words: Wording
@@ -55,7 +55,7 @@ class Style(NamedTuple):
     doubt_words: Wording | None = None
 
     def heading(self, column: str) -> str:
-        """A column of the user's that is named like a heading of ours is marked, so that it comes back as theirs."""
+        """Return a column's heading. Mark a user's column that is named like ours, so that an import can tell."""
         return self.headings.get(column) or column + _OWN_MARK * (column in self.headings.values())
 
     def column(self, heading: str) -> str:
@@ -71,7 +71,7 @@ class Style(NamedTuple):
 
 
 class Sheet:
-    """The rows of one export. Its `id` is made from them, and stands in each so that an import knows what it was."""
+    """The rows of one export. Each row carries the `id`, a hash of all rows, so that an import finds its baseline."""
 
     def __init__(
         self,
@@ -80,7 +80,7 @@ class Sheet:
         with_status: bool = False,
         because: Mapping[str, Sequence[str]] | None = None,
     ) -> None:
-        """`because` has, by id, the lines for which a search found each. Anyone who has gone brings the status."""
+        """`because` has the lines that a search matched, by id. Held or gone people add the status columns."""
         self.people, self._style, self._because = people, style, because
         self._with_status = with_status or any(person.gone or person.shown_holds for person in people)
         self.rows = {person.id: self._row(person) for person in people}
@@ -141,19 +141,19 @@ def _like_formula(cell: str) -> bool:
 
 
 def unguarded(cell: str) -> str:
-    """A cell without the apostrophe that kept it from being a formula."""
+    """Return a cell without the apostrophe that kept it from being a formula."""
     return cell.removeprefix("'") if _like_formula(cell) else cell
 
 
 def ids_among(body: bytes, ids: Collection[str]) -> set[str]:
-    """Return those of the ids that a file of ours has."""
+    """Return the ids that appear in a file that we wrote."""
     # Searching the XML takes a fraction of the time that parsing it does.
     text = b"".join(unpacked(body).values()) if is_office_file(body) else body
     return {each for each in ids if each.encode() in text}
 
 
 def without_people(body: bytes, suffix: str, ids: Collection[str], words: Wording) -> bytes:
-    """Return a file of ours without the rows that have these ids."""
+    """Return a file that we wrote, without the rows that have these ids."""
     if suffix == ".jsonl":
         return b"".join(line for line in body.splitlines(keepends=True) if json.loads(line)["id"] not in ids)
     header, *rows = _table_in_workbook(body) if suffix == ".xlsx" else _table_in_csv(body)

@@ -1,4 +1,4 @@
-"""Telling the user's edits from a spreadsheet's faults: lost characters, as in GBK or cp1252, and error values."""
+"""Finding cells that a spreadsheet has garbled: characters lost in GBK or cp1252, and error values."""
 
 import re
 from codecs import BOM_UTF16_BE, BOM_UTF16_LE
@@ -15,14 +15,14 @@ _LOST_LETTERS = re.compile(r"\?\?|(?<=[^\W\d_])\?(?=[^\W\d_])")
 
 
 def is_unicode(body: bytes) -> bool:
-    """Return whether the file shows that its format could hold any character. Plain ASCII doesn't."""
+    """Return whether the file is surely in a format that can hold any character. Plain ASCII doesn't prove it."""
     if is_office_file(body) or body.startswith((BOM_UTF16_LE, BOM_UTF16_BE)):
         return True
     return not body.isascii() and "\ufffd" not in body.decode(errors="replace")
 
 
 def is_garbled(text: str, before: str, in_unicode: bool) -> bool:
-    """Return whether a cell that differs from what it was has lost characters.
+    """Return whether a changed cell has lost characters.
 
     >>> is_garbled("Dvo?ák, Jr.", "Dvořák", True), is_garbled("Write again?", "再写一封", True)
     (True, False)

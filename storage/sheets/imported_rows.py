@@ -35,7 +35,7 @@ class SheetRow(NamedTuple):
 
 
 def across_tabs(rows: Sequence[SheetRow], exported: Callable[[Row], Row]) -> list[SheetRow]:
-    """Return the rows, with those that several tabs have of one person made one. Of two cells, the edited one wins."""
+    """Join the rows that several tabs have for one person. If two cells differ, keep the edited one."""
     joined: list[SheetRow] = []
     positions: dict[str, int] = {}
     for row in rows:

@@ -1,4 +1,4 @@
-"""Taking back an export that was edited in a spreadsheet."""
+"""Importing an export that the user has edited in a spreadsheet."""
 
 import re
 from collections import defaultdict
@@ -27,7 +27,7 @@ from storage.sheets.moved_cells import first_move
 _TOTALS = ("total", "totals", "sum", "count", "合计", "总计", "共计")
 _NOT_CORRECTABLE = ("other_emails", "title_raw", "recruiting_year", PERSONAL_NOTE)
 _DATES = ("first_seen", "last_seen")
-# As any spreadsheet may write one back.
+# A date, in any form in which a spreadsheet may save it.
 _DATE = re.compile(
     r"(?i)(?:[\d\s/.,:年月日#-]|(?<=\d)T|[ap]m|(?:jan|feb|ma[ry]|apr|ju[nl]|aug|sep|oct|nov|dec)[a-z]*+)*+"
 )
@@ -54,12 +54,12 @@ class Imported:
 
     @property
     def is_whole(self) -> bool:
-        """Whether no cell was refused that is, or may hide, an edit which could have been taken."""
+        """Whether the import lost no edit: no cell was garbled, had an error value, or was changed elsewhere."""
         return self.refused.keys().isdisjoint((Refusal.DAMAGED, Refusal.ERROR, Refusal.OVERTAKEN))
 
 
 def import_rows(store: Store, file: Path, rows: Sequence[SheetRow], outside: Sequence[Cell], by: str) -> Imported:
-    """Take the rows. A value that is wrong or has moved stops them all. A deleted row changes nothing."""
+    """Import the rows. One invalid or moved value stops the whole import. A deleted row changes nothing."""
     file = resolved(file)
     body = bytes_of(file) or b""
     with review_session(store, by) as session:
@@ -77,7 +77,7 @@ def import_rows(store: Store, file: Path, rows: Sequence[SheetRow], outside: Seq
         refused = importer.imported.refused
         if outside:
             refused[Refusal.OUTSIDE] += outside
-        # What we couldn't take exists only in the file, so it must not pass for one that is safe to replace.
+        # A refused edit exists only in the file, so the next export must not overwrite it.
         if importer.imported.is_whole:
             remember_file(store, body, partly=Refusal.OUTSIDE in refused or Refusal.READ_ONLY in refused)
     return importer.imported
@@ -145,7 +145,7 @@ class _Importer:
         raise UserError(message("import.unknown_id", id=given))
 
     def _without_id(self, place: Place, row: Row) -> Person | None:
-        """Return whom the row names, added if they are new. A row with no name, or of totals, is nobody."""
+        """Return the person whom the row names, and add them if they are new. Skip totals and rows with no name."""
         name = row.get("name", "")
         if squeeze(name) in _TOTALS or not name:
             if words := "  ".join(filter(None, row.values())):
@@ -172,7 +172,7 @@ class _Importer:
             return Refusal.OTHER_COPY if is_users and baseline.elsewhere(column, current) else None
         if is_garbled(text, before, self._in_unicode) or self._is_lost_header(column, baseline):
             return Refusal.DAMAGED
-        # What a page once said must not become a lasting correction on a guess.
+        # The text may be a page's old value from another export, so don't store it as a correction.
         if baseline.elsewhere(column, text, in_any_export=not is_users):
             return Refusal.OTHER_COPY
         if column in _NOT_CORRECTABLE:
@@ -181,7 +181,7 @@ class _Importer:
         return Refusal.OVERTAKEN if is_overtaken and baseline.before.get("id") else None
 
     def _is_typed_over(self, column: str, text: str, baseline: RowBaseline) -> bool:
-        """Return whether a column that no import reads has words of the user's. Old exports recorded only some."""
+        """Return whether the user typed in a column that imports ignore. Old exports stored only some of these."""
         if column in _DATES:
             return not _DATE.fullmatch(text)
         if column in ("id", EXPORT_ID) or not text or (column not in baseline.before and column != DOUBT):
@@ -195,7 +195,7 @@ class _Importer:
 
     def _store(self, person: Person, edits: Row) -> None:
         changes = {FIELD_OF_COLUMN[column]: text for column, text in edits.items() if column in FIELD_OF_COLUMN}
-        # A value that is the page's again follows the page again.
+        # Typing the page's value again undoes the correction.
         undone = [f for f in undoable(person) if f in changes and plain(changes[f]) == plain(person.page_values[f])]
         if undone:
             self._session.undo(person, undone)

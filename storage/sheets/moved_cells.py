@@ -13,8 +13,8 @@ from extraction.people.shortlist import STAR
 from extraction.text.normalising import plain, width
 from storage.people.columns import COLUMNS, NOT_READ, Row
 
-_PERSONAL = ("name", "email", "profile_url", "homepage")  # one such value in another's row is enough
-_LONG = 20  # bytes; nobody types so long a text twice by chance, as they do with a status
+_PERSONAL = ("name", "email", "profile_url", "homepage")  # one moved value proves a move
+_LONG = 20  # bytes; unlike a status, so long a text is not typed twice by chance
 _FURTHEST_SHIFT = 10  # rows
 _FEWEST_SORTED = 3  # changed cells; two people's titles may really have been mixed up
 
@@ -68,7 +68,7 @@ def _changed_columns(before: Sequence[Row], after: Sequence[Row]) -> Iterator[_C
 
 
 def _are_long_texts(column: _Column, moves: Sequence[Move]) -> bool:
-    """Return whether two long texts that were each one person's are now other people's."""
+    """Return whether two long, unique texts have moved to other people's rows."""
     counts = Counter(column.old)
     texts = {column.new[move.target] for move in moves}
     return sum(counts[text] == 1 and width(text) >= _LONG for text in texts) >= 2

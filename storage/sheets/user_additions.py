@@ -13,12 +13,12 @@ _FILL = re.compile(rb'patternType="solid".*?</(?:\w+:)?fill>', re.DOTALL)
 
 
 def users_additions(body: bytes) -> tuple[Message, ...]:
-    """Return what a workbook has that no import takes, and that an export in its place would delete."""
+    """Return the kinds of content that an import ignores and that overwriting the workbook would delete."""
     parts = unpacked(body) if body.startswith(ZIP) else {}
     tables = [part for name, part in parts.items() if name.startswith("xl/worksheets/")]
     sheets = set(_SHEET.findall(parts.get("xl/workbook.xml", b""))) - {LEGEND.encode()}
     styles = parts.get("xl/styles.xml", b"")
-    # After the cells' fills come those of colouring rules, where LibreOffice also puts some for its filter's menu.
+    # The fills after `cellXfs` belong to colouring rules. LibreOffice adds some there even without any rule.
     has_rules = any(b"conditionalFormatting" in table for table in tables)
     fills = _FILL.findall(styles if has_rules else styles.partition(b"cellXfs")[0])
     found = {

@@ -12,7 +12,7 @@ _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]"
 _ROWS_MEASURED, _WIDEST = 500, 50
 _MOST_LINKS, _LONGEST_LINK = 65_000, 2000  # beyond either, Excel calls the file damaged
 LEGEND = "columns"
-TINT = "FFF1C9"  # in no spreadsheet's palette, so that it is never the user's colour
+TINT = "FFF1C9"  # in no spreadsheet's palette, so we can tell it from the user's colours
 
 
 def workbook_bytes(
@@ -49,13 +49,13 @@ def workbook_bytes(
 
 
 def _fit(text: str) -> str:
-    """XlsxWriter takes a text within these tags for XML of its own, so such a one gets a space."""
+    """Return the text as a cell can hold it. XlsxWriter takes `<r>…</r>` for XML, so that gets a trailing space."""
     text = _NOT_IN_XML.sub("", text)[: _CELL_CHARACTERS - 1]
     return f"{text} " if text.startswith("<r>") and text.endswith("</r>") else text
 
 
 def _width(column: Sequence[str]) -> int:
-    """Return room for the header with its filter's button, and for nine cells in ten. Chinese is twice as wide."""
+    """Return a width that fits the header, its filter button and nine cells in ten. Chinese is twice as wide."""
     header, *cells = ((len(text) + len(text.encode(errors="replace"))) // 2 for text in column)
     filled = sorted(filter(None, cells)) or [0]
     return min(max(header + 4, filled[9 * len(filled) // 10] + 2), _WIDEST)
