@@ -31,7 +31,7 @@ def decoding(data: bytes) -> None:
     content_type, _, body = data.partition(b"\n")
     decode(body, content_type.decode("latin-1")).encode()
     clean = b"<p>" + data.decode(errors="ignore").encode()
-    assert decode(clean, "text/html; charset=gb2312") == decode(clean, "text/html; charset=utf-8")
+    assert decode(clean, "text/html; charset=utf-8") == clean.decode("utf-8-sig")
 
 
 def outline(data: bytes) -> None:

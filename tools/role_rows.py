@@ -18,10 +18,9 @@ from tempfile import TemporaryDirectory
 from typing import Any, NamedTuple
 
 from extraction.document.outline import outline_of
-from extraction.lists.fields import describe
 from extraction.people.merging import person_of
 from extraction.people.within_run import identities
-from extraction.pipeline import find_entries
+from extraction.pipeline import describe, find_entries
 from extraction.records import Observation, Page
 from extraction.roles.across_pages import signs_across
 from extraction.text.domains import domain_parts

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from functools import cache
 from itertools import islice
 
 from extraction.document.elements import and_ancestors, text_of, with_wrappers
@@ -10,7 +9,7 @@ from extraction.document.footer import FOOT_LINES, is_small_print
 from extraction.document.outline import Outline
 from extraction.records import Affiliation, filled
 from extraction.text.normalising import fold, has_cjk, plain
-from extraction.text.wordlists import folded
+from extraction.text.wordlists import folded_pattern, pattern
 
 _LONGEST_NAME = 90  # characters
 _LONGEST_LINE = 300
@@ -63,7 +62,7 @@ def affiliation_in(statements: Iterable[str]) -> Affiliation:
     """Return the units that are named, each in the words of the first statement that has it."""
     found: dict[str, str] = {}
     for statement in (statement for statement in statements if len(statement) <= _LONGEST_LINE):
-        for part in _PARTS.split(_words_around().sub("|", _STREET.sub("|", statement))):
+        for part in _PARTS.split(pattern("unit-names", "around").sub("|", _STREET.sub("|", statement))):
             for field, name in _unspaced_names(part) if has_cjk(part) else _spaced_names(part):
                 found.setdefault(field, name)
     return Affiliation(**found)
@@ -157,12 +156,5 @@ def _field_of(name: str) -> str | None:
     return min(places)[2] if places else None
 
 
-@cache
 def _words_of(field: str) -> re.Pattern[str]:
-    return re.compile(rf"\b(?:{'|'.join(folded('unit-names', field))})\b")
-
-
-@cache
-def _words_around() -> re.Pattern[str]:
-    phrases = (word if has_cjk(word) else rf"\b{word}\b" for word in folded("unit-names", "around"))
-    return re.compile("|".join(phrases), re.IGNORECASE)
+    return folded_pattern("unit-names", field)

@@ -7,7 +7,7 @@ from collections.abc import Collection, Iterator
 from extraction.discovery.affiliation import affiliation_in
 from extraction.fields.careers import SIDE_POST, present_clauses
 from extraction.roles.titles import find_rank
-from extraction.text.normalising import sentences
+from extraction.text.clauses import sentences
 
 _FEWEST_BIOGRAPHIES = 2
 _LEAST_SHARE = 0.05  # of the biographies, since most leave their own university unsaid

@@ -2,10 +2,10 @@
 
 import re
 from enum import Enum, auto
-from functools import cache, lru_cache
+from functools import lru_cache
 
 from extraction.text.normalising import CJK, NOT_ALPHANUMERIC, fold, has_cjk
-from extraction.text.wordlists import folded
+from extraction.text.wordlists import folded, folded_pattern
 
 LONGEST_LABEL = 50  # characters; anything longer is a headline
 _PADDING = re.compile(f"(?<=[{CJK}]) (?=[{CJK}])")
@@ -109,8 +109,5 @@ def _pure_label(label: str) -> LinkKind | None:
     return LinkKind.SECTION if _pattern("section").search(label) else None
 
 
-@cache
 def _pattern(*kinds: str) -> re.Pattern[str]:
-    unspaced = "|".join(filter(has_cjk, folded("list-links", *kinds)))
-    spaced = "|".join(word for word in folded("list-links", *kinds) if not has_cjk(word))
-    return re.compile("|".join(filter(None, [unspaced, spaced and rf"\b(?:{spaced})s?\b"])))
+    return folded_pattern("list-links", *kinds, plural=True)

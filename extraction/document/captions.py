@@ -1,13 +1,12 @@
 """Short texts that introduce people rather than name them."""
 
 import re
-from functools import cache
 
 from extraction.document.elements import HEADING_TAGS, is_only_child
 from extraction.document.lines import Line
 from extraction.roles.phrases import role_in, says_only_staff
 from extraction.text.normalising import CJK_CHARACTER, fold, starts_cjk
-from extraction.text.wordlists import by_first_character, pattern, words
+from extraction.text.wordlists import folded_pattern
 
 _LONGEST = 80
 _LONGEST_IN_IDEOGRAPHS = 36
@@ -37,7 +36,7 @@ def is_other_topic(text: str) -> bool:
     """Whether it announces news, talks, courses or papers, where people are only mentioned."""
     text = caption_text(text)
     brief = len(text) <= 10 if starts_cjk(text) else len(text.split()) <= 4
-    return brief and bool(_other_topics().search(fold(text)))
+    return brief and bool(folded_pattern("page", "other-topics").search(fold(text)))
 
 
 def has_heading_tag(line: Line) -> bool:
@@ -82,12 +81,6 @@ def _is_emphasised(line: Line) -> bool:
     return not _EMPHASIS_TAGS.isdisjoint((element.tag, line.element.tag, "" if parent is None else parent.tag))
 
 
-@cache
-def _other_topics() -> re.Pattern[str]:
-    entries = (word if starts_cjk(word) else rf"{word}\b" for word in sorted(words("page", "other-topics")))
-    return re.compile(by_first_character(entries, r"\w"))
-
-
 def announces_people(text: str) -> bool:
     """Return whether a caption names a kind of people, or people at large: "Members", 名录."""
-    return names_people(text) or (len(text) <= _LONGEST and bool(pattern("page", "people").search(fold(text))))
+    return names_people(text) or (len(text) <= _LONGEST and bool(folded_pattern("page", "people").search(fold(text))))

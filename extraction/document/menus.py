@@ -1,14 +1,11 @@
 """The site's navigation, header and footer, known by their shape and words and never by a class name."""
 
-import re
-from functools import cache
-
 from extraction.document.elements import Element
 from extraction.document.footer import FOOT_LINES, is_small_print
 from extraction.document.layout import Layout
 from extraction.document.lines import Line
 from extraction.text.normalising import fold
-from extraction.text.wordlists import words
+from extraction.text.wordlists import folded_pattern
 
 _LONGEST_ENTRY = 24
 _FEWEST_ENTRIES = 3
@@ -48,17 +45,14 @@ def border_lines(layout: Layout) -> frozenset[int]:
     return frozenset(numbers.union(line.number for line in layout.lines[-FOOT_LINES:] if is_small_print(line)))
 
 
-@cache
-def _usual_entries() -> re.Pattern[str]:
-    entries = (rf"^{word}\b" if word.isascii() else fold(word) for word in sorted(words("page", "menu")))
-    return re.compile("|".join(entries))
-
-
 def _usual_word(line: Line) -> str | None:
     if len(line.text) > _LONGEST_ENTRY or line.pieces[0].anchor is None:
         return None
-    found = _usual_entries().search(fold(line.text if line.text.isascii() else line.text.replace(" ", "")))
-    return found[0] if found else None
+    found = folded_pattern("page", "menu").search(
+        fold(line.text if line.text.isascii() else line.text.replace(" ", ""))
+    )
+    # An English word counts only where it opens the entry: "Research", but not "Our research".
+    return found[0] if found and not (found.start() and found[0].isascii()) else None
 
 
 def _list_of(line: Line, layout: Layout) -> Element | None:

@@ -9,7 +9,7 @@ from extraction.document.attachments import attachment_markup, is_attachment
 from extraction.document.attachments.faults import Unreadable
 from extraction.document.breadcrumbs import breadcrumbs
 from extraction.document.breaks import BROKE_OFF, whole_part
-from extraction.document.decode import Decoded, decoded
+from extraction.document.decode import Decoded, decode_page
 from extraction.document.elements import Element
 from extraction.document.encoded_emails import decode_emails
 from extraction.document.filler import without_filler
@@ -122,7 +122,7 @@ def _markup_of(page: Page) -> tuple[Decoded, list[Gap]]:
         return Decoded(markup, "utf-8"), gaps
     if len(page.body) > limits.PAGE_BYTES:
         return Decoded("", "utf-8"), [_limit_gap(page, message("size.too_big", n=limits.PAGE_BYTES))]
-    markup, encoding = decoded(page.body, page.headers.get("content-type", ""), page.rendered)
+    markup, encoding = decode_page(page)
     if (part := whole_part(markup, BROKE_OFF in page.headers)) is not None:
         return Decoded(part, encoding), [Gap(kind=GapKind.UNREACHABLE, url=page.url, reason=message("fetch.broke_off"))]
     return Decoded(markup, encoding), []

@@ -4,12 +4,12 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from extraction.text.clauses import clauses
 from extraction.text.normalising import HAN
 
 YEAR = re.compile(r"(?:19|20)\d\d")
 _PERIOD = re.compile(r"(?:19|20)\d\d[\d./年月 ]{0,6}(?:[-–—~～－]{1,2}|至|到| to ) ?(?:\w{3,9} )?(?:19|20)\d\d")
 _BORN = re.compile(r"生[于人]|出生|[年月]生|(?i:born)")
-_CLAUSES = re.compile(r"[，,；;]|(?<=[a-z]{3}) (?=(?:and was|before|after|prior to|where|under) )")
 PRESENT = re.compile(
     r"现任|现为|现是|現任|現為|现聘|目前|现在|至今|迄今|[-–—~]今"
     r"|(?i:\b(?:is|am|serves as|currently|present|now|since)\b|I['’]m\b"
@@ -39,7 +39,7 @@ def present_clauses(sentence: str) -> Iterator[Clause]:
     ['现任教授']
     """
     past, year = False, 0
-    for text in _CLAUSES.split(sentence):
+    for text in clauses(sentence):
         ended = PAST.search(text) or _PERIOD.search(text)
         past = (past or bool(ended)) and not (PRESENT.search(text) and not PAST.search(text))
         if (dated := YEAR.search(text)) and not _BORN.search(text):

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from extraction.records import Recruiting, Supervises
 from extraction.roles.titles import highest_degree
+from extraction.text.clauses import sentences
 from extraction.text.quoted import QuotedValue
 
 _WITHIN = "[^，,；;。]"  # one clause
@@ -64,7 +65,6 @@ _TERMS = re.compile(
     r"\W{0,4}(?:\w[ 、.])?(?:研究生|[硕博]士生?)?招生(?:基本)?(?:名额|计划|人数|要求|条件|意向)(?:[:： ]+(.*))?$"
 )
 _NOTHING = re.compile(r"\W*(?:暂无.{0,4}|无|0.?|待.{1,2}|略)?\W*$")
-_SENTENCES = re.compile(r"(?<=[。！!?？])|(?<=[a-z\d)]{3}\.)(?<!Prof\.) (?=[A-Z])")
 _YEAR = re.compile(r"(?<![\d.])20[1-3]\d(?![\d]|[./]\d)")
 _MAY_SAY = re.compile(
     r"招|[欢歡]迎|名额|指标|不再?[接带]|募集|모집"
@@ -115,8 +115,7 @@ def _statements(texts: Sequence[str]) -> Iterator[QuotedValue[Intake]]:
     for text, below in zip(texts, [*texts[1:], ""], strict=False):
         if not _MAY_SAY(text):
             continue
-        sentences = _SENTENCES.split(text[:_LONGEST])
-        found = [QuotedValue(intake, each.strip()) for each in sentences if (intake := _intake(each))]
+        found = [QuotedValue(intake, each.strip()) for each in sentences(text[:_LONGEST]) if (intake := _intake(each))]
         yield from found
         if not found and (heading := _TERMS.match(text)):
             terms = heading[1] or below
@@ -163,7 +162,7 @@ def _about_students(texts: Sequence[str]) -> Iterator[tuple[str, str]]:
         if _STUDENTS_HEADING.match(text):
             yield text, text
         elif _MAY_SAY(text) or "指导" in text or "培养" in text:
-            for sentence in _SENTENCES.split(text[:_LONGEST]):
+            for sentence in sentences(text[:_LONGEST]):
                 if (intake := _intake(sentence)) and intake.answer is Recruiting.YES:
                     yield sentence, re.sub("(?<!士)研究生", "", _NOT_TAKING.sub("", sentence))
                 for said in _THEIR_STUDENTS.finditer(sentence):

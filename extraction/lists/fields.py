@@ -1,4 +1,4 @@
-"""All that rules can say of one person on a list."""
+"""The fields stage: a listed person's title, email, research and link."""
 
 import re
 from collections.abc import Sequence
@@ -18,8 +18,6 @@ from extraction.lists.rule_result import Entry, RuleResult
 from extraction.lists.score import LIKELY, SURE
 from extraction.messages import message
 from extraction.records import Empty, Evidence, Field, Hold, HoldKind, Observation, PageKind, Supervises
-from extraction.roles.classifier import judge, names_of
-from extraction.roles.evidence import signs_of
 from extraction.roles.titles import highest_degree, supervision
 from extraction.text.privacy import no_contact, redact
 from extraction.text.quoted import QuotedValue
@@ -31,43 +29,33 @@ _CUT_SHORT = re.compile(
 )
 
 
-def describe(ruled: RuleResult, entry: Entry) -> Observation:
-    """Return all that the rules can say of one person on a list."""
+def read_fields(ruled: RuleResult, entry: Entry) -> Observation:
+    """Return the fields of one person on a list, each with its quote."""
     mention, record, card = entry.mention, ruled.record(entry), ruled.card(entry)
     lines, section = record.lines, ruled.sections.of(mention)
     above = (*section.page_names, *section.headings)
     own = _emails(ruled, entry.name, lines, record.posts)
-    supervises = _supervises([*(line.text for line in lines), *card.marks], above)
-    card = card._replace(email=next(iter(own.emails), ""), supervises=supervises.quote if supervises else "")
-    signs = signs_of(card, section)
-    role, role_quote, doubt = judge(signs)
     link = None if entry.link in ruled.shared else entry.link
     name_quote = _name_quote(entry, ruled)
     stated: dict[Field, QuotedValue[Any] | None] = {
         Field.NAME: QuotedValue(entry.name, name_quote),
-        Field.ROLE: QuotedValue(role, role_quote),
         Field.TITLE: title_of(record.posts, mention.before, card.unknown_title, above),
         Field.RESEARCH: _research(record, ruled.patterns) if len(lines) > 1 or mention.rest else None,
-        Field.SUPERVISES: supervises,
+        Field.SUPERVISES: _supervises([*(line.text for line in lines), *card.marks], above),
         Field.DEPARTMENT: _department(record.labelled, section.headings),
         Field.PROFILE_URL: QuotedValue(link, name_quote) if link else None,
     }
     found = {field: each for field, each in stated.items() if each}
     quotes = {field: each.quote for field, each in found.items()} | {Field.EMAIL: own.quote}
     is_doubtful, request = entry.score < LIKELY, no_contact(line.text for line in lines)
-    doubts = {
-        Field.NAME: message("doubt.may_be_no_name") if LIKELY <= entry.score < SURE else None,
-        Field.ROLE: doubt,
-    }
     return Observation(
         kind=PageKind.LIST,
         url=ruled.outline.url,
-        role_signs=names_of(signs),
-        doubts={field: why for field, why in doubts.items() if why},
+        doubts={Field.NAME: message("doubt.may_be_no_name")} if LIKELY <= entry.score < SURE else {},
         emails=own.emails,
         group=entry.group,
         headings=section.headings,
-        evidence=_evidence(quotes, entry, ruled),
+        evidence=evidence_of(quotes, entry, ruled),
         empty={Field.EMAIL: why} if (why := _why_no_email(ruled, entry, own)) else {},
         email_picture=own.picture,
         holds=tuple(filter(None, [*own.holds, request, _name_hold(entry.name) if is_doubtful else None])),
@@ -88,7 +76,7 @@ def _without_cut_end(text: str) -> str:
     return (_CUT_SHORT.sub("", text) or text) if is_cut and "等" not in text[-8:] else text
 
 
-def _evidence(quotes: dict[Field, str], entry: Entry, ruled: RuleResult) -> dict[Field, Evidence]:
+def evidence_of(quotes: dict[Field, str], entry: Entry, ruled: RuleResult) -> dict[Field, Evidence]:
     """Return each field's quote as the page shows it, without the column labels that were put in."""
     labels = {ruled.outline.columns[number].label for number in entry.record if number in ruled.outline.columns}
     shown = {

@@ -8,6 +8,7 @@ from extraction.document.lines import Line
 from extraction.lists.mentions import Mention
 from extraction.roles.phrases import role_in
 from extraction.roles.titles import supervision
+from extraction.text.clauses import clauses
 
 _SIGNS = "*＊#＃†‡§^▲△★☆◆◇※+"
 _SIGN = re.compile(rf"([{_SIGNS}])\1{{0,2}}")
@@ -20,7 +21,6 @@ _HUES = {
     for hue, han in {"red": "红", "green": "绿", "blue": "蓝"}.items()
 }
 _DARK = 48  # of 255; below it a tint passes for black
-_CLAUSE_END = re.compile("[,;，；。]")
 _LONGEST = 200  # characters of a line that may be a key
 _WRAPPERS = 3
 _SIGN_REACH = 4  # characters after a name
@@ -54,8 +54,8 @@ def _explained(line: Line) -> Iterator[tuple[str, str]]:
         for piece, following in zip(line.pieces, [*line.pieces[1:], None], strict=True):
             text = piece.text if role_in(piece.text) or not following else piece.text + following.text
             if colour := _colour(piece.element):
-                yield colour, _CLAUSE_END.split(text.strip())[0]
-        for clause in _CLAUSE_END.split(line.text):
+                yield colour, clauses(text.strip())[0]
+        for clause in clauses(line.text):
             yield from ((hue, clause.strip()) for hue, named in _HUES.items() if named.search(clause))
 
 

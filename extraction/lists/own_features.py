@@ -25,6 +25,7 @@ from extraction.fields.careers import YEAR
 from extraction.lists.mentions import DEGREES, Mention
 from extraction.roles.phrases import role_in
 from extraction.roles.titles import find_title, is_rank
+from extraction.text.clauses import items
 from extraction.text.email_spellings import spellings_in
 from extraction.text.honorifics import is_degree, is_honorific
 from extraction.text.name_shapes import (
@@ -38,7 +39,7 @@ from extraction.text.name_shapes import (
     is_rare_name,
     surname_length,
 )
-from extraction.text.normalising import HAN, fold, starts_cjk, width
+from extraction.text.normalising import fold, starts_cjk, width
 from extraction.text.vocabulary import usage_of
 
 _NEAR = 3  # lines after a name within which its title or email stands
@@ -56,7 +57,6 @@ _SHARED = ("honorific", "degree_follows", "linked", "title_below")
 _WORDY = ("names_a_post", "opens_with_a_word", "only_plain_words", "only_frequent_words")
 _FIELD_ENDINGS = tuple("学學史论論法")
 _LOWER_CASE_WORDS = re.compile(r"(?<= )[a-zß-ÿ]{4,30}(?=,? [a-z]{2})")
-_CLAUSE = re.compile(f"[，,、；;：:。/|]|(?<=[{HAN}]) ")
 _PHONE = re.compile(r"\d{3}[ .)-]{1,2}\d{2,4}[ .-]?\d{2}")
 _ROOM_OR_STREET = re.compile(
     r"(?i)^\W{0,2}(?:hall|building|street|st|road|rd|avenue|ave|room)\b|^[, ]{0,2}\d{1,5}\b|^[楼路街]|^, [A-Z]{2} \d{5}"
@@ -240,10 +240,7 @@ def _as_caption(above: Line, name: Line) -> str:
 
 
 def _has_title(text: str) -> bool:
-    clauses = (
-        clause for clause in _CLAUSE.split(text) if clause and (clause.isascii() or width(clause) <= _POST_BYTES)
-    )
-    return any(map(find_title, clauses))
+    return any(find_title(item) for item in items(text) if item.isascii() or width(item) <= _POST_BYTES)
 
 
 def _has_photo(line: Line, outline: Outline) -> bool:

@@ -55,6 +55,7 @@ class RuleResult:
     stated_total: int | None
     rejected: list[Rejected]
     _records: dict[Entry, Record] = field(default_factory=dict)
+    _cards: dict[Entry, Card] = field(default_factory=dict)
 
     def headings_above(self, line: int) -> tuple[int, ...]:
         """The lines of the headings and the table header that govern this one, outermost first."""
@@ -126,7 +127,11 @@ class RuleResult:
 
     def card(self, entry: Entry) -> Card:
         """Return what the record says of the person's role."""
-        record, mention = self.record(entry), entry.mention
+        if entry not in self._cards:
+            self._cards[entry] = self._card(self.record(entry), entry.mention)
+        return self._cards[entry]
+
+    def _card(self, record: Record, mention: Mention) -> Card:
         return Card(
             posts=record.posts,
             unknown_title=self.patterns.unknown_title(record),

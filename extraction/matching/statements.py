@@ -6,10 +6,10 @@ from enum import IntEnum
 from typing import NamedTuple
 
 from extraction.people.person import Person
-from extraction.text.normalising import HAN, sentences
+from extraction.text.clauses import CLAUSE_BREAK, sentences
+from extraction.text.normalising import HAN
 
 _MOST_STRETCHES = 20  # of one biography
-_CLAUSES = re.compile(r"[，；;]|, (?=and (?:was|is|has) |where |before |after )")
 _OF_RESEARCH = re.compile(
     r"研究(?![生员所院室]|中心)|从事|致力|方向|领域|兴趣|关注|专注|聚焦|提出|探讨|考察|主持"
     r"|[Rr]esearch(?! [A-Z]|er)|[Ii]nterest|\bfocus|speciali[sz]|expert|\bwork(?:s|ing)? (?:on|in)\b|\bstud(?:y|ies)\b"
@@ -73,10 +73,13 @@ def said_of_research(biography: str) -> list[str]:
 def _stretches(sentence: str) -> Iterator[str]:
     """Yield each unbroken run of clauses that tell of no career."""
     start = done = 0
-    for end, following in (*(found.span() for found in _CLAUSES.finditer(sentence)), (len(sentence), len(sentence))):
+    for end, following in (
+        *(found.span() for found in CLAUSE_BREAK.finditer(sentence)),
+        (len(sentence), len(sentence)),
+    ):
         if _OF_A_CAREER.search(sentence, done, end):
             yield sentence[start:done].strip(" ，；;,")
             turn = _TURNS_TO_RESEARCH.search(sentence, done, end)
             start = turn.start() if turn and not _OF_A_CAREER.search(turn[0]) else following
         done = following
-    yield sentence[start:].strip()
+    yield sentence[start:].strip(" 。")

@@ -11,6 +11,7 @@ from extraction.profiles.rules import Part, RuleReading
 from extraction.profiles.title import CAPTION_WIDTH
 from extraction.records import Field
 from extraction.roles.titles import find_rank, find_title
+from extraction.text.clauses import sentences
 from extraction.text.names import find_name
 from extraction.text.normalising import width
 from extraction.text.privacy import redact
@@ -26,7 +27,6 @@ _EMAIL_WIDTH = 300
 _SECTION_LINES = 16
 _HEAD_LINES = 6
 _PHRASE_WIDTH = 32  # a narrower line that speaks of research is a label or a menu's item
-_SENTENCE_ENDS = re.compile(r"(?<=。)|(?<=[a-z)]{3}\.) (?=[A-Z])")
 _OF_RESEARCH = re.compile(
     r"研究(?![生员員所院室]|中心)|从事|從事|致力|方向|领域|領域|专注|聚焦|关注|专长|専門|연구|(?i:research|interest|focus|speciali[sz]|expert"
     r"|\bworks? (?:on|in)\b|\bstud(?:y|ies)\b|investiga|pesquisa|recherche|ricerca|forsch|onderzoek|исследован)"
@@ -100,7 +100,7 @@ def _sections(part: Part, label: Label) -> Iterator[str]:
 
 
 def _sentences(texts: Iterable[str]) -> Iterator[str]:
-    return (sentence for text in texts for sentence in _SENTENCE_ENDS.split(text) if sentence)
+    return (sentence for text in texts for sentence in sentences(text) if sentence)
 
 
 def _within(room: int, texts: Iterable[str]) -> Iterator[str]:

@@ -23,7 +23,7 @@ from extraction.records import (
     Role,
 )
 from extraction.roles.phrases import SURE
-from extraction.roles.titles import bare_title, find_rank, find_title
+from extraction.roles.titles import find_rank, find_title, is_better_title
 from extraction.text.email_spellings import plain_email
 from extraction.text.names import find_name, name_key
 from extraction.text.normalising import plain, squeeze, width
@@ -118,22 +118,14 @@ def _is_line(title: str, shown: str) -> bool:
 def _changes(candidate: Candidate, ruled: RuleReading) -> dict[Field, tuple[str, ...]]:
     known = ruled.reading.observation
     changes: dict[Field, tuple[str, ...]] = {}
-    if candidate.title and _is_better_title(candidate.title, known.title, ruled.source(Field.TITLE)):
+    has_labelled_rank = ruled.source(Field.TITLE) is Placement.LABEL and find_rank(known.title or "")
+    if candidate.title and not has_labelled_rank and is_better_title(candidate.title, known.title):
         changes[Field.TITLE] = (candidate.title,)
     if candidate.email and not known.emails:
         changes[Field.EMAIL] = (candidate.email,)
     if (topics := _better_topics(candidate.research, known.research, ruled.source(Field.RESEARCH))) != known.research:
         changes[Field.RESEARCH] = topics
     return changes
-
-
-def _is_better_title(offered: str, known: str | None, source: Placement | None) -> bool:
-    """A label outweighs the model, and part of a title is no news: 教授 stands inside every 副教授."""
-    if known is None or (find_rank(offered) and not find_rank(known)):
-        return True
-    if source is Placement.LABEL or not find_rank(offered) or squeeze(offered) in squeeze(known):
-        return False
-    return bare_title(find_rank(offered) or "").lower() != bare_title(find_rank(known) or "").lower()
 
 
 def _better_topics(offered: Sequence[str], known: tuple[str, ...], source: Placement | None) -> tuple[str, ...]:

@@ -13,8 +13,9 @@ from extraction.records import Supervises
 from extraction.roles.evidence import Sign, signs_of_title
 from extraction.roles.phrases import SURE, title_says
 from extraction.roles.titles import find_rank, find_title, highest_degree, is_band, supervision
+from extraction.text.clauses import sentences
 from extraction.text.names import find_name
-from extraction.text.normalising import sentences, width
+from extraction.text.normalising import width
 from extraction.text.quoted import Placement, QuotedValue
 
 _HEAD_LINES = 8  # below the name, where a title stands alone

@@ -199,13 +199,13 @@ def _head(named: Sequence[Match], text: str) -> Match:
 
 @cache
 def _prepositions() -> re.Pattern[str]:
-    return re.compile(rf"(?<= )(?:{'|'.join(sorted(map(normal, words('titles', 'prepositions'))))})(?= )")
+    return re.compile(rf"(?<= )(?:{any_of(map(normal, words('titles', 'prepositions')))})(?= )")
 
 
 @cache
 def _served() -> re.Pattern[str]:
     """Return the pattern of the professors whom someone works for: "von Professor Meier"."""
-    before = "|".join(sorted(words("titles", "prepositions")))
+    before = any_of(words("titles", "prepositions"))
     return re.compile(rf"(?<= )(?:{before}) (?:Herrn |Frau )?Prof(?:essor\w*|s?\.?)(?: Dr\.?)? (?!Emerit)[A-ZÀ-Þ][^;]*")
 
 

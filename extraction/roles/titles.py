@@ -6,7 +6,7 @@ from functools import cache, lru_cache
 
 from extraction.records import Supervises
 from extraction.roles.table import Use, phrases_used_as
-from extraction.text.normalising import CJK, HAN, HAN_CHARACTER, LETTER, starts_cjk
+from extraction.text.normalising import CJK, HAN, HAN_CHARACTER, LETTER, squeeze, starts_cjk
 from extraction.text.quoted import QuotedValue
 from extraction.text.wordlists import any_of, pattern, words
 
@@ -83,6 +83,15 @@ def is_band(title: str) -> bool:
         return True
     ranks = {found[0] for part in parts if starts_cjk(part) and (found := _ranks().search(part))}
     return len(ranks) > 1
+
+
+def is_better_title(offered: str, known: str | None) -> bool:
+    """Return whether a model's title should replace the rules'. A part of it is no news: 教授 is in every 副教授."""
+    if known is None or (find_rank(offered) and not find_rank(known)):
+        return True
+    if not find_rank(offered) or squeeze(offered) in squeeze(known):
+        return False
+    return bare_title(find_rank(offered) or "").lower() != bare_title(find_rank(known) or "").lower()
 
 
 def is_rank(text: str) -> bool:

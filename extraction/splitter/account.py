@@ -5,20 +5,18 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from extraction.gaps import Gap, GapKind
-from extraction.lists.fields import describe
 from extraction.lists.rule_result import Entry, RuleResult
 from extraction.lists.score import LIKELY
-from extraction.llm.settings import MAX_CANDIDATES
 from extraction.messages import message
 from extraction.records import Action, Decision, ListReading, Observation, ReaderName
 from extraction.roles.titles import find_rank
-from extraction.splitter.chunks import Chunk, Find, cut
+from extraction.splitter.chunks import Find
 from extraction.splitter.decision import Choice, OmissionChoice, OmissionFacts, RoleChoice, decide_omission, judge_group
-from extraction.splitter.finds import newcomers, with_details, with_name_judged
+from extraction.splitter.finds import Describe, newcomers, with_details, with_name_judged
 from extraction.splitter.passages import site_roster
 from extraction.splitter.pruning import lead_shape
 from extraction.splitter.recursion import ChunkResult
-from extraction.splitter.roles import People, with_models_roles
+from extraction.splitter.roles import People, roles_decided
 from extraction.text.name_shapes import Shape
 from extraction.text.names import clean_name, name_key
 
@@ -32,9 +30,9 @@ _ROLE_DECISIONS = {
 }
 
 
-def account_for(results: Sequence[ChunkResult], ruled: RuleResult) -> ListReading:
+def account_for(results: Sequence[ChunkResult], ruled: RuleResult, describe: Describe) -> ListReading:
     """Return the page's people, and a decision for each chunk and for each group that no reply has named."""
-    described = {entry: describe(ruled, entry) for entry in ruled.entries}
+    described = {entry: describe(entry) for entry in ruled.entries}
     finds = {find.entry: find for result in results for find in result.grounded.finds}
     fallen = {entry for result in results for entry in result.fallen}
     pause = next((result.pause for result in results if result.pause), None)
@@ -50,9 +48,9 @@ def account_for(results: Sequence[ChunkResult], ruled: RuleResult) -> ListReadin
         decisions.append(_group_decision("doubtful names", Choice(Action.DROP, message("decided.junk")), junk))
     held = {each for each, choice in omitted.items() if choice is OmissionChoice.HOLD}
     people = {each: with_name_judged(people[each], each in finds, each in held) for each in people if each not in junk}
-    people |= newcomers([find for find in finds.values() if not find.seen_by_rules], list(people.values()), ruled)
+    people |= newcomers([find for find in finds.values() if not find.seen_by_rules], list(people.values()), describe)
     people = {each: with_details(people[each], finds.get(each)) for each in sorted(people, key=lambda s: s.line)}
-    people, roles = with_models_roles(people, finds)
+    people, roles = roles_decided(people, finds)
     return ListReading(
         observations=tuple(people.values()),
         decisions=(*decisions, *_role_decisions(roles, people), *_roster_decision(people, ruled)),
@@ -160,22 +158,3 @@ def _unread(results: Sequence[ChunkResult], ruled: RuleResult) -> tuple[Gap, ...
             reason = message("decided.unread", chunk=result.chunk.place, why=result.choice.reason)
             return (Gap(kind=GapKind.UNREAD, url=ruled.outline.url, reason=reason),)
     return ()
-
-
-def account_by_rule(ruled: RuleResult) -> ListReading:
-    """Return the account of a page that no model reads. Its chunks show what one would have been asked."""
-    people = tuple(describe(ruled, entry) for entry in ruled.entries)
-    return ListReading(observations=people, decisions=tuple(map(_by_rule, cut(ruled, MAX_CANDIDATES))))
-
-
-def _by_rule(chunk: Chunk) -> Decision:
-    names = tuple(entry.name for entry in chunk.entries)
-    return Decision(
-        chunk=chunk.place,
-        action=Action.KEEP if names else Action.DROP,
-        reason=message("decided.by_rule") if names else message("decided.nobody_seen"),
-        reader=ReaderName.BUILT_IN,
-        text=chunk.text,
-        witness_count=len(names),
-        kept=names,
-    )

@@ -1,32 +1,33 @@
 """From the model's finds to observations: what rules say of each record, with what the model adds to it."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from itertools import chain
 
-from extraction.lists.fields import describe
-from extraction.lists.rule_result import Entry, RuleResult
+from extraction.lists.rule_result import Entry
 from extraction.messages import message
 from extraction.records import Evidence, Field, Hold, HoldKind, Observation, ReaderName
-from extraction.roles.titles import find_title
+from extraction.roles.titles import find_title, is_better_title
 from extraction.splitter.chunks import Find
-from extraction.splitter.pruning import clauses
+from extraction.text.clauses import items
 from extraction.text.name_shapes import Shape, shape_of
 from extraction.text.names import could_be_name, find_name, name_key, split_name
 from extraction.text.normalising import squeeze, starts_cjk
 from extraction.text.privacy import redact
 
+Describe = Callable[[Entry], Observation]  # what the rules say of an entry
+
 _QUOTE_CHARACTERS = 240
 
 
-def newcomers(finds: Sequence[Find], known: Sequence[Observation], ruled: RuleResult) -> dict[Entry, Observation]:
+def newcomers(finds: Sequence[Find], known: Sequence[Observation], describe: Describe) -> dict[Entry, Observation]:
     """Those whom only the model saw. They get nothing that is a listed person's, and thin evidence is held."""
     names = {name_key(person.name) for person in known}
     taken = {value for person in known for value in (person.profile_url, *person.emails)}
     peers = Counter(find.entry.group for find in finds) + Counter(person.group for person in known)
     people = {}
     for find in finds:
-        person = _without_taken(describe(ruled, find.entry), taken)
+        person = _without_taken(describe(find.entry), taken)
         if name_key(person.name) in names and not (person.emails or (person.profile_url and _stands_apart(find))):
             continue  # a mention of someone who is already listed
         holds = person.holds + _doubts(find, person, peers[find.entry.group])
@@ -40,14 +41,18 @@ def with_details(person: Observation, find: Find | None) -> Observation:
     candidate = find.candidate
     if _is_better_name(candidate.name, person.name):
         person = _with_value(person, find, Field.NAME, candidate.name)
-    if candidate.title and _is_better_title(candidate.title, person.title):
+    if (
+        candidate.title
+        and redact(candidate.title) == candidate.title
+        and is_better_title(candidate.title, person.title)
+    ):
         person = _with_value(person, find, Field.TITLE, candidate.title)
     if not person.research and (topics := tuple(each for each in candidate.research if redact(each) == each)):
         person = _with_value(person, find, Field.RESEARCH, topics)
     return person
 
 
-def with_role(person: Observation, find: Find) -> Observation:
+def with_models_role(person: Observation, find: Find) -> Observation:
     return _with_value(person, find, Field.ROLE, find.candidate.role)
 
 
@@ -67,13 +72,6 @@ def _is_better_name(name: str, by_rule: str) -> bool:
         return False
     least = shape_of(by_rule) + 1 if starts_cjk(name) else max(shape_of(by_rule), Shape.FAIR)
     return shape_of(name) >= least or (len(name) > len(by_rule) and not starts_cjk(name))
-
-
-def _is_better_title(title: str, by_rule: str | None) -> bool:
-    """A rank also stands within the one below it ("Associate Professor"), and a model may take any line for one."""
-    if redact(title) != title:
-        return False
-    return not by_rule or (squeeze(title) not in squeeze(by_rule) and find_title(title) is not None)
 
 
 def _with_value(person: Observation, find: Find, field: Field, value: str | tuple[str, ...] | None) -> Observation:
@@ -126,7 +124,7 @@ def _stands_apart(find: Find) -> bool:
     """Whether the name, with at most a title, fills an element or a clause, as on a list and not in a headline."""
     name, rows = find.entry.name, find.passage.rows
     pieces = (piece.text for piece in find.entry.mention.line.pieces)
-    parts = chain((text for row in rows for text in (row.text, *clauses(row.text))), pieces)
+    parts = chain((text for row in rows for text in (row.text, *items(row.text))), pieces)
     forms = (form for text in parts for form in (text, text.replace(find_title(text) or "\0", " ")))
     return any(name_key(form) == name_key(name) or _is_only_the_name(name, form) for form in forms)
 

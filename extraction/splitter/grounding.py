@@ -14,7 +14,8 @@ from extraction.roles.phrases import role_in
 from extraction.roles.titles import find_title
 from extraction.splitter.chunks import Chunk, Find
 from extraction.splitter.passages import Passage, Row
-from extraction.splitter.pruning import CUT, clauses
+from extraction.splitter.pruning import CUT
+from extraction.text.clauses import items
 from extraction.text.names import clean_name, could_be_name, find_name, name_key, split_name
 from extraction.text.normalising import squeeze, starts_cjk
 
@@ -122,7 +123,7 @@ class _Places:
         """A rare name may look like a common word, but a title or a heading doesn't stand where the names do."""
         line = self._ruled.outline.lines[number]
         is_heading = any(row.line is line for passage in self._chunk.passages for row in passage.headings)
-        alone = name_key(name) in map(name_key, (line.text, *clauses(line.text)))
+        alone = name_key(name) in map(name_key, (line.text, *items(line.text)))
         return (
             alone
             and self._names_at[line.path] >= _FEWEST_NAMES

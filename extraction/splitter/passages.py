@@ -12,13 +12,13 @@ from extraction.lists.legend import meanings
 from extraction.lists.rule_result import Entry, RuleResult
 from extraction.splitter.pruning import (
     abridged,
-    clauses,
     is_enumeration,
     lead_shape,
     opening,
     without_contacts,
     wrapped,
 )
+from extraction.text.clauses import items
 from extraction.text.name_shapes import Shape
 
 _RECORD_LINES = 20  # a longer record may hold people whom the witness missed, so it must be possible to cut it
@@ -59,7 +59,7 @@ class Passage:
         """The parts of a loose passage, each of which could be someone whom the witness missed."""
         if self.entries:
             return []
-        return clauses(self.text) if is_enumeration(self.text) else [self.text]
+        return items(self.text) if is_enumeration(self.text) else [self.text]
 
     @cached_property
     def likely(self) -> int:
@@ -122,7 +122,7 @@ def _headings(ruled: RuleResult) -> Callable[[int], tuple[Row, ...]]:
 def _nameless_menu_lines(ruled: RuleResult) -> set[int]:
     """People are sometimes put in a menu. A line stays if it looks like a name, or if most at its DOM path do."""
     menu = [ruled.outline.lines[number] for number in ruled.outline.menus]
-    named = {line for line in menu if any(lead_shape(clause) >= Shape.FAIR for clause in clauses(line.text))}
+    named = {line for line in menu if any(lead_shape(clause) >= Shape.FAIR for clause in items(line.text))}
     sizes, names = Counter(line.path for line in menu), Counter(line.path for line in named)
     return {line.number for line in menu if line not in named and 2 * names[line.path] < sizes[line.path]}
 

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 
 from extraction.document.labels import Label, field_label
 from extraction.fields.emails import without_emails
+from extraction.text.clauses import ITEM_BREAK, items
 from extraction.text.name_shapes import Shape, shape_of
 from extraction.text.names import split_name
-from extraction.text.normalising import CJK
 
 CUT = "…"
 _RESEARCH_BYTES = 400  # of a line that is labelled as research
@@ -20,7 +20,6 @@ _NAME_BYTES = 28  # a line whose clauses are no longer, on average, may be a run
 _URL = re.compile(r"(?i)\b(?:https?://|ftp://|www\.)[!-~]*")
 _NUMBER = re.compile(r"[+(（]?\d[\d ()（）./:+–-]{5,40}\d")  # telephones, dates and identity numbers
 _LETTER = re.compile(r"[^\W\d_]")
-_CLAUSE_END = re.compile(rf"[,;:|/()，；：、。（）]|\s[-–—·•]\s|(?<=[a-z]{{4}})\.\s|\sand\s|(?<=[{CJK}]{{2}})\s")
 _BREAKS = ("。", "；", "; ", "、", "，", ". ", ", ", " ")
 
 
@@ -36,7 +35,7 @@ def opening(text: str) -> str:
     start = text.encode()[:limit].decode(errors="ignore")
     if start == text:
         return text
-    ends = [end.start() for end in _CLAUSE_END.finditer(text, len(start) // 3, len(start) + 1)]
+    ends = [end.start() for end in ITEM_BREAK.finditer(text, len(start) // 3, len(start) + 1)]
     if ends:
         return text[: ends[-1]].rstrip()
     return ((start.rpartition(" ")[0] or start) if start[-1].isascii() else start) + CUT
@@ -50,7 +49,7 @@ def abridged(text: str, with_opening: bool = True) -> str:
     """For a line in someone's record: its opening, and any later clauses that begin with a name."""
     if len(text.encode()) <= (_OPENING_BYTES if with_opening else _SHORT_BYTES):
         return text
-    parts = clauses(text)
+    parts = items(text)
     names = [clause for clause in parts if lead_shape(clause) >= Shape.FAIR]
     if len(parts) > 1 and 2 * len(names) >= len(parts) and is_enumeration(text):
         return text  # in a run of names, the rest may be rare ones
@@ -69,12 +68,8 @@ def wrapped(text: str) -> Iterator[str]:
         start = stop
 
 
-def clauses(text: str) -> list[str]:
-    return [clause for clause in map(str.strip, _CLAUSE_END.split(text)) if clause]
-
-
 def is_enumeration(text: str) -> bool:
-    return len(text.encode()) <= _NAME_BYTES * len(clauses(text))
+    return len(text.encode()) <= _NAME_BYTES * len(items(text))
 
 
 def lead_shape(text: str) -> Shape:

@@ -10,12 +10,12 @@ from extraction.roles.classifier import odds_of
 from extraction.roles.phrases import USUAL, heading_says, main_post, title_says
 from extraction.splitter.chunks import Find
 from extraction.splitter.decision import RoleChoice, RoleFacts, decide_role
-from extraction.splitter.finds import with_role
+from extraction.splitter.finds import with_models_role
 
 People = dict[Entry, Observation]
 
 
-def with_models_roles(people: People, finds: Mapping[Entry, Find]) -> tuple[People, dict[RoleChoice, list[Find]]]:
+def roles_decided(people: People, finds: Mapping[Entry, Find]) -> tuple[People, dict[RoleChoice, list[Find]]]:
     """Return the people with their final roles, and the finds by what became of their role."""
     claims = {each: (finds[each], role) for each in people if each in finds and (role := finds[each].candidate.role)}
     is_uniform = len({role for _, role in claims.values()}) == 1 < len(claims)
@@ -63,7 +63,7 @@ def _carried_out(choice: RoleChoice, person: Observation, find: Find, role: Role
             else message("doubt.model_differs", model=term(role), rules=term(person.role))
         )
     if choice is RoleChoice.TAKEN:
-        return with_role(person, find).model_copy(update={"role_signs": "", "doubts": doubts})
+        return with_models_role(person, find).model_copy(update={"role_signs": "", "doubts": doubts})
     return person.model_copy(update={"doubts": doubts})
 
 

@@ -15,7 +15,6 @@ NOT_ALPHANUMERIC = re.compile(r"[\W_]+")
 _INVISIBLE = re.compile("[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\xad\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufeff]")
 _FULL_WIDTH = re.compile("[０-９Ａ-Ｚａ-ｚ＠．＿]")
 _UNACCENTED = re.compile(f"[ -~、。{HAN}]*")
-_SENTENCE_END = re.compile(r"[。！\n]|(?<=[a-z)\d]{3})(?<!Prof)(?<!Assoc)(?<!Asst)\. ")
 
 
 def visible(text: str) -> str:
@@ -45,10 +44,6 @@ def fold(text: str) -> str:
 def squeeze(text: str) -> str:
     """Only the folded letters and digits, for asking whether one text stands in another."""
     return NOT_ALPHANUMERIC.sub("", fold(text))
-
-
-def sentences(text: str) -> list[str]:
-    return _SENTENCE_END.split(text)
 
 
 def starts_cjk(text: str) -> bool:

@@ -37,22 +37,24 @@ def pattern(name: str, *kinds: str, then: str = "", padded: bool = False) -> re.
     return re.compile(any_of(words(name, *kinds), padded=padded) + then, re.IGNORECASE)
 
 
+@cache
+def folded_pattern(name: str, *kinds: str, plural: bool = False) -> re.Pattern[str]:
+    """Return a pattern for any of the entries in a folded text. `plural` allows an -s."""
+    entries = folded(name, *kinds)
+    return re.compile(any_of([*entries, *(f"{each}s" for each in entries if plural and each[-1].isascii())]))
+
+
 def any_of(phrases: Iterable[str], *, padded: bool = False) -> str:
-    """A pattern for the longest of the phrases, as whole words. `padded` allows spaces between Chinese characters."""
-    ordered = sorted(set(phrases), key=lambda phrase: (phrase[0], -len(phrase), phrase))
-    return by_first_character((phrase[0] + _rest(phrase, padded) for phrase in ordered), LETTER)
+    """Return a pattern for the longest of the phrases, as whole words. Every word list is compiled through this.
 
-
-def by_first_character(patterns: Iterable[str], not_after: str) -> str:
-    """Return a pattern for any of these, which are in order and each begin with a plain character.
-
-    One that begins with a letter doesn't match after a character of the class `not_after`. They are grouped because
-    `re` tries alternatives one by one.
+    `padded` allows spaces between Chinese characters. Phrases are grouped by their first character, because `re`
+    tries alternatives one by one.
     """
+    ordered = sorted(set(phrases), key=lambda phrase: (phrase[0], -len(phrase), phrase))
     branches = []
-    for first, group in groupby(patterns, key=lambda each: each[0]):
-        word_start = f"(?<![{not_after}].)" if LETTER_CHARACTER.match(first) else ""
-        branches.append(f"{re.escape(first)}{word_start}(?:{'|'.join(each[1:] for each in group)})")
+    for first, group in groupby(ordered, key=lambda phrase: phrase[0]):
+        word_start = f"(?<![{LETTER}].)" if LETTER_CHARACTER.match(first) else ""
+        branches.append(f"{re.escape(first)}{word_start}(?:{'|'.join(_rest(each, padded) for each in group)})")
     return f"(?:{'|'.join(branches)})"
 
 

@@ -9,9 +9,8 @@ from urllib.parse import urlsplit
 from extraction.document.outline import outline_of
 from extraction.document.url_keys import url_key
 from extraction.document.urls import without_fragment
-from extraction.lists.fields import describe
 from extraction.messages import message
-from extraction.pipeline import find_entries
+from extraction.pipeline import describe, find_entries
 from extraction.records import Affiliation, Page, filled
 from scraper.fetching.page_notes import standing_in
 from scraper.inputs.saved import SUFFIXES, is_workbook_of_people, saved_pages

@@ -59,13 +59,13 @@ def test_a_menu_is_known_by_its_entries_and_takes_its_drop_downs():
     ("text", "encoding", "header"),
     [
         ("<p>王喆 朱镕堃 教授</p>", "gbk", ""),
-        ("<p>王喆 朱镕堃 教授</p>", "utf-8", "text/html; charset=gb2312"),
-        ("<p>王喆 朱镕堃 教授</p>", "utf-16-le", ""),
+        ("<p>王喆 朱镕堃 教授</p>", "gbk", "text/html; charset=gb2312"),
+        ("<p>王喆 朱镕堃 教授</p>", "utf-16", ""),
         ("<p>山本悠真 准教授</p>", "shift_jis", "text/html; charset=shift_jis"),
         ("<p>José Peñalosa, Zoë Åkerlind</p>", "cp1252", ""),
     ],
 )
-def test_the_bytes_have_the_first_word(text, encoding, header):
+def test_bytes_are_read_as_a_browser_reads_them(text, encoding, header):
     assert decode(text.encode(encoding), header) == text
 
 

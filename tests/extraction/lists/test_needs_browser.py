@@ -3,9 +3,8 @@
 import pytest
 
 from extraction.document.outline import outline_of
-from extraction.lists.fields import describe
 from extraction.lists.needs_browser import script_gap
-from extraction.pipeline import find_entries
+from extraction.pipeline import describe, find_entries
 from extraction.records import Empty, Field, Page
 
 NAMES = ["Ann Whitlock", "Omar Castellan", "Priya Okafor", "Tomas Brandt"]

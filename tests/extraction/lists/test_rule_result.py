@@ -7,9 +7,8 @@ from extraction.document.outline import outline_of
 from extraction.document.pager import next_pages
 from extraction.gaps import GapKind
 from extraction.lists import score
-from extraction.lists.fields import describe
 from extraction.lists.needs_browser import script_gap
-from extraction.pipeline import find_entries
+from extraction.pipeline import describe, find_entries
 from extraction.records import Field, HoldKind, Page, Role
 from extraction.text.names import find_name
 from scraper.catalogue import words
