@@ -53,6 +53,7 @@ def score(candidates: Sequence[Mention], outline: Outline, about_people: bool) -
     for weights in rounds():
         rows = features.rows(scores)
         scores = [probability(row, weights) for row in rows]
+    scores = [max(value, DOUBTFUL) if _has_own_rank(row) else value for value, row in zip(scores, rows, strict=True)]
     judged = list(zip(candidates, scores, rows, strict=True))
     # A page with no likely name is reported as showing nobody, which says more than a few holds would.
     least = DOUBTFUL if about_people or max(scores, default=0) >= LIKELY else LIKELY
@@ -92,6 +93,11 @@ def probability(row: Features, weights: Features) -> float:
 def rounds() -> list[Features]:
     weights: list[Features] = json.loads(files("extraction").joinpath("data", "weights.json").read_bytes())
     return weights
+
+
+def _has_own_rank(row: Features) -> bool:
+    """Return whether a rank follows it. Such a text is at least held, however odd a name it is."""
+    return "opens_an_entry|listed" in row and row.get("transcription|scored", 0) <= DOUBTFUL
 
 
 def _reason(row: Features, weights: Features) -> Message:

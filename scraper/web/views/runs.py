@@ -73,7 +73,7 @@ def approve(run_id: str) -> Response:
     with store.transaction():
         run = find_run(store, run_id)
         if run.state is State.REJECTED:
-            raise Refused("approval.was_rejected")
+            raise Refused("gate.was_rejected")
         people = people_as_of(store, run)
         context.refuse_if_changed("content", _content_version(run, people))
         if not approval.is_approved(store, run, people):
@@ -82,9 +82,9 @@ def approve(run_id: str) -> Response:
     for obstacle in obstacles:
         flash(term(obstacle), "warn")
     if not obstacles and (note := approval.superseded(store, run)):
-        flash(f"{t('approval.approved_older')} {shown(note)}", "warn")
+        flash(f"{t('gate.approved_older')} {shown(note)}", "warn")
     elif not obstacles:
-        context.tell("approval.approved")
+        context.tell("gate.approved")
     return redirect(url_for(".report", run_id=run.id), 303)
 
 
@@ -94,7 +94,7 @@ def approve_clean() -> Response:
     context.refuse_if_changed("content", _all_content_version(store))
     runs = [run for run in newest_runs(store) if run.state is not State.ROLLED_BACK]
     refused = sum(bool(approval.approve(store, run, context.user())) for run in runs)
-    context.tell("approval.approved_many", "warn" if refused else "good", approved=len(runs) - refused, refused=refused)
+    context.tell("gate.approved_many", "warn" if refused else "good", approved=len(runs) - refused, refused=refused)
     return redirect(url_for(".listing"), 303)
 
 
@@ -105,5 +105,5 @@ def reject(run_id: str) -> Response:
     if run.state is not State.REJECTED:
         context.refuse_if_changed("standing", _state_version(run))
     approval.reject(store, run, context.user(), request.form.get("reason", "").strip() or None)
-    context.tell("approval.rejected")
+    context.tell("gate.rejected")
     return redirect(url_for(".report", run_id=run.id), 303)

@@ -20,9 +20,9 @@ def test_a_query_is_in_the_pages_encoding_and_a_path_is_not(declared, encoding, 
     assert link_in(page.encode(encoding)) == f"名冊.asp?name={query}&x=%B7#上"
 
 
-def test_utf8_stays_whatever_is_declared_unless_a_browser_wrote_it():
+def test_a_rendered_page_sends_its_queries_in_the_encoding_that_it_came_in():
     page = '<meta charset="gbk"><a href="?name=王芳">王芳</a>'.encode()
-    assert link_in(page) == "?name=王芳"
+    assert link_in(page.replace(b"gbk", b"utf-8"), rendered=True) == "?name=王芳"
     assert link_in(page, rendered=True) == "?name=%CD%F5%B7%BC"
 
 
