@@ -12,7 +12,8 @@ STARRED = "★"
 BETWEEN_NOTES = " | "
 # A cross, an empty star or box, or a word for no. The letter x ticks a box, so it is a star like any other mark.
 _NO_STAR = re.compile(
-    r"[\s×✕✖✗✘❌❎☓☒☆✩☐□\ufe0f/\\.。_–—−-]*|0(?:\.0+)?|[不否无没未非]\D*|取消\D*|(?:no|not|none|false|n|n/a|na)\b.*",
+    r"[\s×✕✖✗✘❌❎☓☒☆✩☐□\ufe0f/\\.。_–—−-]*|0(?:\.0+)?|(?:no|not|none|false|n|n/a|na)\b.*"
+    r"|(?!不错|非常|没问题)[不否无没未非]\D*|取消\D*",  # those three start like a no, but are praise
     re.DOTALL,
 )
 
@@ -22,6 +23,8 @@ def is_star(text: str) -> bool:
 
     >>> [is_star(text) for text in ("★★☆", "x", "是", "√", "☆", "×", "不考虑", "No.", "")]
     [True, True, True, True, False, False, False, False, False]
+    >>> [is_star(text) for text in ("不错", "非常合适", "没问题", "没兴趣")]
+    [True, True, True, False]
     """
     return bool(text) and not _NO_STAR.fullmatch(fold(text).strip())
 

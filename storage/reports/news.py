@@ -1,6 +1,7 @@
 """What a crawl has changed since the one before it: in numbers, and for starred people in words."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import cache
 from typing import NamedTuple
 
 from extraction.messages import Message, keyword, message
@@ -31,13 +32,14 @@ def news_of(store: Store, runs: Sequence[Run]) -> News | None:
     if not pairs:
         return None
     new, gone, changed, starred = set[str](), set[str](), set[str](), list[tuple[str, Message]]()
+    sources_now = cache(lambda: {person.id: person.source for person in everyone(store) if not person.gone})
     for previous, run in pairs:
         before = {person.id: person for person in once_each(people_as_of(store, previous)) if not person.gone}
         for person in once_each(people_as_of(store, run)):
             old = before.get(person.id)
             if person.rejected or not (person.is_mentor or (old and old.is_mentor)) or (person.gone and not old):
                 continue
-            changes = list(_changes(store, old, person, run)) if old else [message("news.back")]
+            changes = list(_changes(old, person, sources_now)) if old else [message("news.back")]
             if changes:
                 (new if not old else gone if person.gone else changed).add(person.id)
             if is_starred(person):
@@ -45,10 +47,10 @@ def news_of(store: Store, runs: Sequence[Run]) -> News | None:
     return News(len(new), len(gone), len(changed), list(dict.fromkeys(starred)))
 
 
-def _changes(store: Store, old: Person, new: Person, run: Run) -> Iterator[Message]:
+def _changes(old: Person, new: Person, sources_now: Callable[[], Mapping[str, str]]) -> Iterator[Message]:
     if new.gone:
-        elsewhere = is_starred(new) and next((p for p in everyone(store) if p.id == new.id and not p.gone), None)
-        yield message("news.moved", url=elsewhere.source) if elsewhere else message("news.left")
+        elsewhere = is_starred(new) and sources_now().get(new.id)
+        yield message("news.moved", url=elsewhere) if elsewhere else message("news.left")
         return
     if new.wants_no_contact and not old.wants_no_contact:
         yield message("news.no_contact")
@@ -57,7 +59,7 @@ def _changes(store: Store, old: Person, new: Person, run: Run) -> Iterator[Messa
     if Empty.PROFILE_NOT_READ in old.empty.values():  # the first reading of a profile is no change
         from_profile = (field for field, shown in new.evidence.items() if shown.url not in new.seen_on)
         old = old.model_copy(update=new.attributes(*from_profile))
-    if new.email != old.email:
+    if new.email != old.email and not new.wants_no_contact:
         yield message("news.email", after=new.email, before=old.email or "-") if new.email else message("news.no_email")
     if (new.recruiting, new.recruiting_year) != (old.recruiting, old.recruiting_year):
         yield _recruiting(new)

@@ -4,6 +4,7 @@ import json
 from collections import Counter
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from functools import cached_property
 from itertools import starmap
 
 from extraction.messages import message
@@ -22,18 +23,18 @@ from extraction.people.reviews import (
     value_version,
 )
 from extraction.people.shortlist import column_name
-from extraction.records import Field, Hold, HoldKind, Observation, filled
+from extraction.records import Field, Hold, HoldKind, Observation
 from extraction.text.names import name_key
 from extraction.text.normalising import plain, squeeze
 from storage.db.store import Store, now
 from storage.errors import Outdated, UserError, WrongUsage
 from storage.people.columns import COLUMNS, NOT_READ, PERSONAL_NOTE
 from storage.people.people import Overlay, called, everyone, unreviewed
+from storage.review.colleagues import Colleagues
 from storage.runs.events import Event, EventKind, write_event
-from storage.runs.runs import State, all_runs, all_sources, newest_runs, runs_of
+from storage.runs.runs import State, all_runs
 from storage.runs.tasks import observations_of
 
-_OF_A_LIST = (Field.UNIVERSITY, Field.SCHOOL)
 _NEVER_OWN = frozenset(map(squeeze, (*COLUMNS, *NOT_READ, PERSONAL_NOTE, "")))
 _SETTLED_ONLY_WHEN_SHOWN = (HoldKind.NO_CONTACT, HoldKind.IDENTITY)
 
@@ -209,36 +210,25 @@ class ReviewSession:
 
     def add(self, values: Mapping[Field, str], source: str | None = None) -> Person:
         """Add someone whom no crawl found, and return them. Repeating the same request changes nothing."""
-        name, source, email = values.get(Field.NAME, ""), self._source(source), values.get(Field.EMAIL)
+        name, source, email = values.get(Field.NAME, ""), self._colleagues.source_for(source), values.get(Field.EMAIL)
         person = Person(
             id=person_id("added", source, name_key(name), email or ""), name=name, source=source, is_added=True
         )
         request = digest(source, json.dumps(sorted(values.items())))
-        namesakes = (each for each in called(self.people.values(), name) if not each.gone)
+        namesakes = (each for each in self._colleagues.named(name) if not each.gone)
         if twin := next((each for each in namesakes if email in (None, *each.emails)), None):
             if self._was_last_asked(request, twin):
                 return twin
             raise UserError(message("review.here_already", name=twin.name, id=twin.id))
-        changes = self._checked(person, {Field.NAME: name, **self._place_of(source), **values})
+        changes = self._checked(person, {Field.NAME: name, **self._colleagues.place_of(source), **values})
         review = self._write(person, ReviewKind.ADD, changes=changes, request=request)
         self.people[person.id] = reviewed(person, [review])
+        self._colleagues.include(self.people[person.id])
         return self.people[person.id]
 
-    def _place_of(self, source: str) -> dict[Field, str]:
-        """Return the university and the school that most of a source's people are at."""
-        colleagues = [person for person in self.people.values() if source in (person.source, *person.other_sources)]
-        stated = filled(*(run.affiliation for run in reversed(runs_of(self._store, source))))
-        places = {field: Counter(filter(None, (p.value(field) for p in colleagues))) for field in _OF_A_LIST}
-        found = {f: counts.most_common(1)[0][0] if counts else getattr(stated, f) for f, counts in places.items()}
-        return {field: name for field, name in found.items() if name}
-
-    def _source(self, wanted: str | None) -> str:
-        sources = [run.source for run in newest_runs(self._store)] or all_sources(self._store)
-        if wanted in sources or (len(sources) == 1 and not wanted):
-            return wanted or sources[0]
-        if neighbour := next((person for person in self.people.values() if wanted in person.seen_on), None):
-            return neighbour.source
-        raise UserError(message("review.which_source"))
+    @cached_property
+    def _colleagues(self) -> Colleagues:
+        return Colleagues(self._store, self.people.values())
 
     def _checked(self, person: Person, changes: Mapping[Field, str]) -> dict[Field, str]:
         corrections = {field: tidied(text) for field, text in changes.items()}

@@ -13,6 +13,9 @@ from openpyxl import load_workbook
 from openpyxl.comments import Comment
 from openpyxl.styles import PatternFill
 
+from extraction.text.names import name_key
+from storage.people import people
+from storage.review import colleagues, reviews
 from storage.sheets import exports
 from storage.sheets.garbled_cells import is_garbled
 from tests.observed import listed, store_run
@@ -181,3 +184,14 @@ def test_edits_are_taken_from_a_file_whose_name_is_in_gbk(faculty, exported, tak
     assert email(faculty) == "mine@example.edu"
     take(rows, name)
     assert email(faculty) == "old@example.edu"
+
+
+def test_importing_new_people_reads_each_name_only_a_few_times(faculty, exported, take, monkeypatch):
+    rows, keyed = exported(), []
+    blank = dict.fromkeys(rows[0], "")
+    added = [blank | {"name": f"Ann {a}{b}son", "school": "Arts" * (a == "B")} for a in "BCDFG" for b in "aeiouy"]
+    for module in (reviews, colleagues, people):
+        monkeypatch.setattr(module, "name_key", lambda name: keyed.append(name) or name_key(name))
+    take(rows + added, "mentors.csv")
+    assert [person["school"] for person in faculty.people()[2:]] == ["Arts"] * 30
+    assert len(keyed) <= 4 * len(added)
