@@ -14,7 +14,9 @@ from storage.database import open_store
 from storage.db.store import Store
 from storage.paths import publishable
 from storage.releases.outdated import outdated_files
-from storage.releases.releases import Release, current_release, newest_release, publish_approved, releases_of, restore
+from storage.releases.publishing import publish_approved
+from storage.releases.releases import Release, current_release, releases_of
+from storage.releases.rollback import newest_release, restore
 from storage.review import approval
 from storage.runs.runs import chosen_runs, newest_runs
 

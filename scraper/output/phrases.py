@@ -15,7 +15,8 @@ from scraper.catalogue import json_of, words
 from scraper.config import Config
 from scraper.output.terminal import worded
 from storage.people.selection import Doubted, RollCall
-from storage.releases.releases import Omissions, Release
+from storage.releases.publishing import Omissions
+from storage.releases.releases import Release
 from storage.reports.summaries import Summary
 from storage.runs.ledger import Spend
 from storage.runs.runs import Run

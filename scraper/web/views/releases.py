@@ -15,9 +15,10 @@ from scraper.web import context
 from scraper.web.language import Refused, shown, trouble
 from storage.errors import UserError
 from storage.people.columns import own_columns_of
-from storage.releases import releases
 from storage.releases.outdated import outdated_files
-from storage.releases.releases import IN_FORCE, Release
+from storage.releases.publishing import publish_approved
+from storage.releases.releases import IN_FORCE, Release, releases_of
+from storage.releases.rollback import restore
 from storage.review.approval import approved_runs
 from storage.runs.runs import Run, later_runs
 
@@ -30,7 +31,7 @@ _PLAIN_NAME = re.compile(r'[^\x00-\x1f/\\:*?"<>|.~][^\x00-\x1f/\\:*?"<>|]{0,79}'
 def listing(problem: str | None = None) -> str:
     store = context.store_if_any()
     approved, left_out = approved_runs(store) if store else ([], [])
-    made = releases.releases_of(store) if store else []
+    made = releases_of(store) if store else []
     return render_template(
         "releases.html",
         folder=Path.cwd().resolve(),
@@ -68,7 +69,7 @@ def publish() -> ResponseReturnValue:
         file = _file()
         context.refuse_if_changed("version", _version(approved_runs(store)[0]))
         columns = request.form.getlist("column")
-        release, changed, notes = releases.publish_approved(store, file, context.user(), words, force, columns)
+        release, changed, notes = publish_approved(store, file, context.user(), words, force, columns)
     except UserError as error:
         return listing(trouble(error)), 400
     is_second_click = release.time > request.form.get("latest", release.time)
@@ -85,7 +86,7 @@ def rollback() -> ResponseReturnValue:
     store, form = context.store(), request.form
     try:
         file, wanted, current = _file(), form.get("to", type=int), form.get("current", type=int)
-        release = releases.restore(store, file, context.user(), words, wanted, current, "force" in form)
+        release = restore(store, file, context.user(), words, wanted, current, "force" in form)
     except UserError as error:
         return listing(trouble(error)), 400
     context.tell("release.restored", number=release.number)

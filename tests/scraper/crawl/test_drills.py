@@ -7,7 +7,7 @@ from collections import Counter
 
 import pytest
 
-from storage.releases import releases
+from storage.releases import publishing
 from tests.model_server import ModelServer, Response, answer
 from tests.product import (
     EMAILS,
@@ -125,13 +125,13 @@ def test_a_publish_interrupted_then_rolled_back(faculty, site, monkeypatch, repl
     faculty.crawl(site.url("/people.html"))
     faculty("approve")
 
-    def interrupted(path, body, replace=releases.replace_file):
+    def interrupted(path, body, replace=publishing.replace_file):
         if replaced:
             replace(path, body)
         raise KeyboardInterrupt
 
     with monkeypatch.context() as patch:
-        patch.setattr(releases, "replace_file", interrupted)
+        patch.setattr(publishing, "replace_file", interrupted)
         faculty("publish", "out.csv", status=1)
     assert (file.read_bytes() != first, faculty.report()["state"]) == (replaced, "APPROVED")
 
