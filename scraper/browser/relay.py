@@ -16,7 +16,7 @@ from scrapy.utils.datatypes import LocalCache
 from w3lib.url import canonicalize_url
 
 from extraction.discovery.scope import same_site
-from extraction.document.decode import decode
+from extraction.document.decode import decoded
 from extraction.gaps import GapKind
 from extraction.messages import message
 from scraper.http.failures import Failed
@@ -158,7 +158,7 @@ def _passed_on(response: Response, kind: str) -> tuple[dict[str, str], bytes]:
     headers = {name.decode("latin-1").lower(): b"\n".join(values).decode("latin-1") for name, values in kept.items()}
     if kind != "document":
         return headers, response.body
-    # We see through wrong declarations, and a browser doesn't. A GBK page stays one, since its scripts are too.
-    text = decode(response.body, header(response, "content-type"))
-    encoding = "gb18030" if not text.isascii() and text == response.body.decode("gb18030", "replace") else "utf-8"
+    # A browser believes a wrong declaration, so we declare the encoding. A GBK page stays GBK, like its scripts.
+    text, found = decoded(response.body, header(response, "content-type"))
+    encoding = "gb18030" if found == "gb18030" else "utf-8"
     return headers | {"content-type": f"text/html; charset={encoding}"}, text.encode(encoding, "replace")

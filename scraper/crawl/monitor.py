@@ -1,11 +1,10 @@
 """Monitoring a run's last steps, and raising the alarm when they fail or are slow."""
 
 import asyncio
-import http.client
-import json
-import urllib.request
 from collections import deque
 from datetime import UTC, datetime, timedelta
+
+import requests
 
 from extraction.messages import message
 from extraction.records import Pause, PauseKind
@@ -87,11 +86,7 @@ class Monitor:
 
 
 def _post(url: str, body: object) -> bool:
-    if not url.startswith(("http://", "https://")):
-        return False
     try:
-        request = urllib.request.Request(url, json.dumps(body).encode(), {"Content-Type": "application/json"})
-        urllib.request.urlopen(request, timeout=_WEBHOOK_SECONDS).close()
-    except (OSError, ValueError, http.client.HTTPException):
+        return requests.post(url, json=body, timeout=_WEBHOOK_SECONDS).ok
+    except (requests.RequestException, ValueError):
         return False
-    return True

@@ -11,6 +11,8 @@ from itertools import islice
 from pathlib import Path
 from urllib.parse import unquote
 
+from w3lib.encoding import read_bom
+
 from extraction import limits
 from extraction.document import attachments
 from extraction.document.decode import decode
@@ -126,9 +128,8 @@ def _original_url(body: bytes, root: Element) -> str | None:
 
 
 def _mime_archive(file: Path, data: bytes) -> list[Page]:
-    # An editor may have saved it as UTF-16, put a mark before the headers, or changed the ends of lines.
-    is_wide = b"\x00" in data[:_HEAD]
-    source = (decode(data).encode() if is_wide else data).lstrip(b"\xef\xbb\xbf \t\r\n")
+    # An editor may have saved it as UTF-16, put a BOM before the headers, or changed the line ends.
+    source = (decode(data).encode() if read_bom(data)[1] else data).lstrip()
     archive = email.message_from_bytes(b"\n".join(line.rstrip(b" \t") for line in source.splitlines()))
     parts = [part for part in archive.walk() if part.get_content_type() in ("text/html", "application/xhtml+xml")]
     if any(isinstance(defect, CloseBoundaryNotFoundDefect) for defect in archive.defects):

@@ -12,7 +12,7 @@ from extraction.discovery.affiliation import affiliation_in
 from extraction.document.urls import web_url
 from extraction.document.workbooks.rows import Row, Tab
 from extraction.messages import Message, legible, message, verbatim
-from extraction.records import Affiliation
+from extraction.records import Affiliation, filled
 from extraction.text.normalising import HAN, plain, visible
 from extraction.text.wordlists import folded
 from scraper.inputs.cut_urls import with_whole_urls
@@ -68,8 +68,7 @@ def read_sources(path: Path | str) -> list[Source]:
     sources: dict[tuple[str, ...], Source] = {}
     for url, affiliation in (source for tab in _tabs(path) if not tab.is_hidden for source in _sources_in(path, tab)):
         first = sources.setdefault(_key(url), Source(url, affiliation))
-        filled = affiliation.model_copy(update=first.affiliation.model_dump(exclude_none=True))
-        sources[_key(url)] = Source(first.url, filled)
+        sources[_key(url)] = Source(first.url, filled(first.affiliation, affiliation))
     if not sources:
         raise UserError(message("urls.none", file=path))
     return list(sources.values())
@@ -251,8 +250,8 @@ def _is_comment(row: Row) -> bool:
 
 
 def _is_note(row: Row) -> bool:
-    filled = [cell for cell in row.cells if cell.strip()]
-    return len(filled) == 1 and not _BROKEN_URL.search(filled[0]) and affiliation_in(filled) == Affiliation()
+    texts = [cell for cell in row.cells if cell.strip()]
+    return len(texts) == 1 and not _BROKEN_URL.search(texts[0]) and affiliation_in(texts) == Affiliation()
 
 
 def _no_url(place: Message, row: Row, text: str) -> UserError:

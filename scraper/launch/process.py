@@ -22,18 +22,6 @@ def prepare_process() -> None:
 
 
 @contextmanager
-def without_data_frames() -> Iterator[None]:
-    """Import our modules in here. sqlite-utils would load pandas and NumPy, which takes a third of a second."""
-    hidden = [name for name in ("numpy", "pandas") if name not in sys.modules]
-    sys.modules.update(dict.fromkeys(hidden))  # type: ignore[arg-type]
-    try:
-        yield
-    finally:
-        for name in hidden:
-            del sys.modules[name]
-
-
-@contextmanager
 def ending_signals_as_ctrl_c() -> Iterator[None]:
     """Make every request to end raise KeyboardInterrupt, so that a crawl pauses and keeps what it has paid for."""
     may_handle = threading.current_thread() is threading.main_thread()

@@ -6,17 +6,14 @@ from scrapy.commands import crawl
 from scrapy.exceptions import UsageError
 
 from extraction.messages import message
-from scraper.launch.process import prepare_process, without_data_frames
+from scraper.inputs.scrapy_settings import check_scrapy_settings
+from scraper.launch.process import prepare_process
 from scraper.output import terminal
 from storage.errors import UserError
 
 
 class Command(crawl.Command):
     def process_options(self, args: list[str], opts: argparse.Namespace) -> None:
-        with without_data_frames():  # before Scrapy loads the spider
-            import storage.database  # noqa: F401
-            from scraper.inputs.scrapy_settings import check_scrapy_settings
-
         super().process_options(args, opts)
         assert self.settings is not None
         try:
