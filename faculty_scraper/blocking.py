@@ -9,7 +9,7 @@ Result = TypeVar("Result")
 
 
 def run_blocking(work: Coroutine[Any, Any, Result]) -> Result:
-    """Return the coroutine's result, also in a notebook or a spider, whose running loop can't be entered again."""
+    """Return the coroutine's result. If a loop is already running, as in a notebook, use another thread."""
     try:
         asyncio.get_running_loop()
     except RuntimeError:

@@ -35,7 +35,7 @@ _REPEATABLE = {
 
 
 class Chosen(TypedDict, total=False):
-    """The filters of `faculty export`, where `everyone` is `--all`; and `source`, the URL that a crawl began at."""
+    """The filters of `faculty export`. `everyone` is `--all`, and `source` is the URL that a crawl began at."""
 
     university: str | Sequence[str]
     department: str | Sequence[str]
@@ -54,7 +54,7 @@ class Chosen(TypedDict, total=False):
 
 
 class Database:
-    """The people that crawls have stored, with reviews applied. Each call reads afresh, and nothing stays open."""
+    """The people that crawls have stored, with reviews applied. Each call opens the database and closes it again."""
 
     def __init__(self, path: Path) -> None:
         self._path = path

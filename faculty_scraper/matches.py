@@ -1,4 +1,4 @@
-"""Matching a statement of interest, for the library and the command alike."""
+"""Matching a student's interests. The library and the command both use it."""
 
 from pathlib import Path
 
@@ -17,11 +17,11 @@ from storage.people.selection import Filters
 from storage.runs.ledger import StoredLedger
 from storage.runs.runs import start_invocation
 
-_NO_RUN = "match"  # under which the ledger books a call that belongs to no crawl
+_NO_RUN = "match"  # the ledger's run id for a call that belongs to no crawl
 
 
 def find(store: Store, config: Config, text: str, cv: Path | None, send_cv: bool, filters: Filters) -> Found:
-    """Return the people, ranked. A model adds related topics, and is shown the CV only with `send_cv`."""
+    """Return the people, ranked. A model adds related topics, and sees the CV only with `send_cv`."""
     from scraper.inputs.cvs import read_cv
 
     if not (text.strip() or cv):

@@ -53,7 +53,7 @@ def extract_list(html: Html, url: str | None = None, *, settings: Mapping[str, A
 def extract_profile(
     html: Html, url: str | None = None, *, name: str, settings: Mapping[str, Any] | None = None
 ) -> Person:
-    """Return what a profile page says about the person called `name`. Another's page gives empty fields."""
+    """Return what a profile page says about the person called `name`. Someone else's page gives empty fields."""
     if not name.strip():
         raise WrongUsage(message("library.no_name"))
     found = read_page(html, url, name, settings)

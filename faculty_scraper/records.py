@@ -52,7 +52,7 @@ class Person:
 
 @dataclass(frozen=True)
 class Match(Person):
-    """A person with the lines for which they were found, and the filters that could not judge them."""
+    """A person, with the lines that matched and the filters that could not judge them."""
 
     because: list[str]
     unknown: list[str]
@@ -79,7 +79,7 @@ class Gap:
 
 @dataclass(frozen=True)
 class Flag:
-    """Something to look at before the result is trusted."""
+    """Something to check before you trust the result."""
 
     url: str
     reason: str

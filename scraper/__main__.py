@@ -1,4 +1,4 @@
-"""The start of the `faculty` command. `python -m scraper` runs it too, for where its script isn't on the PATH."""
+"""The entry point of the `faculty` command. `python -m scraper` runs it where the script isn't on the PATH."""
 
 import gc
 import sys
@@ -12,10 +12,10 @@ def run() -> None:
         from scraper.cli import main
 
         main(prog_name="faculty")
-    except KeyboardInterrupt:  # before Click is there to take it
+    except KeyboardInterrupt:  # before Click can handle it
         sys.exit(1)
     finally:
-        gc.freeze()  # or the interpreter's exit would look for garbage in all that we loaded
+        gc.freeze()  # skips the slow garbage collection at exit
 
 
 if __name__ == "__main__":

@@ -65,7 +65,7 @@ class Config(BaseModel):
     alert_failure_rate: float = Field(default=0.5, gt=0)
     alert_p95_seconds: float = Field(default=60, gt=0)
     alert_ack_hours: float = Field(default=24, ge=0, le=24 * 365)
-    webhook: SecretStr | None = None  # such a URL is a key
+    webhook: SecretStr | None = None  # the URL is a secret
 
     model: ModelSettings | None = None
     budget: Budget = Budget()
@@ -93,7 +93,7 @@ class Config(BaseModel):
 
     @property
     def result_settings(self) -> dict[str, str]:
-        """The settings that affect what a run finds. They make its job key, and are stored with it."""
+        """The settings that affect what a run finds. They are part of its job key, and are stored with it."""
         values = {_OWN_NAMES[name]: getattr(self, name) for name in _CRAWL_FIELDS}
         if self.model:
             values |= {_MODEL_NAMES[name]: getattr(self.model, name) for name in _ANSWER_FIELDS}
@@ -101,7 +101,7 @@ class Config(BaseModel):
 
     @property
     def user(self) -> str:
-        """Who is recorded as deciding."""
+        """The name that is recorded with the user's decisions."""
         try:
             return self.reviewer or getpass.getuser()
         except (OSError, KeyError, ImportError):
@@ -129,7 +129,7 @@ def is_ours(name: str) -> bool:
 
 
 def outside_settings() -> dict[str, str]:
-    """Our settings in `.env` and the environment. Notepad and PowerShell save that file with a BOM, or as UTF-16."""
+    """Return our settings from `.env` and the environment. Windows may save that file with a BOM, or as UTF-16."""
     file = Path(".env")
     try:
         text = decode(file.read_bytes()) if file.is_file() else ""
@@ -156,7 +156,7 @@ def _parse(kind: type[Settings], names: Mapping[str, str], values: Mapping[str, 
 
 
 def _label(name: str) -> Message:
-    """Return what the web page calls the setting, where it has a box for it."""
+    """Return the web page's label for the setting, or a general label if the page has no box for it."""
     labels = {
         "OPENAI_API_KEY": message("setting.key"),
         "OPENAI_BASE_URL": message("setting.base_url"),
@@ -166,7 +166,7 @@ def _label(name: str) -> Message:
 
 
 def _fault(problem: ErrorDetails) -> Message:
-    """What is wrong with a value. Our own validators raise a message; pydantic's come as a type and a limit."""
+    """Return what is wrong with a value. Our validators raise a message, and pydantic's give a type and a limit."""
     context = problem.get("ctx", {})
     match problem["type"]:
         case "value_error" if isinstance(said := context["error"].args[0], Message):

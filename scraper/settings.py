@@ -11,7 +11,7 @@ SPIDER_MODULES = ["scraper.spider"]
 COMMANDS_MODULE = "scraper.scrapy_commands"
 ITEM_PIPELINES: dict[str, int] = {}
 FEED_EXPORT_ENCODING = "utf-8"
-# What Scrapy would warn of (a certificate, a size, a timeout) is reported as a gap where it matters.
+# We report Scrapy's warnings (a certificate, a size, a timeout) as gaps where they matter.
 LOG_LEVEL = "ERROR"
 
 USER_AGENT = f"{BOT_NAME}/{version('faculty-scraper')} (reads public faculty lists; obeys robots.txt)"
@@ -29,7 +29,7 @@ CONCURRENT_REQUESTS_PER_DOMAIN = 4  # keeps to two requests a second on a host t
 DOWNLOAD_TIMEOUT = 30
 TWISTED_DNS_RESOLVER = "scraper.transport.resolver.Resolver"
 DNS_TIMEOUT = 20
-REACTOR_THREADPOOL_MAXSIZE = 32  # names are looked up in these threads, and a dead one holds its thread
+REACTOR_THREADPOOL_MAXSIZE = 32  # DNS lookups run in these threads, and a dead host blocks one
 RETRY_TIMES = 2
 RETRY_HTTP_CODES = [408, 429, 500, 502, 503, 504, 520, 521, 522, 523, 524]
 # The resolver has already asked several times, and many profile links are to hosts that are gone.
@@ -54,7 +54,7 @@ DOWNLOAD_HANDLERS = {
 DOWNLOADER = "scraper.transport.pace.FairDownloader"
 
 _stock = "scrapy.downloadermiddlewares"
-subclassed = {  # in lower case, so that Scrapy takes it for no setting
+subclassed = {  # in lower case, so that Scrapy doesn't read it as a setting
     f"{_stock}.robotstxt.RobotsTxtMiddleware": "scraper.middlewares.robots.Robots",
     f"{_stock}.retry.RetryMiddleware": "scraper.middlewares.retries.PatientRetry",
     f"{_stock}.redirect.MetaRefreshMiddleware": "scraper.middlewares.redirects.PageRedirects",

@@ -21,7 +21,7 @@ from scraper.crawl.plan import plan_for, sources_from
 from scraper.crawl.progress import show_progress
 from scraper.fetching.fetcher import Fetcher
 from scraper.inputs.scrapy_settings import check_feeds
-from scraper.inputs.sources import Source
+from scraper.inputs.sources import GivenSource
 from scraper.transport.item_pipelines import keep_pipelines_open, send_items
 from storage.database import open_store
 from storage.errors import WrongUsage
@@ -29,7 +29,7 @@ from storage.people.columns import record_of
 
 _ARGUMENTS = ("url", "urls", "university", "school", "department", "retry_gaps")
 _FOR_FETCHING = ("browser", "allow_private", "max_presses")
-# What belongs to a project rather than to this spider, and what is merged with a project's own.
+# The settings that belong to a project, and those that we merge with the project's own.
 _NOT_DEFAULTS = (
     *("BOT_NAME", "SPIDER_MODULES", "COMMANDS_MODULE", "LOG_LEVEL", "ITEM_PIPELINES"),
     *("ADDONS", "DOWNLOAD_HANDLERS", "DOWNLOADER_MIDDLEWARES"),
@@ -37,7 +37,7 @@ _NOT_DEFAULTS = (
 
 
 def invocation_for(settings: BaseSettings, arguments: dict[str, str]) -> Invocation:
-    """The invocation that Scrapy's `-s` settings and `-a` arguments ask for."""
+    """Return the invocation for Scrapy's `-s` settings and `-a` arguments."""
     if unknown := [name for name in arguments if name not in _ARGUMENTS and not name.startswith("_")]:
         raise WrongUsage(message("crawl.no_argument", name=repr(unknown[0]), known=", ".join(_ARGUMENTS)))
     check_feeds(settings)
@@ -46,13 +46,15 @@ def invocation_for(settings: BaseSettings, arguments: dict[str, str]) -> Invocat
     retry_gaps = str(arguments.get("retry_gaps", "")).lower() not in ("", "0", "no", "false")
     url, url_list = arguments.get("url"), arguments.get("urls")
     sources = sources_from([url] if url else [], Path(url_list) if url_list else None)
-    sources += TypeAdapter(list[Source]).validate_json(arguments.get("_sources", "[]"))  # from `faculty distribute`
+    sources += TypeAdapter(list[GivenSource]).validate_json(
+        arguments.get("_sources", "[]")
+    )  # from `faculty distribute`
     plan = plan_for(sources, given, retry_gaps)
     return Invocation(open_store(config.db, create=True), config, plan)
 
 
 class FacultySpider(Spider):
-    """It brings its own settings, so it runs in any project. `outcome` or `error` is set once the crawl has ended."""
+    """The spider brings its own settings, so it runs in any project. It sets `outcome` or `error` when it ends."""
 
     name = "faculty"
     invocation: Invocation
@@ -67,7 +69,7 @@ class FacultySpider(Spider):
         super().update_settings(settings)
         for name in dir(ours):
             if name.isupper() and name not in _NOT_DEFAULTS:
-                settings.set(name, getattr(ours, name), "addon")  # below whatever a project says
+                settings.set(name, getattr(ours, name), "addon")  # a project's own value wins
 
     @classmethod
     def from_crawler(
@@ -90,7 +92,7 @@ class FacultySpider(Spider):
         except asyncio.CancelledError:  # Ctrl-C
             self.invocation.stop()
             raise
-        if self.error and self._owns_store:  # no command of ours is there to report it
+        if self.error and self._owns_store:  # none of our commands will report it
             raise self.error
         for request in list[Request]():  # Scrapy wants a generator, and nothing goes through its scheduler
             yield request
@@ -113,13 +115,13 @@ class FacultySpider(Spider):
             display.cancel()
             await asyncio.wait([display])
 
-    async def drain(self) -> None:
-        """Pause, and return once the calls in flight, which are paid for, are stored and the mentors are sent."""
+    async def finish(self) -> None:
+        """Pause the crawl. Return once the answers of the calls in flight are stored and the mentors are sent."""
         self.invocation.stop()
         if self._crawling:
             await self._crawling
 
     async def closed(self, reason: str) -> None:
-        await self.drain()
+        await self.finish()
         if self._owns_store:
             self.invocation.store.close()

@@ -1,4 +1,4 @@
-"""One page that holds everything which a rendered page showed, one view after another."""
+"""Joining the captures of a rendered page into one page that holds everything it showed."""
 
 import re
 from collections.abc import Sequence
@@ -16,7 +16,7 @@ _HOLDS_NO_HEADING = frozenset({"table", "thead", "tbody", "tr", "ul", "ol", "dl"
 _CLOCK = re.compile(r"\d{1,2}:\d\d(?::\d\d)?")
 
 
-class View(NamedTuple):
+class Capture(NamedTuple):
     """The page at one moment. `heading` labels the open tab or option, and `tabs` has the keys of the tab bar."""
 
     url: str
@@ -25,8 +25,8 @@ class View(NamedTuple):
     tabs: frozenset[str] = frozenset()
 
 
-def steady(text: str) -> str:
-    """The text without what a running clock changes."""
+def without_times(text: str) -> str:
+    """Return the text without clock times, which change all the time."""
     return _CLOCK.sub("", text)
 
 
@@ -35,27 +35,27 @@ def parsed(html: str) -> Element:
     return etree.fromstring(html.encode(errors="replace") or b"<html/>", parser)
 
 
-def combined(views: Sequence[View]) -> str:
-    """What the views share is given once, and where they differ, each one's part follows under its heading."""
-    roots = _cleaned(views)
-    shown = _distinct([(view.heading, _body(root)) for view, root in zip(views, roots, strict=True)])
+def combined(captures: Sequence[Capture]) -> str:
+    """Return one page. It has the shared parts once, and each capture's own part under its heading."""
+    roots = _cleaned(captures)
+    shown = _distinct([(capture.heading, _body(root)) for capture, root in zip(captures, roots, strict=True)])
     if len(shown) > 1:
         _join([heading for heading, _ in shown], [body for _, body in shown])
     return etree.tostring(shown[0][1].getroottree().getroot(), method="html", encoding="unicode")
 
 
-def _cleaned(views: Sequence[View]) -> list[Element]:
-    """Without the tab bar, and without the hidden parts that another view shows under their own heading."""
-    roots = [parsed(view.html) for view in views]
+def _cleaned(captures: Sequence[Capture]) -> list[Element]:
+    """Return the captures' trees, without the tab bar and without hidden parts that another capture shows."""
+    roots = [parsed(capture.html) for capture in captures]
     ever_shown = {element.get(KEY) for root in roots for element in root.iter() if element.get(_HIDDEN) is None}
-    tabs = frozenset().union(*(view.tabs for view in views))
-    for view, root in zip(views, roots, strict=True):
+    tabs = frozenset().union(*(capture.tabs for capture in captures))
+    for capture, root in zip(captures, roots, strict=True):
         for element in root.iter():
             key = element.get(KEY)
             if key in tabs or (element.get(_HIDDEN) is not None and key in ever_shown):
                 element.tag = "faculty-dropped"
-            elif view.url != views[0].url and (href := element.get("href")) and web_url(href, view.url):
-                element.set("href", urljoin(view.url, href))
+            elif capture.url != captures[0].url and (href := element.get("href")) and web_url(href, capture.url):
+                element.set("href", urljoin(capture.url, href))
         etree.strip_elements(root, "faculty-dropped", with_tail=False)
         etree.strip_attributes(root, KEY, _HIDDEN)
     return roots
@@ -66,16 +66,16 @@ def _body(root: Element) -> Element:
     return etree.SubElement(root, "body") if body is None else body
 
 
-def _distinct(views: list[tuple[str, Element]]) -> list[tuple[str, Element]]:
-    """Each view once. Those with no heading come first, where no other's heading would govern them."""
-    by_text = {(heading, text_and_links(body)): body for heading, body in views}
+def _distinct(captures: list[tuple[str, Element]]) -> list[tuple[str, Element]]:
+    """Return each capture once. Those with no heading come first, so that they fall under no other heading."""
+    by_text = {(heading, text_and_links(body)): body for heading, body in captures}
     headed = {text for heading, text in by_text if heading}
     kept = [(heading, body) for (heading, text), body in by_text.items() if heading or text not in headed]
-    return sorted(kept, key=lambda view: bool(view[0]))
+    return sorted(kept, key=lambda capture: bool(capture[0]))
 
 
 def _join(headings: list[str], bodies: list[Element]) -> None:
-    """Put every view's own part into the first one."""
+    """Put every capture's own part into the first one."""
     parents, before, after = _where_they_differ(bodies, needs_headings=any(headings))
     target, added, previous = parents[0], list[Element](), ""
     for heading, parent in zip(headings, parents, strict=True):
@@ -90,7 +90,7 @@ def _join(headings: list[str], bodies: list[Element]) -> None:
 
 
 def _where_they_differ(parents: list[Element], needs_headings: bool) -> tuple[list[Element], int, int]:
-    """The innermost element that holds all differences, in each view, and how many children at each end are shared."""
+    """Return each capture's innermost element with all the differences, and the shared children at each end."""
     while True:
         before, after = _shared_ends(parents)
         parts = [_between(parent, before, after) for parent in parents]
@@ -119,13 +119,13 @@ def _shared_start(lists: list[list[str]]) -> int:
 def _can_enter(elements: list[Element], needs_headings: bool) -> bool:
     first = elements[0]
     alike = len({(element.tag, element.text, element.tail) for element in elements}) == 1
-    # A lone record is no container: inside it, the name would be parted from the details.
+    # Don't enter a single record, since that would separate the name from the details.
     holds_many = any(len(element) for element in elements) and first.tag not in ("tr", "li", "a", "p")
     return alike and holds_many and not (needs_headings and first.tag in _HOLDS_NO_HEADING)
 
 
 def _whole_records(parent: Element, before: int, after: int, parts: list[list[Element]]) -> tuple[int, int]:
-    """A neighbour of the same shape is part of the list, even where it reads the same in every view."""
+    """Return the shared ends, less the neighbours that have a record's shape. Those belong to the list."""
     shapes = {_shape(child) for part in parts for child in part}
     while before and _shape(parent[before - 1]) in shapes and parent.tag != "body":
         before -= 1
@@ -139,6 +139,6 @@ def _shape(element: Element) -> tuple[str, str | None]:
 
 
 def text_and_links(element: Element) -> str:
-    """Return the text with the links, since two people of one name differ in nothing else."""
+    """Return the text with its links, since only the links tell two namesakes apart."""
     links = " ".join(link.get("href", "") for link in element.iter("a"))
-    return steady(" ".join("".join(map(str, element.itertext())).split())) + links
+    return without_times(" ".join("".join(map(str, element.itertext())).split())) + links

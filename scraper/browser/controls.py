@@ -19,7 +19,7 @@ _OF_PEOPLE = (LinkKind.LIST, LinkKind.UNIT, LinkKind.INITIAL, LinkKind.ALL)
 
 
 class Control(Frozen):
-    """Something that can be pressed, as `page.js` sees it. Controls that stand together share a `group`."""
+    """Something that can be pressed, as `page.js` reports it. Neighbouring controls share a `group`."""
 
     key: str
     group: str
@@ -28,7 +28,7 @@ class Control(Frozen):
     classes: str = ""
     surroundings: str = ""
     is_tab: bool = False
-    is_onward: bool = False  # the reader of lists takes it for a way to the next page
+    is_onward: bool = False  # the list reader thinks that it leads to the next page
     leads_away: bool = False
     disabled: bool = False
 
@@ -38,7 +38,7 @@ class Control(Frozen):
 
 
 def ways_onward(controls: Sequence[Control], page_number: int) -> list[Control]:
-    """The controls that may bring the next people, likeliest first. A link with a URL is left to the crawl."""
+    """Return the controls that may show the next people, likeliest first. The crawl follows plain links itself."""
     live = [control for control in controls if not (control.disabled or _OFF_CLASS.search(control.classes))]
     buttons = [control for control in live if control.is_onward or not control.leads_away]
     pagers = [control for control in buttons if not CAROUSEL_CLASS.search(control.surroundings)]
@@ -56,7 +56,7 @@ def ways_onward(controls: Sequence[Control], page_number: int) -> list[Control]:
 
 
 def tabs_in(controls: Sequence[Control]) -> list[Control]:
-    """The groups of buttons that divide people: by rank, by unit or by initial."""
+    """Return the buttons that divide people by rank, by unit or by initial."""
     groups: dict[str, list[Control]] = defaultdict(list)
     for control in controls:
         if not control.leads_away and not control.disabled and any(map(str.isalpha, control.label)):
@@ -69,7 +69,7 @@ def says_more(text: str) -> bool:
 
 
 def heading_for(*labels: str) -> str:
-    """Return the heading for what these tabs or options show together. A rank says most."""
+    """Return the heading for what these tabs or options show together. Prefer a rank."""
     telling = [label for label in labels if link_kind(label) not in (LinkKind.INITIAL, LinkKind.ALL)]
     telling = [label for label in telling if names_people(label) or not means_everyone(label)]
     return " ".join(next(filter(names_people, telling), telling[0] if telling else "").split())

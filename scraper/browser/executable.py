@@ -22,7 +22,7 @@ def extra_installed() -> bool:
 
 
 def find_browser(setting: str | None) -> str | None:
-    """The program that FACULTY_BROWSER names, or without that setting the first Chrome, Edge or Chromium found."""
+    """Return the program that FACULTY_BROWSER names, or else the first Chrome, Edge or Chromium that is found."""
     if _is_off(setting):
         return None
     places = [os.path.expanduser(setting)] if setting else [*_COMMANDS, *map(str, _usual_places())]  # noqa: PTH111
@@ -30,7 +30,7 @@ def find_browser(setting: str | None) -> str | None:
 
 
 def why_no_rendering(setting: str | None) -> Message | None:
-    """What stands in the way of rendering, as one clause; None where nothing does."""
+    """Return why pages can't be rendered, as one clause, or None if they can."""
     if not _is_off(setting):
         return _what_is_missing(setting)
     missing = _what_is_missing(None)

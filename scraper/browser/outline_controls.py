@@ -1,4 +1,4 @@
-"""The controls that the reader of lists sees on a rendered page. They are those it would report on the plain one."""
+"""The tabs, pager buttons and filters that the list reader finds in a rendered page's outline."""
 
 from typing import NamedTuple
 
@@ -18,7 +18,7 @@ class Choice(NamedTuple):
     label: str
 
 
-class Look(NamedTuple):
+class OutlineControls(NamedTuple):
     """`tabs` and `onward` are elements' keys. `filters` has each filter's choices."""
 
     tabs: list[str]
@@ -26,9 +26,9 @@ class Look(NamedTuple):
     filters: dict[str, list[Choice]]
 
 
-def look_at(url: str, html: str) -> Look:
+def outline_controls(url: str, html: str) -> OutlineControls:
     ruled = find_entries(outline_of(Page(url=url, body=html.encode(errors="replace"), rendered=True)))
-    return Look(
+    return OutlineControls(
         tabs=[_key(tab.element) for strip in ruled.tab_strips for tab in strip],
         onward=list(map(_key, page_buttons(ruled.outline))),
         filters={
@@ -38,7 +38,7 @@ def look_at(url: str, html: str) -> Look:
 
 
 def option_key(html: str, choice: Choice) -> str | None:
-    """Return the key of the choice's option, which is found anew since a choice may load another document."""
+    """Return the key of the choice's option. Search for it again, since a choice may load another document."""
     for name, menu in named_menus(parsed(html)):
         if name == choice.menu:
             return next((_key(option) for option in menu.iter("option") if text_of(option) == choice.label), None)

@@ -46,7 +46,7 @@
     return listen.call(this ?? window, type, ...rest);
   };
 
-  // A closed shadow root can be had only as it is made.
+  // A closed shadow root is accessible only when it is created.
   const shadows = new WeakMap();
   const { attachShadow } = Element.prototype;
   Element.prototype.attachShadow = function (...rest) {
@@ -167,7 +167,7 @@
     !element.matches("textarea, select") &&
     /auto|scroll/.test(style(element).overflowY);
 
-  // Moves the page and every box in it: on by a share of its height, with 0 to the top, and with null to the end.
+  // Scrolls the page and every box in it by a share of its height. 0 scrolls to the top, and null to the end.
   async function scroll(step) {
     timers.clear();
     const boxes = new Set([document.scrollingElement, document.body, ...elementsIn(document.body).filter(scrolls)]);
@@ -178,7 +178,7 @@
       box.scrollTo({ top: step === null ? box.scrollHeight : step && onward, behavior: "instant" });
       moved ||= box.scrollTop !== before;
     }
-    // The page learns of it only with the next frames.
+    // The page gets the scroll event only in the next frames.
     for (let frame = 0; frame < 2; frame++) await new Promise(requestAnimationFrame);
     return moved;
   }

@@ -1,4 +1,4 @@
-"""The browser has no network of its own. What it asks for is fetched by the client, guarded and paced like any page."""
+"""Fetching what the browser asks for. The browser has no network, so its requests are guarded and paced like ours."""
 
 import asyncio
 import json
@@ -24,7 +24,7 @@ from scraper.http.requests import request_for
 from scraper.http.responses import header, page_of
 
 _DATA = ("document", "xhr", "fetch")
-_CODE = ("script", "stylesheet")  # style decides which pager or panel is the visible one
+_CODE = ("script", "stylesheet")  # styles decide which pager or panel is visible
 _MOST_REQUESTS = 2000
 _OTHER_SITE_SECONDS = 15  # a font or statistics host may be out of reach, and the list need not wait for it
 # The client sends its own name and the cookies that servers set. One that a script sets may be a challenge's answer.
@@ -36,8 +36,8 @@ _VARYING = re.compile(r"\?.*|(?<=/)\d+(?=[/.]\D|$|\?)")  # the query, and an id 
 Send = Callable[[Request, bool], Awaitable[Response]]  # takes a request, and whether it may reach private IPs
 
 
-class Memory:
-    """What one rendering spares the next: fetching the same code, and waiting for what never answers."""
+class RelayCache:
+    """What renderings share: fetched scripts and styles, and the URLs that never answer."""
 
     def __init__(self) -> None:
         self.code = LocalCache[tuple[str, bool], Response](_CACHED_SCRIPTS)
@@ -45,15 +45,15 @@ class Memory:
 
 
 class Relay:
-    """Serves one rendering. Make it in the crawl's event loop; on Windows the browser calls it from another."""
+    """Serves one rendering. Create it in the crawl's event loop; on Windows the browser calls it from another."""
 
-    def __init__(self, send: Send, page: Response, trusted: bool, memory: Memory) -> None:
+    def __init__(self, send: Send, page: Response, trusted: bool, cache: RelayCache) -> None:
         self.failures: list[Failed] = []
         self.pressing = False
         self._send = send
         self._page = self._arrived = page
         self._trusted = trusted
-        self._code, self._silent = memory.code, memory.silent
+        self._code, self._silent = cache.code, cache.silent
         self._loop = asyncio.get_running_loop()
         self._count = 0
         self._open: set[asyncio.Future[Response]] = set()
@@ -72,7 +72,7 @@ class Relay:
             if response is None:
                 await route.abort("aborted")  # any other code replaces the document with an error page
             elif route.request.resource_type == "document" and _has_moved(route.request, response):
-                # A real redirect would pass by the route, and the page's links need its true URL.
+                # A real redirect would bypass the route, and the page's links need its true URL.
                 self._arrived = response
                 onward = f"<script>location.replace({json.dumps(response.url.replace('<', '%3C'))})</script>"
                 await route.fulfill(content_type="text/html", body=onward)
@@ -114,7 +114,10 @@ class Relay:
         return response
 
     async def _download(self, asked: BrowserRequest) -> Response:
-        """A document is always tried, since it may be the next page of a list."""
+        """Return the response.
+
+        Skip URLs like one that timed out, but never a document, which may be the list's next page.
+        """
         timeout, like = Failed(GapKind.UNREACHABLE, message("fetch.timeout")), _VARYING.sub("", asked.url)
         if like in self._silent and asked.resource_type != "document":
             raise timeout
@@ -134,7 +137,10 @@ class Relay:
             self._note(asked, failure)
 
     def _note(self, asked: BrowserRequest, failure: Failed) -> None:
-        """Dead counters and refused "who am I" calls are common, so these count only in answer to a press."""
+        """Record a failed request for data.
+
+        Dead counters and login checks are common, so they count only after a press.
+        """
         is_common = failure.kind in (GapKind.DEAD_LINK, GapKind.BLOCKED, GapKind.UNREADABLE)
         is_data = asked.resource_type in _DATA and same_site(asked.url, self._page.url)
         if is_data and (self.pressing or not is_common):

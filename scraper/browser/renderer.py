@@ -1,4 +1,4 @@
-"""Pages that need their scripts, in the browser that is already installed."""
+"""Rendering pages that need their scripts, in a browser that is already installed."""
 
 import asyncio
 import time
@@ -19,7 +19,7 @@ from extraction.messages import message
 from extraction.records import Page
 from scraper.browser.captures import combined
 from scraper.browser.explorer import Explorer
-from scraper.browser.relay import Memory, Relay, Send
+from scraper.browser.relay import Relay, RelayCache, Send
 from scraper.browser.tab import Hung, Tab
 from scraper.http.failures import Failed
 from scraper.transport.browser_handler import LateBrowserHandler
@@ -38,7 +38,7 @@ _ARGUMENTS = [
     "--no-pings",
 ]
 
-_Kin = tuple[str, int]  # a host and a depth of path, which the pages of one template share
+_Template = tuple[str, int]  # a host and a depth of path, which the pages of one template share
 
 
 class Renderer:
@@ -52,33 +52,38 @@ class Renderer:
         self._launching = asyncio.ensure_future(self._launch())
         self._tabs = asyncio.Semaphore(_OPEN_TABS)
         self._visits: set[asyncio.Task[None]] = set()
-        self._memory = Memory()
-        self._hanging: dict[_Kin, Failed] = {}
-        self._last_success: dict[_Kin, float] = {}
+        self._cache = RelayCache()
+        self._hanging: dict[_Template, Failed] = {}
+        self._last_success: dict[_Template, float] = {}
 
     async def render(self, response: Response, fragment: str, trusted: bool) -> tuple[Page, list[Gap]]:
-        """The page with all that it showed, and the reasons why that may not be all. Raises `Failed`."""
+        """Return the page with all that it showed, and a gap for each reason why it may have more.
+
+        Raise `Failed` if none.
+        """
         if not await asyncio.shield(self._launching):
             why = message("browser.did_not_start", program=self._program or "")
             raise Failed(GapKind.NEEDS_BROWSER, message("browser.needed", why=why))
-        relay, kin = Relay(self._send, response, trusted, self._memory), _kin_of(response.url)
+        relay, template = Relay(self._send, response, trusted, self._cache), _template_of(response.url)
         async with self._tabs:
-            if hung := self._hanging.get(kin):
+            if hung := self._hanging.get(template):
                 raise Failed(hung.kind, message("browser.hung_before", cause=hung.reason))
             tab, began = Tab(relay), time.monotonic()
             explorer = Explorer(tab, self._most_presses)
             await self._visit(self._request(f"{response.url}#{fragment}".rstrip("#"), relay, tab, explorer), tab)
             if not tab.hung:
-                self._last_success[kin] = time.monotonic()
-            elif self._last_success.get(kin, began) <= began:  # one that hangs while others work is the odd one
-                self._hanging[kin] = tab.hung
+                self._last_success[template] = time.monotonic()
+            elif (
+                self._last_success.get(template, began) <= began
+            ):  # if a similar page worked meanwhile, keep trying them
+                self._hanging[template] = tab.hung
         cut_short = tab.hung or explorer.cut_short
-        if not explorer.views:
+        if not explorer.captures:
             raise cut_short or Failed(GapKind.UNREADABLE, message("browser.not_opened"))
-        body = combined(explorer.views).encode()
+        body = combined(explorer.captures).encode()
         if len(body) > limits.PAGE_BYTES:
             raise Failed(GapKind.LIMIT, message("browser.too_large", limit=limits.PAGE_BYTES))
-        url = explorer.views[0].url
+        url = explorer.captures[0].url
         page = Page(url=url, body=body, headers={"content-type": "text/html; charset=utf-8"}, rendered=True)
         causes = {failure.kind: failure.reason for failure in (*relay.failures, cut_short) if failure}
         return page, [Gap(kind=kind, url=url, reason=reason) for kind, reason in causes.items()]
@@ -92,7 +97,7 @@ class Renderer:
                 await self._handler.close()
 
     async def _visit(self, request: Request, tab: Tab) -> None:
-        """Some of the browser's steps have no time limit of their own."""
+        """Run the request, and give up if the tab stalls. Some of the browser's steps have no time limit."""
         visit = asyncio.ensure_future(self._download(request))
         self._visits.add(visit)
         visit.add_done_callback(self._visits.discard)
@@ -140,6 +145,6 @@ class Renderer:
         return Request(url, meta=meta)
 
 
-def _kin_of(url: str) -> _Kin:
+def _template_of(url: str) -> _Template:
     parts = urlsplit(url)
     return parts.netloc, parts.path.rstrip("/").count("/")

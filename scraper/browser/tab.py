@@ -1,4 +1,4 @@
-"""One page in the browser: asking `page.js` about it, and waiting until it has come to rest."""
+"""One page in the browser: calling `page.js` on it, and waiting until it is idle."""
 
 import asyncio
 import time
@@ -9,25 +9,25 @@ from playwright.async_api import Page as BrowserPage
 
 from extraction.gaps import GapKind
 from extraction.messages import message
-from scraper.browser.captures import steady
+from scraper.browser.captures import without_times
 from scraper.browser.relay import Relay
 from scraper.http.failures import Failed
 
 # In seconds.
 _POLL = 0.05
 _QUIET = 0.25  # with no request and no change, the page is ready
-_PATIENCE = 3.5  # with timers or text that never rest
+_PATIENCE = 3.5  # with timers or text that never stop
 _LOADING_PATIENCE = 15  # with a page that says it is loading, though the relay has nothing to do
 LONGEST_LOAD = 120  # a page with a hundred scripts takes fifty, at two requests a second
 LONGEST_SCRIPT = 30
 
 
 class Hung(Failed):
-    """The page cost its whole wait, as its like on the same site would."""
+    """The page used up its whole time limit. Similar pages of the site probably would too."""
 
 
 class Tab:
-    """`lines` is the text that was visible when it last came to rest. `hung` says why that took too long."""
+    """`lines` is the text that was visible when the page was last idle. `hung` says why a wait took too long."""
 
     def __init__(self, relay: Relay) -> None:
         self.lines: frozenset[str] = frozenset()
@@ -42,33 +42,36 @@ class Tab:
         return time.monotonic() - self._last_call > LONGEST_LOAD
 
     def stop(self) -> None:
-        """Unlike a cancellation, this reaches the browser's thread on Windows, and lets the tab close."""
+        """Stop at the next call.
+
+        Unlike a cancellation, this reaches the browser's thread on Windows, so the tab can close.
+        """
         self._stopped = True
 
     async def reopen(self, url: str) -> None:
         await self.page.goto("about:blank")
         await self.page.goto(url, wait_until="commit")
-        await self.settle()
+        await self.wait_until_idle()
 
     async def act(self, function: str, key: str) -> Any:
-        """Return what the function of `page.js` does, once the page has answered it."""
+        """Call a function of `page.js` on a control, wait until the page is idle, and return the function's result."""
         self._relay.pressing = True
         try:
             result = await self._call(function, key)
-        except BrowserError:  # it took the document away
+        except BrowserError:  # the press loaded another document
             result = True
-        await self.settle()
+        await self.wait_until_idle()
         self._relay.pressing = False
         return result
 
-    async def settle(self) -> None:
+    async def wait_until_idle(self) -> None:
         began = changed = now = time.monotonic()
         calm, text = 0.0, None
         while True:
             await asyncio.sleep(_POLL)
             glance = await self._glance()
             before, now = now, time.monotonic()
-            if (latest := steady(glance["text"])) != text or glance["loading"]:
+            if (latest := without_times(glance["text"])) != text or glance["loading"]:
                 text, changed = latest, now
                 self.lines = frozenset(filter(None, map(str.strip, latest.splitlines())))
             if self._relay.idle_seconds() >= _QUIET:
@@ -81,11 +84,14 @@ class Tab:
                 return
 
     async def read(self, function: str, argument: object = None) -> Any:
-        """A page may move on to another document at any moment."""
+        """Return the result of a function of `page.js`.
+
+        Try twice, since the page may load another document at any time.
+        """
         try:
             return await self._call(function, argument)
         except BrowserError:
-            await self.settle()
+            await self.wait_until_idle()
             return await self._call(function, argument)
 
     async def _glance(self) -> Any:

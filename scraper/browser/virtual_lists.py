@@ -1,4 +1,4 @@
-"""One page from the windows of a list that scrolls virtually, and so never holds all its rows at once."""
+"""Rebuilding a list that scrolls virtually. Its page holds only a window of its rows at a time."""
 
 import re
 from collections import Counter
@@ -14,7 +14,7 @@ from scraper.browser.captures import parsed, text_and_links
 _DIGITS = re.compile(r"\d+")
 
 
-def unrolled(windows: Sequence[str]) -> str | None:
+def joined_windows(windows: Sequence[str]) -> str | None:
     """Return the first window's page with the rows of all, each once, or None where that would lose any text."""
     roots = list(map(parsed, windows))
     path, texts = _path_to_rows(roots[0], roots[-1]), set().union(*map(_texts, roots))
@@ -35,7 +35,7 @@ def unrolled(windows: Sequence[str]) -> str | None:
 
 
 def _overlap(before: list[str], now: list[str]) -> Counter[str]:
-    """Return the rows that two windows share. Two people may have one name, so order counts where the rows keep it."""
+    """Return the rows that two windows share. Use their order where possible, since two people may have one name."""
     old, new = ([text for text in texts if text] for texts in (before, now))
     pinned = next((n for n, (one, other) in enumerate(zip(old, new, strict=False)) if one != other), len(old))
     rest = old[pinned:]
@@ -44,7 +44,7 @@ def _overlap(before: list[str], now: list[str]) -> Counter[str]:
 
 
 def _path_to_rows(first: Element, last: Element) -> list[int]:
-    """Go down while one child holds most of what differs. Among the rows, the difference is spread over many."""
+    """Return the path to the element that holds the rows. Go down while one child holds most of the differences."""
     path: list[int] = []
     while True:
         sizes = [_difference(one, other) for one, other in zip_longest(first, last)]
@@ -67,7 +67,7 @@ def _in_order(element: Element | None) -> list[str]:
 
 
 def _texts(root: Element) -> set[str]:
-    """Without digits, since a counter such as "11–20 of 60" differs in every window."""
+    """Return the texts without digits, since a counter such as "11–20 of 60" differs in every window."""
     return set(_in_order(root))
 
 

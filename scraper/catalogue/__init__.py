@@ -4,8 +4,8 @@
     wrote = ["Wrote {n:,} run to {folder}|Wrote {n:,} runs to {folder}", "已将 {n:,} 次抓取写入 {folder}"]
 
 That is `message("snapshot.wrote", n=3, folder=folder)`: English, then Chinese.
-A `|` parts the form for n = 1 from the form for the rest. A tuple is joined by what follows the colon: `{flags:; }`.
-`{install[browser]}` is the command that adds that extra here. It is no parameter, since it must not be stored.
+A `|` separates the form for n = 1 from the plural. A tuple is joined by what follows the colon: `{flags:; }`.
+`{install[browser]}` is the command that installs that extra. It isn't a parameter, since it must not be stored.
 The entry `on_page.CODE` is what the web page says for CODE, where the commands' wording wouldn't suit it.
 """
 
@@ -26,7 +26,7 @@ LANGUAGES = ("en", "zh")
 
 @cache
 def entries() -> dict[str, list[str]]:
-    """The texts of every code, in the order of `LANGUAGES`."""
+    """Return the texts of every code, in the order of `LANGUAGES`."""
     found: dict[str, list[str]] = {}
     for file in files(__name__).iterdir():
         if file.name.endswith(".toml"):
@@ -45,7 +45,7 @@ def _flattened(table: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str
 
 
 def words(message: Message, language: str = "en", on_page: bool = False) -> str:
-    """The message as a text. A parameter is put in as it is, and never read as a template."""
+    """Return the message as text. Parameters are inserted as they are, and never read as templates."""
     if message.code == VERBATIM:
         return str(message)
     values = {name: _value(value, language, on_page) for name, value in message.params.items()}
@@ -74,7 +74,7 @@ def _value(parameter: object, language: str, on_page: bool) -> object:
 
 
 def json_of(record: BaseModel, exclude: set[str] | None = None) -> dict[str, Any]:
-    """The record as JSON for users, in which every message is its English sentence."""
+    """Return the record as JSON for users, with every message as an English sentence."""
     return record.model_dump(mode="json", exclude=exclude, context=words)
 
 

@@ -13,7 +13,7 @@ _NAME = "faculty-scraper"
 
 
 def install_command(extra: str, prefix: Path | None = None, package: Distribution | None = None) -> str:
-    """Return a command that works in any folder. `prefix` is the environment, and `package` our entry in it."""
+    """Return a command that works in any folder. `prefix` is the environment, and `package` is our package in it."""
     prefix, package = prefix or Path(sys.prefix), package or distribution(_NAME)
     needs = [each.partition(";")[0].strip() for each in package.requires or () if _is_for(extra, each)]
     if (prefix / "pipx_metadata.json").exists():
@@ -34,7 +34,7 @@ def _is_for(extra: str, requirement: str) -> bool:
 
 
 def _with_extra(extra: str, receipt: Path, package: Distribution) -> str:
-    """Return our requirement with its source and all its extras, since uv builds a tool's environment anew."""
+    """Return our requirement with its source and all its extras, since uv rebuilds a tool's environment."""
     asked = tomllib.loads(receipt.read_text(encoding="utf-8")).get("tool", {}).get("requirements", [])
     extras = {extra, *(other for each in asked if each.get("name") == _NAME for other in each.get("extras", ()))}
     source = json.loads(package.read_text("direct_url.json") or "{}")

@@ -8,7 +8,6 @@ import click
 
 from extraction.messages import message
 from scraper.cli.chinese_help import translate_click, translated
-from scraper.launch.process import without_data_frames
 from scraper.output import terminal
 from storage.errors import UserError
 from storage.paths import advice_for
@@ -57,7 +56,7 @@ class _Commands(click.Group):
         return click.Group.make_context(cast(click.Group, translated(self, "faculty")), *arguments, **options)
 
     def invoke(self, ctx: click.Context) -> Any:
-        """A command returns its exit status, or nothing for 0."""
+        """Run the command, and exit with the status that it returns. None means 0."""
         try:
             status = super().invoke(ctx)
             sys.stdout.flush()

@@ -21,7 +21,7 @@ def chinese() -> dict[str, dict[str, str]]:
 
 
 def translate_click() -> None:
-    """Click asks `gettext`, which would need compiled files and the system's locale to be the language."""
+    """Replace Click's `gettext` functions. The real ones need compiled files, and follow only the system's locale."""
 
     def one(text: str) -> str:
         return chinese()["click"].get(text, text) if terminal.language() == "zh" else text

@@ -87,7 +87,7 @@ def _has_people(config: Config) -> bool:
 def demo(config: Config, out: Path, force: bool) -> int:
     """Crawl an invented college that is served on this computer."""
     format_of(out)
-    own = {"FACULTY_DB": str(college.DATABASE), "DOWNLOAD_DELAY": "0"}  # the only server that it hurries is ours
+    own = {"FACULTY_DB": str(college.DATABASE), "DOWNLOAD_DELAY": "0"}  # the server is our own
     config = Config.load(own | config.overrides)
     with college.served() as url:
         status = _crawl(config, [url])

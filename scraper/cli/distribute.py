@@ -97,7 +97,7 @@ def _poll(job: _Job, patience: float) -> None:
 
 
 def _say_results(jobs: Sequence[_Job], again_file: Path) -> int:
-    """Return the exit status, having written the lists that must be crawled again to `again_file`."""
+    """Print the results, write the lists that need another crawl to `again_file`, and return the exit status."""
     rows = ((j.id, j.node.name, len(j.share.sources), j.ending.words if j.ending else j.problem) for j in jobs)
     terminal.say_table(terminal.header(message("cluster.header")), rows)
     for name, database in dict.fromkeys((job.node.name, job.ending.database) for job in jobs if job.ending):

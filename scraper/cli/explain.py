@@ -55,7 +55,7 @@ def _say_rulings(rulings: list[Ruling]) -> None:
 
 def _say_person(explanation: Explanation, rulings: list[Ruling]) -> None:
     person = explanation.person
-    say(message("explain.person", name=person.name, id=person.id, standing=_export_status(person)), "bold")
+    say(message("explain.person", name=person.name, id=person.id, status=_export_status(person)), "bold")
     say(message("explain.dates", first=phrases.when(person.first_seen), last=phrases.when(person.last_seen)))
     for seen in explanation.observations:
         said = ", ".join(filter(None, (seen.title, *seen.emails)))

@@ -50,7 +50,7 @@ _FILTERS = (
 
 
 def filtered(command: Command) -> Command:
-    """Add the filters, whose names are those that the library takes."""
+    """Add the filter options. They have the same names as in the library."""
     return functools.reduce(lambda inner, option: option(inner), reversed(_FILTERS), command)
 
 
@@ -91,7 +91,7 @@ def _legible(value: object) -> object:
 
 
 def stored(command: Command) -> Command:
-    """As `configured`, and pass the open database second."""
+    """Work like `configured`, and also pass the open database as the second argument."""
 
     @configured
     @functools.wraps(command)

@@ -62,14 +62,14 @@ def refresh(config: Config, out: Path | None, retry_gaps: bool, chinese: bool, f
 
 
 def _widest_limits(store: Store, last: Run) -> dict[str, str]:
-    """Return the widest value that each limit has had for the source, so that one narrow crawl narrows no refresh."""
+    """Return the widest value that each limit has had for the source. One small crawl must not limit a refresh."""
     had = [run.settings for run in runs_of(store, last.source) if run.state is not State.REJECTED]
     values = {name: [settings[name] for settings in had if name in settings] for name in CRAWL_SETTING_NAMES}
     return {name: max(each, key=json.loads) for name, each in values.items() if each}
 
 
 def _say_narrowed(limits: list[dict[str, str]], config: Config) -> None:
-    """A limit that is a number gives a gap when it is reached. A switch that is off would pass in silence."""
+    """Warn about switches that are off. Unlike a numeric limit, they give no gap."""
     off = Counter(name for each in limits for name, value in each.items() if value == "false")
     for name, sources in off.items():
         if name not in config.overrides:
@@ -77,7 +77,7 @@ def _say_narrowed(limits: list[dict[str, str]], config: Config) -> None:
 
 
 def _crawled(config: Config, runs: list[Run], limits: dict[str, dict[str, str]], retry_gaps: bool) -> list[Outcome]:
-    """Crawl together the sources that share their settings, which is nearly always all of them."""
+    """Crawl the sources, in groups that share their settings. There is usually one group."""
     alike: dict[tuple[tuple[str, str], ...], list[Start]] = defaultdict(list)
     for run in runs:
         alike[tuple(sorted((limits[run.source] | config.overrides).items()))].append(

@@ -122,7 +122,7 @@ def say_outdated_releases(config: Config) -> None:
 
 
 def after_subcommand(status: int | None, **_: object) -> int | None:
-    """Return the subcommand's exit status, having said which published files it has left out of date."""
+    """Print which published files are now out of date, and return the subcommand's exit status."""
     say_outdated_releases(Config.load(options.given_settings()))
     return status
 

@@ -1,4 +1,4 @@
-"""The subcommands of `faculty review` that settle a doubt for a whole group."""
+"""The subcommands of `faculty review` that decide for a whole group."""
 
 from collections.abc import Iterable
 

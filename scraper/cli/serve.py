@@ -33,7 +33,7 @@ def serve(config: Config, port: int, no_open: bool) -> None:
     from scraper.web.crawls import Crawls
 
     if resolved(config.db).exists():
-        open_store(config.db).close()  # a file that we can't use is better refused now than on every page
+        open_store(config.db).close()  # refuse an unusable file now, and not on every page
     logging.getLogger("waitress.queue").setLevel(logging.ERROR)
     signal.signal(signal.SIGTERM, lambda *_: sys.exit())
     with _listen(port) as listener, Crawls(config) as crawls:

@@ -63,5 +63,5 @@ def restore(config: Config, store: Store, url: str) -> None:
 
 
 def _source(typed: str) -> str:
-    """Return the source's URL, which for one made of saved pages starts with `file:`."""
+    """Return the source's URL. A source of saved pages starts with `file:`."""
     return typed if typed.startswith("file:") else start_url(typed)

@@ -9,12 +9,12 @@ from pydantic import TypeAdapter
 
 from extraction.messages import message, verbatim
 from scraper.cluster.shares import Share
-from scraper.inputs.sources import Source
+from scraper.inputs.sources import GivenSource
 from storage.errors import UserError
 
 SPIDER = "faculty"
 _SECONDS = 60  # before its first job, a node starts a process to list its spiders
-# Scrapyd keeps no exit status, so it is read from the line with which every crawl ends its log.
+# Scrapyd keeps no exit status, so we read it from the closing line of the crawl's log.
 _ENDING = re.compile(r"INFO: Ended with status (\d) in database (.+) \| (.+)")
 
 
@@ -42,12 +42,12 @@ class Node:
     def schedule(self, share: Share, settings: Mapping[str, str], retry_gaps: bool) -> str:
         budget = {f"FACULTY_BUDGET_{name.upper()}": value for name, value in share.budget}
         pairs = [f"{name}={value}" for name, value in ({**settings, **budget, "LOG_LEVEL": "INFO"}).items()]
-        sources = TypeAdapter(list[Source]).dump_json(share.sources, exclude_none=True).decode()
+        sources = TypeAdapter(list[GivenSource]).dump_json(share.sources, exclude_none=True).decode()
         form = {"project": self._project, "spider": SPIDER, "setting": pairs, "_sources": sources}
         return str(self._json("schedule", form | {"retry_gaps": str(int(retry_gaps))})["jobid"])
 
     def state(self, job: str) -> str | None:
-        """Scrapyd's word: pending, running or finished; or None, where a restart has made it forget the job."""
+        """Return pending, running or finished. Return None if the node has restarted and forgotten the job."""
         state: str | None = self._json("status", job=job).get("currstate")
         return state
 

@@ -1,1 +1,1 @@
-"""What the spider does: each run's lists, then its profiles, until it is paused."""
+"""The crawl itself: it reads each run's lists, and then its profiles, until it ends or pauses."""

@@ -1,4 +1,4 @@
-"""One run at work: what its steps share, and the two ways in which they reach outside."""
+"""What the steps of one run share, and how they get a page."""
 
 import asyncio
 import logging
@@ -29,12 +29,12 @@ if TYPE_CHECKING:
 
 logger = logging.getLogger(__name__)
 
-_SHORTEST_SECRET = 4  # a shorter key is a stand-in, and taking it out would garble the code's own words
+_SHORTEST_SECRET = 4  # a shorter key is a placeholder, and removing it would garble the traceback
 
 
 @dataclass(frozen=True)
-class Work:
-    """With no `fetcher`, as in a replay, only saved pages can be had."""
+class RunContext:
+    """Without a `fetcher`, as in a replay, only saved pages are available."""
 
     store: Store
     run: Run
@@ -43,16 +43,16 @@ class Work:
     model: ModelReader | None
     pause_signal: PauseSignal
     monitor: Monitor
-    retrying: bool  # the last run's gaps
+    retrying: bool  # whether it retries the last run's gaps
 
     @cached_property
     def earlier(self) -> EarlierPages:
         return EarlierPages(self.store, self.run)
 
-    async def page(self, url: str, render: bool = False, picture: bool = False, aside: bool = False) -> Page | Gap:
-        """What this run got for the URL, fetched now if it hasn't been.
+    async def page(self, url: str, render: bool = False, picture: bool = False, optional: bool = False) -> Page | Gap:
+        """Return this run's result for the URL, and fetch it first if needed.
 
-        A page that is an `aside`, such as someone's own site, gets one short try, and its failure raises no alert.
+        An `optional` page, such as someone's own site, gets one short try, and its failure raises no alert.
         """
         if saved := saved_fetch(self.store, self.run.id, url, render):
             return saved
@@ -63,11 +63,11 @@ class Work:
         began = working_clock()
         async with self.pause_signal.interruptible():
             known = None if render else self.earlier.page(url)
-            result = await self.fetcher.fetch(url, self.run.source, render, picture, aside, known)
+            result = await self.fetcher.fetch(url, self.run.source, render, picture, optional, known)
         with self.store.transaction():
             save_fetch(self.store, self.run.id, Fetch(url, render, result))
             event = self._fetch_event(url, result, working_clock() - began)
-            if aside:
+            if optional:
                 write_event(self.store, event)
             else:
                 self.monitor.record(event)
@@ -88,7 +88,7 @@ class Work:
 
 
 def _without_secrets(text: str, config: Config) -> str:
-    """An exception's message may quote a request, with the key in its header or a password in its URL."""
+    """Return the text without keys and passwords. An exception may quote a request's headers or URL."""
     secrets = [config.webhook, config.model.api_key if config.model else None]
     for secret in (each.get_secret_value() for each in secrets if each):
         if len(secret) >= _SHORTEST_SECRET:
@@ -96,10 +96,10 @@ def _without_secrets(text: str, config: Config) -> str:
     return re.sub(r"(?<=://)[^/\s]*@", "[secret]@", text.encode(errors="replace").decode())
 
 
-# One model reader serves all the runs, so that its limit on calls in flight is for them all.
-current_work: ContextVar[Work] = ContextVar("current_work")
+# One model reader serves all the runs, so that they share its limit on calls in flight.
+current_context: ContextVar[RunContext] = ContextVar("current_context")
 
 
 async def sleep_unless_paused(seconds: float) -> None:
-    async with current_work.get().pause_signal.interruptible():
+    async with current_context.get().pause_signal.interruptible():
         await asyncio.sleep(seconds)

@@ -1,4 +1,4 @@
-"""What a source's pages showed when each was last read whole, however many runs have failed on it since."""
+"""What each page of a source showed the last time that it was read in full. Failed reads since then don't count."""
 
 from functools import cached_property
 
@@ -27,7 +27,10 @@ class EarlierPages:
         return self.had_people(url) or any(task.leads for task in hubs)
 
     def had_gap(self, url: str) -> bool:
-        """Return whether the page itself was a gap in the last run. A shortfall is its whole list's."""
+        """Return whether the page was a gap in the last run.
+
+        A shortfall doesn't count, since it is about a whole list.
+        """
         return any(gap.url == url and gap.kind is not GapKind.SHORTFALL for run in self._runs[:1] for gap in run.gaps)
 
     def led_elsewhere(self, url: str) -> bool:
@@ -36,7 +39,7 @@ class EarlierPages:
         return url_key(final_url(self._store, self._run.id, url)) != url_key(next(before, url))
 
     def page(self, url: str) -> Page | None:
-        """Return what the last run got for the URL, unless something was wrong with it."""
+        """Return the last run's copy of the page, unless it had a gap."""
         return served_page(self._store, self._runs[0].id, url) if self._runs and not self.had_gap(url) else None
 
     def names_on(self, url: str) -> set[str]:
@@ -54,14 +57,14 @@ class EarlierPages:
         return any(last.id == run.id for last in self._runs[:1])
 
     def was_accepted(self, url: str) -> bool:
-        """Return whether the user approved the last run, though it called this page wrong."""
+        """Return whether the last run reported this page as wrong, and the user approved the run anyway."""
         gaps = (gap for run in self._runs[:1] if run.approval for gap in run.gaps)
         return any(gap.url == url and gap.kind is GapKind.WRONG_PAGE for gap in gaps)
 
     def unconfirmed_uploads(self, url: str) -> list[Run]:
         """Return the runs in which a saved page gave this URL's people, oldest first.
 
-        There are none if anything confirms those people: the site itself, an approval, or a review of one of them.
+        Return none if the site, an approval or a review has confirmed those people.
         """
         reviewed, uploads = {review.person for review in review_index(self._store).reviews}, []
         for run in runs_of(self._store, self._run.source):
@@ -93,13 +96,13 @@ class EarlierPages:
         pages: dict[str, tuple[Run, Task]] = {}
         for run in self._runs:
             for task in tasks_of(self._store, run.id, PageKind.LIST):
-                if _is_measure(task, run):
+                if _is_baseline(task, run):
                     pages.setdefault(url_key(task.url), (run, task))
         return pages
 
 
-def _is_measure(task: Task, run: Run) -> bool:
-    """Return whether later runs are compared with this reading. To approve a page that has changed makes it so."""
+def _is_baseline(task: Task, run: Run) -> bool:
+    """Return whether later runs are compared with this reading. A changed page counts once the user approves it."""
     kinds = {gap.kind for gap in task.gaps}
     if kinds & {GapKind.WRONG_PAGE, GapKind.UNREAD} and run.approval:
         return True

@@ -1,4 +1,4 @@
-"""Putting a doubt on the values that came from a host with a bad certificate."""
+"""Adding a doubt to the values that came from a host with a bad certificate."""
 
 from urllib.parse import urlsplit
 
@@ -11,7 +11,7 @@ from storage.runs.tasks import observations_by_task, replace_observations, tasks
 
 
 def doubt_insecure_values(store: Store, run: str) -> None:
-    """A page that was read over HTTP gets no doubt, like any page of a site that has no HTTPS."""
+    """Add the doubts. A page that fell back to HTTP gets none, like any page of a site without HTTPS."""
     faults = (each for _, headers in distinct_headers(store, run) for each in insecure_hosts(headers).items())
     if not (hosts := {host for host, fault in faults if fault.code != "insecure.plain_http"}):
         return

@@ -1,4 +1,4 @@
-"""One invocation: a run for each source, side by side, under one budget."""
+"""One invocation of a crawl: it has a run for each source, and they run in parallel under one budget."""
 
 import asyncio
 import logging
@@ -14,13 +14,13 @@ from extraction.llm.reader import ModelReader
 from extraction.messages import Message, message
 from extraction.records import Pause, Paused, PauseKind
 from scraper.config import Config
-from scraper.crawl.context import Work, current_work, sleep_unless_paused
+from scraper.crawl.context import RunContext, current_context, sleep_unless_paused
 from scraper.crawl.flags import flags_of
 from scraper.crawl.insecure_values import doubt_insecure_values
 from scraper.crawl.ledgers import MonitoredLedger, RecordedLedger
 from scraper.crawl.lists import Lists
 from scraper.crawl.monitor import Monitor
-from scraper.crawl.moved_sources import Joiner
+from scraper.crawl.moved_sources import SourceJoiner
 from scraper.crawl.pause import PauseSignal
 from scraper.crawl.pictures import read_pictures
 from scraper.crawl.plan import Plan, Start, starts_of
@@ -34,7 +34,7 @@ from storage.reports.audit import list_gaps_of, store_audit
 from storage.runs import runs
 from storage.runs.runs import UNFINISHED, Run, State
 
-if TYPE_CHECKING:  # a replay does without Scrapy
+if TYPE_CHECKING:  # a replay doesn't load Scrapy
     from scraper.fetching.fetcher import Fetcher
 
 logger = logging.getLogger(__name__)
@@ -51,7 +51,7 @@ class Invocation:
         self.runs = assign(store, self.id, self._starts, config, plan.asked)
         self.ledger = (RecordedLedger if plan.recorded_answers else MonitoredLedger)(store, self.id, config.budget)
         self._pause_signals = {run.id: PauseSignal() for run in self.runs}
-        self.joined: list[Message] = []  # which older sources have become part of these
+        self.joined: list[Message] = []  # notes on the older sources that were joined to these
         self._slots = asyncio.Semaphore(config.parallel_runs)
 
     def stop(self, pause: Pause = STOPPED) -> None:
@@ -59,28 +59,29 @@ class Invocation:
             pause_signal.set(pause)
 
     async def crawl(self, fetcher: "Fetcher | None") -> None:
-        """Raises StorageError, once every run has stopped, if the database fails."""
+        """Crawl all the runs. If the database fails, stop them all and then raise StorageError."""
         model = ModelReader(self.config.model, self.ledger, sleep_unless_paused) if self.config.model else None
-        overseer = asyncio.create_task(self._oversee())
+        watching = asyncio.create_task(self._watch_for_stop())
         try:
-            serving = (
-                self._serve(run, start, fetcher, model) for run, start in zip(self.runs, self._starts, strict=True)
+            running = (
+                self._run_when_free(run, start, fetcher, model)
+                for run, start in zip(self.runs, self._starts, strict=True)
             )
-            for failure in await asyncio.gather(*serving, return_exceptions=True):
+            for failure in await asyncio.gather(*running, return_exceptions=True):
                 if failure:
                     raise failure
             if fetcher:
-                self.joined = await Joiner(
+                self.joined = await SourceJoiner(
                     self.store, runs.runs_in(self.store, self.id), fetcher, self.config.user
                 ).join()
         finally:
-            overseer.cancel()
+            watching.cancel()
             if fetcher:
                 await fetcher.close()
             if model:
                 await model.close()
 
-    async def _oversee(self) -> None:
+    async def _watch_for_stop(self) -> None:
         seconds = self.config.budget.seconds
         deadline = time.monotonic() + seconds
         while not runs.stop_requested(self.store, self.id):
@@ -89,15 +90,19 @@ class Invocation:
             await asyncio.sleep(min(_POLL_SECONDS, seconds))
         return self.stop()
 
-    async def _serve(self, run: Run, start: Start, fetcher: "Fetcher | None", model: ModelReader | None) -> None:
+    async def _run_when_free(
+        self, run: Run, start: Start, fetcher: "Fetcher | None", model: ModelReader | None
+    ) -> None:
         pause_signal = self._pause_signals[run.id]
         try:
             async with self._slots, self._locked(run, pause_signal):
                 if (run := runs.find_run(self.store, run.id)).state in UNFINISHED:
                     prepare(self.store, run, start)
                     monitor = Monitor(self.store, run, self.config, pause_signal)
-                    await _work(
-                        Work(self.store, run, self.config, fetcher, model, pause_signal, monitor, start.from_last_run)
+                    await _run(
+                        RunContext(
+                            self.store, run, self.config, fetcher, model, pause_signal, monitor, start.from_last_run
+                        )
                     )
         except Paused:
             logger.info("Stopped while another process was on run %s", run.id)
@@ -122,50 +127,50 @@ class Invocation:
             lock.release()
 
 
-async def _work(work: Work) -> None:
-    current_work.set(work)
-    store, run, began = work.store, work.run, time.monotonic()
-    if not work.pause_signal.pause:
-        work.monitor.acknowledge()
-    model = work.config.model
-    reader = {"base_url": model.public_url, "token_cap": work.config.budget.tokens} if model else {}
+async def _run(context: RunContext) -> None:
+    current_context.set(context)
+    store, run, began = context.store, context.run, time.monotonic()
+    if not context.pause_signal.pause:
+        context.monitor.acknowledge()
+    model = context.config.model
+    reader = {"base_url": model.public_url, "token_cap": context.config.budget.tokens} if model else {}
     runs.move(store, run, State.RUNNING, None, None, pause=None, **reader)
     try:
-        state, why, outcome = State.WAITING_APPROVAL, None, await _drain(work)
+        state, why, outcome = State.WAITING_APPROVAL, None, await _read_pages(context)
     except Paused as paused:
         state, why, outcome = State.PAUSED, paused.pause.kind, {"pause": paused.pause}
     except StorageError:
         raise
     except Exception as error:  # one department's failure stops no other
-        work.record_crash(error, run.source)
+        context.record_crash(error, run.source)
         state, why, outcome = State.FAILED, None, {"error": type(error).__name__}
     finally:
-        await work.monitor.close()
+        await context.monitor.close()
     with store.transaction():
         run = runs.move(store, run, state, None, why, seconds=run.seconds + time.monotonic() - began, **outcome)
         if run.finished:
             store_audit(store, run)
 
 
-async def _drain(work: Work) -> dict[str, object]:
-    await Lists(work).read()
-    profiles = Profiles(work)
-    if work.config.profiles:
+async def _read_pages(context: RunContext) -> dict[str, object]:
+    await Lists(context).read()
+    profiles = Profiles(context)
+    if context.config.profiles:
         await profiles.read()
-    await read_pictures(work)
-    doubt_insecure_values(work.store, work.run.id)
-    run = work.run.model_copy(update={"is_partial": _left_out_lists(work)})
+    await read_pictures(context)
+    doubt_insecure_values(context.store, context.run.id)
+    run = context.run.model_copy(update={"is_partial": _left_out_lists(context)})
     return {
         "is_partial": run.is_partial,
-        "gaps": (*list_gaps_of(work.store, work.run), *profiles.gaps),
-        "flags": tuple(flags_of(work.store, run, work.config.shrink_limit)),
+        "gaps": (*list_gaps_of(context.store, context.run), *profiles.gaps),
+        "flags": tuple(flags_of(context.store, run, context.config.shrink_limit)),
         "finished": now(),
     }
 
 
-def _left_out_lists(work: Work) -> bool:
-    """Return whether the run was told to find no lists, though earlier runs found some that the user wants."""
-    if work.config.find_lists:
+def _left_out_lists(context: RunContext) -> bool:
+    """Return whether FACULTY_FIND_LISTS is off, though earlier runs found lists that the user wants."""
+    if context.config.find_lists:
         return False
-    rulings = rulings_over(work.store, work.run)
-    return any(task.origin is Origin.FOUND and not rulings.skips(task.url) for task in work.earlier.lists())
+    rulings = rulings_over(context.store, context.run)
+    return any(task.origin is Origin.FOUND and not rulings.skips(task.url) for task in context.earlier.lists())

@@ -2,7 +2,7 @@
 
 from extraction.llm.ledger import Answer, Budget, CallResult, Finish
 from extraction.llm.parsing import reply_of
-from scraper.crawl.context import current_work
+from scraper.crawl.context import current_context
 from storage.db.store import Store
 from storage.runs.events import EventKind, Status
 from storage.runs.ledger import StoredLedger
@@ -12,26 +12,26 @@ class MonitoredLedger(StoredLedger):
     """Books each call to the run that makes it, under that run's pause signal and monitor."""
 
     def __init__(self, store: Store, invocation: str, budget: Budget) -> None:
-        super().__init__(store, invocation, budget, lambda: current_work.get().run.id)
+        super().__init__(store, invocation, budget, lambda: current_context.get().run.id)
 
     def recall(self, key: str) -> Answer | None:
-        """An unusable answer stands like any other, until the user asks to try the gaps again."""
+        """Return the stored answer. An unusable one is reused too, unless the user retries the gaps."""
         answer = super().recall(key)
-        return None if answer and current_work.get().retrying and not reply_of(answer).usable else answer
+        return None if answer and current_context.get().retrying and not reply_of(answer).usable else answer
 
     async def reserve(self, key: str, tokens: int) -> str:
-        async with current_work.get().pause_signal.interruptible():
+        async with current_context.get().pause_signal.interruptible():
             return await super().reserve(key, tokens)
 
     def settle(self, attempt: str, outcome: CallResult) -> None:
-        work = current_work.get()
-        with work.store.transaction():
+        context = current_context.get()
+        with context.store.transaction():
             super().settle(attempt, outcome)
             key, number = self.attempt_number(attempt)
             details = {"input_hash": key, "attempt": number, "duration": outcome.seconds, "error_code": outcome.error}
             effects = (f"sent request {outcome.request_id or attempt}",)
-            work.monitor.record(
-                work.run.event(EventKind.CALL, status=_status(outcome), side_effects=effects, **details)
+            context.monitor.record(
+                context.run.event(EventKind.CALL, status=_status(outcome), side_effects=effects, **details)
             )
 
 
@@ -42,7 +42,7 @@ def _status(outcome: CallResult) -> Status:
 
 
 class RecordedLedger(MonitoredLedger):
-    """For a replay. A request that was not recorded fails, and is kept so that it can be named."""
+    """The ledger of a replay. A request that was not recorded fails, and its key is kept for the report."""
 
     def __init__(self, store: Store, invocation: str, budget: Budget) -> None:
         super().__init__(store, invocation, budget)

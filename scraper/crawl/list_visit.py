@@ -1,4 +1,4 @@
-"""What one list page gives its run."""
+"""What one list page adds to its run: people, links to more lists, and facts about the page."""
 
 from dataclasses import dataclass, field
 

@@ -1,4 +1,4 @@
-"""Reading a run's list pages, wave by wave, so that the order in which pages arrive changes nothing."""
+"""Reading a run's list pages in waves, so that the order in which pages arrive changes nothing."""
 
 import asyncio
 import time
@@ -21,7 +21,7 @@ from extraction.messages import message
 from extraction.people.person import digest
 from extraction.pipeline import find_entries, read_list
 from extraction.records import Affiliation, ListReading, Page, PageKind, Paused, Role, filled
-from scraper.crawl.context import Work
+from scraper.crawl.context import RunContext
 from scraper.crawl.list_visit import ListVisit, visit_of
 from scraper.crawl.wrong_pages import refuse_wrong_pages
 from scraper.fetching.page_notes import render_gaps
@@ -32,13 +32,13 @@ from storage.runs.runs import find_run, update_run
 from storage.runs.tasks import add_tasks, observations_of, save_reading, save_tasks, tasks_of
 
 _NO_SUCH_PAGE = (GapKind.DEAD_LINK, GapKind.NOT_RECORDED)
-_SLOW_BYTES = 500_000  # such a page may take seconds, in which a stop or the time budget must be heard
+_SLOW_BYTES = 500_000  # a larger page may take seconds, so it is read in a thread and a stop still works
 _PAGES_AT_ONCE = 8  # enough to keep the model busy; each holds a parsed page in memory
 
 
 class Lists:
-    def __init__(self, work: Work) -> None:
-        self._work, self._store, self._run = work, work.store, work.run.id
+    def __init__(self, context: RunContext) -> None:
+        self._context, self._store, self._run = context, context.store, context.run.id
         self._tasks = {task.url: task for task in tasks_of(self._store, self._run, PageKind.LIST)}
         self._contents = {
             (t.pager, t.fingerprint): t.url for t in self._tasks.values() if t.fingerprint and not t.skip_reason
@@ -46,16 +46,16 @@ class Lists:
         self._keys = {url_key(url) for url in self._tasks}
         self._left = {link.url for task in self._tasks.values() for link in task.left_links}
         self._guessed_from: set[str] = set()
-        self._earlier = work.earlier
+        self._earlier = context.earlier
         self._slots = asyncio.Semaphore(_PAGES_AT_ONCE)
         self._profile_links: deque[str] = deque()
         # A ruling may say that some of the listed people are no mentors.
-        may_prefetch = work.fetcher and work.config.profiles and not rulings_of(work.store, work.run.source)
-        self._prefetches_left = work.config.max_profiles if may_prefetch else 0
+        may_prefetch = context.fetcher and context.config.profiles and not rulings_of(context.store, context.run.source)
+        self._prefetches_left = context.config.max_profiles if may_prefetch else 0
 
     async def read(self) -> None:
         while wave := self._pending() or await self._guesses():
-            self._work.pause_signal.check()
+            self._context.pause_signal.check()
             reading = asyncio.gather(*map(self._visit, wave))
             visits, _ = await asyncio.gather(reading, self._prefetch_profiles(until=reading))
             with self._store.transaction():
@@ -63,7 +63,7 @@ class Lists:
                     self._keep(task, visit)
             listed = (seen for visit in visits for seen in visit.reading.observations if seen.role is Role.FACULTY)
             self._profile_links += (without_fragment(seen.profile_url) for seen in listed if seen.profile_url)
-        refuse_wrong_pages(self._store, self._work.run, self._earlier)
+        refuse_wrong_pages(self._store, self._context.run, self._earlier)
 
     async def _prefetch_profiles(self, until: asyncio.Future[list[ListVisit]]) -> None:
         """Fetch profiles while a wave is read, since a polite crawl spends most of its time on them.
@@ -75,31 +75,31 @@ class Lists:
             while self._profile_links and self._prefetches_left and not until.done():
                 url = self._profile_links.popleft()
                 self._prefetches_left -= 1
-                if urlsplit(url).hostname not in list_hosts and isinstance(await self._work.page(url), Gap):
+                if urlsplit(url).hostname not in list_hosts and isinstance(await self._context.page(url), Gap):
                     self._prefetches_left = 0
 
     def _pending(self) -> list[Task]:
         return [task for task in self._tasks.values() if task.state is TaskState.PENDING]
 
     async def _guesses(self) -> list[Task]:
-        """Where no link has led to mentors, add those that only may, and return them."""
+        """If no link has led to mentors, add the less likely links as tasks, and return them."""
         sources = [task for task in self._tasks.values() if task.guesses and task.url not in self._guessed_from]
         if not sources or self._has_found_lists():
             return []
         self._guessed_from.update(task.url for task in sources)
         for task in sources:
             try:
-                links = await worth_visiting(task.guesses, self._work.model if task.position == 1 else None)
+                links = await worth_visiting(task.guesses, self._context.model if task.position == 1 else None)
             except Paused as paused:
-                self._work.pause_signal.set(paused.pause)
-                self._work.pause_signal.check()
+                self._context.pause_signal.set(paused.pause)
+                self._context.pause_signal.check()
                 raise
             with self._store.transaction():
                 self._add(_found(task, links))
         return self._pending()
 
     def _has_found_lists(self) -> bool:
-        """A list that could not be read is found, and is a gap already."""
+        """Return whether the run has found a list. An unreadable list counts, since it is already a gap."""
         if any(task.gaps and task.promise is Promise.LIST for task in self._tasks.values()):
             return True
         starts = {task.url for task in self._tasks.values() if task.guesses}
@@ -114,13 +114,13 @@ class Lists:
                 return ListVisit(ListReading(pause=paused.pause))
             except UserError:
                 raise
-            except Exception as error:  # a page that trips our code is one gap, and not the end of the run
-                self._work.record_crash(error, task.url)
+            except Exception as error:  # a bug on one page gives a gap, and the run goes on
+                self._context.record_crash(error, task.url)
                 reason = message("crawl.reading_failed", error=type(error).__name__, run=self._run)
                 return ListVisit(ListReading(gaps=(Gap(kind=GapKind.UNREADABLE, url=task.url, reason=reason),)))
 
     async def _read(self, task: Task) -> ListVisit:
-        page = await self._work.page(task.url)
+        page = await self._context.page(task.url)
         if isinstance(page, Gap):
             return ListVisit(ListReading(gaps=(page,)))
         began = time.monotonic()
@@ -129,18 +129,18 @@ class Lists:
             reading = reading.model_copy(update={"gaps": tuple(g for g in reading.gaps if g.reason != FILTER_SIGN)})
         if not reading.pause and not page.rendered and wants_browser(reading):
             outline, reading = await self._rendered(task, outline, reading)
-        visit = visit_of(task, outline, reading, self._work.run.source, self._work.config.find_lists)
+        visit = visit_of(task, outline, reading, self._context.run.source, self._context.config.find_lists)
         return replace(visit, url=page.url, seconds=time.monotonic() - began)
 
     async def _read_page(self, page: Page, task: Task) -> tuple[Outline, ListReading]:
         def look() -> RuleResult:
             return find_entries(outline_of(page), task.label)
 
-        ruled = await self._work.pause_signal.outlast(look) if len(page.body) > _SLOW_BYTES else look()
-        return ruled.outline, await read_list(ruled, self._work.model)
+        ruled = await self._context.pause_signal.run_in_thread(look) if len(page.body) > _SLOW_BYTES else look()
+        return ruled.outline, await read_list(ruled, self._context.model)
 
     async def _rendered(self, task: Task, outline: Outline, plain: ListReading) -> tuple[Outline, ListReading]:
-        page = await self._work.page(task.url, render=True)
+        page = await self._context.page(task.url, render=True)
         if isinstance(page, Page):
             rendered, reading = await self._read_page(page, task)
             if reading.pause or not shows_fewer(reading, plain):
@@ -157,7 +157,7 @@ class Lists:
     def _keep(self, task: Task, visit: ListVisit) -> None:
         reading = visit.reading
         if reading.pause:
-            self._work.pause_signal.set(reading.pause)
+            self._context.pause_signal.set(reading.pause)
             if reading.decisions:
                 save_reading(self._store, self._run, task, reading.observations, reading.decisions)
             return
@@ -167,13 +167,15 @@ class Lists:
             gaps = (*(reading.gaps or self._emptied(task)), *self._add(_onward(task, visit)))
             task = task.model_copy(update={"gaps": gaps, "flags": reading.flags, "leads": len(self._tasks) - known})
             save_reading(self._store, self._run, task, reading.observations, reading.decisions)
-            self._place(task, visit.affiliation)
+            self._note_affiliation(task, visit.affiliation)
         self._tasks[task.url] = task.model_copy(update={"state": TaskState.GAP if task.gaps else TaskState.DONE})
         save_tasks(self._store, self._run, [self._tasks[task.url]])
         if visit.url:
             status, code = (Status.REFUSED, task.gaps[0].kind) if task.gaps else (Status.OK, None)
             details = {"subject": task.url, "input_hash": task.fingerprint, "duration": visit.seconds}
-            self._work.monitor.record(self._work.run.event(EventKind.READ, status=status, error_code=code, **details))
+            self._context.monitor.record(
+                self._context.run.event(EventKind.READ, status=status, error_code=code, **details)
+            )
 
     def _read_task(self, task: Task, visit: ListVisit) -> Task:
         reading, skip_reason, fingerprint = visit.reading, None, ""
@@ -187,7 +189,7 @@ class Lists:
             and not self._earlier.had_list(task.url)
         ):
             skip_reason = SkipReason.DEAD_GUESS
-        # The pager of a page that lists nobody turns the pages of something else, such as news.
+        # If a page lists nobody, its pager belongs to something else, such as news.
         turns = reading.next_pages if reading.observations or task.origin is Origin.NEXT_PAGE else ()
         found: dict[str, object] = {
             "records": len(reading.observations),
@@ -200,15 +202,18 @@ class Lists:
         return task.model_copy(update=found | {"fingerprint": fingerprint, "skip_reason": skip_reason, "gaps": ()})
 
     def _emptied(self, task: Task) -> list[Gap]:
-        """A page that listed people, or led to them, and now shows nobody is never read as "they have all left"."""
+        """Return a gap if the page once listed or led to people and now shows nobody.
+
+        Never assume that they all left.
+        """
         was_list = self._earlier.had_list(task.url) if task.emptiness else self._earlier.had_people(task.url)
         if task.records or not was_list:
             return []
         return [Gap(kind=GapKind.UNREAD, url=task.url, reason=message("crawl.emptied"))]
 
     def _add(self, onward: Iterable[Task]) -> list[Gap]:
-        """Add those of the pages that are new, and return a gap for each cap that stops one."""
-        config, stopped = self._work.config, {}
+        """Add the pages that are new, and return a gap for each cap that stops one."""
+        config, stopped = self._context.config, {}
         for new in onward:
             if new.url in self._tasks or (new.origin is Origin.FOUND and url_key(new.url) in self._keys):
                 continue
@@ -222,8 +227,11 @@ class Lists:
         reasons = {url: message("crawl.not_followed", setting=cap) for cap, url in stopped.items()}
         return [Gap(kind=GapKind.CAP, url=url, reason=reason) for url, reason in reasons.items()]
 
-    def _place(self, task: Task, stated: Affiliation) -> None:
-        """Only a page that the user gave names the run's department: the others may be its institutes."""
+    def _note_affiliation(self, task: Task, stated: Affiliation) -> None:
+        """Fill in the run's affiliation.
+
+        Only a start page may name the department, since other pages may be institutes.
+        """
         run = find_run(self._store, self._run)
         if task.origin is not Origin.GIVEN:
             stated = stated.model_copy(update={"department": None})

@@ -1,8 +1,9 @@
-"""Monitoring a run's last steps, and raising the alarm when they fail or are slow."""
+"""Watching a run's latest steps, and raising an alert when they fail or are slow."""
 
 import asyncio
 from collections import deque
 from datetime import UTC, datetime, timedelta
+from typing import Any
 
 import requests
 
@@ -23,7 +24,7 @@ class Monitor:
     def __init__(self, store: Store, run: Run, config: Config, pause_signal: PauseSignal) -> None:
         self._store, self._run, self._config, self._pause_signal = store, run, config, pause_signal
         self._steps: deque[Event] = deque(maxlen=config.alert_window)
-        # Whoever resumes after an alert has seen it. The run pauses again only if it recovers and then fails anew.
+        # A user who resumes has seen the alert. The run pauses again only if it recovers and then fails again.
         self._armed = not (run.pause and run.pause.kind is PauseKind.FAILURES)
         self._slow = False
         self._deliveries: list[asyncio.Task[None]] = []
@@ -85,7 +86,7 @@ class Monitor:
         write_event(self._store, self._run.event(EventKind.ALERT, status=status, side_effects=effects, **details))
 
 
-def _post(url: str, body: object) -> bool:
+def _post(url: str, body: dict[str, Any]) -> bool:
     try:
         return requests.post(url, json=body, timeout=_WEBHOOK_SECONDS).ok
     except (requests.RequestException, ValueError):

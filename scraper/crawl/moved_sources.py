@@ -1,4 +1,4 @@
-"""Joining an older source to a new run's, where both are one list. The older one would keep people who have left."""
+"""Joining an older source to a new one that has the same list. Otherwise the old one keeps people who have left."""
 
 from collections.abc import Sequence
 from functools import cache, partial
@@ -25,8 +25,8 @@ if TYPE_CHECKING:
 _FEWEST_SHARED = 2  # names; one may be a namesake
 
 
-class Joiner:
-    """A source is joined to a later run that read all its lists, or that has its people when its own URL is dead."""
+class SourceJoiner:
+    """Joins a source to a later run if that run read all its lists, or has its people and the old URL is dead."""
 
     def __init__(self, store: Store, runs: Sequence[Run], fetcher: "Fetcher", by: str) -> None:
         self._store, self._fetcher, self._by = store, fetcher, by
@@ -87,7 +87,10 @@ class Joiner:
         return {url_key(each) for url in urls for each in (url, final_url(self._store, run_id, url))}
 
     def _replace(self, old: Run, run: Run, is_same: bool) -> bool:
-        """Unless it `is_same`, the old source is a part of the new. A part with a name of its own stays a source."""
+        """Join the old source to the run, and return whether it was joined.
+
+        Unless `is_same`, the old source is only a part of the new one. A part that has its own name is not joined.
+        """
         run = find_run(self._store, run.id)
         if not is_same and _has_own_name(old, run):
             return False

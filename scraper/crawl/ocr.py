@@ -34,7 +34,7 @@ def text_in(body: bytes) -> str | Empty:
 
 
 def _opened(body: bytes) -> "Image | Empty":
-    """Return the picture in grey. What is transparent gets the background that shows the ink."""
+    """Return the picture in grey. Transparent parts get a background that contrasts with the text."""
     from PIL import Image, ImageStat
 
     if len(body) > limits.PICTURE_BYTES:
@@ -54,7 +54,7 @@ def _opened(body: bytes) -> "Image | Empty":
 
 
 def _as_line(picture: "Image") -> "Image | None":
-    """Return the ink alone, dark on white and at the model's height, or None where it is no line of text."""
+    """Return the text cropped, dark on white and at the model's height. Return None if it isn't one line of text."""
     from PIL import Image, ImageChops, ImageOps, ImageStat
 
     background = Image.new("L", picture.size, ImageStat.Stat(picture).median[0])

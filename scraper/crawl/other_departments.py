@@ -1,4 +1,4 @@
-"""Telling that a saved list is another department's, where no earlier crawl shows who should be on it."""
+"""Detecting a saved list from another department, when no earlier crawl shows who should be on it."""
 
 from collections.abc import Iterator
 
@@ -15,7 +15,7 @@ from storage.runs.tasks import tasks_of
 
 
 def names_other_unit(store: Store, run: Run, page: Page) -> Message | None:
-    """Return the fault of a page that names another university, school or department than the source's."""
+    """Return a reason if the page names another university, school or department than the source's."""
     known = list(_known_affiliations(store, run))
     for field, stated in affiliation_of(outline_of(page)):
         names = (getattr(each, field) for each in known) if stated else ()
@@ -26,7 +26,7 @@ def names_other_unit(store: Store, run: Run, page: Page) -> Message | None:
 
 
 def lists_other_source(store: Store, run: Run, names: set[str], own_names: set[str]) -> Message | None:
-    """Return the fault of a page whose people are mostly another source's, which has none of this one's."""
+    """Return a reason if most of the page's people belong to another source that shares nobody with this one."""
     for other in newest_runs(store):
         theirs = names_in(store, other.source) if other.source != run.source else set()
         if 2 * len(names & theirs) > len(names) and theirs.isdisjoint(own_names):
@@ -35,7 +35,7 @@ def lists_other_source(store: Store, run: Run, names: set[str], own_names: set[s
 
 
 def _known_affiliations(store: Store, run: Run) -> Iterator[Affiliation]:
-    """Yield what the user and the site itself have said. An earlier saved page may have been wrong too."""
+    """Yield the affiliations from the user and the site. Skip earlier saved pages, which may be wrong too."""
     yield run.given
     for task in tasks_of(store, run.id, PageKind.LIST)[:1]:
         if page := served_page(store, run.id, task.url):

@@ -1,4 +1,4 @@
-"""What an invocation came to, gathered once for the items, the stats, the closing summary and the library."""
+"""The result of an invocation. It is gathered once for the items, the stats, the summary and the library."""
 
 from collections import Counter
 from dataclasses import dataclass
@@ -31,7 +31,7 @@ class Outcome:
     mentors: list[Person]
     decisions: Counter[Action]
     spend: Spend
-    whole_spend: Spend  # of its runs, before they were resumed too
+    whole_spend: Spend  # includes what the runs spent before they were resumed
     likely_replaced: list[tuple[str, str]]  # an old source, and the new one that has its people
     news: News | None
     joined: list[Message]

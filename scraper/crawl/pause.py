@@ -28,8 +28,8 @@ class PauseSignal:
         if self.pause:
             raise Paused(self.pause)
 
-    async def outlast(self, slow: Callable[[], Result]) -> Result:
-        """Return what the function does, from a thread that nobody waits for once the signal is set."""
+    async def run_in_thread(self, slow: Callable[[], Result]) -> Result:
+        """Run the function in a thread, and return its result. If the signal is set first, raise Paused at once."""
         result: Future[Result] = Future()
         result.set_running_or_notify_cancel()
 
@@ -45,7 +45,7 @@ class PauseSignal:
 
     @asynccontextmanager
     async def interruptible(self) -> AsyncIterator[None]:
-        """Raises Paused as soon as the signal is set."""
+        """Raise Paused inside the block as soon as the signal is set."""
         self.check()
         try:
             async with asyncio.timeout(None) as wait:

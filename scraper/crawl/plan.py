@@ -12,9 +12,9 @@ from extraction.document.urls import without_fragment
 from extraction.messages import message
 from extraction.pipeline import describe, find_entries
 from extraction.records import Affiliation, Page, filled
-from scraper.fetching.page_notes import standing_in
+from scraper.fetching.page_notes import with_typed_url
 from scraper.inputs.saved import SUFFIXES, is_workbook_of_people, saved_pages
-from scraper.inputs.sources import Source, listed_sources, start_url
+from scraper.inputs.sources import GivenSource, listed_sources, start_url
 from storage.db.store import Store, now
 from storage.errors import WrongUsage
 from storage.runs.pages import Fetch, fetched_urls
@@ -25,7 +25,7 @@ _URL_LISTS = (".txt", ".csv", ".tsv", ".xlsx", ".xls")
 
 @dataclass(frozen=True)
 class Start:
-    """One source. `fetches` stand in for the network, and `lists` are further pages to start from."""
+    """One source. `fetches` are used in place of the network, and `lists` are more pages to start from."""
 
     url: str
     given: Affiliation = field(default_factory=Affiliation)
@@ -36,7 +36,7 @@ class Start:
 
 @dataclass(frozen=True)
 class Plan:
-    """A run of the same job that ended after `asked` was another process doing this work, and is not done again."""
+    """If a run of the same job ended after `asked`, another process did this work, so it isn't done again."""
 
     starts: Sequence[Start] = ()
     saved: Sequence[Page] = ()
@@ -45,11 +45,14 @@ class Plan:
     asked: str = field(default_factory=now)
 
 
-def sources_from(urls: Sequence[str], url_list: Path | None = None) -> list[Source]:
-    return [*(Source(start_url(url), Affiliation()) for url in urls), *(listed_sources(url_list) if url_list else ())]
+def sources_from(urls: Sequence[str], url_list: Path | None = None) -> list[GivenSource]:
+    return [
+        *(GivenSource(start_url(url), Affiliation()) for url in urls),
+        *(listed_sources(url_list) if url_list else ()),
+    ]
 
 
-def plan_for(sources: Sequence[Source], given: Affiliation, retry_gaps: bool, saved: Sequence[Page] = ()) -> Plan:
+def plan_for(sources: Sequence[GivenSource], given: Affiliation, retry_gaps: bool, saved: Sequence[Page] = ()) -> Plan:
     if not sources and not saved:
         raise WrongUsage(message("crawl.no_start_url"))
     distinct = {url_key(source.url): source for source in sources}.values()
@@ -86,11 +89,15 @@ def _saved(files: list[str], url: str | None) -> list[Page]:
         return pages
     if len(files) != 1 or Path(files[0]).is_dir():
         raise WrongUsage(message("crawl.url_without_file"))
-    return [standing_in(pages[0], start_url(url)), *pages[1:]]
+    return [with_typed_url(pages[0], start_url(url)), *pages[1:]]
 
 
 def starts_of(plan: Plan, store: Store) -> list[Start]:
-    """A saved page joins every source whose last run wanted it. The other lists make new sources, one for each site."""
+    """Return the plan's starts, with its saved pages.
+
+    A saved page goes to every source whose last run asked for it. The other lists become new sources, one for each
+    site.
+    """
     starts = {start.url: start for start in plan.starts}
     if not plan.saved:
         return list(starts.values())
@@ -106,13 +113,13 @@ def starts_of(plan: Plan, store: Store) -> list[Start]:
             starts[run.source] = Start(run.source, plan.given, fetches + fills, more, True)
             unclaimed = [url for url in unclaimed if url not in claimed]
     sites = _by_site(unclaimed)
-    # A site where nobody is seen is a frame's, such as a map, unless it is all that was given.
+    # A site with no people is probably a frame, such as a map. Keep it only if nothing else was given.
     peopled = [site for site in sites if any(map(listing.get, site))] or (sites if not starts else [])
     return list((starts | {first: Start(first, plan.given, fetches, more) for first, *more in peopled}).values())
 
 
 def _people_on_lists(saved: Sequence[Page]) -> dict[str, int]:
-    """How many people are seen on each saved page that no other links to as someone's profile."""
+    """Return the number of people on each saved page. Skip the pages that another page links to as profiles."""
     people, profiles = {}, set()
     for page in saved:
         ruled = find_entries(outline_of(page))

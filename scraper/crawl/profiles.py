@@ -16,7 +16,7 @@ from extraction.people.merging import possible_mentors
 from extraction.profiles.reading import read_profiles, reading_order
 from extraction.profiles.screening import Profile
 from extraction.records import Affiliation, Empty, Page, PageKind, PauseKind, ProfileReading, blank_profile, filled
-from scraper.crawl.context import Work
+from scraper.crawl.context import RunContext
 from storage.people.rulings import ruled_observations
 from storage.runs.events import EventKind
 from storage.runs.pages import plain_fetches, saved_fetch
@@ -42,16 +42,16 @@ _Request = tuple[str, bool]  # a URL, and whether to render it
 
 
 class Profiles:
-    """Profiles are read in one order, after a resume too, so that what is learned about the site is the same."""
+    """Reads profiles in a fixed order, also after a resume, so that the rules always learn the same about a site."""
 
-    def __init__(self, work: Work) -> None:
-        self._work, self._store, self._run = work, work.store, work.run.id
+    def __init__(self, context: RunContext) -> None:
+        self._context, self._store, self._run = context, context.store, context.run.id
         self._tasks: dict[tuple[str, str], Task] = {}
         self._colleagues: set[str] = set()
         self._follow_ups: dict[str, dict[_Request, None]] = {}
         self._homepages: set[str] = set()
-        self._came: dict[str, Gap | None] = {}  # each URL that has been tried, with any failure
-        self._has_news = asyncio.Event()
+        self._tried: dict[str, Gap | None] = {}  # each URL that has been tried, with any failure
+        self._page_arrived = asyncio.Event()
         self._unsaved: list[tuple[Task, ProfileReading]] = []
         self._biographies: dict[str, str] = {}
         self.gaps: list[Gap] = []
@@ -72,34 +72,34 @@ class Profiles:
             update_run(self._store, run, affiliation=filled(run.affiliation, Affiliation(university=said)))
 
     def _queue(self) -> None:
-        listed = (seen for seen in ruled_observations(self._store, self._work.run) if seen.kind is PageKind.LIST)
+        listed = (seen for seen in ruled_observations(self._store, self._context.run) if seen.kind is PageKind.LIST)
         self._colleagues, wanted = possible_mentors(listed)
-        if len(wanted) > (most := self._work.config.max_profiles):
+        if len(wanted) > (most := self._context.config.max_profiles):
             reason = message("crawl.profiles_capped", n=len(wanted) - most, most=most)
-            self.gaps.append(Gap(kind=GapKind.CAP, url=self._work.run.source, reason=reason))
+            self.gaps.append(Gap(kind=GapKind.CAP, url=self._context.run.source, reason=reason))
         add_tasks(
             self._store, self._run, (Task(kind=PageKind.PROFILE, url=url, name=name) for url, name in wanted[:most])
         )
         tasks = tasks_of(self._store, self._run, PageKind.PROFILE)
         self._tasks = {(t.url, t.name): t for t in sorted(tasks, key=lambda task: reading_order(task.name, task.url))}
-        self._came = plain_fetches(self._store, self._run)
+        self._tried = plain_fetches(self._store, self._run)
 
     async def _fetch(self, requests: Iterable[_Request]) -> None:
-        queue = _hosts_in_turn((url, render) for url, render in requests if render or url not in self._came)
+        queue = _hosts_in_turn((url, render) for url, render in requests if render or url not in self._tried)
 
         async def worker() -> None:
             for url, render in queue:
-                result = await self._work.page(url, render, aside=url in self._homepages)
+                result = await self._context.page(url, render, optional=url in self._homepages)
                 if not render:
-                    self._came[url] = result if isinstance(result, Gap) else None
-                    self._has_news.set()
+                    self._tried[url] = result if isinstance(result, Gap) else None
+                    self._page_arrived.set()
 
         for result in await asyncio.gather(*(worker() for _ in range(_FETCHES_AT_ONCE)), return_exceptions=True):
             if result:
                 raise result
 
     async def _follow_up(self, wanted: dict[str, list[_Request]]) -> bool:
-        """Fetch what the readings asked for, and say whether that brought anything new."""
+        """Fetch the pages that the readings asked for, and return whether any new page came."""
         new = {url: [r for r in requests if r not in self._follow_ups.get(url, {})] for url, requests in wanted.items()}
         await self._fetch(request for requests in new.values() for request in requests)
         for url, requests in new.items():
@@ -107,16 +107,16 @@ class Profiles:
         return any(self._saved(*request) for requests in new.values() for request in requests)
 
     async def _read_all(self, requests: Sequence[_Request] = ()) -> dict[str, list[_Request]]:
-        """Store every profile's reading, as these requests bring the pages. Return what more each one asks for."""
+        """Fetch the requests, and store each profile's reading. Return the further pages that each one asks for."""
         fetching = asyncio.create_task(self._fetch(requests))
-        fetching.add_done_callback(lambda _: self._has_news.set())
+        fetching.add_done_callback(lambda _: self._page_arrived.set())
         wanted: dict[str, list[_Request]] = {}
         pause = None
         try:
             arriving = self._arriving(fetching)
-            async for profile, reading in read_profiles(arriving, self._work.model, self._colleagues):
+            async for profile, reading in read_profiles(arriving, self._context.model, self._colleagues):
                 self._keep(self._tasks[profile.url, profile.name], reading)
-                pause = pause or reading.pause  # the rules can still read all that is to come
+                pause = pause or reading.pause  # the rules can still read the remaining profiles
                 if more := _wanted(profile.url, reading):
                     wanted[profile.url] = more
                     self._homepages.add(without_fragment(reading.observation.homepage or ""))
@@ -126,26 +126,26 @@ class Profiles:
             fetching.cancel()
             await asyncio.gather(fetching, return_exceptions=True)
         if pause:
-            self._work.pause_signal.set(pause)
-        self._work.pause_signal.check()
+            self._context.pause_signal.set(pause)
+        self._context.pause_signal.check()
         return wanted
 
     async def _arriving(self, fetching: asyncio.Task[None]) -> AsyncIterator[list[Profile]]:
-        """Yield the profiles whose pages have come, in order. Those that failed are kept with the reason."""
+        """Yield the profiles in order, as their pages arrive. For a page that failed, store the reason."""
         batch: list[Profile] = []
         for task in self._tasks.values():
             url = without_fragment(task.url)
-            if len(batch) == _READ_TOGETHER or (batch and url not in self._came):
+            if len(batch) == _READ_TOGETHER or (batch and url not in self._tried):
                 yield batch
                 batch = []
-            while url not in self._came and not fetching.done():
-                self._has_news.clear()
-                await self._has_news.wait()
-            if (pause := self._work.pause_signal.pause) and pause.kind is PauseKind.STOPPED:
+            while url not in self._tried and not fetching.done():
+                self._page_arrived.clear()
+                await self._page_arrived.wait()
+            if (pause := self._context.pause_signal.pause) and pause.kind is PauseKind.STOPPED:
                 return
-            if gap := self._came.get(url):
+            if gap := self._tried.get(url):
                 self._keep(task, _unread(task, gap))
-            elif url in self._came:
+            elif url in self._tried:
                 batch.append(Profile(task.name, task.url, partial(self._pages, task.url)))
         yield batch
 
@@ -172,13 +172,13 @@ class Profiles:
                 save_reading(self._store, self._run, task, [reading.observation], reading.decisions)
             if readings:
                 effects = (f"stored {len(readings)} profiles",)
-                self._work.monitor.record(
-                    self._work.run.event(EventKind.READ, subject=readings[0][0].url, side_effects=effects)
+                self._context.monitor.record(
+                    self._context.run.event(EventKind.READ, subject=readings[0][0].url, side_effects=effects)
                 )
 
 
 def _hosts_in_turn(requests: Iterable[_Request]) -> Iterator[_Request]:
-    """Return each request once, and each host's in their order, so that one host's pace holds up no other."""
+    """Return each request once, alternating between hosts, so that a slow host delays no other."""
     by_host: dict[str, list[_Request]] = defaultdict(list)
     for request in dict.fromkeys(requests):
         by_host[urlsplit(request[0]).netloc].append(request)

@@ -15,7 +15,7 @@ _REDRAW_SECONDS = 1
 
 
 async def show_progress(invocation: Invocation) -> None:
-    """Runs until it is cancelled."""
+    """Show the progress until this task is cancelled."""
     if not terminal.err.is_terminal:
         return
     note = TextColumn(terminal.worded(message("crawl.pages")) + "  {task.description}", markup=False)

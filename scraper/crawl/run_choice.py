@@ -1,4 +1,4 @@
-"""Which run serves each start: a new one, or one that is resumed."""
+"""Choosing the run for each start URL: a new one, or an unfinished one to resume."""
 
 import json
 from collections.abc import Sequence
@@ -22,7 +22,7 @@ from storage.runs.runs import UNFINISHED, Run, State
 
 
 def assign(store: Store, invocation: str, starts: Sequence[Start], config: Config, asked: str) -> list[Run]:
-    """One transaction, so that two processes which are given the same job get the same run."""
+    """Return a run for each start. It uses one transaction, so two processes with the same job get the same run."""
     with store.transaction():
         join_spellings(store, [start.url for start in starts])
         lasts = [_last_run(store, start.url) for start in starts]
@@ -32,7 +32,7 @@ def assign(store: Store, invocation: str, starts: Sequence[Start], config: Confi
             for start, last in zip(starts, lasts, strict=True)
         ]
         same = [last if last and last.job == run.job else None for run, last in zip(wanted, lasts, strict=True)]
-        # Where this command was cut short, the departments that it had finished are not crawled again.
+        # If this command was interrupted, don't crawl again the departments that it finished.
         siblings = runs.siblings(store, [run.id for run in same if run and run.state in UNFINISHED])
         assigned = []
         for start, new, last, run in zip(starts, wanted, lasts, same, strict=True):
@@ -51,7 +51,7 @@ def _given_by_list(store: Store) -> dict[str, Affiliation]:
 
 
 def _new_run(start: Start, given_before: Affiliation, config: Config) -> Run:
-    """A name that was given before stays. An empty one takes it back."""
+    """Return a new run. It keeps the names that the user gave earlier, unless an empty name clears one."""
     given = filled(given_before.model_copy(update=start.given.model_dump(exclude_none=True)))
     settings = config.result_settings
     versions = code_versions() | ({"model": config.model.model} if config.model else {})
@@ -84,7 +84,7 @@ def _wrong_pages(run: Run) -> set[str]:
 
 
 def prepare(store: Store, run: Run, start: Start) -> None:
-    """Put back in the queue what deserves another try. Only the holder of the run's lock may."""
+    """Queue the pages that deserve another try. The caller must hold the run's lock."""
     with store.transaction():
         failed = pages.failed_fetches(store, run.id)
         again = {url for url, gap in failed.items() if start.from_last_run or gap.kind is GapKind.UNREACHABLE}

@@ -1,4 +1,4 @@
-"""Telling whether a page that stands in for another, being saved by the user or reached by a redirect, is that page."""
+"""Checking that a page which the user saved, or which a redirect led to, is the page that was asked for."""
 
 from extraction.discovery.tasks import Task, TaskState
 from extraction.gaps import Gap, GapKind
@@ -16,15 +16,15 @@ from storage.runs.tasks import observations_by_task, save_reading, save_tasks, t
 
 
 def refuse_wrong_pages(store: Store, run: Run, earlier: EarlierPages) -> None:
-    """Give each wrong page a gap. One that names only strangers is another department's, and gives nobody."""
+    """Give each wrong page a gap. If it names only unknown people, it is another department's, so drop them."""
     tasks, supplied = tasks_of(store, run.id, PageKind.LIST), supplied_urls(store, run.id)
     moved = {task.url for task in tasks if task.redirected and earlier.led_elsewhere(task.url)}
-    standing_in = [task for task in tasks if not task.gaps and task.url in moved | supplied]
-    if not any(earlier.had_people(task.url) or earlier.had_gap(task.url) for task in standing_in):
+    substitutes = [task for task in tasks if not task.gaps and task.url in moved | supplied]
+    if not any(earlier.had_people(task.url) or earlier.had_gap(task.url) for task in substitutes):
         return
     check = _Check(store, run, earlier, tasks)
     with store.transaction():
-        for task in standing_in:
+        for task in substitutes:
             if task.url in supplied:
                 check.saved_page(task)
             elif fault := check.lost_people(task):
@@ -52,7 +52,10 @@ class _Check:
             self._replace(task, replaced)
 
     def lost_people(self, task: Task) -> Message | None:
-        """People move between the pages of a list, so it is the whole run that must still have most of them."""
+        """Return a reason if the run has lost most of this page's people.
+
+        They may have moved to any page of the run.
+        """
         before = self._earlier.names_on(task.url)
         lost = len(before - self._listed)
         return message("crawl.other_people", lost=lost, n=len(before)) if 2 * lost > len(before) else None
@@ -69,7 +72,10 @@ class _Check:
         return next((message("crawl.saved_repeat", url=twin.url) for twin in twins), None)
 
     def _other_department(self, task: Task, page: Page, names: set[str]) -> Message | None:
-        """A page that records this URL as its own is believed, and so is one whose gap the user has accepted."""
+        """Return a reason if the page is another department's.
+
+        Trust a page that records this URL, or that the user accepted.
+        """
         if not is_url_typed(page.headers) or self._earlier.was_accepted(task.url):
             return None
         other_unit = names_other_unit(self._store, self._run, page)
@@ -77,11 +83,14 @@ class _Check:
 
     def _without_people(self, task: Task) -> Task:
         save_reading(self._store, self._run.id, task, (), ())
-        update_run(self._store, self._run, affiliation=self._run.given)  # earlier runs say where the others are
+        update_run(self._store, self._run, affiliation=self._run.given)  # earlier runs give the others' affiliation
         return task.model_copy(update={"records": 0, "flags": ()})
 
     def _replace(self, task: Task, replaced: list[Run]) -> None:
-        """Take back the earlier saved page. Its runs can go only if this one has inherited their other pages."""
+        """Flag that this page replaces an earlier saved page.
+
+        Reject the earlier runs only if this one has their other pages.
+        """
         flag = message("crawl.saved_replaces", n=len(self._earlier.names_on(task.url)))
         save_tasks(self._store, self._run.id, [task.model_copy(update={"flags": (*task.flags, flag)})])
         for run in replaced if self._earlier.is_last(replaced[-1]) else ():

@@ -14,11 +14,11 @@ from storage.files import bytes_of
 from storage.sheets.exports import is_known
 
 DATABASE = Path("faculty-demo.db")
-_PORT = 8126  # the same each time where it is free, so that a second demo is a second run of one source
+_PORT = 8126  # fixed, so that a second demo is a second run of the same source
 
 
 def is_left_over(file: Path, store: Store) -> bool:
-    """Return whether the file is just as the demo left it, so that an export from another database may replace it."""
+    """Return whether the file is an unchanged export of the demo, which any other export may replace."""
     if not DATABASE.exists() or DATABASE.samefile(store.path):
         return False
     with open_store(DATABASE) as demos:
@@ -27,7 +27,7 @@ def is_left_over(file: Path, store: Store) -> bool:
 
 @contextmanager
 def served() -> Iterator[str]:
-    """Serve the college, and give the URL of its list."""
+    """Serve the college, and yield the URL of its list."""
     handler = _handler(college_pages())
     try:
         server = _Server(("127.0.0.1", _PORT), handler)
@@ -63,6 +63,6 @@ def _handler(pages: Mapping[str, bytes]) -> type[BaseHTTPRequestHandler]:
             self.wfile.write(body)
 
         def log_message(self, format: str, *args: object) -> None:
-            """Nothing: the crawl has its own display."""
+            """Log nothing, since the crawl has its own display."""
 
     return Handler

@@ -1,4 +1,4 @@
-"""The Scrapy add-on that puts our request policy among a project's own components."""
+"""The Scrapy add-on that adds our request policy to a project. docs/settings.md gives users its path."""
 
 from typing import Any
 
@@ -13,7 +13,7 @@ _POLICY = ("USER_AGENT", "DEFAULT_REQUEST_", "ROBOTSTXT_", "DOWNLOAD_", "CONCURR
 
 
 class RequestPolicy:
-    """Gives our pace, name and limits where the project sets none, and adds our components to the project's.
+    """Sets our pace, name and limits where the project sets none, and adds our components to the project's.
 
     Scrapy replaces a whole dictionary setting, so a user's `DOWNLOADER_MIDDLEWARES` would otherwise drop ours.
     """
@@ -35,9 +35,9 @@ def _replace(settings: BaseSettings, name: str, value: object) -> None:
 
 
 def _with_ours(given: dict[Any, int | None]) -> dict[str, int | None]:
-    """Return both sets of middlewares. Moving or disabling one of Scrapy's does that to our subclass of it.
+    """Return our middlewares merged with the project's. Moving or disabling one of Scrapy's does the same to ours.
 
-    Two things disable nothing: a None for robots.txt, whose switch is ROBOTSTXT_OBEY, and the Nones in a copy of ours.
+    Two kinds of None are ignored: one for robots.txt, which has ROBOTSTXT_OBEY, and those in a copy of our settings.
     """
     theirs = {key if isinstance(key, str) else global_object_name(key): order for key, order in given.items()}
     is_copy = any(subclass in theirs for subclass in ours.subclassed.values())

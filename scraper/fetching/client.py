@@ -17,7 +17,7 @@ from storage.errors import WrongUsage
 
 
 class Client:
-    """Its methods raise `Failed`. `trusted` says that the run may reach private IPs."""
+    """Its methods raise `Failed`. `trusted` means that the run may reach private IPs."""
 
     def __init__(self, crawler: Crawler) -> None:
         guard = crawler.get_downloader_middleware(Guard)
@@ -29,13 +29,13 @@ class Client:
         self._crawler = crawler
 
     async def get(self, request: Request, state: FetchState) -> Response:
-        """Return the response at the end of the redirects, those that pages make included. It may have broken off."""
+        """Return the final response, after HTTP and page redirects. Its body may be incomplete."""
         request.meta.update(KEEP_PART | state.limits(self._crawler.settings))
         request.headers.update(state.conditions)
         return await self._download(request, state)
 
     async def send(self, request: Request, trusted: bool) -> Response:
-        """Return the response at the end of the HTTP redirects. A browser follows the others itself."""
+        """Return the final response, after HTTP redirects only. A browser follows the others itself."""
         return await self._download(request.replace(meta={DONT_REFRESH: True}), FetchState(trusted))
 
     async def _download(self, request: Request, state: FetchState) -> Response:

@@ -12,7 +12,7 @@ _CONDITIONS = {"etag": "If-None-Match", "last-modified": "If-Modified-Since"}
 
 
 def conditions_for(known: Page | None) -> dict[str, str]:
-    """Return the header that names the known page's version. A date is the less exact, and so the second choice."""
+    """Return the header that names the known page's version. Prefer the ETag, since a date is less exact."""
     headers = known.headers if known and BROKE_OFF not in known.headers else {}
     versions = ((asked, headers.get(name, "")) for name, asked in _CONDITIONS.items())
     return next(({asked: version} for asked, version in versions if version and version.isascii()), {})

@@ -1,4 +1,4 @@
-"""The one way in which the crawl gets a page."""
+"""Fetching a page. The crawl gets all its pages here."""
 
 import logging
 from contextlib import suppress
@@ -53,9 +53,10 @@ class Fetcher:
         brief: bool = False,
         known: Page | None = None,
     ) -> Page | Gap:
-        """Never raises. A rendered page may be incomplete: see `notes`. A `picture` counts as a page.
+        """Return the page or a gap, and never raise. With `picture`, an image counts as a page.
 
-        The page that is `known` from an earlier visit is returned again if the site says that it hasn't changed.
+        `known` is the page from an earlier visit. It is returned if the site says that it hasn't changed. A rendered
+        page may be incomplete: see `page_notes`.
         """
         try:
             state = FetchState(
@@ -98,7 +99,7 @@ class Fetcher:
         return noted(page, gaps, state.insecure)
 
     async def _get(self, url: str, state: FetchState) -> Response:
-        """Where HTTPS has never answered, the site may have only HTTP. That is never tried past the user's proxy."""
+        """Return the response. If HTTPS has never answered, try HTTP, unless that would bypass the user's proxy."""
         request = request_for(url)
         parts = urlparse_cached(request)
         needs_tls = self._insists_on_tls or self._client.guard.http_skips_proxy(parts.hostname or "")
@@ -117,7 +118,7 @@ class Fetcher:
         return response
 
     async def _instead(self, plain: str, state: FetchState, failure: NoAnswer) -> Response:
-        """If this fails too, the first failure is the one to name. 400 is a TLS port's answer to plain HTTP."""
+        """Try plain HTTP, and raise the first failure if that fails too. A TLS port answers plain HTTP with 400."""
         with suppress(NoAnswer):
             response = await self._client.get(request_for(plain), state)
             if response.status != 400:

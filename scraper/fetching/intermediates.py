@@ -18,7 +18,7 @@ _MOST_MISSING = 3  # a real chain has one or two intermediates
 
 
 class Intermediates:
-    """A fetched certificate is never trusted by itself. It only links a site's to an authority that we know."""
+    """A fetched certificate is never trusted by itself. It only links the site's certificate to a known authority."""
 
     def __init__(self, client: Client) -> None:
         self._client = client

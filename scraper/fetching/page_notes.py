@@ -1,6 +1,6 @@
-"""What a fetch has to say of a page. It is kept among the page's headers, to be saved and replayed with it.
+"""Our notes about a fetched page. They are stored in its headers, so they are saved and replayed with it.
 
-A site can't set these headers, since only a few of its own are kept.
+A site can't forge them, since we keep only a few of its own headers.
 """
 
 from collections.abc import Mapping, Sequence
@@ -30,7 +30,7 @@ def without_notes(page: Page) -> Page:
     return page.model_copy(update={"headers": {k: v for k, v in page.headers.items() if k not in ours}})
 
 
-def standing_in(saved: Page, url: str) -> Page:
+def with_typed_url(saved: Page, url: str) -> Page:
     """Return a saved page under the URL that the user gave, with a note if it records another URL or none."""
     if web_url(saved.url):
         notes = {_SAVED_FROM_HEADER: saved.url} if page_key(saved.url) != page_key(url) else {}
@@ -44,15 +44,15 @@ def saved_from(headers: Mapping[str, str]) -> str | None:
 
 
 def is_url_typed(headers: Mapping[str, str]) -> bool:
-    """Return whether only the user says that a saved page is from its URL."""
+    """Return whether a saved page's URL comes only from the user, and not from the file."""
     return _SAVED_FROM_HEADER in headers or _NO_URL_HEADER in headers
 
 
 def render_gaps(page: Page) -> Sequence[Gap]:
-    """Return what cut the rendering of this page short. The page holds all that was seen until then."""
+    """Return the gaps that ended this page's rendering early. The page holds all that was seen before them."""
     return _GAPS.validate_json(page.headers.get(_GAPS_HEADER, "[]"))
 
 
 def insecure_hosts(headers: Mapping[str, str]) -> dict[str, Message]:
-    """Return the hosts on the way to a page that were read without a sound secure connection, each with the fault."""
+    """Return the hosts on the way to a page that had no valid secure connection, each with its fault."""
     return _INSECURE.validate_json(headers.get(_INSECURE_HEADER, "{}"))

@@ -17,7 +17,7 @@ class Failed(exceptions.IgnoreRequest):
 
 
 class NoAnswer(Failed):
-    """The host was found but sent no response, so another try or another scheme may do better."""
+    """The host was found but sent no response, so another try or another scheme may work."""
 
 
 def not_a_web_url() -> Failed:

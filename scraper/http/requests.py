@@ -14,7 +14,7 @@ LOOKUP_ERROR = "faculty_lookup_error"  # the host is unknown, so only the cache 
 
 
 def request_for(url: str) -> Request:
-    """Return a request for the URL. The guard judges its host as Scrapy has normalised it, and not as it is given."""
+    """Return a request for the URL. The guard checks the host as Scrapy normalises it, and not as it is given."""
     try:
         request = Request(web_url(url) or "", callback=NO_CALLBACK)
         if urlsplit(request.url).hostname:

@@ -1,4 +1,4 @@
-"""What a response amounts to: a page, a way onward, or a refusal."""
+"""Telling whether a response is a page, a redirect or a refusal."""
 
 import html
 import re
@@ -27,7 +27,7 @@ _REDIRECTS = (301, 302, 303, 307, 308)
 _REFUSALS = (401, 403, 405, 406, 412, 418, 451)  # the odd ones are what firewalls answer to a plain GET
 _NOT_PAGES = re.compile(r"(?i)(?:image|audio|video|font)/|application/(?:zip|x-rar|msword|vnd\.(?:ms-|openxml))")
 
-# A page that only stands in the way (a challenge, a login form, a "moved" note) is small and says little.
+# A stub (a challenge, a login form, a "moved" note) is small and has little text.
 _STUB_BYTES = 100_000
 _STUB_CHARACTERS = 400
 _STUB_LINKS = 6
@@ -62,7 +62,7 @@ def is_redirect(response: Response) -> bool:
 
 
 def retry_after(response: Response) -> float:
-    """Return the seconds for which a site in trouble asks to be left alone, or 0. The header may hold a date."""
+    """Return the seconds that a failing site asks us to wait, or 0. The header may hold a date."""
     asked = header(response, "retry-after").strip()
     if not asked or response.status < 400:
         return 0
@@ -73,7 +73,7 @@ def retry_after(response: Response) -> float:
 
 
 def forward_of(response: Response, longest_delay: int, ignored_tags: Sequence[str]) -> str | None:
-    """Return where a page sends its visitor: at once by its `Refresh` header, or otherwise if it says little."""
+    """Return the URL that a page redirects to. Only an instant `Refresh` header counts on a page with much text."""
     if response.status != 200:
         return None
     asked = _REFRESH_HEADER.match(header(response, "refresh"))
@@ -90,7 +90,7 @@ def _says_little(response: Response) -> bool:
 
 
 def _target_in_page(response: Response, longest_delay: int, ignored_tags: Sequence[str]) -> str:
-    """Return the target of a refresh tag, or of a script of that one statement."""
+    """Return the target of a refresh tag, or of a script that only redirects."""
     if _is_full_page(response):
         return ""
     source = _without(ignored_tags, _source(response))
@@ -109,12 +109,12 @@ def is_passing_fault(response: Response) -> bool:
 
 
 def has_lost_data(response: Response) -> bool:
-    """Some servers only overstate the length."""
+    """Return whether the body is incomplete. A page that ends in `</html>` only had a wrong length."""
     return DATA_LOSS in response.flags and response.body.rstrip()[-7:].lower() != b"</html>"
 
 
 def page_of(response: Response, asked: str, picture: bool = False) -> Page:
-    """Raises `Failed` for anything but a page, or the `picture` that was asked for."""
+    """Return the response as a page. Raise `Failed` if it is neither a page nor the `picture` that was asked for."""
     status = response.status
     if status not in (404, 410) and is_challenge(response):
         raise Failed(GapKind.BLOCKED, message("fetch.challenge", status=status))
@@ -156,17 +156,17 @@ def is_challenge(response: Response) -> bool:
 
 
 def _tests_for_scripts(source: str) -> bool:
-    """It sets a cookie and loads itself again. An application's empty shell may do both, but has scripts in files."""
+    """Return whether the page sets a cookie and reloads. An app may do both too, but it loads script files."""
     return bool(_SETS_COOKIE.search(source) and _RELOADS.search(source)) and not _SCRIPT_FILE.search(source)
 
 
 def _is_full_page(response: Response) -> bool:
-    """A quick look that spares most pages a decoding."""
+    """Return whether the page is large or has many links. This saves decoding most pages."""
     return len(response.body) > _STUB_BYTES or response.body.lower().count(b"<a ") > _STUB_LINKS
 
 
 def _is_login_wall(response: Response, asked: str) -> bool:
-    """Many lists have a login box in a corner, so a form counts only where there is little else."""
+    """Return whether the page is little more than a login form. Many lists have a login box in a corner."""
     if response.url != asked and _names_login(response.url):
         return len(_text(_source(response))) < _LOGIN_CHARACTERS
     source = "" if _is_full_page(response) else _source(response)

@@ -1,1 +1,1 @@
-"""What a user hands in: URLs, tables and pages saved from a browser."""
+"""What the user gives us: URLs, tables, settings, and pages saved from a browser."""

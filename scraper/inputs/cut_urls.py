@@ -1,4 +1,4 @@
-"""Putting together a URL that a text file's delimiter has cut, as the comma does in `?rank=1,2`."""
+"""Rejoining a URL that a text file's delimiter has cut, as the comma does in `?rank=1,2`."""
 
 import re
 from collections.abc import Collection
@@ -13,12 +13,12 @@ _OF_A_URL = re.compile(r"[/=&?%]|\.(?:s?html?|php|aspx?|jsp)$")
 
 
 def with_whole_urls(tab: Tab, keys: Collection[str]) -> Tab:
-    """Return the tab with the cells joined that are pieces of one URL. `keys` are those of the known headers."""
+    """Return the tab with the pieces of each URL joined into one cell. `keys` are the known headers' keys."""
     if tab.delimiter not in (",", ";", "|"):
         return tab
     table = table_in(tab.rows, keys)
     header = table.header.cells if table else ()
-    # Where such a piece also follows a URL that can't go on, it is a column.
+    # If such a piece also follows a complete URL, it is a real column.
     columns = {n + 1 for row in tab.rows for n in _urls(row) if not header and _is_column(row, n)}
     columns |= {n for n, cell in enumerate(header) if header_key(cell) not in keys}
     return tab._replace(rows=[_joined(row, tab.delimiter, len(header), columns) for row in tab.rows])
@@ -43,7 +43,7 @@ def _is_column(row: Row, url: int) -> bool:
 def _joined(row: Row, delimiter: str, width: int, columns: Collection[int]) -> Row:
     for url in reversed(_urls(row)):
         pieces = _pieces(row, url)
-        if url + 1 in columns:  # only the cells that are too many can be pieces
+        if url + 1 in columns:  # only surplus cells can be pieces
             pieces = pieces[: max(len(row.cells) - width, 0)] if width else pieces[:-1]
         if _goes_on(row, url) and delimiter not in row.cells[url]:  # one that has a delimiter was in quotes
             whole = delimiter.join((row.cells[url], *pieces))

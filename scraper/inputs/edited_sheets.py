@@ -1,4 +1,4 @@
-"""An export that the user has edited: the rows of its tables, and the words that stand outside them."""
+"""Reading an export that the user has edited: the rows of its tables, and the text outside them."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -56,7 +56,7 @@ def _meanings() -> frozenset[str]:
 
 
 def _is_legend(row: Row) -> bool:
-    """Return whether the row is one of ours on the sheet that explains the columns."""
+    """Return whether the row is from our sheet that explains the columns."""
     return len(row.cells) == 2 and plain(row.cells[1]) in _meanings()
 
 
@@ -84,7 +84,7 @@ def _read_table(file: Path, tab: str, table: Table, sheet: EditedSheet) -> None:
 
 
 def _not_in_columns(row: Row, columns: Sequence[str]) -> Iterator[str]:
-    """Yield the texts under no header, and the links that the user has put behind words of their own."""
+    """Yield the texts that have no header, and the links in the user's own columns."""
     yield from (text for column, text in zip(columns, row.cells, strict=False) if not column and text.strip())
     for number, url in row.links:
         is_users = number < len(columns) and columns[number] not in COLUMNS
@@ -93,7 +93,7 @@ def _not_in_columns(row: Row, columns: Sequence[str]) -> Iterator[str]:
 
 
 def _columns(file: Path, header: Row) -> list[str]:
-    """Return our name for each of our columns, however its heading is typed, and the heading of each other."""
+    """Return the name of each column: our own name for our columns, and the heading for the others."""
     style = style_of(header.cells)
     typed = [_OURS.get(header_key(cell)) or style.column(unguarded(visible(cell).strip())) for cell in header.cells]
     columns = [name if column_name(name) in typed else column_name(name) for name in typed]

@@ -1,4 +1,4 @@
-"""Which of a table's rows is its header."""
+"""Finding a table's header row."""
 
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
@@ -17,7 +17,7 @@ class Header(NamedTuple):
 
 
 class Table(NamedTuple):
-    """`above` the header stand a title, or rows that a sort has put there. No row is shorter than the header."""
+    """The rows `above` the header are a title, or were sorted there. No row is shorter than the header."""
 
     header: Row
     known: int
@@ -26,12 +26,12 @@ class Table(NamedTuple):
 
 
 def header_key(text: str) -> str:
-    """One key for `Profile URL`, `profile_url` and ` profile-url: `."""
+    """Return one key for `Profile URL`, `profile_url` and ` profile-url: `."""
     return squeeze(text)
 
 
 def find_header(rows: Sequence[Row], keys: Collection[str]) -> Header:
-    """The first row with the most known headers; `known` is 0 where there is none. A row with a URL is no header."""
+    """Return the first row with the most known headers, skipping rows with a URL. `known` is 0 if there is none."""
     best = Header(0, 0)
     for position, row in enumerate(rows):
         if position >= _HEADER_ROWS and best.known >= _SURE:
@@ -44,7 +44,7 @@ def find_header(rows: Sequence[Row], keys: Collection[str]) -> Header:
 
 
 def table_in(rows: Sequence[Row], keys: Collection[str]) -> Table | None:
-    """Return the rows round their header, without its repeats, or None if they have no header."""
+    """Return the table, without repeats of its header. Return None if the rows have no header."""
     known, position = find_header(rows, keys)
     if not known:
         return None

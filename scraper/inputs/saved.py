@@ -1,4 +1,4 @@
-"""Pages and files that someone saved from a browser: the way through a site that turns programs away."""
+"""Reading pages and files that the user saved from a browser, for sites that block crawlers."""
 
 import email
 import plistlib
@@ -40,7 +40,7 @@ _SAVE_AGAIN = message("saved.again")
 
 
 def saved_pages(path: Path | str) -> list[Page]:
-    """The pages in a file or a folder, each followed by its frames. No two have the same `url`."""
+    """Return the pages in a file or a folder, each followed by its frames. No two have the same `url`."""
     path = Path(path)
     files = _files_in(path) if path.is_dir() else [path]
     if not files:
@@ -50,7 +50,7 @@ def saved_pages(path: Path | str) -> list[Page]:
 
 
 def is_workbook_of_people(file: Path) -> bool:
-    """Return whether it is a workbook that names people or can't be read, and so is no list of URLs."""
+    """Return whether the file is a workbook that names people or can't be read. Then it isn't a list of URLs."""
     if file.suffix.lower() != ".xlsx":
         return False
     outline = outline_of(_pages_in(file)[0])
@@ -86,7 +86,7 @@ def _pages_in(file: Path) -> list[Page]:
 
 
 def _with_frames(file: Path, data: bytes) -> list[Page]:
-    """Return the page and its frames. It may name any file as one, so only its own folder of parts is read."""
+    """Return the page and its frames. Read only its own folder of parts, since it could name any file as a frame."""
     pages, waiting, seen = [], [(file.resolve(), data)], {file.resolve()}
     home = file.resolve().parent
     for path, body in waiting:
@@ -163,7 +163,7 @@ def _web_archive(file: Path, data: bytes) -> list[Page]:
 
 
 def _with_distinct_urls(pages: list[Page]) -> Iterator[Page]:
-    """Yield the pages with distinct URLs, since those of a list that is paged by buttons are saved under one."""
+    """Yield the pages with distinct URLs. A list that is paged by buttons saves all its pages under one URL."""
     seen: Counter[str] = Counter()
     for page in pages:
         url = without_fragment(page.url)

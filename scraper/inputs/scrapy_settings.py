@@ -1,4 +1,4 @@
-"""Catching, before a crawl, the mistakes in Scrapy's own settings that it would answer with a traceback."""
+"""Checking Scrapy's own settings before a crawl, since Scrapy answers a mistake with a traceback."""
 
 import logging
 from pathlib import Path
@@ -28,7 +28,7 @@ def check_scrapy_settings(settings: BaseSettings) -> None:
 
 
 def check_feeds(settings: BaseSettings) -> None:
-    """Only plain files can be tried: the other feeds have a scheme, or a pattern for their name."""
+    """Check that each feed's file can be written. Skip feeds that have a scheme or a name pattern."""
     for name in map(str, settings.getdict("FEEDS")):
         if "%" not in name and ":" not in name[2:]:
             try:

@@ -44,45 +44,45 @@ _UNIVERSITYS_HOST = re.compile(r"^www\.|\.(?:edu|ac)(?:\.\w\w)?$")
 _BROKEN_URL = re.compile(r"(?i)://|^www\b|^htt?ps?\b|[a-z]\.[a-z]{2,}[/.]")
 
 
-class Source(NamedTuple):
+class GivenSource(NamedTuple):
     url: str
     affiliation: Affiliation
 
 
-def sources_csv(sources: Iterable[Source]) -> bytes:
-    """A file that `read_sources` reads back."""
+def sources_csv(sources: Iterable[GivenSource]) -> bytes:
+    """Return the sources as a CSV file that `read_sources` can read."""
     rows = ([url, *dict(affiliation).values()] for url, affiliation in sources)
     csv.writer(text := io.StringIO()).writerows([["url", *Affiliation.model_fields], *rows])
     return text.getvalue().encode("utf-8-sig")
 
 
 def start_url(text: str) -> str:
-    """The URL with its scheme. Where HTTPS is added and the site has none, the fetcher falls back on HTTP."""
+    """Return the URL with its scheme. If we add HTTPS and the site has none, the fetcher falls back to HTTP."""
     if url := _as_url(text):
         return url
     raise UserError(message("urls.bad", text=plain(text)[:200]))
 
 
-def read_sources(path: Path | str) -> list[Source]:
-    """Each URL once, in the file's order, from every visible sheet."""
-    sources: dict[tuple[str, ...], Source] = {}
+def read_sources(path: Path | str) -> list[GivenSource]:
+    """Return each URL once, in the file's order, from every visible sheet."""
+    sources: dict[tuple[str, ...], GivenSource] = {}
     for url, affiliation in (source for tab in _tabs(path) if not tab.is_hidden for source in _sources_in(path, tab)):
-        first = sources.setdefault(_key(url), Source(url, affiliation))
-        sources[_key(url)] = Source(first.url, filled(first.affiliation, affiliation))
+        first = sources.setdefault(_key(url), GivenSource(url, affiliation))
+        sources[_key(url)] = GivenSource(first.url, filled(first.affiliation, affiliation))
     if not sources:
         raise UserError(message("urls.none", file=path))
     return list(sources.values())
 
 
-def listed_sources(path: Path) -> list[Source]:
-    """Return `read_sources`, having warned of each URL in the file that is not among them."""
+def listed_sources(path: Path) -> list[GivenSource]:
+    """Return the file's sources, and warn about each URL in it that was skipped."""
     sources = read_sources(path)
     for warning in _passed_over(path, sources):
         warn(warning)
     return sources
 
 
-def _passed_over(path: Path | str, sources: Iterable[Source]) -> Iterator[Message]:
+def _passed_over(path: Path | str, sources: Iterable[GivenSource]) -> Iterator[Message]:
     named = {_key(source.url) for source in sources}
     for tab in _tabs(path):
         for row in tab.rows:
@@ -104,7 +104,7 @@ def _why(tab: Tab, row: Row) -> Message:
 
 
 def unread_lines(path: Path | str) -> list[str]:
-    """Return the lines that `read_sources` passes over, but for a header and comments without a URL."""
+    """Return the lines that `read_sources` skips, except a header and comments without a URL."""
     rows = (row for tab in _tabs(path) for row in tab.rows if not any(header_key(c) in _FIELDS for c in row.cells))
     unread = (row for row in rows if _is_comment(row) == any(_written(cell.lstrip(" #")) for cell in row.cells))
     return [plain(" ".join(row.cells))[:80] for row in unread]
@@ -118,7 +118,7 @@ def _place(path: Path | str, tab: Tab) -> Message:
     return message("urls.on_sheet", file=path, sheet=tab.name) if tab.name else verbatim(legible(str(path)))
 
 
-def _sources_in(path: Path | str, tab: Tab) -> Iterator[Source]:
+def _sources_in(path: Path | str, tab: Tab) -> Iterator[GivenSource]:
     place, rows = _place(path, tab), [row for row in tab.rows if not _is_comment(row)]
     for row in rows:
         _refuse_two_urls(place, row)
@@ -131,7 +131,7 @@ def _sources_in(path: Path | str, tab: Tab) -> Iterator[Source]:
         yield from _from_lines(place, rows)
 
 
-def _from_columns(place: Message, table: Table, has_loose_cells: bool) -> Iterator[Source]:
+def _from_columns(place: Message, table: Table, has_loose_cells: bool) -> Iterator[GivenSource]:
     """Yield the sources under a header, and those that a sort has put above it.
 
     In a file with `has_loose_cells`, a comma in a name makes one cell too many.
@@ -151,11 +151,11 @@ def _from_columns(place: Message, table: Table, has_loose_cells: bool) -> Iterat
         if has_loose_cells and any(cell.strip() for cell in row.cells[len(fields) :]):
             raise UserError(message("urls.extra_cells", file=place, line=row.line))
         names = {field: plain(cell) or None for field, cell in zip(fields, row.cells, strict=False) if field}
-        yield from (Source(url, Affiliation(**names)) for url in urls)
+        yield from (GivenSource(url, Affiliation(**names)) for url in urls)
 
 
 def _url_column(place: Message, header: Row, fields: list[str | None], rows: list[Row]) -> int:
-    """The column that is headed as one and holds URLs; failing that, the only one that holds any."""
+    """Return the column that has a URL header and holds URLs, or else the only column that holds any."""
     width = max((len(row.cells) for row in rows), default=0)
     holding = [column for column in range(width) if any(_urls_in(row, column) for row in rows)]
     headed = [column for column, field in enumerate(fields) if field == "url"]
@@ -167,7 +167,7 @@ def _url_column(place: Message, header: Row, fields: list[str | None], rows: lis
     return columns[0]
 
 
-def _from_lines(place: Message, rows: list[Row]) -> Iterator[Source]:
+def _from_lines(place: Message, rows: list[Row]) -> Iterator[GivenSource]:
     """Yield the sources of a file with no header. A name beside a URL counts if it says what it is: 示例大学."""
     for row in rows:
         urls = _urls_in(row)
@@ -176,7 +176,7 @@ def _from_lines(place: Message, rows: list[Row]) -> Iterator[Source]:
             raise _no_url(place, row, " ".join(broken if urls else row.cells))
         beside = (" ".join(word for word in _words(cell) if not _as_url(word)) for cell in row.cells)
         affiliation = affiliation_in(["|".join(beside)])
-        yield from (Source(url, affiliation) for url in urls)
+        yield from (GivenSource(url, affiliation) for url in urls)
 
 
 def _urls_in(row: Row, column: int | None = None) -> list[str]:
@@ -200,7 +200,7 @@ def _refuse_two_urls(place: Message, row: Row) -> None:
 
 
 def _written(text: str) -> list[str]:
-    """Return the URLs in a text. A bare name such as "St.Andrews" is none."""
+    """Return the URLs in a text. A bare name such as "St.Andrews" is not a URL."""
     words = _words(text)
     has_full = any(map(_SCHEME.match, words))
     likely = (w for w in words if "/" in w or (_UNIVERSITYS_HOST.search(w) if has_full else not w.istitle()))
@@ -208,7 +208,7 @@ def _written(text: str) -> list[str]:
 
 
 def _words(text: str) -> list[str]:
-    """Return the words of a line, so that each URL is one: without its number, and apart from what is typed round it.
+    """Return the words of a line. Each URL is one word, without its list number or the text next to it.
 
     >>> _words("1.示例大学https://a.example.edu/x.htm（教授）。2、b。example。edu。")
     ['示例大学', 'https://a.example.edu/x.htm', '教授', 'b.example.edu']
@@ -245,7 +245,7 @@ def _key(url: str) -> tuple[str, ...]:
 
 
 def _is_comment(row: Row) -> bool:
-    """Return whether the row starts with `#` and is no header, in which `#` stands over the row numbers."""
+    """Return whether the row starts with `#` and isn't a header. A header may have `#` over the row numbers."""
     return bool(_COMMENT.match(row.cells[0].strip())) and not any(header_key(cell) in _FIELDS for cell in row.cells)
 
 

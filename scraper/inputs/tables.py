@@ -24,9 +24,9 @@ _ONE_URL = re.compile(r"https?://[!-~]+")
 
 
 def read_tabs(path: Path | str, keys: Collection[str]) -> list[Tab]:
-    """Return the sheets that aren't blank, with each cell's text exactly as it stands.
+    """Return the sheets that aren't blank, with each cell's exact text.
 
-    `keys` are those of the headers that the file may have. They help to find a text file's delimiter.
+    `keys` are the keys of the headers that the file may have. They help to find a text file's delimiter.
     """
     path = Path(path)
     data = read_bytes(path, _TABLE_BYTES)
@@ -69,7 +69,10 @@ def _text_tab(path: Path, data: bytes, keys: Collection[str]) -> Tab:
 
 
 def _delimiter(text: str, keys: Collection[str], is_csv: bool) -> str:
-    """The one that brings out the header; without a header, one that every line has. A tab splits nothing else."""
+    """Return the delimiter that gives the best header.
+
+    With no header, return one that every line has, or else a tab.
+    """
     samples = {delimiter: list(islice(_parsed(text, delimiter), _SAMPLE_ROWS)) for delimiter in _DELIMITERS}
     headers = {delimiter: find_header(rows, keys) for delimiter, rows in samples.items()}
     if any(header.known for header in headers.values()):

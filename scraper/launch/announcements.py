@@ -1,4 +1,4 @@
-"""What the terminal says before and after a crawl."""
+"""What a command prints before and after a crawl."""
 
 import logging
 from collections.abc import Sequence
@@ -34,7 +34,7 @@ def say_starred(news: News | None) -> None:
 def say_closing(outcome: Outcome, config: Config) -> None:
     summaries = outcome.summaries
     for summary in summaries:
-        _say_troubles(summary)
+        _say_problems(summary)
     for joined in outcome.joined:
         say(joined, "yellow")
     for old, new in outcome.likely_replaced:
@@ -59,7 +59,7 @@ def say_closing(outcome: Outcome, config: Config) -> None:
     logger.info("Ended with status %d in database %s | %s; %d paused", outcome.status, database, total, paused)
 
 
-def _say_troubles(summary: Summary) -> None:
+def _say_problems(summary: Summary) -> None:
     run = summary.run
     for lines in (problems.gap_lines(summary.gaps), problems.flag_lines(run)):
         for line in lines[:_MOST_SHOWN]:

@@ -1,4 +1,4 @@
-"""What a crawl would cost: its lists are read by rule in a scratch database, and no call is made."""
+"""Estimating a crawl's cost. The rules read its lists into a temporary database, and no model is called."""
 
 import math
 import tempfile

@@ -1,4 +1,4 @@
-"""What every way in does first."""
+"""Setting up the process of a command: garbage collection, output streams and signals."""
 
 import gc
 import io
@@ -23,7 +23,7 @@ def prepare_process() -> None:
 
 @contextmanager
 def ending_signals_as_ctrl_c() -> Iterator[None]:
-    """Make every request to end raise KeyboardInterrupt, so that a crawl pauses and keeps what it has paid for."""
+    """Make every signal to end raise KeyboardInterrupt, so that a crawl pauses and keeps its paid answers."""
     may_handle = threading.current_thread() is threading.main_thread()
     names = [name for name in ("SIGINT", "SIGTERM", "SIGBREAK") if may_handle and hasattr(signal, name)]
     before = {name: signal.signal(getattr(signal, name), signal.default_int_handler) for name in names}

@@ -1,7 +1,7 @@
 """Running any number of crawls in one process, from any thread, and from inside a running asyncio loop.
 
-Twisted's reactor starts once in a program's life, so ours runs for good in a daemon thread. It takes neither the
-program's signal handlers nor its logging.
+Twisted's reactor can start only once, so ours keeps running in a daemon thread. It leaves the program's signal handlers
+and logging alone.
 """
 
 import asyncio
@@ -92,7 +92,7 @@ def _wait_for(future: Future[None]) -> None:
 
 
 def _set_up_dns(crawler: Crawler) -> None:
-    """As CrawlerProcess does. The guard relies on the cache, which gives a connection the IP that was judged."""
+    """Install the resolver as CrawlerProcess does. Its cache gives a connection the IP that the guard checked."""
     from twisted.internet import reactor
 
     dnscache.clear()  # its entries never expire, and a notebook stays open for days

@@ -35,7 +35,7 @@ class Stopped(KeyboardInterrupt):
 
 
 def scrapy_settings(overrides: Mapping[str, Any]) -> Settings:
-    """Return the project's settings with these on top. Ours travel in the Config, so that Scrapy logs no key."""
+    """Return the project's settings with these overrides. Ours stay in the Config, so that Scrapy logs no key."""
     settings = reactor.project_settings({name: value for name, value in overrides.items() if not is_ours(name)})
     check_scrapy_settings(settings)
     return settings
@@ -43,7 +43,7 @@ def scrapy_settings(overrides: Mapping[str, Any]) -> Settings:
 
 @contextmanager
 def as_command(overrides: Mapping[str, str]) -> Iterator[None]:
-    """Take over the logging and the signals, as only the owner of a process may."""
+    """Take over the logging and the signals. Only a command may do this, and the library never does."""
     settings = scrapy_settings(overrides)
     configure_logging(settings)
     log_scrapy_info(settings)

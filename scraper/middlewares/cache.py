@@ -1,4 +1,4 @@
-"""Scrapy's HTTP cache, kept from answering with what a second try might mend."""
+"""Scrapy's HTTP cache, which here never stores a failure that a retry might fix."""
 
 from pathlib import Path
 from typing import Any, Self
@@ -36,7 +36,7 @@ class Cache(HttpCacheMiddleware):
 
 
 class _LastingOnly:
-    """The user's `HTTPCACHE_POLICY`, except for passing faults, challenges, and redirects that come back."""
+    """The user's `HTTPCACHE_POLICY`, without temporary faults, challenges, and redirects to the same URL."""
 
     def __init__(self, policy: Any, crawler: Crawler) -> None:
         self._policy = policy
@@ -57,7 +57,10 @@ class _LastingOnly:
         return self._may_answer(cached, request) and self._policy.is_cached_response_valid(cached, response, request)
 
     def _may_answer(self, cached: Response, request: Request) -> bool:
-        """A site that sets a cookie and redirects to the same URL has another answer the second time."""
+        """Return whether to use the cached response.
+
+        A URL that redirects to itself answers differently the second time.
+        """
         return request.url not in request.meta.get("redirect_urls", ()) and self._lasts(cached, request)
 
     def _lasts(self, response: Response, request: Request) -> bool:
@@ -68,7 +71,7 @@ class _LastingOnly:
 
 
 def _with_a_folder(settings: Settings) -> Settings:
-    """Given a settings module but no scrapy.cfg, Scrapy finds no place for the cache and turns it off."""
+    """Return settings with a cache folder. Without a scrapy.cfg, Scrapy finds none and turns the cache off."""
     try:
         data_path(settings["HTTPCACHE_DIR"])
     except NotConfigured:

@@ -1,4 +1,4 @@
-"""Scrapy's decompression, which would pass a stream that breaks off for a whole page."""
+"""Scrapy's decompression, with a check that the stream is complete."""
 
 import zlib
 from contextlib import suppress
@@ -15,7 +15,7 @@ _WITH_HEADER, _RAW = 32 + zlib.MAX_WBITS, -zlib.MAX_WBITS  # zlib's names for th
 
 class Decompression(HttpCompressionMiddleware):
     def process_request(self, request: Request) -> None:  # type: ignore[override]
-        request.headers.setdefault("Accept-Encoding", "gzip, deflate")  # those whose end is checked
+        request.headers.setdefault("Accept-Encoding", "gzip, deflate")  # the encodings whose end we can check
 
     def process_response(self, request: Request, response: Response) -> Request | Response:  # type: ignore[override]
         is_deflated = header(response, "content-encoding").strip().lower() in ("gzip", "x-gzip", "deflate")
@@ -31,7 +31,7 @@ class Decompression(HttpCompressionMiddleware):
 
 
 def _comes_to_its_end(stream: bytes) -> bool:
-    """Scrapy has already found that it is no bomb. A wrong or missing checksum loses nothing, and is common."""
+    """Return whether the stream is complete. Scrapy has checked its size. Bad checksums are common, and harmless."""
     has_plain_header = stream.startswith(b"\x1f\x8b\x08\x00")
     for form, data in ((_WITH_HEADER, stream), (_RAW, stream[10:] if has_plain_header else stream)):
         with suppress(zlib.error):

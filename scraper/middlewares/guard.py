@@ -1,4 +1,4 @@
-"""Keeps a public page from steering the crawl into the user's own network."""
+"""The guard, which stops a public page from leading the crawl into the user's own network."""
 
 import asyncio
 import logging
@@ -32,9 +32,9 @@ _LOCAL_ENDINGS = (".localhost", ".local", ".localdomain", ".internal", ".lan", "
 
 
 class Guard:
-    """The first downloader middleware, which every hop passes.
+    """The first downloader middleware. Every request and redirect passes it.
 
-    Names are looked up with the reactor's resolver, whose cache then gives the connection the same IPs.
+    It looks names up with the reactor's resolver, whose cache then gives the connection the same IPs.
     """
 
     def __init__(self, crawler: Crawler) -> None:
@@ -73,7 +73,7 @@ class Guard:
             request.meta[LOOKUP_ERROR] = error  # a cached crawl works offline
 
     def process_exception(self, request: Request, exception: Exception) -> None:
-        """The crawl makes a gap of a refusal. `scrapy fetch` and `scrapy shell` would pass over it in silence."""
+        """Log a refusal for `scrapy fetch` and `scrapy shell`, which would say nothing. The crawl makes it a gap."""
         if isinstance(exception, Failed) and request.callback is not NO_CALLBACK:
             logger.error("Not fetched: %s: %s", request.url, exception)
 
@@ -85,7 +85,7 @@ class Guard:
         return self._is_proxied("https", host) and not self._is_proxied("http", host)
 
     async def trusts(self, start: str) -> bool:
-        """Whether a run from this start may go anywhere. A saved page has no host, and counts as public."""
+        """Return whether a run from this start URL may reach private IPs. A saved page counts as public."""
         if self._allow_private:
             return True
         try:
@@ -96,9 +96,9 @@ class Guard:
             return False
 
     async def _are_private(self, scheme: str, host: str) -> set[bool]:
-        """Return the verdicts on the host's IPs. Where only a proxy can look it up, its name is all we can judge."""
+        """Return whether each of the host's IPs is private. If only a proxy can look it up, judge by its name."""
         proxied = self._is_proxied(scheme, host)
-        # Of two lookups at once, one could be judged and the other used.
+        # With two lookups at once, we could check one answer and connect to the other.
         async with self._lookups[host]:
             if host not in self._private and not (proxied and host in self._unknown_here):
                 try:
@@ -118,6 +118,6 @@ async def _judge(host: str) -> set[bool]:
 
 
 def _sounds_local(host: str) -> bool:
-    """A bare name, one with a local ending, or an IP in another notation, such as 0x7f.1."""
+    """Return whether the host is a bare name, has a local ending, or is an IP in a notation such as 0x7f.1."""
     name = host.rstrip(".")
     return "." not in name or name.endswith(_LOCAL_ENDINGS) or name.rpartition(".")[2][:1].isdigit()

@@ -22,7 +22,7 @@ class HttpRedirects(Hops, RedirectMiddleware):
 
 
 class PageRedirects(Hops, MetaRefreshMiddleware):
-    """Follows a page that only sends its visitor on. Scrapy would also leave a full list that has a refresh tag."""
+    """Follows a page that only redirects. Scrapy's own would also leave a full list that has a refresh tag."""
 
     def __init__(self, settings: BaseSettings) -> None:
         super().__init__(settings)

@@ -1,4 +1,4 @@
-"""Scrapy's retries, with a pause before each, and none that could only annoy the site."""
+"""Scrapy's retries, with a pause before each one."""
 
 import asyncio
 
@@ -14,7 +14,7 @@ _LONGEST_BACK_OFF = 60  # seconds, however high RETRY_TIMES is
 
 
 class PatientRetry(RetryMiddleware):
-    """A challenge, a failed handshake and a site that asks for a long rest are not tried again."""
+    """Never retries a challenge, a failed handshake, or a site that asks for a long wait."""
 
     async def process_response(self, request: Request, response: Response) -> Request | Response:  # type: ignore[override]
         if response.status == 200 and has_lost_data(response) and not request.meta.get("dont_retry"):

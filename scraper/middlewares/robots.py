@@ -1,4 +1,4 @@
-"""What each site's robots.txt asks of us, read as RFC 9309 says."""
+"""Obeying each site's robots.txt, as RFC 9309 describes."""
 
 import asyncio
 import time
@@ -35,7 +35,7 @@ class _Site:
     rules: RobotParser | None = None
     failure: Failed | None = None
     expires: float = float("-inf")
-    failed_briefly: bool = False  # after one short try, which says little to a request that may wait longer
+    failed_briefly: bool = False  # it failed on one short try, so a normal request tries again
 
 
 class Robots(RobotsTxtMiddleware):
@@ -43,7 +43,7 @@ class Robots(RobotsTxtMiddleware):
 
     def __init__(self, crawler: Crawler) -> None:
         super().__init__(crawler)
-        # The product's name alone: the words after it must not match some other robot's group.
+        # Use only the product's name, since the words after it might match another robot's group.
         self._agent = (crawler.settings["ROBOTSTXT_USER_AGENT"] or crawler.settings["USER_AGENT"]).partition("/")[0]
         self._parser_class = load_object(crawler.settings["ROBOTSTXT_PARSER"])
         self._sites: dict[tuple[str, bool], _Site] = defaultdict(_Site)
@@ -59,7 +59,7 @@ class Robots(RobotsTxtMiddleware):
         request.meta[CRAWL_DELAY] = delay
 
     async def robot_parser(self, request: Request) -> RobotParser | None:
-        """Return the site's rules, or None where it has none. Raises `Failed` where they can't be read just now."""
+        """Return the site's rules, or None if it has none. Raise `Failed` if they can't be read now."""
         parts = urlparse_cached(request)
         origin = f"{parts.scheme}://{parts.netloc}"
         state = state_of(request)

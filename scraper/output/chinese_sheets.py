@@ -1,4 +1,4 @@
-"""Sheets with Chinese headings and values, and the way back from them."""
+"""The styles of sheets: English or Chinese headings and values."""
 
 from collections.abc import Sequence
 from functools import cache, partial
@@ -31,6 +31,6 @@ def chinese_headings() -> list[str]:
 
 
 def style_of(header: Sequence[str]) -> Style:
-    """Return the style that a sheet was written in. Beside English headings, a Chinese one is the user's own."""
+    """Return the style that a sheet was written in. In an English sheet, a Chinese heading is the user's own."""
     keys = set(map(squeeze, header))
     return style_for("id" not in keys and _headings()["id"] in keys)

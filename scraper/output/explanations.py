@@ -28,7 +28,7 @@ class Explanation(NamedTuple):
 
 
 class PageWithName(NamedTuple):
-    """A saved page that shows a name which is nobody's in the export, and why the rules and the model left it out."""
+    """A saved page that shows a name which is not in the export, with the reasons why it was left out."""
 
     run: Run
     url: str
@@ -39,7 +39,7 @@ class PageWithName(NamedTuple):
 
 
 def explanations(store: Store, name: str) -> list[Explanation]:
-    """Everyone who has this name or id, with the observations and reviews behind them."""
+    """Return everyone who has this name or id, with their observations and reviews."""
     people, overlay = called(everyone(store), name), Overlay(store)
     return [Explanation(person, _observations(store, person), overlay.reviews_of(person)) for person in people]
 
@@ -58,7 +58,7 @@ def _observations(store: Store, person: Person) -> list[Observation]:
 
 
 def pages_with_name(store: Store, name: str) -> list[PageWithName]:
-    """Where the name stands on the saved pages of each source's newest run."""
+    """Return the saved pages that show the name, from each source's newest run."""
     newest = {(run.source, run.state is State.REJECTED): run for run in all_runs(store)}
     found = (page for run in newest.values() for page in _pages_in(store, run, name))
     return sorted(found, key=lambda page: not page.is_list)[:_MOST_PAGES]

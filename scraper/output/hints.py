@@ -1,4 +1,4 @@
-"""The command that settles a doubt, ready to be pasted into a shell."""
+"""The commands that resolve a flag or a hold, ready to paste into a shell."""
 
 import re
 import shlex
@@ -11,7 +11,7 @@ from extraction.people.rulings import RulingKind
 from extraction.records import Role
 from storage.review.groups import Groups
 
-# Within double quotes, which every shell knows, no shell gives these a meaning. Page text must stay text.
+# Text that every shell reads literally inside double quotes. A page's text must never run as a command.
 _INERT = re.compile(r"[^\"“”„$`!%\\\x00-\x1f]*")
 
 

@@ -1,4 +1,4 @@
-"""The sentences that more than one command says."""
+"""The sentences that several commands share."""
 
 from collections.abc import Sequence
 from datetime import datetime
@@ -44,7 +44,7 @@ def roll_call(people: RollCall, gaps: int) -> str:
 
 
 def clause(member: Enum) -> str:
-    """Return the member's term as it stands within a sentence, with no capital."""
+    """Return the member's term with no capital, for use inside a sentence."""
     text = worded(term(member))
     return text[:1].lower() + text[1:]
 
@@ -58,16 +58,16 @@ def gap_record(found: Gap) -> dict[str, str]:
 
 
 def headline(person: Person) -> str:
-    """The name, with what decides whether they are worth a letter."""
+    """Return the person's name, with the facts that help a student decide whether to write."""
     year = f" ({person.recruiting_year})" if person.recruiting_year else ""
     is_held = person.held and not person.wants_no_contact
-    standing = (("gone", person.gone), ("held", is_held), ("rejected", person.rejected))
+    states = (("gone", person.gone), ("held", is_held), ("rejected", person.rejected))
     parts = [
         f"{STARRED * is_starred(person)}{person.name}",
         person.title,
         person.supervises and worded(term(person.supervises, "who")),
         person.recruiting and worded(term(person.recruiting)) + year,
-        *(worded(Message(code=f"page.standing.{name}")) for name, is_so in standing if is_so),
+        *(worded(Message(code=f"page.state.{name}")) for name, is_so in states if is_so),
         worded(term(HoldKind.NO_CONTACT)) if person.wants_no_contact else None,
     ]
     return "  ".join(filter(None, parts))
@@ -88,7 +88,7 @@ def spend(spent: Spend, config: Config) -> str:
 
 
 def doubts(counted: Doubted) -> Message | None:
-    """Return how many rows to check, and how many of those left out may belong."""
+    """Return how many rows need a check, and how many people who were left out may be mentors."""
     parts = [
         *([message("count.to_check", n=counted.rows)] if counted.rows else []),
         *([message("count.may_belong", n=counted.left_out)] if counted.left_out else []),
@@ -103,7 +103,7 @@ def verdict(summary: Summary) -> Message | None:
 
 
 def graded(summary: Summary) -> tuple[Message | str, ...]:
-    """A table's cells for the verdict, and for the shares with an email and with research."""
+    """Return a table's cells for the verdict, and for the shares with an email and with research."""
     shares = (f"{share}%" if summary.roll_call.mentors else "" for share in summary.percentages)
     return term(summary.verdict) if summary.verdict else "", *shares
 
@@ -142,7 +142,7 @@ def _first_few(values: Sequence[str]) -> str:
 
 
 def changes(found: Changes, new: Message | str = _NEW, gone: Message | str = _GONE) -> list[str]:
-    """One line for each person who is gone or new, and for each value that changed."""
+    """Return one line for each person who is gone or new, and for each value that changed."""
     lines = [
         *(message("change.person", change=gone, name=name) for name in found.gone),
         *(message("change.person", change=new, name=name) for name in found.new),
@@ -172,14 +172,14 @@ def filter_name(name: str) -> Message:
 
 
 def value_words(field: str, text: str) -> Message:
-    """Return the words for a value that is compared as text, which for some fields is one or more codes."""
+    """Return the words for a compared value. For some fields, the text holds one or more codes."""
     if kind := _CODED.get(field):
         return message("phrase.parts", parts=tuple(keyword(each) for each in kind if each.value in text.split()))
     return verbatim(text)
 
 
 def _field_name(name: str) -> Message:
-    """Return the words for a field, or for one of the other things in which two people are compared."""
+    """Return the words for a field, or for another thing that is compared between runs."""
     return keyword(Field(name)) if name in set(Field) else Message(code=f"page.changes.{name}")
 
 

@@ -1,4 +1,4 @@
-"""Gaps and flags in words. Those that are alike are said once, with a count."""
+"""Gaps and flags in words. Similar ones are printed once, with a count."""
 
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Sequence
@@ -11,16 +11,16 @@ from scraper.output import hints
 from scraper.output.terminal import worded
 from storage.runs.runs import Run
 
-Trouble = TypeVar("Trouble", Gap, Flag)
+Problem = TypeVar("Problem", Gap, Flag)
 
 _OWN_COMMAND = (FlagKind.ROLES, FlagKind.STALE_RULING)
 _URLS_SHOWN = 3
 
 
-def alike(troubles: Iterable[Trouble]) -> list[list[Trouble]]:
+def alike(problems: Iterable[Problem]) -> list[list[Problem]]:
     """Return the gaps, or the flags, in groups that have one cause and one remedy."""
-    groups: dict[Hashable, list[Trouble]] = defaultdict(list)
-    for each in troubles:
+    groups: dict[Hashable, list[Problem]] = defaultdict(list)
+    for each in problems:
         has_own_command = each.kind in _OWN_COMMAND and each.reason.code != "flag.role_doubts"
         groups[each if has_own_command else (each.kind, _codes(each.reason))].append(each)
     return list(groups.values())
@@ -36,7 +36,7 @@ def gap_lines(gaps: Iterable[Gap], in_full: bool = False) -> list[str]:
 
 
 def flag_lines(run: Run, in_full: bool = False) -> list[str]:
-    """Return a text for each group of the run's flags, with any command that settles the first."""
+    """Return a text for each group of the run's flags, with any command that resolves the first."""
     return [
         _joined(
             message("phrase.flag", url=first.url, why=first.reason),

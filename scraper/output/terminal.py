@@ -1,4 +1,4 @@
-"""Writing to a terminal. Page text stays text: no markup is read, and no control character gets through."""
+"""Writing to a terminal. Markup in a page's text is not read, and control characters are removed."""
 
 import json
 import os
@@ -19,7 +19,7 @@ from storage.errors import UserError, WrongUsage
 
 COMPLETE, FAILED, WRONG_USAGE, INCOMPLETE = 0, 1, 2, 3
 
-FOR_THE_PAGE = "_FACULTY_PAGE"  # set for a crawl that the page has started, which words its errors itself
+FOR_THE_PAGE = "_FACULTY_PAGE"  # set when the web page starts a crawl; the page words the errors itself
 
 _CONTROLS = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 _MOST_ALIGNED = 2_000  # rows; aligning takes a millisecond and 10 kB for each
@@ -32,7 +32,7 @@ _language: str | None = None
 
 
 def speak(chosen: str | None) -> None:
-    """Use this language from now on, or with None the one that the settings or the system name."""
+    """Use this language from now on. With None, use the language of the settings or the system."""
     global _language
     _language = chosen
 
@@ -46,17 +46,17 @@ def language() -> str:
 def _configured_language() -> str | None:
     try:
         return language_of(outside_settings().get("FACULTY_LANG", ""))
-    except UserError:  # which has to be said in some language too
+    except UserError:  # that error needs a language too
         return None
 
 
 def worded(said: Message) -> str:
-    """The message in the terminal's language."""
+    """Return the message in the terminal's language."""
     return words(said, language())
 
 
 def harmless(text: object) -> str:
-    """The text, or the message in words, with a space for each control character."""
+    """Return the text or the worded message, with a space in place of each control character."""
     return _CONTROLS.sub(" ", worded(text) if isinstance(text, Message) else str(text))
 
 
@@ -65,7 +65,7 @@ def say(text: Message | str = "", style: str = "") -> None:
 
 
 def say_marked(pieces: Iterable[tuple[str, bool]]) -> None:
-    """Say a line in pieces, each with whether it is to stand out."""
+    """Print a line from its pieces, and highlight those that are marked."""
     out.print(
         Text.assemble(*((harmless(text), "green bold" * is_marked) for text, is_marked in pieces)), soft_wrap=True
     )
@@ -76,13 +76,13 @@ def warn(text: Message | str, style: str = "yellow") -> None:
 
 
 def say_json(value: object) -> None:
-    """One line of UTF-8, whatever the console's code page."""
+    """Print one line of UTF-8 JSON, whatever the console's code page is."""
     text = _CONTROLS.sub(lambda match: f"\\u{ord(match[0]):04x}", json.dumps(value, ensure_ascii=False))
     sys.stdout.buffer.write(f"{text}\n".encode(errors="replace"))
 
 
 def header(names: Message) -> list[str]:
-    """A table's column names, which one entry of the catalogue gives with commas between them."""
+    """Return a table's column names. One catalogue entry holds them, separated by commas."""
     return worded(names).split(", ")
 
 

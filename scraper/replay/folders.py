@@ -1,4 +1,4 @@
-"""Reading a case's files. A case may come from a stranger, so nothing outside its folder is touched."""
+"""Reading a case's files. A case may come from a stranger, so we touch nothing outside its folder."""
 
 from collections.abc import Iterator
 from pathlib import Path
@@ -17,7 +17,7 @@ _JSON_BYTES = 500_000_000
 
 
 def cases_in(folder: Path) -> list[Path]:
-    """Return the file that makes the folder a case, or else those of the cases in it."""
+    """Return the folder's case file, or else the case files of its subfolders."""
     if not folder.is_dir():
         raise UserError(message("case.no_folder", folder=folder))
     inner = (file for child in sorted(folder.iterdir()) if not child.is_symlink() for file in _case_files(child))

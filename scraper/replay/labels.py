@@ -154,7 +154,10 @@ def _same_texts(wanted: Sequence[str] | None, given: Sequence[str]) -> bool:
 
 
 def _gap_differences(case: Labelled, gaps: Sequence[Gap]) -> list[Message]:
-    """Return the gaps that are surplus or lacking. The audit's need no label, nor `nobody` where nobody is labelled."""
+    """Return the unexpected and the missing gaps.
+
+    The audit's gaps need no label, nor does `nobody` in an empty case.
+    """
     expected = {*case.gaps, *(() if case.people else (GapKind.NOBODY,)), *AUDIT_GAPS}
     found = {gap.kind for gap in gaps}
     unexpected = [message("replay.new_gap", what=gap.kind, why=gap.reason) for gap in gaps if gap.kind not in expected]

@@ -111,7 +111,7 @@ class Player:
         return []
 
     def _config_for(self, recorded: Mapping[str, str]) -> Config:
-        """A case's own settings, then `-s`. The environment counts only when live, and then names the model."""
+        """Return the case's settings, overridden by `-s`. Only a live replay reads the environment, for its model."""
         values = {name: value for name, value in recorded.items() if not self._live or name != "FACULTY_EXTRA_BODY"}
         values |= (outside_settings() if self._live else {}) | self._config.overrides
         config = Config.from_values(values)
@@ -192,7 +192,7 @@ def _questions_changed(snapshot: Snapshot) -> bool:
 
 
 def _outdated_answers(expected: Result, result: Result) -> Iterator[Message]:
-    """Yield a note for each recorded answer that is no longer asked for. That alone is no difference."""
+    """Yield a note for each recorded answer that is no longer asked for. This doesn't count as a difference."""
     asked = {each.decision.answer_key for each in result.decisions}
     for each in expected.decisions:
         if each.decision.answer_key and each.decision.answer_key not in asked:
@@ -222,5 +222,5 @@ def _shown(made: PageDecision | None) -> Message:
 
 
 def _compared(made: PageDecision | None) -> tuple[object, ...]:
-    """Return what counts of a decision: not its reason, whose wording may change between versions."""
+    """Return the parts of a decision to compare. Leave out its reason, whose wording may change between versions."""
     return (made.url, made.decision.chunk, made.decision.action, made.decision.kept) if made else ()

@@ -81,7 +81,7 @@ class Snapshot(NamedTuple):
 
 
 def result_of(store: Store, run: Run) -> Result:
-    """What the run found by itself: no review, ruling, audit or earlier run is in it."""
+    """Return what the run found by itself, without reviews, rulings, the audit or earlier runs."""
     decisions = (
         PageDecision(url=task.url, decision=decision.model_copy(update={"text": ""}))
         for task, made in decisions_of(store, run.id)
@@ -93,7 +93,7 @@ def result_of(store: Store, run: Run) -> Result:
 
 
 def write_snapshot(store: Store, run: Run, folder: Path) -> None:
-    """The manifest is written last, so that a folder left half written is no case."""
+    """Write the run to the folder. The manifest comes last, so that a half-written folder isn't a case."""
     try:
         inside(folder, "pages").mkdir(parents=True, exist_ok=True)
     except OSError as error:

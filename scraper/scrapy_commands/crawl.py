@@ -1,4 +1,4 @@
-"""`scrapy crawl`, with a roll call, errors in plain words, and an exit status that tells the truth."""
+"""`scrapy crawl`, with a summary, errors in plain words, and a true exit status."""
 
 import argparse
 

@@ -17,7 +17,7 @@ _OUT_OF_DATE = (9, 10)  # OpenSSL's codes for "not yet valid" and "has expired"
 
 
 class Certificates:
-    """The chains that sites have shown, by the bytes of their first certificate."""
+    """The chains that sites have sent, by the bytes of their first certificate."""
 
     def __init__(self) -> None:
         self._chains: dict[bytes, Sequence[crypto.X509]] = {}
@@ -28,7 +28,7 @@ class Certificates:
             self._chains[crypto.dump_certificate(crypto.FILETYPE_ASN1, chain[0])] = chain
 
     def fault(self, host: str, shown: Certificate | bytes | None) -> Message | None:
-        """Return what a browser would warn of, given the certificate of a response."""
+        """Return the warning that a browser would give for a response's certificate, if any."""
         first = _as_bytes(shown)
         if (host, first) not in self._faults:
             self._faults[host, first] = self.fault_in(host, self.chain_of(shown))
@@ -56,7 +56,7 @@ class Certificates:
 
     @cached_property
     def _authorities(self) -> crypto.X509Store:
-        """The system's, or those of SSL_CERT_FILE, and Mozilla's, since Python on macOS may find none."""
+        """The system's authorities (or those in SSL_CERT_FILE), plus Mozilla's, since Python on macOS may find none."""
         context, store = ssl.create_default_context(), crypto.X509Store()
         context.load_verify_locations(certifi.where())
         for authority in context.get_ca_certs(binary_form=True):

@@ -22,7 +22,7 @@ _LONGEST_QUOTE = 200  # characters
 
 
 def failure_of(error: Exception, settings: BaseSettings, proxied: bool) -> Failed:
-    """Return the error as a named failure. A network error's text is never quoted: it may hold a proxy's password."""
+    """Return the error as a failure. Never quote a network error's text, since it may hold a proxy's password."""
     if any(isinstance(cause, _TOO_LARGE) for cause in _causes(error)):
         return Failed(GapKind.LIMIT, message("fetch.too_large", limit=settings.getint("DOWNLOAD_MAXSIZE")))
     if isinstance(error, exceptions.IgnoreRequest):

@@ -1,4 +1,4 @@
-"""Downloads from sites that were set up long ago, or carelessly.
+"""Downloading from old or badly configured sites.
 
 Private code: Scrapy has no setting for its connection pool, and Twisted none for the pool's protocol or total size.
 """
@@ -27,7 +27,7 @@ _MOST_IDLE = 32  # with 64 requests and 32 runs' locks, that stays within the 25
 
 
 class _BoundedPool(HTTPConnectionPool):
-    """Twisted bounds the idle connections of each host only."""
+    """Limits the total of idle connections. Twisted limits them only for each host."""
 
     def _putConnection(self, key: object, connection: object) -> None:
         super()._putConnection(key, connection)  # type: ignore[no-untyped-call]
@@ -36,7 +36,7 @@ class _BoundedPool(HTTPConnectionPool):
 
 
 class TolerantHandler(HTTP11DownloadHandler):
-    """Scrapy's handler, and where its handshake fails, one that still speaks TLS 1.0. A bad certificate is noted."""
+    """Scrapy's handler. If its handshake fails, it tries one that has TLS 1.0. It notes bad certificates."""
 
     def __init__(self, crawler: Crawler) -> None:
         super().__init__(crawler)

@@ -4,7 +4,7 @@ from ipaddress import IPv4Address, IPv6Address, ip_network
 
 Ip = IPv4Address | IPv6Address
 
-# Proxies such as Clash, Surge and sing-box answer every name with a stand-in from these ranges, where nothing real is.
+# Proxies such as Clash, Surge and sing-box answer every name with a fake IP from these unused ranges.
 _STAND_INS = (ip_network("198.18.0.0/15"), ip_network("240.0.0.0/4"))
 _TRANSLATED = ip_network("64:ff9b::/96")
 

@@ -32,7 +32,7 @@ class _WaitsForItems:
     """
 
     async def close_spider_async(self: Any) -> None:
-        await self.crawler.spider.drain()
+        await self.crawler.spider.finish()
         await super().close_spider_async()  # type: ignore[misc]
 
 

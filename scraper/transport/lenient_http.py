@@ -33,7 +33,7 @@ class _Parser(http11._LenientHTTPClientParser):
             super().headerReceived(name, value)  # type: ignore[no-untyped-call]
 
     def expect_more(self) -> None:
-        """Make the end of a page of unstated length count as a loss of data."""
+        """Treat the end of a page without a stated length as lost data."""
         is_page = b"html" in b"".join(self.headers.getRawHeaders(b"content-type", [])).lower()
         if is_page and getattr(self.bodyDecoder, "contentLength", 0) is None:
             self.bodyDecoder.contentLength = 1  # type: ignore[union-attr]
@@ -53,7 +53,10 @@ class _Protocol(http11._LenientHTTP11ClientProtocol):
         return response
 
     def connectionLost(self, reason: Failure) -> None:  # type: ignore[override]
-        """Twisted takes a reset for the page's end. Under TLS it can't be told from a server's usual, curt goodbye."""
+        """Treat a reset as lost data, and not as the page's end.
+
+        Under TLS, a reset looks like many servers' normal close.
+        """
         is_reset = reason.check(ConnectionLost) and not ISSLTransport.providedBy(self.transport)  # type: ignore[no-untyped-call]
         if is_reset and isinstance(self._parser, _Parser):
             self._parser.expect_more()

@@ -43,11 +43,11 @@ class OldTlsHandler(AiohttpDownloadHandler):
 
 
 class _ReactorResolver(AbstractResolver):
-    """Gives the IPs that the guard judged, where a lookup of aiohttp's own might get others."""
+    """Returns the IPs that the guard checked. aiohttp's own lookup might get others."""
 
     async def resolve(self, host: str, port: int = 0, family: int = socket.AF_INET) -> list[ResolveResult]:
         found = ((str(ip), socket.AF_INET if ip.version == 4 else socket.AF_INET6) for ip in await resolve(host))
         return [ResolveResult(hostname=host, host=ip, port=port, family=kind, proto=0, flags=0) for ip, kind in found]
 
     async def close(self) -> None:
-        """It holds nothing."""
+        """There is nothing to close."""

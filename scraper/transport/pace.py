@@ -26,7 +26,7 @@ _SHORTEST_REST = 0.5  # seconds, after a 429 that names no time
 
 
 class HostSlot(Slot):
-    """A slot whose delay, whatever AutoThrottle makes of it, is never less than the host has asked for."""
+    """A slot whose delay is never less than the host asked for, even with AutoThrottle."""
 
     def __init__(self, plain: Slot, shared_places: Callable[[], int]) -> None:
         super().__init__(plain.concurrency, plain.delay, plain.jitter)
@@ -42,9 +42,9 @@ class HostSlot(Slot):
 
 
 class FairDownloader(Downloader):
-    """Adds Crawl-delay, a host's rest, cancellation, and `CONCURRENT_REQUESTS`, shared fairly among the hosts.
+    """Adds Crawl-delay, Retry-After, cancellation, and a fair share of `CONCURRENT_REQUESTS` for each host.
 
-    Scrapy applies that setting only to its scheduler, which the crawl's requests don't pass.
+    Scrapy applies that setting only in its scheduler, and the crawl's requests don't go through the scheduler.
     """
 
     def __init__(self, crawler: Crawler) -> None:
@@ -67,7 +67,10 @@ class FairDownloader(Downloader):
         return key, slot
 
     def _rest_if_asked(self, response: Response, request: Request) -> None:
-        """The signal comes before the slot sends its next request, and a middleware would come after."""
+        """Note how long the host asks us to wait.
+
+        A signal does this, since a middleware would run after the next request.
+        """
         seconds = retry_after(response) or (_SHORTEST_REST if response.status == 429 else 0)
         if not seconds:
             return
@@ -78,7 +81,7 @@ class FairDownloader(Downloader):
             slot.resting_until = max(slot.resting_until, time.monotonic() + seconds)
 
     def _refusal(self, request: Request) -> Failed | None:
-        """Return the failure for a request to a host whose rest is too long to wait for."""
+        """Return a failure if the request's host has asked for a longer wait than we accept."""
         seconds = self._closed_until.get(self.get_slot_key(request), -math.inf) - time.monotonic()
         if seconds <= 0:
             return None
@@ -114,7 +117,7 @@ class FairDownloader(Downloader):
     def _wait_for_download(
         self, slot: Slot, request: Request, queue_dfd: Deferred[Response]
     ) -> Coroutine[Any, Any, None]:
-        """The places are taken at once. Scrapy takes them a moment later, and with no delay sends its whole queue."""
+        """Take the transfer's place at once. Scrapy takes it later, so with no delay it would send its whole queue."""
         slot.transferring.add(request)
         self._transfers[request] = None
         return self._transfer(slot, request, queue_dfd)

@@ -1,4 +1,4 @@
-"""Looking hosts up, over IPv4 and IPv6, once in a crawl, so that a connection gets the IPs that the guard judged."""
+"""Looking up each host once in a crawl, so that a connection gets the IPv4 or IPv6 address that the guard checked."""
 
 import asyncio
 import socket
@@ -19,12 +19,12 @@ from scraper.transport import ips
 
 
 class NoNameServer(CannotResolveHostError):
-    """The host may well exist."""
+    """The name server didn't answer, so the host may still exist."""
 
 
 @implementer(IHostnameResolver)
 class Resolver:
-    """For `TWISTED_DNS_RESOLVER`. Of Scrapy's two, one has no IPv6 and the other no timeout."""
+    """The class for `TWISTED_DNS_RESOLVER`. One of Scrapy's two resolvers has no IPv6, and the other has no timeout."""
 
     def __init__(self, reactor: Any, timeout: float) -> None:
         self.unanswered: set[str] = set()
@@ -72,13 +72,13 @@ class Resolver:
 
 
 def _usable(found: list[ips.Ip]) -> list[ips.Ip]:
-    """IPv4 comes first, since many an IPv6 record is dead. A private IP beside a public one is a slip, or a trick."""
+    """Return the IPs to use, IPv4 first since many IPv6 records are dead. Drop private IPs if there are public ones."""
     public = [ip for ip in found if ips.is_stand_in(ip) or not ips.is_private(ip)]
     return sorted(dict.fromkeys(public or found), key=lambda ip: ip.version)
 
 
 async def resolve(host: str) -> list[ips.Ip]:
-    """Return the IPs that the reactor's resolver gives, whichever that is. Raises `CannotResolveHostError`."""
+    """Return the host's IPs from the reactor's resolver. Raise `CannotResolveHostError` if there are none."""
     from twisted.internet import reactor
 
     resolver, receiver = reactor.nameResolver, _Receiver()

@@ -1,1 +1,1 @@
-"""The web page: the commands' own storage functions, behind server-rendered templates."""
+"""The web page. Its server-rendered templates use the same storage functions as the commands."""

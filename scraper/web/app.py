@@ -1,4 +1,4 @@
-"""Putting the page together."""
+"""Creating the Flask app."""
 
 import mimetypes
 import secrets
@@ -17,7 +17,7 @@ from scraper.inputs.saved import PAGE_SUFFIXES, SUFFIXES
 from scraper.output import phrases
 from scraper.web import context, guards, language
 from scraper.web.crawls import Crawls
-from scraper.web.language import t, term, trouble
+from scraper.web.language import error_text, t, term
 from scraper.web.quotes import highlighted
 from scraper.web.redirects import back_to, here
 from scraper.web.views import (
@@ -48,7 +48,7 @@ def create_app(config: Config, crawls: Crawls) -> Flask:
     app.secret_key = secrets.token_bytes()  # signs the cookie that carries a notice to the next page
     app.config.update(MAX_CONTENT_LENGTH=_LARGEST_POST, SESSION_COOKIE_NAME="faculty", SESSION_COOKIE_SAMESITE="Strict")
     app.extensions["faculty"] = context.Shared(config, crawls, Roster(config.db))
-    app.before_request(guards.refuse_strangers)
+    app.before_request(guards.refuse_other_sites)
     app.after_request(guards.add_headers)
     app.teardown_request(context.close_store)
     app.register_error_handler(UserError, _user_error)
@@ -72,7 +72,7 @@ def _configure_templates(app: Flask, config: Config) -> None:
 
 
 def _held_count() -> int:
-    """Return the menu's number, which is 0 on the page that reports a broken database."""
+    """Return the number of held people for the menu, or 0 if the database is broken."""
     try:
         return len(context.held())
     except StorageError:
@@ -87,7 +87,7 @@ def _switch_language() -> Response:
 
 
 def _user_error(error: UserError) -> tuple[str, int]:
-    return render_template("error.html", problem=trouble(error)), 503 if isinstance(error, StorageError) else 400
+    return render_template("error.html", problem=error_text(error)), 503 if isinstance(error, StorageError) else 400
 
 
 def _http_error(error: HTTPException) -> tuple[str, int]:

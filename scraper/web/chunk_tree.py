@@ -1,4 +1,4 @@
-"""A page's decisions as the tree of chunks that they were made about."""
+"""A page's decisions, arranged as the tree of its chunks."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -14,7 +14,7 @@ class ChunkNode:
 
 
 def chunk_tree(decisions: Sequence[Decision]) -> list[ChunkNode]:
-    """The chunks that the page was first cut into, each with the parts that it was split into."""
+    """Return the page's first chunks, each with the parts that it was split into."""
     nodes: dict[str, ChunkNode] = {}
     for decision in decisions:
         nodes.setdefault(decision.chunk, ChunkNode(decision.chunk)).decisions.append(decision)

@@ -32,7 +32,7 @@ def shared() -> Shared:
 
 
 def store_if_any() -> Store | None:
-    """Only a crawl creates the database, so there may be none yet."""
+    """Return the database, or None if no crawl has created it yet."""
     if "store" not in g and shared().roster.path.exists():
         g.store = shared().roster.open()
     opened: Store | None = g.get("store")
@@ -74,16 +74,16 @@ def user() -> str:
 
 
 def review() -> AbstractContextManager[ReviewSession]:
-    """A session for what this request's form asks, which knows a second click on the same button."""
+    """Return a review session for this request's form. It recognises a second click on the same button."""
     return review_session(store(), user(), digest(request.path, json.dumps(sorted(request.form.lists()))))
 
 
 def refuse_if_changed(name: str, version: str) -> None:
-    """Raises Refused if the form has a field of this name which says that it was made for another version."""
+    """Raise Refused if the form's field of this name holds another version."""
     if request.form.get(name, version) != version:
         raise Refused("error.changed")
 
 
 def tell(key: str, tone: str = "good", **values: object) -> None:
-    """Say this at the top of the next page."""
+    """Show this notice at the top of the next page."""
     flash(t(key, **values), tone)

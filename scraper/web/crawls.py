@@ -14,7 +14,7 @@ from extraction.messages import Message, message
 from extraction.people.person import digest
 from scraper.config import Config, is_ours, outside_settings
 from scraper.inputs.saved import saved_pages
-from scraper.inputs.sources import Source, read_sources, sources_csv, unread_lines
+from scraper.inputs.sources import GivenSource, read_sources, sources_csv, unread_lines
 from scraper.output import terminal
 from scraper.web.language import Refused
 
@@ -27,9 +27,9 @@ class Upload(NamedTuple):
 
 
 class Order(NamedTuple):
-    """What to crawl. What is `saved` stands in for the URL of the one source, or with none for any that is `wanted`."""
+    """What to crawl. `saved` pages replace the one source's URL, or with no source, any of the `wanted` URLs."""
 
-    sources: Sequence[Source]
+    sources: Sequence[GivenSource]
     settings: Mapping[str, str]
     retry_gaps: bool = False
     saved: Sequence[Upload] = ()
@@ -41,8 +41,8 @@ def _order_id(order: Order) -> str:
     return digest(repr(order))
 
 
-def pasted_sources(text: str) -> tuple[list[Source], list[str]]:
-    """The sources in pasted text, which is read as a file of URLs is, and the lines that have none."""
+def pasted_sources(text: str) -> tuple[list[GivenSource], list[str]]:
+    """Return the sources in pasted text, and the lines that have none. The text is read like a file of URLs."""
     with TemporaryDirectory() as folder:
         file = Path(folder, "urls.txt")
         file.write_bytes(text.encode(errors="replace"))
@@ -50,7 +50,7 @@ def pasted_sources(text: str) -> tuple[list[Source], list[str]]:
 
 
 class Crawls:
-    """The one crawl that the page has started. `after` is the invocation that was the latest before it."""
+    """The one crawl that the page has started. `after` is the latest invocation before it."""
 
     def __init__(self, config: Config) -> None:
         self._config = config
@@ -64,7 +64,7 @@ class Crawls:
         return self
 
     def __exit__(self, *_: object) -> None:
-        """Nothing goes on spending once the page is closed."""
+        """End the crawl, so that it spends nothing after the page is closed."""
         if self._crawl:
             process, watcher = self._crawl
             for end in (process.terminate, process.kill):
@@ -92,7 +92,7 @@ class Crawls:
             self._crawl = process, watcher
 
     def _environment(self, settings: Mapping[str, str]) -> dict[str, str]:
-        """Return the crawl's environment. It has our settings, since any user can read a command line."""
+        """Return the crawl's environment. Our settings go there, since any user can read a command line."""
         ours = {name: value for name, value in self._config.overrides.items() if is_ours(name)} | dict(settings)
         if any("\0" in value for value in ours.values()):
             raise Refused("error.bad_form")
@@ -122,13 +122,13 @@ class Crawls:
         if process.returncode not in (terminal.COMPLETE, terminal.INCOMPLETE):
             try:
                 self.error = Message.model_validate_json(said.strip().rpartition(b"\n")[2])
-            except ValueError:  # no error of ours: it was killed, or has crashed
+            except ValueError:  # not one of our errors: it was killed, or it crashed
                 sys.stderr.write(said.decode(errors="replace"))
                 self.error = message("page.error.status", status=process.returncode)
 
 
 def _saved(upload: Upload, file: Path, order: Order) -> str:
-    """Write the upload, and return its path. A file that won't do is refused while the form is still there."""
+    """Write the upload, and return its path. Refuse an unusable file now, while the form is still shown."""
     file.write_bytes(upload.body)
     page = saved_pages(file)[0]
     if not order.sources and url_key(page.url) not in map(url_key, order.wanted):

@@ -1,4 +1,4 @@
-"""What keeps other sites away from a page that can spend a key and replace files."""
+"""Protecting the page from other sites, since it can use an API key and replace files."""
 
 import re
 
@@ -18,8 +18,8 @@ _HEADERS = {
 }
 
 
-def refuse_strangers() -> Response | None:
-    """Return a refusal for a post from elsewhere, or a foreign Host: another site's name pointed at loopback."""
+def refuse_other_sites() -> Response | None:
+    """Refuse a post from another site, and a request with another site's Host name that points at loopback."""
     host = request.headers.get("Host", "").lower()
     is_ours = request.method in ("GET", "HEAD") or request.headers.get("Origin") == f"http://{host}"
     if _OUR_HOST.fullmatch(host) and is_ours:

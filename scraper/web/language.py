@@ -13,7 +13,7 @@ COOKIE = "faculty_language"
 
 
 class Refused(UserError):
-    """A request that the page itself turns down."""
+    """A request that the page itself refuses."""
 
     def __init__(self, key: str, **values: object) -> None:
         super().__init__(Message(code=f"page.{key}", params=values))
@@ -29,19 +29,19 @@ def language() -> str:
 
 
 def t(key: str, **values: object) -> str:
-    """One of the page's own texts."""
+    """Return one of the page's own texts."""
     return shown(Message(code=f"page.{key}", params=values))
 
 
 def term(member: Enum, aspect: str = "") -> str:
-    """An enum member's name for the user, or another `aspect` of it, such as a gap's remedy."""
+    """Return an enum member's name for the user, or another `aspect` of it, such as a gap's remedy."""
     return shown(messages.term(member, aspect))
 
 
 def shown(message: Message) -> str:
-    """The message in the user's language, and in the page's own wording if it has one."""
+    """Return the message in the user's language, and in the page's own wording if it has one."""
     return words(message, language(), on_page=True)
 
 
-def trouble(error: UserError) -> str:
+def error_text(error: UserError) -> str:
     return shown(error.message)

@@ -1,4 +1,4 @@
-"""How the latest crawl stands, whether the page or a terminal began it."""
+"""The progress of the latest crawl, whether the page or a terminal started it."""
 
 from dataclasses import dataclass, field
 from typing import NamedTuple
@@ -25,7 +25,7 @@ class RunProgress(NamedTuple):
 
 @dataclass(frozen=True)
 class Progress:
-    """`spend` is that of the whole runs, with what they had spent before they were resumed."""
+    """`spend` includes what the runs spent before they were resumed."""
 
     rows: list[RunProgress] = field(default_factory=list)
     spend: Spend = field(default_factory=Spend)
@@ -46,7 +46,7 @@ class Progress:
 
 
 def progress_of(store: Store | None, crawls: Crawls, kept: Summaries) -> Progress:
-    """Return the progress, with no rows while the crawl is starting. The page asks often, so summaries are `kept`."""
+    """Return the progress, with no rows while the crawl starts. The page asks often, so `kept` caches summaries."""
     busy = crawls.busy  # asked first, so that a crawl which ends meanwhile isn't taken for an interrupted one
     invocation = latest_invocation(store) if store else None
     if not store or not invocation or (busy and invocation == crawls.after):

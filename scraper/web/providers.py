@@ -1,4 +1,4 @@
-"""The model providers that the form offers, and the settings that a choice of one makes."""
+"""The model providers that the form offers, and the settings for each."""
 
 from collections.abc import Mapping
 from typing import NamedTuple
@@ -11,7 +11,7 @@ NONE, OTHER = "none", "other"
 
 
 class Provider(NamedTuple):
-    """Where the form starts. Providers rename their models often, so both can be edited."""
+    """The form's default values. Providers often rename their models, so the user can edit both."""
 
     url: str
     model: str
@@ -29,7 +29,7 @@ PROVIDERS = {
 
 
 def configured_reader(config: Config) -> dict[str, str]:
-    """The form's first values. A URL that holds a password is a key, so it is left for `reader_settings`."""
+    """Return the form's first values. A URL with a password is a secret, so only `reader_settings` uses it."""
     if not config.model:
         return {"provider": NONE}
     url = config.model.public_url or ""
@@ -41,7 +41,7 @@ def provider_at(url: str) -> str:
 
 
 def reader_settings(config: Config, form: Mapping[str, str]) -> dict[str, str]:
-    """Return the form's model as settings. A key or extra body from outside goes only to its own endpoint."""
+    """Return the form's model as settings. A configured key or extra body goes only to its own endpoint."""
     if form.get("provider", NONE) == NONE:
         return {"FACULTY_MODEL": "", "OPENAI_API_KEY": ""}
     outside = outside_settings() | config.overrides

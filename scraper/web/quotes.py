@@ -9,7 +9,7 @@ _LONGEST_PART = 200
 
 
 def highlighted(quote: str, value: str) -> Markup:
-    """The quote as escaped HTML. Pages pad names and change case, so neither stands in the way of a match."""
+    """Return the quote as escaped HTML, with the value marked. Spaces and case are ignored."""
     parts = {"".join(part.split())[:_LONGEST_PART] for part in (value, *_PARTS.split(value))} - {""}
     patterns = (r"\s{0,3}".join(map(re.escape, part)) for part in sorted(parts, key=len, reverse=True))
     pieces = re.split(f"({'|'.join(patterns)})", quote, flags=re.IGNORECASE) if parts else [quote]

@@ -11,10 +11,10 @@ from extraction.records import Affiliation, Paused, filled
 from extraction.text.normalising import plain
 from extraction.versions import code_versions
 from scraper.config import Config
-from scraper.inputs.sources import Source, start_url
+from scraper.inputs.sources import GivenSource, start_url
 from scraper.web import context
 from scraper.web.crawls import Order, Upload, pasted_sources
-from scraper.web.language import Refused, shown, t, trouble
+from scraper.web.language import Refused, error_text, shown, t
 from scraper.web.progress import progress_of
 from scraper.web.providers import NONE, PROVIDERS, configured_reader, provider_at, reader_settings
 from storage.errors import UserError
@@ -54,7 +54,7 @@ def _last_reader() -> dict[str, str]:
 
 
 def _typed() -> dict[str, str]:
-    """What the form may show again, which is never a key, nor a URL with a password in it."""
+    """Return the values that the form may show again. Leave out the key, and a URL with a password."""
     return {
         name: text for name, text in request.form.items() if name != "key" and (name != "base_url" or "@" not in text)
     }
@@ -73,7 +73,7 @@ def start() -> ResponseReturnValue:
         if not form.get("urls", "").strip():
             raise Refused("error.no_urls")
         pasted, unread = pasted_sources(form["urls"])
-        sources = [Source(url, filled(own, given)) for url, own in pasted]
+        sources = [GivenSource(url, filled(own, given)) for url, own in pasted]
         answer = _launch(
             Order(sources, _settings() | {"FACULTY_PROFILES": str("profiles" in form)}, saved=_uploads()[:1])
         )
@@ -81,7 +81,7 @@ def start() -> ResponseReturnValue:
             context.tell("crawl.unread", "warn", n=len(unread), lines=" · ".join(unread[:_LINES_SHOWN]))
         return answer
     except UserError as error:
-        return _home(_typed(), trouble(error)), 400
+        return _home(_typed(), error_text(error)), 400
 
 
 def _settings() -> dict[str, str]:
@@ -106,7 +106,7 @@ def _launch(order: Order) -> ResponseReturnValue:
 
 @blueprint.post("/models")
 def models() -> dict[str, object]:
-    """Return the names of the models that the form's endpoint serves, for its own list of suggestions."""
+    """Return the names of the models that the form's endpoint serves, as suggestions."""
     from extraction.llm.listing import served_models
 
     try:
@@ -114,7 +114,7 @@ def models() -> dict[str, object]:
         model = Config.from_values(settings).model
         names = asyncio.run(served_models(model)) if model else []
     except UserError as error:
-        return {"models": [], "said": trouble(error)}
+        return {"models": [], "said": error_text(error)}
     except Paused as paused:
         return {"models": [], "said": shown(paused.pause.reason)}
     return {"models": names, "said": t("reader.models_found", n=len(names))}
@@ -128,7 +128,7 @@ def stop() -> ResponseReturnValue:
 
 @blueprint.route("/runs/<run_id>/again", methods=["GET", "POST"])
 def again(run_id: str) -> ResponseReturnValue:
-    """Resume a run, retry its gaps, or fill one with a saved page; a key is asked for anew, since none is kept."""
+    """Resume a run, retry its gaps, or fill a gap with a saved page. Ask for the key again, since we keep none."""
     run = find_run(context.store(), run_id)
     if not web_url(run.source):
         raise Refused("error.from_files")
@@ -137,7 +137,7 @@ def again(run_id: str) -> ResponseReturnValue:
     try:
         return _launch(_order_for(run))
     except UserError as error:
-        return _again(run, _typed(), trouble(error)), 400
+        return _again(run, _typed(), error_text(error)), 400
 
 
 def _again(run: Run, form: Mapping[str, str], problem: str | None = None) -> str:
@@ -165,7 +165,7 @@ def _reader_of(run: Run) -> dict[str, str]:
 
 
 def _order_for(run: Run) -> Order:
-    """Return what to crawl. With the run's own model its settings win, since only the same job resumes it."""
+    """Return what to crawl. If the model is the same, the run's settings win, since only the same job resumes it."""
     chosen = _settings()
     same_model = chosen["FACULTY_MODEL"] == run.settings.get("FACULTY_MODEL")
     settings = chosen | run.settings if same_model else run.settings | chosen
@@ -173,15 +173,15 @@ def _order_for(run: Run) -> Order:
         if not (saved := _uploads()):
             raise Refused("error.no_file")
         if gap_url := request.args.get("gap"):
-            return Order([Source(start_url(gap_url), Affiliation())], settings, saved=saved[:1])
+            return Order([GivenSource(start_url(gap_url), Affiliation())], settings, saved=saved[:1])
         return Order([], settings, saved=saved, wanted=fetched_urls(context.store(), run.id))
     if run.state not in UNFINISHED:
-        return Order([Source(run.source, run.given)], settings, retry_gaps=True)
-    return Order([Source(each.source, each.given) for each in _begun_with(run)], settings)
+        return Order([GivenSource(run.source, run.given)], settings, retry_gaps=True)
+    return Order([GivenSource(each.source, each.given) for each in _begun_with(run)], settings)
 
 
 def _begun_with(run: Run) -> list[Run]:
-    """Return the runs to resume with this one: the latest crawl goes on as a whole."""
+    """Return the runs to resume with this one. All runs of the latest crawl resume together."""
     store = context.store()
     latest = runs_in(store, latest_invocation(store))
     together = latest if any(each.id == run.id for each in latest) else [run]

@@ -7,7 +7,7 @@ from werkzeug import Response
 from extraction.records import Field
 from scraper.output.explanations import explanations, pages_with_name
 from scraper.web import context
-from scraper.web.language import trouble
+from scraper.web.language import error_text
 from scraper.web.redirects import back_to
 from scraper.web.views.reviewing import back_to_queue
 from storage.errors import Outdated, UserError
@@ -43,7 +43,7 @@ def picture() -> Response:
 
 @blueprint.post("/people/<who>")
 def edit(who: str) -> ResponseReturnValue:
-    """Only what differs from the form's first values is a correction, so the rest still follows later crawls."""
+    """Save the fields that differ from the form's first values. The others still follow later crawls."""
     try:
         with context.review() as session:
             shown, is_done = session.as_shown(request.form["person"])
@@ -54,7 +54,7 @@ def edit(who: str) -> ResponseReturnValue:
     except Outdated:
         raise  # the form must not be offered again with its old values
     except UserError as error:
-        return person(who, trouble(error)), 400
+        return person(who, error_text(error)), 400
     context.tell("person.saved" if decides or is_done else "person.unchanged", name=shown.name)
     return _back_to(shown.id)
 
@@ -83,7 +83,7 @@ def undo(who: str) -> Response:
 
 @blueprint.post("/people/<who>/same")
 def same(who: str) -> Response:
-    """`other` is a person as the page showed them, or else `named` is a name or an id that was typed."""
+    """Join two people. The form gives `other` as the page showed them, or `named` as a typed name or id."""
     form = request.form
     with context.review() as session:
         shown, is_done = session.as_shown(form["person"])
@@ -127,14 +127,14 @@ def add() -> ResponseReturnValue:
         with context.review() as session:
             added = session.add(values, request.form.get("source"))
     except UserError as error:
-        return new(trouble(error)), 400
+        return new(error_text(error)), 400
     context.tell("person.added", name=added.name)
     return redirect(url_for(".person", who=added.id), 303)
 
 
 @blueprint.get("/explain")
 def explain() -> str:
-    """Why a name is not in the table."""
+    """Show why a name is not in the table."""
     store, name = context.store_if_any(), request.args.get("name", "").strip()
     found = [each.person for each in explanations(store, name)] if store and name else []
     seen = pages_with_name(store, name) if store and name and not found else []

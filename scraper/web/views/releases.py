@@ -1,4 +1,4 @@
-"""Publishing to a file in the working folder, and going to any of its releases."""
+"""Publishing to a file in the working folder, and restoring any of its releases."""
 
 import re
 from itertools import groupby
@@ -12,7 +12,7 @@ from extraction.people.person import digest
 from scraper.catalogue import words
 from scraper.output import phrases
 from scraper.web import context
-from scraper.web.language import Refused, shown, trouble
+from scraper.web.language import Refused, error_text, shown
 from storage.errors import UserError
 from storage.people.columns import own_columns_of
 from storage.releases.outdated import outdated_files
@@ -47,7 +47,7 @@ def listing(problem: str | None = None) -> str:
 
 
 def _history(file: Path, made: list[Release]) -> tuple[Path, list[Release], Release | None]:
-    """The file, its releases with the newest first, and the newest that was not undone."""
+    """Return the file, its releases with the newest first, and the newest release that was not undone."""
     return file, made[::-1], next((release for release in reversed(made) if release.state in IN_FORCE), None)
 
 
@@ -71,7 +71,7 @@ def publish() -> ResponseReturnValue:
         columns = request.form.getlist("column")
         release, changed, notes = publish_approved(store, file, context.user(), words, force, columns)
     except UserError as error:
-        return listing(trouble(error)), 400
+        return listing(error_text(error)), 400
     is_second_click = release.time > request.form.get("latest", release.time)
     context.tell(
         "release.published" if changed or is_second_click else "release.same", number=release.number, n=release.people
@@ -88,7 +88,7 @@ def rollback() -> ResponseReturnValue:
         file, wanted, current = _file(), form.get("to", type=int), form.get("current", type=int)
         release = restore(store, file, context.user(), words, wanted, current, "force" in form)
     except UserError as error:
-        return listing(trouble(error)), 400
+        return listing(error_text(error)), 400
     context.tell("release.restored", number=release.number)
     if note := phrases.withheld_from(release):
         flash(shown(note), "warn")

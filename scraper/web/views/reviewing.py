@@ -44,7 +44,7 @@ def queue() -> str:
 
 @blueprint.post("/review")
 def decide() -> ResponseReturnValue:
-    """The form for many says where the reader is, `here`, and a rejection by it is confirmed first."""
+    """Accept or reject people. The form for many people has `here`, and its rejections need a confirmation."""
     verdict, notice = _VERDICTS.get(request.form["verdict"]) or abort(400)
     versions = list(dict.fromkeys(request.form.getlist("person")))
     if not versions:
@@ -80,13 +80,13 @@ def _cards() -> Paged[Person]:
 
 
 def _place(without: Collection[str] = ()) -> int:
-    """Return how many cards stand above the reader's, once these are gone."""
+    """Return how many cards are above the user's place, without the given ones."""
     above = takewhile(request.form["here"].__ne__, map(version_of, _cards().shown)) if request.form["here"] else ()
     return sum(version not in without for version in above)
 
 
 def back_to_queue(at: int | None = None) -> Response:
-    """Return a redirect to the same place in the queue, where the next person now stands."""
+    """Return a redirect to the same place in the queue, which now shows the next person."""
     kind, page = map(request.args.get, ("kind", "page"))
     return redirect(
         url_for("reviewing.queue", kind=kind, page=page, at=request.args.get("at") if at is None else at), 303

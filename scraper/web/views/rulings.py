@@ -1,4 +1,4 @@
-"""Settling a doubt for a whole group, and the list of what was settled."""
+"""Deciding for a whole group, and listing those decisions."""
 
 from flask import Blueprint, abort, flash, g, render_template, request, url_for
 from pydantic import ValidationError
@@ -43,7 +43,7 @@ def undo(ruling_id: str) -> Response:
 
 
 def _next_step(settled: RulingEffect) -> Response:
-    """Return a redirect to the form that fetches any pages which are still to be read, or else back."""
+    """Return a redirect to the crawl form if pages are still unread, or else back to the last page."""
     flash(shown(settled.description), "good")
     if settled.needs_crawl and web_url(settled.run.source):
         context.tell("rulings.profiles_wait" if settled.unread else "rulings.list_waits", "warn", n=settled.unread)

@@ -42,7 +42,7 @@ def listing(run_id: str) -> str:
 
 
 def _by_field(mentors: list[Person]) -> tuple[str, list[Person]]:
-    """Return those whose field is empty for one reason, or else was filled, by one reader or by any."""
+    """Return a title, and the people whose field is empty for the given reason, or was filled by the given reader."""
     try:
         field, why = Field(request.args["field"]), Empty(request.args["why"]) if "why" in request.args else None
     except ValueError:

@@ -1,4 +1,4 @@
-"""The runs, one run's report, and the gate."""
+"""The runs, one run's report, and approving or rejecting runs."""
 
 from collections.abc import Sequence
 
@@ -45,7 +45,7 @@ def report(run_id: str) -> str:
         value_words=phrases.value_words,
         superseded=approval.superseded(store, run),
         content=_content_version(run, people),
-        standing=_state_version(run),
+        state_version=_state_version(run),
         approved=approval.is_approved(store, run, people),
         unfinished=run.state in UNFINISHED,
         can_approve=State.APPROVED in MOVES[run.state],
@@ -54,7 +54,7 @@ def report(run_id: str) -> str:
 
 
 def _content_version(run: Run, people: Sequence[Person]) -> str:
-    """Return a hash of all that an approval is about."""
+    """Return a hash of everything that an approval covers."""
     return digest(approval.approved_content(people), *(each.model_dump_json() for each in (*run.gaps, *run.flags)))
 
 
@@ -63,7 +63,7 @@ def _state_version(run: Run) -> str:
 
 
 def _all_content_version(store: Store) -> str:
-    """Return a hash of every source's newest run and what was decided about it, which approving doesn't change."""
+    """Return a hash of every source's newest run and the decisions about it. Approving doesn't change it."""
     return digest(*(f"{run.id} {run.finished}" for run in newest_runs(store)), last_decision(store))
 
 
@@ -77,7 +77,7 @@ def approve(run_id: str) -> Response:
         people = people_as_of(store, run)
         context.refuse_if_changed("content", _content_version(run, people))
         if not approval.is_approved(store, run, people):
-            context.refuse_if_changed("standing", _state_version(run))
+            context.refuse_if_changed("state", _state_version(run))
         obstacles = approval.approve(store, run, context.user(), "accept_gaps" in form, "accept_flags" in form)
     for obstacle in obstacles:
         flash(term(obstacle), "warn")
@@ -103,7 +103,7 @@ def reject(run_id: str) -> Response:
     store = context.store()
     run = find_run(store, run_id)
     if run.state is not State.REJECTED:
-        context.refuse_if_changed("standing", _state_version(run))
+        context.refuse_if_changed("state", _state_version(run))
     approval.reject(store, run, context.user(), request.form.get("reason", "").strip() or None)
     context.tell("gate.rejected")
     return redirect(url_for(".report", run_id=run.id), 303)

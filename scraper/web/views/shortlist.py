@@ -15,7 +15,7 @@ blueprint.add_app_template_global(is_starred)
 
 @blueprint.post("/people/<who>/star")
 def star(who: str) -> Response:
-    """The form says which it wants, so a second click or another tab changes nothing."""
+    """Set or remove the star. The form names the wanted state, so a second click changes nothing."""
     with context.review() as session:
         person, wanted = session.with_id(who) or abort(404), request.form["star"] == "on"
         if is_starred(person) != wanted:
@@ -41,5 +41,5 @@ def notes_version(person: Person) -> str:
 
 @blueprint.app_template_global()
 def statuses() -> list[str]:
-    """Those that are in use."""
+    """Return the statuses that are in use."""
     return sorted({status for person in context.people() if (status := person.own_columns.get(STATUS))})

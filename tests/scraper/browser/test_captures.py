@@ -3,14 +3,14 @@ from hypothesis import strategies as st
 
 from extraction.document.outline import outline_of
 from extraction.records import Page
-from scraper.browser.captures import View, combined
-from scraper.browser.virtual_lists import unrolled
+from scraper.browser.captures import Capture, combined
+from scraper.browser.virtual_lists import joined_windows
 
 URL = "https://cs.example.edu/people/"
 
 
-def lines(*views):
-    return [line.text for line in outline_of(Page(url=URL, body=combined(views).encode())).lines]
+def lines(*captures):
+    return [line.text for line in outline_of(Page(url=URL, body=combined(captures).encode())).lines]
 
 
 def table(*names, clock="09:00:00"):
@@ -19,8 +19,8 @@ def table(*names, clock="09:00:00"):
 
 
 def test_pages_of_a_table_share_its_header_despite_a_clock():
-    views = View(URL, table("Ann", "Bo")), View(URL, table("Cy", clock="09:00:01"))
-    assert lines(*views) == [
+    captures = Capture(URL, table("Ann", "Bo")), Capture(URL, table("Cy", clock="09:00:01"))
+    assert lines(*captures) == [
         "09:00:00",
         "Name",
         "Rank",
@@ -36,13 +36,18 @@ def test_pages_of_a_table_share_its_header_despite_a_clock():
 
 def test_the_open_tab_is_given_once_and_nobody_falls_under_a_heading_that_is_not_theirs():
     first, second, third = (f"<ul><li>{name}</ul>" for name in ("Ann", "Bo", "Cy"))
-    views = View(URL, first), View(URL, first, "Professors"), View(URL, second, "Emeriti"), View(URL, third)
-    assert lines(*views) == ["Cy", "Professors", "Ann", "Emeriti", "Bo"]
+    captures = (
+        Capture(URL, first),
+        Capture(URL, first, "Professors"),
+        Capture(URL, second, "Emeriti"),
+        Capture(URL, third),
+    )
+    assert lines(*captures) == ["Cy", "Professors", "Ann", "Emeriti", "Bo"]
 
 
 def test_links_of_a_later_address_still_lead_where_they_did():
-    views = View(URL, "<ul><li><a href=ann>Ann</a></ul>"), View(f"{URL}2/", "<ul><li><a href=bo>Bo</a></ul>")
-    assert f'<li><a href="ann">Ann</a></li><li><a href="{URL}2/bo">Bo</a></li>' in combined(views)
+    captures = Capture(URL, "<ul><li><a href=ann>Ann</a></ul>"), Capture(f"{URL}2/", "<ul><li><a href=bo>Bo</a></ul>")
+    assert f'<li><a href="ann">Ann</a></li><li><a href="{URL}2/bo">Bo</a></li>' in combined(captures)
 
 
 trees = st.recursive(
@@ -54,9 +59,9 @@ trees = st.recursive(
 
 @given(st.lists(st.tuples(trees, st.sampled_from(["", "One", "Two"])), min_size=1, max_size=4))
 def test_nobody_in_any_view_is_lost(parts):
-    views = [View(URL, f"<body>{html}</body>", heading) for html, heading in parts]
-    assert {word for view in views for line in lines(view) for word in line.split()} <= set(
-        " ".join(lines(*views)).split()
+    captures = [Capture(URL, f"<body>{html}</body>", heading) for html, heading in parts]
+    assert {word for capture in captures for line in lines(capture) for word in line.split()} <= set(
+        " ".join(lines(*captures)).split()
     )
 
 
@@ -65,9 +70,9 @@ def test_the_windows_of_a_virtual_list_give_each_row_once_and_in_order(height, s
     names = [f"Ann {'x' * number}y" for number in range(count)]
     names[-1] = names[0]  # a namesake
     windows = [table(*names[top : top + height], clock=f"Row {top}") for top in range(0, count - height + step, step)]
-    assert [line for line in lines(View(URL, unrolled(windows))) if line.startswith("Ann")] == names
+    assert [line for line in lines(Capture(URL, joined_windows(windows))) if line.startswith("Ann")] == names
 
 
 def test_windows_that_differ_outside_their_rows_are_not_unrolled():
     windows = [table("Ann", "Bo", "Cy", "Di"), table("Ed", "Flo", "Gus", "Hal", clock="Dean: Ivy")]
-    assert unrolled(windows) is None
+    assert joined_windows(windows) is None

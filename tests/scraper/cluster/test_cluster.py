@@ -13,17 +13,17 @@ import pytest
 from extraction.llm.ledger import Budget
 from extraction.records import Affiliation
 from scraper.cluster.shares import share_out
-from scraper.inputs.sources import Source
+from scraper.inputs.sources import GivenSource
 from tests.product import FAST, NAMES, department, finish, path_of, profile_page, wait_until
 from tests.site_server import SiteServer
 
 
 def test_a_university_stays_in_one_share_and_the_budget_is_split():
     sources = [
-        Source("https://cs.example.edu/", Affiliation(university="Example")),
-        Source("https://example.org/", Affiliation()),
-        Source("https://ee.example.edu/", Affiliation()),
-        Source("https://example.net/", Affiliation(university="Example")),
+        GivenSource("https://cs.example.edu/", Affiliation(university="Example")),
+        GivenSource("https://example.org/", Affiliation()),
+        GivenSource("https://ee.example.edu/", Affiliation()),
+        GivenSource("https://example.net/", Affiliation(university="Example")),
     ]
     assert share_out(sources, 3, Budget(calls=10, tokens=100, seconds=5)) == [
         ([sources[0], sources[2], sources[3]], Budget(calls=7, tokens=75, seconds=5)),
