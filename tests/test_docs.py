@@ -38,6 +38,16 @@ def test_every_command_and_option_has_help():
         assert context.command.help and all(option.help for option in options), context.command_path
 
 
+def test_the_help_groups_the_commands_in_both_languages(faculty):
+    for language, titles in (
+        ("en", ["Everyday commands", "Review and publishing", "Upkeep"]),
+        ("zh", ["常用命令", "审核与发布", "维护"]),
+    ):
+        faculty.environment["FACULTY_LANG"] = language
+        sections = re.findall(r"(?m)^(\S.*):\n  ([a-z]+) ", faculty("--help"))
+        assert sections == list(zip(titles, ["crawl", "review", "doctor"], strict=True))
+
+
 def test_every_help_and_clicks_own_errors_are_in_chinese_too(faculty):
     paths = [context.command_path.split()[1:] for context in contexts()]
     faculty.environment["FACULTY_LANG"] = "zh"

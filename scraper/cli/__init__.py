@@ -7,37 +7,50 @@ from typing import Any, cast
 import click
 
 from extraction.messages import message
-from scraper.cli.chinese_help import translate_click, translated
+from scraper.cli.chinese_help import translate_click, translated, translated_text
 from scraper.output import terminal
 from storage.errors import UserError
 from storage.paths import advice_for
 
-_MODULES = {
-    "crawl": "crawl",
-    "demo": "crawl",
-    "match": "match",
-    "shortlist": "shortlist",
-    "refresh": "refresh",
-    "export": "export",
-    "serve": "serve",
-    "report": "report",
-    "explain": "explain",
-    "runs": "report",
-    "sources": "sources",
-    "log": "report",
-    "review": "review",
-    "approve": "releases",
-    "reject": "releases",
-    "publish": "releases",
-    "releases": "releases",
-    "rollback": "releases",
-    "extract": "extract",
-    "snapshot": "replay",
-    "replay": "replay",
-    "distribute": "distribute",
-    "merge": "merge",
-    "doctor": "doctor",
+# The sections of `faculty --help`, each with its commands and their modules.
+_SECTIONS = {
+    "Everyday commands": {
+        "crawl": "crawl",
+        "demo": "crawl",
+        "serve": "serve",
+        "match": "match",
+        "shortlist": "shortlist",
+        "export": "export",
+        "refresh": "refresh",
+        "explain": "explain",
+        "report": "report",
+    },
+    "Review and publishing": {
+        "review": "review",
+        "approve": "releases",
+        "reject": "releases",
+        "publish": "releases",
+        "releases": "releases",
+        "rollback": "releases",
+    },
+    "Upkeep": {
+        "doctor": "doctor",
+        "runs": "report",
+        "sources": "sources",
+        "log": "report",
+        "merge": "merge",
+        "distribute": "distribute",
+        "extract": "extract",
+        "snapshot": "replay",
+        "replay": "replay",
+    },
 }
+_MODULES = {name: module for section in _SECTIONS.values() for name, module in section.items()}
+_NAME_WIDTH = max(map(len, _MODULES))
+
+
+def _command(name: str) -> click.Command:
+    return translated(getattr(import_module(f"scraper.cli.{_MODULES[name]}"), name), name)
 
 
 class _Commands(click.Group):
@@ -45,10 +58,14 @@ class _Commands(click.Group):
         return list(_MODULES)
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        if cmd_name not in _MODULES:
-            return None
-        command: click.Command = getattr(import_module(f"scraper.cli.{_MODULES[cmd_name]}"), cmd_name)
-        return translated(command, cmd_name)
+        return _command(cmd_name) if cmd_name in _MODULES else None
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        for title, names in _SECTIONS.items():
+            with formatter.section(translated_text(title)):
+                formatter.write_dl(
+                    [(name.ljust(_NAME_WIDTH), _command(name).get_short_help_str(formatter.width)) for name in names]
+                )
 
     def make_context(self, *arguments: Any, **options: Any) -> click.Context:
         terminal.speak(None)
@@ -77,5 +94,6 @@ def main() -> None:
 
     Start with `faculty demo`, `faculty crawl URL` or `faculty serve`.
 
-    Exit status: 0 complete; 3 ended with gaps or paused, results kept; 1 failed; 2 wrong usage.
+    Exit status: 0 means complete. 3 means that the crawl has gaps or is paused, and its results are kept. 1 means
+    failed. 2 means that the command was typed wrongly.
     """

@@ -20,14 +20,15 @@ def chinese() -> dict[str, dict[str, str]]:
     return tomllib.loads(files("scraper.catalogue").joinpath("help", "zh.toml").read_text(encoding="utf-8"))
 
 
+def translated_text(text: str) -> str:
+    """Return one of Click's messages, or a section's title, in the terminal's language."""
+    return chinese()["click"].get(text, text) if terminal.language() == "zh" else text
+
+
 def translate_click() -> None:
     """Replace Click's `gettext` functions. The real ones need compiled files, and follow only the system's locale."""
-
-    def one(text: str) -> str:
-        return chinese()["click"].get(text, text) if terminal.language() == "zh" else text
-
     for module in (import_module(f"click.{name}") for name in _CLICKS_MODULES):
-        vars(module).update(_=one, ngettext=lambda single, plural, n: one(gettext.ngettext(single, plural, n)))
+        vars(module).update(_=translated_text, ngettext=lambda *forms: translated_text(gettext.ngettext(*forms)))
 
 
 def translated(command: click.Command, path: str) -> click.Command:

@@ -21,20 +21,20 @@ from storage.database import open_store
 from storage.people.people import has_people
 from storage.sheets.formats import format_of
 
-_out = click.option("--out", type=options.FILE, default="mentors.csv", show_default=True, help="The export.")
+_out = click.option("--out", type=options.FILE, default="mentors.csv", show_default=True, help="The file to write.")
 
 
 @click.command()
 @click.argument("places", nargs=-1, metavar="URL_OR_FILE...")
 @click.option("--urls", "url_list", type=options.FILE, help="A text, CSV or Excel file of URLs.")
-@click.option("--url", "saved_from", help="The URL of the one saved page, where the file doesn't tell it.")
+@click.option("--url", "saved_from", help="The URL of the saved page, if the file doesn't have it.")
 @_out
-@click.option("--no-export", is_flag=True, help="Only fill the database.")
-@click.option("--university", help="In place of what the pages say.")
-@click.option("--school", help="In place of what the pages say.")
-@click.option("--department", help="For people whose pages name none.")
-@click.option("--retry-gaps", is_flag=True, help="Keep the last run's pages; fetch only its gaps and dead profiles.")
-@click.option("--estimate", is_flag=True, help="Read the lists and say what a run would cost; no call is made.")
+@click.option("--no-export", is_flag=True, help="Save to the database only. Write no file.")
+@click.option("--university", help="Use this name for the university.")
+@click.option("--school", help="Use this name for the school.")
+@click.option("--department", help="Use this department for people whose pages give none.")
+@click.option("--retry-gaps", is_flag=True, help="Fetch only the pages that failed last time.")
+@click.option("--estimate", is_flag=True, help="Read the lists and show the likely cost. Call no model.")
 @options.chinese
 @options.force
 @options.configured
@@ -51,10 +51,12 @@ def crawl(
     force: bool,
     **given: str | None,
 ) -> int:
-    """Crawl faculty lists, then export the mentors.
+    """Crawl faculty lists, and export the mentors.
 
-    Give a list's URL, a department's home page, or pages saved from a browser (.html, .mhtml, or a folder).
-    A list in an .xlsx, .docx or .pdf file is read too. The same command resumes an unfinished run.
+    Give the URL of a list or of a department's home page. You can also give pages that you saved from a browser (.html,
+    .mhtml or a folder), or a list in an .xlsx, .docx or .pdf file.
+
+    If a crawl stops, run the same command again to continue.
     """
     format_of(out)
     if estimate:
@@ -85,7 +87,7 @@ def _has_people(config: Config) -> bool:
 @options.force
 @options.configured
 def demo(config: Config, out: Path, force: bool) -> int:
-    """Crawl an invented college that is served on this computer."""
+    """Try a crawl on a made-up college. It needs no internet."""
     format_of(out)
     own = {"FACULTY_DB": str(college.DATABASE), "DOWNLOAD_DELAY": "0"}  # the server is our own
     config = Config.load(own | config.overrides)

@@ -35,18 +35,20 @@ class _Job:
 
 @click.command()
 @click.option("--urls", "url_list", type=options.FILE, required=True, help="A text, CSV or Excel file of URLs.")
-@click.option("--node", "node_urls", multiple=True, required=True, help="A Scrapyd node's URL; repeat for each.")
+@click.option(
+    "--node", "node_urls", multiple=True, required=True, help="A Scrapyd node's URL. Repeat it for each node."
+)
 @click.option("--project", default="default", show_default=True, help="The project's name on the nodes.")
-@click.option("--patience", default=120.0, show_default=True, help="Seconds of silence after which a node is given up.")
-@click.option("--retry-gaps", is_flag=True, help="As in `faculty crawl`.")
+@click.option("--patience", default=120.0, show_default=True, help="How many seconds to wait for a silent node.")
+@click.option("--retry-gaps", is_flag=True, help="Fetch only the pages that failed last time.")
 @options.configured
 def distribute(
     config: Config, url_list: Path, node_urls: tuple[str, ...], project: str, patience: float, retry_gaps: bool
 ) -> int:
-    """Share a list of URLs out over Scrapyd nodes, and wait for them.
+    """Crawl a list of URLs on several Scrapyd nodes.
 
-    The budget is split between the jobs, and settings given with -s go to each. A node has its own model, key and
-    database.
+    The command waits until all jobs end. The jobs share the budget, and each gets the settings that you give with -s.
+    Each node uses its own model, key and database.
     """
     if secret := next((name for name in _SECRETS if name in config.overrides), None):
         raise WrongUsage(message("cluster.secret", name=secret))

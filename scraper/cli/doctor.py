@@ -27,7 +27,10 @@ _SUGGESTIONS = 8
 @click.command()
 @options.configured
 def doctor(config: Config) -> int:
-    """Check the database, the browser, the key and the model, with one tiny call."""
+    """Check the database, the browser, the key and the model.
+
+    It makes one very small call to the model.
+    """
     status = terminal.COMPLETE
     checks = {
         message("doctor.database"): _database,

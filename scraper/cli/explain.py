@@ -23,9 +23,10 @@ from storage.runs.runs import State, newest_runs
 @click.argument("name", nargs=-1, required=True)
 @options.stored
 def explain(config: Config, store: Store, name: tuple[str, ...]) -> int:
-    """Say where someone was seen, and why they are in the export or not.
+    """Show why a person is in the export, or why not.
 
-    NAME may also be a person's id. The exit status is 1 if no saved page has the name.
+    It also shows the pages that have the name. NAME can be a person's id. The exit status is 1 if no saved page has the
+    name.
     """
     who = " ".join(name)
     if found := explanations(store, who):

@@ -19,8 +19,8 @@ from scraper.config import Config
 def export(config: Config, file: Path, force: bool, **chosen: Any) -> None:
     """Write the mentors to a .csv, .xlsx or .jsonl file.
 
-    A filter that takes a text may be repeated, or take several with commas; any of them matches. A repeated --column
-    must match each time.
+    To give a filter several texts, repeat it or use commas. A person needs to match only one of the texts. If you
+    repeat --column, a person must match all of them.
     """
     database = faculty_scraper.open_database(config.db)
     database.export(file, force=force, verbose=True, **chosen)

@@ -17,12 +17,15 @@ from storage.people.selection import roll_call
 
 @click.command()
 @click.argument("file", type=options.FILE)
-@click.option("--url", help="The page's URL, which its links are relative to.")
+@click.option("--url", help="The page's URL. It is used to complete the page's links.")
 @click.option("--profile", metavar="NAME", help="Read the page as this person's profile.")
 @options.as_json
 @options.configured
 def extract(config: Config, file: Path, url: str | None, profile: str | None, as_json: bool) -> int:
-    """Read one saved page. Fetches and stores nothing."""
+    """Read one saved page, and show its people.
+
+    It fetches nothing and saves nothing.
+    """
     found = read_page(file, url, profile, config.overrides)
     if as_json:
         decisions = [json_of(decision, exclude={"text"}) for decision in found.decisions]

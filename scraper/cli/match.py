@@ -28,9 +28,11 @@ _QUOTE_CHARACTERS = 200
 @click.command()
 @click.argument("text", nargs=-1)
 @click.option("--cv", type=options.FILE, help="Match a CV: a text, PDF or DOCX file.")
-@click.option("--send-cv", is_flag=True, help="Let the model, if one is set, see the start of the CV.")
-@click.option("--top", type=click.IntRange(1), default=15, show_default=True, metavar="N", help="How many to give.")
-@click.option("--out", type=options.FILE, help="Write them to a .csv, .xlsx or .jsonl file too.")
+@click.option("--send-cv", is_flag=True, help="Send the start of the CV to your model, if you have one.")
+@click.option(
+    "--top", type=click.IntRange(1), default=15, show_default=True, metavar="N", help="How many mentors to show."
+)
+@click.option("--out", type=options.FILE, help="Also write them to a .csv, .xlsx or .jsonl file.")
 @options.as_json
 @options.filtered
 @options.chinese
@@ -49,9 +51,10 @@ def match(
     force: bool,
     **chosen: Any,
 ) -> None:
-    """Rank the mentors by what you want to study, with the lines that match.
+    """Find the mentors who fit what you want to study.
 
-    TEXT is a topic or a paragraph, in Chinese or English. Someone whom a filter can't judge comes lower.
+    TEXT is a topic or a paragraph, in Chinese or English. The best matches come first, with the lines that match. If a
+    page has no value for one of your filters, that person comes lower.
     """
     if out:
         format_of(out)

@@ -16,7 +16,10 @@ from storage.merging import merge_database
 @click.argument("databases", nargs=-1, required=True, type=options.FILE, metavar="DB...")
 @options.configured
 def merge(config: Config, databases: tuple[Path, ...]) -> None:
-    """Add other databases' runs, answers and reviews to this one. Doing it twice changes nothing."""
+    """Add other databases to this one.
+
+    It copies their runs, model answers and reviews. It is safe to run twice.
+    """
     for path in databases:
         open_store(path).close()  # a wrong name is refused before anything is made
     with open_store(config.db, create=True) as store:

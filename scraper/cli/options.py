@@ -18,23 +18,25 @@ Command = Callable[..., int | None]
 
 FILE = click.Path(dir_okay=False, path_type=Path)
 PATH = click.Path(path_type=Path)
-force = click.option("--force", is_flag=True, help="Replace the file even if it was edited since we wrote it.")
-chinese = click.option("--chinese", is_flag=True, help="Chinese headings and values. Such a sheet imports too.")
+force = click.option("--force", is_flag=True, help="Replace the file, even if someone has edited it.")
+chinese = click.option("--chinese", is_flag=True, help="Use Chinese headings and values. You can still import it.")
 as_json = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 
 
 _FILTERS = (
-    click.option("--all", "everyone", is_flag=True, help="Add other roles, and held and gone people."),
+    click.option("--all", "everyone", is_flag=True, help="Include other roles, held people and people who have left."),
     click.option("--university", multiple=True, help="Part of a university's name."),
     click.option("--department", multiple=True, help="Part of a department's or school's name."),
-    click.option("--title", multiple=True, help="A title, such as 教授; lower grades of it don't match."),
-    click.option("--supervises", type=click.Choice([e.value for e in Supervises]), help="master includes doctoral."),
+    click.option("--title", multiple=True, help="A title, such as 教授. It does not match 副教授."),
+    click.option(
+        "--supervises",
+        type=click.Choice([e.value for e in Supervises]),
+        help="Which students they supervise. master includes doctoral.",
+    ),
     click.option("--recruiting", is_flag=True, help="Only people who say that they take students."),
     click.option("--has-email", is_flag=True, help="Only people with an email."),
-    click.option("--has-doubt", is_flag=True, help="Only people with a doubt: the rows to check."),
-    click.option(
-        "--research", multiple=True, help="A keyword in their directions, or in what they say of their research."
-    ),
+    click.option("--has-doubt", is_flag=True, help="Only the rows that you should check."),
+    click.option("--research", multiple=True, help="A keyword in their research topics or description."),
     click.option(
         "--new-since",
         type=click.DateTime(["%Y-%m-%d"]),
@@ -42,9 +44,9 @@ _FILTERS = (
         help="Only people first seen on or after this day.",
     ),
     click.option("--starred", is_flag=True, help="Only your shortlist."),
-    click.option("--status", multiple=True, help="A status that you have given."),
+    click.option("--status", multiple=True, help="Only people with this status."),
     click.option(
-        "--column", multiple=True, metavar="NAME[=TEXT]", help="A column of yours that is filled, or has this text."
+        "--column", multiple=True, metavar="NAME[=TEXT]", help="Your own column is not empty, or has this text."
     ),
 )
 
@@ -58,9 +60,9 @@ def configured(command: Command) -> Command:
     """Add `-s` and `--db`, and pass the command a Config first."""
 
     @click.option(
-        "-s", "--set", "settings", multiple=True, metavar="NAME=VALUE", help="Change a setting; may be repeated."
+        "-s", "--set", "settings", multiple=True, metavar="NAME=VALUE", help="Change a setting. You can repeat it."
     )
-    @click.option("--db", metavar="FILE", help="The database; short for -s FACULTY_DB=FILE.")
+    @click.option("--db", metavar="FILE", help="The database file. Same as -s FACULTY_DB=FILE.")
     @functools.wraps(command)
     def wrapper(settings: tuple[str, ...], db: str | None, **arguments: Any) -> int | None:
         if any("=" not in pair for pair in settings):

@@ -27,14 +27,15 @@ from storage.sheets.formats import format_of
 
 @click.command()
 @click.option("--out", type=options.FILE, help="Then export the mentors to this file.")
-@click.option("--retry-gaps", is_flag=True, help="As in `faculty crawl`.")
+@click.option("--retry-gaps", is_flag=True, help="Fetch only the pages that failed last time.")
 @options.chinese
 @options.force
 @options.configured
 def refresh(config: Config, out: Path | None, retry_gaps: bool, chinese: bool, force: bool) -> int:
-    """Crawl every source again, and say first what has changed for the people whom you starred.
+    """Crawl every source again, and show what changed.
 
-    Each keeps its names, and the widest limits that it has had. The same command resumes an unfinished refresh.
+    Changes for the people you starred come first. Each source keeps the names that you gave it, and the highest limits
+    that it has had. If a refresh stops, run the same command again to continue.
     """
     if out:
         format_of(out)

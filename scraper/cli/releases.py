@@ -23,14 +23,15 @@ from storage.runs.runs import chosen_runs, newest_runs
 
 @click.command()
 @click.argument("run", required=False)
-@click.option("--all", "every", is_flag=True, help="Every source's newest run.")
-@click.option("--accept-gaps", is_flag=True, help="Approve although people may be missing.")
-@click.option("--accept-flags", is_flag=True, help="Approve although the run is flagged.")
+@click.option("--all", "every", is_flag=True, help="The newest run of each source.")
+@click.option("--accept-gaps", is_flag=True, help="Approve even if people may be missing.")
+@click.option("--accept-flags", is_flag=True, help="Approve even if the run has flags.")
 @options.stored
 def approve(config: Config, store: Store, run: str | None, every: bool, accept_gaps: bool, accept_flags: bool) -> int:
-    """Approve runs for publishing; by default, those of the latest crawl.
+    """Approve runs, so that you can publish them.
 
-    The clean ones are approved and the rest are listed. The exit status is 3 if some were refused, and 1 if all were.
+    Without RUN, it takes the runs of the latest crawl. It approves the runs that have no problems, and lists the
+    others. The exit status is 3 if some were not approved, and 1 if none were.
     """
     runs, refused = newest_runs(store) if every and run is None else chosen_runs(store, run), 0
     for each in runs:
@@ -48,10 +49,13 @@ def approve(config: Config, store: Store, run: str | None, every: bool, accept_g
 
 @click.command()
 @click.argument("run", required=False)
-@click.option("--reason", help="Kept in the log.")
+@click.option("--reason", help="Your reason. It is saved in the log.")
 @options.stored
 def reject(config: Config, store: Store, run: str | None, reason: str | None) -> None:
-    """Reject runs, so that exports ignore them; by default, those of the latest crawl."""
+    """Reject runs, so that exports don't use them.
+
+    Without RUN, it takes the runs of the latest crawl.
+    """
     runs = chosen_runs(store, run)
     with store.transaction():
         for each in runs:
@@ -67,9 +71,10 @@ def reject(config: Config, store: Store, run: str | None, reason: str | None) ->
 @options.force
 @options.stored
 def publish(config: Config, store: Store, file: Path, columns: tuple[str, ...], force: bool) -> None:
-    """Replace FILE with every source's newest approved run, as a numbered release.
+    """Write the approved runs to FILE as a new release.
 
-    Your stars, notes and other columns are left out, unless you name them.
+    It uses the newest approved run of each source, and replaces FILE. Each release gets a number. Your stars, notes and
+    other columns are left out, unless you name them with --with-column.
     """
     release, changed, notes = publish_approved(store, file, config.user, words, force, columns)
     mentors = message("count.mentors", n=release.people)
@@ -82,7 +87,10 @@ def publish(config: Config, store: Store, file: Path, columns: tuple[str, ...], 
 @click.command()
 @options.stored
 def releases(config: Config, store: Store) -> None:
-    """List the releases of every published file, and say which files are out of date."""
+    """List the releases of each published file.
+
+    It also shows which files are out of date.
+    """
     made = releases_of(store)
     current = [current_release(store, file) for file in {Path(release.file) for release in made}]
     terminal.say_table(terminal.header(message("release.columns")), (_row(each, each in current) for each in made))
@@ -97,12 +105,15 @@ def _row(release: Release, is_current: bool) -> tuple[object, ...]:
 
 @click.command()
 @click.argument("file", type=options.FILE)
-@click.option("--to", "number", type=int, metavar="N", help="Go to this release, back or forward; asks first.")
+@click.option("--to", "number", type=int, metavar="N", help="Go to this release, older or newer. It asks you first.")
 @click.option("--yes", is_flag=True, help="Don't ask.")
 @options.force
 @options.stored
 def rollback(config: Config, store: Store, file: Path, number: int | None, yes: bool, force: bool) -> None:
-    """Restore the release of FILE before the newest, or the one that is named. `faculty releases` lists them."""
+    """Go back to an earlier release of FILE.
+
+    Without --to, it restores the release before the newest. `faculty releases` lists them.
+    """
     shown = None
     if number is not None and not yes:
         shown = newest_release(store, publishable(file), number).number

@@ -24,7 +24,10 @@ from storage.runs.runs import chosen_runs
 @click.argument("run", required=False)
 @options.stored
 def snapshot(config: Config, store: Store, folder: Path, run: str | None) -> None:
-    """Save a run as a regression case; by default, those of the latest crawl."""
+    """Save a run as a test case.
+
+    Without RUN, it saves the runs of the latest crawl.
+    """
     runs, folder = chosen_runs(store, run), possible(folder)
     if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
         raise UserError(message("snapshot.not_empty", folder=folder))
@@ -39,12 +42,13 @@ def snapshot(config: Config, store: Store, folder: Path, run: str | None) -> Non
 @click.command()
 @click.argument("folders", nargs=-1, required=True, type=options.PATH, metavar="DIR...")
 @click.option("--update", is_flag=True, help="Accept the new result of each snapshot.")
-@click.option("--live", is_flag=True, help="Ask the configured model, in place of the recorded answers.")
+@click.option("--live", is_flag=True, help="Ask your model, and don't use the saved answers.")
 @options.configured
 def replay(config: Config, folders: tuple[Path, ...], update: bool, live: bool) -> int:
-    """Run snapshots or labelled cases offline, and say who was lost, gained or changed.
+    """Run test cases offline, and show what changed.
 
-    DIR is a case, or a folder of cases. The exit status is 0 when all match, and 1 otherwise.
+    It shows who is lost, new or changed. DIR is a snapshot, a labelled case, or a folder of them. The exit status is 0
+    if all cases match, and 1 if not.
     """
     cases = [case for folder in folders for case in cases_in(possible(folder))]
     player = Player(config, live, update)

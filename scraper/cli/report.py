@@ -26,9 +26,9 @@ _MOST_LINES = 40  # of changes, and of profiles that need a look; --json has the
 @options.as_json
 @options.stored
 def report(config: Config, store: Store, run: str | None, as_json: bool) -> None:
-    """Say what happened in a run, page by page, and why.
+    """Show what happened in a run, page by page.
 
-    RUN is the start of a run's id. The default is every run of the latest crawl.
+    RUN is a run's id, or its first characters. Without RUN, it shows every run of the latest crawl.
     """
     reports = [report_of(store, each) for each in chosen_runs(store, run)]
     if as_json:
@@ -181,6 +181,9 @@ def _run_row(summary: Summary) -> tuple[object, ...]:
 @click.argument("run", required=False)
 @options.stored
 def log(config: Config, store: Store, run: str | None) -> None:
-    """Print the events as JSON Lines: one run's, or all of them."""
+    """Print the events as JSON Lines.
+
+    Without RUN, it prints the events of all runs.
+    """
     for event in events_of(store, chosen_runs(store, run)[0].id) if run else all_events(store):
         terminal.say_json(event.model_dump(mode="json"))

@@ -36,17 +36,18 @@ class _Kind(click.Choice[str]):
 
 
 _kind = click.option(
-    "--kind", type=_Kind(_KINDS), metavar="KIND", help=f"Everyone held for this reason alone: {', '.join(_KINDS)}."
+    "--kind", type=_Kind(_KINDS), metavar="KIND", help=f"Everyone held only for this reason: {', '.join(_KINDS)}."
 )
 
 
 @click.group(invoke_without_command=True)
-@click.option("-i", "--interactive", is_flag=True, help="Decide on the holds one at a time.")
+@click.option("-i", "--interactive", is_flag=True, help="Decide about the held people one by one.")
 @options.configured
 def review(config: Config, interactive: bool) -> None:
-    """List the gaps, flags and holds, and decide on people or on whole groups.
+    """Show what needs a check, and decide about people.
 
-    WHO is a name, or an id where two people share one.
+    It lists the gaps, the flags and the people who are held. WHO is a name. If two people have the same name, use the
+    id.
     """
     if click.get_current_context().invoked_subcommand:
         return
@@ -113,7 +114,10 @@ def _ask_about(store: Store, by: str, person: Person) -> bool:
 @_kind
 @options.stored
 def accept(config: Config, store: Store, who: tuple[str, ...], every: bool, kind: str | None) -> None:
-    """Let people into exports as they stand. Someone who asks for no contact is accepted only by name."""
+    """Accept people, so that they are exported.
+
+    If someone asks not to be contacted, you must give their name to accept them.
+    """
     with review_session(store, config.user) as session:
         chosen = _chosen(session, who, every, kind)
         asking = [person for person in chosen if person.wants_no_contact and not who]
@@ -158,10 +162,12 @@ def _chosen(session: ReviewSession, who: Sequence[str], every: bool, kind: str |
 @click.argument("words", nargs=-1, required=True, metavar="WHO... FIELD=VALUE...")
 @options.stored
 def edit(config: Config, store: Store, words: tuple[str, ...]) -> None:
-    """Correct people, held or not, and settle their holds. A rejection, or a request for no contact, stands.
+    """Correct people's details.
 
-    The fields are name, role, title, email, research, papers, supervises, profile_url, university, school,
-    department, recruiting, homepage and grants. An empty value clears one.
+    This also ends their holds. People who were rejected, or who ask not to be contacted, stay out of exports.
+
+    The fields are name, role, title, email, research, papers, supervises, profile_url, university, school, department,
+    recruiting, homepage and grants. An empty value clears the field.
     """
     with review_session(store, config.user) as session:
         people = [session.find(word) for word in words if "=" not in word]
@@ -179,10 +185,10 @@ def edit(config: Config, store: Store, words: tuple[str, ...]) -> None:
 @review.command()
 @click.argument("name")
 @click.argument("pairs", nargs=-1, metavar="[FIELD=VALUE]...")
-@click.option("--source", help="The start URL of their list, where the database has several.")
+@click.option("--source", help="The start URL of their list, if you crawled more than one.")
 @options.stored
 def add(config: Config, store: Store, name: str, pairs: tuple[str, ...], source: str | None) -> None:
-    """Add a person whom the crawl missed."""
+    """Add a person that the crawl missed."""
     with review_session(store, config.user) as session:
         person = session.add({Field.NAME: name} | _changes(pairs), source)
     say(message("review.added", name=person.name, id=person.id))
@@ -193,7 +199,10 @@ def add(config: Config, store: Store, name: str, pairs: tuple[str, ...], source:
 @click.argument("fields", nargs=-1, type=click.Choice([field.value for field in Field]), metavar="[FIELD]...")
 @options.stored
 def undo(config: Config, store: Store, who: str, fields: tuple[str, ...]) -> None:
-    """Take back someone's corrections, or those of the fields that are named."""
+    """Undo your corrections for one person.
+
+    Give field names to undo only those fields.
+    """
     with review_session(store, config.user) as session:
         person = session.find(who)
         undone = session.undo(person, list(map(Field, fields)))
@@ -208,7 +217,10 @@ def undo(config: Config, store: Store, who: str, fields: tuple[str, ...]) -> Non
 @click.argument("other", metavar="WHO")
 @options.stored
 def same(config: Config, store: Store, who: str, other: str) -> None:
-    """Say that two are one person, who gets the reviews of both."""
+    """Join two rows that are the same person.
+
+    The person keeps the reviews of both rows.
+    """
     with review_session(store, config.user) as session:
         first = session.find(who)
         second = session.find(other, besides=first)
@@ -226,10 +238,10 @@ def same(config: Config, store: Store, who: str, other: str) -> None:
 @click.argument("marks", nargs=-1, metavar="[URL_OR_EMAIL]...")
 @options.stored
 def split(config: Config, store: Store, who: str, marks: tuple[str, ...]) -> None:
-    """Say that one is two people.
+    """Split one row that is really two people.
 
-    Give the other person's profile link, or their email or list where they have none; without one, the choices are
-    shown. The id and the reviews stay with the rest.
+    Give the second person's profile link. If they have no link, give their email or the URL of their list. If you give
+    nothing, the command shows the choices. The first person keeps the id and the reviews.
     """
     with review_session(store, config.user) as session:
         person = session.find(who)

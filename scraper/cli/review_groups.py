@@ -18,19 +18,20 @@ from storage.reports.summaries import summary_of
 from storage.review.rulings import RulingEffect, make_ruling, undo_ruling
 from storage.runs.runs import find_run
 
-_source = click.option("--source", default="", help="The URL that the crawl began at, where the database has several.")
+_source = click.option("--source", default="", help="The start URL of the crawl, if you crawled more than one.")
 
 
 @click.command()
 @click.argument("role", type=click.Choice([role.value for role in Role]), metavar="ROLE")
-@click.option("--under", "heading", default="", metavar="HEADING", help="Only those under this heading.")
-@click.option("--on", "url", default="", metavar="URL", help="Only those on this list, with all its pages.")
+@click.option("--under", "heading", default="", metavar="HEADING", help="Only the people under this heading.")
+@click.option("--on", "url", default="", metavar="URL", help="Only the people on this list (all its pages).")
 @_source
 @options.stored
 def everyone(config: Config, store: Store, role: str, heading: str, url: str, source: str) -> None:
-    """Give one role to everyone under a heading, or on a list.
+    """Set the role of everyone under a heading or on a list.
 
-    ROLE is faculty, emeritus, adjunct, postdoc, staff or student. It holds for people whom later crawls find there.
+    ROLE is faculty, emeritus, adjunct, postdoc, staff or student. People that later crawls find there get this role
+    too.
     """
     ruling = Ruling(kind=RulingKind.ROLE, role=Role(role), heading=heading, url=url, source=source)
     _say_settled(store, make_ruling(store, ruling, config.user))
@@ -41,7 +42,7 @@ def everyone(config: Config, store: Store, role: str, heading: str, url: str, so
 @_source
 @options.stored
 def no_name(config: Config, store: Store, texts: tuple[str, ...], source: str) -> None:
-    """Say that a text which was taken for a person is no name."""
+    """Say that a text is not a person's name."""
     rulings = [Ruling(kind=RulingKind.NO_NAME, name=text, source=source) for text in texts]
     with store.transaction():
         settled = [each for ruling in rulings for each in make_ruling(store, ruling, config.user)]
@@ -53,7 +54,7 @@ def no_name(config: Config, store: Store, texts: tuple[str, ...], source: str) -
 @_source
 @options.stored
 def skip(config: Config, store: Store, url: str, source: str) -> None:
-    """Leave out a list: its people, gaps and flags."""
+    """Leave out a list, with its people, gaps and flags."""
     _say_settled(store, make_ruling(store, Ruling(kind=RulingKind.SKIP, url=url, source=source), config.user))
 
 
@@ -62,14 +63,17 @@ def skip(config: Config, store: Store, url: str, source: str) -> None:
 @_source
 @options.stored
 def read(config: Config, store: Store, url: str, source: str) -> None:
-    """Add a list that the crawl doesn't find by itself."""
+    """Add a list that the crawl did not find."""
     _say_settled(store, make_ruling(store, Ruling(kind=RulingKind.READ, url=url, source=source), config.user))
 
 
 @click.command()
 @options.stored
 def rulings(config: Config, store: Store) -> None:
-    """List what was settled for groups, and whether it still matches."""
+    """List your decisions about groups.
+
+    It also shows whether each decision still matches the pages.
+    """
     statuses = all_ruling_statuses(store)
     if not statuses:
         say(message("ruling.none"))
@@ -91,7 +95,10 @@ def rulings(config: Config, store: Store) -> None:
 @click.argument("ruling", metavar="ID")
 @options.stored
 def revoke(config: Config, store: Store, ruling: str) -> None:
-    """Take back one of `faculty review rulings`."""
+    """Undo a decision about a group.
+
+    `faculty review rulings` shows the ids.
+    """
     _say_settled(store, [undo_ruling(store, ruling, config.user)])
 
 

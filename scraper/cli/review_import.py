@@ -21,9 +21,10 @@ _CHARACTERS_SHOWN = 60
 @click.argument("file", type=options.FILE)
 @options.stored
 def import_(config: Config, store: Store, file: Path) -> int:
-    """Take back an edited export: corrections, new rows, and columns of your own.
+    """Import an exported sheet that you have edited.
 
-    The exit status is 3 if cells were refused, for lost characters, an error or a newer change elsewhere.
+    It reads your corrections, new rows and your own columns. The exit status is 3 if some cells were not imported. This
+    happens when a cell has lost characters, shows an error, or was changed somewhere else after the export.
     """
     sheet = read_edited(file)
     imported = import_rows(store, file, sheet.rows, sheet.outside, config.user)

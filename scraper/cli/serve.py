@@ -22,11 +22,16 @@ _THREADS = 6  # as many connections as a browser opens to one host
 
 
 @click.command()
-@click.option("--port", type=click.IntRange(0, 65535), default=8765, show_default=True, help="0 takes any free one.")
+@click.option(
+    "--port", type=click.IntRange(0, 65535), default=8765, show_default=True, help="The port. 0 picks a free one."
+)
 @click.option("--no-open", is_flag=True, help="Don't open the page in a browser.")
 @options.configured
 def serve(config: Config, port: int, no_open: bool) -> None:
-    """Open a page on this computer to crawl, search, review and publish."""
+    """Open the web page to crawl, search, review and publish.
+
+    The page runs on this computer.
+    """
     from waitress.server import create_server  # here, so that `faculty --help` loads no web framework
 
     from scraper.web.app import create_app

@@ -24,9 +24,10 @@ _note = click.option("--note", help="Your note. An empty text clears it.")
 @click.group(invoke_without_command=True)
 @options.configured
 def shortlist(config: Config) -> None:
-    """List the people whom you have starred, with their status and your notes.
+    """List the people you starred, with your notes.
 
-    WHO is a name, or an id where two people share one. `faculty export FILE --starred` writes them to a sheet.
+    WHO is a name. If two people have the same name, use the id. To write the list to a sheet, run `faculty export FILE
+    --starred`.
     """
     if click.get_current_context().invoked_subcommand:
         return
@@ -53,10 +54,10 @@ def add(config: Config, store: Store, who: tuple[str, ...], **texts: str | None)
 @_who
 @_status
 @_note
-@click.option("--column", "pairs", multiple=True, metavar="NAME=TEXT", help="Any other column of your own.")
+@click.option("--column", "pairs", multiple=True, metavar="NAME=TEXT", help="Set another column of your own.")
 @options.stored
 def set_(config: Config, store: Store, who: tuple[str, ...], pairs: tuple[str, ...], **texts: str | None) -> None:
-    """Give people a status or a note, whether they are starred or not."""
+    """Set a status or a note for people. They don't need a star."""
     if any("=" not in pair for pair in pairs) or not (pairs or any(text is not None for text in texts.values())):
         raise WrongUsage(message("shortlist.set_usage"))
     columns = texts | dict(pair.split("=", 1) for pair in pairs)
@@ -67,7 +68,7 @@ def set_(config: Config, store: Store, who: tuple[str, ...], pairs: tuple[str, .
 @_who
 @options.stored
 def remove(config: Config, store: Store, who: tuple[str, ...]) -> None:
-    """Take away people's star. Their status and note stay."""
+    """Remove people's stars. Their status and note stay."""
     say(message("shortlist.removed", names=_noted(store, config.user, who, {STAR: ""})))
 
 

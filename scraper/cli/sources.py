@@ -19,7 +19,7 @@ from storage.runs.runs import newest_runs, removed_sources
 @click.group(invoke_without_command=True)
 @options.configured
 def sources(config: Config) -> None:
-    """List the URLs that crawls began at, or replace, remove or restore one."""
+    """List, replace, remove or restore the start URLs."""
     if click.get_current_context().invoked_subcommand:
         return
     with open_store(config.db) as store:
@@ -38,7 +38,10 @@ sources.result_callback()(after_subcommand)
 @click.argument("new")
 @options.stored
 def replace(config: Config, store: Store, old: str, new: str) -> None:
-    """Say that a list has moved. Its people keep their ids, corrections and notes at the NEW URL."""
+    """Say that a list has moved to a NEW URL.
+
+    Its people keep their ids, corrections and notes.
+    """
     new = _source(new)
     is_unread = replace_source(store, _source(old), new, config.user)
     say(message("sources.replaced", old=old, new=new))
@@ -50,7 +53,10 @@ def replace(config: Config, store: Store, old: str, new: str) -> None:
 @click.argument("url")
 @options.stored
 def remove(config: Config, store: Store, url: str) -> None:
-    """Leave a source out of exports and releases. Nothing is deleted, and crawling it again brings it back."""
+    """Leave a source out of exports and releases.
+
+    Nothing is deleted. If you crawl the source again, it comes back.
+    """
     say(message("sources.removed", source=remove_source(store, _source(url), config.user)))
 
 
@@ -58,7 +64,10 @@ def remove(config: Config, store: Store, url: str) -> None:
 @click.argument("url")
 @options.stored
 def restore(config: Config, store: Store, url: str) -> None:
-    """Bring back a source that was removed or replaced, with its people, runs and reviews."""
+    """Bring back a removed or replaced source.
+
+    Its people, runs and reviews come back too.
+    """
     say(message("sources.restored", source=restore_source(store, _source(url), config.user)))
 
 
