@@ -34,7 +34,7 @@ def _insecure(store: Store, run: Run, homepages: Collection[str]) -> Iterator[Fl
 
 
 def _saved_elsewhere(store: Store, run: Run) -> Iterator[Flag]:
-    """It may be the right page all the same, as when it was opened through a library's proxy."""
+    """Flag each saved page that records another URL. It may still be right, as with a library's proxy."""
     for url, headers in distinct_headers(store, run.id):
         if origin := saved_from(headers):
             yield Flag(kind=FlagKind.PAGE, url=url, reason=message("crawl.saved_elsewhere", url=origin))
