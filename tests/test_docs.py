@@ -49,6 +49,7 @@ def test_the_help_groups_the_commands_in_both_languages(faculty):
 
 
 def test_every_help_and_clicks_own_errors_are_in_chinese_too(faculty):
+    terminal.speak("en")
     paths = [context.command_path.split()[1:] for context in contexts()]
     faculty.environment["FACULTY_LANG"] = "zh"
     said = [faculty(*path, "--help") for path in paths]

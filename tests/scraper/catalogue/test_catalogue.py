@@ -75,9 +75,10 @@ def test_every_entry_is_in_both_languages_with_the_same_blanks():
 
 
 TERMINAL_ONLY = (
-    *("scraper/cli", "scraper/cluster", "scraper/replay", "scraper/scrapy_", "faculty_scraper"),
-    *("scraper/hints", "scraper/phrases", "scraper/explanations", "storage/sheets/exports", "storage/sheets/imports"),
-    *(f"scraper/crawl/{name}" for name in ("announcements", "estimate", "reactor")),
+    *("scraper/cli", "scraper/cluster", "scraper/replay", "scraper/scrapy_", "scraper/inputs/scrapy_"),
+    *("faculty_scraper", "storage/sheets/exports", "storage/sheets/imports"),
+    *(f"scraper/output/{name}" for name in ("hints", "phrases", "explanations")),
+    *(f"scraper/launch/{name}" for name in ("announcements", "estimate", "reactor")),
 )
 
 
