@@ -16,12 +16,13 @@ from scrapy.utils.datatypes import LocalCache
 from w3lib.url import canonicalize_url
 
 from extraction.discovery.scope import same_site
-from extraction.document.decode import decoded
+from extraction.document.decode import decode_page
 from extraction.gaps import GapKind
 from extraction.messages import message
+from extraction.records import Page
 from scraper.http.failures import Failed
 from scraper.http.requests import request_for
-from scraper.http.responses import header, page_of
+from scraper.http.responses import page_of
 
 _DATA = ("document", "xhr", "fetch")
 _CODE = ("script", "stylesheet")  # styles decide which pager or panel is visible
@@ -164,7 +165,7 @@ def _passed_on(response: Response, kind: str) -> tuple[dict[str, str], bytes]:
     headers = {name.decode("latin-1").lower(): b"\n".join(values).decode("latin-1") for name, values in kept.items()}
     if kind != "document":
         return headers, response.body
-    # A browser believes a wrong declaration, so we declare the encoding. A GBK page stays GBK, like its scripts.
-    text, found = decoded(response.body, header(response, "content-type"))
+    # The browser gets the same text as our reader. A GBK page stays GBK, since its scripts and queries are too.
+    text, found = decode_page(Page(url=response.url, body=response.body, headers=headers))
     encoding = "gb18030" if found == "gb18030" else "utf-8"
     return headers | {"content-type": f"text/html; charset={encoding}"}, text.encode(encoding, "replace")
