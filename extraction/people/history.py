@@ -53,13 +53,11 @@ class History:
         in_force = observations if run.rejected else self._latest.after(observations, run.time, run.complete)
         groups, shared_emails = identities(in_force, self._decided.apart)
         found = [person_of(group, shared_emails, self._source) for group in groups]
-        earlier_records = earlier_ids(
-            found, [bool(group.id) for group in groups], self._named | self._known, self._decided
-        )
+        matched = earlier_ids(found, [bool(group.id) for group in groups], self._named | self._known, self._decided)
         taken = {group.id for group in groups} | self._named.keys()
         current: dict[str, Person] = {}
         placing = _placing(filled(run.affiliation, self._stated), self._source)
-        for group, person, earlier in zip(groups, found, earlier_records, strict=True):
+        for group, person, earlier in zip(groups, found, matched, strict=True):
             group.id = group.id or next(iter(earlier.same), "") or unused_id(person.id, taken)
             taken.add(group.id)
             current[group.id] = self._continued(person, group.id, earlier, run.time, placing)

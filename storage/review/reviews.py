@@ -216,10 +216,10 @@ class ReviewSession:
         )
         request = digest(source, json.dumps(sorted(values.items())))
         namesakes = (each for each in self._colleagues.named(name) if not each.gone)
-        if twin := next((each for each in namesakes if email in (None, *each.emails)), None):
-            if self._was_last_asked(request, twin):
-                return twin
-            raise UserError(message("review.here_already", name=twin.name, id=twin.id))
+        if same := next((each for each in namesakes if email in (None, *each.emails)), None):
+            if self._was_last_asked(request, same):
+                return same
+            raise UserError(message("review.here_already", name=same.name, id=same.id))
         changes = self._checked(person, {Field.NAME: name, **self._colleagues.place_of(source), **values})
         review = self._write(person, ReviewKind.ADD, changes=changes, request=request)
         self.people[person.id] = reviewed(person, [review])

@@ -123,3 +123,13 @@ def test_the_second_releases_sheets_import_and_can_be_replaced(faculty, second, 
 def test_the_second_releases_snapshot_replays(faculty):
     shutil.copytree(SECOND / "snapshot", "case")
     assert " ".join(faculty("replay", "case").split()).endswith("1 of 1 case matches.")
+
+
+def test_new_reviews_and_releases_are_stored_under_the_released_field_names(faculty, second):
+    faculty("review", "add", "Ann Lee")
+    faculty("approve", "--all")
+    faculty("publish", "new.csv")
+    with closing(sqlite3.connect("faculty.db")) as db:
+        for table in ("reviews", "releases"):
+            old, *_, new = (json.loads(data) for (data,) in db.execute(f"SELECT data FROM {table} ORDER BY rowid"))
+            assert old.keys() <= new.keys()
