@@ -1,6 +1,7 @@
 """Reading profiles: by rule first, and with a model where the rules are not yet trusted."""
 
 import asyncio
+import time
 from collections.abc import AsyncIterable, AsyncIterator, Awaitable, Callable, Collection, Sequence
 from functools import partial
 from itertools import groupby
@@ -18,6 +19,7 @@ from extraction.profiles.sub_pages import outline_or_none
 from extraction.profiles.trust import Template, Trust, Why, template_of
 from extraction.records import Action, Decision, Page, Paused, ProfileReading, ReaderName
 
+_BUSY_SECONDS = 0.2  # the longest that the rules read before other tasks get a turn
 _WAITING_PER_CALL = 2  # profiles held in memory for each call that may be in flight
 
 
@@ -59,9 +61,12 @@ async def _screen(
     arriving: AsyncIterable[Sequence[Profile]], colleagues: Colleagues, for_model: bool
 ) -> AsyncIterator[tuple[Profile, SiteKnowledge, Screened]]:
     async for batch, site in _with_knowledge(arriving, colleagues):
+        began = time.monotonic()
         for profile in batch:
             yield profile, site, screened(profile, site, for_model)
-            await asyncio.sleep(0)  # lets fetches, Ctrl-C and the progress display through
+            if profile is batch[-1] or time.monotonic() - began > _BUSY_SECONDS:
+                await asyncio.sleep(0)  # lets fetches, Ctrl-C and the progress display through
+                began = time.monotonic()
 
 
 class _Rounds:

@@ -133,10 +133,10 @@ class Lists:
         return replace(visit, url=page.url, seconds=time.monotonic() - began)
 
     async def _read_page(self, page: Page, task: Task) -> tuple[Outline, ListReading]:
-        def look() -> RuleResult:
+        def read() -> RuleResult:
             return find_entries(outline_of(page), task.label)
 
-        ruled = await self._context.pause_signal.run_in_thread(look) if len(page.body) > _SLOW_BYTES else look()
+        ruled = await self._context.pause_signal.run_in_thread(read) if len(page.body) > _SLOW_BYTES else read()
         return ruled.outline, await read_list(ruled, self._context.model)
 
     async def _rendered(self, task: Task, outline: Outline, plain: ListReading) -> tuple[Outline, ListReading]:

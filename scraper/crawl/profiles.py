@@ -25,7 +25,7 @@ from storage.runs.tasks import add_tasks, finish_tasks, save_reading, tasks_of
 
 _FETCHES_AT_ONCE = 8
 _FOLLOW_UPS = 2  # a shell is rendered, and may then show the tab that has the research
-_READ_TOGETHER = 50
+_READ_TOGETHER = 50  # the rules run faster on a batch than between two downloads
 _SAVED_TOGETHER = 100  # readings in one transaction
 _BIOGRAPHIES = 200  # enough to tell where the people work
 _WHY_EMPTY = {
@@ -135,14 +135,15 @@ class Profiles:
         batch: list[Profile] = []
         for task in self._tasks.values():
             url = without_fragment(task.url)
-            if len(batch) == _READ_TOGETHER or (batch and url not in self._tried):
+            # A model should start at once. The rules can wait for a full batch.
+            if len(batch) == _READ_TOGETHER or (batch and self._context.model and url not in self._tried):
                 yield batch
                 batch = []
             while url not in self._tried and not fetching.done():
                 self._page_arrived.clear()
                 await self._page_arrived.wait()
             if (pause := self._context.pause_signal.pause) and pause.kind is PauseKind.STOPPED:
-                return
+                break
             if gap := self._tried.get(url):
                 self._keep(task, _unread(task, gap))
             elif url in self._tried:
