@@ -93,9 +93,8 @@ class Explorer:
                 continue
             is_alive |= changed
             done = {choice.menu for choice in path}
-            if further := next(
-                (each for name, each in (await self._outline_controls()).filters.items() if name not in done), None
-            ):
+            filters = (await self._outline_controls()).filters
+            if further := next((each for name, each in filters.items() if name not in done), None):
                 waiting[:0] = [(*path, choice) for choice in further]
             else:
                 await self._to_the_end(heading_for(*(choice.label for choice in path)))

@@ -57,10 +57,7 @@ class Renderer:
         self._last_success: dict[_Template, float] = {}
 
     async def render(self, response: Response, fragment: str, trusted: bool) -> tuple[Page, list[Gap]]:
-        """Return the page with all that it showed, and a gap for each reason why it may have more.
-
-        Raise `Failed` if none.
-        """
+        """Return the page, and a gap for each reason why it may have more. Raise `Failed` if it showed nothing."""
         if not await asyncio.shield(self._launching):
             why = message("browser.did_not_start", program=self._program or "")
             raise Failed(GapKind.NEEDS_BROWSER, message("browser.needed", why=why))
@@ -73,9 +70,7 @@ class Renderer:
             await self._visit(self._request(f"{response.url}#{fragment}".rstrip("#"), relay, tab, explorer), tab)
             if not tab.hung:
                 self._last_success[template] = time.monotonic()
-            elif (
-                self._last_success.get(template, began) <= began
-            ):  # if a similar page worked meanwhile, keep trying them
+            elif self._last_success.get(template, began) <= began:  # no similar page has worked meanwhile
                 self._hanging[template] = tab.hung
         cut_short = tab.hung or explorer.cut_short
         if not explorer.captures:

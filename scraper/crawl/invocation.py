@@ -99,11 +99,8 @@ class Invocation:
                 if (run := runs.find_run(self.store, run.id)).state in UNFINISHED:
                     prepare(self.store, run, start)
                     monitor = Monitor(self.store, run, self.config, pause_signal)
-                    await _run(
-                        RunContext(
-                            self.store, run, self.config, fetcher, model, pause_signal, monitor, start.from_last_run
-                        )
-                    )
+                    retry = start.from_last_run
+                    await _run(RunContext(self.store, run, self.config, fetcher, model, pause_signal, monitor, retry))
         except Paused:
             logger.info("Stopped while another process was on run %s", run.id)
         except StorageError:

@@ -27,7 +27,7 @@ class Intermediates:
         self._locks: dict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
 
     async def check_again(self, state: FetchState) -> None:
-        """Complete the state's untrusted chains, and correct the faults that it has noted."""
+        """Complete the fetch's untrusted chains, and correct the faults that were noted for them."""
         for host, shown in state.untrusted_chains.items():
             if self._client.guard.http_skips_proxy(host):
                 continue

@@ -1,4 +1,4 @@
-"""Setting up the process of a command: garbage collection, output streams and signals."""
+"""Setting up the process of a command: garbage collection, output streams, imports and signals."""
 
 import gc
 import io
@@ -9,6 +9,7 @@ import sys
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
+from importlib import import_module
 from pathlib import Path
 
 _OBJECTS_BETWEEN_COLLECTIONS = 50_000  # at the usual 700, collecting takes half the time of loading 20,000 people
@@ -19,6 +20,18 @@ def prepare_process() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):  # a Windows pipe has a code page that can't write every name
             stream.reconfigure(errors="backslashreplace")
+    _import_database_without_pandas()
+
+
+def _import_database_without_pandas() -> None:
+    """sqlite-utils imports pandas and NumPy if they are installed, and has no switch. We don't need their 45 MB."""
+    hidden = [name for name in ("numpy", "pandas") if name not in sys.modules]
+    sys.modules.update(dict.fromkeys(hidden))  # type: ignore[arg-type]
+    try:
+        import_module("storage.db.store")
+    finally:
+        for name in hidden:
+            del sys.modules[name]
 
 
 @contextmanager

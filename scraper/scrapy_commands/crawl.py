@@ -14,6 +14,7 @@ from storage.errors import UserError
 
 class Command(crawl.Command):
     def process_options(self, args: list[str], opts: argparse.Namespace) -> None:
+        prepare_process()  # before Scrapy loads the spider
         super().process_options(args, opts)
         assert self.settings is not None
         try:
@@ -30,7 +31,6 @@ class Command(crawl.Command):
             terminal.warn(message("scrapy.usage"))
             self.exitcode = terminal.WRONG_USAGE
             return
-        prepare_process()
         terminal.out.stderr = "stdout:" in self.settings.getdict("FEEDS")
         try:
             invocation = invocation_for(self.settings, opts.spargs)
