@@ -1,0 +1,125 @@
+"""Reading one page of a university's site: the schools that it lists, and its links toward such a list."""
+
+from collections.abc import Iterator
+from itertools import islice
+from typing import NamedTuple
+
+from extraction.discovery.link_kinds import LinkKind
+from extraction.discovery.links import Link, Links, Menu, first_text
+from extraction.discovery.school_names import (
+    UnitKind,
+    is_label,
+    is_office,
+    may_be_name,
+    may_hold_departments,
+    names_list,
+    says_visit,
+    unit_kind,
+)
+from extraction.discovery.scope import is_no_list, is_people_folder, is_shared_host, same_site
+from extraction.document.elements import text_of
+from extraction.document.outline import Outline
+from extraction.document.url_keys import page_key, place_of
+from extraction.text.normalising import has_cjk, plain, squeeze
+
+FEWEST_SCHOOLS = 2  # one link to a school is a mention, and no list
+_FEWEST_IN_MENU = 3  # in the site's navigation, or without a word such as "School"
+_CARD_DEPTH = 3  # levels from a "Website" link up to the row or card that has the name
+_TEACHING = (UnitKind.SCHOOL, UnitKind.DEPARTMENT)
+
+
+class School(NamedTuple):
+    """`college` is the unit that holds it. One that is `on_request`, such as a centre, is crawled only by name."""
+
+    name: str
+    url: str
+    college: str | None = None
+    on_request: bool = False
+
+
+class CampusPage:
+    def __init__(self, outline: Outline, label: str = "") -> None:
+        """`label` is the text of the link that led here."""
+        self.url, self._links = outline.url, Links(outline, [])
+        headings = (text_of(heading, _CARD_DEPTH) for heading in outline.root.iter("h1"))
+        self.is_list = any(map(names_list, [label, *outline.title_parts[:1], *headings]))
+        self._names = {link: _name_of(link) for link in self._links.all if self._leads_on(link)}
+
+    def units(self) -> list[School]:
+        """Return the units that the page lists, in its order."""
+        found = {link: school for menu in self._links.menus for link, school in self._units_in(menu)}
+        if not any(same_site(link.url, self.url) for link in found):  # these are other universities
+            return []
+        return [found[link] for link in self._links.all if link in found]
+
+    def links_to_lists(self) -> list[Link]:
+        return [link for link in self._own_links() if names_list(link.text)]
+
+    def links_labelled(self, kind: str) -> list[Link]:
+        return [link for link in self._own_links() if is_label(link.text, kind)]
+
+    def has_faculty_link(self) -> bool:
+        here = place_of(self.url)
+        return any(link.kind is LinkKind.LIST and here.holds(link.place) for link in self._links.all)
+
+    def own_site_of(self, name: str) -> str | None:
+        """Return the school's own site, if this is only the university's page about it."""
+        away = (link for link in self._own_links() if link.place.host != place_of(self.url).host)
+        shown = (link for link in away if not (self._links.is_in_border(link) or is_shared_host(link.url)))
+        urls = {link.place: link.url for link in shown if says_visit(link.text) or squeeze(link.text) == squeeze(name)}
+        return urls.popitem()[1] if len(urls) == 1 and not self.has_faculty_link() else None
+
+    def _own_links(self) -> Iterator[Link]:
+        return (link for link in self._names if same_site(link.url, self.url))
+
+    def _leads_on(self, link: Link) -> bool:
+        return page_key(link.url) != page_key(self.url) and not is_no_list(link.url)
+
+    def _units_in(self, menu: Menu) -> Iterator[tuple[Link, School]]:
+        kinds = {link: unit_kind(self._names[link]) for link in menu.entries if link in self._names}
+        if not kinds or (is_office(menu.head) and not unit_kind(menu.head)):
+            return
+        teaching = sum(kind in _TEACHING for kind in kinds.values())
+        is_mostly_schools = 2 * teaching >= len(kinds)
+        in_border = self._links.is_in_border(menu.entries[0])
+        is_long = teaching >= _FEWEST_IN_MENU
+        if not is_long and teaching <= sum(is_office(self._names[link]) for link in kinds) > 0:
+            return  # a few links of all sorts, as in a footer
+        if in_border and not ((is_long and is_mostly_schools) or names_list(menu.head)):
+            return
+        college = menu.head if unit_kind(menu.head) is UnitKind.SCHOOL else None
+        takes_subjects = self._lists_subjects(menu, college, in_border)
+        for link, kind in kinds.items():
+            name = self._names[link]
+            if kind in _TEACHING and (is_mostly_schools or is_long or self.is_list):
+                is_part = bool(college and menu.parent and not may_hold_departments(college))
+                yield link, School(name, link.url, college, is_part and kind is UnitKind.DEPARTMENT)
+            elif kind in (UnitKind.INSTITUTE, UnitKind.CENTRE):
+                yield link, School(name, link.url, college, kind is UnitKind.CENTRE or not is_mostly_schools)
+            elif takes_subjects and _is_subject(name, link):
+                yield link, School(name, link.url, college)
+
+    def _lists_subjects(self, menu: Menu, college: str | None, in_border: bool) -> bool:
+        """Return whether the menu's place says that bare names, such as "Physics", are departments."""
+        if names_list(menu.head) or (self.is_list and college):
+            return True
+        is_other_matter = in_border or is_label(menu.head, "centres")
+        subjects = sum(_is_subject(self._names.get(link, ""), link) for link in menu.entries)
+        return self.is_list and not is_other_matter and subjects >= max(_FEWEST_IN_MENU, 0.7 * len(menu.entries))
+
+
+def _is_subject(name: str, link: Link) -> bool:
+    """Chinese lists give a school's whole name, so only other languages have bare subjects."""
+    is_people = link.kind is LinkKind.LIST or any(map(is_people_folder, link.place.folders[-1:]))
+    return may_be_name(name) and name[0].isupper() and not (has_cjk(name) or is_people or is_label(name, "far"))
+
+
+def _name_of(link: Link) -> str:
+    """Return the link's name for a unit: the first line of a card, or the name beside a "Website" link."""
+    if unit_kind(first := first_text(link.element)):
+        return first
+    if says_visit(link.text):
+        around = map(first_text, islice(link.element.iterancestors(), _CARD_DEPTH))
+        return next((text for text in around if unit_kind(text)), "")
+    text = plain(link.text)
+    return text.replace(" ", "") if has_cjk(text) and unit_kind(text.replace(" ", "")) else text
