@@ -85,7 +85,10 @@ class Profiles:
         self._tried = plain_fetches(self._store, self._run)
 
     async def _fetch(self, requests: Iterable[_Request]) -> None:
-        queue = _hosts_in_turn((url, render) for url, render in requests if render or url not in self._tried)
+        untried = [(url, render) for url, render in dict.fromkeys(requests) if render or url not in self._tried]
+        queue = _hosts_in_turn(untried)
+        if self._context.fetcher:
+            self._context.fetcher.expect(url for url, _ in untried)
 
         async def worker() -> None:
             for url, render in queue:

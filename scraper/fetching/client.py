@@ -26,6 +26,7 @@ class Client:
         if not isinstance(crawler.engine.downloader, FairDownloader):
             raise WrongUsage(message("request_policy.other_downloader"))
         self.guard = guard
+        self.downloader = crawler.engine.downloader
         self._crawler = crawler
 
     async def get(self, request: Request, state: FetchState) -> Response:

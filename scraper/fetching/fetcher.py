@@ -1,6 +1,7 @@
 """Fetching a page. The crawl gets all its pages here."""
 
 import logging
+from collections.abc import Iterable
 from contextlib import suppress
 from typing import TYPE_CHECKING
 from urllib.parse import urlsplit
@@ -43,6 +44,13 @@ class Fetcher:
         self._insists_on_tls = crawler.settings.getbool("DOWNLOAD_VERIFY_CERTIFICATES")
         self._caches = crawler.settings.getbool("HTTPCACHE_ENABLED")  # it would store a 304 as the page
         self._has_https: dict[str, bool] = {}
+        self._previews: dict[str, Page | Gap] = {}
+
+    async def preview(self, url: str, start: str) -> Page | Gap:
+        """Fetch a page before its run exists. The next `fetch` of the URL gets this result, and sends no request."""
+        if url not in self._previews:
+            self._previews[url] = await self.fetch(url, start)
+        return self._previews[url]
 
     async def fetch(
         self,
@@ -58,6 +66,8 @@ class Fetcher:
         `known` is the page from an earlier visit. It is returned if the site says that it hasn't changed. A rendered
         page may be incomplete: see `page_notes`.
         """
+        if not render and url in self._previews:
+            return self._previews.pop(url)
         try:
             state = FetchState(
                 await self._client.guard.trusts(start), brief, {} if self._caches else conditions_for(known)
@@ -72,6 +82,10 @@ class Fetcher:
         self._crawler.stats.inc_value(f"faculty/not_fetched/{gap.kind}")
         logger.info("Not fetched: %s: %s", url, words(gap.reason))
         return gap
+
+    def expect(self, urls: Iterable[str]) -> None:
+        """Say which URLs will be fetched next. It only helps to share a university's turns among its hosts."""
+        self._client.downloader.expect(urls)
 
     async def close(self) -> None:
         if self._renderer:

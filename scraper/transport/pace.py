@@ -1,4 +1,4 @@
-"""Pacing the requests to each host, and sharing the connections among the hosts.
+"""Pacing the requests to each host and university, and sharing the connections among the hosts.
 
 Private code: Scrapy's downloader queues and sends requests in private methods, and has no hook for a host's own delay.
 """
@@ -6,8 +6,9 @@ Private code: Scrapy's downloader queues and sends requests in private methods, 
 import asyncio
 import math
 import time
-from collections.abc import Callable, Coroutine
+from collections.abc import Callable, Coroutine, Iterable
 from typing import Any
+from urllib.parse import urlsplit
 
 from scrapy import Request, Spider, signals
 from scrapy.core.downloader import Downloader, Slot
@@ -15,12 +16,15 @@ from scrapy.crawler import Crawler
 from scrapy.http import Response
 from twisted.internet.defer import Deferred
 
+from extraction.discovery.scope import registered_domain
 from extraction.gaps import GapKind
 from extraction.messages import message
+from extraction.text.domains import domain_parts
 from scraper.http.failures import Failed
 from scraper.http.fetch_state import state_of
 from scraper.http.requests import CRAWL_DELAY
 from scraper.http.responses import LONGEST_RETRY_AFTER, retry_after
+from scraper.transport.university_pace import UniversityLine
 
 _SHORTEST_REST = 0.5  # seconds, after a 429 that names no time
 
@@ -28,16 +32,21 @@ _SHORTEST_REST = 0.5  # seconds, after a 429 that names no time
 class HostSlot(Slot):
     """A slot whose delay is never less than the host asked for, even with AutoThrottle."""
 
-    def __init__(self, plain: Slot, shared_places: Callable[[], int]) -> None:
+    def __init__(
+        self, plain: Slot, shared_places: Callable[[], int], university: UniversityLine | None, host: str
+    ) -> None:
         super().__init__(plain.concurrency, plain.delay, plain.jitter)
         self.crawl_delay = 0.0
         self.resting_until = 0.0
+        self.university, self.host = university, host
         self._shared_places = shared_places
 
     def download_delay(self) -> float:
         return max(super().download_delay(), self.crawl_delay, self.resting_until - self.lastseen)
 
     def free_transfer_slots(self) -> int:
+        if self.university and not self.university.lets_send(self, self.host):
+            return 0
         return min(super().free_transfer_slots(), self._shared_places())
 
 
@@ -54,6 +63,7 @@ class FairDownloader(Downloader):
         self._queued_at: dict[Request, float] = {}
         self._transfers: dict[Request, asyncio.Task[Any] | None] = {}
         self._closed_until: dict[str, float] = {}  # by slot key, since Scrapy drops a slot that is idle
+        self._universities: dict[str, UniversityLine] = {}
         crawler.signals.connect(self._rest_if_asked, signals.response_downloaded)
 
     def _free_places(self) -> int:
@@ -62,9 +72,22 @@ class FairDownloader(Downloader):
     def _get_slot(self, request: Request, spider: Spider | None = None) -> tuple[str, HostSlot]:
         key, slot = super()._get_slot(request)
         if not isinstance(slot, HostSlot):
-            slot = self.slots[key] = HostSlot(slot, self._free_places)
+            university, host = self._university_of(request.url), urlsplit(request.url).netloc
+            slot = self.slots[key] = HostSlot(slot, self._free_places, university, host)
             slot.concurrency = min(slot.concurrency, max(self._places // 2, 1))  # a slow host can't take every place
         return key, slot
+
+    def expect(self, urls: Iterable[str]) -> None:
+        """Note the URLs that will soon be requested, so that a host with very many gets its turns first."""
+        for url in urls:
+            if university := self._university_of(url):
+                university.expected[urlsplit(url).netloc] += 1
+
+    def _university_of(self, url: str) -> UniversityLine | None:
+        delay = self.settings.getfloat("DOWNLOAD_DELAY")
+        if not delay or not domain_parts(url).suffix:  # an IP or a local name stands alone
+            return None
+        return self._universities.setdefault(registered_domain(url), UniversityLine(delay, self._process_queue))
 
     def _rest_if_asked(self, response: Response, request: Request) -> None:
         """Note how long the host asks us to wait.
@@ -119,6 +142,8 @@ class FairDownloader(Downloader):
     ) -> Coroutine[Any, Any, None]:
         """Take the transfer's place at once. Scrapy takes it later, so with no delay it would send its whole queue."""
         slot.transferring.add(request)
+        if isinstance(slot, HostSlot) and slot.university:
+            slot.university.note_request(slot.host)
         self._transfers[request] = None
         return self._transfer(slot, request, queue_dfd)
 
