@@ -21,7 +21,10 @@ Place = str | os.PathLike[str]
 
 @dataclass(frozen=True)
 class CrawlResult:
-    """What a crawl found. `unfinished` says why a run paused or failed, and `status` is the command's exit status."""
+    """What a crawl found. `unfinished` says why a run paused or failed, or why a school wasn't found.
+
+    `status` is the command's exit status.
+    """
 
     mentors: list[Person]
     gaps: list[Gap]
@@ -38,7 +41,10 @@ class CrawlResult:
             gaps=[Gap._of(gap) for summary in outcome.summaries for gap in summary.gaps],
             flags=[Flag(flag.url, words(flag.reason)) for run in runs for flag in run.flags],
             sources=[Source._of(summary) for summary in outcome.summaries],
-            unfinished=[phrases.unfinished(run) for run in runs if run.state in UNFINISHED or run.error],
+            unfinished=[
+                *map(words, outcome.not_found),
+                *(phrases.unfinished(run) for run in runs if run.state in UNFINISHED or run.error),
+            ],
             status=outcome.status,
         )
 
@@ -58,9 +64,10 @@ def crawl(
 ) -> CrawlResult:
     """Crawl faculty lists into the database, and return their mentors. The same call resumes an unfinished run.
 
-    `url` is a list's URL, a home page's, a saved page or a folder of them, or several of these. `settings` takes ours
-    and Scrapy's. `url_list` is `faculty crawl --urls`, and `saved_from` its `--url`. `verbose` prints what the command
-    does. Ctrl-C pauses the crawl, and is then raised.
+    `url` is a list's URL, a home page's, a saved page or a folder of them, or several of these. It may also be a
+    university's name, followed by any of its schools: `["南开大学", "法学院"]`. `settings` takes ours and Scrapy's.
+    `url_list` is `faculty crawl --urls`, and `saved_from` its `--url`. `verbose` prints what the command does.
+    Ctrl-C pauses the crawl, and is then raised.
     """
     from scraper.crawl.plan import plan_for_places
 

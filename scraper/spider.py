@@ -36,6 +36,11 @@ _NOT_DEFAULTS = (
 )
 
 
+def fetch_settings(config: Config) -> dict[str, Any]:
+    """Return those of our settings that the fetcher reads from Scrapy's."""
+    return {f"FACULTY_{name.upper()}": getattr(config, name) for name in _FOR_FETCHING}
+
+
 def invocation_for(settings: BaseSettings, arguments: dict[str, str]) -> Invocation:
     """Return the invocation for Scrapy's `-s` settings and `-a` arguments."""
     if unknown := [name for name in arguments if name not in _ARGUMENTS and not name.startswith("_")]:
@@ -81,8 +86,7 @@ class FacultySpider(Spider):
         settings = crawler.settings  # merged here, since a runner applies its own again after `update_settings`
         settings.set("ADDONS", ours.ADDONS | settings.getdict("ADDONS"), settings.getpriority("ADDONS") or 0)
         keep_pipelines_open(settings)
-        for name in _FOR_FETCHING:
-            settings.set(f"FACULTY_{name.upper()}", getattr(spider.invocation.config, name), "cmdline")
+        settings.setdict(fetch_settings(spider.invocation.config), "cmdline")
         return spider
 
     async def start(self) -> AsyncIterator[Request]:

@@ -107,7 +107,7 @@ def test_ctrl_c_pauses_and_is_raised_and_the_same_call_resumes(faculty, site):
 @pytest.mark.parametrize(
     ("call", "said"),
     [
-        (lambda url: fs.crawl(), "Give the URL"),
+        (lambda url: fs.crawl(), "name or the URL"),
         (lambda url: fs.crawl(url, settings={"FACULTY_PROFILE": 0}), "Did you mean FACULTY_PROFILES"),
         (lambda url: fs.crawl(url, settings={"ITEM_PIPELINES": {"no.Such": 1}}), "No module named 'no'"),
         (lambda url: fs.extract_list("saved.html"), "give its Path"),

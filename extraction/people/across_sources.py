@@ -11,6 +11,7 @@ from extraction.people.unread_pages import with_requests
 from extraction.records import FIELDS_SINCE_FIRST_RELEASE, PROFILE_FIELDS, Field
 
 _FILLED = (*PROFILE_FIELDS, *FIELDS_SINCE_FIRST_RELEASE, Field.PROFILE_URL, Field.DEPARTMENT)
+SCHOOL_SEPARATOR = "；"
 _RECORDS_COMPARED = 200  # of one name, so that the commonest names cost no quadratic time
 
 
@@ -74,8 +75,16 @@ def as_one(records: Sequence[Person]) -> Person:
             {other.source: None for other in others if other.source != best.source and not other.gone}
         ),
     }
+    if Field.SCHOOL not in best.page_values:  # unless a review has corrected it
+        update["school"] = _schools(records) or best.school
     best = with_requests(best, (hold for other in others for hold in other.holds))
     return best.model_copy(update=update | {"evidence": evidence, "empty": empty, "doubts": doubts})
+
+
+def _schools(records: Sequence[Person]) -> str:
+    """Return the names of all the schools that list the person now."""
+    listed = (record.school for record in records if record.school and not (record.gone or record.is_removed))
+    return SCHOOL_SEPARATOR.join(sorted({name for names in listed for name in names.split(SCHOOL_SEPARATOR)}))
 
 
 def _weight(person: Person) -> tuple[object, ...]:

@@ -16,6 +16,7 @@ from storage.paths import advice_for
 _SECTIONS = {
     "Everyday commands": {
         "crawl": "crawl",
+        "schools": "schools",
         "demo": "crawl",
         "serve": "serve",
         "match": "match",
@@ -92,7 +93,7 @@ class _Commands(click.Group):
 def main() -> None:
     """Turn a department's faculty list into a sheet of mentors.
 
-    Start with `faculty demo`, `faculty crawl URL` or `faculty serve`.
+    Start with `faculty demo`, `faculty crawl UNIVERSITY SCHOOL` or `faculty serve`.
 
     Exit status: 0 means complete. 3 means that the crawl has gaps or is paused, and its results are kept. 1 means
     failed. 2 means that the command was typed wrongly.

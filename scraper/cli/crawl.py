@@ -25,8 +25,8 @@ _out = click.option("--out", type=options.FILE, default="mentors.csv", show_defa
 
 
 @click.command()
-@click.argument("places", nargs=-1, metavar="URL_OR_FILE...")
-@click.option("--urls", "url_list", type=options.FILE, help="A text, CSV or Excel file of URLs.")
+@click.argument("places", nargs=-1, metavar="NAME_URL_OR_FILE...")
+@click.option("--urls", "url_list", type=options.FILE, help="A text, CSV or Excel file of URLs or names.")
 @click.option("--url", "saved_from", help="The URL of the saved page, if the file doesn't have it.")
 @_out
 @click.option("--no-export", is_flag=True, help="Save to the database only. Write no file.")
@@ -53,8 +53,10 @@ def crawl(
 ) -> int:
     """Crawl faculty lists, and export the mentors.
 
-    Give the URL of a list or of a department's home page. You can also give pages that you saved from a browser (.html,
-    .mhtml or a folder), or a list in an .xlsx, .docx or .pdf file.
+    Give a university's name or home page, and then the schools that you want. With no school, all are crawled.
+
+    Or give the URL of a list or of a department's home page. You can also give pages that you saved from a browser
+    (.html, .mhtml or a folder), or a list in an .xlsx, .docx or .pdf file.
 
     If a crawl stops, run the same command again to continue.
     """

@@ -13,7 +13,8 @@ from scraper.cli import options
 from scraper.cluster.nodes import Ending, Node, NodeError
 from scraper.cluster.shares import Share, share_out
 from scraper.config import Config
-from scraper.inputs.sources import listed_sources, sources_csv
+from scraper.crawl.plan import sources_from
+from scraper.inputs.sources import sources_csv
 from scraper.output import terminal
 from scraper.output.terminal import say, warn
 from storage.errors import UserError, WrongUsage
@@ -34,7 +35,8 @@ class _Job:
 
 
 @click.command()
-@click.option("--urls", "url_list", type=options.FILE, required=True, help="A text, CSV or Excel file of URLs.")
+@click.argument("places", nargs=-1, metavar="[NAME_OR_URL]...")
+@click.option("--urls", "url_list", type=options.FILE, help="A text, CSV or Excel file of URLs or names.")
 @click.option(
     "--node", "node_urls", multiple=True, required=True, help="A Scrapyd node's URL. Repeat it for each node."
 )
@@ -43,16 +45,24 @@ class _Job:
 @click.option("--retry-gaps", is_flag=True, help="Fetch only the pages that failed last time.")
 @options.configured
 def distribute(
-    config: Config, url_list: Path, node_urls: tuple[str, ...], project: str, patience: float, retry_gaps: bool
+    config: Config,
+    places: tuple[str, ...],
+    url_list: Path | None,
+    node_urls: tuple[str, ...],
+    project: str,
+    patience: float,
+    retry_gaps: bool,
 ) -> int:
-    """Crawl a list of URLs on several Scrapyd nodes.
+    """Crawl a list of URLs or names on several Scrapyd nodes.
 
     The command waits until all jobs end. The jobs share the budget, and each gets the settings that you give with -s.
     Each node uses its own model, key and database.
     """
     if secret := next((name for name in _SECRETS if name in config.overrides), None):
         raise WrongUsage(message("cluster.secret", name=secret))
-    sources, nodes = listed_sources(url_list), _answering([Node(url, project) for url in node_urls])
+    if not (sources := sources_from(places, url_list)):
+        raise WrongUsage(message("campus.nothing_to_share"))
+    nodes = _answering([Node(url, project) for url in node_urls])
     jobs = [_Job(node, share) for node, share in zip(cycle(nodes), share_out(sources, len(nodes), config.budget))]
     for job in jobs:
         _start(job, config, retry_gaps)
@@ -60,7 +70,8 @@ def distribute(
         time.sleep(_POLL_SECONDS)
         for job in waiting:
             _poll(job, patience)
-    return _say_results(jobs, url_list.with_name(f"{url_list.stem.removesuffix('-again')}-again.csv"))
+    file = url_list or Path("urls.csv")
+    return _say_results(jobs, file.with_name(f"{file.stem.removesuffix('-again')}-again.csv"))
 
 
 def _answering(nodes: Sequence[Node]) -> list[Node]:

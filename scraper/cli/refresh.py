@@ -7,13 +7,14 @@ from pathlib import Path
 import click
 
 import faculty_scraper
+from extraction.document.url_keys import url_key
 from extraction.document.urls import web_url
 from extraction.messages import message
 from scraper.cli import options
 from scraper.cli.releases import say_outdated_releases
 from scraper.config import CRAWL_SETTING_NAMES, Config
 from scraper.crawl.outcome import Outcome
-from scraper.crawl.plan import Plan, Start
+from scraper.crawl.plan import Plan, Start, Wanted
 from scraper.launch.announcements import say_closing, say_starred
 from scraper.launch.runner import Stopped, as_command, run_plan
 from scraper.output import terminal
@@ -82,13 +83,17 @@ def _crawled(config: Config, runs: list[Run], limits: dict[str, dict[str, str]],
     alike: dict[tuple[tuple[str, str], ...], list[Start]] = defaultdict(list)
     for run in runs:
         alike[tuple(sorted((limits[run.source] | config.overrides).items()))].append(
-            Start(run.source, run.given, from_last_run=retry_gaps)
+            Start(run.source, run.given, from_last_run=retry_gaps, listing=run.listing)
         )
+    listings = sorted((run.listing for run in runs if run.listing), key=lambda listing: listing.is_whole)
+    universities = {url_key(each.url): Wanted(each.url, earlier=each) for each in listings}  # a whole one wins
     outcomes = []
     with as_command(config.overrides):
         for settings, starts in alike.items():
+            listed = {url_key(start.listing.url) for start in starts if start.listing}
+            plan = Plan(starts, universities=[universities[key] for key in sorted(listed)])
             try:
-                outcomes.append(run_plan(Config.load(dict(settings)), Plan(starts), config.overrides, progress=True))
+                outcomes.append(run_plan(Config.load(dict(settings)), plan, config.overrides, progress=True))
             except Stopped as stopped:
                 return [*outcomes, stopped.outcome]
     return outcomes

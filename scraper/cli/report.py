@@ -55,6 +55,7 @@ def _run_json(report: Report) -> dict[str, object]:
     return (
         json_of(summary.run)
         | json_of(summary, exclude={"run"})
+        | {"school": summary.run.affiliation.school}
         | {"roll_call": summary.roll_call._asdict(), "alert_overdue": any(a.overdue for a in summary.run.alerts)}
         | json_of(report, exclude={"summary"})
     )

@@ -7,7 +7,8 @@ from typing import NamedTuple
 
 from extraction.discovery.scope import registered_domain
 from extraction.llm.ledger import Budget
-from scraper.inputs.sources import GivenSource
+from scraper.inputs.names import university_named
+from scraper.inputs.sources import GivenSource, is_name
 
 _SOURCES_PER_JOB = 150  # they travel on the job's command line, which Windows limits to 32,000 characters
 
@@ -28,11 +29,16 @@ def share_out(sources: Sequence[GivenSource], nodes: int, budget: Budget) -> lis
 def _by_university(sources: Sequence[GivenSource]) -> list[list[GivenSource]]:
     domains: dict[str, list[GivenSource]] = defaultdict(list)
     for source in sources:
-        domains[registered_domain(source.url)].append(source)
+        domains[_domain_of(source)].append(source)
     universities: dict[str, list[GivenSource]] = defaultdict(list)
     for domain, members in domains.items():
         universities[next(filter(None, (each.affiliation.university for each in members)), domain)] += members
     return list(universities.values())
+
+
+def _domain_of(source: GivenSource) -> str:
+    place = source.url or str(source.affiliation.university)
+    return university_named(place).domain if is_name(place) else registered_domain(place)
 
 
 def _part(budget: Budget, part: int, whole: int) -> Budget:

@@ -63,7 +63,7 @@ class RunContext:
         began = working_clock()
         async with self.pause_signal.interruptible():
             known = None if render else self.earlier.page(url)
-            result = await self.fetcher.fetch(url, self.run.source, render, picture, optional, known)
+            result = await self.fetcher.fetch(url, self.run.given_url, render, picture, optional, known)
         with self.store.transaction():
             save_fetch(self.store, self.run.id, Fetch(url, render, result))
             event = self._fetch_event(url, result, working_clock() - began)

@@ -3,8 +3,8 @@
 import asyncio
 import logging
 import time
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager, suppress
 from typing import TYPE_CHECKING
 
 from filelock import Timeout
@@ -23,12 +23,13 @@ from scraper.crawl.monitor import Monitor
 from scraper.crawl.moved_sources import SourceJoiner
 from scraper.crawl.pause import PauseSignal
 from scraper.crawl.pictures import read_pictures
-from scraper.crawl.plan import Plan, Start, starts_of
+from scraper.crawl.plan import Plan, Start, starts_of, without_known_schools
 from scraper.crawl.profiles import Profiles
 from scraper.crawl.run_choice import assign, prepare
+from scraper.crawl.school_starts import SchoolStarts
 from scraper.output import terminal
 from storage.db.store import Store, now
-from storage.errors import StorageError
+from storage.errors import StorageError, UserError
 from storage.people.rulings import rulings_over
 from storage.reports.audit import list_gaps_of, store_audit
 from storage.runs import runs
@@ -47,15 +48,44 @@ class Invocation:
     def __init__(self, store: Store, config: Config, plan: Plan) -> None:
         self.store, self.config = store, config
         self.id = runs.start_invocation(store)
-        self._starts = starts_of(plan, store)
-        self.runs = assign(store, self.id, self._starts, config, plan.asked)
+        self._plan = without_known_schools(plan, store)
+        self._starts: list[Start] = []
+        self.runs: list[Run] = []  # empty until the schools of the plan's universities are found
         self.ledger = (RecordedLedger if plan.recorded_answers else MonitoredLedger)(store, self.id, config.budget)
-        self._pause_signals = {run.id: PauseSignal() for run in self.runs}
-        self.joined: list[Message] = []  # notes on the older sources that were joined to these
+        self._pause_signals = dict[str, PauseSignal]()
+        self._stopped = PauseSignal()
+        self.not_found: list[Message] = []  # the universities and schools that have no run
+        self.tell: Callable[[Message], None] = logger.info
+        self.joined: list[Message] = []  # notes on sources that are new, have moved or were joined to these
         self._slots = asyncio.Semaphore(config.parallel_runs)
+        if not self._plan.universities:
+            self._assign(self._plan)
+
+    def _assign(self, plan: Plan) -> None:
+        self._starts = starts_of(plan, self.store)
+        self.runs = assign(self.store, self.id, self._starts, self.config, plan.asked)
+        self._pause_signals = {run.id: PauseSignal() for run in self.runs}
+
+    def tell_resumed(self) -> None:
+        for run in self.runs:
+            if run.state in (State.RUNNING, State.PAUSED):
+                self.tell(message("crawl.resuming", run=run.id, source=run.source))
+
+    async def _find_schools(self, fetcher: "Fetcher") -> None:
+        """Add a run for each school. Raise UserError if there is nothing to crawl."""
+        schools = SchoolStarts(self.store, fetcher, self.config.user, self.tell)
+        with suppress(Paused):
+            async with self._stopped.interruptible():
+                plan = await schools.plan_with_schools(self._plan)
+            self._stopped.check()
+            self._assign(plan)
+            self.not_found, self.joined = schools.problems, schools.changes
+            if not self.runs:
+                raise UserError(message("campus.problems", problems=tuple(schools.problems)))
+            self.tell_resumed()
 
     def stop(self, pause: Pause = STOPPED) -> None:
-        for pause_signal in self._pause_signals.values():
+        for pause_signal in (self._stopped, *self._pause_signals.values()):
             pause_signal.set(pause)
 
     async def crawl(self, fetcher: "Fetcher | None") -> None:
@@ -63,6 +93,8 @@ class Invocation:
         model = ModelReader(self.config.model, self.ledger, sleep_unless_paused) if self.config.model else None
         watching = asyncio.create_task(self._watch_for_stop())
         try:
+            if self._plan.universities and fetcher:
+                await self._find_schools(fetcher)
             running = (
                 self._run_when_free(run, start, fetcher, model)
                 for run, start in zip(self.runs, self._starts, strict=True)
@@ -71,7 +103,7 @@ class Invocation:
                 if failure:
                     raise failure
             if fetcher:
-                self.joined = await SourceJoiner(
+                self.joined += await SourceJoiner(
                     self.store, runs.runs_in(self.store, self.id), fetcher, self.config.user
                 ).join()
         finally:

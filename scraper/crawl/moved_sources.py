@@ -74,7 +74,7 @@ class SourceJoiner:
 
     async def _has_moved(self, old: Run, run: Run) -> bool:
         """Return whether the old URL is dead now, or has begun to redirect to the new list or to a home page."""
-        page = await self._fetcher.fetch(old.source, old.source, brief=True)
+        page = await self._fetcher.fetch(old.source, old.given_url, brief=True)
         if isinstance(page, Gap):
             return page.kind is GapKind.DEAD_LINK
         if url_key(page.url) in self._pages(run.id):

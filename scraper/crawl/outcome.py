@@ -35,13 +35,17 @@ class Outcome:
     likely_replaced: list[tuple[str, str]]  # an old source, and the new one that has its people
     news: News | None
     joined: list[Message]
+    not_found: list[Message]
 
     @property
     def status(self) -> int:
         """The exit status."""
+        if not self.summaries:  # it was stopped while it looked for the schools
+            return terminal.INCOMPLETE
         if all(summary.run.state is State.FAILED for summary in self.summaries):
             return terminal.FAILED
-        return terminal.COMPLETE if all(summary.run.complete for summary in self.summaries) else terminal.INCOMPLETE
+        is_complete = not self.not_found and all(summary.run.complete for summary in self.summaries)
+        return terminal.COMPLETE if is_complete else terminal.INCOMPLETE
 
     def stats(self) -> dict[str, int]:
         """Return the counts for Scrapy's stats."""
@@ -85,4 +89,5 @@ def outcome_of(invocation: Invocation) -> Outcome:
         replaced,
         news,
         invocation.joined,
+        invocation.not_found,
     )

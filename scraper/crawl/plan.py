@@ -2,10 +2,11 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from urllib.parse import urlsplit
 
+from extraction.discovery.schools import is_known_home, may_be_university
 from extraction.document.outline import outline_of
 from extraction.document.url_keys import url_key
 from extraction.document.urls import without_fragment
@@ -14,11 +15,11 @@ from extraction.pipeline import describe, find_entries
 from extraction.records import Affiliation, Page, filled
 from scraper.fetching.page_notes import with_typed_url
 from scraper.inputs.saved import SUFFIXES, is_workbook_of_people, saved_pages
-from scraper.inputs.sources import GivenSource, listed_sources, start_url
+from scraper.inputs.sources import GivenSource, listed_sources, start_url, typed_sources
 from storage.db.store import Store, now
 from storage.errors import WrongUsage
 from storage.runs.pages import Fetch, fetched_urls
-from storage.runs.runs import newest_runs
+from storage.runs.runs import Listing, all_sources, newest_runs
 
 _URL_LISTS = (".txt", ".csv", ".tsv", ".xlsx", ".xls")
 
@@ -32,6 +33,19 @@ class Start:
     fetches: Sequence[Fetch] = ()
     lists: Sequence[str] = ()
     from_last_run: bool = False  # keep the pages that the last run got, and fetch only the rest
+    listing: Listing | None = None
+
+
+@dataclass(frozen=True)
+class Wanted:
+    """One school of a university, or all of them. `place` is the university's name or URL."""
+
+    place: str
+    school: str | None = None
+    given: Affiliation = field(default_factory=Affiliation)
+    retry_gaps: bool = False
+    otherwise: Start | None = None  # what to crawl if the URL turns out to be no university's
+    earlier: Listing | None = None  # in a refresh, which looks only for schools that are new or have moved
 
 
 @dataclass(frozen=True)
@@ -43,30 +57,53 @@ class Plan:
     given: Affiliation = field(default_factory=Affiliation)
     recorded_answers: bool = False  # a replay: no call is made
     asked: str = field(default_factory=now)
+    universities: Sequence[Wanted] = ()
 
 
-def sources_from(urls: Sequence[str], url_list: Path | None = None) -> list[GivenSource]:
-    return [
-        *(GivenSource(start_url(url), Affiliation()) for url in urls),
-        *(listed_sources(url_list) if url_list else ()),
-    ]
+def sources_from(places: Sequence[str], url_list: Path | None = None) -> list[GivenSource]:
+    return [*typed_sources(places), *(listed_sources(url_list) if url_list else ())]
 
 
 def plan_for(sources: Sequence[GivenSource], given: Affiliation, retry_gaps: bool, saved: Sequence[Page] = ()) -> Plan:
+    if not sources and not saved and given.university:
+        sources, given = typed_sources([given.university]), given.model_copy(update={"university": None})
     if not sources and not saved:
         raise WrongUsage(message("crawl.no_start_url"))
-    distinct = {url_key(source.url): source for source in sources}.values()
-    starts = [
-        Start(url, given.model_copy(update=filled(own).model_dump(exclude_none=True)), from_last_run=retry_gaps)
-        for url, own in distinct
-    ]
-    return Plan(starts, saved, given)
+    starts, universities = {}, []
+    for url, own in sources:
+        if not url:
+            universities.append(_by_name(own, given, retry_gaps))
+            continue
+        start = Start(url, given.model_copy(update=filled(own).model_dump(exclude_none=True)), from_last_run=retry_gaps)
+        if may_be_university(url):
+            universities.append(Wanted(url, start.given.school, start.given, retry_gaps, otherwise=start))
+        else:
+            starts[url_key(url)] = start
+    return Plan(list(starts.values()), saved, given, universities=universities)
+
+
+def _by_name(names: Affiliation, given: Affiliation, retry_gaps: bool) -> Wanted:
+    school = names.school or names.department or given.school
+    department = names.department if names.school else None
+    return Wanted(str(names.university), school, filled(Affiliation(department=department), given), retry_gaps)
+
+
+def without_known_schools(plan: Plan, store: Store) -> Plan:
+    """Return the plan with a plain start for each URL that is a source already, unless it is a university's home."""
+    known = set(map(url_key, all_sources(store))) if plan.universities else set()
+    starts, universities = {url_key(start.url): start for start in plan.starts}, []
+    for wanted in plan.universities:
+        if wanted.otherwise and url_key(wanted.place) in known and not is_known_home(wanted.place):
+            starts[url_key(wanted.place)] = wanted.otherwise
+        else:
+            universities.append(wanted)
+    return replace(plan, starts=list(starts.values()), universities=universities)
 
 
 def plan_for_places(
     places: Sequence[str], url_list: Path | None, saved_from: str | None, given: Affiliation, retry_gaps: bool
 ) -> Plan:
-    """Return the plan for any mix of URLs, saved pages and folders of them."""
+    """Return the plan for any mix of names, URLs, saved pages and folders of them."""
     files = [place for place in places if _is_file(place)]
     urls = [place for place in places if place not in files]
     return plan_for(sources_from(urls, url_list), given, retry_gaps, _saved(files, saved_from))

@@ -24,7 +24,10 @@ async def show_progress(invocation: Invocation) -> None:
     with Progress(*columns, console=terminal.err, transient=True) as progress:
         bar = progress.add_task("", total=None)
         while True:
-            runs = runs_in(invocation.store, invocation.id)
+            if not (runs := runs_in(invocation.store, invocation.id)):
+                progress.update(bar, description=terminal.worded(message("campus.searching")))
+                await asyncio.sleep(_REDRAW_SECONDS)
+                continue
             counts = {run.id: ended.get(run.id) or task_counts(invocation.store, run.id) for run in runs}
             ended = {run.id: counts[run.id] for run in runs if run.state not in UNFINISHED}
             visited, known = map(sum, zip(*counts.values(), strict=True))

@@ -18,7 +18,7 @@ from storage.db.store import Store
 from storage.people.rulings import rulings_of
 from storage.review.sources import join_spellings
 from storage.runs import pages, runs, tasks
-from storage.runs.runs import UNFINISHED, Run, State
+from storage.runs.runs import UNFINISHED, Listing, Run, State
 
 
 def assign(store: Store, invocation: str, starts: Sequence[Start], config: Config, asked: str) -> list[Run]:
@@ -70,7 +70,13 @@ def _begin(store: Store, run: Run, start: Start, last: Run | None) -> Run:
         given = (task.url for task in tasks.tasks_of(store, last.id, PageKind.LIST) if task.origin is Origin.GIVEN)
         lists += [url for url in given if url != last.began_at]
     tasks.add_tasks(store, run.id, (Task(kind=PageKind.LIST, url=url, origin=Origin.GIVEN, pager=url) for url in lists))
-    return runs.add_run(store, run)
+    return runs.add_run(store, run.model_copy(update={"listing": _listing(start, last)}))
+
+
+def _listing(start: Start, last: Run | None) -> Listing | None:
+    """Return where the school was found. A crawl of one school doesn't undo an earlier wish for all of them."""
+    before = last.listing if last else None
+    return before if before and (before.is_whole or not start.listing) else start.listing
 
 
 def _useless_pages(store: Store, run: Run) -> set[str]:

@@ -1,4 +1,4 @@
-"""Start URLs: one that was typed, or a list of them in a file."""
+"""Start URLs and the names that stand for them: typed, or listed in a file."""
 
 import csv
 import io
@@ -9,14 +9,17 @@ from typing import NamedTuple
 from urllib.parse import unquote, urlsplit
 
 from extraction.discovery.affiliation import affiliation_in
+from extraction.discovery.schools import is_known_home
+from extraction.discovery.universities import split_off_school, universities_named
 from extraction.document.urls import web_url
 from extraction.document.workbooks.rows import Row, Tab
 from extraction.messages import Message, legible, message, verbatim
 from extraction.records import Affiliation, filled
-from extraction.text.normalising import HAN, plain, visible
+from extraction.text.normalising import HAN, plain, squeeze, visible
 from extraction.text.wordlists import folded
 from scraper.inputs.cut_urls import with_whole_urls
 from scraper.inputs.headers import Table, header_key, table_in
+from scraper.inputs.names import is_next_university, university_named
 from scraper.inputs.tables import read_tabs
 from scraper.output.terminal import warn
 from storage.errors import UserError
@@ -41,10 +44,14 @@ _NUMBER = re.compile(r"^(?:#\d{1,3}[.:]?|\(?\d{1,3}[.)](?=$|[^\d.]+\.|[^\x00-\x7
 _COMMENT = re.compile(r"(?:^|(?<= ))#(?!\d{1,3}(?!\d)|N/A|REF!)")  # `#1` numbers a row
 _DOTTED = re.compile(r"[a-zA-Z\d]。[a-zA-Z]")
 _UNIVERSITYS_HOST = re.compile(r"^www\.|\.(?:edu|ac)(?:\.\w\w)?$")
+_OTHER_SCHEME = re.compile(r"[a-z]+:\S|[/\\]")
+_BETWEEN_NAMES = re.compile(rf"[，；;、]|(?<=[{HAN})）])[ ,]+(?=[{HAN}])")
 _BROKEN_URL = re.compile(r"(?i)://|^www\b|^htt?ps?\b|[a-z]\.[a-z]{2,}[/.]")
 
 
 class GivenSource(NamedTuple):
+    """With an empty `url`, the affiliation says what to find. Its `university` is then a name or a home page's URL."""
+
     url: str
     affiliation: Affiliation
 
@@ -63,15 +70,77 @@ def start_url(text: str) -> str:
     raise UserError(message("urls.bad", text=plain(text)[:200]))
 
 
+def is_name(text: str) -> bool:
+    """Return whether the text is meant as a name. A mistyped URL is not."""
+    return bool(squeeze(text)) and not (_as_url(text) or _BROKEN_URL.search(text) or _OTHER_SCHEME.match(text))
+
+
+def typed_sources(places: Iterable[str]) -> list[GivenSource]:
+    """Return the sources for URLs and names. The names after a university's name or URL are its schools."""
+    groups: list[list[str]] = []
+    for place in places:
+        if not is_name(place):
+            groups.append([start_url(place)])
+            continue
+        first, *school = split_off_school(plain(legible(place)))
+        if groups and not is_next_university(first):
+            groups[-1].append(plain(legible(place)))
+        else:
+            university_named(first)  # refuses an unknown name before any request
+            groups.append([first, *school])
+    return [source for first, *schools in groups for source in _sources_at(first, schools)]
+
+
+def _sources_at(place: str, schools: list[str]) -> list[GivenSource]:
+    if not schools and not is_name(place):
+        return [GivenSource(place, Affiliation())]
+    return [GivenSource("", Affiliation(university=place, school=school or None)) for school in schools or [""]]
+
+
 def read_sources(path: Path | str) -> list[GivenSource]:
     """Return each URL once, in the file's order, from every visible sheet."""
     sources: dict[tuple[str, ...], GivenSource] = {}
-    for url, affiliation in (source for tab in _tabs(path) if not tab.is_hidden for source in _sources_in(path, tab)):
-        first = sources.setdefault(_key(url), GivenSource(url, affiliation))
-        sources[_key(url)] = GivenSource(first.url, filled(first.affiliation, affiliation))
+    tabs = [tab for tab in _tabs(path) if not tab.is_hidden]
+    found = [source for tab in tabs for source in _sources_in(path, tab)]
+    for source in found or (source for tab in tabs for source in _names_in(_place(path, tab), tab)):
+        first = sources.setdefault(_identity(source), source)
+        sources[_identity(source)] = GivenSource(first.url, filled(first.affiliation, source.affiliation))
     if not sources:
         raise UserError(message("urls.none", file=path))
     return list(sources.values())
+
+
+def _identity(source: GivenSource) -> tuple[str, ...]:
+    """Return one key for the repeats of a source. Rows that share a university's home page differ by their school."""
+    if not source.url:
+        return tuple(name or "" for _, name in source.affiliation)
+    return *_key(source.url), (source.affiliation.school or "") if is_known_home(source.url) else ""
+
+
+def _names_in(place: Message, tab: Tab) -> Iterator[GivenSource]:
+    """Yield the sources in a file with no URL at all. Among URLs, a line of names is only a heading."""
+    rows = [row for row in tab.rows if not _is_comment(row)]
+    if table := table_in(rows, _FIELDS):
+        yield from _from_columns(place, table, has_loose_cells=bool(tab.delimiter.strip()))
+        return
+    lines = {row.line: _names_on(row) for row in rows}
+    if any(names and universities_named(names[0]) for names in lines.values()):
+        for line, (first, *schools) in ((line, names) for line, names in lines.items() if names):
+            _check_university(place, line, first)
+            yield from _sources_at(first, schools)
+
+
+def _names_on(row: Row) -> list[str]:
+    cells = (part for cell in row.cells for part in _BETWEEN_NAMES.split(plain(_COMMENT.split(cell)[0])))
+    names = [name.strip() for name in cells if squeeze(name) and not name.strip(" .").isdecimal()]
+    return [*split_off_school(names[0]), *names[1:]] if names else []
+
+
+def _check_university(place: Message, line: int, name: str) -> None:
+    try:
+        university_named(name) if is_name(name) else start_url(name)
+    except UserError as error:
+        raise UserError(message("campus.in_file", file=place, line=line, why=error.message)) from None
 
 
 def listed_sources(path: Path) -> list[GivenSource]:
@@ -137,21 +206,26 @@ def _from_columns(place: Message, table: Table, has_loose_cells: bool) -> Iterat
     In a file with `has_loose_cells`, a comma in a name makes one cell too many.
     """
     fields = [_FIELDS.get(header_key(cell)) for cell in table.header.cells]
-    column = _url_column(place, table.header, fields, table.below or table.above)
+    has_urls = "url" in fields or any(map(_urls_in, [*table.above, *table.below]))
+    column = _url_column(place, table.header, fields, table.below or table.above) if has_urls else len(fields)
     fields[column : column + 1] = ["url"]
     rows = [*(row for row in table.above if _urls_in(row, column)), *table.below]
     yield from _from_lines(place, [row for row in table.above if _urls_in(row) and not _urls_in(row, column)])
     last = max((row.line for row in rows if _urls_in(row, column)), default=0)
     for row in rows:
         urls = _urls_in(row, column)
-        if not urls and row.line > last and _is_note(row):
+        names = Affiliation(**{f: plain(cell) or None for f, cell in zip(fields, row.cells, strict=False) if f})
+        written = row.cells[column].strip() if column < len(row.cells) else ""
+        is_known = not (urls or written) and names.university and universities_named(names.university)
+        if not (urls or is_known) and row.line > last and _is_note(row) and (has_urls or row is rows[-1]):
             continue
-        if not urls:
-            raise _no_url(place, row, row.cells[column] if column < len(row.cells) else "")
+        if not urls and (written or not names.university):
+            raise _no_url(place, row, written)
         if has_loose_cells and any(cell.strip() for cell in row.cells[len(fields) :]):
             raise UserError(message("urls.extra_cells", file=place, line=row.line))
-        names = {field: plain(cell) or None for field, cell in zip(fields, row.cells, strict=False) if field}
-        yield from (GivenSource(url, Affiliation(**names)) for url in urls)
+        if not urls:
+            _check_university(place, row.line, str(names.university))
+        yield from (GivenSource(url, names) for url in urls or [""])
 
 
 def _url_column(place: Message, header: Row, fields: list[str | None], rows: list[Row]) -> int:

@@ -1,6 +1,7 @@
 """What a command prints before and after a crawl."""
 
 import logging
+from collections import Counter
 from collections.abc import Sequence
 
 from extraction.messages import legible, message
@@ -10,8 +11,8 @@ from scraper.crawl.outcome import Outcome
 from scraper.output import hints, phrases, problems, terminal
 from scraper.output.terminal import say
 from storage.reports.news import News
-from storage.reports.summaries import Summary
-from storage.runs.runs import UNFINISHED, State
+from storage.reports.summaries import SourceVerdict, Summary
+from storage.runs.runs import UNFINISHED, Run
 
 logger = logging.getLogger(__name__)
 
@@ -21,9 +22,8 @@ _MOST_SHOWN = 5  # of one run's gaps or flags; the report has them all
 def say_opening(invocation: Invocation) -> None:
     say(message("crawl.database", path=invocation.store.path))
     say(phrases.reader(invocation.config))
-    for run in invocation.runs:
-        if run.state in (State.RUNNING, State.PAUSED):
-            say(message("crawl.resuming", run=run.id, source=run.source))
+    invocation.tell = say
+    invocation.tell_resumed()
 
 
 def say_starred(news: News | None) -> None:
@@ -32,8 +32,12 @@ def say_starred(news: News | None) -> None:
 
 
 def say_closing(outcome: Outcome, config: Config) -> None:
-    summaries = outcome.summaries
-    for summary in summaries:
+    if not (summaries := outcome.summaries):
+        say(message("campus.stopped"), "yellow")
+        return
+    for name, summary in zip(_names_of([summary.run for summary in summaries]), summaries, strict=True):
+        if len(summaries) > 1 and summary.verdict is not SourceVerdict.GOOD:
+            say(name, "bold")
         _say_problems(summary)
     for joined in outcome.joined:
         say(joined, "yellow")
@@ -43,6 +47,8 @@ def say_closing(outcome: Outcome, config: Config) -> None:
         _say_summaries(summaries)
     elif verdict := phrases.verdict(summaries[0]):
         say(verdict, "bold")
+    for problem in outcome.not_found:
+        say(problem, "red")
     if doubts := phrases.doubts(outcome.doubted):
         say(doubts, "yellow")
     if config.model:
@@ -75,8 +81,23 @@ def _say_problems(summary: Summary) -> None:
 
 
 def _say_summaries(summaries: Sequence[Summary]) -> None:
-    rows = (
-        (s.run.id, s.run.source, phrases.state(s), *s.roll_call[:3], len(s.gaps), len(s.run.flags), *phrases.graded(s))
-        for s in summaries
-    )
-    terminal.say_table(terminal.header(message("crawl.summary_columns")), rows)
+    names = _names_of([summary.run for summary in summaries])
+    rows = ((name, *_figures(summary)) for name, summary in zip(names, summaries, strict=True))
+    terminal.say_table(terminal.header(message("campus.summary_columns")), rows)
+
+
+def _figures(summary: Summary) -> tuple[object, ...]:
+    verdict, with_email, _ = phrases.graded(summary)
+    return summary.roll_call.mentors, with_email, summary.doubted.rows, verdict or phrases.state(summary)
+
+
+def _names_of(runs: Sequence[Run]) -> list[str]:
+    """Return a name for each source. The university and the URL are shown only where they tell sources apart."""
+    is_one_university = len({run.affiliation.university for run in runs} - {None}) == 1
+    units = ([name for _, name in run.affiliation][is_one_university:] for run in runs)
+    names = [" ".join(filter(None, each)) for each in units]
+    bearers = Counter(names)
+    return [
+        name if name and bearers[name] == 1 else f"{name} {run.source}".strip()
+        for name, run in zip(names, runs, strict=True)
+    ]

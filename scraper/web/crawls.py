@@ -1,5 +1,6 @@
 """Running `faculty crawl` for the page. Twisted's reactor runs once in a process, so each crawl gets its own."""
 
+import json
 import os
 import subprocess
 import sys
@@ -7,7 +8,7 @@ import threading
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import NamedTuple, Self
+from typing import Any, NamedTuple, Self
 
 from extraction.document.url_keys import url_key
 from extraction.messages import Message, message
@@ -17,6 +18,7 @@ from scraper.inputs.saved import saved_pages
 from scraper.inputs.sources import GivenSource, read_sources, sources_csv, unread_lines
 from scraper.output import terminal
 from scraper.web.language import Refused
+from storage.errors import UserError
 
 _GRACE_SECONDS = 5  # Ctrl-C reaches the crawl too, and a second signal would cut its pause short
 
@@ -34,6 +36,7 @@ class Order(NamedTuple):
     retry_gaps: bool = False
     saved: Sequence[Upload] = ()
     wanted: Sequence[str] = ()
+    names: Sequence[str] = ()  # a university and its schools, in place of `sources`
 
 
 def _order_id(order: Order) -> str:
@@ -104,10 +107,25 @@ class Crawls:
             | {"PYTHONIOENCODING": "utf-8", terminal.FOR_THE_PAGE: "1"}
         )
 
-    def _command(self, order: Order, folder: Path) -> list[str]:
+    def schools_of(self, university: str) -> dict[str, Any]:
+        """Return what `faculty schools --json` prints, or raise its error."""
+        if "\0" in university:
+            raise Refused("error.bad_form")
+        command = [*self._faculty("schools", "--json"), "--", university]
+        done = subprocess.run(command, env=self._environment({}), stdin=subprocess.DEVNULL, capture_output=True)
+        if done.returncode != terminal.COMPLETE:
+            raise UserError(_error_in(done.stderr, done.returncode))
+        return dict(json.loads(done.stdout))
+
+    def _faculty(self, *words: str) -> list[str]:
         # -P keeps a folder called `scraper` in the working directory from being run in place of ours.
-        command = [sys.executable, "-P", "-m", "scraper", "crawl", "--no-export", f"--db={self._config.db}"]
-        command += [f"--set={name}={value}" for name, value in self._config.overrides.items() if not is_ours(name)]
+        settings = (f"--set={name}={value}" for name, value in self._config.overrides.items() if not is_ours(name))
+        return [sys.executable, "-P", "-m", "scraper", *words, f"--db={self._config.db}", *settings]
+
+    def _command(self, order: Order, folder: Path) -> list[str]:
+        command = self._faculty("crawl", "--no-export")
+        if order.names:
+            return [*command, "--", *order.names]
         if files := [_saved(upload, folder / f"{n}.html", order) for n, upload in enumerate(order.saved)]:
             places = (
                 f"--{name}={text}" for url, given in order.sources for name, text in (("url", url), *given) if text
@@ -120,11 +138,15 @@ class Crawls:
         with folder:
             _, said = process.communicate()
         if process.returncode not in (terminal.COMPLETE, terminal.INCOMPLETE):
-            try:
-                self.error = Message.model_validate_json(said.strip().rpartition(b"\n")[2])
-            except ValueError:  # not one of our errors: it was killed, or it crashed
-                sys.stderr.write(said.decode(errors="replace"))
-                self.error = message("page.error.status", status=process.returncode)
+            self.error = _error_in(said, process.returncode)
+
+
+def _error_in(said: bytes, status: int) -> Message:
+    try:
+        return Message.model_validate_json(said.strip().rpartition(b"\n")[2])
+    except ValueError:  # not one of our errors: it was killed, or it crashed
+        sys.stderr.write(said.decode(errors="replace"))
+        return message("page.error.status", status=status)
 
 
 def _saved(upload: Upload, file: Path, order: Order) -> str:

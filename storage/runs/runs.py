@@ -8,6 +8,7 @@ from typing import Any
 from filelock import BaseFileLock, Timeout
 from pydantic import Field
 
+from extraction.document.url_keys import url_key
 from extraction.flags import Flag
 from extraction.gaps import Gap
 from extraction.messages import Message, keyword, message
@@ -64,6 +65,16 @@ class Approval(Frozen):
     content_hash: str
 
 
+class Listing(Frozen):
+    """The university's page from which a school was found. `is_whole` means that the user asked for every school."""
+
+    url: str
+    is_whole: bool = False
+
+    def is_at(self, url: str) -> bool:
+        return url_key(self.url) == url_key(url)
+
+
 class Run(Frozen):
     id: str = Field(default_factory=lambda: new_id()[:12])
     source: str
@@ -75,6 +86,7 @@ class Run(Frozen):
     token_cap: int | None = None
     given: Affiliation = Affiliation()  # by the user; it overrides the pages
     affiliation: Affiliation = Affiliation()
+    listing: Listing | None = None
     state: State = State.QUEUED
     started: str = Field(default_factory=now)
     finished: str | None = None
@@ -88,6 +100,11 @@ class Run(Frozen):
     is_partial: bool = False  # it left out lists that its source is known to have
     alerts: tuple[Alert, ...] = ()
     approval: Approval | None = None
+
+    @property
+    def given_url(self) -> str:
+        """The URL that the user gave. Only it can allow private IPs: a school's URL comes from a page."""
+        return self.listing.url if self.listing else self.source
 
     @property
     def complete(self) -> bool:

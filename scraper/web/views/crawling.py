@@ -1,17 +1,18 @@
 """Starting, watching, stopping and resuming crawls."""
 
 import asyncio
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from flask import Blueprint, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
+from extraction.discovery.schools import is_known_home
 from extraction.document.urls import web_url
 from extraction.records import Affiliation, Paused, filled
 from extraction.text.normalising import plain
 from extraction.versions import code_versions
 from scraper.config import Config
-from scraper.inputs.sources import GivenSource, start_url
+from scraper.inputs.sources import GivenSource, is_name, start_url
 from scraper.web import context
 from scraper.web.crawls import Order, Upload, pasted_sources
 from scraper.web.language import Refused, error_text, shown, t
@@ -82,6 +83,41 @@ def start() -> ResponseReturnValue:
         return answer
     except UserError as error:
         return _home(_typed(), error_text(error)), 400
+
+
+@blueprint.post("/schools")
+def schools() -> ResponseReturnValue:
+    """Show the university's schools, to be ticked."""
+    place, config = plain(request.form.get("place", "")), context.shared().config
+    form = _last_reader() | {"profiles": "on" if config.profiles else "", "place": place}
+    try:
+        if not place:
+            raise Refused("campus.no_name")
+        found = context.shared().crawls.schools_of(place)
+    except UserError as error:
+        return _home(form, error_text(error)), 400
+    names = list(dict.fromkeys(school["name"] for school in found["schools"]))
+    return _schools(form | {"url": found["url"], "university": found["university"] or place}, names)
+
+
+def _schools(form: Mapping[str, str], names: Sequence[str], problem: str | None = None) -> str:
+    ticked = request.form.getlist("ticked")
+    return render_template("schools.html", form=form, names=names, ticked=ticked, problem=problem, **_reader_choices())
+
+
+@blueprint.post("/schools/start")
+def start_schools() -> ResponseReturnValue:
+    form = request.form
+    url, listed = form.get("url", ""), form.getlist("listed")
+    try:
+        chosen = map(plain, listed if "all" in form else form.getlist("ticked"))
+        if not (ticked := list(filter(is_name, chosen))):  # a name from a page must never pass for a URL
+            raise Refused("campus.none_ticked")
+        is_whole = len(ticked) == len(listed) and is_known_home(url)  # a refresh then adds new schools
+        names = [start_url(url), *([] if is_whole else ticked)]
+        return _launch(Order([], _settings() | {"FACULTY_PROFILES": str("profiles" in form)}, names=names))
+    except UserError as error:
+        return _schools(_typed(), listed, error_text(error)), 400
 
 
 def _settings() -> dict[str, str]:

@@ -176,7 +176,12 @@ def test_one_failing_department_stops_no_other(faculty, site):
     assert [(row["name"], row["school"]) for row in faculty.sheet()] == list(
         zip(NAMES, "甲" * 6 + "乙" * 3, strict=False)
     )
-    assert sum(" done " in line for line in output.splitlines()) == 3
+    rows = [line.split() for line in output.splitlines() if line.rstrip().endswith(("good", "poor"))]
+    assert [(row[0], row[1], row[-1]) for row in rows] == [
+        ("丙", "0", "poor"),
+        ("甲", "6", "good"),
+        ("乙", "3", "good"),
+    ]
     assert faculty("approve", status=3).count("Approved run") == 2
     assert f"no approved run: {broken.url('/people.html')}" in faculty("publish", "out.csv")
 

@@ -129,7 +129,7 @@ def test_every_form_shows_its_failure_and_keeps_what_was_typed(page, app, addres
         app.config["only"] = None
         page.unroute_all()
     posts = {rule.endpoint for rule in app.url_map.iter_rules() if "POST" in rule.methods}
-    assert posts - tried == {"crawling.models"}
+    assert posts - tried == {"crawling.models", "crawling.start_schools"}  # test_web_university.py fails the second
 
 
 def test_a_note_that_another_tab_has_changed_is_kept_beside_that_one(page, faculty, web, address):
