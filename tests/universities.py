@@ -86,6 +86,35 @@ def folders():
     }
 
 
+def grid():
+    """Two schools in each row, over two pages. One has its departments beside it, and one has no link."""
+    rows = (
+        [f'<a href="{at("lit")}">· 文学院</a>', f'<a href="{at("med")}">医学院（筹）</a>'],
+        [f'<a href="{at("math")}">数学系</a>', f'<a href="{at("phy")}">物理系</a>'],
+        [f'<a href="{at("med", "/care/")}">护理系</a>', "未来学院"],
+    )
+    table = "".join(f"<tr><td>{left}</td><td>{right}</td></tr>" for left, right in rows)
+    return {
+        HOME: page("示例大学", menu={"院系导航": "/list1.html"}),
+        f"{HOME}list1.html": page("示例大学", f'<table>{table}</table><p><a href="/list2.html">下一页</a></p>'),
+        f"{HOME}list2.html": page("示例大学", links({"体育部": at("pe"), "商学院": at("biz"), "新建学院": "/"})),
+    }
+
+
+def nested():
+    """Departments under their college's heading, with offices and centres on the same page."""
+    science = links({"Chemistry": at("chem"), "Geology": at("geo")})
+    others = links({"School of Library Science": at("slis"), "School of Nursing": at("nurse")})
+    centres = links({"Center for Ethics": at("ethics"), "Ocean Institute": at("ocean"), "Brain Lab": at("brain")})
+    offices = links({"Registrar": at("office1"), "Bursar": at("office2"), "Faculty Affairs": at("office3")})
+    body = f"""<h2><a href="{at("sci")}">College of Science</a></h2>{science}<h2>Professional schools</h2>{others}
+               <h2>Research centers</h2>{centres}<h2>Administrative offices</h2>{offices}"""
+    return {
+        HOME: page("Example University", menu={"Schools &amp; Departments": "/units"}),
+        f"{HOME}units": page("Schools and Departments", body),
+    }
+
+
 def drop_down():
     """There is no page for the list. The faculties are in the home page's menu."""
     faculties = links({f"Fakultät für {name}": at(name.lower()) for name in ("Chemie", "Physik", "Medizin")})

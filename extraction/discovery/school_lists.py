@@ -7,6 +7,7 @@ from typing import NamedTuple
 from extraction.discovery.link_kinds import LinkKind
 from extraction.discovery.links import Link, Links, Menu, first_text
 from extraction.discovery.school_names import (
+    MARKS,
     UnitKind,
     is_label,
     is_office,
@@ -19,8 +20,9 @@ from extraction.discovery.school_names import (
 from extraction.discovery.scope import is_no_list, is_people_folder, is_shared_host, same_site
 from extraction.document.elements import text_of
 from extraction.document.outline import Outline
-from extraction.document.url_keys import page_key, place_of
+from extraction.document.url_keys import Place, page_key, place_of
 from extraction.text.normalising import has_cjk, plain, squeeze
+from extraction.text.wordlists import words
 
 FEWEST_SCHOOLS = 2  # one link to a school is a mention, and no list
 _FEWEST_IN_MENU = 3  # in the site's navigation, or without a word such as "School"
@@ -42,8 +44,9 @@ class CampusPage:
         """`label` is the text of the link that led here."""
         self.url, self._links = outline.url, Links(outline, [])
         headings = (text_of(heading, _CARD_DEPTH) for heading in outline.root.iter("h1"))
-        self.is_list = any(map(names_list, [label, *outline.title_parts[:1], *headings]))
-        self._names = {link: _name_of(link) for link in self._links.all if self._leads_on(link)}
+        self.is_list = is_label(label, "next") or any(map(names_list, [label, *outline.title_parts[:1], *headings]))
+        self.unlinked = _unlinked_schools(outline) if self.is_list else []
+        self._names = {link: _name_of(link).strip(MARKS) for link in self._links.all if self._leads_on(link)}
 
     def units(self) -> list[School]:
         """Return the units that the page lists, in its order."""
@@ -53,7 +56,8 @@ class CampusPage:
         return [found[link] for link in self._links.all if link in found]
 
     def links_to_lists(self) -> list[Link]:
-        return [link for link in self._own_links() if names_list(link.text)]
+        pages = self.links_labelled("next") if self.is_list else []
+        return [*(link for link in self._own_links() if names_list(link.text)), *pages]
 
     def links_labelled(self, kind: str) -> list[Link]:
         return [link for link in self._own_links() if is_label(link.text, kind)]
@@ -87,13 +91,16 @@ class CampusPage:
             return  # a few links of all sorts, as in a footer
         if in_border and not ((is_long and is_mostly_schools) or names_list(menu.head)):
             return
-        college = menu.head if unit_kind(menu.head) is UnitKind.SCHOOL else None
+        college = _college_over(menu)
         takes_subjects = self._lists_subjects(menu, college, in_border)
         for link, kind in kinds.items():
             name = self._names[link]
-            if kind in _TEACHING and (is_mostly_schools or is_long or self.is_list):
-                is_part = bool(college and menu.parent and not may_hold_departments(college))
-                yield link, School(name, link.url, college, is_part and kind is UnitKind.DEPARTMENT)
+            if college and menu.parent and not may_hold_departments(college):  # it lists their faculty itself
+                yield from [(link, School(name, link.url, college, kind is not UnitKind.SCHOOL))] if kind else []
+            elif link.place == Place(place_of(self.url).host, ()):  # a link to the home page stands for no site
+                continue
+            elif kind in _TEACHING and (is_mostly_schools or is_long or self.is_list):
+                yield link, School(name, link.url, college)
             elif kind in (UnitKind.INSTITUTE, UnitKind.CENTRE):
                 yield link, School(name, link.url, college, kind is UnitKind.CENTRE or not is_mostly_schools)
             elif takes_subjects and _is_subject(name, link):
@@ -106,6 +113,21 @@ class CampusPage:
         is_other_matter = in_border or is_label(menu.head, "centres")
         subjects = sum(_is_subject(self._names.get(link, ""), link) for link in menu.entries)
         return self.is_list and not is_other_matter and subjects >= max(_FEWEST_IN_MENU, 0.7 * len(menu.entries))
+
+
+def _college_over(menu: Menu) -> str | None:
+    """Return the menu's heading if it is a college. A link at the depth of the entries is only the row before."""
+    is_above = not menu.parent or _depth(menu.parent) < _depth(menu.entries[0])
+    return menu.head.strip(MARKS) if is_above and unit_kind(menu.head) is UnitKind.SCHOOL else None
+
+
+def _depth(link: Link) -> int:
+    return sum(each.tag not in words("page", "inline-tags") for each in link.element.iterancestors())
+
+
+def _unlinked_schools(outline: Outline) -> list[str]:
+    plain_lines = (line for line in outline.content if all(piece.anchor is None for piece in line.pieces))
+    return [line.text.strip(MARKS) for line in plain_lines if unit_kind(line.text) in _TEACHING]
 
 
 def _is_subject(name: str, link: Link) -> bool:

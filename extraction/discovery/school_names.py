@@ -9,6 +9,7 @@ from extraction.text.normalising import fold, has_cjk, squeeze, width
 from extraction.text.wordlists import folded, folded_pattern
 
 _WORDS = "school-words"
+MARKS = " *·•>»›→-|/、"  # bullets and arrows around a name
 _LONGEST_NAME = 100  # bytes
 _BRACKETS = re.compile(r"[(（【\[].*?(?:[)）】\]]|$)")
 _FIRST_OF_SEVERAL = re.compile(r"(?<=[院系部])\s*[/、|｜ ].*")
@@ -49,7 +50,9 @@ def may_be_name(label: str) -> bool:
 
 
 def is_office(label: str) -> bool:
-    return bool(folded_pattern(_WORDS, "office").search(fold(label)))
+    text = fold(label)
+    has_unit = folded_pattern(_WORDS, "school", "department", "list").search(text)
+    return bool(folded_pattern(_WORDS, *(["office"] if has_unit else ["office", "service"])).search(text))
 
 
 def names_list(label: str) -> bool:
@@ -98,7 +101,7 @@ def nearest_names(typed: str, names: Sequence[str]) -> list[str]:
 
 
 def _main_name(label: str) -> str:
-    return _FIRST_OF_SEVERAL.sub("", _BRACKETS.sub("", fold(label))).strip(" *·•>»›→")
+    return _FIRST_OF_SEVERAL.sub("", _BRACKETS.sub("", fold(label))).strip(MARKS)
 
 
 def _stems(name: str) -> set[str]:

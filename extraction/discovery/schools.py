@@ -6,7 +6,7 @@ from collections.abc import Awaitable, Callable, Iterable, Sequence
 from extraction.discovery.affiliation import affiliation_in
 from extraction.discovery.links import Link
 from extraction.discovery.school_lists import FEWEST_SCHOOLS, CampusPage, School
-from extraction.discovery.school_names import may_hold_departments, unit_kind
+from extraction.discovery.school_names import UnitKind, may_hold_departments, unit_kind
 from extraction.discovery.scope import is_people_folder, is_shared_host, language_of, names_unit
 from extraction.discovery.universities import university_at
 from extraction.document.outline import Outline
@@ -55,10 +55,19 @@ class SchoolFinder:
     async def schools(self) -> list[School]:
         """Return the schools, and the units that were seen beside them, which are `on_request`."""
         listed = _distinct(await self._listed())
-        with_departments = {school.college for school in listed if not school.on_request}
-        kept = [school for school in listed if school.name not in with_departments]
+        colleges = {school.college for school in listed if not school.on_request}
+        kept = [
+            _as_part(school, listed)
+            for school in listed
+            if not (school.name in colleges and may_hold_departments(school.name))
+        ]
         opened = await asyncio.gather(*map(self._opened, kept[:_MOST_SCHOOLS_OPENED]))
         return _distinct([*(school for each in opened for school in each), *kept[_MOST_SCHOOLS_OPENED:]])
+
+    def unlinked(self) -> list[str]:
+        """Return the schools that the lists name without a link."""
+        known = {name for page in self._pages for unit in page.units() for name in (unit.name, unit.college)}
+        return list(dict.fromkeys(name for page in self._lists() for name in page.unlinked if name not in known))
 
     async def centres(self) -> list[School]:
         """Return the units on the university's lists of research centres."""
@@ -67,7 +76,7 @@ class SchoolFinder:
 
     async def _listed(self) -> list[School]:
         start = self._pages[0]
-        if start.is_list and _is_list(start.units()):
+        if start.is_list and _is_list(start.units()) and not start.links_labelled("next"):
             return start.units()
         while len(self._seen) < _MOST_PAGES and (links := self._next_links()):
             self._pages += await self._read(links)
@@ -78,7 +87,7 @@ class SchoolFinder:
         return [unit for page in lists for unit in page.units()]
 
     def _lists(self) -> list[CampusPage]:
-        return [page for page in self._pages[1:] if page.is_list and _is_list(page.units())]
+        return [page for page in self._pages if page.is_list and _is_list(page.units())]
 
     def _next_links(self) -> list[Link]:
         """Return the links to read next. Vaguer links are followed only while no list has been found."""
@@ -127,6 +136,15 @@ class SchoolFinder:
         units = (unit for each in pages for unit in each.units() if not unit.on_request)
         parts = (unit for unit in units if place_of(unit.url) not in known and unit.name != college.name)
         return _distinct(unit._replace(college=college.name) for unit in parts)
+
+
+def _as_part(unit: School, listed: Iterable[School]) -> School:
+    """Return the unit, marked `on_request` if it is inside the site of a school that lists all its faculty."""
+    place = place_of(unit.url)
+    if unit_kind(unit.name) is UnitKind.SCHOOL:
+        return unit
+    around = (each for each in listed if place_of(each.url).holds(place) and unit_kind(each.name) is UnitKind.SCHOOL)
+    return unit._replace(on_request=True) if any(not may_hold_departments(each.name) for each in around) else unit
 
 
 def _is_root(url: str) -> bool:

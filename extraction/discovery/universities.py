@@ -50,12 +50,16 @@ def universities_named(name: str) -> list[University]:
 
 
 def nearest_universities(name: str) -> list[University]:
-    """Return the universities whose names hold this one, and then those that are spelled like it."""
+    """Return the universities whose names sound like this one, hold it, or are spelled like it."""
+    from pypinyin import lazy_pinyin  # slow to load
+
     if not (key := _key(name)):
         return []
     known = {**_world_by_name(), **_table_by_name()}
+    sound = lazy_pinyin(key)  # a mistyped Chinese name usually sounds right
+    alike = [each for each in _table_by_name() if has_cjk(key) and len(each) == len(key) and lazy_pinyin(each) == sound]
     holding = sorted((each for each in known if key in each), key=lambda each: (not in_table(each), len(each)))
-    keys = [*holding[:_MOST_NEAR], *get_close_matches(key, known, _MOST_NEAR, _NEAR)]
+    keys = [*alike, *holding[:_MOST_NEAR], *get_close_matches(key, known, _MOST_NEAR, _NEAR)]
     return list({each.domain: each for near in keys for each in known[near]}.values())[:_MOST_NEAR]
 
 

@@ -45,6 +45,10 @@ class Campus:
     def schools(self) -> list[School]:
         return [unit for unit in self._units if not unit.on_request]
 
+    @property
+    def unlinked(self) -> list[str]:
+        return self._finder.unlinked()
+
     async def schools_named(self, name: str) -> list[School]:
         """Return the school with this name, or a college's departments. Raise UserError unless one name fits."""
         meant = names_meant(name, _names(self.schools)) or names_meant(name, _names(self._units))

@@ -8,6 +8,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from extraction.discovery.school_lists import School
+from extraction.discovery.schools import is_known_home
 from extraction.document.url_keys import url_key
 from extraction.messages import Message, message
 from extraction.people.across_sources import SCHOOL_SEPARATOR
@@ -24,7 +25,7 @@ if TYPE_CHECKING:
 
 
 class SchoolStarts:
-    """`problems` says what wasn't found, and `changes` which schools are new or have moved."""
+    """`problems` says what wasn't found, and `changes` which schools are new, have moved or have no link."""
 
     def __init__(self, store: Store, fetcher: "Fetcher", user: str, tell: Callable[[Message], None]) -> None:
         self._store, self._fetcher, self._user, self._tell = store, fetcher, user, tell
@@ -47,10 +48,15 @@ class SchoolStarts:
         try:
             campus = await Campus.find(place, self._fetcher, may_be_school=len(otherwise) == len(wanted))
         except UserError as error:
-            self.problems += [error.message] if len(otherwise) < len(wanted) else []
+            if len(otherwise) < len(wanted):
+                self.problems.append(error.message)
+            elif is_known_home(place):
+                self.changes.append(message("campus.as_one", why=error.message))
             return otherwise
         self._tell(message("campus.found", name=campus.name or place, url=campus.url, n=len(campus.schools)))
         self._follow_moves(campus)
+        if not all(each.school or each.earlier for each in wanted):
+            self.changes += (message("campus.unlinked", name=name) for name in campus.unlinked)
         starts = []
         for each in wanted:
             try:

@@ -26,6 +26,16 @@ def outline(url, html):
             {"Philosophy": at("phil"), "History": at("hist"), "Physics and Astronomy": at("physics")}
             | {"School of Law": at("law")},
         ),
+        (
+            "grid",
+            {"文学院": at("lit"), "医学院（筹）": at("med"), "数学系": at("math"), "物理系": at("phy")}
+            | {"体育部": at("pe"), "商学院": at("biz")},
+        ),
+        (
+            "nested",
+            {"Chemistry": at("chem"), "Geology": at("geo")}
+            | {"School of Library Science": at("slis"), "School of Nursing": at("nurse")},
+        ),
         ("folders", {"Department of Biology": f"{HOME}biology/", "Department of Music": f"{HOME}music/"}),
         ("drop_down", {f"Fakultät für {name}": at(name.lower()) for name in ("Chemie", "Physik", "Medizin")}),
     ],
@@ -37,7 +47,9 @@ def test_the_schools_are_found_and_no_office_is_visited(shape, schools):
         asked.append(url)
         return outline(url, pages[url]) if url in pages else None
 
-    found = asyncio.run(SchoolFinder(outline(HOME, pages[HOME]), load).schools())
+    finder = SchoolFinder(outline(HOME, pages[HOME]), load)
+    found = asyncio.run(finder.schools())
+    assert finder.unlinked() == (["未来学院"] if shape == "grid" else [])
     assert {school.name: school.url for school in found if not school.on_request} == schools
     assert [url for url in asked if any(word in url for word in ("news", "lib", "admissions", "office", "jwc"))] == []
 
@@ -74,7 +86,7 @@ def test_a_name_gives_its_domains(name, domains):
 
 
 def test_a_mistyped_name_has_the_right_one_nearest():
-    assert [nearest_universities(name)[0].domain for name in ("南开大", "Stanfrod University")] == [
+    assert [nearest_universities(name)[0].domain for name in ("南凯大学", "Stanfrod University")] == [
         "nankai.edu.cn",
         "stanford.edu",
     ]

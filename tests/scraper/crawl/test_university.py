@@ -9,9 +9,12 @@ import pytest
 from extraction.discovery import universities as names
 from extraction.llm.ledger import Budget
 from scraper.cluster.shares import share_out
+from scraper.config import Config
 from scraper.crawl.plan import sources_from
 from scraper.inputs.sources import read_sources, sources_csv
 from scraper.transport.university_pace import UniversityPace
+from storage.database import open_store
+from storage.runs.runs import request_stop
 from tests.product import FAST, NAMES, finish
 from tests.site_server import Served
 from tests.universities import HOME, at, chinese, chinese_list, page, proxied, school_site
@@ -64,10 +67,6 @@ def test_named_schools_and_centres_alone_are_crawled_and_a_refresh_adds_none(fac
 
 
 def test_a_stopped_crawl_resumes_and_skips_the_school_that_it_finished(faculty, campus):
-    from scraper.config import Config
-    from storage.database import open_store
-    from storage.runs.runs import request_stop
-
     listed = campus.pages[at("soft", "/people.html")]
 
     def stop(_):
@@ -105,7 +104,13 @@ def test_nothing_is_guessed(faculty, campus):
     assert "doesn't say that it is 示例大学. Its title is “Domain for sale”" in faculty.crawl("示大", status=1)
 
 
-def test_scrapy_takes_a_home_page_and_a_school_at_the_default_pace(faculty, campus):
+def test_a_home_page_with_no_schools_is_one_source_with_a_warning(faculty, campus):
+    campus.pages |= school_site("www", NAMES[:6])
+    assert "The university was crawled as one source" in faculty.crawl(HOME)
+    assert faculty.names() == NAMES[:6] and campus.paths.count(HOME) == 1
+
+
+def test_scrapy_takes_a_home_page_and_a_school(faculty, campus):
     words = ("-a", f"university={HOME}", "-a", "school=软件", "-s", "FACULTY_PROFILES=0", "-s", "DOWNLOAD_DELAY=0.05")
     assert finish(faculty.start("crawl", "faculty", *words, module="scrapy")).status == 0
     assert faculty.names() == NAMES[5:11]
