@@ -26,6 +26,8 @@ class UniversityPace:
         return max(self._due, self._sent[0] + _IN_WINDOW * self._gap)
 
     def note_request(self, now: float) -> None:
+        if now - self.free_at > self._gap:  # the process may have been busy, so its last requests may leave only now
+            self._sent[-1] = self._sent[-2] = now
         self._due = max(self._due, now - self._gap) + self._gap
         self._sent.append(now)
 

@@ -149,3 +149,12 @@ def test_a_university_gets_eight_requests_in_a_second_even_after_a_delay():
         sent.append(now)
     assert min(later - earlier for earlier, later in zip(sent, sent[8:], strict=False)) == pytest.approx(1)
     assert sent[-1] < 10.5
+
+
+def test_requests_that_a_busy_process_held_back_count_in_the_next_second():
+    pace, sent, now = UniversityPace(0.5), [], 0.0
+    for number in range(30):
+        now = max(now, pace.free_at) + (2 if number == 10 else 0)
+        pace.note_request(now)
+        sent.append(now)
+    assert sum(sent[10] <= each < sent[10] + 1 for each in sent) == 6
