@@ -1,7 +1,8 @@
-"""Bytes to text, as a browser reads them: by the byte order mark, the header, the page's own tag, or else a guess."""
+"""Bytes to text. A page states its encoding, so it is read as a browser reads it. A text file states none."""
 
 from typing import NamedTuple
 
+import chardet
 from w3lib.encoding import html_body_declared_encoding, html_to_unicode, http_content_type_encoding
 
 from extraction.records import Page
@@ -14,8 +15,15 @@ class Decoded(NamedTuple):
     encoding: str
 
 
+def decode_text(data: bytes) -> str:
+    """Return the text of a file such as a CSV or a CV."""
+    found = chardet.detect(data, encoding_era=chardet.EncodingEra.MODERN_WEB, prefer_superset=True)
+    return data.decode(found["encoding"] or "utf-8", "replace")
+
+
 def decode(body: bytes, content_type: str = "") -> str:
-    return html_to_unicode(content_type, body)[1]
+    """Return the text of something from the web."""
+    return _as_browser(body, content_type)[1]
 
 
 def decode_page(page: Page) -> Decoded:
@@ -23,5 +31,10 @@ def decode_page(page: Page) -> Decoded:
     if page.rendered:  # the browser wrote it in UTF-8, and it still declares the encoding that it came in
         declared = http_content_type_encoding(content_type) or html_body_declared_encoding(page.body)
         return Decoded(page.body.decode(errors="replace"), declared or "utf-8")
-    encoding, text = html_to_unicode(content_type, page.body, url=page.url)
+    encoding, text = _as_browser(page.body, content_type, page.url)
     return Decoded(text, "utf-8" if encoding.startswith("utf") else encoding)
+
+
+def _as_browser(body: bytes, content_type: str, url: str | None = None) -> tuple[str, str]:
+    # w3lib 2.6 crashes on a body whose last bytes are "<meta".
+    return html_to_unicode(content_type, body + b" " if body[-5:].lower() == b"<meta" else body, url=url)

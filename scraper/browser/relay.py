@@ -167,5 +167,5 @@ def _passed_on(response: Response, kind: str) -> tuple[dict[str, str], bytes]:
         return headers, response.body
     # The browser gets the same text as our reader. A GBK page stays GBK, since its scripts and queries are too.
     text, found = decode_page(Page(url=response.url, body=response.body, headers=headers))
-    encoding = "gb18030" if found == "gb18030" else "utf-8"
+    encoding = "gb18030" if found in ("gbk", "gb18030") else "utf-8"
     return headers | {"content-type": f"text/html; charset={encoding}"}, text.encode(encoding, "replace")

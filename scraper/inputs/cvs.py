@@ -4,7 +4,7 @@ from pathlib import Path
 
 from extraction import limits
 from extraction.document import attachments
-from extraction.document.decode import decode
+from extraction.document.decode import decode_text
 from extraction.document.outline import outline_of
 from extraction.messages import message
 from extraction.profiles.sub_pages import outline_or_none
@@ -23,7 +23,7 @@ def read_cv(file: Path) -> str:
             raise UserError(message("cv.unreadable", file=file, why=outline.gaps[0].reason))
         text = "\n".join(line.text for line in outline.lines)
     else:
-        text = decode(body)
+        text = decode_text(body)
     if "\0" in text or not text.strip():
         raise UserError(message("cv.no_text", file=file))
     return text

@@ -7,7 +7,7 @@ from collections.abc import Collection, Iterator
 from itertools import islice
 from pathlib import Path
 
-from extraction.document.decode import decode
+from extraction.document.decode import decode_text
 from extraction.document.office import is_encrypted, is_office_file
 from extraction.document.workbooks.rows import Row, Tab, is_blank
 from extraction.messages import message
@@ -52,7 +52,7 @@ def _workbook_tabs(path: Path, data: bytes) -> list[Tab]:
 
 
 def _text_tab(path: Path, data: bytes, keys: Collection[str]) -> Tab:
-    text = decode(data).replace("\ufeff", "").rstrip("\x1a\x00")
+    text = decode_text(data).replace("\ufeff", "").rstrip("\x1a\x00")
     if "\x00" in text:
         line = text.count("\n", 0, text.index("\x00")) + 1
         raise UserError(message("table.nul", file=path, line=line))

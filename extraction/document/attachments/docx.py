@@ -13,7 +13,7 @@ from lxml import etree
 from extraction import limits
 from extraction.document.attachments.faults import Unreadable
 from extraction.document.attachments.markup import table_markup, text_markup, with_breaks
-from extraction.document.decode import decode
+from extraction.document.decode import decode, decode_text
 from extraction.document.elements import Element
 from extraction.document.office import attribute, is_xml, part, relations, tag_of
 from extraction.messages import Message, message
@@ -55,7 +55,7 @@ class _Inserts:
                 page = next(each for each in parts if each.get_content_type() == "text/html")
                 return _PAGE_TAGS.sub("", decode(cast(bytes, page.get_payload(decode=True)), page["content-type"]))
             case "txt":
-                return "".join(f"<p>{escape(line)}</p>" for line in decode(body).splitlines())
+                return "".join(f"<p>{escape(line)}</p>" for line in decode_text(body).splitlines())
         self.unread += 1
         return ""
 

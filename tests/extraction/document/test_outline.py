@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from extraction import limits
-from extraction.document.decode import decode
+from extraction.document.decode import decode, decode_text
 from extraction.document.outline import outline_of
 from extraction.gaps import GapKind
 from extraction.records import Page
@@ -67,6 +67,31 @@ def test_a_menu_is_known_by_its_entries_and_takes_its_drop_downs():
 )
 def test_bytes_are_read_as_a_browser_reads_them(text, encoding, header):
     assert decode(text.encode(encoding), header) == text
+
+
+@pytest.mark.parametrize(
+    ("word", "encoding"),
+    [("是", "gbk"), ("法学院", "gbk"), ("已聯絡，等回覆", "big5"), ("Müller", "cp1252"), ("王芳", "utf-16-le")],
+)
+def test_one_word_is_enough_to_read_a_text_file(word, encoding):
+    text = f"id,name,note\r\n1,Ann Lee,{word}\r\n"
+    assert decode_text(text.encode(encoding)) == text
+
+
+@pytest.mark.parametrize(("stated", "encoding"), [("gb2312", "utf-8"), ("utf-8", "gbk")])
+def test_a_page_that_states_the_wrong_encoding_is_a_gap(stated, encoding):
+    people = "".join(f"<li>{name} 副教授</li>" for name in ("江知遥", "沈望舒", "魏南乔", "程知远", "陆星河"))
+    gaps = outline_of(Page(url="https://example.edu/", body=f"<meta charset={stated}>{people}".encode(encoding))).gaps
+    assert [gap.reason.code for gap in gaps] == ["fetch.garbled"]
+
+
+def test_a_character_that_the_site_cut_in_half_is_no_gap():
+    body = "<meta charset=utf-8><p>江知遥 教授<p>研究方向".encode()[:-1] + b"...</p>"
+    assert not outline_of(Page(url="https://example.edu/", body=body)).gaps
+
+
+def test_a_page_may_break_off_inside_a_meta_tag():
+    assert decode(b"<p>Ann Lee</p><META").startswith("<p>Ann Lee")
 
 
 @given(st.binary(max_size=300))

@@ -150,7 +150,10 @@ PAGES = {
     "/address": page("<h1>Ann Lee</h1><p>Email: <script>document.write(atob('YW5uQGV4YW1wbGUuZWR1'))</script>"),
     "/leaving": page("", "location.href = '/moved'"),
     "/route": page(LIST, "load(location.hash == '#/staff' ? 2 : 1)"),
-    "/gbk": "<meta charset=utf-8><p>教师名录<p id=p></p><script>p.innerText = '王芳'</script>".encode("gbk"),
+    "/gbk": Served(
+        "<p>教师名录<p id=p></p><script>p.innerText = '王芳' + document.characterSet</script>".encode("gbk"),
+        headers={"Content-Type": "text/html"},
+    ),
     "/endless": page(LIST + "<button onclick='show([`A ${++n}`, `B ${n}`], true)'>Show more</button>"),
     "/forbidden-data": page(LIST, "fetch('/closed/people')"),
     "/failing": page(LIST + "<button onclick='fetch(`/broken`)'>Load more</button>", "load(1)"),
@@ -233,8 +236,8 @@ def test_a_page_has_the_address_that_its_links_are_relative_to(crawl):
     assert results["/moved"].url == results["/leaving"].url == site.url("/shell")
 
 
-def test_a_misdeclared_encoding_is_mended_for_the_browser(crawl):
-    assert lines(crawl[0]["/gbk"]) == ["教师名录", "王芳"]
+def test_a_page_in_undeclared_gbk_stays_gbk_in_the_browser(crawl):
+    assert lines(crawl[0]["/gbk"]) == ["教师名录", "王芳gb18030"]
 
 
 def test_a_cap_leaves_a_gap_and_keeps_what_was_seen(crawl):

@@ -48,8 +48,8 @@ def read(path):
 )
 @pytest.mark.parametrize("encoding", ["gbk", "utf-16"])
 def test_a_page_tells_where_it_came_from(tmp_path, note, encoding):
-    (file := tmp_path / "list.html").write_bytes(f"{note}<p>王芳".encode(encoding))
-    assert read(file) == [(URL, "王芳")]
+    (file := tmp_path / "list.html").write_bytes(f"{note}<p>王芳教授".encode(encoding))
+    assert read(file) == [(URL, "王芳教授")]
 
 
 @pytest.mark.parametrize(("line_end", "encoding"), [("\r\n", "utf-8"), ("\r", "utf-8-sig"), (" \n", "utf-16")])
