@@ -13,7 +13,7 @@ from dotenv import dotenv_values
 from pydantic import BaseModel, ConfigDict, Field, SecretStr, ValidationError, field_validator
 from pydantic_core import ErrorDetails
 
-from extraction.document.decode import decode
+from extraction.document.decode import decode_text
 from extraction.llm.ledger import Budget, Usage
 from extraction.llm.settings import ModelSettings
 from extraction.messages import Message, message, verbatim
@@ -132,7 +132,7 @@ def outside_settings() -> dict[str, str]:
     """Return our settings from `.env` and the environment. Windows may save that file with a BOM, or as UTF-16."""
     file = Path(".env")
     try:
-        text = decode(file.read_bytes()) if file.is_file() else ""
+        text = decode_text(file.read_bytes()) if file.is_file() else ""
     except OSError as error:
         raise WrongUsage(message("setting.unreadable", file=file.resolve(), error=str(error.strerror))) from None
     values = {**dotenv_values(stream=io.StringIO(text), interpolate=False), **os.environ}
