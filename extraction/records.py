@@ -1,5 +1,6 @@
 """The typed records that cross module borders. Storage keeps them as JSON, so fields may be added but not renamed."""
 
+from datetime import date
 from enum import StrEnum
 
 from pydantic import BaseModel, ConfigDict
@@ -55,6 +56,13 @@ class Recruiting(StrEnum):
     NO = "no"
 
 
+class Leave(Frozen):
+    """A leave or a sabbatical, with its first and last day where the page gives them."""
+
+    start: date | None = None
+    end: date | None = None
+
+
 class Field(StrEnum):
     NAME = "name"
     ROLE = "role"
@@ -70,9 +78,17 @@ class Field(StrEnum):
     RECRUITING = "recruiting"
     HOMEPAGE = "homepage"
     GRANTS = "grants"
+    PHD_YEAR = "phd_year"
+    ON_LEAVE = "on_leave"
+    PROGRAMMES = "programmes"
+    ORCID = "orcid"
+    SCHOLAR = "scholar"
+    DBLP = "dblp"
 
 
-FIELDS_SINCE_FIRST_RELEASE = (Field.RECRUITING, Field.HOMEPAGE, Field.GRANTS)
+SCHOLARLY_IDS = (Field.ORCID, Field.SCHOLAR, Field.DBLP)
+CAREER_FIELDS = (Field.PHD_YEAR, Field.ON_LEAVE, Field.PROGRAMMES, *SCHOLARLY_IDS)
+FIELDS_SINCE_FIRST_RELEASE = (Field.RECRUITING, Field.HOMEPAGE, Field.GRANTS, *CAREER_FIELDS)
 PROFILE_FIELDS = (Field.TITLE, Field.EMAIL, Field.RESEARCH, Field.PAPERS, Field.SUPERVISES)
 
 
@@ -158,6 +174,11 @@ def filled(*choices: Affiliation) -> Affiliation:
     return Affiliation(**{name: value for choice in reversed(choices) for name, value in choice if value})
 
 
+def attribute_of(field: Field) -> str:
+    """Return the name of the attribute that holds this field in an observation."""
+    return {Field.EMAIL: "emails", Field.ON_LEAVE: "leave"}.get(field, field.value)
+
+
 class Observation(Numerous):
     """This page said this about this person. Every value that the page gave has its `evidence`.
 
@@ -178,6 +199,12 @@ class Observation(Numerous):
     recruiting_year: int | None = None  # the intake that the page speaks of
     homepage: str | None = None
     grants: tuple[str, ...] = ()
+    phd_year: int | None = None
+    leave: Leave | None = None
+    programmes: tuple[str, ...] = ()
+    orcid: str | None = None
+    scholar: str | None = None
+    dblp: str | None = None
     profile_url: str | None = None  # the link as the list gave it, on a profile's observation too
     department: str | None = None  # the institute or group that a heading or label names
     biography: str = ""
@@ -193,8 +220,8 @@ class Observation(Numerous):
     is_partial: bool = False  # a profile that broke off, or whose further pages were not all read
 
     def attributes(self, *fields: Field) -> dict[str, object]:
-        """The attributes that hold these fields, by name, for copying them to another observation."""
-        names = ["emails" if field is Field.EMAIL else field.value for field in fields]
+        """Return the attributes that hold these fields, by name, to copy them to another observation."""
+        names = list(map(attribute_of, fields))
         names += ["recruiting_year"] * (Field.RECRUITING in fields) + ["role_signs"] * (Field.ROLE in fields)
         return {name: getattr(self, name) for name in names}
 

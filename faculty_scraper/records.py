@@ -43,6 +43,13 @@ class Person:
     own_columns: dict[str, str]
     kept: dict[str, str]
     doubt: str | None
+    phd_year: int | None
+    on_leave: bool | None
+    programmes: list[str]
+    orcid: str | None
+    scholar: str | None
+    dblp: str | None
+    latest_paper_year: int | None
 
     @classmethod
     def _of(cls, found: person.Person) -> Self:

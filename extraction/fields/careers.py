@@ -8,6 +8,7 @@ from extraction.text.clauses import clauses
 from extraction.text.normalising import HAN
 
 YEAR = re.compile(r"(?:19|20)\d\d")
+_CITED_YEAR = re.compile(r"(?:19(?<!\d19)[5-9]|20(?<!\d20)[0-3])\d(?!\d|[-–]\d{4}\.)")
 _PERIOD = re.compile(r"(?:19|20)\d\d[\d./年月 ]{0,6}(?:[-–—~～－]{1,2}|至|到| to ) ?(?:\w{3,9} )?(?:19|20)\d\d")
 _BORN = re.compile(r"生[于人]|出生|[年月]生|(?i:born)")
 PRESENT = re.compile(
@@ -30,6 +31,11 @@ _PROMOTED = re.compile(r"晋升|晋级|升任|聘为|聘任为|评为|任命为|
 class Clause(NamedTuple):
     text: str
     year: int  # the last that its sentence has named so far, or 0
+
+
+def year_in(text: str) -> str:
+    """Return the latest year that a citation names, or an empty text."""
+    return max(_CITED_YEAR.findall(text), default="")
 
 
 def present_clauses(sentence: str) -> Iterator[Clause]:

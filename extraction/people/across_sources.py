@@ -62,8 +62,8 @@ def as_one(records: Sequence[Person]) -> Person:
     evidence, empty, update = dict(best.evidence), dict(best.empty), dict[str, object]()
     doubts = dict(best.doubts)
     for field in _FILLED:
-        giver = next((other for other in others if not other.gone and other.value(field)), None)
-        if giver and not best.value(field) and field not in evidence:  # a review may have cleared it
+        giver = next((other for other in others if not other.gone and other.stated(field)), None)
+        if giver and not best.stated(field) and field not in evidence:  # a review may have cleared it
             update |= giver.attributes(field)
             evidence |= {field: giver.evidence[field]} if field in giver.evidence else {}
             doubts |= {field: giver.doubts[field]} if field in giver.doubts else {}

@@ -33,7 +33,7 @@ class Entry(Frozen):
 
     @classmethod
     def of(cls, person: Person) -> "Entry":
-        values = {field.value: person.value(field) for field in Field if field is not Field.NAME}
+        values = {field.value: person.stated(field) for field in Field if field is not Field.NAME}
         values |= {"other_emails": " ".join(person.emails[1:]), "held": " ".join(hold.kind for hold in person.held)}
         return cls(id=person.id, name=person.name, values={field: text for field, text in values.items() if text})
 

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import Any
 
 from extraction.document.url_keys import url_key
 from extraction.messages import Message, keyword, message
@@ -9,8 +10,10 @@ from extraction.people.matcher import domains_of
 from extraction.people.person import Person, person_id, unused_id
 from extraction.people.within_run import Claims, Identity, identities
 from extraction.records import (
+    CAREER_FIELDS,
     MAY_BE_MENTORS,
     PROFILE_FIELDS,
+    SCHOLARLY_IDS,
     Empty,
     Evidence,
     Field,
@@ -26,7 +29,8 @@ from extraction.roles.titles import is_band
 from extraction.text.names import name_key
 from extraction.text.privacy import redact
 
-_FREE_TEXT = (Field.TITLE, Field.RESEARCH, Field.PAPERS, Field.GRANTS, Field.DEPARTMENT)
+_FREE_TEXT = (Field.TITLE, Field.RESEARCH, Field.PAPERS, Field.GRANTS, Field.PROGRAMMES, Field.DEPARTMENT)
+_COPIED = (Field.SUPERVISES, Field.RECRUITING, Field.HOMEPAGE, Field.PHD_YEAR, Field.ON_LEAVE, *SCHOLARLY_IDS)
 
 
 def merge(observations: Iterable[Observation], source: str = "") -> list[Person]:
@@ -73,6 +77,9 @@ def person_of(identity: Identity, shared_emails: Claims, source: str) -> Person:
         *_disputed_emails(seen, shared_emails),
         *(_private(field) for field in _FREE_TEXT if public[field] != texts[field]),
     ]
+    copied: dict[str, Any] = {}
+    for field in givers.keys() & _COPIED:
+        copied |= givers[field].attributes(field)
     return Person(
         id=identity.id
         or person_id(name_key(givers[Field.NAME].name), min(identity.links, default="") or min(emails, default=source)),
@@ -82,11 +89,8 @@ def person_of(identity: Identity, shared_emails: Claims, source: str) -> Person:
         emails=emails,
         research=public[Field.RESEARCH],
         papers=public[Field.PAPERS],
-        supervises=givers[Field.SUPERVISES].supervises if Field.SUPERVISES in givers else None,
-        recruiting=givers[Field.RECRUITING].recruiting if Field.RECRUITING in givers else None,
-        recruiting_year=givers[Field.RECRUITING].recruiting_year if Field.RECRUITING in givers else None,
-        homepage=givers[Field.HOMEPAGE].homepage if Field.HOMEPAGE in givers else None,
         grants=public[Field.GRANTS],
+        programmes=public[Field.PROGRAMMES],
         links=links,
         department=next(iter(public[Field.DEPARTMENT]), None),
         biography=next((each.biography for each in seen if each.biography), ""),
@@ -96,6 +100,7 @@ def person_of(identity: Identity, shared_emails: Claims, source: str) -> Person:
         holds=tuple({(hold.kind, hold.field): hold for hold in reversed(holds)}.values())[::-1],
         doubts={field: doubt for field, doubt in doubts.items() if doubt},
         source=source,
+        **copied,
     )
 
 
@@ -130,6 +135,7 @@ def _givers(identity: Identity, seen: list[Observation], role_giver: Observation
         Field.DEPARTMENT: first(lambda each: each.department),
         Field.PROFILE_URL: first(lambda each: identity.links and Field.PROFILE_URL in each.evidence),
     }
+    givers |= {field: each for each in reversed(seen) for field in CAREER_FIELDS if field in each.evidence}
     return {field: giver for field, giver in givers.items() if giver}
 
 

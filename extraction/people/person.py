@@ -2,10 +2,11 @@
 
 import hashlib
 from collections.abc import Container
-from datetime import date, datetime
+from datetime import date, datetime, timedelta
 
+from extraction.fields.careers import year_in
 from extraction.messages import Message
-from extraction.records import Empty, Evidence, Field, Hold, HoldKind, Numerous, Recruiting, Role, Supervises
+from extraction.records import Empty, Evidence, Field, Hold, HoldKind, Leave, Numerous, Recruiting, Role, Supervises
 from extraction.roles.titles import bare_title
 
 # The attribute of a person that holds each field.
@@ -13,7 +14,9 @@ ATTRIBUTES = {field: field.value for field in Field} | {
     Field.TITLE: "title_raw",
     Field.EMAIL: "emails",
     Field.PROFILE_URL: "links",
+    Field.ON_LEAVE: "leave",
 }
+_UNDATED_LEAVE = timedelta(days=365)  # how long a leave with no end is believed, after its page was last read
 
 
 def digest(*parts: str) -> str:
@@ -51,6 +54,12 @@ class Person(Numerous):
     recruiting_year: int | None = None
     homepage: str | None = None
     grants: tuple[str, ...] = ()
+    phd_year: int | None = None
+    leave: Leave | None = None  # as the page states it; `on_leave` says whether it holds today
+    programmes: tuple[str, ...] = ()
+    orcid: str | None = None
+    scholar: str | None = None
+    dblp: str | None = None
     links: tuple[str, ...] = ()  # every profile link that the lists gave, best first
     university: str | None = None
     school: str | None = None
@@ -90,6 +99,20 @@ class Person(Numerous):
     def title(self) -> str | None:
         """The bare rank in a page's title, or a corrected title as it was typed."""
         return self.title_raw if Field.TITLE in self.page_values else self.title_raw and bare_title(self.title_raw)
+
+    @property
+    def on_leave(self) -> bool | None:
+        """True if their leave lasts today, and otherwise None."""
+        if not self.leave:
+            return None
+        today, shown = date.today(), self.evidence.get(Field.ON_LEAVE)
+        read = (shown and shown.last_seen) or self.last_seen
+        end = self.leave.end or (local_date(read) if read else today) + _UNDATED_LEAVE
+        return (self.leave.start or today) <= today <= end or None
+
+    @property
+    def latest_paper_year(self) -> int | None:
+        return int(max(map(year_in, self.papers), default="") or 0) or None
 
     @property
     def is_mentor(self) -> bool:
@@ -138,4 +161,12 @@ class Person(Numerous):
     def value(self, field: Field) -> str:
         """Return a field as one text, in the form that the sheet shows and a review takes."""
         value = getattr(self, field)
-        return ("；" if field is Field.RESEARCH else "\n").join(value) if isinstance(value, tuple) else str(value or "")
+        if isinstance(value, tuple):
+            return ("；" if field in (Field.RESEARCH, Field.PROGRAMMES) else "\n").join(value)
+        return "yes" if value is True else str(value or "")
+
+    def stated(self, field: Field) -> str:
+        """Return a field as a text that is the same on any day, to compare or to hash. A leave gives its dates."""
+        if field is Field.ON_LEAVE and self.leave:
+            return f"{self.leave.start or '…'} – {self.leave.end or '…'}"
+        return self.value(field)

@@ -45,6 +45,8 @@ class Body:
     outline: Outline
     lines: list[Line]
     side: list[Line]
+    is_own_page: bool  # its title names the person, or it is a part of such a page
+    is_shared: bool  # it presents colleagues too
 
     @cached_property
     def entries(self) -> list[LabelledValue]:
@@ -71,12 +73,13 @@ def body_of(outline: Outline, name: str, site: SiteKnowledge, *, part: bool = Fa
     before = [line for line in outline.lines[: heading.number] if line.number not in menus]
     after = outline.lines[heading.number + 1 : _end(outline, heading)]
     after = [line for line in after if line.number not in menus]
-    if not is_own_page:  # several people may share the page, and each one's part ends at the next one's name
+    is_shared = not is_own_page and any(_is_colleague(line, heading, name, site) for line in (*before, *after))
+    if is_shared:  # each person's part ends at the next one's name
         after = list(takewhile(lambda line: not _is_colleague(line, heading, name, site), after))
         before = [] if any(_is_colleague(line, heading, name, site) for line in before) else before
     side = [line for line in before[-_SIDE_LINES:] if not leads_away(line)]
     lines = with_tabs_unfolded(outline, [*side, heading, *with_labels_rejoined(after)], keep=heading)
-    return Body(outline, lines[lines.index(heading) :], lines[: lines.index(heading)])
+    return Body(outline, lines[lines.index(heading) :], lines[: lines.index(heading)], is_own_page, is_shared)
 
 
 def needs_browser(outline: Outline) -> bool:

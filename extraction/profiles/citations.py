@@ -5,14 +5,13 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby, islice, zip_longest
 from typing import NamedTuple, Self
 
-from extraction.document.elements import Element
 from extraction.document.labels import NUMBERING
 from extraction.document.lines import Line
-from extraction.profiles.line_shapes import HEADINGS, cell_of, ends_in_colon, link_texts
+from extraction.fields.careers import year_in
+from extraction.profiles.line_shapes import HEADINGS, ends_in_colon, link_texts, table_row
 from extraction.text.normalising import width
 
 NUMBERED = re.compile(NUMBERING)
-_YEAR = re.compile(r"(?:19(?<!\d19)[5-9]|20(?<!\d20)[0-3])\d(?!\d|[-–]\d{4}\.)")
 _NEXT_NUMBER = re.compile(r"(?<=[.。;；\d)）]) ?(?=[①-⑳]|\[\d{1,2}\] ?\w)")
 _VENUE = re.compile(r"[(（]|《[^》]+》[\W\d年月日第期卷号刊页]+$|[载刊]于?《|(?:In|Proc\w*|Journal|IEEE|ACM)\b")
 _CLOSED = re.compile(r"[.。;；]\W?$")
@@ -33,10 +32,6 @@ class Citation(NamedTuple):
         return cls(lines, text, year_in(text) or year)
 
 
-def year_in(text: str) -> str:
-    return max(_YEAR.findall(text), default="")
-
-
 def unnumbered(text: str) -> str:
     number = NUMBERED.match(text)
     return text[number.end() :].lstrip(" .") if number else text
@@ -44,22 +39,13 @@ def unnumbered(text: str) -> str:
 
 def citations_in(section: Sequence[Line], alone: re.Pattern[str] | None = None) -> Iterator[Citation]:
     """Yield the citations. A line in which `alone` is found is one even with no year and no number."""
-    for row, grouped in groupby(section, _table_row):
+    for row, grouped in groupby(section, table_row):
         lines = list(grouped)
         if row is not None and len(lines) > 1:
             yield Citation.of(lines[1:] if lines[0].text.isdecimal() else lines)
         else:
             for citation in _in_lines(lines, alone):
                 yield from _parts(citation)
-
-
-def _table_row(line: Line) -> Element | None:
-    """Return the row that the line is a cell of, where the row is one record and no layout for the whole page."""
-    cell = cell_of(line)
-    if cell is None or len(cell) > 1:
-        return None
-    row = cell.getparent()
-    return row if row is not None and len(row) > 2 else None
 
 
 def _in_lines(section: Sequence[Line], alone: re.Pattern[str] | None) -> Iterator[Citation]:

@@ -30,3 +30,12 @@ def cell_of(line: Line) -> Element | None:
     """Return the table cell that is the line's block, or that block's parent."""
     blocks = (line.element, line.element.getparent())
     return next((each for each in blocks if each is not None and each.tag == "td"), None)
+
+
+def table_row(line: Line) -> Element | None:
+    """Return the row that the line is a cell of, where the row is one record and no layout for the whole page."""
+    cell = cell_of(line)
+    if cell is None or len(cell) > 1:
+        return None
+    row = cell.getparent()
+    return row if row is not None and len(row) > 2 else None

@@ -9,13 +9,17 @@ from extraction.document.lines import Line
 from extraction.document.outline import Outline
 from extraction.document.urls import without_fragment
 from extraction.fields.emails import FoundEmail
+from extraction.fields.leave import leave_in
 from extraction.fields.recruiting import implied_supervision, recruiting_in
 from extraction.profiles.body import Body, body_of, needs_browser
+from extraction.profiles.education import phd_year_of
 from extraction.profiles.homepage import homepage_of
 from extraction.profiles.knowledge import SiteKnowledge
 from extraction.profiles.line_shapes import ends_in_colon, leads_away
 from extraction.profiles.ownership import ownership
+from extraction.profiles.programmes import programmes_of
 from extraction.profiles.research import biography_of, own_texts, research_of
+from extraction.profiles.scholarly_ids import scholarly_ids
 from extraction.profiles.sub_pages import (
     SOUGHT_FIELDS,
     description_of,
@@ -37,6 +41,7 @@ from extraction.records import (
     PageKind,
     ProfileReading,
     ReaderName,
+    attribute_of,
 )
 from extraction.roles.evidence import stated_role
 from extraction.text.names import find_name
@@ -160,6 +165,10 @@ def _part(body: Body, blank: Observation, site: SiteKnowledge) -> Part:
         Field.RECRUITING: QuotedValue(intake.value.answer, intake.quote) if intake else None,
         Field.HOMEPAGE: homepage_of(body, site),
         Field.DEPARTMENT: department_of(body),
+        Field.PHD_YEAR: phd_year_of(body, blank.name, cited),
+        Field.ON_LEAVE: leave_in(said),
+        Field.PROGRAMMES: programmes_of(body),
+        **scholarly_ids(body, blank.name, site, cited),
     }
     found = {name: each for name, each in stated.items() if each}
     evidence = {name: evidence_for(url, each.quote, str(each.value)) for name, each in found.items()}
@@ -177,7 +186,7 @@ def _part(body: Body, blank: Observation, site: SiteKnowledge) -> Part:
         "email_picture": own.picture,
         "holds": (*own.holds, request) if request else own.holds,
     }
-    observation = blank.model_copy(update=values | {name.value: each.value for name, each in found.items()})
+    observation = blank.model_copy(update=values | {attribute_of(name): each.value for name, each in found.items()})
     return Part(body, observation, texts, {name: each.source for name, each in found.items()}, unclear)
 
 

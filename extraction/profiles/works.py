@@ -7,8 +7,9 @@ from typing import NamedTuple
 
 from extraction.document.labels import UNREAD_LABELS, Label
 from extraction.document.lines import Line
+from extraction.fields.careers import year_in
 from extraction.profiles.body import Body
-from extraction.profiles.citations import NUMBERED, Citation, citations_in, unnumbered, year_in
+from extraction.profiles.citations import NUMBERED, Citation, citations_in, unnumbered
 from extraction.profiles.line_shapes import ends_in_colon, link_texts
 from extraction.text.normalising import has_cjk, width
 

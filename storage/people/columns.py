@@ -5,19 +5,33 @@ from collections.abc import Iterable
 
 from extraction.messages import Wording
 from extraction.people.person import Person, local_date
-from extraction.records import Field
+from extraction.records import CAREER_FIELDS, Field
 
 Row = dict[str, str]
 # The first ten, in this order, are what the Auto Email Sender app imports.
-COLUMNS = (
+FIRST_COLUMNS = (
     *("name", "email", "title", "university", "school", "department", "research_direction", "recent_papers"),
     *("profile_url", "source_url", "supervises", "other_emails", "title_raw", "role", "id", "first_seen", "last_seen"),
     *("recruiting", "recruiting_year", "homepage", "grants"),
 )
+LATEST_PAPER_YEAR = "latest_paper_year"
+# In a sheet these stand after `export_id` and `doubt`, so that the released columns keep their places.
+CAREER_COLUMNS = (*(field.value for field in CAREER_FIELDS), LATEST_PAPER_YEAR)
+COLUMNS = (*FIRST_COLUMNS, *CAREER_COLUMNS)
 STATUS_COLUMNS = ("held", "gone")
 EXPORT_ID, DOUBT, BECAUSE = "export_id", "doubt", "because"
 # An import takes no edits from these.
-NOT_READ = ("id", "source_url", "first_seen", "last_seen", *STATUS_COLUMNS, EXPORT_ID, DOUBT, BECAUSE)
+NOT_READ = (
+    "id",
+    "source_url",
+    "first_seen",
+    "last_seen",
+    LATEST_PAPER_YEAR,
+    *STATUS_COLUMNS,
+    EXPORT_ID,
+    DOUBT,
+    BECAUSE,
+)
 # No export may have this column: an empty one wipes the user's notes in Auto Email Sender.
 PERSONAL_NOTE = "personal_note"
 _RENAMED = {Field.RESEARCH: "research_direction", Field.PAPERS: "recent_papers"}
@@ -33,6 +47,7 @@ def row_of(person: Person) -> Row:
         "other_emails": "; ".join(person.emails[1:]),
         "title_raw": person.title_raw or "",
         "recruiting_year": str(person.recruiting_year or ""),
+        LATEST_PAPER_YEAR: str(person.latest_paper_year or ""),
         "id": person.id,
         "first_seen": _day(person.first_seen),
         "last_seen": _day(person.last_seen),
@@ -57,6 +72,10 @@ def record_of(person: Person, words: Wording) -> dict[str, object]:
         "recent_papers": list(person.papers),
         "recruiting_year": person.recruiting_year,
         "grants": list(person.grants),
+        "phd_year": person.phd_year,
+        "on_leave": person.on_leave,
+        "programmes": list(person.programmes),
+        LATEST_PAPER_YEAR: person.latest_paper_year,
         "other_emails": list(person.emails[1:]),
         "held": [words(hold.reason) for hold in person.shown_holds],
         "gone": person.gone,

@@ -3,7 +3,7 @@
 from extraction.people.person import Person
 from storage.db.store import Store
 from storage.errors import UserError
-from storage.people.columns import COLUMNS, DOUBT, doubt_of, row_of
+from storage.people.columns import DOUBT, FIRST_COLUMNS, doubt_of, row_of
 from storage.people.people import everyone, stamp
 from storage.people.selection import Filters, select
 
@@ -15,11 +15,11 @@ def update_mentors(store: Store) -> None:
     with store.transaction():
         mentors = select(everyone(store), Filters()).people
         store.execute("DELETE FROM mentors")
-        sql = f"INSERT INTO mentors ({', '.join(COLUMNS)}, {DOUBT}) VALUES ({'?, ' * len(COLUMNS)}?)"
+        sql = f"INSERT INTO mentors ({', '.join(FIRST_COLUMNS)}, {DOUBT}) VALUES ({'?, ' * len(FIRST_COLUMNS)}?)"
         store.execute_many(sql, map(_values, mentors))
         store.execute("REPLACE INTO stamps VALUES ('mentors', ?)", stamp(store))
 
 
 def _values(person: Person) -> list[str | None]:
     row = row_of(person)
-    return [*(row[column] or None for column in COLUMNS), doubt_of(person, UserError.wording)]
+    return [*(row[column] or None for column in FIRST_COLUMNS), doubt_of(person, UserError.wording)]
