@@ -48,7 +48,7 @@ def _addresses(body: Body, name: str, site: SiteKnowledge, cited: set[int]) -> I
     links = [(a, href) for a in body.outline.root.iter("a") if _MAY_NAME(href := a.get("href", ""))]
     in_works = {line.element for line in lines if line.number in cited}
     for anchor, href in links:
-        text = " ".join("".join(anchor.itertext()).split())
+        text = " ".join("".join(map(str, anchor.itertext())).split())
         is_named = find_name(name, text)
         is_beside_work = "orcid" in href and not in_works.isdisjoint(anchor.iterancestors())
         is_theirs = is_named or (_NAMES_SERVICE.search(text) and not is_beside_work)
