@@ -9,16 +9,19 @@ from enum import StrEnum
 import pydantic
 
 from extraction.document.urls import web_url
+from extraction.fields.careers import YEAR
 from extraction.messages import Message, keyword, message
 from extraction.people.person import ATTRIBUTES, Person, digest, local_date
 from extraction.people.shortlist import column_name, joined
 from extraction.records import (
     FIELDS_SINCE_FIRST_RELEASE,
+    SCHOLARLY_IDS,
     Evidence,
     Field,
     Frozen,
     Hold,
     HoldKind,
+    Leave,
     Observation,
     PageKind,
     ReaderName,
@@ -33,12 +36,15 @@ from extraction.text.privacy import redact
 _EMAIL = re.compile(
     r"(?=[^@]{1,64}@)[\w%+'-]+(?:\.[\w%+'-]+)*@(?:[^\W_](?:[\w-]{0,61}[^\W_])?\.){1,8}[^\W\d_][\w-]{0,61}[^\W_]"
 )
-_CHOICES = {Field.ROLE: tuple(Role), Field.SUPERVISES: (*Supervises, ""), Field.RECRUITING: (*Recruiting, "")}
-_URLS = (Field.PROFILE_URL, Field.HOMEPAGE)
-# We added these columns later. A user's older column of the same name is shown with a prefix.
-_RENAMED_OWN = {
-    name: f"my_{name}" for name in (*FIELDS_SINCE_FIRST_RELEASE, "recruiting_year", "export_id", "because", "doubt")
+_CHOICES = {
+    Field.ROLE: tuple(Role),
+    Field.SUPERVISES: (*Supervises, ""),
+    Field.RECRUITING: (*Recruiting, ""),
+    Field.ON_LEAVE: ("yes", ""),
 }
+_URLS = (Field.PROFILE_URL, Field.HOMEPAGE, *SCHOLARLY_IDS)
+# We added these columns later. A user's older column of the same name is shown with a prefix.
+_LATER_COLUMNS = (*FIELDS_SINCE_FIRST_RELEASE, "recruiting_year", "latest_paper_year", "export_id", "because", "doubt")
 _ABOUT_THEIR_QUOTE = (HoldKind.NO_CONTACT, HoldKind.SHARED_ADDRESS)
 
 
@@ -123,7 +129,7 @@ def users_evidence(by: str, time: str) -> Evidence:
 
 def value_version(person: Person, field: Field) -> str:
     """Return a hash of the field's value alone, so that a change beside it on the page reopens no review."""
-    return digest("value", person.value(field))
+    return digest("value", person.stated(field))
 
 
 def hold_version(hold: Hold) -> str:
@@ -186,7 +192,7 @@ def notes_in(reviews: Sequence[Review]) -> dict[str, dict[str, str]]:
 
 def own_name(typed: str) -> str:
     """Return the name under which a column of the user's is shown."""
-    return _RENAMED_OWN.get(typed) or column_name(typed)
+    return f"my_{typed}" if typed.lower().replace(" ", "_") in _LATER_COLUMNS else column_name(typed)
 
 
 def _needs_a_look(person: Person, field: Field) -> bool:
@@ -233,8 +239,12 @@ def _attribute(field: Field, text: str, other_emails: Sequence[str]) -> dict[str
             return {"emails": tuple(dict.fromkeys((text, *other_emails))) if text else ()}
         case Field.PROFILE_URL:
             return {"links": (text,) if text else ()}
-        case Field.RESEARCH | Field.PAPERS | Field.GRANTS:
-            parts = re.split(r"[；;\n]" if field is Field.RESEARCH else "\n", text)
+        case Field.PHD_YEAR:
+            return {"phd_year": int(text) if text else None}
+        case Field.ON_LEAVE:
+            return {"leave": Leave() if text else None}
+        case Field.RESEARCH | Field.PROGRAMMES | Field.PAPERS | Field.GRANTS:
+            parts = re.split("\n" if field in (Field.PAPERS, Field.GRANTS) else r"[；;\n]", text)
             return {field.value: tuple(filter(None, map(str.strip, parts)))}
         case _:
             return {ATTRIBUTES[field]: text or None}
@@ -254,6 +264,8 @@ def fault_in(field: Field, text: str) -> Message | None:
         return message("correction.no_name")
     if field is Field.EMAIL and text and not _EMAIL.fullmatch(text):
         return message("correction.no_email", text=text)
+    if field is Field.PHD_YEAR and text and not YEAR.fullmatch(text):
+        return message("correction.no_year", text=text)
     if field in _URLS and text and not web_url(text):
         return message("correction.no_url", text=text)
     if field not in (Field.EMAIL, *_URLS) and redact(text) != text:

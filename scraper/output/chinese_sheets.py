@@ -23,7 +23,7 @@ def style_for(is_chinese: bool, language: str = "en") -> Style:
     chinese = partial(words, language="zh")
     kinds = {"role": Role, "supervises": Supervises, "recruiting": Recruiting}
     values = {column: {each.value: chinese(term(each)) for each in kind} for column, kind in kinds.items()}
-    return Style(chinese, _headings(), values | {"gone": {"yes": "是"}})
+    return Style(chinese, _headings(), values | {"gone": {"yes": "是"}, "on_leave": {"yes": "是"}})
 
 
 def chinese_headings() -> list[str]:

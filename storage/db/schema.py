@@ -145,3 +145,11 @@ def m008_review_version(db: Database) -> None:
     for table, change in product(("reviews", "person_ids", "lookalikes"), ("insert", "update", "delete")):
         db.execute(f"""CREATE TRIGGER {table}_{change} AFTER {change} ON {table}
                        BEGIN UPDATE review_version SET number = number + 1; END""")
+
+
+@migrations()
+def m009_career_columns(db: Database) -> None:
+    texts = dict.fromkeys(("on_leave", "programmes", "orcid", "scholar", "dblp"), "TEXT")
+    for name, kind in {"phd_year": "INTEGER", **texts, "latest_paper_year": "INTEGER"}.items():
+        db.execute(f"ALTER TABLE mentors ADD COLUMN {name} {kind}")
+    db.execute("DELETE FROM stamps WHERE name = 'mentors'")

@@ -45,7 +45,7 @@ def approved_content(people: Sequence[Person]) -> str:
 
 def _content_of(person: Person) -> list[str]:
     """Return the values to hash. Newer fields count only when filled, so that older approvals stay valid."""
-    values = {field: person.value(field) for field in Field}
+    values = {field: person.stated(field) for field in Field}
     later = [f"{field}: {text}" for field in FIELDS_SINCE_FIRST_RELEASE if (text := values.pop(field))]
     return [person.id, *person.emails, *values.values(), *later]
 

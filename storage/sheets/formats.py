@@ -14,9 +14,11 @@ from extraction.people.shortlist import NOTE, STAR, STATUS
 from storage.errors import WrongUsage
 from storage.people.columns import (
     BECAUSE,
+    CAREER_COLUMNS,
     COLUMNS,
     DOUBT,
     EXPORT_ID,
+    FIRST_COLUMNS,
     STATUS_COLUMNS,
     Row,
     doubt_of,
@@ -31,8 +33,8 @@ Value = TypeVar("Value")
 FORMATS = (".csv", ".xlsx", ".jsonl")
 
 # Emails are not links, since Excel would keep the old address behind a corrected text.
-_LINKS = ("profile_url", "homepage", "source_url")
-_CHOICES = ("role", "supervises", "recruiting")
+_LINKS = ("profile_url", "homepage", "source_url", "orcid", "scholar", "dblp")
+_CHOICES = ("role", "supervises", "recruiting", "on_leave")
 _OWN_MARK = "（自定义）"
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r", "＝", "＋", "－", "＠")
 
@@ -90,7 +92,7 @@ class Sheet:
         if suffix == ".jsonl":
             records = (record_of(person, self._style.words) | self._matched(person, list) for person in self.people)
             return "".join(json.dumps(record, ensure_ascii=False) + "\n" for record in records).encode()
-        header = [*COLUMNS, *(STATUS_COLUMNS if self._with_status else ()), EXPORT_ID, DOUBT]
+        header = [*FIRST_COLUMNS, *(STATUS_COLUMNS if self._with_status else ()), EXPORT_ID, DOUBT, *CAREER_COLUMNS]
         header += [*own_columns_of(self.people), *(() if self._because is None else [BECAUSE])]
         rows = ([self.id if c == EXPORT_ID else self.rows[p.id].get(c, "") for c in header] for p in self.people)
         return _table_bytes([header, *rows], suffix, self._style)

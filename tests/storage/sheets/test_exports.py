@@ -44,7 +44,7 @@ def test_csv_has_a_bom_and_the_importers_columns(faculty):
     assert header == (
         "\ufeffname,email,title,university,school,department,research_direction,recent_papers,profile_url,source_url,"
         "supervises,other_emails,title_raw,role,id,first_seen,last_seen,recruiting,recruiting_year,homepage,grants,"
-        "export_id,doubt"
+        "export_id,doubt,phd_year,on_leave,programmes,orcid,scholar,dblp,latest_paper_year"
     )
     assert first.startswith(
         f"江砚,jy@example.edu,教授,,,,机器学习；AI,,https://cs.example.edu/a,{SOURCE},doctoral,,长聘教授（博导）,faculty,p"
