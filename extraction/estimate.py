@@ -20,7 +20,7 @@ class Estimate(NamedTuple):
 
 
 def estimate_list(outline: Outline, settings: ModelSettings, label: str = "") -> Estimate:
-    """What the page costs if every first answer is good."""
+    """Return what the page costs if every first answer is good."""
     ruled = find_entries(outline, label)
     chunks = cut(ruled, settings.max_candidates)
     sent = sum(count_tokens("\n".join(prompt_for(chunk.question()))) for chunk in chunks)

@@ -32,7 +32,10 @@ class Message(BaseModel):
 
     @model_serializer(mode="wrap")
     def _dumped(self, as_code: SerializerFunctionWrapHandler, info: SerializationInfo) -> object:
-        """A dump whose context is a `Wording` holds sentences. A text that came in words goes out as it came."""
+        """Return the message for a dump.
+
+        With a `Wording` as context, that is a sentence. A stored sentence stays as it is.
+        """
         if callable(info.context):
             return info.context(self)
         return self.params["text"] if self.code == VERBATIM else as_code(self)
@@ -47,7 +50,7 @@ class Message(BaseModel):
         return hash((self.code, frozenset(self.params.items())))
 
     def __str__(self) -> str:
-        """The code and its parameters, for a log. Users are shown the catalogue's words."""
+        """Return the code and its parameters, for a log. Users are shown the catalogue's words."""
         params = ", ".join(f"{name}={value}" for name, value in self.params.items())
         return str(self.params["text"]) if self.code == VERBATIM else f"{self.code}({params})"
 
@@ -57,7 +60,10 @@ Parameter = int | float | str | PurePath | Message | tuple[Message, ...]
 
 
 def message(code: str, /, **params: Parameter) -> Message:
-    """The message with this code. Write the code as a literal, so that a test can check it against the catalogue."""
+    """Return the message with this code.
+
+    Write the code as a literal, so that a test can check it against the catalogue.
+    """
     return Message(code=code, params={k: legible(v) if isinstance(v, str | PurePath) else v for k, v in params.items()})
 
 
@@ -74,15 +80,15 @@ def legible(text: str | PurePath) -> str:
 
 
 def verbatim(text: str) -> Message:
-    """The message for a text that isn't ours to word, such as a name or a provider's complaint."""
+    """Return a message for text that must not be translated, such as a name or a provider's error."""
     return Message(code=VERBATIM, params={"text": text})
 
 
 def term(member: Enum, aspect: str = "") -> Message:
-    """The message that names an enum's member, or gives another `aspect` of it, such as a gap's remedy."""
+    """Return the message that names an enum's member, or gives another `aspect` of it, such as a gap's remedy."""
     return Message(code=f"{type(member).__name__}{aspect and f'_{aspect}'}.{member.value}")
 
 
 def keyword(member: Enum) -> Message:
-    """The message for a member that commands and JSON know by its value: its words in English, else its term."""
+    """Return the message for a member that commands and JSON know by its value: its words in English, else its term."""
     return message("keyword", value=member.value.replace("_", " ").lower(), term=term(member))

@@ -74,9 +74,9 @@ def example(url: str, body: bytes, people: People, weight: float, is_list: bool 
     keys = {name_key(person[key]) for person in people for key in ("name", "name_alt") if person.get(key)}
     labels = list(_labels(found, keys, is_list))
     # A thousand like rows teach little more than fifty, and the one odd entry is what decides a sheet.
-    looks = [(each.line.pieces[0].path, label) for each, label in zip(found, labels, strict=True)]
-    sizes = Counter(looks)
-    weights = [weight / sizes[look] ** 0.5 for look in looks]
+    paths = [(each.line.pieces[0].path, label) for each, label in zip(found, labels, strict=True)]
+    sizes = Counter(paths)
+    weights = [weight / sizes[path] ** 0.5 for path in paths]
     return Example(
         domain_parts(url).domain, weights, score.FeatureRows(found, outline, is_about_people(outline)), labels
     )

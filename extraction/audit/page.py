@@ -1,6 +1,6 @@
-"""The audit of one list: what someone would ask on opening the sheet beside the page.
+"""The audit of one list: the checks that a person would make with the sheet beside the page.
 
-It looks at the people who came out and at the page's lines, and knows nothing of how they were read.
+It sees the people who came out and the page's lines, but not how they were read.
 """
 
 from collections import Counter, defaultdict

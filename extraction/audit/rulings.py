@@ -1,4 +1,4 @@
-"""How the user's rulings bear on a run: which still match, and which flags they settle."""
+"""How the user's rulings apply to a run: which still match, and which flags they settle."""
 
 from collections.abc import Iterator, Sequence
 from enum import StrEnum

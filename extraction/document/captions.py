@@ -23,7 +23,7 @@ _SENTENCE = re.compile(r"[。！？@]|\d{3}|[:：].")
 
 
 def caption_text(text: str) -> str:
-    """A caption without its padding and remarks: `教 授（按拼音排序）：` is `教授`."""
+    """Return a caption without its padding and remarks: `教 授（按拼音排序）：` becomes `教授`."""
     text = _REMARK.sub("", text).strip(" >»›|-—·•▪■●◆★【】[]")
     return text.replace(" ", "") if starts_cjk(text) and not re.search("[A-Za-z]", text) else text
 
@@ -33,7 +33,7 @@ def is_unit(text: str) -> bool:
 
 
 def is_other_topic(text: str) -> bool:
-    """Whether it announces news, talks, courses or papers, where people are only mentioned."""
+    """Return whether it announces news, talks, courses or papers, where people are only mentioned."""
     text = caption_text(text)
     brief = len(text) <= 10 if starts_cjk(text) else len(text.split()) <= 4
     return brief and bool(folded_pattern("page", "other-topics").search(fold(text)))
@@ -47,7 +47,7 @@ def has_heading_tag(line: Line) -> bool:
 
 
 def is_caption(line: Line) -> bool:
-    """Whether the line is set off like a heading, or says what headings say."""
+    """Return whether the line is set off like a heading, or says what headings say."""
     if len(line.text) > _LONGEST or len(text := caption_text(line.text)) < 2:
         return False
     in_ideographs = starts_cjk(text)

@@ -18,7 +18,7 @@ _WRAPPERS = frozenset(["span", "font", "b", "strong", "em", "i", "u", "a"])
 
 
 def disguised_text(element: Element) -> str | None:
-    """The text that a reader sees in place of this element, or None where it is an ordinary one."""
+    """Return the text that a reader sees in place of this element, or None where it is an ordinary one."""
     if cipher := element.get("data-cfemail"):
         return _cloudflare(cipher)
     tag = element.tag
@@ -32,7 +32,7 @@ def disguised_text(element: Element) -> str | None:
 
 
 def link_target(anchor: Element) -> str | None:
-    """What a link would put in the "To" field of a letter."""
+    """Return what a link would put in the "To" field of an email."""
     href = anchor.get("href", "").strip()
     if f"{CLOUDFLARE_PATH}#" in href:
         return _cloudflare(href.partition("#")[2])
@@ -108,7 +108,7 @@ def _after(element: Element) -> str:
 
 
 def _with_inline_wrapper(element: Element) -> Element:
-    """The element with the inline tag that holds nothing else."""
+    """Return the element with the inline tag that holds nothing else."""
     parent = element.getparent()
     if parent is None or parent.tag not in _WRAPPERS or parent.text or element.tail:
         return element

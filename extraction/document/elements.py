@@ -15,7 +15,7 @@ _VARYING_CLASS = re.compile(r"\d+|\b(?:odd|even|first|last|active|on|current|cle
 
 
 def style_of(element: Element | None) -> str:
-    """An element's tag and classes, without those that differ from one item of a list to the next."""
+    """Return an element's tag and classes, without those that differ from one item of a list to the next."""
     return "" if element is None else f"{element.tag}.{_VARYING_CLASS.sub('', element.get('class', ''))}"
 
 
@@ -35,7 +35,7 @@ def is_only_child(element: Element) -> bool:
 
 
 def with_wrappers(element: Element) -> Element:
-    """The outermost element that holds nothing but this one, such as the item of a link in a strip of links."""
+    """Return the outermost element that holds nothing but this one, such as the item of a link in a strip of links."""
     for parent in islice(element.iterancestors(), _MOST_WRAPPERS):
         if not is_only_child(element) or f"{parent.text or ''}{element.tail or ''}".strip(" \n\t\r[]"):
             break

@@ -1,4 +1,4 @@
-"""Thinning a huge page: the middle of a long stretch in which nobody can be listed isn't worth reading."""
+"""Shortening a huge page by cutting out the middle of long stretches that can't list anyone."""
 
 import re
 from functools import lru_cache

@@ -83,7 +83,7 @@ def labelled_values(lines: Sequence[Line]) -> list[LabelledValue]:
 
 @lru_cache(maxsize=4096)  # a site's menus and labels come back on every page
 def label_of(text: str) -> Label | None:
-    """The kind of a text that is a label and nothing more."""
+    """Return the kind of a text that is a label and nothing more."""
     found = _opening(text)
     closed = (found and _closed(text, found)) or _by_last_word(text)
     return closed.label if closed and closed.end == len(text) else None
@@ -158,7 +158,7 @@ def _opening(text: str) -> _Match | None:
 
 
 def _closed(text: str, found: _Match) -> _Match | None:
-    """The label up to its colon or the end, with a second label or a translation that is joined to it."""
+    """Return the label up to its colon or the end, with a second label or a translation that is joined to it."""
     joins, tail = _JOINS.match(text, found.end), _TAIL.match(text, found.end)
     second = _label_at(text, joins.end()) if joins else None
     readings = [found]
@@ -187,7 +187,7 @@ def _stands_apart(line: Line, end: int) -> bool:
 
 
 def _label_at(text: str, start: int) -> _Match | None:
-    """The label that starts here, after any words such as "selected" or 主要."""
+    """Return the label that starts here, after any words such as "selected" or 主要."""
     for _ in range(_MOST_QUALIFIERS + 1):
         label, qualifier_end = _longest_label(text, start)
         if label or not qualifier_end:
@@ -197,7 +197,7 @@ def _label_at(text: str, start: int) -> _Match | None:
 
 
 def _longest_label(text: str, start: int) -> tuple[_Match | None, int]:
-    """The longest label here, and the end of the longest qualifier. Spaces don't count, as in `职 称`."""
+    """Return the longest label here, and the end of the longest qualifier. Spaces don't count, as in `职 称`."""
     kinds, qualifiers, beginnings = _vocabulary()
     key, label, qualifier_end = "", None, 0
     for end, character in enumerate(text[start : start + _LONGEST_LABEL], start + 1):

@@ -40,7 +40,7 @@ class Layout:
         return url is not None and not self.is_here(url)
 
     def linked_lines(self, span: range) -> int:
-        """How many of these lines are mostly links."""
+        """Return how many of these lines are mostly links."""
         return self._linked_before[span.stop] - self._linked_before[span.start]
 
     @cached_property
@@ -48,7 +48,7 @@ class Layout:
         return list(accumulate((linked_share(line) > 0.5 for line in self.lines), initial=0))
 
     def place(self, element: Element | None) -> int:
-        """The element's index among its siblings."""
+        """Return the element's index among its siblings."""
         if element is None or (parent := element.getparent()) is None:
             return 0
         if element not in self._places:
@@ -56,7 +56,7 @@ class Layout:
         return self._places[element]
 
     def holder(self, element: Element, line: int) -> Element:
-        """The nearest element, from this one upwards, that holds the line."""
+        """Return the nearest element, from this one upwards, that holds the line."""
         while line not in self.span(element) and (parent := element.getparent()) is not None:
             element = parent
         return element

@@ -56,7 +56,7 @@ def _usual_word(line: Line) -> str | None:
 
 
 def _list_of(line: Line, layout: Layout) -> Element | None:
-    """The element of which this line opens an item: its own list, or the next one up if it heads a drop-down."""
+    """Return the element of which this line opens an item: its own list, or the next one up if it heads a drop-down."""
     item = line.element
     while (parent := item.getparent()) is not None:
         span = layout.span(parent)

@@ -133,7 +133,7 @@ def _is_at_end(element: Element) -> bool:
 
 
 def _numbered(links: list[_Link], layout: Layout) -> Iterator[_Link]:
-    """In each row of page numbers, the one after the current page."""
+    """Find the number after the current page in each row of page numbers."""
     rows: dict[Element | None, dict[int, _Link]] = defaultdict(dict)
     for link in links:
         if number := _NUMBER.fullmatch(link.text):
@@ -154,7 +154,7 @@ def _ellipsis_after(last: _Link, links: list[_Link]) -> Iterator[_Link]:
 
 
 def _current_number(row: Element, numbered: dict[int, _Link], layout: Layout) -> int | None:
-    """The number that is marked, that is no link, or that leads nowhere."""
+    """Return the number that is marked, that is no link, or that leads nowhere."""
     text = _text(row)
     scripts = " ".join(_script_of(link.element) for link in numbered.values())
     is_data_row = row.tag == "tr" and len(numbered) < 2 and not _OF_PAGES.search(f"{text} {scripts}")

@@ -92,7 +92,7 @@ def _values(script: str) -> Iterator[object]:
 
 
 def _tables(script: str) -> Iterator[list[Row]]:
-    """Every list of objects, at any depth, and then all that JSON-LD calls a Person."""
+    """Yield every list of objects, at any depth, and then all that JSON-LD calls a Person."""
     people: list[Row] = []
     pending = list(_values(script))[::-1]
     while pending:

@@ -31,7 +31,7 @@ class Column:
 
 
 def columns_of(layout: Layout) -> dict[int, Column]:
-    """For each line of a table that has a header, its column. Where tables nest, the inner one counts."""
+    """Return the column of each line in a table that has a header. If tables nest, the inner one counts."""
     columns: dict[int, Column] = {}
     for table in reversed(list(layout.root.iter("table"))):
         header = None
@@ -62,7 +62,7 @@ def cell_span(cell: Element, attribute: str) -> int:
 
 
 def _placed_rows(table: Element) -> Iterator[tuple[Element, dict[int, Element]]]:
-    """Each row with its cells by column, allowing for those that span rows and columns."""
+    """Yield each row with its cells by column, allowing for those that span rows and columns."""
     taken_until: dict[int, int] = {}
     rows = (row for part in table for row in ([part] if part.tag == "tr" else part.iterchildren("tr")))
     for number, row in enumerate(rows):

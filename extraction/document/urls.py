@@ -23,7 +23,7 @@ _URL_ATTRIBUTES = ("href", "src", "onclick", "data-href", "data-url")
 
 @lru_cache(maxsize=1024)
 def web_url(href: str, base: str = "") -> str | None:
-    """The absolute http(s) URL that a link leads to, or None for any other link."""
+    """Return the absolute http(s) URL that a link leads to, or None for any other link."""
     try:
         url = urljoin(base, href.strip())
         parts = urlsplit(url)
@@ -38,7 +38,7 @@ def without_fragment(url: str) -> str:
 
 
 def link_url(element: Element, base: str) -> str | None:
-    """Where a click on the element leads, by its `href` or by a URL that its script spells out."""
+    """Return where a click on the element leads, by its `href` or by a URL that its script spells out."""
     href = element.get("href", "").strip()
     if href and not href.lower().startswith("javascript:") and href != "#":
         return web_url(href, base)

@@ -14,7 +14,7 @@ from extraction.text.name_shapes import Shape
 
 
 def find_candidates(outline: Outline) -> KeptAndRejected[Mention]:
-    """Return the possible names in the page's order, but for the navigation's, whose drop-downs may name everyone."""
+    """Return the possible names in the page's order. Those in the navigation are left out, as it may name everyone."""
     joined = {mention.line.number: mention for mention in split_mentions(outline)}
     lines = (line for line in outline.lines if line.number - 1 not in joined)
     every = (each for line in lines for each in ([joined[line.number]] if line.number in joined else mentions_in(line)))

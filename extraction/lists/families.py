@@ -1,4 +1,4 @@
-"""The scored names, each once, in families that stand alike."""
+"""Grouping the scored names by their place in the page, and dropping repeats."""
 
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterator, Sequence
@@ -12,7 +12,7 @@ from extraction.text.names import name_key
 
 _REPEAT_REACH = 12  # lines within which a card repeats its name, on its back or in a pop-up
 _FEWEST_PAIRS = 3
-_HABIT, _SOME = 0.8, 0.4  # shares of a list's names
+_MOST, _SOME = 0.8, 0.4  # shares of a list's names
 _MOST_COMPARED = 40_000  # pairs of names
 
 
@@ -37,7 +37,7 @@ def families_of(names: Sequence[Mention]) -> KeptAndRejected[list[Mention]]:
 
 
 def _transcriptions(names: Sequence[Mention]) -> Iterator[Mention]:
-    """Yield the names in a second script, where the page's habit is to give one just after the first."""
+    """Yield the names in a second script, if most names on the page are followed by one."""
     sizes = Counter(map(_kind, names))
     pairs: dict[tuple[Hashable, Hashable], list[Mention]] = defaultdict(list)
     for first, second in pairwise(names):
@@ -46,7 +46,7 @@ def _transcriptions(names: Sequence[Mention]) -> Iterator[Mention]:
             pairs[_kind(first), _kind(second)].append(second)
     taken: set[Hashable] = set()  # in a flat list, each second name is also followed by the next first one
     for (owners, kind), found in sorted(pairs.items(), key=lambda pair: -len(pair[1])):
-        if owners not in taken and len(found) >= max(_FEWEST_PAIRS, _HABIT * sizes[kind], _SOME * sizes[owners]):
+        if owners not in taken and len(found) >= max(_FEWEST_PAIRS, _MOST * sizes[kind], _SOME * sizes[owners]):
             taken.add(kind)
             yield from found
 

@@ -73,7 +73,7 @@ def _is_neutral(option: Element) -> bool:
 def _divides_people(menu: Element, groups: list[Element], ruled: RuleResult) -> bool:
     """Return whether the options are groups of the page's people.
 
-    Ranks do so wherever they stand. Other options must stand by the list, and be no languages, orders or links.
+    Ranks always are. Other options must be next to the list, and must not be languages, sort orders or links.
     """
     texts = [text_of(option) for option in groups]
     if _is_for_writing(menu) or next(menu.iterancestors("footer"), None) is not None or _leads_off(groups, ruled):

@@ -1,4 +1,4 @@
-"""The headings that govern each line."""
+"""Finding the headings that apply to each line."""
 
 from bisect import bisect_left, bisect_right
 from collections import Counter, defaultdict
@@ -41,7 +41,7 @@ class _Kind(Enum):
 
 @dataclass(frozen=True, slots=True)
 class Heading:
-    """It governs the lines from `start` up to `stop`, unless a later heading of its level takes over."""
+    """It applies to the lines from `start` up to `stop`, or up to the next heading of its level."""
 
     text: str
     line: Line
@@ -79,7 +79,7 @@ class Headings:
         self._stacks: list[tuple[Heading, ...]] = []
         headed = ((each, self._next_person(each.line)) for each in found)
         opened = {(each.line.markup, first) for each, first in headed if first <= each.start + _BANNER}
-        self._markups = Counter(look for look, _ in opened)  # how many groups of people each look opens
+        self._markups = Counter(markup for markup, _ in opened)  # how many groups of people each opens
         found = [each for each in found if each.is_tab or self._has_siblings(each) or not self._is_choice(each.line)]
         self._stack_up(sorted(found, key=lambda heading: (heading.start, not heading.is_tab)))
 
@@ -87,7 +87,7 @@ class Headings:
         return (stack[-1] for stack in self._stacks)
 
     def above(self, line: int) -> tuple[Heading, ...]:
-        """Return the headings that govern the line, outermost first."""
+        """Return the headings that apply to the line, outermost first."""
         index = bisect_right(self._starts, line) - 1
         return tuple(heading for heading in self._stacks[index] if line < heading.stop) if index >= 0 else ()
 
@@ -100,16 +100,16 @@ class Headings:
         return heading.is_tab or self._has_siblings(heading) or is_plain
 
     def is_section(self, heading: Heading) -> bool:
-        """Return whether it governs only some of the page's people."""
+        """Return whether it applies to only some of the page's people."""
         return not all(heading in self.above(line) for line in (*self._people[:1], *self._people[-1:]))
 
     def _like_these(self, known: Sequence[Line], lines: Sequence[Line]) -> Iterator[Line]:
-        """Yield the lines whose words we don't know, but which look like the known headings and open people too."""
-        looks = {line.markup for line in known if names_people(line.text) and not line.is_link and self._opens(line)}
+        """Yield the lines with unknown words that are styled like the known headings and are followed by people."""
+        markups = {line.markup for line in known if names_people(line.text) and not line.is_link and self._opens(line)}
         taken = {line.number for line in known}
-        alike = [line for line in lines if line.markup in looks and line.number not in taken]
+        alike = [line for line in lines if line.markup in markups and line.number not in taken]
         heading = [line for line in alike if is_brief_caption(line.text) and self._opens(line) and not line.is_link]
-        # A look that is also that of running text, such as a bare paragraph, shows nothing.
+        # Markup that running text has too, such as a bare paragraph, shows nothing.
         others = Counter(line.markup for line in alike) - Counter(line.markup for line in heading)
         in_records = {self._outline.lines[number].markup for number in self._people}
         return (line for line in heading if others[line.markup] <= 1 and line.markup not in in_records)
@@ -118,9 +118,9 @@ class Headings:
         return self._next_person(line) <= line.number + _BANNER
 
     def _without_menus(self, lines: Sequence[Line]) -> list[Line]:
-        """Return the lines without the items of side menus: like headings that contradict each other and head nobody.
+        """Return the lines without side menus, whose items look like headings, contradict each other and head nobody.
 
-        The last item is kept where the people follow it, since the sections before it may only be empty.
+        The last item is kept if people follow it, since the sections before it may only be empty.
         """
         runs: dict[tuple[int, str, str, Hashable], list[Line]] = defaultdict(list)
         for line in filter(lambda line: names_people(line.text), lines):
@@ -177,7 +177,7 @@ class Headings:
         return span.start < self._outline.span(line.element).start and self._next_person(line) >= span.stop
 
     def _has_linked_twin(self, line: Line) -> bool:
-        """Return whether a link like it stands beside it, as in a side menu that is made of heading tags."""
+        """Return whether a similar link is next to it, as in a side menu that is made of heading tags."""
         beside = self._outline.lines[max(line.number - 1, 0) : line.number + 2]
         twins = (each for each in beside if each is not line and each.path == line.path)
         return any(
@@ -190,12 +190,12 @@ class Headings:
         return has_heading_tag(line) or (names_people(line.text) and self._next_person(line) == line.number + 1)
 
     def _next_person(self, line: Line) -> int:
-        """The line of the next name, or the end of the page."""
+        """Return the line of the next name, or the end of the page."""
         following = bisect_right(self._people, line.number)
         return self._people[following] if following < len(self._people) else len(self._outline.lines) + _BANNER
 
     def _is_among_links(self, line: Line) -> bool:
-        """Return whether it follows its like or isn't followed by people, as an entry of a side menu does."""
+        """Return whether it looks like a side menu's item: it follows a similar line, or no people follow it."""
         before = self._outline.line_above(line)
         follows_entry = before is not None and before.pieces[0].path == line.pieces[0].path and is_caption(before)
         return follows_entry or self._next_person(line) > line.number + 2
@@ -215,7 +215,7 @@ class Headings:
                 )
 
     def _reach(self, line: Line) -> int:
-        """The end of the nearest element that holds the heading and something for it to head."""
+        """Return the end of the nearest element that holds the heading and some content."""
         wanted = min(line.number + _BANNER + 1, self._next_person(line))
         linked = self._outline.leads_away(line.pieces[0]) and not has_heading_tag(line)
         holder = line.element
@@ -229,7 +229,7 @@ class Headings:
         return self._outline.span(_last_row(holder, line.element) if holder.tag == "tr" else holder).stop
 
     def _heads_a_teaser(self, heading: Line, box: range) -> bool:
-        """Return whether the heading has links of its own to head in this box, as in a teaser, and no mere banner."""
+        """Return whether the heading stands over its own links in this box, as in a teaser. A banner has none."""
         below = self._outline.lines[heading.number + 1 : box.stop]
         if below and is_other_topic(heading.text):
             return True
@@ -281,7 +281,7 @@ def _last_row(row: Element, inside: Element) -> Element:
 
 
 def _run_length(found: list[Heading], index: int) -> int:
-    """How many like headings follow each other from here with nothing between, as a unit's does its first rank's."""
+    """Return how many similar headings follow each other directly, such as a unit's and then its first rank's."""
     first = found[index]
     following = enumerate(found[index : index + _DEEPEST], first.start)
     return sum(
@@ -290,7 +290,7 @@ def _run_length(found: list[Heading], index: int) -> int:
 
 
 def _left_open(stack: list[Heading], heading: Heading, run: int) -> int:
-    """How many of the open headings stay open. Where all look alike, their kinds and their runs show the levels."""
+    """Return how many open headings stay open. If all have one style, their kinds and their order give the levels."""
     alike = [depth for depth, each in enumerate(stack) if each.line.path == heading.line.path and not each.is_tab]
     ended = [depth for depth in alike if stack[depth].kind is heading.kind]
     ended += [depth for depth, each in enumerate(stack) if _outranks(heading.line.element, each.line.element)]

@@ -77,7 +77,7 @@ def _unjoined(item: str) -> list[str]:
 
 
 def _continues(before: str, item: str) -> bool:
-    """Whether a space between the two is inside a name: `王 湛`, `山田 太郎`, `Ann Lee`."""
+    """Return whether a space between the two is inside a name: `王 湛`, `山田 太郎`, `Ann Lee`."""
     if not starts_cjk(before):
         return before[-1].isalpha() and item[0].isalpha() and not starts_cjk(item) and len(before) < _LONGEST_NAME
     return " " not in before and len(split_name(f"{before} {item}").name) > len(before)

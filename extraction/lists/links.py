@@ -26,7 +26,7 @@ _LONGEST_WORDING = 80
 
 
 def profile_link(mention: Mention, record: range, layout: Layout) -> str | None:
-    """The link on the name, or else on what surrounds it, on the photo, or on words such as "Profile"."""
+    """Return the link on the name, or else the one around it, on the photo, or on words such as "Profile"."""
     urls = (_page_url(element, layout) for element in _clickables(mention, record, layout))
     return next(filter(None, urls), None)
 

@@ -70,7 +70,7 @@ class Mention:
 
     @property
     def is_bare(self) -> bool:
-        """With nothing after it but a mark or a short remark."""
+        """Return whether only a mark or a short remark follows it."""
         return not self.rest[:1].isalnum() and len(self.rest) < _BRIEF
 
     @property
@@ -79,7 +79,7 @@ class Mention:
 
     @property
     def is_plausible(self) -> bool:
-        """With the shape of a name, though it may be a rare one."""
+        """Return whether it has the shape of a name, even a rare one."""
         return self.shape >= Shape.FAIR or is_rare_name(self.name)
 
 
@@ -143,7 +143,7 @@ def _lower_case_name(line: Line) -> Mention | None:
 
 
 def _label(line: Line) -> tuple[str, int]:
-    """The label that opens the line, if it heads people, and where they would begin."""
+    """Return the label that begins the line if it introduces people, and where they begin."""
     text, first = line.text, plain(line.pieces[0].text)
     if len(line.pieces) > 1 and field_label(first) is Label.NAME and text.startswith(first):
         return "", len(first)
@@ -204,7 +204,7 @@ def _without_post(lead: Lead) -> Lead:
 
 
 def _cuts(line: Line, start: int) -> Iterator[tuple[int, bool]]:
-    """Where the first few pieces end in the line's text, and whether a link ends there."""
+    """Return where the first few pieces end in the line's text, and whether a link ends there."""
     end = 0
     for piece, following in zip(line.pieces[:_CUTS_TRIED], line.pieces[1:], strict=False):
         text = " ".join(piece.text.split())
@@ -252,7 +252,7 @@ def _anchor_of(name: str, line: Line) -> Element | None:
 
 
 def _run_of_names(line: Line, label: str, start: int) -> list[Mention]:
-    """Several names in one line, each with the remarks that follow it."""
+    """Return the names of a line that has several, each with the remarks that follow it."""
     if len(line.text) - start < _SHORTEST_RUN or (len(line.pieces) == 1 and not _SEPARATOR.search(line.text)):
         return []
     opening = _LABEL.match(line.text, start)

@@ -27,7 +27,10 @@ _MOST_IN_RECORD = 200  # elements
 
 
 def script_gap(ruled: RuleResult) -> Gap | None:
-    """Return why the page needs a browser. Beside people who were found, a template is a pop-up's or their own."""
+    """Return why the page needs a browser.
+
+    A template doesn't count if people were found: it is theirs or a pop-up's.
+    """
     outline, sign = ruled.outline, None
     if not ruled.entries and has_placeholders(outline):
         sign = message("scripted.template")

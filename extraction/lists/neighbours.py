@@ -1,4 +1,4 @@
-"""What the other candidates say of one: a text that stands where names stand is a name, unless it fills a field."""
+"""Features from the other candidates: a text in the same place as names is a name, unless it is a field of a record."""
 
 import re
 from bisect import bisect_left
@@ -40,7 +40,7 @@ class Slots(NamedTuple):
 
 
 class Neighbours:
-    """Where the candidates stand is worked out once. What that says depends on their scores so far."""
+    """The candidates' places are worked out once. The features depend on their scores so far."""
 
     def __init__(self, mentions: Sequence[Mention], outline: Outline) -> None:
         self._mentions, self._outline = mentions, outline
@@ -63,32 +63,34 @@ class Neighbours:
                 self._owners[index].append((relation, owner))
 
     def features(self, scores: Sequence[float]) -> list[Features]:
-        """Return for each candidate what the others' scores say. Its own score is left out of every share."""
+        """Return each candidate's features from the others' scores. Its own score is left out of every share."""
         by_line: dict[int, float] = defaultdict(float)
         totals: dict[Hashable, float] = defaultdict(float)
         best: dict[Hashable, dict[str, float]] = defaultdict(dict)
-        for mention, look, score in zip(self._mentions, self._markups, scores, strict=True):
+        for mention, markup, score in zip(self._mentions, self._markups, scores, strict=True):
             by_line[mention.line.number] += score / self._on_line[mention.line.number]
-            best[look][mention.name] = max(score, best[look].get(mention.name, 0))
+            best[markup][mention.name] = max(score, best[markup].get(mention.name, 0))
             for key in self._slots[mention.line.number]:
                 totals[key] += score
-        # How many people each look has: the sum of its scores, with each name once.
-        masses = {look: sum(names.values()) for look, names in best.items()}
-        content = {look for look, n in zip(self._markups, self._numbers, strict=True) if n not in self._outline.menus}
+        # How many people each kind of markup has: the sum of its scores, with each name once.
+        masses = {markup: sum(names.values()) for markup, names in best.items()}
+        content = {
+            markup for markup, n in zip(self._markups, self._numbers, strict=True) if n not in self._outline.menus
+        }
         fields = [self._as_field(index, scores, masses) for index in range(len(scores))]
         in_records: dict[Hashable, float] = defaultdict(float)
-        for look, as_field in zip(self._markups, fields, strict=True):
-            in_records[look] += max(as_field.get("in_card", 0), as_field.get("after_a_name", 0))
-        largest, found = max((masses[look] for look in content), default=0), []
-        for index, (number, look, score) in enumerate(zip(self._numbers, self._markups, scores, strict=True)):
+        for markup, as_field in zip(self._markups, fields, strict=True):
+            in_records[markup] += max(as_field.get("in_card", 0), as_field.get("after_a_name", 0))
+        largest, found = max((masses[markup] for markup in content), default=0), []
+        for index, (number, markup, score) in enumerate(zip(self._numbers, self._markups, scores, strict=True)):
             keys = zip(Slots._fields, self._slots[number], strict=True)
             shares = {f"{kind}_share": (totals[key] - score) / (self._sizes[key] - 0.5) for kind, key in keys}
             local = self._local_share(number, by_line)
             above = by_line.get(number - 1, 0)
-            outweighed = max(largest - masses[look], 0) / (largest + _SMALL_LIST)
+            outweighed = max(largest - masses[markup], 0) / (largest + _SMALL_LIST)
             context = {
                 "best_share": max(shares.values()),
-                "peers_are_fields": (in_records[look] / (self._alike[look] + 1)) ** 2,
+                "peers_are_fields": (in_records[markup] / (self._alike[markup] + 1)) ** 2,
                 "between_names": min(above, by_line.get(number + 1, 0)),
                 "detail_of_name_above": above * (1 - local) * (1 - by_line.get(number + 1, 0)),
                 "heading_of_names_below": by_line.get(number + 1, 0) * (1 - max(shares.values())),
@@ -119,10 +121,10 @@ class Neighbours:
     def _cards(self) -> Iterator[tuple[str, int, int]]:
         """Yield the candidates that stand in another's card, or on a flat page before the next like that one."""
         by_markup: dict[Hashable, list[int]] = defaultdict(list)
-        for index, look in enumerate(self._markups):
+        for index, markup in enumerate(self._markups):
             if not self._mentions[index].pieces:
-                by_markup[look].append(index)
-        for look, owners in by_markup.items():
+                by_markup[markup].append(index)
+        for markup, owners in by_markup.items():
             borders = [-1, *(self._numbers[owner] for owner in owners), len(self._outline.lines)]
             is_flat = len(owners) > 1 and median_low(b - a for a, b in pairwise(borders[1:-1])) > 1
             for owner, before, number, after in zip(owners, borders, borders[1:], borders[2:], strict=False):
@@ -131,7 +133,7 @@ class Neighbours:
                 stop = max(card.stop, flat_stop)
                 for index in range(bisect_left(self._numbers, card.start), bisect_left(self._numbers, stop)):
                     is_sibling = len(owners) == 1 and self._mentions[index].line.path == self._mentions[owner].line.path
-                    if self._markups[index] != look and not is_sibling:
+                    if self._markups[index] != markup and not is_sibling:
                         yield "after_a_name" if flat_stop else "in_card" if index > owner else "tops_card", owner, index
 
     def _card(self, line: Line, room: range, is_lone: bool) -> range:
@@ -189,7 +191,7 @@ def _slots(line: Line, outline: Outline, on_line: Counter[int]) -> Slots:
 
 
 def _is_neutral(line: Line) -> bool:
-    """Return whether it is a heading or a label, which stand among names without making them less of a list."""
+    """Return whether it is a heading or a label. Those don't count against a list of names."""
     text = line.text
     is_heading = len(text) < 20 and names_people(text) and is_caption(line)
     return len(text) < 2 or not any(map(str.isalpha, text)) or field_label(text) is not None or is_heading

@@ -1,4 +1,4 @@
-"""What a candidate's own text, link and surroundings say, whoever the other candidates are."""
+"""Features of a candidate's own text, link and surroundings."""
 
 import re
 from collections import Counter
@@ -111,7 +111,7 @@ def own_features(mentions: Sequence[Mention], outline: Outline, about_people: bo
 
 
 def _lacking(mentions: Sequence[Mention], found: list[Features]) -> list[list[str]]:
-    """Return for each candidate what it lacks that most of those styled like it have. A heading among names does."""
+    """Return the features that each candidate lacks and most with its style have. This marks a heading among names."""
     sizes = Counter(each.line.markup for each in mentions)
     having = Counter((each.line.markup, name) for each, own in zip(mentions, found, strict=True) for name in own)
     return [

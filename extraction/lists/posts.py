@@ -28,7 +28,7 @@ _LIST_WORD = re.compile("名单|名录|一览表?|列表|简介|介绍")
 
 
 def posts_in(texts: Iterable[str]) -> list[str]:
-    """The texts that give present titles and marks."""
+    """Return the texts that give present titles and marks."""
     return [post for text in texts if text and (post := _post(text))]
 
 
@@ -53,7 +53,7 @@ def supervisor_line(texts: Iterable[str]) -> str:
 
 
 def without_list_words(heading: str) -> str:
-    """`博士生导师名单` as `博士生导师`."""
+    """Return the text without words such as 名单: `博士生导师名单` becomes `博士生导师`."""
     return _LIST_WORD.sub("", caption_text(heading))
 
 

@@ -29,7 +29,7 @@ class _Box(NamedTuple):
 
 
 def record_bounds(families: Sequence[Sequence[Mention]], outline: Outline) -> dict[Mention, range]:
-    """Return each name's record, which reaches as far as its neighbours, its family's habit and the menus allow.
+    """Return each name's record. It ends at the next name or a menu, and is shaped like the others in its family.
 
     A record is the name's *box*, such as a card or a row, and the *tail* of lines that follow it on a flat page. Both
     lie within its *room*, the lines between the names before and after.
@@ -61,7 +61,7 @@ def _rooms(mentions: list[Mention], outline: Outline) -> dict[Mention, range]:
 
 
 def _boxes(family: Sequence[Mention], rooms: dict[Mention, range], outline: Outline) -> dict[Mention, _Box]:
-    """Return each name's box. One who is alone in a section gets no more than the others."""
+    """Return each name's box. A name that is alone in a section gets a box no larger than the others."""
     around = {each: _own_elements(each, rooms[each], len(family) < FEWEST, outline) for each in family}
     usual = median_low(map(len, around.values()))
     return {each: _box(each, own[: max(usual, _levels_to_item(own))], outline) for each, own in around.items()}
@@ -83,7 +83,7 @@ def _own_elements(mention: Mention, room: range, is_lone: bool, outline: Outline
 
 
 def _levels_to_item(elements: list[Element]) -> int:
-    """Return how many it takes to reach a list item, which is the box even of a name in extra wrappers."""
+    """Return how many levels up the list item is. It is the box even if the name has extra wrappers."""
     return next((level for level, element in enumerate(elements, 1) if element.tag == "li"), 0)
 
 
@@ -111,7 +111,7 @@ def _tail(box: _Box, next_start: int, outline: Outline) -> list[Line]:
 
 
 def _tail_lengths(tails: dict[Mention, list[Line]], openers: set[_Opener], outline: Outline) -> dict[Mention, int]:
-    """Return how much of its tail each name of a family keeps: nothing, unless tails are the family's habit."""
+    """Return how many lines of its tail each name of a family keeps: none, unless most of the family have tails."""
     family = list(tails)
     is_lone = len(family) < FEWEST
     styles = Counter(style for tail in tails.values() for style in set(map(_style, tail)))
@@ -140,10 +140,10 @@ def _own_length(name: Line, tail: list[Line], usual: set[Hashable], openers: set
 
 
 def _opens_a_section(caption: Line, name: Line, usual: set[Hashable], openers: set[_Opener]) -> bool:
-    """Return whether it looks like a heading before a first name. One in the records' own style must read alike."""
-    look, rank = _opener(caption)
-    is_set_off = look != _opener(name)[0] and _style(caption) not in usual
-    return (look, rank) in openers or (is_set_off and (look, not rank) in openers)
+    """Return whether it looks like the heading before a section's first name."""
+    markup, rank = _opener(caption)
+    is_set_off = markup != _opener(name)[0] and _style(caption) not in usual
+    return (markup, rank) in openers or (is_set_off and (markup, not rank) in openers)
 
 
 def _style(line: Line) -> Hashable:

@@ -97,7 +97,7 @@ def _may_be_title(text: str) -> bool:
 
 
 def _holds_titles(texts: Sequence[str], has_topics: bool = False) -> bool:
-    """A place that holds two known titles holds everyone's title."""
+    """Return whether the place holds two known titles. If so, it holds everyone's title."""
     known = [is_post(text) for text in texts]
     return _mostly(known) or (not has_topics and sum(known) >= max(_KNOWN_TITLES, _TITLED_SHARE * len(texts)))
 

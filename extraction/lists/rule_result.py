@@ -1,4 +1,4 @@
-"""Code's own list of who seems to be on the page."""
+"""Who is on the page according to the rules, with no model."""
 
 from collections import defaultdict
 from dataclasses import dataclass, field, replace
@@ -58,7 +58,7 @@ class RuleResult:
     _cards: dict[Entry, Card] = field(default_factory=dict)
 
     def headings_above(self, line: int) -> tuple[int, ...]:
-        """The lines of the headings and the table header that govern this one, outermost first."""
+        """Return the lines of the headings and the table header above this line, outermost first."""
         header = self.outline.columns[line].header.lines if line in self.outline.columns else ()
         return tuple(dict.fromkeys([*(heading.line.number for heading in self.headings.above(line)), *header]))
 
@@ -73,7 +73,7 @@ class RuleResult:
         return entry_of(mention, self._record_around(text) if opens_line else range(line, line + 1), self.outline)
 
     def lines_of(self, entry: Entry) -> list[Line]:
-        """The record, or the person's own part of a line that holds several."""
+        """Return the record, or the person's own part of a line that holds several people."""
         if pieces := entry.mention.pieces:
             return [replace(entry.mention.line, text=" ".join(piece.text for piece in pieces), pieces=list(pieces))]
         row = next(entry.mention.line.element.iterancestors("tr"), None)
@@ -104,9 +104,9 @@ class RuleResult:
 
     @cached_property
     def shared(self) -> frozenset[str]:
-        """The links and emails that stand in the records of several names, and so belong to none.
+        """Return the links and emails that are in the records of several names, and so belong to none.
 
-        An email that just two claim is left for merging, which holds them both.
+        An email that only two people have is left for merging, which holds them both.
         """
         names: dict[str, dict[str, str]] = defaultdict(dict)
         for entry in self.entries:
@@ -117,7 +117,7 @@ class RuleResult:
 
     @cached_property
     def recorded(self) -> frozenset[int]:
-        """The lines that are part of someone's record."""
+        """Return the lines that are part of someone's record."""
         return frozenset(number for entry in self.entries for number in entry.record)
 
     @cached_property
@@ -142,7 +142,7 @@ class RuleResult:
         )
 
     def _record_around(self, line: Line) -> range:
-        """The largest element around the line that holds no other record, and no second line like this one."""
+        """Return the largest element around the line that holds no other record, and no second line like this one."""
         record = range(line.number, line.number + 1)
         for element in and_ancestors(line.element):
             span = self.outline.span(element)

@@ -96,8 +96,12 @@ def rounds() -> list[Features]:
 
 
 def _has_own_rank(row: Features) -> bool:
-    """Return whether a rank follows it. Such a text is at least held, however odd a name it is."""
-    return "opens_an_entry|listed" in row and row.get("transcription|scored", 0) <= DOUBTFUL
+    """Return whether a rank follows it. Such a text is at least held, however odd a name it is.
+
+    A name that runs into its rank doesn't count, since chairs are named so: "Jane Doe Professor".
+    """
+    is_ranked = "opens_an_entry|listed" in row and "runs_into_title|listed" not in row
+    return is_ranked and row.get("transcription|scored", 0) <= DOUBTFUL
 
 
 def _reason(row: Features, weights: Features) -> Message:

@@ -42,7 +42,7 @@ def _is_part(text: str) -> bool:
 
 
 def _given_side(rows: list[tuple[Line, Line]], columns: dict[int, Column]) -> int | None:
-    """Which of the two columns holds given names, if the other holds surnames."""
+    """Return which of the two columns holds given names, if the other holds surnames."""
     labels = [field_label(columns[line.number].label) if line.number in columns else None for line in rows[0]]
     if Label.SURNAME in labels and (Label.GIVEN in labels or Label.NAME in labels):
         return 1 - labels.index(Label.SURNAME)

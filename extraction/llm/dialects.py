@@ -1,4 +1,4 @@
-"""The forms of request that providers take. No one form suits all, so a refused form steps down to a plainer one."""
+"""The forms of request that providers accept. No form suits all, so a refused form is replaced by a simpler one."""
 
 import re
 from enum import StrEnum
@@ -78,14 +78,14 @@ class Dialect(Frozen):
     ceiling: int | None = None  # set once the endpoint has called an output limit too high
 
     def request(self, settings: ModelSettings, prompt: Prompt) -> dict[str, Any]:
-        """Every field but the model and messages. Temperature is left out, since several providers fix it."""
+        """Return every field but the model and messages. Temperature is left out, since several providers fix it."""
         ours = {"response_format": _RESPONSE_FORMATS[self.json_modes[0]], **self.switches}
         if not any(name in settings.extra_body for name in LIMIT_NAMES):
             ours[self.limit_name] = self._output_limit(settings, prompt)
         return {name: value for name, value in (ours | settings.extra_body).items() if value is not None}
 
     def mended(self, complaint: str, limit: int) -> Self | None:
-        """The next form to try, if the provider's complaint names a field that can change."""
+        """Return the next form to try, if the provider's complaint names a field that can change."""
         if not self.thinks and _MUST_THINK.search(complaint):
             return self._with(switches={}).thinking_least()
         if named := [name for name in self.switches if name in complaint]:
@@ -101,24 +101,27 @@ class Dialect(Frozen):
         return self._with(ceiling=limit // 2) if _LEAST_CEILING <= limit // 2 < (self.ceiling or limit) else None
 
     def plainer(self) -> Self | None:
-        """The next form to try when the provider doesn't say what it dislikes."""
+        """Return the next form to try when the provider doesn't say what it dislikes."""
         if self.switches.keys() & _MAKERS_SWITCHES:  # the model would think without it, at a price, so it goes last
             return self._plainer_json() or self._with(switches={}, json_modes=tuple(JsonMode))
         return self._with(switches={}) if self.switches else self._plainer_json() or self._limit_renamed()
 
     def after(self, content: str) -> Self:
-        """The form for later calls. llama.cpp takes `json_object` without enforcing it, but enforces a schema."""
+        """Return the form for later calls.
+
+        llama.cpp takes `json_object` without enforcing it, but enforces a schema.
+        """
         ignored = (
             self.json_modes == tuple(JsonMode) and content.strip() and "{" not in content and "<think" not in content
         )
         return self._with(json_modes=(JsonMode.SCHEMA, JsonMode.OBJECT, JsonMode.TEXT)) if ignored else self
 
     def thinking_least(self) -> Self:
-        """The form for a model that thinks whatever it is told, and would think its hardest unless asked not to."""
+        """Return the form that asks for the least reasoning, for a model that can't turn it off."""
         return self if self.thinks else self._with(thinks=True, switches=self.switches | _LEAST_EFFORT)
 
     def _output_limit(self, settings: ModelSettings, prompt: Prompt) -> int:
-        """In step with the text, so that a small question reserves little and a rambling model stops early."""
+        """Return a limit that grows with the text, so that a small question reserves little."""
         limit = min(settings.max_output_tokens, _ANSWER_FRAME + _TOKENS_PER_CHARACTER * len(prompt.user))
         limit += _THINKING_TOKENS if self.thinks else 0
         return min(limit, self.ceiling or limit)
@@ -140,7 +143,7 @@ class Dialect(Frozen):
 
 
 def first_dialect(settings: ModelSettings, remembered: str | None) -> Dialect:
-    """The form that worked last time, or else a guess from the names of the model and its host."""
+    """Return the form that worked last time, or else a guess from the names of the model and its host."""
     try:
         return Dialect.model_validate_json(remembered or "")
     except ValidationError:
@@ -151,7 +154,7 @@ def first_dialect(settings: ModelSettings, remembered: str | None) -> Dialect:
 
 
 def _switches(settings: ModelSettings) -> dict[str, Any]:
-    """A server that we don't know may be any software, or pass the request on to the model's maker."""
+    """Return the switches to try. An unknown server may run any software, or pass the request to the model's maker."""
 
     def named_in(name: str) -> dict[str, Any]:
         return next((switch for switch, words in _SERVERS_SWITCHES if any(word in name for word in words)), {})
@@ -164,7 +167,7 @@ def output_limit(request: dict[str, Any]) -> int:
 
 
 def quota_is_a_rate(settings: ModelSettings) -> bool:
-    """At Alibaba, `insufficient_quota` can be a mere rate limit. Elsewhere it means no money."""
+    """Return whether `insufficient_quota` may be only a rate limit, as at Alibaba. Elsewhere it means no money."""
     return _named(settings, _ALIBABA)
 
 

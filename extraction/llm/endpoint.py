@@ -60,7 +60,7 @@ class _Usage(_Details):
     completion_tokens_details: _Details | None = None
 
     def billed(self) -> Usage | None:
-        """Some providers count thinking in the total only."""
+        """Return the billed usage. Some providers count reasoning only in the total."""
         if not self.prompt_tokens:
             return None
         cached = self.prompt_cache_hit_tokens or (self.prompt_tokens_details or self).cached_tokens

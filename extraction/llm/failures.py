@@ -1,4 +1,4 @@
-"""The service layer: what a failed call means, and what to tell the user of it."""
+"""What a failed call means, and what to tell the user."""
 
 import json
 import re
@@ -172,7 +172,7 @@ def _sentence(body: str) -> str:
 
 
 def _seconds(retry_after: str) -> float:
-    """The header is a number of seconds, or a date."""
+    """Return the header's wait in seconds. It is a number of seconds, or a date."""
     if re.fullmatch(r"\d{1,9}(\.\d+)?", retry_after):
         return float(retry_after)
     try:

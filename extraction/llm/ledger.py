@@ -1,4 +1,4 @@
-"""What the model reader needs from whoever keeps the books: a cache of answers, and a budget."""
+"""The interface to what the model reader stores: a cache of answers, and a budget."""
 
 from enum import StrEnum
 from typing import Literal, Protocol
@@ -59,7 +59,7 @@ class Budget(Frozen):
 
 class Ledger(Protocol):
     def recall(self, key: str) -> Answer | None:
-        """The stored answer to this request, if it need not be sent."""
+        """Return the stored answer to this request, if it need not be sent."""
 
     async def reserve(self, key: str, tokens: int) -> str:
         """Book one call and its most tokens, and return the attempt's id. Raises `Paused` if no call may be made.
@@ -71,6 +71,6 @@ class Ledger(Protocol):
         """Replace a reservation with what the attempt really cost."""
 
     def dialect(self, endpoint: str) -> str | None:
-        """The form of request that this endpoint and model were found to take."""
+        """Return the form of request that this endpoint and model were found to take."""
 
     def remember_dialect(self, endpoint: str, dialect: str) -> None: ...

@@ -1,4 +1,4 @@
-"""The structure layer: from the model's own words to a reply. It forgives wrapping and types, never a missing part."""
+"""Parsing the model's answer. Text around the JSON and wrong types are tolerated, but a missing part is not."""
 
 import json
 import re
@@ -73,7 +73,7 @@ def _failure(content: str) -> Message:
 
 
 def _after_thinking(content: str) -> str:
-    """Some servers leave out the opening tag, and a block that never closes holds no answer."""
+    """Return the text after the reasoning. The opening tag may be missing, and an unclosed block has no answer."""
     tags = list(_THINKING.finditer(content))
     if not tags:
         return content
@@ -81,7 +81,7 @@ def _after_thinking(content: str) -> str:
 
 
 def _json_values(text: str) -> Iterator[Any]:
-    """The outermost values amid fences and chatter. The whole parts of a broken one must not pass for an answer."""
+    """Find the outermost JSON values in the text. Complete parts of a broken value don't count."""
     position = 0
     while start := _JSON_START.search(text, position):
         try:

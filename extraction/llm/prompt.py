@@ -71,7 +71,7 @@ class Prompt(NamedTuple):
 
 
 def prompt_for(question: Question, error: str = "") -> Prompt:
-    """The messages. `error` says, in our own words, what was wrong with the last answer."""
+    """Return the messages. `error` says, in our own words, what was wrong with the last answer."""
     closing = []
     if question.instruction:
         closing.append("List none if none fits.")
@@ -88,6 +88,6 @@ def prompt_for(question: Question, error: str = "") -> Prompt:
 
 
 def answer_key(settings: ModelSettings, prompt: Prompt, ask: int) -> str:
-    """Nothing of the endpoint goes in, so that a replay with no endpoint finds the answer."""
+    """Return the answer's key. The endpoint is no part of it, so that a replay with no endpoint finds the answer."""
     request = [_KEY_FORMAT, SCHEMA_VERSION, settings.model, prompt, settings.extra_body, ask]
     return hashlib.sha256(json.dumps(request, sort_keys=True).encode()).hexdigest()

@@ -59,7 +59,7 @@ class ModelReader:
         self._pause: Pause | None = None
 
     async def ask(self, question: Question) -> Reply:
-        """Raises `Paused` where a call is needed and none may be made."""
+        """Return the model's reply. Raise `Paused` if a call is needed and none may be made."""
         answer = await self._answer(prompt_for(question), question.ask)
         reply = reply_of(answer)
         if not reply.problem or answer.finish is not Finish.STOP:
@@ -181,13 +181,16 @@ class ModelReader:
         ask.retries += 1
 
     def _slow_down(self, ask: _Ask, failure: Failure) -> None:
-        """The question isn't at fault, so it is never given up: where waiting doesn't help, the run pauses."""
+        """Wait after a rate limit. The question is never given up: if waiting doesn't help, the run pauses."""
         self._throttle.refused(ask.sent_at, failure.retry_after)
         if self._throttle.refusals >= ask.attempts or failure.retry_after > _LONGEST_WAIT:
             ask.pause = pause_for(self.settings, failure)
 
     def _step_down(self, ask: _Ask, failure: Failure, limit: int) -> None:
-        """A form that has had answers isn't given up for a complaint that names no field: the text is at fault."""
+        """Try a simpler form.
+
+        A form that has worked is kept if the error names no field, since the text is the cause.
+        """
         dialect = ask.dialect.mended(failure.complaint, limit)
         if not dialect and ask.dialect != self._proven:
             dialect = ask.dialect.plainer()

@@ -1,6 +1,6 @@
-"""Token counts: a bound for the budget, a floor for noticing unread text, and a best count for estimates.
+"""Token counts: an upper bound for the budget, a lower bound for noticing unread text, and a count for estimates.
 
-Only the last uses tiktoken, whose vocabulary may be out of reach. So no result depends on having it.
+Only the last uses tiktoken, whose vocabulary may not be downloadable. So no result depends on it.
 """
 
 import logging
@@ -27,12 +27,12 @@ _WINDOW_SLACK = 4  # a server that cuts a prompt to its window reports that size
 
 
 def most_tokens(request: str) -> int:
-    """No tokenizer makes more tokens than the text has bytes."""
+    """Return an upper bound. No tokenizer makes more tokens than the text has bytes."""
     return len(request.encode(errors="replace")) + _TEMPLATE_TOKENS
 
 
 def partly_read(prompt: Prompt, read: int) -> bool:
-    """Whether a server that reports `read` input tokens has cut the prompt short without saying so."""
+    """Return whether a server that reports `read` input tokens has cut the prompt short without saying so."""
     text = "\n".join(prompt)
     fewest = len(_WORD.findall(text)) + len(_IDEOGRAPH.findall(text)) // 2
     at_a_window = any(abs(read - window) <= _WINDOW_SLACK for window in _WINDOWS)
@@ -40,7 +40,7 @@ def partly_read(prompt: Prompt, read: int) -> bool:
 
 
 def count_tokens(text: str) -> int:
-    """Exact for OpenAI's models, and near for the others. The first call may take seconds."""
+    """Return the count: exact for OpenAI's models, and close for others. The first call may take seconds."""
     return _counter()(" ".join(filter(None, text.split(" "))))  # a huge run of spaces makes tiktoken panic
 
 

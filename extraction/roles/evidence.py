@@ -111,7 +111,7 @@ def stated_role(sign: Sign) -> Role:
 
 
 def _without_repeats(signs: Sequence[Sign]) -> list[Sign]:
-    """Pages say "Faculty" over and over. That counts once, and not at all above a section for another role."""
+    """Return the signs with "Faculty" counted once. Above a section for another role, it doesn't count."""
     others = [sign for sign in signs if not _OF_FACULTY.search(sign.name)]
     if any(_OF_OTHERS.match(sign.name) for sign in others):
         return [sign for sign in others if sign.name != "heading:unit"]
@@ -171,13 +171,13 @@ def _of_headings(section: Section) -> Iterator[Sign]:
 
 
 def _says(heading: str, section: Section) -> Said | None:
-    """A section called "Staff" holds the others if the page has teachers apart, and so does a page if the site has."""
+    """Return what the heading says. "Staff" means the non-teaching staff if the teachers are listed elsewhere."""
     is_apart = section.parts_by_role if heading in section.partial else section.links_to_faculty
     return Said(Role.STAFF.value, USUAL) if is_apart and says_only_staff(heading) else heading_says(heading)
 
 
 def _of_heading(where: str, said: Said, text: str) -> Sign:
-    """A rank may stand under "Retired", where "Serving faculty" can't, so the two have different signs."""
+    """Return the heading's sign. A rank has its own sign, since it can stand under "Retired" and "Serving" can't."""
     if said.role == ANYONE:
         return Sign(f"{where}:{'ranks' if said.is_rank else ANYONE}")
     if said.role != Role.FACULTY:

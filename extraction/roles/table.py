@@ -44,7 +44,7 @@ class Phrase(NamedTuple):
 
 
 class Match(NamedTuple):
-    """An phrase, and where it stands in the text as `normal` writes it."""
+    """A phrase, and where it stands in the text as `normal` writes it."""
 
     phrase: Phrase
     start: int

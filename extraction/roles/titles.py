@@ -48,7 +48,7 @@ _AFFIRMED = re.compile(r"[ :：?？]{0,3}是(?!否)")
 
 @lru_cache(maxsize=1024)
 def find_title(text: str) -> str | None:
-    """The first academic rank in the text as it is worded, or else the first post or band."""
+    """Return the first academic rank in the text as it is worded, or else the first post or band."""
     text = _PADDING.sub("", text)
     found = _ranks().search(text) or _titles(Use.POST).search(text)
     if found:
@@ -59,14 +59,14 @@ def find_title(text: str) -> str | None:
 
 @lru_cache(maxsize=1024)
 def find_rank(text: str) -> str | None:
-    """Like `find_title`, but only an academic rank counts."""
+    """Return the same as `find_title`, but only for an academic rank."""
     found = _ranks().search(_PADDING.sub("", text))
     return _worded(found) if found else None
 
 
 @lru_cache(maxsize=1024)
 def bare_title(title: str) -> str:
-    """A Chinese title as its rank alone: `教授` for `长聘教授（博导）`. Bands and other languages stay."""
+    """Return a Chinese title as its rank alone: `教授` for `长聘教授（博导）`. Bands and other languages stay."""
     if not HAN_CHARACTER.search(title) or is_band(title):
         return title
     found = _ranks().search(_PADDING.sub("", title))
@@ -77,7 +77,7 @@ def bare_title(title: str) -> str:
 
 @lru_cache(maxsize=1024)
 def is_band(title: str) -> bool:
-    """Whether it names a grade or a choice of ranks, as a list's heading does: `正高`, `教授/研究员`."""
+    """Return whether it names a grade or a choice of ranks, as a list's heading does: `正高`, `教授/研究员`."""
     parts = _ALTERNATIVE.split(title.strip())
     if title in _bands() or all(part in _bands() for part in parts):
         return True
@@ -108,7 +108,7 @@ def names_employer(post: str) -> bool:
 
 
 def supervision(text: str) -> Supervises | None:
-    """The highest degree that the text says the person supervises."""
+    """Return the highest degree that the text says the person supervises."""
     if not _MAY_SUPERVISE(text):
         return None
     stated = [found for found in _SUPERVISOR.finditer(text) if _is_affirmed(found)]
@@ -131,7 +131,7 @@ def _is_affirmed(found: re.Match[str]) -> bool:
 
 
 def _worded(found: re.Match[str]) -> str:
-    """The rank with its qualifiers, and with its subject or the ranks that are joined to it."""
+    """Return the rank with its qualifiers, and with its subject or the ranks that are joined to it."""
     text = found.string
     qualified = _qualifiers().search(text, max(0, found.start() - _QUALIFIER_REACH), found.start())
     start = qualified.start() if qualified else found.start()

@@ -1,4 +1,4 @@
-"""The account of a page that a model has read: everyone whom it or the witness saw, and what became of them."""
+"""The result of a page that a model has read: everyone whom the model or the rules found, and what became of them."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
@@ -152,7 +152,7 @@ def _decision(place: str, choice: Choice, **details: Any) -> Decision:
 
 
 def _unread(results: Sequence[ChunkResult], ruled: RuleResult) -> tuple[Gap, ...]:
-    """One gap for the page, if the model failed on a chunk in which the built-in reader finds nobody either."""
+    """Return one gap for the page if the model failed on a chunk where the rules found nobody."""
     for result in results:
         if result.choice.action is Action.FALL_BACK and not result.chunk.entries:
             reason = message("decided.unread", chunk=result.chunk.place, why=result.choice.reason)

@@ -1,4 +1,4 @@
-"""Cutting: passages into chunks, with no overlap, and each with the headings above its people.
+"""Cutting passages into chunks. Chunks don't overlap, and each has the headings above its people.
 
 Size is measured in people and bytes, never in tokens, so that a cut is the same on every machine.
 """
@@ -20,9 +20,9 @@ from extraction.splitter.pruning import lead_shape, opening, without_contacts
 from extraction.text.name_shapes import Shape
 from extraction.text.normalising import starts_cjk
 
-_FILL = 0.8  # of the limit, to leave room for people whom the witness missed
+_FILL = 0.8  # of the limit, to leave room for people whom the rules missed
 _BYTES = 7_000  # about 2,000 tokens: with its answer, that fits the 4,096 that local servers start with
-_LOOSE_PASSAGES = 150  # each may be a person whom the witness missed
+_LOOSE_PASSAGES = 150  # each may be a person whom the rules missed
 _CALLS = 32  # for one first chunk and all that it leads to: enough to halve it four times
 _MOST_PARTS = 8  # so that each is left calls enough to split again
 _RUN_OF_NAMES = 3  # fewer likely names at one DOM path are a contact or a byline
@@ -67,7 +67,7 @@ class Chunk:
 
     @cached_property
     def suspects(self) -> list[Passage]:
-        """Loose passages worth a second ask: possible names at a DOM path where the witness seems to miss people."""
+        """Return the loose passages to ask about again: possible names at a DOM path where the rules miss people."""
         named = {find.passage for find in self.finds}
         spellings = {after for before, after in pairwise(self.passages) if _is_in_other_script(before, after)}
         loose = [each for each in self.passages if not each.entries and each not in named and each not in spellings]
@@ -93,7 +93,7 @@ class Chunk:
         return replace(self, finds=(*self.finds, *finds))
 
     def split(self, count: int, reached: int) -> list["Chunk"]:
-        """Into parts that should fit: under the limit, and under what a cut-off answer `reached`."""
+        """Return parts that should fit: under the limit, and under the count that a cut-off answer `reached`."""
         people = max(count, sum(passage.people for passage in self.passages))
         parts = ceil(people / _people(min(self.limit, reached or self.limit)))
         return self._children(_parts(self.passages, min(max(2, parts), _MOST_PARTS)), Action.SPLIT)
@@ -136,9 +136,9 @@ def _people(limit: int) -> int:
 
 
 def _filled(passages: Sequence[Passage], limit: int) -> Iterator[tuple[Passage, ...]]:
-    """Cut within the last third of what fits, before the name with the least hash.
+    """Cut within the last third of what fits, before the name with the smallest hash.
 
-    The same name wins when someone is added above it, so the later chunks stay the same and aren't paid for again.
+    The same name is chosen when someone is added above it, so the later chunks stay the same and cost nothing again.
     """
     start = 0
     while start < len(passages):
@@ -150,7 +150,7 @@ def _filled(passages: Sequence[Passage], limit: int) -> Iterator[tuple[Passage, 
 
 
 def _fitting(passages: Sequence[Passage], start: int, limit: int) -> int:
-    """Return how many passages from the `start` on fit in one chunk: one at the least."""
+    """Return how many passages from `start` on fit in one chunk. That is at least one."""
     people = size = loose = 0
     for number in range(start, len(passages)):
         passage = passages[number]
@@ -167,7 +167,7 @@ def _rank(passage: Passage) -> tuple[bool, int]:
 
 
 def _parts(passages: tuple[Passage, ...], count: int) -> list[tuple[Passage, ...]]:
-    """Parts with like numbers of people, or of passages where code sees too few people to go by."""
+    """Return parts with about the same number of people, or of passages if the rules found too few people."""
     starts = [index for index, passage in enumerate(passages) if passage.people]
     if len(starts) < count:
         starts = list(range(len(passages)))

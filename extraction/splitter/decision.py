@@ -1,7 +1,7 @@
 """The decision table: what to do with a chunk, given the model's reply. The first row that matches wins.
 
-The model is never asked what to do. "Too many" is the cheapest answer that it can give, so no row lets a reply alone
-throw people away: a failure falls back to the built-in reader, and whoever the witness sees must be accounted for.
+The model is never asked what to do. "Too many" is its cheapest answer, so a reply alone never drops anyone. After a
+failure the built-in reader takes over, and every name that the rules found gets a decision.
 """
 
 from dataclasses import dataclass
@@ -21,9 +21,9 @@ class Facts:
     named: int = 0
     cut_off: bool = False
     failure: Message | None = None  # why there is no usable reply
-    seen: int = 0  # by the witness
-    room: int = 0  # how many more could stand in the lines where the witness sees nobody
-    left_overs: int = 0  # whom the witness sees or suspects, and no reply has named
+    seen: int = 0  # by the rules
+    room: int = 0  # how many more could stand in the lines where the rules see nobody
+    left_overs: int = 0  # whom the rules see or suspect, and no reply has named
     can_split: bool = False
     tried: frozenset[Action] = frozenset()  # on the way to this chunk
 
@@ -48,7 +48,7 @@ def decide(facts: Facts) -> Choice:
 
 
 def _over_the_limit(facts: Facts) -> bool:
-    """Asked with no limit, a model may name any number; only a bare count is still "too many"."""
+    """Return whether the reply says "too many". Asked with no limit, it says so only by a count with no names."""
     return facts.count > facts.limit and not (Action.ASK_UNLIMITED in facts.tried and facts.named)
 
 
@@ -70,10 +70,10 @@ def _may_split_for_the_rest(facts: Facts) -> bool:
 
 
 def judge_group(size: int, accepted: int, accepted_elsewhere: int, vouched: int) -> Choice:
-    """What becomes of those still left over at the end, by how the model took the others at their DOM path.
+    """Return what to do with the left-overs at one DOM path, by how the model treated the other names there.
 
-    `vouched` of the group have an email or a rank of their own. A group that is mostly such, or that outnumbers
-    everyone accepted, is too much to lose on the word of a model that a page may have told to ignore it.
+    `vouched` of them have their own email or rank. A group is not dropped if most of it has those, or if it is larger
+    than the accepted list: the page may have told the model to ignore it.
     """
     if 2 * accepted > size:
         return Choice(Action.KEEP, message("decided.group_kept", n=accepted, size=size))
@@ -109,7 +109,7 @@ def decide_role(facts: RoleFacts) -> RoleChoice:
 
 
 class OmissionFacts(NamedTuple):
-    """Of a name that the rules kept, and that the model left out when it was asked twice."""
+    """The facts about a name that the rules kept and the model omitted twice."""
 
     is_likely: bool  # by the rules' score
     named_others: bool  # in the same chunk, as many as it left out
@@ -123,7 +123,7 @@ class OmissionChoice(Enum):
 
 
 def decide_omission(facts: OmissionFacts) -> OmissionChoice:
-    """Leaving people out is a bad model's commonest fault, so a model that is seen to do it takes nobody out."""
+    """Return what to do with an omitted name. A model that also omits sure names can't remove anyone."""
     if facts.skips_people or not facts.named_others:
         return OmissionChoice.KEEP
     return OmissionChoice.HOLD if facts.is_likely else OmissionChoice.DROP

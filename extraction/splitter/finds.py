@@ -1,4 +1,4 @@
-"""From the model's finds to observations: what rules say of each record, with what the model adds to it."""
+"""Turning the model's finds into observations: the rules' reading of each record, plus what the model adds."""
 
 from collections import Counter
 from collections.abc import Callable, Sequence
@@ -21,7 +21,7 @@ _QUOTE_CHARACTERS = 240
 
 
 def newcomers(finds: Sequence[Find], known: Sequence[Observation], describe: Describe) -> dict[Entry, Observation]:
-    """Those whom only the model saw. They get nothing that is a listed person's, and thin evidence is held."""
+    """Return the people whom only the model found. They take no value from a listed person, and weak ones are held."""
     names = {name_key(person.name) for person in known}
     taken = {value for person in known for value in (person.profile_url, *person.emails)}
     peers = Counter(find.entry.group for find in finds) + Counter(person.group for person in known)
@@ -67,7 +67,7 @@ def with_name_judged(person: Observation, is_named: bool, is_omitted: bool) -> O
 
 
 def _is_better_name(name: str, by_rule: str) -> bool:
-    """Rules may end a name too early or too late. In ideographs, any change must look more like a name."""
+    """Return whether the model's form of the name is better. A Chinese one must look more like a name."""
     if name_key(name) == name_key(by_rule) or not (find_name(name, by_rule) or find_name(by_rule, name)):
         return False
     least = shape_of(by_rule) + 1 if starts_cjk(name) else max(shape_of(by_rule), Shape.FAIR)
@@ -116,12 +116,12 @@ def _doubts(find: Find, person: Observation, peers: int) -> tuple[Hold, ...]:
 
 
 def _is_in_anothers_record(find: Find) -> bool:
-    """A neighbour whom the witness missed would stand at the same DOM path as the one that it saw."""
+    """Return whether the name is in someone else's record. A missed neighbour has that person's DOM path."""
     return any(owner.group != find.entry.group for owner in find.passage.entries)
 
 
 def _stands_apart(find: Find) -> bool:
-    """Whether the name, with at most a title, fills an element or a clause, as on a list and not in a headline."""
+    """Return whether the name, with at most a title, fills an element or a clause. In a headline it doesn't."""
     name, rows = find.entry.name, find.passage.rows
     pieces = (piece.text for piece in find.entry.mention.line.pieces)
     parts = chain((text for row in rows for text in (row.text, *items(row.text))), pieces)

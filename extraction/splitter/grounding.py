@@ -1,4 +1,4 @@
-"""The evidence layer: a name or value counts only if it stands in the chunk, and a value only in its own record."""
+"""Checking a reply against the page: a name must be in the chunk, and a value must be in its person's record."""
 
 import re
 from collections import Counter, defaultdict
@@ -20,7 +20,7 @@ from extraction.text.names import clean_name, could_be_name, find_name, name_key
 from extraction.text.normalising import squeeze, starts_cjk
 
 _CUT_SHORT = re.compile(rf"(?<=\w)(?:{CUT}|\.\.\.)")  # by us or by the page
-_NEARBY_PASSAGES = 8  # details may follow a name in lines that the witness didn't tie to it
+_NEARBY_PASSAGES = 8  # details may follow a name in lines that the rules didn't tie to it
 _FEWEST_NAMES = 3  # at one DOM path, to make it a place for names
 _LONGEST_VALUE = 200
 _LONGEST_NOTE = 80
@@ -70,7 +70,7 @@ class _Place(NamedTuple):
 
 
 class _Places:
-    """Where in a chunk a name stands: at the witness's entries of it, or else in a row."""
+    """Where a name is in a chunk: at the rules' entries for it, or else in a row."""
 
     def __init__(self, chunk: Chunk, ruled: RuleResult, named: set[str]) -> None:
         self._chunk, self._ruled, self._named = chunk, ruled, named
@@ -81,7 +81,7 @@ class _Places:
                 self._listed[name_key(entry.name)].append(_Place(entry, passage, seen_by_rules=True))
 
     def of(self, key: str, candidates: list[Candidate]) -> list[Find]:
-        """A person may be listed twice and named once, or two may share a name of which the witness saw one."""
+        """Return the name's places. A person may be listed twice and named once, and the rules may miss a namesake."""
         name = candidates[0].name
         places = list(self._listed.get(key, ()))
         if len(places) < len(candidates) and find_name(name, self._chunk.text):
@@ -111,7 +111,7 @@ class _Places:
                 yield _Place(entry, passage, seen_by_rules=False)
 
     def _transcribed(self, name: str, line: int, passage: Passage) -> Entry | None:
-        """The person whose record gives their name in a second script. A neighbour would be at their own DOM path."""
+        """Return the person whose record has this name in a second script. A neighbour would share their DOM path."""
         for owner in passage.entries:
             is_neighbour = self._ruled.outline.lines[line].path == owner.mention.line.path
             own_place = not owner.mention.pieces if line == owner.line else not is_neighbour
@@ -120,7 +120,7 @@ class _Places:
         return None
 
     def _stands_among_names(self, name: str, number: int) -> bool:
-        """A rare name may look like a common word, but a title or a heading doesn't stand where the names do."""
+        """Return whether the text is where the names are. A rare name is, and a title or a heading is not."""
         line = self._ruled.outline.lines[number]
         is_heading = any(row.line is line for passage in self._chunk.passages for row in passage.headings)
         alone = name_key(name) in map(name_key, (line.text, *items(line.text)))
@@ -132,27 +132,27 @@ class _Places:
 
     @cached_property
     def _names_at(self) -> Counter[int]:
-        """For each DOM path, how many of the reply's names open a row there."""
+        """Return, for each DOM path, how many of the reply's names begin a row there."""
         rows = (row for passage in self._chunk.passages for row in passage.rows)
         return Counter(
             row.line.path for row in rows if name_key(clean_name(row.text)) in self._named and could_be_name(row.text)
         )
 
     def _is_variant(self, name: str, entry: Entry) -> bool:
-        """A longer or shorter form of a listed name, unless the reply also has that name as it is."""
+        """Return whether it is a longer or shorter form of a listed name that the reply doesn't also give."""
         overlap = find_name(name, entry.name) or find_name(entry.name, name)
         return overlap and could_be_name(name) and name_key(entry.name) not in self._named
 
 
 def _name_alone(text: str) -> str:
-    """Without honorifics and titles. A last word in lower case, where rules would stop, is the model's to vouch for."""
+    """Return the name without honorifics and titles. A last word in lower case stays if the model gave it."""
     lead = split_name(text)
     is_part = lead.rest.isalpha() and lead.rest.islower() and not find_title(lead.rest)
     return f"{lead.name} {lead.rest}" if lead.name and is_part else clean_name(text)
 
 
 def _line_with(name: str, passage: Passage, following: Passage | None) -> int | None:
-    """The line where the name stands apart from those listed. Surname and given name may be in two cells."""
+    """Return the line that has the name outside the listed names. Surname and given name may be in two cells."""
     texts = [row.text for row in passage.rows]
     for entry in passage.entries:
         texts = [text.replace(entry.name, " ") for text in texts]
@@ -167,14 +167,14 @@ def _line_with(name: str, passage: Passage, following: Passage | None) -> int | 
 
 
 def _likeliest(namesakes: Sequence[Candidate], index: int, passage: Passage) -> Candidate:
-    """Namesakes come in the page's order, unless their titles say otherwise."""
+    """Return the entry that the candidate means. Namesakes go in the page's order, unless their titles differ."""
     in_order = namesakes[min(index, len(namesakes) - 1)]
     fitting = [each for each in namesakes if each.title and squeeze(each.title) in squeeze(passage.text)]
     return fitting[0] if fitting and in_order not in fitting else in_order
 
 
 def _own_rows(find: Find, chunk: Chunk, peopled: set[Passage], ruled: RuleResult) -> list[Row]:
-    """The record; or, where the name stands alone, what follows it up to the next person or heading."""
+    """Return the record. For a name that stands alone, return the rows up to the next person or heading."""
 
     def belongs(passage: Passage) -> bool:
         line = passage.rows[0].line.number
@@ -186,7 +186,7 @@ def _own_rows(find: Find, chunk: Chunk, peopled: set[Passage], ruled: RuleResult
 
 
 def _shown(find: Find, own_rows: list[Row]) -> tuple[Candidate, list[str]]:
-    """The candidate with only the values that the page shows for them, and a note of each other value."""
+    """Return the candidate with only the values that the page shows for them, and a note about each other value."""
     candidate, own, name = find.candidate, squeeze("".join(row.text for row in own_rows)), squeeze(find.entry.name)
 
     def stands(value: str, text: str = own) -> bool:

@@ -1,4 +1,4 @@
-"""The text that the model is shown, as passages: a person's record, or a line where the witness sees nobody."""
+"""The text that the model is shown, as passages: a person's record, or a line where the rules found nobody."""
 
 import re
 from collections import Counter, defaultdict
@@ -21,7 +21,7 @@ from extraction.splitter.pruning import (
 from extraction.text.clauses import items
 from extraction.text.name_shapes import Shape
 
-_RECORD_LINES = 20  # a longer record may hold people whom the witness missed, so it must be possible to cut it
+_RECORD_LINES = 20  # a longer record may hold people whom the rules missed, so it must be possible to cut it
 _RECORD_BYTES = 240  # titles and fields come first; what follows them is a curriculum vitae
 _LONGEST_NOTE = 60
 _WORDY_FOLDER = re.compile(r"[^\W\d](?:[^\W\d]|-){2,30}")
@@ -56,14 +56,14 @@ class Passage:
 
     @cached_property
     def slots(self) -> list[str]:
-        """The parts of a loose passage, each of which could be someone whom the witness missed."""
+        """Return the parts of a loose passage that could each be a name that the rules missed."""
         if self.entries:
             return []
         return items(self.text) if is_enumeration(self.text) else [self.text]
 
     @cached_property
     def likely(self) -> int:
-        """How many of those begin with what is almost surely a name."""
+        """Return how many of those parts almost surely begin with a name."""
         return sum(lead_shape(slot) is Shape.STRONG for slot in self.slots)
 
     @property
@@ -92,16 +92,17 @@ def passages_of(ruled: RuleResult) -> list[Passage]:
 
 
 def site_roster(ruled: RuleResult) -> frozenset[int]:
-    """The site's navigation, on a page that has a list of its own. Its drop-downs often name every colleague.
+    """Return the names in the site's navigation, on a page that has its own list.
 
-    A model would put them all under this page's heading, be it "Retired". So they are left out, and that is reported.
+    Drop-down menus often name every colleague. A model would put them all under this page's heading, even "Retired". So
+    they are left out, and that is reported.
     """
     own_list = sum(entry.line not in ruled.outline.menus for entry in ruled.entries) >= _OWN_LIST
     return ruled.outline.navigation if own_list else frozenset()
 
 
 def _notes(entries: Sequence[Entry], ruled: RuleResult) -> tuple[str, ...]:
-    """A folder that only one link has is that person's own, and one of digits says nothing."""
+    """Return the notes for the model. A link's folder is left out if only one link has it, or if it is a number."""
     if len(entries) != 1:
         return ()
     folders = ruled.patterns.telling_folders(ruled.record(entries[0]), shared_by=2)
@@ -120,7 +121,7 @@ def _headings(ruled: RuleResult) -> Callable[[int], tuple[Row, ...]]:
 
 
 def _nameless_menu_lines(ruled: RuleResult) -> set[int]:
-    """People are sometimes put in a menu. A line stays if it looks like a name, or if most at its DOM path do."""
+    """Return the menu lines to leave out. A line stays if it, or most at its DOM path, look like names."""
     menu = [ruled.outline.lines[number] for number in ruled.outline.menus]
     named = {line for line in menu if any(lead_shape(clause) >= Shape.FAIR for clause in items(line.text))}
     sizes, names = Counter(line.path for line in menu), Counter(line.path for line in named)
@@ -128,7 +129,7 @@ def _nameless_menu_lines(ruled: RuleResult) -> set[int]:
 
 
 def _spans(count: int, listed: dict[int, list[Entry]]) -> Iterator[range]:
-    """Every line once: each record with one line of names, and each other line alone."""
+    """Yield every line once: each record with one line of names, and each other line alone."""
     done = 0
     for line, following in pairwise([*sorted(listed), count]):
         record = listed[line][0].record
@@ -141,7 +142,7 @@ def _spans(count: int, listed: dict[int, list[Entry]]) -> Iterator[range]:
 
 
 def _record(lines: list[Line], named: Line, entries: list[Entry], headings: tuple[Row, ...]) -> list[Passage]:
-    """One passage for the record, or one for each name where several share a line."""
+    """Return one passage for the record, or one for each name if several share a line."""
     parts: list[tuple[list[Row], tuple[Entry, ...]]] = []
     for text, owners in _by_name(named.text, entries):
         first, *overflow = _rows(named, abridged(without_contacts(text))) or [Row(named, owners[0].name)]
@@ -166,7 +167,7 @@ def _details(lines: Iterable[Line]) -> Iterator[Row]:
 
 
 def _by_name(text: str, entries: Sequence[Entry]) -> Iterator[tuple[str, tuple[Entry, ...]]]:
-    """Part a line where each name begins. A name that is spelled otherwise there stays with the one before."""
+    """Split a line where each name begins. A name that the line spells differently stays with the one before."""
     start = searched = 0
     owners: list[Entry] = []
     for entry in entries:

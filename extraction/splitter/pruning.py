@@ -1,4 +1,4 @@
-"""Shortening a line before it is sent. What is left out must be text in which nobody can stand unseen."""
+"""Shortening a line before it is sent. Only text that can't hold a name is left out."""
 
 import re
 from collections.abc import Iterator
@@ -46,7 +46,7 @@ def _is_research(text: str) -> bool:
 
 
 def abridged(text: str, with_opening: bool = True) -> str:
-    """For a line in someone's record: its opening, and any later clauses that begin with a name."""
+    """Return the start of a record's line, and any later clauses that begin with a name."""
     if len(text.encode()) <= (_OPENING_BYTES if with_opening else _SHORT_BYTES):
         return text
     parts = items(text)
@@ -73,6 +73,6 @@ def is_enumeration(text: str) -> bool:
 
 
 def lead_shape(text: str) -> Shape:
-    """How much the start of a text looks like a name."""
+    """Return how much the start of a text looks like a name."""
     name = split_name(text).name
     return shape_of(name) if name else Shape.NONE

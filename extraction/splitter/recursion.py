@@ -32,12 +32,12 @@ class ChunkResult:
 
     @property
     def fallen(self) -> list[Entry]:
-        """Those whom the built-in reader takes over."""
+        """Return the entries that the built-in reader takes over."""
         return self.chunk.unnamed if self.choice.action is Action.FALL_BACK else []
 
 
 async def read_chunks(chunks: Iterable[Chunk], ruled: RuleResult, model: ModelReader) -> list[ChunkResult]:
-    """Every result, each followed by those that it led to."""
+    """Return the result of every chunk, each followed by the results of its children."""
     branches = await asyncio.gather(*(_read_chunk(chunk, ruled, model) for chunk in chunks))
     return [result for branch in branches for result in branch]
 

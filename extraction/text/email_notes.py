@@ -153,7 +153,7 @@ def _own_notes(text: str) -> EmailNotes:
 
 @lru_cache(maxsize=1024)
 def _notes_on_short_line(text: str) -> EmailNotes:
-    """A line is asked for its page and then for itself, and a site's footer on every page."""
+    """Return the line's notes. They are cached, since a site's footer comes on every page."""
     return EmailNotes(tuple(_notes(text))) if _MAY_EXPLAIN(text) else NO_NOTES
 
 

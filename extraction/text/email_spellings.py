@@ -53,7 +53,7 @@ class Spelling(NamedTuple):
 
 
 def spellings_in(text: str) -> Iterator[Spelling]:
-    """Each email in the text, in its plain form, with where it stands."""
+    """Yield each email in the text, in its plain form, with where it stands."""
     done = 0
     for at in _AT.finditer(text) if _HAS_DOMAIN(text) else ():
         if at.start() >= done and (found := _around(at, done)):
@@ -62,7 +62,7 @@ def spellings_in(text: str) -> Iterator[Spelling]:
 
 
 def plain_email(text: str) -> str | None:
-    """The first email in a link's target or a model's answer."""
+    """Return the first email in a link's target or a model's answer."""
     return next((found.email for found in spellings_in(html.unescape(text))), None)
 
 

@@ -46,7 +46,7 @@ def likeness(email: str, name: str) -> Likeness:
 
 
 def spells_name(text: str, name: str) -> bool:
-    """Whether the text has the name in another form: in pinyin, or with a given name cut short or left out."""
+    """Return whether the text has the name in another form: in pinyin, or with a given name cut short or left out."""
     latin = _latin_words(text) if _TWO_CAPITALISED.search(text) else []
     if not 2 <= len(latin) <= _LONGEST_HEADING:
         return False
@@ -91,7 +91,7 @@ def letters_of(email: str) -> str:
 
 @lru_cache(maxsize=256)
 def forms_of(name: str) -> tuple[frozenset[str], frozenset[str]]:
-    """The letters that people make of this name: those that clearly mean it, and those that may."""
+    """Return the letters that people make of this name: those that clearly mean it, and those that may."""
     clear: set[str] = set()
     slight: set[str] = set()
     for family, given in _name_splits(name[:_LONGEST_NAME]):
@@ -106,7 +106,7 @@ def forms_of(name: str) -> tuple[frozenset[str], frozenset[str]]:
 
 @lru_cache(maxsize=256)
 def _name_splits(name: str) -> list[tuple[str, list[str]]]:
-    """Each way to take the name as a family name and the parts of a given name."""
+    """Return each way to take the name as a family name and the parts of a given name."""
     splits = []
     if han := _HAN_RUN.search(name.replace(" ", "").replace("\u3000", "")):
         for syllables in _pinyin(han[0]):
@@ -130,7 +130,7 @@ def _sounds(character: str) -> list[str]:
 
 @cache
 def _pinyin_table() -> dict[str, str]:
-    """pypinyin's table of characters. Importing it would load its phrases too, at a third of a second and 60 MB."""
+    """Return pypinyin's table of characters. Importing it would load its phrases too, which takes 0.3 s and 60 MB."""
     table = Path(str(distribution("pypinyin").locate_file("pypinyin/pinyin_dict.json")))
     return dict(json.loads(table.read_bytes()))
 

@@ -91,14 +91,17 @@ def leading_shape(text: str) -> Shape:
 
 
 def clean_name(text: str) -> str:
-    """The name alone, given name first where the text has `Last, First`."""
+    """Return the name alone, given name first where the text has `Last, First`."""
     text = plain(text)
     return split_name(text).name or text
 
 
 @lru_cache(maxsize=32_768)  # every name of a large source, which each stage asks for in turn
 def name_key(name: str) -> str:
-    """One key for all spellings: padding, case, accents, order, honorifics, middle initials and Jr. don't count."""
+    """Return one key for all spellings.
+
+    Padding, case, accents, order, honorifics, middle initials and Jr. don't count.
+    """
     bare = plain(_BRACKETS.sub(" ", name))
     lead = split_name(bare)
     if starts_cjk(lead.name):
@@ -110,7 +113,7 @@ def name_key(name: str) -> str:
 
 
 def find_name(name: str, text: str) -> bool:
-    """Whether this name stands in this text, across padding, honorifics and `Last, First`."""
+    """Return whether this name stands in this text, across padding, honorifics and `Last, First`."""
     key = name_key(name)
     if not key or starts_cjk(key):
         return bool(key) and key in squeeze(text)
@@ -151,7 +154,7 @@ def _split_han(text: str) -> Lead:
 
 
 def _padded_length(tokens: list[str]) -> int:
-    """How many of these words are one name: `王 湛`, `王 小明` and `山田 太郎` are, and `王湛 李澈` is not."""
+    """Return how many of these words are one name: `王 湛`, `王 小明` and `山田 太郎` are, and `王湛 李澈` is not."""
     if singles := len(list(takewhile(lambda token: len(token) == 1, tokens))):
         if singles == 1:
             return 2 if len(tokens) > 1 and len(tokens[1]) == 2 and not _HAN_TITLE.match(tokens[1]) else 1
@@ -232,7 +235,7 @@ def _is_also_surname(word: str) -> bool:
 
 
 def _past_name(words: list[str], start: int, least: int = 2) -> int:
-    """Where the name ends. After `least` words, a common word begins what is said about it."""
+    """Return where the name ends. After `least` words, a common word begins what is said about it."""
     stop = start
     for index, word in enumerate(words[start:], start):
         particles = sum(is_particle(earlier) and not is_initial(earlier) for earlier in words[start + 1 : index])

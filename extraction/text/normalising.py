@@ -18,7 +18,7 @@ _UNACCENTED = re.compile(f"[ -~、。{HAN}]*")
 
 
 def visible(text: str) -> str:
-    """The text without invisible characters, with accents composed and full-width letters and digits made plain."""
+    """Return the text without invisible characters, with composed accents and plain-width letters and digits."""
     if text.isascii() and text.isprintable():
         return text
     composed = unicodedata.normalize("NFC", _INVISIBLE.sub("", text))
@@ -26,12 +26,12 @@ def visible(text: str) -> str:
 
 
 def plain(text: str) -> str:
-    """The visible text with single spaces."""
+    """Return the visible text with single spaces."""
     return " ".join(visible(text).split())
 
 
 def fold(text: str) -> str:
-    """Lower case, without accents or differences of width."""
+    """Return the text in lower case, without accents or differences of width."""
     if text.isascii():
         return text.lower()
     parts = unicodedata.normalize("NFKD", text)
@@ -42,7 +42,7 @@ def fold(text: str) -> str:
 
 
 def squeeze(text: str) -> str:
-    """Only the folded letters and digits, for asking whether one text stands in another."""
+    """Return only the folded letters and digits, for testing whether one text is inside another."""
     return NOT_ALPHANUMERIC.sub("", fold(text))
 
 
@@ -55,5 +55,5 @@ def has_cjk(text: str) -> bool:
 
 
 def width(text: str) -> int:
-    """A length that means the same in every script: a Chinese character says as much as three letters."""
+    """Return a length that means the same in every script: a Chinese character says as much as three letters."""
     return len(text.encode(errors="replace"))

@@ -61,7 +61,10 @@ _QUOTE_MARGIN = 40
 
 
 def redact(text: str) -> str:
-    """The text without ID numbers, birth dates, home addresses and mobile numbers. With none, it is unchanged."""
+    """Return the text without ID numbers, birth dates, home addresses and mobile numbers.
+
+    With none, it is unchanged.
+    """
     if not _MAY_BE_PRIVATE.search(text):
         return text
     rest, found = _PRIVATE.subn("", text)
@@ -69,7 +72,7 @@ def redact(text: str) -> str:
 
 
 def no_contact(lines: Iterable[str]) -> Hold | None:
-    """A hold if the lines ask not to be written to. Having no places for students is not such a request."""
+    """Return a hold if the lines ask not to be written to. Having no places for students is not such a request."""
     for line in lines:
         if _MAY_REFUSE(line) and (found := _NO_CONTACT.search(line)):
             text = redact(line)

@@ -143,7 +143,7 @@ class _Document:
 
 
 def _own(holder: Element, tag: str, holder_tag: str) -> Iterator[Element]:
-    """The holder's elements of this tag, without those of a table or a text box inside it."""
+    """Yield the holder's elements of this tag, without those of a table or a text box inside it."""
     return (each for each in holder.iter(f"{{*}}{tag}") if next(each.iterancestors(f"{{*}}{holder_tag}")) is holder)
 
 

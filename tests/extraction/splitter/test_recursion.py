@@ -73,7 +73,7 @@ def actions(reading):
 
 @pytest.fixture
 def blind_rules(monkeypatch):
-    """Makes the witness overlook the names that are added to the returned set."""
+    """Makes the rules miss the names that are added to the returned set."""
     overlooked = set()
 
     def overlooking(outline, label=""):

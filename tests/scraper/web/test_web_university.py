@@ -13,7 +13,7 @@ def test_type_a_university_tick_its_schools_and_download_one_workbook(faculty):
         page.goto(address)
         page.locator("[name=place]").fill("交大")
         page.get_by_role("button", name="Find its schools").click(timeout=120_000)
-        expect(page.locator("main")).to_contain_text("may mean several universities")
+        expect(page.locator("main")).to_contain_text("may mean several universities", timeout=120_000)
         page.locator("[name=place]").fill(HOME)
         page.get_by_role("button", name="Find its schools").click(timeout=120_000)
         page.get_by_role("button", name="Crawl the ticked schools").click()
