@@ -16,7 +16,7 @@ from extraction.llm.reader import ModelReader
 from extraction.messages import Message, message, verbatim
 from extraction.people.changes import changes_between
 from extraction.people.rulings import Ruling
-from extraction.records import FIELDS_SINCE_FIRST_RELEASE, Page
+from extraction.records import CAREER_FIELDS, FIELDS_SINCE_FIRST_RELEASE, Page
 from extraction.saved_page import extract
 from extraction.versions import code_versions
 from scraper.config import Config, outside_settings
@@ -166,9 +166,8 @@ def _comparison_row(name: Message, result: Result, answers: Sequence[Answer]) ->
 def _differences(snapshot: Snapshot, result: Result) -> Iterator[Message]:
     expected = snapshot.expected
     changes = changes_between(expected.people, result.people)
-    if snapshot.manifest.format == 1:
-        known = tuple(change for change in changes.changed if change.field not in FIELDS_SINCE_FIRST_RELEASE)
-        changes = changes.model_copy(update={"changed": known})
+    later = {1: FIELDS_SINCE_FIRST_RELEASE, 2: CAREER_FIELDS}.get(snapshot.manifest.format, ())
+    changes = changes.model_copy(update={"changed": tuple(each for each in changes.changed if each.field not in later)})
     yield from map(verbatim, phrases.changes(changes, new=message("replay.gained"), gone=message("replay.lost")))
     yield from (message("replay.new_gap", what=gap.url, why=gap.reason) for gap in _only_in(result, expected))
     yield from (message("replay.no_gap", what=gap.url, why=gap.reason) for gap in _only_in(expected, result))

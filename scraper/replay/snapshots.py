@@ -30,7 +30,7 @@ from storage.runs.pages import Fetch, fetches_of
 from storage.runs.runs import Run
 from storage.runs.tasks import decisions_of, tasks_of
 
-FORMAT = 2  # in 1, a reason is always an English sentence
+FORMAT = 3  # 2 has none of the career fields; in 1, a reason is always an English sentence
 _ANSWERS, _EXPECTED = "answers.json", "expected.json"
 _SLUG_CHARACTERS = 40
 _SUFFIXES = {b"%PDF": "pdf", b"\x89PNG": "png", b"\xff\xd8\xff": "jpg", b"GIF8": "gif"}
