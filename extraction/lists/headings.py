@@ -25,7 +25,7 @@ from extraction.document.outline import Outline
 from extraction.document.tables import cell_span
 from extraction.document.tabs import Tab, tab_strips
 from extraction.roles.phrases import USUAL, heading_says
-from extraction.roles.titles import is_rank, names_employer
+from extraction.roles.titles import employer_in, is_rank
 from extraction.text.normalising import starts_cjk
 
 _BANNER = 3  # lines that may share a box with a heading that governs what follows the box
@@ -160,7 +160,7 @@ class Headings:
         is_breadcrumb = line.text.endswith(" /")
         if is_breadcrumb or (names_people(line.text) and self._is_in_menu(line)):
             return False
-        if self._ends_a_row(line) or (is_rank(line.text) and names_employer(line.text) and not has_heading_tag(line)):
+        if self._ends_a_row(line) or (is_rank(line.text) and employer_in(line.text) and not has_heading_tag(line)):
             return False
         if not self._outline.leads_away(line.pieces[0]):
             return sum(self._outline.leads_away(piece) for piece in line.pieces) < 2

@@ -9,7 +9,7 @@ from extraction.document.outline import Outline
 from extraction.lists.headings import Heading, Headings
 from extraction.lists.mentions import Mention
 from extraction.records import Role
-from extraction.roles.evidence import Card, Section, usual_role
+from extraction.roles.evidence import Card, Section, have_many_employers, usual_role
 from extraction.roles.phrases import USUAL, heading_says, role_in
 
 _Place = tuple[tuple[Heading, ...], tuple[str, ...]]  # the headings above, and the labels of the column and the line
@@ -42,6 +42,7 @@ class Sections:
     def _section(self, above: tuple[Heading, ...], labels: tuple[str, ...]) -> Section:
         texts = (*(each.text for each in above), *labels)
         unsure = {each.text for each in above if not self._headings.is_certain(each)}
+        cards = self._cards.get((above, labels), ())
         return Section(
             page_names=self._page_names,
             headings=texts,
@@ -51,7 +52,8 @@ class Sections:
             is_unit=any(map(is_unit, texts)),
             parts_by_role=self._parts_by_role,
             links_to_faculty=self._links_to_faculty,
-            peers=usual_role(self._cards.get((above, labels), ())),
+            has_many_employers=have_many_employers(cards),
+            peers=usual_role(cards),
         )
 
 

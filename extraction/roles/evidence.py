@@ -20,7 +20,7 @@ from extraction.roles.phrases import (
     title_says,
 )
 from extraction.roles.table import ANYONE, UNIT
-from extraction.roles.titles import names_employer
+from extraction.roles.titles import employer_in
 
 UNKNOWN_TITLE = "title:unknown"
 UNKNOWN_HEADING = "heading:unknown"
@@ -33,6 +33,7 @@ _OF_OTHERS = re.compile(r"heading:(?:emeritus|adjunct|postdoc|staff|student)")
 _OUTWEIGH_FACULTY = ("title:emeritus3", "title:adjunct3", "title:postdoc3", "mark:emeritus3", "mark:adjunct3")
 _MOST = 0.8  # of a section's titles; with fewer of one role, the section is mixed
 _FEWEST_TITLES = 2
+_FEWEST_EMPLOYERS, _EMPLOYED_SHARE = 3, 0.25
 
 
 class Sign(NamedTuple):
@@ -64,11 +65,12 @@ class Section(NamedTuple):
     is_unit: bool = False  # a heading names an institute or a group
     parts_by_role: bool = False  # some heading on the page sets those who teach apart
     links_to_faculty: bool = False  # no heading does, but a link leads to them
+    has_many_employers: bool = False  # its people's posts are at different organisations
     peers: str = ""  # what the titles under the same heading say, from `usual_role`
 
 
 def signs_of(card: Card, section: Section) -> list[Sign]:
-    own = list(_of_card(card))
+    own = list(_of_card(card, section))
     is_titled = any(sign.name.startswith("title:") and sign.name[-1] in "23" for sign in own)
     where = "among" if any(sign.name.startswith("title:") for sign in own) else "peers"
     peers = [Sign(f"{where}:{section.peers}")] if section.peers and not is_titled else []
@@ -90,6 +92,12 @@ def usual_role(cards: Sequence[Card]) -> str:
     if role != Role.FACULTY and 2 * roles.total() < len(cards):
         return ""  # where a few are marked as postdocs, the unmarked are not
     return role if count >= _MOST * roles.total() else "mixed"
+
+
+def have_many_employers(cards: Sequence[Card]) -> bool:
+    """Return whether these people work for different organisations, as the members of an advisory board do."""
+    employers = {employer_in(post) for card in cards for post in card.posts[:1]} - {""}
+    return len(employers) >= max(_FEWEST_EMPLOYERS, _EMPLOYED_SHARE * len(cards))
 
 
 def signs_of_title(texts: Sequence[str], where: str) -> Iterator[Sign]:
@@ -126,16 +134,15 @@ def _name(where: str, said: Said) -> str:
     return f"{where}:{said.role}{said.strength}"
 
 
-def _of_card(card: Card) -> Iterator[Sign]:
+def _of_card(card: Card, section: Section) -> Iterator[Sign]:
     titles = list(signs_of_title([*card.posts, card.honorific], "title"))
     yield from titles
     if not titles and card.unknown_title:
         yield Sign(UNKNOWN_TITLE, card.unknown_title)
-    if not any(sign.name == "title:faculty3" for sign in titles):
-        yield from (
-            Sign("card:employer", post) for post in (*card.posts[:1], card.unknown_title) if names_employer(post)
-        )
-        yield from [Sign("card:doctor")] if _DOCTOR.search(card.honorific) else ()
+    has_rank = any(sign.name == "title:faculty3" for sign in titles)
+    if section.has_many_employers or not has_rank:  # a professor's card often names their own university
+        yield from (Sign("card:employer", post) for post in (*card.posts[:1], card.unknown_title) if employer_in(post))
+    yield from [Sign("card:doctor")] if not has_rank and _DOCTOR.search(card.honorific) else ()
     yield from (
         Sign(_name("mark", said), mark)
         for mark in card.marks

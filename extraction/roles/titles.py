@@ -3,9 +3,11 @@
 import re
 from collections.abc import Iterable
 from functools import cache, lru_cache
+from itertools import takewhile
 
 from extraction.records import Supervises
 from extraction.roles.table import Use, phrases_used_as
+from extraction.text.honorifics import is_degree, is_honorific
 from extraction.text.normalising import CJK, HAN, HAN_CHARACTER, LETTER, squeeze, starts_cjk
 from extraction.text.quoted import QuotedValue
 from extraction.text.wordlists import any_of, pattern, words
@@ -98,13 +100,15 @@ def is_rank(text: str) -> bool:
     return is_band(text.replace(" ", "")) or find_rank(text) is not None
 
 
-def names_employer(post: str) -> bool:
-    """Return whether a post is followed by the organisation at which it is held.
+def employer_in(post: str) -> str:
+    """Return the organisation that follows a post, or "". One that follows a degree is where it was earned.
 
-    >>> names_employer("Curator, Harbour Museum"), names_employer("University Lecturer, Algebra")
-    (True, False)
+    >>> employer_in("Curator, Harbour Museum"), employer_in("University Lecturer, Ph.D., Example University")
+    ('Harbour Museum', '')
     """
-    return bool(pattern("titles", "employer").search(post.partition(",")[2]))
+    parts = filter(None, (part.strip() for part in post.split(",")[1:]))
+    before_degree = takewhile(lambda part: not (is_degree(word := part.split()[0]) or is_honorific(word)), parts)
+    return next(filter(pattern("titles", "employer").search, before_degree), "")
 
 
 def supervision(text: str) -> Supervises | None:

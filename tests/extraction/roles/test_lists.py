@@ -115,6 +115,20 @@ def test_lecturers_whose_jobs_are_elsewhere_are_adjuncts():
     assert roles(page) == ["faculty"] * 3 + ["adjunct", "adjunct", "faculty"]
 
 
+@pytest.mark.parametrize(
+    ("post", "is_sure_mentor"),
+    [
+        ("Professor, {} University", False),
+        ("Professor, Ph.D., {} University", True),
+        ("Professor, Our University", True),
+    ],
+)
+def test_professors_of_many_universities_are_no_sure_mentors(post, is_sure_mentor):
+    posts = [post.format(place) for place in ("Northfield", "Lakeside", "Harbour", "Eastgate")]
+    people = read(cards(posts), "People").people
+    assert [person.role == "faculty" and not person.doubt for person in people] == [is_sure_mentor] * 4
+
+
 def test_a_post_with_its_employer_heads_nobody():
     stray = "<p><b>Professor of Geology, Example University</b></p>"
     page = f"<h2>Advisory board</h2><p>The board meets twice a year.</p>{stray}{cards([''] * 4)}"
