@@ -75,7 +75,10 @@ def _page(html: Html, url: str | None) -> Page:
         return page.model_copy(update={"url": start_url(url)}) if url else page
     if not url:
         raise WrongUsage(message("library.no_url"))
-    return Page(url=start_url(url), body=html.encode(errors="replace") if isinstance(html, str) else html)
+    if isinstance(html, str):  # its <meta> tag may still name the encoding that it came in
+        headers = {"content-type": "text/html; charset=utf-8"}
+        return Page(url=start_url(url), body=html.encode(errors="replace"), headers=headers)
+    return Page(url=start_url(url), body=html)
 
 
 async def _extract(page: Page, profile_of: str | None, config: Config) -> "Extracted":

@@ -10,6 +10,9 @@ settings.register_profile(
 )
 settings.load_profile("quick")
 
+# The tests already use every core, and the fits are ten times slower when their threads compete.
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+
 O200K_CACHE_NAME = "fb374d419588a4632f3f557e76b4b70aebbca790"
 
 

@@ -130,3 +130,8 @@ def test_a_wrong_filter_is_named_and_an_edited_export_is_kept(site):
     with pytest.raises(fs.UserError, match="was edited"):
         db.export("mine.csv")
     assert db.export("mine.csv", force=True) == 6
+
+
+def test_text_is_read_as_it_is_whatever_encoding_the_page_names():
+    html = "<meta charset=gb2312><h1>师资队伍</h1><ul><li>江知遥 教授<li>沈望舒 副教授</ul>"
+    assert [person.name for person in fs.extract_list(html, "https://cs.example.edu/").people] == ["江知遥", "沈望舒"]

@@ -10,6 +10,7 @@ from extraction.document.attachments.faults import Unreadable
 from extraction.document.breadcrumbs import breadcrumbs
 from extraction.document.breaks import BROKE_OFF, whole_part
 from extraction.document.decode import Decoded, decode_page
+from extraction.document.garbled import is_garbled
 from extraction.document.elements import Element
 from extraction.document.encoded_emails import decode_emails
 from extraction.document.filler import without_filler
@@ -31,8 +32,6 @@ from extraction.text.normalising import plain
 
 _TITLE_PARTS = re.compile(r" - |[|｜_:：·•>»–—]|(?<![a-zA-Z])-|-(?![a-zA-Z])")
 _LONGEST_TITLE = 150
-# Text read in the wrong encoding loses far more characters than these.
-_LOST_CHARACTERS, _LOST_SHARE = 5, 0.03
 
 
 @dataclass(eq=False)
@@ -127,19 +126,10 @@ def _markup_of(page: Page) -> tuple[Decoded, list[Gap]]:
     markup, encoding = decode_page(page)
     if (part := whole_part(markup, BROKE_OFF in page.headers)) is not None:
         return Decoded(part, encoding), [Gap(kind=GapKind.UNREACHABLE, url=page.url, reason=message("fetch.broke_off"))]
-    if _is_garbled(markup, page.body):
+    if is_garbled(markup, page.body):
         reason = message("fetch.garbled", encoding=encoding)
         return Decoded(markup, encoding), [Gap(kind=GapKind.UNREADABLE, url=page.url, reason=reason)]
     return Decoded(markup, encoding), []
-
-
-def _is_garbled(markup: str, body: bytes) -> bool:
-    """Return whether many characters were lost. A few are lost wherever a site cuts a summary in mid-character."""
-    lost = markup.count("\ufffd")
-    if lost < _LOST_CHARACTERS:
-        return False
-    not_ascii = len(markup) - len(markup.encode("ascii", "ignore"))
-    return lost - body.count("\ufffd".encode()) > _LOST_SHARE * not_ascii
 
 
 def _limit_gap(page: Page, reason: Message) -> Gap:

@@ -153,9 +153,9 @@ def _web_archive(file: Path, data: bytes) -> list[Page]:
         archives, pages = [plistlib.loads(data)], []
         for archive in islice(archives, _MOST_FRAMES):
             main = archive["WebMainResource"]
-            pages.append(
-                Page(url=web_url(main["WebResourceURL"]) or file.resolve().as_uri(), body=main["WebResourceData"])
-            )
+            url = web_url(main["WebResourceURL"]) or file.resolve().as_uri()
+            headers = {"content-type": f"text/html; charset={main.get('WebResourceTextEncodingName', '')}"}
+            pages.append(Page(url=url, body=main["WebResourceData"], headers=headers))
             archives += archive.get("WebSubframeArchives", [])
     except (ValueError, KeyError, TypeError):
         raise UserError(message("saved.damaged", file=file, remedy=_SAVE_AGAIN)) from None

@@ -78,9 +78,11 @@ def test_one_word_is_enough_to_read_a_text_file(word, encoding):
     assert decode_text(text.encode(encoding)) == text
 
 
-@pytest.mark.parametrize(("stated", "encoding"), [("gb2312", "utf-8"), ("utf-8", "gbk")])
+@pytest.mark.parametrize(("stated", "encoding"), [("gb2312", "utf-8"), ("utf-8", "gbk"), ("iso-8859-1", "utf-8")])
 def test_a_page_that_states_the_wrong_encoding_is_a_gap(stated, encoding):
-    people = "".join(f"<li>{name} 副教授</li>" for name in ("江知遥", "沈望舒", "魏南乔", "程知远", "陆星河"))
+    people = "".join(
+        f"<li>{name} 副教授 Université</li>" for name in ("江知遥", "沈望舒", "魏南乔", "程知远", "陆星河")
+    )
     gaps = outline_of(Page(url="https://example.edu/", body=f"<meta charset={stated}>{people}".encode(encoding))).gaps
     assert [gap.reason.code for gap in gaps] == ["fetch.garbled"]
 
