@@ -158,4 +158,6 @@ class FairDownloader(Downloader):
         finally:
             slot.transferring.discard(request)
             self._transfers.pop(request, None)
+            if isinstance(slot, HostSlot) and slot.university:
+                slot.university.note_answer()
             self._process_queue(slot)

@@ -25,9 +25,10 @@ class UniversityPace:
     def free_at(self) -> float:
         return max(self._due, self._sent[0] + _IN_WINDOW * self._gap)
 
-    def note_request(self, now: float) -> None:
-        if now - self.free_at > self._gap:  # the process may have been busy, so its last requests may leave only now
-            self._sent[-1] = self._sent[-2] = now
+    def note_request(self, now: float, unanswered: int = 0) -> None:
+        if now - self.free_at > self._gap:  # the process may have been busy, so unanswered requests may leave only now
+            for back in range(1, min(unanswered, _IN_WINDOW - 1) + 1):
+                self._sent[-back] = now
         self._due = max(self._due, now - self._gap) + self._gap
         self._sent.append(now)
 
@@ -39,6 +40,7 @@ class UniversityLine:
         self.expected: Counter[str] = Counter()  # the requests still to come, by host
         self._pace, self._wake = UniversityPace(host_delay), wake
         self._waiting: dict[Slot, str] = {}
+        self._unanswered = 0
         self._turn: Slot | None = None
         self._timer: asyncio.TimerHandle | None = None
 
@@ -51,8 +53,12 @@ class UniversityLine:
         return False
 
     def note_request(self, host: str) -> None:
-        self._pace.note_request(time.monotonic())
+        self._pace.note_request(time.monotonic(), self._unanswered)
+        self._unanswered += 1
         self.expected[host] = max(self.expected[host] - 1, 0)
+
+    def note_answer(self) -> None:
+        self._unanswered -= 1
 
     def _set_timer(self) -> None:
         if self._waiting and not self._timer:

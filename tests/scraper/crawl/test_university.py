@@ -155,6 +155,6 @@ def test_requests_that_a_busy_process_held_back_count_in_the_next_second():
     pace, sent, now = UniversityPace(0.5), [], 0.0
     for number in range(30):
         now = max(now, pace.free_at) + (2 if number == 10 else 0)
-        pace.note_request(now)
+        pace.note_request(now, unanswered=3)
         sent.append(now)
-    assert sum(sent[10] <= each < sent[10] + 1 for each in sent) == 6
+    assert sum(sent[10] <= each < sent[10] + 1 for each in sent) == 5
