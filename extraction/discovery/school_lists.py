@@ -9,11 +9,14 @@ from extraction.discovery.links import Link, Links, Menu, first_text
 from extraction.discovery.school_names import (
     MARKS,
     UnitKind,
+    bare_name,
     is_label,
     is_office,
     may_be_name,
     may_hold_departments,
     names_list,
+    names_part,
+    says_more,
     says_visit,
     unit_kind,
 )
@@ -21,7 +24,7 @@ from extraction.discovery.scope import is_no_list, is_people_folder, is_shared_h
 from extraction.document.elements import text_of
 from extraction.document.outline import Outline
 from extraction.document.url_keys import Place, page_key, place_of
-from extraction.text.normalising import has_cjk, plain, squeeze
+from extraction.text.normalising import has_cjk, squeeze
 from extraction.text.wordlists import words
 
 FEWEST_SCHOOLS = 2  # one link to a school is a mention, and no list
@@ -44,9 +47,9 @@ class CampusPage:
         """`label` is the text of the link that led here."""
         self.url, self._links = outline.url, Links(outline, [])
         headings = (text_of(heading, _CARD_DEPTH) for heading in outline.root.iter("h1"))
-        self.is_list = is_label(label, "next") or any(map(names_list, [label, *outline.title_parts[:1], *headings]))
+        self.is_list = _continues_list(label) or any(map(names_list, [label, *outline.title_parts[:1], *headings]))
         self.unlinked = _unlinked_schools(outline) if self.is_list else []
-        self._names = {link: _name_of(link).strip(MARKS) for link in self._links.all if self._leads_on(link)}
+        self._names = {link: _name_of(link) for link in self._links.all if self._leads_on(link)}
 
     def units(self) -> list[School]:
         """Return the units that the page lists, in its order."""
@@ -56,8 +59,12 @@ class CampusPage:
         return [found[link] for link in self._links.all if link in found]
 
     def links_to_lists(self) -> list[Link]:
-        pages = self.links_labelled("next") if self.is_list else []
-        return [*(link for link in self._own_links() if names_list(link.text)), *pages]
+        return [*(link for link in self._own_links() if names_list(link.text)), *self.links_to_rest()]
+
+    def links_to_rest(self) -> list[Link]:
+        """Return the links to this list's later pages and other parts."""
+        own = self._own_links() if self.is_list else ()
+        return [link for link in own if _continues_list(link.text)]
 
     def links_labelled(self, kind: str) -> list[Link]:
         return [link for link in self._own_links() if is_label(link.text, kind)]
@@ -95,8 +102,11 @@ class CampusPage:
         takes_subjects = self._lists_subjects(menu, college, in_border)
         for link, kind in kinds.items():
             name = self._names[link]
-            if college and menu.parent and not may_hold_departments(college):  # it lists their faculty itself
-                yield from [(link, School(name, link.url, college, kind is not UnitKind.SCHOOL))] if kind else []
+            if college and menu.parent and not may_hold_departments(college):
+                # It lists their faculty itself, unless a department has its own site.
+                is_apart = kind is UnitKind.DEPARTMENT and link.place.host != menu.parent.place.host
+                on_request = not (is_apart or kind is UnitKind.SCHOOL)
+                yield from [(link, School(name, link.url, college, on_request))] if kind else []
             elif link.place == Place(place_of(self.url).host, ()):  # a link to the home page stands for no site
                 continue
             elif kind in _TEACHING and (is_mostly_schools or is_long or self.is_list):
@@ -113,6 +123,10 @@ class CampusPage:
         is_other_matter = in_border or is_label(menu.head, "centres")
         subjects = sum(_is_subject(self._names.get(link, ""), link) for link in menu.entries)
         return self.is_list and not is_other_matter and subjects >= max(_FEWEST_IN_MENU, 0.7 * len(menu.entries))
+
+
+def _continues_list(label: str) -> bool:
+    return is_label(label, "next") or names_part(label)
 
 
 def _college_over(menu: Menu) -> str | None:
@@ -138,10 +152,9 @@ def _is_subject(name: str, link: Link) -> bool:
 
 def _name_of(link: Link) -> str:
     """Return the link's name for a unit: the first line of a card, or the name beside a "Website" link."""
-    if unit_kind(first := first_text(link.element)):
+    if unit_kind(first := bare_name(first_text(link.element))) and not says_visit(first):
         return first
-    if says_visit(link.text):
-        around = map(first_text, islice(link.element.iterancestors(), _CARD_DEPTH))
-        return next((text for text in around if unit_kind(text)), "")
-    text = plain(link.text)
-    return text.replace(" ", "") if has_cjk(text) and unit_kind(text.replace(" ", "")) else text
+    if says_visit(link.text) or says_more(link.text):
+        around = (bare_name(first_text(each)) for each in islice(link.element.iterancestors(), _CARD_DEPTH))
+        return next(filter(unit_kind, around), "")
+    return bare_name(link.text)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from difflib import get_close_matches
 from enum import Enum, auto
 
-from extraction.text.normalising import fold, has_cjk, squeeze, width
+from extraction.text.normalising import fold, has_cjk, plain, squeeze, width
 from extraction.text.wordlists import folded, folded_pattern
 
 _WORDS = "school-words"
@@ -13,6 +13,8 @@ MARKS = " *·•>»›→-|/、"  # bullets and arrows around a name
 _LONGEST_NAME = 100  # bytes
 _BRACKETS = re.compile(r"[(（【\[].*?(?:[)）】\]]|$)")
 _FIRST_OF_SEVERAL = re.compile(r"(?<=[院系部])\s*[/、|｜ ].*")
+_NUMBER = re.compile(r"^\d{1,2}[.、)） ]+")
+_TRANSLATION = re.compile(r"(?<=[院系部所心]) ?[A-Za-z][A-Za-z ,&'’.-]*$")
 _SENTENCE = re.compile(r"\d{2}|[!?:“”\"《，。]")
 _LITTLE_WORDS = re.compile(r"\b(?:the|of|for|and|de|fur)\b")
 _PARTS = re.compile(r"[与和及與暨、,&/(（]|\band\b")
@@ -61,9 +63,22 @@ def names_list(label: str) -> bool:
     >>> names_list("院系设置"), names_list("Colleges & Schools"), names_list("文学院")
     (True, True, False)
     """
+    return _is_made_of(label, "list")
+
+
+def names_part(label: str) -> bool:
+    """Return whether the label stands for some of the schools.
+
+    >>> names_part("人文社科类"), names_part("理学部")
+    (True, False)
+    """
+    return _is_made_of(label, "part") and not unit_kind(label)
+
+
+def _is_made_of(label: str, kind: str) -> bool:
     text = fold(label)
-    has_word = folded_pattern(_WORDS, "list").search(text)
-    return bool(has_word) and not squeeze(folded_pattern(_WORDS, "list", "filler").sub("", text))
+    has_word = folded_pattern(_WORDS, kind).search(text)
+    return bool(has_word) and not squeeze(folded_pattern(_WORDS, kind, "filler").sub("", text))
 
 
 def is_label(label: str, *kinds: str) -> bool:
@@ -73,6 +88,21 @@ def is_label(label: str, *kinds: str) -> bool:
 
 def says_visit(label: str) -> bool:
     return bool(folded_pattern(_WORDS, "visit").search(fold(label))) or label.startswith(("http", "www."))
+
+
+def says_more(label: str) -> bool:
+    return bool(folded_pattern(_WORDS, "more").search(fold(label)))
+
+
+def bare_name(label: str) -> str:
+    """Return a unit's name without its number, its translation and its padding.
+
+    >>> bare_name("03 法 学 院 Law School"), bare_name("12. School of Law")
+    ('法学院', 'School of Law')
+    """
+    text = _NUMBER.sub("", plain(label)).strip(MARKS)
+    name = _TRANSLATION.sub("", text).replace(" ", "")
+    return name if has_cjk(name) and unit_kind(name) else text
 
 
 def may_hold_departments(name: str) -> bool:

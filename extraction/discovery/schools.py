@@ -55,7 +55,7 @@ class SchoolFinder:
     async def schools(self) -> list[School]:
         """Return the schools, and the units that were seen beside them, which are `on_request`."""
         listed = _distinct(await self._listed())
-        colleges = {school.college for school in listed if not school.on_request}
+        colleges = {school.college for school in listed if not school.on_request and school.college != school.name}
         kept = [
             _as_part(school, listed)
             for school in listed
@@ -76,7 +76,7 @@ class SchoolFinder:
 
     async def _listed(self) -> list[School]:
         start = self._pages[0]
-        if start.is_list and _is_list(start.units()) and not start.links_labelled("next"):
+        if start.is_list and _is_list(start.units()) and not start.links_to_rest():
             return start.units()
         while len(self._seen) < _MOST_PAGES and (links := self._next_links()):
             self._pages += await self._read(links)

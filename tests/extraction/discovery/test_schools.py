@@ -9,11 +9,58 @@ from extraction.discovery.universities import nearest_universities, table, unive
 from extraction.document.outline import outline_of
 from extraction.records import Page
 from tests import universities
-from tests.universities import HOME, at, page
+from tests.universities import HOME, at, links, page
 
 
 def outline(url, html):
     return outline_of(Page(url=url, body=html.encode()))
+
+
+def search(pages):
+    """Return the schools with their URLs, those without a link, and the URLs that were asked for."""
+    asked = []
+
+    async def load(url, render):
+        asked.append(url)
+        return outline(url, pages[url]) if url in pages else None
+
+    finder = SchoolFinder(outline(HOME, pages[HOME]), load)
+    found = asyncio.run(finder.schools())
+    return {school.name: school.url for school in found if not school.on_request}, finder.unlinked(), asked
+
+
+def with_list(body, label="院系设置"):
+    return {HOME: page("示例大学", menu={label: "/list.html"}), f"{HOME}list.html": page(label, body)}
+
+
+THREE = {"文学院": at("lit"), "图书馆学系": at("lis"), "海滨研究生院": at("sea")}
+
+
+@pytest.mark.parametrize(
+    "entry",
+    [
+        '<li><a href="{url}">{name} School of Something</a></li>',
+        '<li><a href="{url}"><span>0{n}</span><span>{name}</span></a></li>',
+        '<li><a href="{url}">1{n}、{name}</a></li>',
+        '<div><h3>{name}</h3><p>成立于1952年。</p><a href="{url}">查看更多</a></div>',
+        '<div><h3>{name}</h3><p><a href="/about/{n}.html">学院简介</a><a href="{url}">进入学院</a></p></div>',
+    ],
+)
+def test_a_schools_name_is_read_from_any_kind_of_entry(entry):
+    body = "".join(entry.format(n=n, name=name, url=url) for n, (name, url) in enumerate(THREE.items()))
+    assert search(with_list(body, "学院（系）"))[0] == THREE
+
+
+def test_every_part_of_the_list_is_read():
+    rest = {"数学学院": at("math"), "物理学院": at("phy")}
+    pages = with_list(links({"人文社科类": "/list.html", "理工类": "/science.html"}) + links(THREE))
+    assert search(pages | {f"{HOME}science.html": page("理工类", links(rest))})[0] == THREE | rest
+
+
+def test_a_department_with_its_own_site_is_crawled_beside_its_school():
+    parts = links({"电子工程系": at("ee"), "自动化系": at("info", "/auto/")})
+    body = f'<div><h4><a href="{at("info")}">信息学院</a></h4>{parts}</div>{links(THREE)}'
+    assert search(with_list(body))[0] == {"信息学院": at("info"), "电子工程系": at("ee")} | THREE
 
 
 @pytest.mark.parametrize(
@@ -41,16 +88,8 @@ def outline(url, html):
     ],
 )
 def test_the_schools_are_found_and_no_office_is_visited(shape, schools):
-    pages, asked = getattr(universities, shape)(), []
-
-    async def load(url, render):
-        asked.append(url)
-        return outline(url, pages[url]) if url in pages else None
-
-    finder = SchoolFinder(outline(HOME, pages[HOME]), load)
-    found = asyncio.run(finder.schools())
-    assert finder.unlinked() == (["未来学院"] if shape == "grid" else [])
-    assert {school.name: school.url for school in found if not school.on_request} == schools
+    found, unlinked, asked = search(getattr(universities, shape)())
+    assert (found, unlinked) == (schools, ["未来学院"] if shape == "grid" else [])
     assert [url for url in asked if any(word in url for word in ("news", "lib", "admissions", "office", "jwc"))] == []
 
 
