@@ -7,6 +7,7 @@ from faculty_scraper.crawls import CrawlResult, crawl
 from faculty_scraper.database import Database, open_database
 from faculty_scraper.pages import ListPage, extract_list, extract_profile
 from faculty_scraper.records import Flag, Gap, Match, Person, Rejected, Source
+from faculty_scraper.searches import SearchResult
 from faculty_scraper.universities import School, SchoolList, find_schools
 from storage.errors import UserError
 
@@ -21,6 +22,7 @@ __all__ = [
     "Rejected",
     "School",
     "SchoolList",
+    "SearchResult",
     "Source",
     "UserError",
     "crawl",

@@ -1,6 +1,7 @@
 """Reading and exporting what crawls have stored."""
 
 import os
+import warnings
 from collections.abc import Mapping, Sequence
 from datetime import date
 from pathlib import Path
@@ -10,16 +11,19 @@ from pydantic import ValidationError
 
 from extraction.messages import Message, message
 from faculty_scraper.records import Match, Person
+from faculty_scraper.searches import SearchResult
 from faculty_scraper.settings import config_of
 from scraper import demo
 from scraper.config import Config
-from scraper.output import phrases
+from scraper.output import phrases, search_notes
 from scraper.output.chinese_sheets import style_for
-from scraper.output.terminal import language, say
+from scraper.output.terminal import language, say, worded
 from storage.database import open_store
+from storage.db.store import Store
 from storage.errors import WrongUsage
 from storage.people.people import everyone
-from storage.people.selection import Filters, Selection, select
+from storage.people.search import Found
+from storage.people.selection import Filters, select
 from storage.sheets import exports
 from storage.sheets.formats import Sheet, format_of
 
@@ -43,6 +47,9 @@ class Chosen(TypedDict, total=False):
     research: str | Sequence[str]
     supervises: str | None
     recruiting: bool
+    early_career: bool
+    published_since: int | None
+    keep_unknown: bool | None
     has_email: bool
     has_doubt: bool
     starred: bool
@@ -65,7 +72,9 @@ class Database:
     def mentors(self, **filters: Unpack[Chosen]) -> list[Person]:
         """Return the rows that `export` would write."""
         with open_store(self._path) as store:
-            return [Person._of(person) for person in select(everyone(store), filters_of(filters)).people]
+            found = _selected(store, filters_of(filters))
+        _warn_of(found)
+        return [Person._of(person) for person in found.people]
 
     def match(
         self,
@@ -78,13 +87,28 @@ class Database:
         **filters: Unpack[Chosen],
     ) -> list[Match]:
         """Return the mentors whose research fits a topic, a paragraph or a CV, best first, as `faculty match` does."""
+        return self.search(text, top=top, cv=cv, send_cv=send_cv, settings=settings, **filters).people
+
+    def search(
+        self,
+        text: str = "",
+        *,
+        top: int = 15,
+        cv: str | os.PathLike[str] | None = None,
+        send_cv: bool = False,
+        settings: Mapping[str, Any] | None = None,
+        **filters: Unpack[Chosen],
+    ) -> SearchResult:
+        """Return what `match` returns, with how the text was read and who was left out."""
         from faculty_scraper.matches import find
 
         if top < 1:
             raise WrongUsage(message("match.bad_top"))
+        chosen = filters_of(filters)
         with open_store(self._path) as store:
-            found = find(store, config_of(settings), text, Path(cv) if cv else None, send_cv, filters_of(filters))
-        return [Match._found(p, [q.text for q in found.because(p)], found.unknown(p)) for p in found.people[:top]]
+            found = find(store, config_of(settings), text, Path(cv) if cv else None, send_cv, chosen)
+        _warn_of(found)
+        return SearchResult._of(found, top)
 
     def export(
         self,
@@ -99,12 +123,15 @@ class Database:
         file, chosen = Path(file), filters_of(filters)
         format_of(file)
         with open_store(self._path) as store:
-            selection = select(everyone(store), chosen)
+            found, style = _selected(store, chosen), style_for(chinese, language())
+            because = search_notes.reasons(found, found.people, style.words) if found.selection.unknown else None
             force = force or demo.is_left_over(file, store)
-            exports.export(store, file, Sheet(selection.people, style_for(chinese, language()), chosen.everyone), force)
+            exports.export(store, file, Sheet(found.people, style, chosen.everyone, because), force)
         if verbose:
-            _say_written(selection, file, chosen.everyone)
-        return len(selection.people)
+            _say_written(found, file)
+        else:
+            _warn_of(found)
+        return len(found.people)
 
 
 def open_database(path: str | os.PathLike[str] | None = None) -> Database:
@@ -120,13 +147,24 @@ def filters_of(chosen: Mapping[str, Any]) -> Filters:
             raise TypeError(f"There is no filter {name!r}. The filters are: {', '.join(Chosen.__annotations__)}.")
         values[_REPEATABLE.get(name, name)] = (value,) if name in _REPEATABLE and isinstance(value, str) else value
     try:
-        return Filters(**{name: value for name, value in values.items() if value is not None})
+        return Filters(**{name: v for name, v in values.items() if v is not None})
     except ValidationError as error:
         problem = error.errors()[0]
         raise WrongUsage(message("library.bad_filter", name=problem["loc"][0], why=problem["msg"])) from None
 
 
-def _say_written(selection: Selection, file: Path, is_everyone: bool) -> None:
+def _selected(store: Store, filters: Filters) -> Found:
+    return Found(select(everyone(store), filters), filters)
+
+
+def _warn_of(found: Found) -> None:
+    for said in search_notes.unmatched(found):
+        warnings.warn(worded(said), stacklevel=3)
+
+
+def _say_written(found: Found, file: Path) -> None:
+    selection, is_everyone = found.selection, found.filters.everyone
+
     def people(n: int) -> Message:
         return message("count.people", n=n) if is_everyone else message("count.mentors", n=n)
 
@@ -139,3 +177,9 @@ def _say_written(selection: Selection, file: Path, is_everyone: bool) -> None:
         say(message("written.rejected", n=selection.rejected))
     for name, number in selection.unjudged.items():
         say(message("written.unjudged", filter=phrases.filter_name(name), who=people(number)), "yellow")
+    if selection.left_out:
+        say(message("match.to_keep"))
+    if selection.unknown:
+        say(message("match.kept", n=len(selection.unknown)), "yellow")
+    for said in search_notes.unmatched(found):
+        say(said, "yellow")

@@ -6,6 +6,7 @@ from extraction.messages import message
 from extraction.records import Paused
 from faculty_scraper.blocking import run_blocking
 from scraper.config import Config
+from scraper.inputs.sentence_models import vectors_of
 from scraper.output.terminal import warn
 from storage.database import open_store
 from storage.db.store import Store
@@ -29,7 +30,8 @@ def find(store: Store, config: Config, text: str, cv: Path | None, send_cv: bool
     whole = f"{text}\n{read_cv(cv)}" if cv else text
     sent = whole if send_cv else text
     related = run_blocking(_related(store.path, config, sent)) if config.model and sent.strip() else []
-    return search(everyone(store), whole, filters, Index(), related, is_cv=bool(cv))
+    vectors = vectors_of(config.sentence_model)
+    return search(everyone(store), whole, filters, Index(), related, bool(cv), vectors, keep_unknown=True)
 
 
 async def _related(database: Path, config: Config, text: str) -> list[str]:

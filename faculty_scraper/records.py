@@ -59,15 +59,16 @@ class Person:
 
 @dataclass(frozen=True)
 class Match(Person):
-    """A person, with the lines that matched and the filters that could not judge them."""
+    """A person, with the lines that matched, the filters that could not judge them, and whether they are only near."""
 
     because: list[str]
     unknown: list[str]
+    near: bool
 
     @classmethod
-    def _found(cls, found: person.Person, because: list[str], unknown: Sequence[str]) -> Self:
+    def _found(cls, found: person.Person, because: list[str], unknown: Sequence[str], near: bool) -> Self:
         record: dict[str, Any] = record_of(found, words)
-        return cls(**record, because=because, unknown=list(unknown))
+        return cls(**record, because=because, unknown=list(unknown), near=near)
 
 
 @dataclass(frozen=True)

@@ -50,6 +50,7 @@ class Config(BaseModel):
     profiles: bool = True
     find_lists: bool = True
     browser: str | None = None
+    sentence_model: str | None = None
     allow_private: bool = False
     max_depth: int = Field(default=4, ge=0)  # home page, faculty, institute, rank, and one to spare
     max_list_pages: int = Field(default=2_000, ge=1)

@@ -6,6 +6,8 @@ from collections import defaultdict
 from functools import cache, cached_property
 from importlib.resources import files
 
+from extraction.matching.words import Key, key_of
+
 _FILE = "data/cedict_1_0_ts_utf-8_mdbg.txt.gz"  # read here, since the package's own reader takes the system's encoding
 _ENTRY = re.compile(r"^([^#\s]\S*) (\S+) \[[^\]]*\] /(.*)/", re.MULTILINE)
 _REMARK = re.compile(r" ?\([^()]*\) ?")
@@ -26,7 +28,9 @@ class Dictionary:
                 simplified.setdefault(ord(old), ord(word))
             else:
                 simplified[ord(old)] = ord(old)
-        self._simplified = {old: new for old, new in simplified.items() if old != new}
+        self._simplified = {
+            old: new for old, new in simplified.items() if old != new and old != ord("么")
+        }  # as in 什么
         self._has_traditional = re.compile(f"[{''.join(map(chr, self._simplified))}]").search
 
     def __contains__(self, word: str) -> bool:
@@ -41,16 +45,15 @@ class Dictionary:
 
     def in_chinese(self, phrase: str) -> list[str]:
         """Return the words that have this meaning, those with the fewest others first."""
-        forms = dict.fromkeys((phrase, phrase.removesuffix("s"), re.sub("ies$", "y", phrase)))
-        words = [word for form in forms for word in self._words.get(form, ())]
+        words = dict.fromkeys(self._words.get(key_of(phrase), ()))
         return sorted(words, key=lambda word: (len(self.in_english(word)), len(word)))[:_MOST_TRANSLATIONS]
 
     @cached_property
-    def _words(self) -> dict[str, list[str]]:
-        words: dict[str, list[str]] = defaultdict(list)
+    def _words(self) -> dict[Key, list[str]]:
+        words: dict[Key, list[str]] = defaultdict(list)
         for word, senses in self._senses.items():
             for meaning in _meanings(senses):
-                words[meaning].append(word)
+                words[key_of(meaning)].append(word)
         return words
 
 

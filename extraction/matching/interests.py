@@ -2,13 +2,14 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
 from extraction.fields.emails import without_emails
 from extraction.matching.terms import Term, TermKind, terms_in
-from extraction.matching.words import Key, key_of
+from extraction.matching.words import Key, joined, key_of
+from extraction.text.normalising import CJK
 
 _LONGEST = 20_000  # characters that are read; a CV says what its writer wants well before that
 _MOST_TERMS = 24
@@ -18,7 +19,9 @@ _CLAUSES = re.compile(
     r"[，,；;。！!？?\n]|\.(?= |$)|(?=但是?|希望|打算|(?<![思理感联幻构梦设猜])(?<!不)(?<!不太)想(?!象))"
     r"|(?i:\b(?=but |(?:and )?(?:now )?i (?:now )?(?:want|would|hope|plan|am interested)))"
 )
-_ITEMS = re.compile(r"[、/|:：()（）]")
+_ITEMS = re.compile(rf"[、/|:：()（）]|(?<=[{CJK}]) | (?=[{CJK}])")
+_JOINING = frozenset(("of", "for", "in", "s", "的", "中的", "用于", "based"))  # within one topic: "AI for health"
+_AND = frozenset(("and", "or", "和", "与", "及", "或"))
 _WANTED = re.compile(
     r"(?<![思理感联幻构梦设猜不])想(?!象)|希望|打算|兴趣|意向|有志|转向|未来|今后|读研|读博|研究生阶段"
     r"|(?i:\b(?:want|would (?:like|love)|'d like|hope|plan to|interest|wish|aim to|keen|objective|goal))"
@@ -33,9 +36,10 @@ _OWN_PAST = re.compile(
     r"|b\.?a\b"
     r"|internship))"
 )
+_ASKING = re.compile(r"我|想[找做读去学研]|请|希望|有没有|哪|吗|(?i:\b(?:i|me|my|who|whose|any|looking|want|find)\b)")
 _BACKGROUND = re.compile(rf"{_OWN_PAST.pattern}|大学|学院|(?i:\buniversit)")
 # What a clause counts beside one that says "I want": any other, and one about degrees and jobs.
-_NEUTRAL, _PAST = 0.55, 0.2
+_NEUTRAL, _PAST = 0.45, 0.2
 # What a term counts by its kind, among a few chosen words and in prose.
 _IN_KEYWORDS = {
     TermKind.SUBJECT: 1,
@@ -54,16 +58,23 @@ _IN_PROSE = {
 
 
 class Interests(NamedTuple):
-    """A person fits if they have most of one of the `phrases`, which are terms that stood together."""
+    """A person is on the topic if they have all of one of the `phrases`, which are terms that stood together.
+
+    `ignored` are the words of asking, and the topics that the writer doesn't want.
+    `wanted` has the clauses of the phrases.
+    """
 
     weights: dict[Term, float]
     phrases: list[tuple[Term, ...]]
     is_prose: bool
+    ignored: list[str]
+    wanted: str
 
 
 def interests_in(text: str, related: Sequence[str] = ()) -> Interests:
     """Return the weighed terms of a text. `related` are further topics, such as a model has suggested."""
-    clauses = [(weight, list(_phrases(clause))) for weight, clause in _weighed(text[:_LONGEST])]
+    weighed = list(_weighed(text[:_LONGEST]))
+    clauses = [(weight, list(_phrases(clause))) for weight, clause in weighed if weight]
     spoken = [term for _, phrases in clauses for phrase in phrases for term in phrase]
     is_prose = sum(term.kind < TermKind.DISCIPLINE for term in spoken) > _FEW_TERMS
     clauses += [(_NEUTRAL, list(_phrases(topic))) for topic in related]
@@ -77,7 +88,23 @@ def interests_in(text: str, related: Sequence[str] = ()) -> Interests:
     least = max((weight for weight, phrases in clauses if phrases), default=0) / 2
     wanted = (phrase for weight, phrases in clauses if weight >= least for phrase in phrases)
     kept = (tuple(chosen[key] for term in phrase if (key := key_of(term.text)) in chosen) for phrase in wanted)
-    return Interests(weights, list(dict.fromkeys(filter(None, kept))), is_prose)
+    wish = " ".join(clause.strip() for weight, clause in weighed if weight and weight >= least)
+    ignored = (each for weight, clause in weighed for each in (_asking(clause) if weight else [clause.strip()]))
+    return Interests(weights, list(dict.fromkeys(filter(None, kept))), is_prose, list(dict.fromkeys(ignored)), wish)
+
+
+def text_of(terms: Iterable[Term]) -> str:
+    return joined(term.text for term in terms)
+
+
+def _asking(clause: str) -> list[str]:
+    runs = groupby(terms_in(clause), lambda term: term.kind is TermKind.EMPTY)
+    return [text for is_empty, terms in runs if is_empty and (text := text_of(terms)).lower() not in _JOINING | _AND]
+
+
+def is_sentence(text: str) -> bool:
+    """Whether the text asks in a sentence, and is no list of keywords."""
+    return bool(_ASKING.search(text))
 
 
 def is_about_the_past(clause: str) -> bool:
@@ -93,6 +120,7 @@ def _weighed(text: str) -> Iterator[tuple[float, str]]:
         for clause in filter(str.strip, _CLAUSES.split(paragraph)):
             if _UNWANTED.search(clause):
                 is_wished = False
+                yield 0, clause
             elif _WANTED.search(clause) or (is_wished and not _BACKGROUND.search(clause)):
                 is_wished = True
                 yield 1, clause
@@ -104,8 +132,8 @@ def _weighed(text: str) -> Iterator[tuple[float, str]]:
 
 def _phrases(clause: str) -> Iterator[tuple[Term, ...]]:
     """A space parts two Chinese topics, and joins the words of an English one."""
-    for item in _ITEMS.split(re.sub(r"(?<=[^\x00-\x7f]) | (?=[^\x00-\x7f])", "、", clause)):
-        joined = (term for term in terms_in(item) if term.text.lower() != "of")
-        for has_meaning, terms in groupby(joined, lambda term: term.kind is not TermKind.EMPTY):
+    for item in _ITEMS.split(clause):
+        kept = (term for term in terms_in(item) if term.text.lower() not in _JOINING)
+        for has_meaning, terms in groupby(kept, lambda term: term.kind is not TermKind.EMPTY):
             if has_meaning:
                 yield tuple(terms)

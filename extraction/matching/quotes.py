@@ -1,12 +1,11 @@
 """A line that matched, with its matching words marked."""
 
-import re
-from collections.abc import Iterable, Iterator
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from extraction.matching.dictionary import dictionary
-from extraction.matching.words import SHORTEST_STEM, Key
-from extraction.text.normalising import fold, has_cjk
+from extraction.matching.words import SHORTEST_PREFIX, TOKEN, Key, stem
 
 MOST_QUOTES = 3  # for one person
 
@@ -33,18 +32,30 @@ class Quote(NamedTuple):
         yield self.text[done:], False
 
 
-def pattern_for(keys: Iterable[Key]) -> re.Pattern[str]:
-    phrases = (r"[\W_]*".join(map(_token, key)) for key in sorted(set(keys), key=lambda key: (-len(key), key)))
-    return re.compile("|".join(phrases) or "(?!)")
+class Marker:
+    """Marks the words of a text that the index would find under these keys."""
+
+    def __init__(self, keys: Iterable[Key]) -> None:
+        self._keys: dict[str, list[Key]] = defaultdict(list)
+        for key in sorted(set(keys), key=len, reverse=True):
+            self._keys[key[0][:SHORTEST_PREFIX]].append(key)
+
+    def marked(self, text: str) -> Quote:
+        tokens = list(TOKEN.finditer(dictionary().simplified(text)))
+        stems = [stem(token[0]) for token in tokens]
+        marks: list[tuple[int, int]] = []
+        for place, first in enumerate(stems):
+            keys = self._keys.get(first[:SHORTEST_PREFIX], ())
+            if key := next((key for key in keys if _begins(stems[place : place + len(key)], key)), None):
+                start, end = tokens[place].start(), tokens[place + len(key) - 1].end()
+                if marks and start <= marks[-1][1]:
+                    start, end = marks[-1][0], max(end, marks.pop()[1])
+                marks.append((start, end))
+        return Quote(text, tuple(marks))
 
 
-def _token(token: str) -> str:
-    if has_cjk(token):
-        return token
-    return rf"(?<![a-z]){re.escape(token)}{'[a-z]*' if len(token) >= SHORTEST_STEM else 's?(?![a-z])'}"
-
-
-def marked(text: str, pattern: re.Pattern[str]) -> Quote:
-    """The pattern is for folded and simplified text, so each character is folded to just one."""
-    plain = "".join(fold(character)[:1] or " " for character in dictionary().simplified(text))
-    return Quote(text, tuple(found.span() for found in pattern.finditer(plain)))
+def _begins(stems: Sequence[str], key: Key) -> bool:
+    return len(stems) == len(key) and all(
+        each.startswith(token) if len(token) >= SHORTEST_PREFIX else each == token
+        for each, token in zip(stems, key, strict=True)
+    )

@@ -54,6 +54,7 @@ class Statement(NamedTuple):
 def statements_of(person: Person) -> list[Statement]:
     return [
         *(Statement(PassageKind.DIRECTION, text) for text in person.research),
+        *(Statement(PassageKind.BIOGRAPHY, text) for text in person.programmes),  # a whole school may share one
         *(Statement(PassageKind.BIOGRAPHY, text) for text in said_of_research(person.biography)[:_MOST_STRETCHES]),
         *(Statement(PassageKind.GRANT, text) for text in person.grants),
         *(Statement(PassageKind.PAPER, text) for text in person.papers),

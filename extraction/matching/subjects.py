@@ -1,10 +1,11 @@
-"""The open list of subjects in `disciplines/`: their names, and which is a part of which."""
+"""The open lists in `disciplines/` and `wordings/`: the subjects, which is a part of which, and other words."""
 
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cache
 from importlib.resources import files
+from itertools import permutations
 
 from extraction.matching.words import Key, key_of
 
@@ -48,8 +49,55 @@ def subjects() -> dict[Key, list[Subject]]:
     return dict(named)
 
 
+@cache
+def synonyms() -> dict[Key, list[str]]:
+    """Return, for each word from which topics are built, the words that profiles use in its place."""
+    found: dict[Key, list[str]] = defaultdict(list)
+    for group in (line.split(", ") for line in _lines("wordings/synonyms.txt")):
+        for key in dict.fromkeys(map(key_of, group)):
+            found[key] += group
+    return dict(found)
+
+
+@cache
+def everyday_words() -> dict[Key, list[Subject]]:
+    """Return, for each word that students use and profiles seldom do, the subjects that it points to."""
+    found: dict[Key, list[Subject]] = defaultdict(list)
+    for names, _, words in (line.partition(": ") for line in _lines("wordings/everyday.txt")):
+        for key in dict.fromkeys(map(key_of, words.split(", "))):
+            found[key] += _named(names)
+    return dict(found)
+
+
+@cache
+def neighbours() -> dict[Subject, list[Subject]]:
+    found: dict[Subject, list[Subject]] = defaultdict(list)
+    for line in _lines("wordings/neighbours.txt"):
+        for one, other in permutations(_named(line), 2):
+            found[one].append(other)
+    return dict(found)
+
+
+@cache
+def words_for() -> dict[Subject, list[Key]]:
+    """Return the everyday words that point to each subject."""
+    found: dict[Subject, list[Key]] = defaultdict(list)
+    for key, named in everyday_words().items():
+        for subject in named:
+            found[subject].append(key)
+    return dict(found)
+
+
+def _named(names: str) -> list[Subject]:
+    return [subjects()[key_of(name)][0] for name in names.split(", ")]
+
+
 def _rows() -> Iterator[tuple[int, list[str]]]:
-    for file in sorted(files(__package__).joinpath("disciplines").iterdir(), key=lambda file: file.name):
-        for line in file.read_text(encoding="utf-8").splitlines():
-            if line.strip() and not line.startswith("#"):
-                yield len(line) - len(line.lstrip()), line.strip().split(", ")
+    for name in sorted(file.name for file in files(__package__).joinpath("disciplines").iterdir()):
+        for line in _lines(f"disciplines/{name}"):
+            yield len(line) - len(line.lstrip()), line.strip().split(", ")
+
+
+def _lines(name: str) -> list[str]:
+    lines = files(__package__).joinpath(name).read_text(encoding="utf-8").splitlines()
+    return [line for line in lines if line.strip() and not line.startswith("#")]

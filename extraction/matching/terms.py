@@ -1,23 +1,30 @@
 """The terms of a clause, each with the wordings under which a profile may have it."""
 
-from collections.abc import Iterator, Sequence
+import re
+from collections.abc import Iterable, Iterator, Sequence
 from enum import IntEnum
 from functools import cache, lru_cache
-from itertools import pairwise
+from itertools import pairwise, product
 from typing import NamedTuple
 
 from extraction.matching.dictionary import dictionary
 from extraction.matching.statements import PassageKind
-from extraction.matching.subjects import Subject, subjects
-from extraction.matching.words import TOKEN, Key, key_of, stem
+from extraction.matching.subjects import Subject, everyday_words, neighbours, subjects, synonyms, words_for
+from extraction.matching.words import TOKEN, Key, joined, key_of, stem
 from extraction.text.normalising import fold, has_cjk
 from extraction.text.wordlists import words
 
 _LONGEST_TERM = 9  # tokens
 _ABBREVIATION = 3  # letters
+_PAIR = 2
+_CODE = re.compile(r"0\d{3}|\d{6}")  # of a degree programme
 # How much a wording counts beside the term as it was typed.
 _SYNONYM, _TRANSLATION, _NARROWER, _SUGGESTED, _PART = 0.8, 0.7, 0.6, 0.55, 0.4
-_BROADER, _SIBLING, _DISCIPLINE = 0.35, 0.2, 0.12
+_BROADER, _NEIGHBOUR, _SIBLING, _DISCIPLINE = 0.35, 0.25, 0.2, 0.12
+_EVERYDAY = 0.9
+_POINTING = 0.45
+_APART = 0.6  # the parts of a name in one line, as in 医学脑影像 for 医学影像
+_TRANSLATED_BACK = 0.45  # another Chinese word for the same English one
 FITTING, RELATED = _BROADER, _SIBLING  # the least for a match by itself, and for one beside those
 _DIRECTIONS, _ANYWHERE = PassageKind.DIRECTION, PassageKind.PAPER
 
@@ -31,12 +38,18 @@ class TermKind(IntEnum):
     SUBJECT = 5
 
 
+# What a term counts in the choice between two ways to cut a clause.
+_IN_A_CUT = {TermKind.SUBJECT: 2, TermKind.DISCIPLINE: 2, TermKind.SUGGESTIVE: 1.5, TermKind.EMPTY: 1.2}
+
+
 class Phrasing(NamedTuple):
     """`reach` is the last kind of statement in which it counts. A far relation of the term must be a direction."""
 
     key: Key
     weight: float
     reach: PassageKind = _ANYWHERE
+    is_near: bool = False  # it names a neighbour of the term, and not the term or a part of it
+    beside: tuple[Key, ...] = ()  # the line must also have one of these
     within: tuple[Key, ...] = ()  # other subjects whose names only happen to contain it
 
 
@@ -46,10 +59,29 @@ class Term(NamedTuple):
 
     @property
     def wordings(self) -> list[Phrasing]:
-        found: dict[Key, Phrasing] = {}
-        for each in sorted(_wordings(self), key=lambda each: -each.weight):
-            found.setdefault(each.key, each._replace(within=_enclosing_names(each.key)))
-        return [each for each in found.values() if each.key]
+        return _best(_wordings(self))
+
+
+def wordings_of_compound(terms: Sequence[Term]) -> list[Phrasing]:
+    """Return the wordings of terms that stood together: as typed, and the subjects that they name in other words.
+
+    >>> key_of("digital health") in {each.key for each in wordings_of_compound(terms_in("AI医疗"))}
+    True
+    """
+    found = [Phrasing(key_of(" ".join(term.text for term in terms)), 1)]
+    if len(terms) == _PAIR:
+        first, second = (_own_names(term) for term in terms)
+        keys = (key for a, b in product(first, second) for key in (a + b, b + a))
+        found += [each for key in keys for subject in subjects().get(key, ()) for each in _family(subject)]
+    return _best(found)
+
+
+def _best(wordings: Iterable[Phrasing]) -> list[Phrasing]:
+    found: dict[tuple[Key, tuple[Key, ...]], Phrasing] = {}
+    for each in sorted(wordings, key=lambda each: (each.is_near, -each.weight)):
+        if each.key and (each.key, each.beside) not in found:
+            found[each.key, each.beside] = each._replace(within=_enclosing_names(each.key))
+    return list(found.values())
 
 
 def terms_in(clause: str) -> list[Term]:
@@ -62,33 +94,38 @@ def terms_in(clause: str) -> list[Term]:
     best: list[tuple[float, list[Term]]] = [(0, [])]
     for end in range(1, len(tokens) + 1):
         terms = ((start, _term(tokens[start:end])) for start in range(max(0, end - _LONGEST_TERM), end))
-        cuts = (
-            (
-                best[start][0] + (end - start) ** 2 * (2 if term.kind >= TermKind.DISCIPLINE else 1),
-                [*best[start][1], term],
-            )
-            for start, term in terms
-            if term
-        )
-        best.append(max(cuts, key=lambda cut: cut[0]))
+        cuts = [(best[start][0] + _worth(term, end - start), [*best[start][1], term]) for start, term in terms if term]
+        best.append(max(reversed(cuts), key=lambda cut: cut[0]))  # of equal cuts, the one with the long term first
     found = _with_unknown_joined(best[-1][1])
     return [Term(t.text, TermKind.SUGGESTIVE) if t.kind is TermKind.WORD and _suggested(t.text) else t for t in found]
 
 
+def _worth(term: Term, tokens: int) -> float:
+    return tokens**2 * _IN_A_CUT.get(term.kind, 1)
+
+
 def _term(tokens: Sequence[str]) -> Term | None:
-    is_chinese = has_cjk(tokens[0])
-    text = "".join(tokens) if is_chinese else " ".join(tokens)
+    text, key = joined(tokens), tuple(map(stem, tokens))
     for kind in (TermKind.EMPTY, TermKind.WEAK):
         if fold(text) in words("interests", kind.name.lower()):
             return Term(text, kind)
-    if named := subjects().get(tuple(map(stem, tokens))):
+    if key in _weak_keys():
+        return Term(text, TermKind.WEAK)
+    if named := subjects().get(key):
         return Term(text, TermKind.DISCIPLINE if named[0].is_discipline else TermKind.SUBJECT)
-    if len(tokens) == 1:
-        return Term(text, TermKind.EMPTY if text.isdecimal() else TermKind.WORD)
-    if is_chinese:
+    if key in everyday_words():
+        return Term(text, TermKind.SUGGESTIVE)
+    if len(tokens) == 1 or key in synonyms():
+        return Term(text, TermKind.EMPTY if text.isdecimal() and not _CODE.fullmatch(text) else TermKind.WORD)
+    if has_cjk(text):
         return Term(text, TermKind.WORD) if text in dictionary() else None
-    is_phrase = text.isascii() and not {tokens[0].lower(), tokens[-1].lower()} & words("interests", "empty")
-    return Term(text, TermKind.WORD) if is_phrase and dictionary().in_chinese(text.lower()) else None
+    is_phrase = text.isascii() and words("interests", "empty").isdisjoint(map(str.lower, (tokens[0], tokens[-1])))
+    return Term(text, TermKind.WORD) if is_phrase and dictionary().in_chinese(text) else None
+
+
+@cache
+def _weak_keys() -> frozenset[Key]:
+    return frozenset(map(key_of, words("interests", "weak")))
 
 
 def _with_unknown_joined(terms: Sequence[Term]) -> Iterator[Term]:
@@ -106,46 +143,86 @@ def _with_unknown_joined(terms: Sequence[Term]) -> Iterator[Term]:
 
 
 def _wordings(term: Term) -> Iterator[Phrasing]:
-    yield Phrasing(key_of(term.text), 1, _reach(term.text))
-    if term.kind >= TermKind.DISCIPLINE:
-        for subject in subjects()[key_of(term.text)]:
-            yield from _family(subject)
-        return
-    yield from (Phrasing(key_of(each), _TRANSLATION) for each in _translations(term.text))
+    key = key_of(term.text)
+    yield Phrasing(key, 1, _reach(term.text))
+    yield from (Phrasing(key_of(each), _TRANSLATION, _reach(each)) for each in synonyms().get(key, ()))
+    for subject in everyday_words().get(key, ()):
+        yield from (each._replace(weight=each.weight * _EVERYDAY, is_near=True) for each in _family(subject))
     if term.kind is not TermKind.WEAK:
-        yield from (wording for subject in _suggested(term.text) for wording in _names(subject, _SUGGESTED))
-        pairs = pairwise(term.text) if len(term.text) > 2 and has_cjk(term.text) else ()
-        yield from (
-            Phrasing(pair, _PART, _DIRECTIONS) for pair in pairs if _term(pair) == Term("".join(pair), TermKind.WORD)
-        )
+        yield from _apart(term.text)
+    if term.kind >= TermKind.DISCIPLINE:
+        for subject in subjects()[key]:
+            yield from _family(subject)
+            other = next((name for name in subject.names if has_cjk(name) != has_cjk(term.text)), "")
+            yield from _apart(other)
+        return
+    if key not in synonyms():
+        yield from (Phrasing(key_of(each), _TRANSLATION) for each in _translations(term.text))
+    if term.kind is not TermKind.WEAK and key not in everyday_words():
+        yield from _guesses(term.text)
+
+
+def _guesses(word: str) -> Iterator[Phrasing]:
+    """Yield the neighbours of a word that no list of subjects has."""
+    for subject in _suggested(word):
+        yield from _names(subject, _SUGGESTED, is_near=True)
+    if has_cjk(word) and key_of(word) not in synonyms():
+        alike = (other for meaning in dictionary().in_english(word) for other in dictionary().in_chinese(meaning))
+        yield from (Phrasing(key_of(other), _TRANSLATED_BACK, PassageKind.GRANT, True) for other in alike)
+        pairs = pairwise(word) if len(word) > 2 else ()
+        yield from (Phrasing(pair, _PART, _DIRECTIONS, True) for pair in pairs if _is_telling("".join(pair)))
+
+
+def _is_telling(word: str) -> bool:
+    return bool((term := _term(word)) and term.kind >= TermKind.WORD)
+
+
+def _apart(name: str) -> Iterator[Phrasing]:
+    """Yield the wordings of a name of two parts for a line that has both, in any order and in other words."""
+    tokens = TOKEN.findall(name)
+    for middle in range(1, len(tokens)):
+        first, second = _term(tokens[:middle]), _term(tokens[middle:])
+        if first and second and all(part.kind and len(part.text) > 1 for part in (first, second)):
+            beside = tuple(_own_names(second))
+            yield from (Phrasing(key, _APART, PassageKind.BIOGRAPHY, beside=beside) for key in _own_names(first))
+
+
+def _own_names(term: Term) -> list[Key]:
+    """Return the term and its synonyms, without any narrower or neighbouring subject."""
+    key = key_of(term.text)
+    named = (name for subject in subjects().get(key, ()) for name in subject.names)
+    return list(dict.fromkeys((key, *map(key_of, synonyms().get(key) or named))))
 
 
 def _family(subject: Subject) -> Iterator[Phrasing]:
     yield from _names(subject, _SYNONYM)
     for part in subject.parts():
         yield from _names(part, _PART, _DIRECTIONS) if subject.is_discipline else _names(part, _NARROWER)
+    yield from (Phrasing(key, _POINTING, PassageKind.BIOGRAPHY, True) for key in words_for().get(subject, ()))
+    for other in neighbours().get(subject, ()):
+        yield from _names(other, _NEIGHBOUR, _DIRECTIONS, is_near=True)
     for whole in subject.broader:
-        yield from _names(whole, _DISCIPLINE if whole.is_discipline else _BROADER, reach=_DIRECTIONS)
+        yield from _names(whole, _DISCIPLINE if whole.is_discipline else _BROADER, _DIRECTIONS, is_near=True)
         for sibling in () if whole.is_discipline else whole.narrower:
-            yield from _names(sibling, _SIBLING, reach=_DIRECTIONS)
+            yield from _names(sibling, _SIBLING, _DIRECTIONS, is_near=True)
 
 
 def _translations(word: str) -> list[str]:
-    return dictionary().in_english(word) if has_cjk(word) else dictionary().in_chinese(word.lower())
+    return dictionary().in_english(word) if has_cjk(word) else dictionary().in_chinese(word)
 
 
 @lru_cache(maxsize=4096)
 def _suggested(word: str) -> list[Subject]:
     """Return the subjects that a word contains, or that its translations name, as "stock" does for 股份."""
-    translations = [key_of(each) for each in _translations(word)]
+    translations = [] if key_of(word) in synonyms() else [key_of(each) for each in _translations(word)]
     keys = [key_of(word), *translations] if has_cjk(word) else [key_of(word)]
     inner = (key[start:end] for key in keys for start in range(len(key)) for end in range(start + 1, len(key) + 1))
     found = (subject for key in (*inner, *translations[:2]) for subject in subjects().get(key, ()))
     return [subject for subject in dict.fromkeys(found) if not subject.is_discipline]
 
 
-def _names(subject: Subject, weight: float, reach: PassageKind = _ANYWHERE) -> Iterator[Phrasing]:
-    return (Phrasing(key_of(name), weight, min(reach, _reach(name))) for name in subject.names)
+def _names(subject: Subject, weight: float, reach: PassageKind = _ANYWHERE, is_near: bool = False) -> list[Phrasing]:
+    return [Phrasing(key_of(name), weight, min(reach, _reach(name)), is_near) for name in subject.names]
 
 
 def _reach(name: str) -> PassageKind:

@@ -1,5 +1,6 @@
 """`faculty match`."""
 
+from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
@@ -9,15 +10,14 @@ from extraction.messages import message
 from extraction.people.person import Person
 from faculty_scraper.database import filters_of
 from faculty_scraper.matches import find
+from faculty_scraper.searches import SearchResult
 from scraper import demo
-from scraper.catalogue import words
 from scraper.cli import options
 from scraper.config import Config
-from scraper.output import phrases, terminal
+from scraper.output import phrases, search_notes, terminal
 from scraper.output.chinese_sheets import style_for
 from scraper.output.terminal import say
 from storage.db.store import Store
-from storage.people.columns import record_of
 from storage.people.search import Found
 from storage.sheets import exports
 from storage.sheets.formats import Sheet, format_of
@@ -54,36 +54,48 @@ def match(
     """Find the mentors who fit what you want to study.
 
     TEXT is a topic or a paragraph, in Chinese or English. The best matches come first, with the lines that match. If a
-    page has no value for one of your filters, that person comes lower.
+    page has no value for one of your filters, that person comes last.
     """
     if out:
         format_of(out)
     filters = filters_of(chosen)
     found = find(store, config, " ".join(text), cv, send_cv, filters)
     best = found.people[:top]
-    because = {person.id: [quote.text for quote in found.because(person)] for person in best}
     if out:
-        force = force or demo.is_left_over(out, store)
-        sheet = Sheet(best, style_for(chinese, terminal.language()), filters.everyone, because)
-        exports.export(store, out, sheet, force)
+        force, style = force or demo.is_left_over(out, store), style_for(chinese, terminal.language())
+        because = search_notes.reasons(found, best, style.words) or {person.id: [] for person in best}
+        exports.export(store, out, Sheet(best, style, filters.everyone, because), force)
     if as_json:
-        records = [record_of(p, words) | {"because": because[p.id], "unknown": found.unknown(p)} for p in best]
-        terminal.say_json({"people": records})
+        terminal.say_json(asdict(SearchResult._of(found, top)))
         return
-    for place, person in enumerate(best, 1):
-        _say_match(place, person, found)
-    say(message("match.shown", shown=len(best), n=len(found.people)) if best else message("match.nobody"), "bold")
-    if found.selection.held:
-        say(message("written.held", n=found.selection.held), "yellow")
+    _say_found(found, best)
     if out:
         say(message("written.people", who=message("count.mentors", n=len(best)), file=out))
 
 
+def _say_found(found: Found, best: list[Person]) -> None:
+    for said in search_notes.understood(found):
+        say(said, "dim")
+    for place, person in enumerate(best, 1):
+        if place == len(found.people) - found.counts.unknown + 1:
+            say(message("match.apart"), "yellow")
+        _say_match(place, person, found)
+    for said in search_notes.warnings(found):
+        say(said, "yellow")
+    if best:
+        say(message("match.shown", shown=len(best), n=len(found.people), counts=search_notes.counted(found)), "bold")
+    else:
+        say(message("match.nobody"), "bold")
+    if found.counts.left_out:
+        say(message("match.left_out", n=found.counts.left_out), "yellow")
+    if found.selection.held:
+        say(message("written.held", n=found.selection.held), "yellow")
+
+
 def _say_match(place: int, person: Person, found: Found) -> None:
-    say(f"{place}. {phrases.headline(person)}", "bold")
+    marks = (f"[{terminal.worded(mark)}]" for mark in search_notes.marks(found, person))
+    say("  ".join((f"{place}. {phrases.headline(person)}", *marks)), "bold")
     where = (person.university, person.school, person.department, person.email, person.profile_url)
     say(f"   {'  '.join(filter(None, where))}", "dim")
     for quote in found.because(person):
         terminal.say_marked([("   “", False), *quote.around_marks(_QUOTE_CHARACTERS).pieces(), ("”", False)])
-    if unknown := found.unknown(person):
-        say(message("match.unknown", filters=tuple(map(phrases.filter_name, unknown))), "yellow")

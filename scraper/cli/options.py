@@ -25,7 +25,7 @@ as_json = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 
 _FILTERS = (
     click.option("--all", "everyone", is_flag=True, help="Include other roles, held people and people who have left."),
-    click.option("--university", multiple=True, help="Part of a university's name."),
+    click.option("--university", multiple=True, help="A university's name, a part of it, or a short form."),
     click.option("--department", multiple=True, help="Part of a department's or school's name."),
     click.option("--title", multiple=True, help="A title, such as 教授. It does not match 副教授."),
     click.option(
@@ -34,9 +34,18 @@ _FILTERS = (
         help="Which students they supervise. master includes doctoral.",
     ),
     click.option("--recruiting", is_flag=True, help="Only people who say that they take students."),
+    click.option(
+        "--early-career", is_flag=True, help="Only people with a recent doctorate or a junior professor's rank."
+    ),
+    click.option(
+        "--published-since",
+        type=click.IntRange(1900, 2100),
+        metavar="YEAR",
+        help="Only people who list a paper from this year or later.",
+    ),
     click.option("--has-email", is_flag=True, help="Only people with an email."),
     click.option("--has-doubt", is_flag=True, help="Only the rows that you should check."),
-    click.option("--research", multiple=True, help="A keyword in their research topics or description."),
+    click.option("--research", multiple=True, help="A topic of their research, in Chinese or English."),
     click.option(
         "--new-since",
         type=click.DateTime(["%Y-%m-%d"]),
@@ -47,6 +56,11 @@ _FILTERS = (
     click.option("--status", multiple=True, help="Only people with this status."),
     click.option(
         "--column", multiple=True, metavar="NAME[=TEXT]", help="Your own column is not empty, or has this text."
+    ),
+    click.option(
+        "--keep-unknown/--drop-unknown",
+        default=None,
+        help="Keep or leave out the people whom a filter can't judge. By default, only `match` keeps them.",
     ),
 )
 

@@ -2,25 +2,44 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from datetime import date
+from functools import partial
 from typing import NamedTuple
 
 from pydantic import field_validator
 
+from extraction.discovery.universities import in_table
 from extraction.document.url_keys import url_key
-from extraction.matching.quotes import MOST_QUOTES, Quote
-from extraction.matching.statements import said_of_research
+from extraction.people.early_career import is_early_career
 from extraction.people.person import Person, local_date
 from extraction.people.shortlist import BETWEEN_NOTES, STATUS, column_name, is_starred
 from extraction.records import Field, Frozen, Recruiting, Supervises
 from extraction.text.normalising import HAN, fold
+from storage.people.filter_values import Fits, department_test, title_test, university_test
+from storage.people.research_filter import Researched
+from storage.people.search_index import Index
 
-# The filter "professor" must not match "associate professor".
-_NOT_A_LOWER_GRADE = r"(?<!副)(?<!助理)(?<!associate )(?<!assistant )"
 _BETWEEN_WORDS = re.compile(rf"[,，、;；]|(?<=[{HAN}])\s+(?=[{HAN}])")
-_ACRONYM_LETTERS = 3  # "AI" must not be found in "main", while "robot" should find "robotics"
+# What users and the JSON call each filter.
+_NAMES = {
+    "universities": "university",
+    "departments": "department",
+    "titles": "title",
+    "research": "research",
+    "supervises": "supervises",
+    "recruiting": "recruiting",
+    "early_career": "early career",
+    "published_since": "published since",
+    "has_email": "email",
+    "has_doubt": "doubt",
+    "new_since": "new since",
+    "source": "source",
+    "starred": "star",
+    "statuses": "status",
+    "columns": "column",
+}
 
 Test = Callable[[Person], bool | None]  # None: the field is empty, so the test can't judge
 
@@ -40,26 +59,36 @@ class Filters(Frozen):
     statuses: tuple[str, ...] = ()
     columns: tuple[str, ...] = ()
     source: str | None = None
+    early_career: bool = False
+    published_since: int | None = None
+    keep_unknown: bool | None = None  # keep those whom a filter can't judge; None leaves it to the caller
 
-    @field_validator("universities", "departments", "titles", "research", "statuses")
+    @field_validator("universities", "departments", "titles", "research")
     @classmethod
     def _split_at_commas(cls, texts: tuple[str, ...]) -> tuple[str, ...]:
-        """Split at commas, and at spaces between Chinese words."""
-        return tuple(word.strip() for text in texts for word in _BETWEEN_WORDS.split(text) if word.strip())
+        return tuple(dict.fromkeys(word for text in texts for word in _split(text)))
+
+    def chosen(self) -> dict[str, object]:
+        """Return the values of the filters that are set, by their names."""
+        return {name: value for attribute, name in _NAMES.items() if (value := getattr(self, attribute))}
 
 
 @dataclass
 class Selection:
-    """`unjudged` counts, for each filter, the people who were left out only because their field is empty.
+    """`left_out` people fail no filter, but one can't judge them. `unjudged` counts them for each filter.
 
-    `unknown` has, by id, the filters that could not judge a person who was kept.
+    `unknown` has, by id, the filters that could not judge a person who was kept. `unmatched` has the filters' names
+    and values that match nobody at all.
     """
 
     people: list[Person] = field(default_factory=list)
     held: int = 0
     rejected: int = 0
+    left_out: int = 0
     unjudged: Counter[str] = field(default_factory=Counter)
     unknown: dict[str, list[str]] = field(default_factory=dict)
+    unmatched: list[tuple[str, str]] = field(default_factory=list)
+    research: list[Researched] = field(default_factory=list)
 
 
 class RollCall(NamedTuple):
@@ -90,22 +119,38 @@ def roll_call(people: Iterable[Person]) -> RollCall:
     return RollCall(mentors, len(present) - mentors - held - rejected, held, rejected)
 
 
-def select(people: Iterable[Person], filters: Filters, *more: Filters, keep_unknown: bool = False) -> Selection:
-    """Return the people who pass all filters. With `keep_unknown`, also keep those whom a filter can't judge."""
-    selection, tests = Selection(), [test for each in (filters, *more) for test in _tests(each)]
+def select(
+    people: Iterable[Person],
+    filters: Filters,
+    *more: Filters,
+    index: Index | None = None,
+    among: Iterable[Person] | None = None,
+) -> Selection:
+    """Return the people who pass all filters. With `among`, only those are tried, and in that order."""
+    selection, everyone = Selection(), people if isinstance(people, list) else list(people)
     is_shortlist = filters.starred or bool(filters.statuses)  # keeps people who have gone, for their notes
-    for person in map(Person.as_listed, people):
-        if not (filters.everyone or is_shortlist) and (person.gone or not person.is_mentor):
-            continue
+
+    def is_wanted(person: Person) -> bool:
+        return filters.everyone or is_shortlist or (person.is_mentor and not person.gone)
+
+    tests = [test for each in (filters, *more) for test in _plain_tests(each)]
+    for name, values in (each for chosen in (filters, *more) for each in _tests_of_values(chosen, everyone, index)):
+        tests.append((name, _any_of(values.values())))
+        selection.unmatched += [
+            (name, v) for v, test in values.items() if not any(map(test, filter(is_wanted, everyone)))
+        ]
+        selection.research += [test for test in values.values() if isinstance(test, Researched)]
+    for person in map(Person.as_listed, filter(is_wanted, everyone if among is None else among)):
         results = [test(person) for _, test in tests]
         if False in results:
             continue
-        unknown = [name for (name, _), result in zip(tests, results, strict=True) if result is None]
+        unknown = list(dict.fromkeys(name for (name, _), result in zip(tests, results, strict=True) if result is None))
         if person.rejected:
             selection.rejected += 1
         elif person.held and not (filters.everyone or person.gone):
             selection.held += 1
-        elif unknown and not keep_unknown:
+        elif unknown and not filters.keep_unknown:
+            selection.left_out += 1
             selection.unjudged.update(unknown)
         else:
             selection.people.append(person)
@@ -113,32 +158,68 @@ def select(people: Iterable[Person], filters: Filters, *more: Filters, keep_unkn
     return selection
 
 
-def _tests(filters: Filters) -> list[tuple[str, Test]]:
-    since, source = filters.new_since or date.min, url_key(filters.source or "")
-    tests: dict[str, tuple[object, Test]] = {
-        "university": (filters.universities, _mentions(filters.universities, lambda p: (p.university,))),
-        "department": (filters.departments, _mentions(filters.departments, lambda p: (p.department, p.school))),
-        "title": (filters.titles, _mentions(filters.titles, lambda p: (p.title, p.title_raw), _NOT_A_LOWER_GRADE)),
-        "research": (filters.research, _researches(filters.research)),
-        # A doctoral supervisor may take master's students too.
-        "supervises": (
-            filters.supervises,
-            lambda p: p.supervises in (filters.supervises, Supervises.DOCTORAL) if p.supervises else None,
-        ),
-        "recruiting": (filters.recruiting, lambda p: p.recruiting is Recruiting.YES if p.recruiting else None),
-        "email": (filters.has_email, lambda p: bool(p.emails)),
-        "doubt": (filters.has_doubt, lambda p: p.doubt is not None),
-        "new since": (filters.new_since, lambda p: local_date(p.first_seen) >= since),
-        "source": (filters.source, lambda p: source in map(url_key, (p.source, *p.other_sources))),
-        "star": (filters.starred, is_starred),
-        "status": (filters.statuses, lambda p: _has_status(p, filters.statuses)),
-        "column": (filters.columns, lambda p: all(_has_column(p, wanted) for wanted in filters.columns)),
+def _tests_of_values(
+    filters: Filters, people: Sequence[Person], index: Index | None
+) -> Iterator[tuple[str, dict[str, Test]]]:
+    """Yield each filter of texts that is set, with a test for each of its values. One value is enough to pass."""
+    tests: dict[str, dict[str, Test]] = {
+        "university": {v: _on(university_test(v), lambda p: (p.university,)) for v in filters.universities},
+        "department": {v: _on(department_test(v), lambda p: (p.department, p.school)) for v in filters.departments},
+        "title": {v: _on(title_test(v), lambda p: (p.title, p.title_raw)) for v in filters.titles},
+        "research": {v: Researched(v, people, index) for v in filters.research},
+        "source": {v: partial(_is_from, source=url_key(v)) for v in filter(None, [filters.source])},
+        "status": {v: partial(_has_status, wanted=v) for text in filters.statuses for v in _statuses(text, people)},
     }
-    return [(name, test) for name, (wanted, test) in tests.items() if wanted]
+    yield from ((name, values) for name, values in tests.items() if values)
+    for column in filters.columns:  # but every column must fit
+        yield "column", {column: partial(_has_column, wanted=column)}
 
 
-def _has_status(person: Person, wanted: Sequence[str]) -> bool:
-    return not set(map(fold, wanted)).isdisjoint(fold(person.own_columns.get(STATUS, "")).split(BETWEEN_NOTES))
+def _plain_tests(filters: Filters) -> list[tuple[str, Test]]:
+    since = filters.new_since or date.min
+    tests: dict[str, Test] = {
+        # A doctoral supervisor may take master's students too.
+        "supervises": lambda p: p.supervises in (filters.supervises, Supervises.DOCTORAL) if p.supervises else None,
+        "recruiting": lambda p: p.recruiting is Recruiting.YES if p.recruiting else None,
+        "early career": is_early_career,
+        "published since": lambda p: year >= (filters.published_since or 0) if (year := p.latest_paper_year) else None,
+        "email": lambda p: bool(p.emails),
+        "doubt": lambda p: p.doubt is not None,
+        "new since": lambda p: local_date(p.first_seen) >= since,
+        "star": is_starred,
+    }
+    return [(name, tests[name]) for name in filters.chosen() if name in tests]
+
+
+def _on(fits: Fits, texts: Callable[[Person], Sequence[str | None]]) -> Test:
+    return lambda person: any(map(fits, given)) if (given := list(filter(None, texts(person)))) else None
+
+
+def _any_of(tests: Collection[Test]) -> Test:
+    def test(person: Person) -> bool | None:
+        results = {each(person) for each in tests}
+        return True if True in results else None if None in results else False
+
+    return test
+
+
+def _split(text: str) -> list[str]:
+    """Split at commas, and at spaces between Chinese words. A university's own name may have a comma."""
+    words = [text] if "," in text and in_table(text) else _BETWEEN_WORDS.split(text)
+    return [word.strip() for word in words if word.strip()]
+
+
+def _is_from(person: Person, source: str) -> bool:
+    return source in map(url_key, (person.source, *person.other_sources))
+
+
+def _statuses(text: str, people: Iterable[Person]) -> list[str]:
+    """Return the statuses that a value names. It is split at its commas unless it is somebody's whole status."""
+    return [text] if text.strip() and any(_has_status(person, text) for person in people) else _split(text)
+
+
+def _has_status(person: Person, wanted: str) -> bool:
+    return fold(wanted.strip()) in fold(person.own_columns.get(STATUS, "")).split(BETWEEN_NOTES)
 
 
 def _has_column(person: Person, wanted: str) -> bool:
@@ -146,41 +227,3 @@ def _has_column(person: Person, wanted: str) -> bool:
     name, equals, text = map(str.strip, wanted.replace("＝", "=").partition("="))
     has = person.own_columns.get(column_name(name), "")
     return fold(text) in fold(has) if text else bool(has) != bool(equals)
-
-
-def _researches(words: Sequence[str]) -> Test:
-    pattern = _pattern(words)
-
-    def test(person: Person) -> bool | None:
-        said = said_of_research(person.biography) if pattern.search(person.biography) else ()
-        if any(map(pattern.search, (*person.research, *said))):
-            return True
-        return False if person.research or said_of_research(person.biography) else None
-
-    return test
-
-
-def research_quotes(person: Person, words: Sequence[str]) -> list[Quote]:
-    """Return the lines for which the research filter keeps the person."""
-    texts = (*person.research, *said_of_research(person.biography)) if words else ()
-    quotes = (Quote(text, tuple(found.span() for found in _pattern(words).finditer(text))) for text in texts)
-    return [quote for quote in quotes if quote.marks][:MOST_QUOTES]
-
-
-def _mentions(words: Sequence[str], texts: Callable[[Person], Sequence[str | None]], before: str = "") -> Test:
-    pattern = _pattern(words, before)
-
-    def test(person: Person) -> bool | None:
-        text = "\n".join(filter(None, texts(person)))
-        return bool(pattern.search(text)) if text else None
-
-    return test
-
-
-def _pattern(words: Sequence[str], before: str = "") -> re.Pattern[str]:
-    return re.compile(f"{before}(?:{'|'.join(map(_word_pattern, words))})", re.IGNORECASE)
-
-
-def _word_pattern(word: str) -> str:
-    escaped = re.escape(word.strip())
-    return rf"(?<![a-z]){escaped}(?![a-z])" if word.isascii() and len(word) <= _ACRONYM_LETTERS else escaped

@@ -8,6 +8,8 @@ from flask import Blueprint, render_template, request, send_file
 from pydantic import ValidationError
 from werkzeug import Response
 
+from scraper.inputs.sentence_models import vectors_of
+from scraper.output import search_notes
 from scraper.output.chinese_sheets import style_for
 from scraper.web import context
 from scraper.web.language import Refused, language
@@ -39,19 +41,23 @@ def table() -> str:
         "mentors.html",
         anyone=bool(people),
         found=found,
+        notes=search_notes,
         runs=context.runs(),
         selection=found.selection,
         rows=Paged(found.people, _ROWS),
         own_columns=own_columns_of(people),
         formats=FORMATS,
         sources=list(dict.fromkeys(source for person in people for source in (person.source, *person.other_sources))),
+        universities=_commonest(person.university for person in people),
         departments=_commonest(name for person in people for name in (person.school, person.department)),
         titles=_commonest(person.title for person in {person.title_raw: person for person in people}.values()),
     )
 
 
 def _found() -> Found:
-    return search(context.people(), request.args.get("search", ""), _filters(), context.shared().roster.index)
+    text, shared = request.args.get("search", ""), context.shared()
+    vectors = vectors_of(shared.config.sentence_model) if text.strip() else None
+    return search(context.people(), text, _filters(), shared.roster.index, vectors=vectors)
 
 
 def _filters() -> Filters:
@@ -71,10 +77,8 @@ def _commonest(names: Iterable[str | None]) -> list[str]:
 def download(suffix: str) -> Response:
     """Return the table as a file, and remember it, since `faculty review import` may be given any download."""
     store, found = context.store(), _found()
-    has_reasons = found.ranked or found.filters.research
-    because = {p.id: [quote.text for quote in found.because(p)] for p in found.people} if has_reasons else None
     style = style_for(language() == "zh" and "english" not in request.form, language())
-    sheet = Sheet(found.people, style, found.filters.everyone, because)
+    sheet = Sheet(found.people, style, found.filters.everyone, search_notes.reasons(found, found.people, style.words))
     body = sheet.body(suffix)
     with store.transaction():
         remember_sheet(store, sheet)

@@ -41,13 +41,10 @@ def test_the_messages_are_just_those_that_the_page_uses():
     source = re.sub(r"url_for\([^,)]*", "", source).replace("'", '"')
     tables = "|".join({key.partition(".")[0] for key in MESSAGES})
     written = set(re.findall(rf'"((?:{tables})\.(?!html|toml|complete)[a-z_ ]+)"', source)) - {"mentors.table"}
-    filters = selection.Filters(
-        departments=["x"], titles=["x"], research=["x"], supervises="master", universities=["x"]
-    )
     composed = {
         *(f"provider.{name}" for name in (NONE, *PROVIDERS)),
         *(f"roll.{name}" for name in selection.RollCall._fields),
-        *(f"filter.{name}" for name, _ in selection._tests(filters)),
+        *(f"filter.{name}" for name in selection._NAMES.values()),
         *("changes.other_emails", "changes.held", "error.status", "roll.unread", "roll.missing"),
     }
     assert set(MESSAGES) == written | composed

@@ -7,8 +7,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import faculty_scraper as fs
-from extraction.matching.subjects import subjects
+from extraction.matching.subjects import everyday_words, neighbours, subjects
+from extraction.matching.words import key_of
 from extraction.people.person import Person
+from extraction.text.wordlists import words
 from storage.people.search import search
 from storage.people.search_index import Index
 from storage.people.selection import Filters
@@ -39,7 +41,7 @@ INDEX = Index()
 
 
 def found(text, **filters):
-    return search(PEOPLE, text, Filters(**filters), INDEX)
+    return search(PEOPLE, text, Filters(**filters), INDEX, keep_unknown=True)
 
 
 @pytest.mark.parametrize(
@@ -98,7 +100,7 @@ def test_a_word_is_not_found_in_an_authors_name_or_across_two_words(text, strang
 def test_the_matching_words_are_marked():
     for text, filters, marked in (
         ("batteries", {}, "電池"),
-        ("", {"research": ["乡村"]}, "乡村"),
+        ("", {"research": ["治理"]}, "治理"),
         ("volcano", {}, "Volcanoes"),
     ):
         result = found(text, **filters)
@@ -131,6 +133,11 @@ def test_every_subject_has_a_chinese_name_and_none_is_its_own_part():
         assert not all(map(str.isascii, subject.names)) and subject not in set(subject.parts()), subject.names
 
 
+def test_the_other_word_lists_name_only_known_subjects_and_no_everyday_word_is_ignored():
+    assert all(everyday_words().values()) and all(neighbours().values())
+    assert everyday_words().keys().isdisjoint(map(key_of, words("interests", "empty", "weak")))
+
+
 @pytest.fixture
 def crawled(faculty):
     kept = ("research", "supervises", "recruiting", "biography")
@@ -149,7 +156,7 @@ def test_the_command_puts_unknown_lower_marks_who_takes_nobody_and_writes_a_shee
         ("沈澄", ["大语言模型"], ["supervises"]),
     ]
     assert "江砚  Doctoral supervisor  Takes no students" in faculty("match", "NLP", "--top", 1, "--out", "best.csv")
-    assert [(row["name"], row["because"]) for row in faculty.sheet("best.csv")] == [("江砚", "自然语言处理")]
+    assert [(row["name"], row["because"]) for row in faculty.sheet("best.csv")] == [("江砚", "自然语言处理\n知识图谱")]
     assert "0 corrected, 0 added, 0 changed" in faculty("review", "import", "best.csv")
     assert matched(faculty, "天体物理") == [] and "Nobody fits" in faculty("match", "天体物理")
     assert "Say what you want" in faculty("match", status=2)

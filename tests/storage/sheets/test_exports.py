@@ -70,7 +70,7 @@ def test_any_text_survives_a_csv_and_starts_no_formula(text):
     ("options", "names", "unjudged"),
     [
         (["--title", "教授"], ["江砚"], 2),
-        (["--title", "professor"], [], 2),
+        (["--title", "professor"], ["江砚"], 2),
         (["--title", "副教授,associate professor"], ["沈澄", "Ann Lee"], 2),
         (["--research", "机器"], ["江砚", "沈澄"], 2),
         (["--research", "ai", "--research", "量子"], ["江砚"], 2),
