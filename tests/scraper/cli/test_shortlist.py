@@ -35,7 +35,7 @@ def test_a_shortlist_is_set_filtered_and_edited_in_a_workbook(faculty):
 
 def test_the_page_finds_marks_stars_and_keeps_a_note(web, faculty):
     crawled(seen("江知遥", "jiang", research=("<b>自然语言处理",), recruiting="no"), SHEN)
-    row = web.get("/mentors?search=NLP 博导").css("tbody tr")
+    row = web.get("/mentors?search=NLP 博导&keep_unknown=on").css("tbody tr")
     assert row.css("mark::text").getall() == ["自然语言处理"] and not row.css("b")
     assert "Takes no students" in text(row) and "Supervises: not stated" in text(row)
     star = web.tab("/mentors?search=NLP", "/star")
