@@ -10,10 +10,10 @@ from extraction.document.attachments.faults import Unreadable
 from extraction.document.breadcrumbs import breadcrumbs
 from extraction.document.breaks import BROKE_OFF, whole_part
 from extraction.document.decode import Decoded, decode_page
-from extraction.document.garbled import is_garbled
 from extraction.document.elements import Element
 from extraction.document.encoded_emails import decode_emails
 from extraction.document.filler import without_filler
+from extraction.document.garbled import is_garbled
 from extraction.document.layout import Layout
 from extraction.document.lines import Line, cut_text, lines_of
 from extraction.document.menus import border_lines, navigation_lines

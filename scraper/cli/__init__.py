@@ -21,6 +21,7 @@ _SECTIONS = {
         "serve": "serve",
         "match": "match",
         "shortlist": "shortlist",
+        "track": "track",
         "export": "export",
         "refresh": "refresh",
         "explain": "explain",

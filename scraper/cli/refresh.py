@@ -22,32 +22,39 @@ from scraper.output.terminal import say
 from storage.database import open_store
 from storage.db.store import Store
 from storage.errors import UserError
+from storage.review.sources import find_source
 from storage.runs.runs import Run, State, newest_runs, runs_of
 from storage.sheets.formats import format_of
 
 
 @click.command()
+@click.argument("urls", nargs=-1, metavar="[URL]...")
 @click.option("--out", type=options.FILE, help="Then export the mentors to this file.")
 @click.option("--retry-gaps", is_flag=True, help="Fetch only the pages that failed last time.")
 @options.chinese
 @options.force
 @options.configured
-def refresh(config: Config, out: Path | None, retry_gaps: bool, chinese: bool, force: bool) -> int:
+def refresh(
+    config: Config, urls: tuple[str, ...], out: Path | None, retry_gaps: bool, chinese: bool, force: bool
+) -> int:
     """Crawl every source again, and show what changed.
 
-    Changes for the people you starred come first. Each source keeps the names that you gave it, and the highest limits
-    that it has had. If a refresh stops, run the same command again to continue.
+    Give URLs from `faculty sources` to refresh only those. Changes for the people you starred come first. Each source
+    keeps the names that you gave it, and the highest limits that it has had. If a refresh stops, run the same command
+    again to continue.
     """
     if out:
         format_of(out)
     with open_store(config.db) as store:
-        runs = newest_runs(store)
+        wanted = {find_source(store, url) for url in urls}
+        runs = [run for run in newest_runs(store) if run.source in wanted or not urls]
         limits = {run.source: _widest_limits(store, run) for run in runs}
     if not (online := [run for run in runs if web_url(run.source)]):
         raise UserError(message("refresh.nothing"))
-    outcomes = _crawled(config, online, limits, retry_gaps)
+    outcomes = _crawled(config, online, limits, retry_gaps, finds_schools=not urls)
     news = [outcome.news for outcome in outcomes if outcome.news]
-    if not any(each.starred for each in news):
+    was_read = any(not summary.is_unread for outcome in outcomes for summary in outcome.summaries)
+    if was_read and not any(each.starred for each in news):
         say(message("news.none_starred"), "bold")
     for each in news:
         say_starred(each)
@@ -78,7 +85,9 @@ def _say_narrowed(limits: list[dict[str, str]], config: Config) -> None:
             say(message("refresh.narrowed", n=sources, name=name), "yellow")
 
 
-def _crawled(config: Config, runs: list[Run], limits: dict[str, dict[str, str]], retry_gaps: bool) -> list[Outcome]:
+def _crawled(
+    config: Config, runs: list[Run], limits: dict[str, dict[str, str]], retry_gaps: bool, finds_schools: bool
+) -> list[Outcome]:
     """Crawl the sources, in groups that share their settings. There is usually one group."""
     alike: dict[tuple[tuple[str, str], ...], list[Start]] = defaultdict(list)
     for run in runs:
@@ -90,7 +99,7 @@ def _crawled(config: Config, runs: list[Run], limits: dict[str, dict[str, str]],
     outcomes = []
     with as_command(config.overrides):
         for settings, starts in alike.items():
-            listed = {url_key(start.listing.url) for start in starts if start.listing}
+            listed = {url_key(start.listing.url) for start in starts if start.listing and finds_schools}
             plan = Plan(starts, universities=[universities[key] for key in sorted(listed)])
             try:
                 outcomes.append(run_plan(Config.load(dict(settings)), plan, config.overrides, progress=True))

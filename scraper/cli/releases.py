@@ -1,10 +1,12 @@
 """`faculty approve`, `reject`, `publish`, `releases` and `rollback`."""
 
+from itertools import groupby
 from pathlib import Path
 
 import click
 
 from extraction.messages import message, term
+from extraction.people.changes import Changes
 from scraper.catalogue import words
 from scraper.cli import options
 from scraper.config import Config
@@ -13,12 +15,15 @@ from scraper.output.terminal import say, warn
 from storage.database import open_store
 from storage.db.store import Store
 from storage.paths import publishable
+from storage.releases.differences import differences
 from storage.releases.outdated import outdated_files
 from storage.releases.publishing import publish_approved
 from storage.releases.releases import Release, current_release, releases_of
 from storage.releases.rollback import newest_release, restore
 from storage.review import approval
 from storage.runs.runs import chosen_runs, newest_runs
+
+_CHANGES_SHOWN = 40
 
 
 @click.command()
@@ -89,18 +94,26 @@ def publish(config: Config, store: Store, file: Path, columns: tuple[str, ...], 
 def releases(config: Config, store: Store) -> None:
     """List the releases of each published file.
 
-    It also shows which files are out of date.
+    It shows how each release differs from the one before it, and which files are out of date.
     """
     made = releases_of(store)
     current = [current_release(store, file) for file in {Path(release.file) for release in made}]
-    terminal.say_table(terminal.header(message("release.columns")), (_row(each, each in current) for each in made))
+    differing = {file: differences(store, list(each), {}) for file, each in groupby(made, lambda each: each.file)}
+    rows = (_row(each, each in current, differing[each.file].get(each.number)) for each in made)
+    terminal.say_table(terminal.header(message("release.columns")), rows)
+    for file, found in differing.items():
+        for number, (earlier, changes) in list(found.items())[-1:]:
+            say(message("release.since", file=file, number=number, earlier=earlier, tally=phrases.tally(changes)))
+            for line in phrases.changes(changes)[:_CHANGES_SHOWN]:
+                say(f"  {line}")
     _say_outdated(store)
 
 
-def _row(release: Release, is_current: bool) -> tuple[object, ...]:
+def _row(release: Release, is_current: bool, difference: tuple[int, Changes] | None) -> tuple[object, ...]:
     state = message("release.current") if is_current else term(release.state)
     people = release.people if release.number else None
-    return release.file, release.number, state, people, f"{release.by}, {phrases.when(release.time)}"
+    made_by, tally = f"{release.by}, {phrases.when(release.time)}", difference and phrases.tally(difference[1])
+    return release.file, release.number, state, people, made_by, tally
 
 
 @click.command()

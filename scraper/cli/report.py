@@ -11,7 +11,7 @@ from extraction.records import Action, ReaderName, Role
 from scraper.catalogue import json_of
 from scraper.cli import options
 from scraper.config import Config
-from scraper.output import phrases, problems, terminal
+from scraper.output import hints, phrases, problems, terminal
 from scraper.output.terminal import say, worded
 from storage.db.store import Store
 from storage.reports.summaries import PageReport, Report, Summary, all_summaries, report_of
@@ -78,9 +78,11 @@ def _say_outcome(report: Report, config: Config) -> None:
         *problems.flag_lines(run, in_full=True),
         *map(_alert, run.alerts),
     ]
+    if summary.many_are_held:
+        lines.append(worded(hints.for_many_held(summary.roll_call.held)))
     if summary.missing:
         lines.append(phrases.missing(summary))
-    if run.state in UNFINISHED or run.error:
+    if (run.state in UNFINISHED and not summary.replaced) or run.error:
         lines.append(phrases.unfinished(run))
     for line in lines:
         say(line, "yellow")
@@ -98,6 +100,8 @@ def _alert(alert: Alert) -> str:
 
 def _say_pages(report: Report) -> None:
     say(message("report.lists"), "bold")
+    if explanation := report.entries.explanation:
+        say(f"  {worded(explanation)}")
     for page in report.pages:
         say(f"  {page.task.url}: {_page_roll_call(page)}")
         for decision in page.decisions:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from extraction.document.workbooks.rows import Row
 from extraction.messages import message, term
-from extraction.people.shortlist import column_name
+from extraction.people.shortlist import column_name, same_form
 from extraction.text.normalising import plain, visible
 from scraper.catalogue import entries
 from scraper.inputs.headers import Table, header_key, table_in
@@ -33,10 +33,10 @@ def read_edited(file: Path) -> EditedSheet:
     """Read the main table, and any other visible tab that has people's ids."""
     if file.suffix.lower() == ".jsonl":
         raise UserError(message("import.json_lines", file=file))
-    keys = set(map(header_key, (*COLUMNS, *chinese_headings())))
+    keys = header_keys()
     tabs = [tab._replace(rows=[row for row in tab.rows if not _is_legend(row)]) for tab in read_tabs(file, keys)]
     tables = [None if tab.is_hidden else table_in(tab.rows, keys) for tab in tabs]
-    main = max(filter(_id_column, filter(None, tables)), key=lambda table: table.known, default=None)
+    main = max(filter(id_column, filter(None, tables)), key=lambda table: table.known, default=None)
     if not main and any(tab.rows and "??" in tab.rows[0].cells for tab in tabs):
         raise UserError(message("import.headers_lost", file=file, why=term(Refusal.DAMAGED)))
     if not main:
@@ -50,6 +50,10 @@ def read_edited(file: Path) -> EditedSheet:
     return sheet
 
 
+def header_keys() -> set[str]:
+    return set(map(header_key, (*COLUMNS, *chinese_headings())))
+
+
 @cache
 def _meanings() -> frozenset[str]:
     return frozenset(plain(text) for code, texts in entries().items() if code.startswith("column.") for text in texts)
@@ -60,23 +64,25 @@ def _is_legend(row: Row) -> bool:
     return len(row.cells) == 2 and plain(row.cells[1]) in _meanings()
 
 
-def _id_column(table: Table) -> list[int]:
+def id_column(table: Table) -> list[int]:
     style = style_of(table.header.cells)
     return [n for n, cell in enumerate(table.header.cells) if header_key(style.column(cell.strip())) == "id"][:1]
 
 
 def _has_id(row: Row, table: Table) -> bool:
-    return any(_ID.fullmatch(cell.strip()) for n in _id_column(table) for cell in row.cells[n : n + 1])
+    return any(_ID.fullmatch(cell.strip()) for n in id_column(table) for cell in row.cells[n : n + 1])
 
 
 def _read_table(file: Path, tab: str, table: Table, sheet: EditedSheet) -> None:
-    style, columns = style_of(table.header.cells), _columns(file, table.header)
+    style, columns = style_of(table.header.cells), column_names(file, table.header)
     sheet.outside.extend(_cells(tab, [row for row in table.above if not _has_id(row, table)]))
     for row in (*(row for row in table.above if _has_id(row, table)), *table.below):
         place = Place(tab, row.line)
         if any(map(str.strip, row.cells[len(columns) :])):
             raise UserError(message("import.extra_cells", file=file, place=place.named))
-        texts = {column: unguarded(text.strip()) for column, text in zip(columns, row.cells, strict=False)}
+        texts = {
+            column: same_form(column, unguarded(text.strip())) for column, text in zip(columns, row.cells, strict=False)
+        }
         unsaved = {columns[n]: formula for n, formula in row.unsaved if n < len(columns)}
         cells = {column: style.our_value(column, text) for column, text in texts.items() if column}
         sheet.rows.append(SheetRow(place, cells, unsaved))
@@ -92,7 +98,7 @@ def _not_in_columns(row: Row, columns: Sequence[str]) -> Iterator[str]:
             yield url
 
 
-def _columns(file: Path, header: Row) -> list[str]:
+def column_names(file: Path, header: Row) -> list[str]:
     """Return the name of each column: our own name for our columns, and the heading for the others."""
     style = style_of(header.cells)
     typed = [_OURS.get(header_key(cell)) or style.column(unguarded(visible(cell).strip())) for cell in header.cells]

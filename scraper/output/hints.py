@@ -4,8 +4,9 @@ import re
 import shlex
 
 from extraction.audit.rulings import offer_for
+from extraction.document.urls import web_url
 from extraction.flags import Flag, FlagKind
-from extraction.messages import Message, message
+from extraction.messages import Message, message, term
 from extraction.people.person import Person
 from extraction.people.rulings import RulingKind
 from extraction.records import Role
@@ -25,7 +26,7 @@ def quoted(text: str) -> str:
     return f'"{text}"' if word != text and _INERT.fullmatch(text) else word
 
 
-def for_flag(flag: Flag, source: str) -> Message | None:
+def for_flag(flag: Flag, source: str) -> Message:
     offer = offer_for(flag, source)
     if flag.kind is FlagKind.STALE_RULING:
         return message("hint.undo", id=str(flag.reason.params["id"]))
@@ -33,14 +34,20 @@ def for_flag(flag: Flag, source: str) -> Message | None:
         return message("hint.one_by_one", name=quoted(str(flag.reason.params["example"])))
     if flag.reason.code == "flag.spare_names":
         return message("hint.explain", name=quoted(str(flag.reason.params["example"])))
+    if flag.kind is FlagKind.FELL_BACK and web_url(source):
+        return message("hint.model_again", url=quoted(source))
     if not offer:
-        return None
+        return message("hint.next", step=term(flag.kind, "next"))
     if offer.kind is RulingKind.ROLE:
         return for_role(offer.url, offer.heading, offer.role or Role.FACULTY)
     if offer.kind is RulingKind.NO_NAME:
         return for_name(offer.name)
     url = quoted(offer.url)
     return message("hint.read", url=url) if offer.kind is RulingKind.READ else message("hint.skip", url=url)
+
+
+def for_many_held(held: int) -> Message:
+    return message("hint.many_held", why=message("source.many_held", n=held))
 
 
 def for_holds(person: Person, groups: Groups) -> list[Message]:

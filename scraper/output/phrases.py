@@ -9,11 +9,12 @@ from extraction.messages import Message, keyword, message, term, verbatim
 from extraction.people.changes import Changes
 from extraction.people.person import Person
 from extraction.people.reviews import Review
-from extraction.people.shortlist import NOTE, STAR, STARRED, STATUS, is_starred
+from extraction.people.shortlist import STARRED, is_starred
 from extraction.records import Decision, Field, HoldKind, Recruiting, Role, Supervises
-from scraper.catalogue import json_of, words
+from scraper.catalogue import entries, json_of, words
 from scraper.config import Config
 from scraper.output.terminal import worded
+from storage.people.columns import FIELD_OF_COLUMN
 from storage.people.selection import Doubted, RollCall
 from storage.releases.publishing import Omissions
 from storage.releases.releases import Release
@@ -50,6 +51,8 @@ def clause(member: Enum) -> str:
 
 
 def state(summary: Summary) -> str:
+    if summary.replaced:
+        return worded(message("report.replaced"))
     return worded(message("phrase.interrupted")) if summary.interrupted else clause(summary.run.state)
 
 
@@ -150,7 +153,7 @@ def changes(found: Changes, new: Message | str = _NEW, gone: Message | str = _GO
             message(
                 "change.value",
                 name=c.name,
-                field=_field_name(c.field),
+                field=field_name(c.field),
                 before=value_words(c.field, c.before),
                 after=value_words(c.field, c.after),
             )
@@ -162,9 +165,7 @@ def changes(found: Changes, new: Message | str = _NEW, gone: Message | str = _GO
 
 def changed_by(review: Review) -> tuple[Message, ...]:
     """Return the names of the fields and the columns that a review has changed."""
-    known = {name: Message(code=f"heading.{name}") for name in (STAR, STATUS, NOTE)}
-    own = (known.get(name) or verbatim(name) for name in review.own_columns)
-    return *map(keyword, (*review.changes, *review.undone)), *own
+    return *map(keyword, (*review.changes, *review.undone)), *map(heading, review.own_columns)
 
 
 def filter_name(name: str) -> Message:
@@ -178,9 +179,15 @@ def value_words(field: str, text: str) -> Message:
     return verbatim(text)
 
 
-def _field_name(name: str) -> Message:
+def field_name(name: str) -> Message:
     """Return the words for a field, or for another thing that is compared between runs."""
-    return keyword(Field(name)) if name in set(Field) else Message(code=f"page.changes.{name}")
+    if field := FIELD_OF_COLUMN.get(name) or next((field for field in Field if field == name), None):
+        return keyword(field)
+    return Message(code=code) if (code := f"page.changes.{name}") in entries() else heading(name)
+
+
+def heading(column: str) -> Message:
+    return Message(code=code) if (code := f"heading.{column}") in entries() else verbatim(column)
 
 
 def release_notes(notes: Omissions) -> list[Message]:
@@ -193,9 +200,20 @@ def release_notes(notes: Omissions) -> list[Message]:
 
 
 def withheld_from(release: Release) -> Message | None:
+    """Return what a restored release lacks, compared with the one that it repeats."""
     if release.restores is None:
         return None
-    return message("release.repeats", number=release.restores, names=_first_few(release.withheld))
+    notes = message("release.without_notes", number=release.restores, columns=_first_few(release.dropped_columns))
+    if not release.withheld:
+        return notes
+    people = message("release.repeats", number=release.restores, names=_first_few(release.withheld))
+    return message("release.both", people=people, notes=notes) if release.dropped_columns else people
+
+
+def tally(found: Changes) -> Message:
+    changed = len({change.name for change in found.changed})
+    counts = message("release.differs", new=len(found.new), gone=len(found.gone), changed=changed)
+    return counts if found else message("release.no_difference")
 
 
 def when(time: str) -> str:

@@ -9,7 +9,7 @@ from werkzeug import Response
 from werkzeug.exceptions import HTTPException, InternalServerError, NotFound, RequestEntityTooLarge
 
 from extraction.document.urls import web_url
-from extraction.records import Field, Recruiting, Role, Supervises
+from extraction.records import SCHOLARLY_IDS, Field, Recruiting, Role, Supervises
 from extraction.text.privacy import redact
 from scraper.catalogue import LANGUAGES
 from scraper.config import Config
@@ -31,6 +31,7 @@ from scraper.web.views import (
     runs,
     shortlist,
     sources,
+    tracker,
 )
 from storage.errors import StorageError, UserError
 from storage.review.reviews import undoable, version_of
@@ -54,7 +55,19 @@ def create_app(config: Config, crawls: Crawls) -> Flask:
     app.register_error_handler(UserError, _user_error)
     app.register_error_handler(HTTPException, _http_error)
     app.add_url_rule("/language", "language", _switch_language, methods=["POST"])
-    for view in (crawling, mentors, people, shortlist, reviewing, runs, run_people, rulings, sources, releases):
+    for view in (
+        crawling,
+        mentors,
+        people,
+        shortlist,
+        tracker,
+        reviewing,
+        runs,
+        run_people,
+        rulings,
+        sources,
+        releases,
+    ):
         app.register_blueprint(view.blueprint)
     _configure_templates(app, config)
     return app
@@ -66,8 +79,12 @@ def _configure_templates(app: Flask, config: Config) -> None:
     jinja.globals.update(t=t, language=language.language, held_count=_held_count, money=config.money, request=request)
     jinja.globals.update(Field=Field, Role=Role, Supervises=Supervises, Recruiting=Recruiting)
     jinja.globals.update(version_of=version_of, undoable=undoable, changed_by=phrases.changed_by, here=here)
+    jinja.globals.update(
+        SCHOLARLY_IDS=SCHOLARLY_IDS, tally=phrases.tally, field_name=phrases.field_name, value_words=phrases.value_words
+    )
     jinja.globals.update(list_suffixes=",".join(SUFFIXES), profile_suffixes=",".join(PAGE_SUFFIXES))
     jinja.filters.update(term=term, words=language.shown, highlighted=highlighted, redact=redact, when=phrases.when)
+    jinja.tests.update(web_url=lambda text: bool(web_url(text)))
     jinja.filters.update(web_url=web_url, number="{:,}".format)
 
 

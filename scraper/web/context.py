@@ -8,10 +8,12 @@ from flask import abort, current_app, flash, g, request
 
 from extraction.people.person import Person, digest
 from scraper.config import Config
-from scraper.web.crawls import Crawls
+from scraper.web.crawls import Crawls, Upload
 from scraper.web.language import Refused, t
-from scraper.web.progress import Summaries
+from scraper.web.progress import Kept
 from storage.db.store import Store
+from storage.releases.differences import Known
+from storage.reports.news import Timelines
 from storage.review.reviews import ReviewSession, review_session
 from storage.roster import Roster
 from storage.runs.runs import Run, newest_runs
@@ -22,7 +24,10 @@ class Shared:
     config: Config
     crawls: Crawls
     roster: Roster
-    summaries: Summaries = field(default_factory=dict)
+    kept: Kept = field(default_factory=Kept)
+    timelines: Timelines = field(default_factory=Timelines)
+    differences: Known = field(default_factory=dict)
+    last_tracker: list[Upload] = field(default_factory=list)  # the one that was uploaded last, if any
     last_reader: dict[str, str] = field(default_factory=dict)  # the provider and model last chosen; never a key
 
 

@@ -18,6 +18,7 @@ from scraper.inputs.saved import saved_pages
 from scraper.inputs.sources import GivenSource, read_sources, sources_csv, unread_lines
 from scraper.output import terminal
 from scraper.web.language import Refused
+from storage.db.store import now
 from storage.errors import UserError
 
 _GRACE_SECONDS = 5  # Ctrl-C reaches the crawl too, and a second signal would cut its pause short
@@ -37,6 +38,7 @@ class Order(NamedTuple):
     saved: Sequence[Upload] = ()
     wanted: Sequence[str] = ()
     names: Sequence[str] = ()  # a university and its schools, in place of `sources`
+    is_refresh: bool = False  # of the `sources`, or of all if there are none
 
 
 def _order_id(order: Order) -> str:
@@ -53,7 +55,10 @@ def pasted_sources(text: str) -> tuple[list[GivenSource], list[str]]:
 
 
 class Crawls:
-    """The one crawl that the page has started. `after` is the latest invocation before it."""
+    """The one crawl that the page has started. `after` is the latest invocation before it.
+
+    A refresh may make several invocations, so `refreshed` has the times when it began and ended.
+    """
 
     def __init__(self, config: Config) -> None:
         self._config = config
@@ -62,6 +67,7 @@ class Crawls:
         self._order = ""
         self.after: str | None = None
         self.error: Message | None = None
+        self.refreshed: tuple[str, str | None] | None = None
 
     def __enter__(self) -> Self:
         return self
@@ -88,9 +94,11 @@ class Crawls:
                 raise Refused("error.busy")
             folder = TemporaryDirectory(prefix="faculty-", ignore_cleanup_errors=True)
             command, nowhere = self._command(order, Path(folder.name)), subprocess.DEVNULL
+            began = now()
             process = subprocess.Popen(command, env=environment, stdin=nowhere, stdout=nowhere, stderr=subprocess.PIPE)
             watcher = threading.Thread(target=self._watch, args=(process, folder), daemon=True)
             self.after, self.error, self._order = after, None, _order_id(order)
+            self.refreshed = (began, None) if order.is_refresh else None
             watcher.start()
             self._crawl = process, watcher
 
@@ -123,6 +131,8 @@ class Crawls:
         return [sys.executable, "-P", "-m", "scraper", *words, f"--db={self._config.db}", *settings]
 
     def _command(self, order: Order, folder: Path) -> list[str]:
+        if order.is_refresh:
+            return [*self._faculty("refresh"), "--", *(source.url for source in order.sources)]
         command = self._faculty("crawl", "--no-export")
         if order.names:
             return [*command, "--", *order.names]
@@ -137,6 +147,7 @@ class Crawls:
     def _watch(self, process: subprocess.Popen[bytes], folder: TemporaryDirectory[str]) -> None:
         with folder:
             _, said = process.communicate()
+        self.refreshed = self.refreshed and (self.refreshed[0], now())
         if process.returncode not in (terminal.COMPLETE, terminal.INCOMPLETE):
             self.error = _error_in(said, process.returncode)
 

@@ -76,7 +76,11 @@ def publish_approved(
                 add_release(store, file, found, by, ReleaseState.RELEASED, first_number=0)  # so that it can be restored
             details = {"content": content, "values": approved_content(mentors), "runs": tuple(run.id for run in runs)}
             release = update_release(
-                store, add_release(store, file, body, by, ReleaseState.PENDING), people=len(mentors), **details
+                store,
+                add_release(store, file, body, by, ReleaseState.PENDING),
+                people=len(mentors),
+                is_screened=True,
+                **details,
             )
             remember_sheet(store, sheet, file)
         replace_file(file, body)
@@ -104,7 +108,7 @@ def _approved_mentors(store: Store, runs: list[Run], file: Path, by: str) -> tup
     people: list[Person] = []
     for run in runs:
         if not is_approved(store, run, theirs := people_as_of(store, run)):
-            raise refusal("changed since approval", message("release.changed", run=run.id))
+            raise refusal("changed since approval", message("release.changed", run=run.id, source=run.source))
         people += theirs
     mentors = [p for p in once_each(people) if p.is_mentor and not (p.gone or p.rejected)]
     asking = not_to_contact(store)

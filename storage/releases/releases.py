@@ -43,6 +43,8 @@ class Release(Frozen):
     runs: tuple[str, ...] = ()
     restores: int | None = None  # the release that this one repeats, without the `withheld` people
     withheld: tuple[str, ...] = ()
+    dropped_columns: tuple[str, ...] = ()  # the user's own, which the repeated release had
+    is_screened: bool = False  # it has no column of the user's that they didn't name; older releases have them all
 
 
 def releases_of(store: Store, file: Path | None = None) -> list[Release]:

@@ -23,7 +23,7 @@ from storage.releases.releases import (
 )
 from storage.runs.events import EventKind, write_event
 from storage.runs.runs import State, find_run, move
-from storage.sheets.formats import format_of, without_people
+from storage.sheets.formats import format_of, own_columns_in, without
 
 
 def restore(
@@ -45,7 +45,7 @@ def restore(
         in_force = _in_force(store, file)
         wanted, newest = _wanted(store, file, number, in_force), in_force[-1]
         is_there = wanted.number in (newest.number, newest.restores) and newest.state is ReleaseState.RELEASED
-        if is_there and hash_of(file) == newest.hash and not _barred_in(store, newest):
+        if is_there and hash_of(file) == newest.hash and not (_barred_in(store, newest) or _private(store, newest)):
             return newest
         if shown not in (None, newest.number):
             raise Outdated(message("release.moved_on", file=file, number=newest.number))
@@ -82,16 +82,30 @@ def _wanted(store: Store, file: Path, number: int | None, in_force: list[Release
 
 
 def _without_barred(store: Store, release: Release, by: str, words: Wording) -> tuple[Release, bytes]:
-    """Return the release and its bytes, or a new one made from it if someone in it may no longer be published."""
+    """Return the release and its bytes, or a new one made from it without what may not be published now."""
     file, body, barred = Path(release.file), body_of(store, release), _barred_in(store, release)
-    if not barred:
+    if not ((private := _private(store, release)) or barred):
         return release, body
-    body, withheld = without_people(body, format_of(file), barred, words), (*release.withheld, *sorted(barred.values()))
-    details = {"people": release.people - len(barred), "runs": release.runs, "withheld": withheld}
+    body = without(body, format_of(file), barred, private, words)
+    details = {
+        "people": release.people - len(barred),
+        "runs": release.runs,
+        "values": "" if barred else release.values,
+        "withheld": (*release.withheld, *sorted(barred.values())),
+        "dropped_columns": (*release.dropped_columns, *private),
+        "is_screened": True,
+    }
     with store.transaction():
         return update_release(
             store, add_release(store, file, body, by, ReleaseState.PENDING), restores=release.number, **details
         ), body
+
+
+def _private(store: Store, release: Release) -> list[str]:
+    """Return the user's own columns in a release from before they had to be named. Number 0 is the user's file."""
+    if release.is_screened or not release.number:
+        return []
+    return own_columns_in(body_of(store, release), format_of(Path(release.file)))
 
 
 def _barred_in(store: Store, release: Release) -> dict[str, str]:

@@ -4,18 +4,19 @@ from collections.abc import Collection, Iterator
 
 from extraction.audit.changes import newly_forbidden_flags, shrank_flags
 from extraction.audit.lists import fall_back_flags, list_flags, list_gaps
+from extraction.audit.role_counts import recounted
 from extraction.audit.source import AUDIT_GAPS, Audit, Crawled, audit_source
 from extraction.flags import Flag, FlagKind
 from extraction.gaps import Gap
 from extraction.people.rulings import Rulings
-from extraction.records import PageKind
+from extraction.records import Affiliation, PageKind, filled
 from storage.db.store import Store
 from storage.people.people import people_as_of, people_of_run
 from storage.people.rulings import rulings_of, rulings_over
 from storage.reports.summaries import is_profile_unread, listed_by
 from storage.runs.lists import first_pages, list_records
 from storage.runs.pages import failed_fetches, served_urls
-from storage.runs.runs import Run, previous_run, update_run
+from storage.runs.runs import Run, newest_runs, previous_run, update_run
 from storage.runs.tasks import decisions_of, tasks_of
 
 
@@ -56,9 +57,30 @@ def _wanted_people(store: Store, run: Run) -> int:
 def store_audit(store: Store, run: Run) -> None:
     """Audit the run, or else the last finished one before it, and store what has changed."""
     if finished := (run if run.finished else previous_run(store, run)):
-        found = _audit(store, finished)._asdict()
-        if changes := {name: value for name, value in found.items() if value != getattr(finished, name)}:
-            update_run(store, finished, **changes)
+        audit = _audit(store, finished)
+        _store(store, finished, **audit._asdict(), affiliation=_names(store, finished, bool(audit.gaps)))
+
+
+def recount_flags(store: Store, sources: Collection[str]) -> None:
+    """Bring these sources' flags about roles up to date, after decisions about single people."""
+    for newest in (run for run in newest_runs(store) if run.source in sources) if sources else ():
+        run = newest if newest.finished else previous_run(store, newest)
+        if run and any(flag.kind is FlagKind.ROLES for flag in (*run.flags, *run.settled_flags)):
+            audit = _audit(store, run)
+            _store(store, run, flags=audit.flags, settled_flags=audit.settled_flags)
+
+
+def _store(store: Store, run: Run, **found: object) -> None:
+    if changes := {name: value for name, value in found.items() if value != getattr(run, name)}:
+        update_run(store, run, **changes)
+
+
+def _names(store: Store, run: Run, has_gaps: bool) -> Affiliation:
+    """Return the run's names. If it could not read its pages, it keeps the names that the last run read."""
+    if not (has_gaps and (previous := previous_run(store, run))):
+        return run.affiliation
+    stated = {name: value for name, value in previous.affiliation if not getattr(previous.given, name)}
+    return filled(run.affiliation, Affiliation(**stated))
 
 
 def _audit(store: Store, run: Run) -> Audit:
@@ -69,7 +91,11 @@ def _audit(store: Store, run: Run) -> Audit:
     people = listed_by(run, people_as_of(store, run, rematch=False))  # all sources are matched once, at the end
     unread = [person for person in people if is_profile_unread(person, run)]
     crawled = Crawled(run.source, tasks, failed_fetches(store, run.id), records, people, unread)
-    return audit_source(crawled, rulings, (*run.gaps, *run.settled_gaps), (*run.flags, *run.settled_flags))
+    raised = (*run.flags, *run.settled_flags)
+    audit = audit_source(crawled, rulings, (*run.gaps, *run.settled_gaps), raised)
+    counted = [(flag, recounted(flag, raised, rulings, records, people)) for flag in audit.flags]
+    settled = (*audit.settled_flags, *(flag for flag, now in counted if not now))
+    return audit._replace(flags=tuple(now for _, now in counted if now), settled_flags=settled)
 
 
 def crawls_gaps(run: Run) -> list[Gap]:

@@ -15,11 +15,12 @@ from extraction.people.unread_pages import PROFILE_FAILURES
 from extraction.records import Decision, Empty, Field, Frozen, PageKind, ReaderName, Role
 from storage.db.store import Store
 from storage.people.people import people_as_of, people_by_run
+from storage.people.rulings import ruled_observations
 from storage.people.selection import Doubted, Filters, RollCall, doubted, roll_call, select
 from storage.runs.events import Health, events_of
 from storage.runs.ledger import Spend, run_spend
-from storage.runs.runs import Run, State, all_runs, is_working, previous_run
-from storage.runs.tasks import decisions_of, observations_by_task, tasks_of
+from storage.runs.runs import UNFINISHED, Run, State, all_runs, is_working, later_runs, previous_run
+from storage.runs.tasks import decisions_of, observations_by_task, observations_of, tasks_of
 
 Kind = TypeVar("Kind")
 
@@ -42,8 +43,10 @@ class Summary(Frozen):
     roll_call: RollCall
     doubted: Doubted
     missing: int
+    kept: int  # the mentors among the missing, who stay in the sheet
     unread_profiles: int
     interrupted: bool  # its process was killed
+    replaced: bool  # it is unfinished, and a newer run has taken its place
     gaps: tuple[Gap, ...]
     verdict: SourceVerdict | None
     emails: int
@@ -56,7 +59,18 @@ class Summary(Frozen):
         return int(round(100 * self.with_email, 6)), int(round(100 * self.with_research, 6))
 
     @property
+    def is_unread(self) -> bool:
+        """Whether this run found nobody, so that the sheet has only the mentors of earlier runs."""
+        return bool(self.kept) and not self.roll_call.people
+
+    @property
+    def many_are_held(self) -> bool:
+        return _many_are_held(self.roll_call)
+
+    @property
     def figures(self) -> Message:
+        if self.is_unread:
+            return message("source.unread", n=self.kept)
         if not self.roll_call.mentors:
             return message("source.empty_sheet")
         email, research = self.percentages
@@ -69,8 +83,29 @@ class PageReport(Frozen):
     decisions: tuple[Decision, ...]
 
 
+class Entries(Frozen):
+    """How the entries on a run's lists make its people."""
+
+    listed: int
+    ruled_out: int
+    repeated: int
+    added: int
+
+    @property
+    def explanation(self) -> Message | None:
+        parts = {
+            message("report.repeated", n=self.repeated): self.repeated,
+            message("report.ruled_out", n=self.ruled_out): self.ruled_out,
+            message("report.added", n=self.added): self.added,
+        }
+        why = tuple(part for part, number in parts.items() if number)
+        people = self.listed - self.ruled_out - self.repeated + self.added
+        return message("report.entries", n=self.listed, people=people, why=why) if why else None
+
+
 class Report(Frozen):
     summary: Summary
+    entries: Entries
     pages: tuple[PageReport, ...]
     profiles: tuple[PageReport, ...]  # only those with decisions
     empty: dict[Field, dict[Empty, int]]
@@ -86,6 +121,11 @@ def listed_by(run: Run, people: Sequence[Person]) -> list[Person]:
     return [person for person in people if not person.gone and (person.last_seen >= run.started or person.is_added)]
 
 
+def is_counted(person: Person) -> bool:
+    """Return whether the roll call counts the person as a mentor."""
+    return person.is_mentor and not (person.held or person.rejected)
+
+
 def summary_of(store: Store, run: Run, people: Sequence[Person] | None = None) -> Summary:
     people = people_as_of(store, run) if people is None else people
     listed = listed_by(run, people)
@@ -95,8 +135,10 @@ def summary_of(store: Store, run: Run, people: Sequence[Person] | None = None) -
         roll_call=counted,
         doubted=doubted(listed),
         missing=sum(not person.gone for person in people) - len(listed),
+        kept=len(select(people, Filters()).people) - len(sheet),
         unread_profiles=sum(p.is_mentor and is_profile_unread(p, run) for p in listed),
         interrupted=run.state is State.RUNNING and not is_working(store, run),
+        replaced=run.state in UNFINISHED and bool(later_runs(store, run)) and not is_working(store, run),
         gaps=gaps_so_far(store, run),
         verdict=_verdict(run, counted),
         emails=sum(bool(person.email) for person in sheet),
@@ -110,8 +152,11 @@ def _verdict(run: Run, counted: RollCall) -> SourceVerdict | None:
         return SourceVerdict.POOR
     if not run.finished:
         return None
-    many_are_held = counted.held > _HELD_SHARE * (counted.held + counted.mentors)
-    return SourceVerdict.CHECK if run.flags or many_are_held else SourceVerdict.GOOD
+    return SourceVerdict.CHECK if run.flags or _many_are_held(counted) else SourceVerdict.GOOD
+
+
+def _many_are_held(counted: RollCall) -> bool:
+    return counted.held > _HELD_SHARE * (counted.held + counted.mentors)
 
 
 def is_profile_unread(person: Person, run: Run) -> bool:
@@ -134,13 +179,14 @@ def gaps_so_far(store: Store, run: Run) -> tuple[Gap, ...]:
 
 def report_of(store: Store, run: Run) -> Report:
     people = people_as_of(store, run)
-    mentors = [person for person in listed_by(run, people) if person.is_mentor]
+    mentors = [person for person in listed_by(run, people) if is_counted(person)]
     decided = {
         task.position: PageReport(task=task, roles={}, decisions=tuple(d)) for task, d in decisions_of(store, run.id)
     }
     previous = previous_run(store, run)
     return Report(
         summary=summary_of(store, run, people),
+        entries=_entries(store, run, listed_by(run, people)),
         pages=tuple(_page(store, run, task, decided) for task in tasks_of(store, run.id, PageKind.LIST)),
         profiles=tuple(page for page in decided.values() if page.task.kind is PageKind.PROFILE),
         empty=_tally([(field, reason) for person in mentors for field, reason in person.empty.items()]),
@@ -150,6 +196,15 @@ def report_of(store: Store, run: Run) -> Report:
         previous_run=previous and previous.id,
         changes=_changes(people_as_of(store, previous), people) if previous else Changes(),
     )
+
+
+def _entries(store: Store, run: Run, people: Sequence[Person]) -> Entries:
+    listed, kept = (
+        sum(seen.kind is PageKind.LIST for seen in observations)
+        for observations in (observations_of(store, run.id), ruled_observations(store, run))
+    )
+    added = sum(person.is_added for person in people)
+    return Entries(listed=listed, ruled_out=listed - kept, repeated=max(kept - len(people) + added, 0), added=added)
 
 
 def _page(store: Store, run: Run, task: Task, decided: dict[int, PageReport]) -> PageReport:

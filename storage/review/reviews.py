@@ -1,9 +1,11 @@
 """Recording what a user decides about the people that were found."""
 
 import json
+import re
 from collections import Counter
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from datetime import date, timedelta
 from functools import cached_property
 from itertools import starmap
 
@@ -22,20 +24,21 @@ from extraction.people.reviews import (
     tidied,
     value_version,
 )
-from extraction.people.shortlist import column_name
+from extraction.people.shortlist import WHAT_CHANGED, column_name, day_in
 from extraction.records import Field, Hold, HoldKind, Observation
 from extraction.text.names import name_key
-from extraction.text.normalising import plain, squeeze
+from extraction.text.normalising import fold, plain, squeeze
 from storage.db.store import Store, now
 from storage.errors import Outdated, UserError, WrongUsage
 from storage.people.columns import COLUMNS, NOT_READ, PERSONAL_NOTE
 from storage.people.people import Overlay, called, everyone, unreviewed
+from storage.reports.audit import recount_flags
 from storage.review.colleagues import Colleagues
 from storage.runs.events import Event, EventKind, write_event
 from storage.runs.runs import State, all_runs
 from storage.runs.tasks import observations_of
 
-_NEVER_OWN = frozenset(map(squeeze, (*COLUMNS, *NOT_READ, PERSONAL_NOTE, "")))
+_NEVER_OWN = frozenset(map(squeeze, (*COLUMNS, *NOT_READ, WHAT_CHANGED, PERSONAL_NOTE, "")))
 _SETTLED_ONLY_WHEN_SHOWN = (HoldKind.NO_CONTACT, HoldKind.IDENTITY)
 
 
@@ -53,6 +56,7 @@ def review_session(store: Store, by: str, request: str = "") -> Iterator["Review
         session = ReviewSession(store, by, request)
         yield session
         session.refuse_shared_emails()
+        recount_flags(store, session.sources_decided)
 
 
 class ReviewSession:
@@ -68,6 +72,7 @@ class ReviewSession:
         self._as_found = records_by_person(self._overlay.as_found(records))
         self.people = {person.id: person for person in once_each(self._overlay.on(records))}
         self._emails_given: dict[str, str] = {}
+        self.sources_decided: set[str] = set()
 
     def held(self) -> list[Person]:
         return [person for person in self.people.values() if person.held and not person.gone]
@@ -263,6 +268,8 @@ class ReviewSession:
         **details: object,
     ) -> Review:
         found = self._as_found.get(person.id, [])
+        if kind is not ReviewKind.NOTE:
+            self.sources_decided.update(record.source for record in found)
         usual = {
             "other_ids": tuple(dict.fromkeys(record.id for record in found if record.id != person.id)),
             "name": person.name,
@@ -295,6 +302,16 @@ def changed_columns(person: Person, columns: Mapping[str, str]) -> dict[str, str
             raise WrongUsage(message("shortlist.not_own", column=name))
     tidy = {column_name(plain(name)): tidied(text) for name, text in columns.items()}
     return {name: text for name, text in tidy.items() if text != person.own_columns.get(name, "")}
+
+
+def typed_day(text: str) -> str:
+    """Return a date, `today` or `+N` days as 2027-03-01, and an empty text as it is. Raise WrongUsage for the rest."""
+    typed = fold(text).strip()
+    if ahead := re.fullmatch(r"today|今天|\+([0-9]{1,4})", typed):
+        return str(date.today() + timedelta(int(ahead[1] or 0)))
+    if typed and not day_in(typed):
+        raise WrongUsage(message("track.bad_day", text=text))
+    return str(day_in(typed) or "")
 
 
 def undoable(person: Person) -> list[Field]:

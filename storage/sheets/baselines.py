@@ -3,7 +3,7 @@
 import json
 import zlib
 from collections import defaultdict
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from datetime import UTC, datetime
 from functools import cached_property
 from operator import itemgetter
@@ -19,6 +19,9 @@ from storage.sheets.formats import Sheet
 
 _EXPORTS_COMPARED = 100  # two years of weekly crawls
 _UNNAMED = ""  # in place of the export's id, for rows that have none
+# Beside its cells, a tracker's stored row has these, as JSON. No heading can start with NUL.
+REFUSED = "\0refused"
+OFFERED = "\0offered"  # the columns that the tracker has had, so that a deleted one doesn't come back
 
 Rows = dict[str, Row]  # by the person's id
 
@@ -46,13 +49,29 @@ class RowBaseline(NamedTuple):
         return any(column in row and plain(row[column]) == plain(text) for row in rows)
 
 
+def refused_in(before: Row) -> dict[str, list[str]]:
+    """Return, by column, the text that stayed in a tracker's cell though the database had another, and the reason."""
+    refused: dict[str, list[str]] = json.loads(before.get(REFUSED, "{}"))
+    return refused
+
+
+def remember_rows(store: Store, sheet_id: str, rows: Rows) -> None:
+    if not store.execute("UPDATE sheets SET time = ? WHERE id = ?", now(), sheet_id):
+        store.execute("INSERT INTO sheets VALUES (?, ?, ?)", sheet_id, now(), _packed(rows))
+
+
 def remember_sheet(store: Store, sheet: Sheet, file: Path | None = None) -> None:
     """Store an export's rows. If it overwrites a file of the same export, unlink that file's earlier imports."""
-    if not store.execute("UPDATE sheets SET time = ? WHERE id = ?", now(), sheet.id):
-        store.execute("INSERT INTO sheets VALUES (?, ?, ?)", sheet.id, now(), _packed(sheet.rows))
+    remember_rows(store, sheet.id, sheet.rows)
     if file:
         sql = "UPDATE imports SET file = '' WHERE file = ? AND sheet IN (?, ?)"
         store.execute(sql, legible(file), sheet.id, _UNNAMED)
+
+
+def last_written(store: Store, sheet_ids: Collection[str]) -> str:
+    """Return the time of the newest of these exports, or nothing if none is known."""
+    sql = "SELECT max(time) FROM sheets WHERE id IN (SELECT value FROM json_each(?))"
+    return store.value(sql, json.dumps(list(sheet_ids))) or ""
 
 
 def _edits(row: Row, before: Mapping[str, str]) -> Row:

@@ -11,13 +11,14 @@ from storage.runs.events import Event, EventKind, write_event
 from storage.sheets.baselines import remember_sheet
 from storage.sheets.formats import Sheet, format_of
 from storage.sheets.user_additions import users_additions
+from storage.sheets.verdicts import verdicts_sheet
 
 _PARTLY = "partly "
 
 
 def export(store: Store, file: Path, sheet: Sheet, force: bool = False) -> None:
     file = resolved(file)
-    body = sheet.body(format_of(file))
+    body = exported(store, sheet, format_of(file))
     if not force:
         _refuse_to_lose(store, file, body)
     # Record the file first, so that we still know it if the process is killed right after writing it.
@@ -28,11 +29,20 @@ def export(store: Store, file: Path, sheet: Sheet, force: bool = False) -> None:
     log_export(store, legible(file), body, len(sheet.people))
 
 
+def exported(store: Store, sheet: Sheet, suffix: str) -> bytes:
+    """Return the bytes of an export or a download. A workbook gets a sheet for the verdicts."""
+    return sheet.body(suffix, verdicts_sheet(store, sheet.users_words) if suffix == ".xlsx" else None)
+
+
+def refuse_published(store: Store, file: Path) -> None:
+    if store.value("SELECT 1 FROM releases WHERE file = ?", legible(file)):
+        raise UserError(message("export.published", file=file))
+
+
 def _refuse_to_lose(store: Store, file: Path, body: bytes) -> None:
     if (present := bytes_of(file)) is None:
         return
-    if store.value("SELECT 1 FROM releases WHERE file = ?", legible(file)):
-        raise UserError(message("export.published", file=file))
+    refuse_published(store, file)
     if present == body:
         return
     has_words = _is_remembered(store, _PARTLY + content_hash(present))

@@ -3,14 +3,14 @@
 import csv
 import io
 import json
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from pathlib import PurePath
 from typing import NamedTuple, TypeVar
 
 from extraction.document.office import is_office_file, unpacked
 from extraction.messages import Message, Wording, message
 from extraction.people.person import Person, digest
-from extraction.people.shortlist import NOTE, STAR, STATUS
+from extraction.people.shortlist import DAYS, NOTE, STAR, STATUS
 from storage.errors import WrongUsage
 from storage.people.columns import (
     BECAUSE,
@@ -26,14 +26,14 @@ from storage.people.columns import (
     record_of,
     row_of,
 )
-from storage.sheets.workbook_writer import workbook_bytes
+from storage.sheets.workbook_writer import ExtraSheet, workbook_bytes
 
 Value = TypeVar("Value")
 
 FORMATS = (".csv", ".xlsx", ".jsonl")
 
 # Emails are not links, since Excel would keep the old address behind a corrected text.
-_LINKS = ("profile_url", "homepage", "source_url", "orcid", "scholar", "dblp")
+LINKS = ("profile_url", "homepage", "source_url", "orcid", "scholar", "dblp")
 _CHOICES = ("role", "supervises", "recruiting", "on_leave")
 _OWN_MARK = "（自定义）"
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r", "＝", "＋", "－", "＠")
@@ -84,22 +84,23 @@ class Sheet:
     ) -> None:
         """`because` has the lines that a search matched, by id. Held or gone people add the status columns."""
         self.people, self._style, self._because = people, style, because
+        self.users_words = style.doubt_words or style.words
         self._with_status = with_status or any(person.gone or person.shown_holds for person in people)
         self.rows = {person.id: self._row(person) for person in people}
         self.id = f"x{digest(json.dumps(self.rows))[:10]}"
 
-    def body(self, suffix: str) -> bytes:
+    def body(self, suffix: str, extra: ExtraSheet | None = None) -> bytes:
         if suffix == ".jsonl":
             records = (record_of(person, self._style.words) | self._matched(person, list) for person in self.people)
-            return "".join(json.dumps(record, ensure_ascii=False) + "\n" for record in records).encode()
+            return _json_lines(records)
         header = [*FIRST_COLUMNS, *(STATUS_COLUMNS if self._with_status else ()), EXPORT_ID, DOUBT, *CAREER_COLUMNS]
         header += [*own_columns_of(self.people), *(() if self._because is None else [BECAUSE])]
         rows = ([self.id if c == EXPORT_ID else self.rows[p.id].get(c, "") for c in header] for p in self.people)
-        return _table_bytes([header, *rows], suffix, self._style)
+        return _table_bytes([header, *rows], suffix, self._style, extra)
 
     def _row(self, person: Person) -> Row:
         words = self._style.words
-        row = row_of(person) | {DOUBT: doubt_of(person, self._style.doubt_words or words) or ""}
+        row = row_of(person) | {DOUBT: doubt_of(person, self.users_words) or ""}
         if self._with_status:
             row |= {"held": "; ".join(words(hold.reason) for hold in person.shown_holds), "gone": "yes" * person.gone}
         return row | self._matched(person, "\n".join)
@@ -108,16 +109,16 @@ class Sheet:
         return {} if self._because is None else {BECAUSE: form(self._because[person.id])}
 
 
-def _table_bytes(table: list[list[str]], suffix: str, style: Style) -> bytes:
+def _table_bytes(table: list[list[str]], suffix: str, style: Style, extra: ExtraSheet | None = None) -> bytes:
     header, *rows = table
     shown = ([*map(style.value, header, row)] for row in rows) if style.values else rows
     table = [list(map(style.heading, header)), *shown]
     if suffix == ".csv":
         return _csv(table)
-    known = (*COLUMNS, *STATUS_COLUMNS, EXPORT_ID, DOUBT, BECAUSE, STAR, STATUS, NOTE)
+    known = (*COLUMNS, *STATUS_COLUMNS, EXPORT_ID, DOUBT, BECAUSE, STAR, STATUS, NOTE, *DAYS)
     meanings = [style.words(Message(code=f"column.{name if name in known else 'own'}")) for name in header]
     doubt = header.index(DOUBT) if DOUBT in header else None  # an older release has no such column
-    return workbook_bytes(table, meanings, [name in _LINKS for name in header], doubt)
+    return workbook_bytes(table, meanings, [name in LINKS for name in header], doubt, extra)
 
 
 def _csv(table: list[list[str]]) -> bytes:
@@ -154,9 +155,43 @@ def ids_among(body: bytes, ids: Collection[str]) -> set[str]:
     return {each for each in ids if each.encode() in text}
 
 
-def without_people(body: bytes, suffix: str, ids: Collection[str], words: Wording) -> bytes:
-    """Return a file that we wrote, without the rows that have these ids."""
+def rows_in(body: bytes, suffix: str) -> list[Row]:
+    """Return the rows of a file that we wrote. For JSON Lines, they have the keys that hold texts or lists of them."""
+    if suffix != ".jsonl":
+        header, *rows = _table_in(body, suffix)
+        return [dict(zip(header, row, strict=False)) for row in rows]
+    records = (json.loads(line).items() for line in body.splitlines())
+    return [{key: _as_text(value) for key, value in items if not isinstance(value, dict)} for items in records]
+
+
+def _as_text(value: object) -> str:
+    return "；".join(value) if isinstance(value, list) else str(value or "")
+
+
+def _table_in(body: bytes, suffix: str) -> list[list[str]]:
+    return _table_in_workbook(body) if suffix == ".xlsx" else _table_in_csv(body)
+
+
+def own_columns_in(body: bytes, suffix: str) -> list[str]:
+    """Return the user's own columns in a file that an earlier version wrote. They follow that version's last column."""
     if suffix == ".jsonl":
-        return b"".join(line for line in body.splitlines(keepends=True) if json.loads(line)["id"] not in ids)
-    header, *rows = _table_in_workbook(body) if suffix == ".xlsx" else _table_in_csv(body)
-    return _table_bytes([header, *(row for row in rows if row[header.index("id")] not in ids)], suffix, Style(words))
+        return list(
+            dict.fromkeys(name for line in body.splitlines() for name in json.loads(line).get("own_columns", ()))
+        )
+    header = _table_in(body, suffix)[0]
+    return header[header.index(EXPORT_ID if EXPORT_ID in header else "last_seen") + 1 :]
+
+
+def without(body: bytes, suffix: str, ids: Collection[str], own_columns: Collection[str], words: Wording) -> bytes:
+    """Return a file that we wrote, without the rows that have these ids, and without these columns of the user's."""
+    if suffix == ".jsonl":
+        records = (record for record in map(json.loads, body.splitlines()) if record["id"] not in ids)
+        return _json_lines(record | {"own_columns": {}} if own_columns else record for record in records)
+    header, *rows = _table_in(body, suffix)
+    kept = (header, *(row for row in rows if row[header.index("id")] not in ids))
+    table = [[cell for name, cell in zip(header, row, strict=False) if name not in own_columns] for row in kept]
+    return _table_bytes(table, suffix, Style(words))
+
+
+def _json_lines(records: Iterable[object]) -> bytes:
+    return "".join(json.dumps(record, ensure_ascii=False) + "\n" for record in records).encode()

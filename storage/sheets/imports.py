@@ -10,6 +10,7 @@ from pathlib import Path
 
 from extraction.messages import Message, message
 from extraction.people.person import Person
+from extraction.people.shortlist import WHAT_CHANGED
 from extraction.text.names import name_key
 from extraction.text.normalising import plain, squeeze, visible
 from storage.db.store import Store
@@ -18,14 +19,16 @@ from storage.files import bytes_of
 from storage.paths import resolved
 from storage.people.columns import DOUBT, EXPORT_ID, FIELD_OF_COLUMN, NOT_READ, PERSONAL_NOTE, Row, row_of
 from storage.review.reviews import ReviewSession, review_session, undoable
-from storage.sheets.baselines import Baselines, Exports, RowBaseline
+from storage.sheets.baselines import Baselines, Exports, RowBaseline, refused_in
 from storage.sheets.exports import is_known, remember_file
 from storage.sheets.garbled_cells import is_error, is_garbled, is_unicode
 from storage.sheets.imported_rows import Cell, Place, SheetRow, across_tabs
 from storage.sheets.moved_cells import first_move
+from storage.sheets.verdicts import is_verdict
 
 _TOTALS = ("total", "totals", "sum", "count", "合计", "总计", "共计")
 _NOT_CORRECTABLE = ("other_emails", "title_raw", "recruiting_year", PERSONAL_NOTE)
+IGNORED = (*NOT_READ, WHAT_CHANGED)
 _DATES = ("first_seen", "last_seen")
 # A date, in any form in which a spreadsheet may save it.
 _DATE = re.compile(
@@ -58,8 +61,13 @@ class Imported:
         return self.refused.keys().isdisjoint((Refusal.DAMAGED, Refusal.ERROR, Refusal.OVERTAKEN))
 
 
-def import_rows(store: Store, file: Path, rows: Sequence[SheetRow], outside: Sequence[Cell], by: str) -> Imported:
-    """Import the rows. One invalid or moved value stops the whole import. A deleted row changes nothing."""
+def import_rows(
+    store: Store, file: Path, rows: Sequence[SheetRow], outside: Sequence[Cell], by: str, is_all: bool = True
+) -> Imported:
+    """Import the rows. One invalid or moved value stops the whole import. A deleted row changes nothing.
+
+    Unless the rows and the words `outside` them are all that the file has, no export will replace it.
+    """
     file = resolved(file)
     body = bytes_of(file) or b""
     with review_session(store, by) as session:
@@ -75,10 +83,10 @@ def import_rows(store: Store, file: Path, rows: Sequence[SheetRow], outside: Seq
                 raise _refused(file, row.place, error.message) from error
         baselines.save()
         refused = importer.imported.refused
-        if outside:
+        if outside := [cell for cell in outside if not is_verdict(store, cell.text)]:
             refused[Refusal.OUTSIDE] += outside
         # A refused edit exists only in the file, so the next export must not overwrite it.
-        if importer.imported.is_whole:
+        if is_all and importer.imported.is_whole:
             remember_file(store, body, partly=Refusal.OUTSIDE in refused or Refusal.READ_ONLY in refused)
     return importer.imported
 
@@ -126,7 +134,7 @@ class _Importer:
                 continue
             if refusal := self._refusal(person, column, text, current.get(column, ""), baseline):
                 self.imported.refused[refusal].append(Cell(place, column, text))
-            elif column not in (*NOT_READ, *_NOT_CORRECTABLE) and plain(text) != plain(baseline.before.get(column, "")):
+            elif column not in (*IGNORED, *_NOT_CORRECTABLE) and plain(text) != plain(baseline.before.get(column, "")):
                 taken[column] = text
         self._store(person, {c: text for c, text in taken.items() if plain(text) != plain(current.get(c, ""))})
         self._baselines.note_taken(row, key, taken)
@@ -163,10 +171,12 @@ class _Importer:
 
     def _refusal(self, person: Person, column: str, text: str, current: str, baseline: RowBaseline) -> Refusal | None:
         before = baseline.before.get(column, "")
-        if column in NOT_READ:
+        if column in IGNORED:
             return Refusal.READ_ONLY if self._is_typed_over(column, text, baseline) else None
         if plain(text) == plain(current):
             return None
+        if (earlier := refused_in(baseline.before).get(column)) and plain(text) == plain(earlier[0]):
+            return Refusal(earlier[1])
         is_users = FIELD_OF_COLUMN.get(column) in person.page_values or column in person.own_columns
         if plain(text) == plain(before):
             return Refusal.OTHER_COPY if is_users and baseline.elsewhere(column, current) else None

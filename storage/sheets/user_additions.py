@@ -7,6 +7,7 @@ from extraction.messages import Message, message
 from storage.sheets.workbook_writer import LEGEND, TINT
 
 _SHEET = re.compile(rb'<(?:\w+:)?sheet\s[^>]*?name="([^"]*)"')
+_OUR_SHEETS = {name.encode() for name in (LEGEND, "verdicts", "各院系结论")}
 _FORMULA = re.compile(rb"<(?:\w+:)?f[\s>]")
 _TEXT_BOX = re.compile(rb"<(?:\w+:)?txBody>")
 _FILL = re.compile(rb'patternType="solid".*?</(?:\w+:)?fill>', re.DOTALL)
@@ -16,7 +17,7 @@ def users_additions(body: bytes) -> tuple[Message, ...]:
     """Return the kinds of content that an import ignores and that overwriting the workbook would delete."""
     parts = unpacked(body) if body.startswith(ZIP) else {}
     tables = [part for name, part in parts.items() if name.startswith("xl/worksheets/")]
-    sheets = set(_SHEET.findall(parts.get("xl/workbook.xml", b""))) - {LEGEND.encode()}
+    sheets = set(_SHEET.findall(parts.get("xl/workbook.xml", b""))) - _OUR_SHEETS
     styles = parts.get("xl/styles.xml", b"")
     # The fills after `cellXfs` belong to colouring rules. LibreOffice adds some there even without any rule.
     has_rules = any(b"conditionalFormatting" in table for table in tables)

@@ -1,5 +1,6 @@
 """Databases and a snapshot as released versions wrote them. Add a dump with each release, and never edit one."""
 
+import csv
 import json
 import re
 import shutil
@@ -74,7 +75,8 @@ def test_ids_reviews_and_releases_outlast_the_next_crawl(faculty, site):
     assert as_released(faculty.people("--all"), before) == as_released(before, before)
     for number in (1, 2):
         faculty("rollback", "live.csv", "--to", number, "--yes")
-        assert Path("live.csv").read_bytes() == bodies[number - 1]
+        released = csv.DictReader(bodies[number - 1].decode("utf-8-sig").splitlines())
+        assert faculty.sheet("live.csv") == [{name: row[name] for name in row if name != "已联系"} for row in released]
 
 
 def test_a_released_snapshot_replays(faculty):
@@ -111,6 +113,14 @@ def test_the_second_releases_approval_notes_and_releases_still_work(faculty, sec
     faculty("shortlist", "set", NAMES[0], "--note", "third thought", "--db", "other.db")
     faculty("merge", "other.db")
     assert faculty.people()[0]["own_columns"]["note"] == "third thought"
+
+
+def test_a_rollback_leaves_out_the_private_notes_that_the_second_release_published(faculty, second):
+    faculty("publish", "live.csv", "--with-column", "status")
+    assert "without your own columns, which are private: star, note" in faculty("rollback", "live.csv")
+    assert list(faculty.sheet("live.csv")[0])[-1] == "export_id" and len(faculty.sheet("live.csv")) == 5
+    faculty("rollback", "live.csv", "--to", 3, "--yes")
+    assert "status" in faculty.sheet("live.csv")[0]
 
 
 @pytest.mark.parametrize("name", ["mentors.csv", "all.xlsx", "chinese.xlsx"])

@@ -19,12 +19,12 @@ from extraction.document.workbooks.rows import Grid, Tab
 
 _MAIN = re.compile(r"xl/workbook\d*\.xml")
 _HYPERLINK = re.compile(r'(?i)\s*HYPERLINK\(\s*"([^"]+)"\s*[,;)]')
-_YES = ("1", "true")
+YES = ("1", "true")
 
 
 def xlsx_tabs(archive: zipfile.ZipFile) -> list[Tab]:
     """Return every sheet of cells, hidden ones too. A damaged file may raise any error."""
-    [main, *_] = filter(_MAIN.fullmatch, archive.namelist())
+    main = main_part(archive)
     root, related = part(archive, main), relations(archive, main)
     book = _Workbook(archive, root, dict(related.values()))
     sheets = ((sheet, related[attribute(sheet, "id")]) for sheet in root.iterfind("{*}sheets/{*}sheet"))
@@ -35,15 +35,25 @@ def xlsx_tabs(archive: zipfile.ZipFile) -> list[Tab]:
     ]
 
 
+def main_part(archive: zipfile.ZipFile) -> str:
+    [main, *_] = filter(_MAIN.fullmatch, archive.namelist())
+    return main
+
+
+def is_from_1904(workbook: Element) -> bool:
+    """Return whether the workbook counts its days from 1904, as old Macs did."""
+    return any(each.get("date1904") in YES for each in workbook.iterfind("{*}workbookPr"))
+
+
 class _Workbook:
     def __init__(self, archive: zipfile.ZipFile, root: Element, parts: Mapping[str, str]) -> None:
         self._archive = archive
         strings = parts.get("sharedStrings", "")
         self._strings = list(map(_string, streamed(archive, strings, "si"))) if strings in archive.NameToInfo else []
-        self._formats = _number_formats(part(archive, parts.get("styles", "")))
-        self._from_1904 = any(each.get("date1904") in _YES for each in root.iterfind("{*}workbookPr"))
+        self._formats = number_formats(part(archive, parts.get("styles", "")))
+        self._from_1904 = is_from_1904(root)
         # A program that can't calculate sets this, and saves nothing or 0 as each formula's result.
-        self._is_uncalculated = any(each.get("fullCalcOnLoad") in _YES for each in root.iterfind("{*}calcPr"))
+        self._is_uncalculated = any(each.get("fullCalcOnLoad") in YES for each in root.iterfind("{*}calcPr"))
 
     def grid(self, name: str) -> Grid:
         grid, line, related = Grid(), 0, relations(self._archive, name)
@@ -86,7 +96,7 @@ class _Workbook:
             case "n":
                 return number_text(float(value.text), self._formats.get(cell.get("s", "0"), ""), self._from_1904)
             case "b":
-                return str(value.text in _YES).upper()
+                return str(value.text in YES).upper()
             case "d":
                 return moment_text(from_ISO8601(value.text))
             case _:
@@ -99,7 +109,7 @@ def _string(holder: Element) -> str:
     return unescape("".join(run.text or "" for run in runs if run is not None))
 
 
-def _number_formats(styles: Element) -> dict[str, str]:
+def number_formats(styles: Element) -> dict[str, str]:
     """Return each cell style's number format, by the style's number."""
     own = {int(each.get("numFmtId", 0)): each.get("formatCode", "") for each in styles.iterfind("{*}numFmts/*")}
     formats, used = FORMATS | own, styles.iterfind("{*}cellXfs/{*}xf")

@@ -117,12 +117,22 @@ async function send(form, button) {
   const typed = typedFields();
   if (one("[data-question]", page)) setAside = typed;
   const kept = typed.filter(([, field]) => isLanguage || field.form !== form);
+  const star = all(".star").indexOf(form);
   show(page, response.redirected || isSearch ? new URL(response.url) : here, kept);
+  if (star >= 0) focusStar(form, star);
+}
+
+// The row may have left the table with its star. The next star then gets the focus.
+function focusStar(old, position) {
+  const form = twinOf(old, document) ?? all(".star")[position] ?? all(".star").at(-1);
+  if (form) one("button", form).focus({ preventScroll: true });
 }
 
 async function download(response) {
   const href = URL.createObjectURL(await response.blob());
-  element("a", { href, download: new URL(response.url).pathname.slice(1) }).click();
+  const header = response.headers.get("Content-Disposition");
+  const encoded = /filename\*=UTF-8''(.+)/.exec(header)?.[1];
+  element("a", { href, download: encoded ? decodeURIComponent(encoded) : /filename="?([^";]+)/.exec(header)[1] }).click();
   one("#problem")?.remove();
 }
 
@@ -229,6 +239,11 @@ function filterLive(form) {
   }
   form.addEventListener("input", soon);
   form.addEventListener("compositionend", soon);
+  form.addEventListener("keydown", (event) => {
+    if (!event.target.matches("textarea") || event.key !== "Enter" || event.shiftKey || event.isComposing) return;
+    event.preventDefault();
+    form.requestSubmit();
+  });
 }
 
 function toggleEditor(button) {
@@ -267,6 +282,7 @@ function workQueue(queue) {
     // Shift decides, and not the letter's case: Caps Lock must not turn one decision into many.
     const key = event.shiftKey ? event.key.toUpperCase() : event.key.toLowerCase();
     if (key === "j" || key === "k") return moveTo(index + (key === "j" ? 1 : -1));
+    if (event.target !== document.body && !event.target.closest("#queue, #bulk")) return; // in a menu, no card is meant
     const control = all("[data-key]", event.shiftKey ? one("#bulk") : current).find((each) => each.dataset.key === key);
     if (control && !event.repeat && !sending) {
       event.preventDefault();

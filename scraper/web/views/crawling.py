@@ -40,8 +40,8 @@ def _home(form: Mapping[str, str], problem: str | None = None) -> str:
 
 def _progress_values() -> dict[str, object]:
     shared = context.shared()
-    found = progress_of(context.store_if_any(), shared.crawls, shared.summaries)
-    return {"progress": found, "crawl_error": shared.crawls.error}
+    found = progress_of(context.store_if_any(), shared.crawls, shared.kept)
+    return {"progress": found, "crawl_error": shared.crawls.error, "runs": context.runs()}
 
 
 def _reader_choices() -> dict[str, object]:
@@ -160,6 +160,24 @@ def models() -> dict[str, object]:
 def stop() -> ResponseReturnValue:
     request_stop(context.store())
     return redirect(url_for(".home"), 303)
+
+
+@blueprint.route("/refresh", methods=["GET", "POST"])
+def refresh() -> ResponseReturnValue:
+    """Crawl every source again, or the one that is named. The form is only needed to ask for a model's key."""
+    source = request.args.get("source")
+    if not (runs := [run for run in context.runs() if web_url(run.source) and source in (None, run.source)]):
+        raise Refused("refresh.no_source")
+    form = next((_reader_of(run) for run in reversed(runs) if run.settings.get("FACULTY_MODEL")), {"provider": NONE})
+    try:
+        if request.method == "POST":
+            named = [GivenSource(source, Affiliation())] if source else []
+            return _launch(Order(named, _settings(), is_refresh=True))
+    except UserError as error:
+        return render_template(
+            "refresh.html", form=_typed(), runs=runs, problem=error_text(error), **_reader_choices()
+        ), 400
+    return render_template("refresh.html", form=form, runs=runs, **_reader_choices())
 
 
 @blueprint.route("/runs/<run_id>/again", methods=["GET", "POST"])

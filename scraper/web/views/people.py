@@ -8,8 +8,9 @@ from extraction.records import Field
 from scraper.output.explanations import explanations, pages_with_name
 from scraper.web import context
 from scraper.web.language import error_text
+from scraper.web.paper_searches import paper_searches
 from scraper.web.redirects import back_to
-from scraper.web.views.reviewing import back_to_queue
+from scraper.web.views.reviewing import back_to_queue, queue
 from storage.errors import Outdated, UserError
 from storage.people.people import lookalikes
 from storage.reports.summaries import gaps_so_far
@@ -30,7 +31,8 @@ def person(who: str, problem: str | None = None) -> str:
     session = ReviewSession(store, context.user())
     alike = lookalikes(found.person, session.people.values())
     identity = {"lookalikes": alike, "records": session.split_choices(found.person)}
-    return render_template("person.html", **found._asdict(), **identity, typed=request.form, problem=problem)
+    shown = {"searches": paper_searches(found.person), "typed": request.form, "problem": problem}
+    return render_template("person.html", **found._asdict(), **identity, **shown)
 
 
 @blueprint.get("/picture")
@@ -54,7 +56,7 @@ def edit(who: str) -> ResponseReturnValue:
     except Outdated:
         raise  # the form must not be offered again with its old values
     except UserError as error:
-        return person(who, error_text(error)), 400
+        return (queue(error_text(error), who) if "at" in request.args else person(who, error_text(error))), 400
     context.tell("person.saved" if decides or is_done else "person.unchanged", name=shown.name)
     return _back_to(shown.id)
 

@@ -15,6 +15,7 @@ from scraper.web import context
 from scraper.web.language import Refused, error_text, shown
 from storage.errors import UserError
 from storage.people.columns import own_columns_of
+from storage.releases.differences import differences
 from storage.releases.outdated import outdated_files
 from storage.releases.publishing import publish_approved
 from storage.releases.releases import IN_FORCE, Release, releases_of
@@ -28,7 +29,7 @@ _PLAIN_NAME = re.compile(r'[^\x00-\x1f/\\:*?"<>|.~][^\x00-\x1f/\\:*?"<>|]{0,79}'
 
 
 @blueprint.get("/releases")
-def listing(problem: str | None = None) -> str:
+def listing(error: UserError | None = None) -> str:
     store = context.store_if_any()
     approved, left_out = approved_runs(store) if store else ([], [])
     made = releases_of(store) if store else []
@@ -42,13 +43,15 @@ def listing(problem: str | None = None) -> str:
         latest=max((release.time for release in made), default=""),
         files=[_history(Path(file), list(group)) for file, group in groupby(made, lambda release: release.file)],
         own_columns=own_columns_of(context.people()),
-        problem=problem,
+        problem=error and error_text(error),
+        blocking=[run for run in approved if error and run.id == error.message.params.get("run")],
     )
 
 
-def _history(file: Path, made: list[Release]) -> tuple[Path, list[Release], Release | None]:
-    """Return the file, its releases with the newest first, and the newest release that was not undone."""
-    return file, made[::-1], next((release for release in reversed(made) if release.state in IN_FORCE), None)
+def _history(file: Path, made: list[Release]) -> tuple[Path, list[Release], Release | None, object]:
+    """Return the file, its releases with the newest first, the newest that was not undone, and their differences."""
+    newest = next((release for release in reversed(made) if release.state in IN_FORCE), None)
+    return file, made[::-1], newest, differences(context.store(), made, context.shared().differences)
 
 
 def _version(approved: list[Run]) -> str:
@@ -71,7 +74,7 @@ def publish() -> ResponseReturnValue:
         columns = request.form.getlist("column")
         release, changed, notes = publish_approved(store, file, context.user(), words, force, columns)
     except UserError as error:
-        return listing(error_text(error)), 400
+        return listing(error), 400
     is_second_click = release.time > request.form.get("latest", release.time)
     context.tell(
         "release.published" if changed or is_second_click else "release.same", number=release.number, n=release.people
@@ -88,7 +91,7 @@ def rollback() -> ResponseReturnValue:
         file, wanted, current = _file(), form.get("to", type=int), form.get("current", type=int)
         release = restore(store, file, context.user(), words, wanted, current, "force" in form)
     except UserError as error:
-        return listing(error_text(error)), 400
+        return listing(error), 400
     context.tell("release.restored", number=release.number)
     if note := phrases.withheld_from(release):
         flash(shown(note), "warn")

@@ -22,7 +22,8 @@ _VERDICTS = {"accept": (ReviewSession.accept, "review.accepted"), "reject": (Rev
 
 
 @blueprint.get("/review")
-def queue() -> str:
+def queue(problem: str | None = None, editing: str | None = None) -> str:
+    """Show the held people. After a refused edit, the person `editing` has their editor open, as it was typed."""
     store, held, kind = context.store_if_any(), context.held(), request.args.get("kind")
     kinds = Counter(each for person in held for each in dict.fromkeys(hold.kind for hold in person.held))
     rejected = [person for person in context.people() if person.rejected]
@@ -33,6 +34,8 @@ def queue() -> str:
         cards=_cards(),
         kind=kind if kind in kinds else None,
         lookalikes=partial(lookalikes, people=context.people()),
+        problem=problem,
+        editing=editing,
         total=len(held),
         kinds=kinds,
         rejected=rejected,

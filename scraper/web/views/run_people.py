@@ -10,14 +10,14 @@ from scraper.web import context
 from scraper.web.language import t, term
 from scraper.web.paging import Paged
 from storage.people.people import people_as_of
-from storage.reports.summaries import is_profile_unread, listed_by
+from storage.reports.summaries import is_counted, is_profile_unread, listed_by
 from storage.runs.runs import Run, find_run
 
 blueprint = Blueprint("run_people", __name__)
 
 _ROWS = 100
 _GROUPS: dict[str, Callable[[Person, Run], object]] = {
-    "mentors": lambda person, _: person.is_mentor and not (person.held or person.rejected),
+    "mentors": lambda person, _: is_counted(person),
     "others": lambda person, _: not (person.is_mentor or person.rejected),
     "held": lambda person, _: person.held,
     "rejected": lambda person, _: person.rejected,
@@ -37,7 +37,7 @@ def listing(run_id: str) -> str:
         among = [person for person in known if person.id not in seen] if group == "missing" else listed
         title, people = t(f"roll.{group}"), [p for p in among if _GROUPS[group](p, run)]
     else:
-        title, people = _by_field([person for person in listed if person.is_mentor])
+        title, people = _by_field(list(filter(is_counted, listed)))
     return render_template("run_people.html", run=run, group=group, heading=title, rows=Paged(people, _ROWS))
 
 

@@ -6,7 +6,6 @@ from flask import Blueprint, flash, redirect, render_template, request, url_for
 from werkzeug import Response
 
 from extraction.people.person import Person, digest
-from scraper.output import phrases
 from scraper.web import context
 from scraper.web.chunk_tree import chunk_tree
 from scraper.web.language import Refused, shown, t, term
@@ -20,6 +19,7 @@ from storage.runs.runs import MOVES, UNFINISHED, Run, State, all_runs, find_run,
 blueprint = Blueprint("runs", __name__)
 
 _RUNS = 25
+_SOURCES_NAMED = 5
 _LIST_PAGES = 20
 
 
@@ -28,7 +28,13 @@ def listing() -> str:
     store = context.store_if_any()
     runs = Paged(all_runs(store)[::-1] if store else [], _RUNS)
     summaries = [summary_of(context.store(), run) for run in runs.shown]
-    return render_template("runs.html", runs=runs, summaries=summaries, content=store and _all_content_version(store))
+    return render_template(
+        "runs.html",
+        runs=runs,
+        newest=context.runs(),
+        summaries=summaries,
+        content=store and _all_content_version(store),
+    )
 
 
 @blueprint.get("/runs/<run_id>")
@@ -42,12 +48,11 @@ def report(run_id: str) -> str:
         report=found,
         pages=Paged(found.pages, _LIST_PAGES),
         chunk_tree=chunk_tree,
-        value_words=phrases.value_words,
         superseded=approval.superseded(store, run),
         content=_content_version(run, people),
         state_version=_state_version(run),
         approved=approval.is_approved(store, run, people),
-        unfinished=run.state in UNFINISHED,
+        unfinished=run.state in UNFINISHED and not found.summary.replaced,
         can_approve=State.APPROVED in MOVES[run.state],
         can_reject=State.REJECTED in MOVES[run.state],
     )
@@ -95,6 +100,8 @@ def approve_clean() -> Response:
     runs = [run for run in newest_runs(store) if run.state is not State.ROLLED_BACK]
     refused = sum(bool(approval.approve(store, run, context.user())) for run in runs)
     context.tell("gate.approved_many", "warn" if refused else "good", approved=len(runs) - refused, refused=refused)
+    if undone := [run.source for run in newest_runs(store) if run.state is State.ROLLED_BACK]:
+        context.tell("gate.rolled_back", "warn", n=len(undone), sources=", ".join(undone[:_SOURCES_NAMED]))
     return redirect(url_for(".listing"), 303)
 
 

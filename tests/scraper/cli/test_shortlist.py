@@ -88,6 +88,9 @@ def test_a_refresh_keeps_each_sources_limits_and_names_what_it_cannot_fetch(facu
     )
     assert "1 source has only been crawled with FACULTY_PROFILES=0" in said
     assert set(site.paths) == {"/robots.txt", "/people.html", "/other.html", *map(path_of, NAMES[:6])}
+    site.requests.clear()
+    faculty("refresh", site.url("/other.html"), *FAST)
+    assert set(site.paths) == {"/robots.txt", "/other.html"}
 
 
 @pytest.mark.parametrize(("readme", "language"), [("README.md", "en"), ("README.zh.md", "zh")])
@@ -106,6 +109,8 @@ def test_a_refresh_that_finds_the_list_down_says_so_and_can_try_it_again(faculty
     listing, site.pages["/people.html"] = site.pages["/people.html"], Served("", 404)
     said = " ".join(faculty("refresh", *FAST, status=3).split())
     assert "0 people were found, and 6 last time" in said and "shrank" not in said
+    assert "poor. The list could not be read this time. The 6 mentors from earlier crawls are kept." in said
+    assert "No mentors" not in said and "No news" not in said
     site.pages["/people.html"] = listing
     assert "6 mentors" in faculty("refresh", "--retry-gaps", *FAST)
     site.requests.clear()

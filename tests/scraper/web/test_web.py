@@ -212,7 +212,7 @@ def test_publish_and_roll_back(web, faculty):
     assert web.post("/releases/rollback", 400, file="out.csv").startswith("The file was edited after its release.")
     assert web.post("/releases/rollback", file="out.csv", force="on") == "Restored release 1, and verified its hash."
     assert published() == ["江知遥"]
-    assert web.get("/releases").css("td .tag::text").getall() == ["Rolled back", "Current"]
+    assert web.get("/releases").css("td > .tag::text").getall() == ["Rolled back", "Current"]
 
 
 def test_the_page_names_only_files_in_the_working_folder(web, faculty, monkeypatch):

@@ -102,7 +102,7 @@ def paths(faculty, web, app):
     with lock:
         yield [
             *("/", "/mentors", web.person("秦景行")[0], "/add", "/review", "/rulings", "/sources", "/releases"),
-            *("/runs", f"/runs/{run}", f"/runs/{run}/again", f"/runs/{running.id}"),
+            *("/runs", f"/runs/{run}", f"/runs/{run}/again", f"/runs/{running.id}", "/shortlist"),
         ]
 
 
@@ -111,6 +111,8 @@ def test_every_form_shows_its_failure_and_keeps_what_was_typed(page, app, addres
     routes, kinds, tried = app.url_map.bind("localhost"), set(), set()
     for path in paths:
         page.goto(address + path)
+        for chooser in page.locator("[type=file][required]").all():
+            chooser.set_input_files("out.csv")
         app.config["only"] = path if fault == "refused" else None
         if fault == "lost":
             page.route("**/*", lambda route: route.abort())

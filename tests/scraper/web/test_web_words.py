@@ -40,7 +40,8 @@ def test_the_messages_are_just_those_that_the_page_uses():
     source = "".join(file.read_text("utf-8") for file in WEB.rglob("*") if file.suffix in (".py", ".html"))
     source = re.sub(r"url_for\([^,)]*", "", source).replace("'", '"')
     tables = "|".join({key.partition(".")[0] for key in MESSAGES})
-    written = set(re.findall(rf'"((?:{tables})\.(?!html|toml|complete)[a-z_ ]+)"', source)) - {"mentors.table"}
+    written = set(re.findall(rf'"((?:{tables})\.(?!html|toml|xls|complete)[a-z_ ]+)"', source))
+    written -= {"mentors.table", "tracker.listing"}
     composed = {
         *(f"provider.{name}" for name in (NONE, *PROVIDERS)),
         *(f"roll.{name}" for name in selection.RollCall._fields),

@@ -9,10 +9,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 from openpyxl import load_workbook
 
+from extraction.gaps import Gap, GapKind
 from extraction.people.person import Person
-from extraction.records import Role, Supervises
+from extraction.records import Affiliation, Role, Supervises
 from scraper.catalogue import words
 from storage.sheets.formats import Sheet, Style, unguarded
+from tests import visitor
 from tests.observed import SOURCE, listed, store_run
 
 PEOPLE = [
@@ -124,10 +126,28 @@ def test_a_workbook_has_links_widths_a_frozen_header_and_explains_its_columns(fa
     faculty("shortlist", "add", "江砚", "--note", "\uffff")
     faculty("shortlist", "set", "江砚", "--column", "城市=示例市")
     faculty("match", "AI", "--all", "--out", "mentors.xlsx")
-    sheet, legend = load_workbook("mentors.xlsx").worksheets
+    sheet, legend, _ = load_workbook("mentors.xlsx").worksheets
     assert (sheet["I2"].hyperlink.target, sheet["B2"].hyperlink) == ("https://cs.example.edu/a", None)
     assert (sheet.freeze_panes, sheet.auto_filter.ref[:3]) == ("B2", "A1:")
     assert sheet.column_dimensions["A"].width < sheet.column_dimensions["J"].width <= 50
     explained = dict(legend.values)
     assert list(explained) == [cell.value for cell in sheet[1]] and all(" " in text for text in explained.values())
     faculty("export", "mentors.xlsx")
+
+
+@pytest.mark.parametrize(("language", "name", "verdict"), [("en", "verdicts", "poor"), ("zh", "各院系结论", "有缺漏")])
+def test_a_workbook_has_each_schools_verdict(faculty, language, name, verdict):
+    faculty.environment["FACULTY_LANG"] = language
+    gap = Gap(kind=GapKind.UNREACHABLE, url="https://law.example.edu/", reason="=no answer")
+    visitor.crawled(source=gap.url, affiliation=Affiliation(university="示例大学", school="法学院"), gaps=(gap,))
+    faculty("export", "mentors.xlsx")
+    book = load_workbook("mentors.xlsx")
+    _, _, law = book[name].values
+    assert law[:7] == ("法学院", "示例大学", verdict, 0, 0, 0, 0) and law[7].startswith("=no answer")
+    assert book[name]["H3"].data_type == "s" and book.sheetnames[:2] == ["mentors", "columns"]
+    book.save("mentors.xlsx")
+    assert len(faculty("review", "import", "mentors.xlsx").splitlines()) == 1
+    book[name]["L3"] = "my own words"
+    book.save("mentors.xlsx")
+    assert name in faculty("review", "import", "mentors.xlsx")
+    faculty("export", "mentors.xlsx", status=1)
