@@ -13,11 +13,11 @@ from extraction.text.normalising import CJK
 
 _LONGEST = 20_000  # characters that are read; a CV says what its writer wants well before that
 _MOST_TERMS = 24
-_FEW_TERMS = 4  # in a text with no more, every word was chosen
+_FEW_TERMS = 3  # in a text with no more, every word was chosen
 _MOST_USES, _USES_POWER = 4, 0.3  # repeating a term adds up to about half to its weight
 _CLAUSES = re.compile(
     r"[，,；;。！!？?\n]|\.(?= |$)|(?=但是?|希望|打算|(?<![思理感联幻构梦设猜])(?<!不)(?<!不太)想(?!象))"
-    r"|(?i:\b(?=but |(?:and )?(?:now )?i (?:now )?(?:want|would|hope|plan|am interested)))"
+    r"|(?i:\b(?=but |(?:and (?:now )?(?:i )?|(?:now )?i )(?:now )?(?:want|would|hope|plan|am interested)))"
 )
 _ITEMS = re.compile(rf"[、/|:：()（）]|(?<=[{CJK}]) | (?=[{CJK}])")
 _JOINING = frozenset(("of", "for", "in", "s", "的", "中的", "用于", "based"))  # within one topic: "AI for health"
@@ -31,10 +31,9 @@ _UNWANTED = re.compile(
     r"|(?i:(?:\bi|^) ?(?:am|['’]m|do)? ?(?:not|n['’]t|no longer) (?:want|interested|like))"
 )
 _OWN_PAST = re.compile(
-    r"本科|毕业|专业是|学的是|就读|学位|工作[了过]|实习|我是|来自"
-    r"|(?i:\b(?:degree|major|bachelor|undergrad|graduated|i (?:worked|studied|am at|am from)|background|b\.?sc?\b"
-    r"|b\.?a\b"
-    r"|internship))"
+    r"本科|毕业|专业是|学的是|就读|学位|工作[了过]|实习|我是|来自|之前|以前|曾经|[做学用]过"
+    r"|(?i:\b(?:degree|major|bachelor|undergrad|graduated|i (?:worked|studied|taught|am at|am from)|background"
+    r"|b\.?sc?\b|b\.?a\b|internship))"
 )
 _ASKING = re.compile(r"我|想[找做读去学研]|请|希望|有没有|哪|吗|(?i:\b(?:i|me|my|who|whose|any|looking|want|find)\b)")
 _BACKGROUND = re.compile(rf"{_OWN_PAST.pattern}|大学|学院|(?i:\buniversit)")

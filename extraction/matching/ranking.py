@@ -12,7 +12,8 @@ from extraction.matching.terms import FITTING, RELATED, Phrasing, Term, TermKind
 _WEIGHTS = (1, 0.35, 0.25, 0.2)  # of each kind of statement: a direction, the biography, a grant, a paper
 _FURTHER_LINES = 0.4  # what each line counts beside the best one
 _HALF = 1.5  # the evidence at which a term has half of its full score
-_MUCH_OF_A_PHRASE = 0.35
+_ENOUGH = 5  # people with all of a compound; then those with a part of it are not shown
+_MUCH_OF_A_PHRASE = 0.2
 _ALL_PARTS = 0.7  # the power to which the share of a compound that someone has is raised
 _WHOLE_PHRASE = 0.5  # what it adds to have a phrase's terms side by side
 LEAST_SHARE = 0.1  # of the best score; below it, a match is only a stray word
@@ -48,7 +49,10 @@ class _Evidence(NamedTuple):
     best: dict[int, float]
     sureness: dict[int, float]
     in_directions: set[int]
-    on_topic: set[int]
+    exact: set[int]  # the lines that have the term itself, and no mere neighbour
+
+    def people(self, reach: PassageKind = PassageKind.PAPER) -> set[int]:
+        return {person_of(line) for line in self.exact if line % _KINDS <= reach}
 
 
 class Ranking:
@@ -96,11 +100,11 @@ class Ranking:
         for wording in wordings:
             alike[wording.weight, min(wording.reach, self._reach), wording.is_near].append(wording)
         lines: dict[int, float] = {}
-        on_topic: set[int] = set()
+        exact: set[int] = set()
         for (weight, reach, is_near), group in sorted(alike.items()):
             found = self._find(group, reach)
             lines.update(dict.fromkeys(found, weight))
-            on_topic.update(() if is_near else (line // _PER_PERSON for line in found))
+            exact.update(() if is_near else found)
         best, top, total = (defaultdict[int, float](float) for _ in range(3))
         in_directions = set()
         for line, weight in lines.items():
@@ -115,27 +119,27 @@ class Ranking:
         strengths = ((person, top[person] + _FURTHER_LINES * (total[person] - top[person])) for person in top)
         sureness = {person: best[person] * each / (each + _HALF * best[person]) for person, each in strengths}
         rarity = math.log(1 + (self._people + 10) / (sum(weight**2 for weight in best.values()) + 3))
-        return _Evidence(rarity, lines, dict(best), sureness, in_directions, on_topic)
+        return _Evidence(rarity, lines, dict(best), sureness, in_directions, exact)
 
     def _on_topic(self, phrase: tuple[Term, ...]) -> set[int]:
-        """Return those who have every part of the phrase. In prose, a phrase of mere words is no topic."""
-        whole = self._evidence[self._wholes[phrase]].on_topic if phrase in self._wholes else set()
-        if not self._interests.is_prose:
-            return whole | set.intersection(*(self._evidence[term].on_topic for term in phrase))
-        if parts := [self._evidence[term].on_topic for term in phrase if term.kind >= TermKind.SUGGESTIVE]:
-            return whole | set.intersection(*parts)
-        return set()
+        """Return those who have every part of the phrase. In prose, a phrase of mere words is no topic.
+
+        Parts in two different papers or grants don't add up.
+        """
+        whole = self._evidence[self._wholes[phrase]].people() if phrase in self._wholes else set()
+        least = TermKind.SUGGESTIVE if self._interests.is_prose else TermKind.WEAK
+        if not (parts := [self._evidence[term] for term in phrase if term.kind >= least]):
+            return set()
+        in_one_line = map(person_of, set.intersection(*(part.exact for part in parts)))
+        return whole.union(in_one_line, set.intersection(*(part.people(PassageKind.BIOGRAPHY) for part in parts)))
 
     def _near(self, phrase: tuple[Term, ...]) -> set[int]:
-        """Return those who have much of the phrase in some wording, or a subject of it among their directions.
-
-        If the phrase names one subject, as AI医疗 does, then a part of it is not enough.
-        """
+        """Return those who have much of the phrase in some wording, or a subject of it among their directions."""
         is_prose = self._interests.is_prose
         if is_prose and all(term.kind is TermKind.WEAK for term in phrase):
             return set()
         shares = self._shares(phrase)
-        if not is_prose and phrase in self._wholes and len(self.wordings[self._wholes[phrase]]) > 1:
+        if not is_prose and phrase in self._wholes and self._needs_all(phrase):
             both = {person for person, share in shares.items() if math.isclose(share, 1)}
             return both | self._evidence[self._wholes[phrase]].in_directions
         near = {person for person, share in shares.items() if share >= _MUCH_OF_A_PHRASE}
@@ -145,6 +149,10 @@ class Ranking:
         telling += [self._wholes[phrase]] if phrase in self._wholes else []
         return near.union(*(self._evidence[term].in_directions for term in telling))
 
+    def _needs_all(self, compound: tuple[Term, ...]) -> bool:
+        """Whether a part is too little: if the compound names one subject, as AI医疗 does, or enough people have it."""
+        return len(self.wordings[self._wholes[compound]]) > 1 or len(self._on_topic(compound)) >= _ENOUGH
+
     def _shares(self, phrase: tuple[Term, ...]) -> dict[int, float]:
         """Return how much of the phrase each person has. A subject that the whole phrase names stands for all of it."""
         shares: dict[int, float] = defaultdict(float)
@@ -153,5 +161,5 @@ class Ranking:
             for person, weight in self._evidence[term].best.items():
                 shares[person] += self._worth[term] / whole * min(1, weight / FITTING) ** 2
         if phrase in self._wholes:
-            shares.update(dict.fromkeys(self._evidence[self._wholes[phrase]].on_topic, 1))
+            shares.update(dict.fromkeys(self._evidence[self._wholes[phrase]].people(), 1))
         return shares

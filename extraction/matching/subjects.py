@@ -7,7 +7,7 @@ from functools import cache
 from importlib.resources import files
 from itertools import permutations
 
-from extraction.matching.words import Key, key_of
+from extraction.matching.words import Key, key_of, parts_of
 
 _MANY_PARTS = 8
 
@@ -85,6 +85,21 @@ def words_for() -> dict[Subject, list[Key]]:
     for key, named in everyday_words().items():
         for subject in named:
             found[subject].append(key)
+    return dict(found)
+
+
+def subjects_with(key: Key) -> list[Subject]:
+    """Return the subjects that have this word inside a name or an everyday word. No discipline is among them."""
+    return list(_by_part().get(key, ()))
+
+
+@cache
+def _by_part() -> dict[Key, dict[Subject, None]]:
+    found: dict[Key, dict[Subject, None]] = defaultdict(dict)
+    for key, named in (*subjects().items(), *everyday_words().items()):
+        narrow = dict.fromkeys(subject for subject in named if not subject.is_discipline)
+        for part in parts_of(key):
+            found[part] |= narrow
     return dict(found)
 
 

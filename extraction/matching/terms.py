@@ -9,22 +9,31 @@ from typing import NamedTuple
 
 from extraction.matching.dictionary import dictionary
 from extraction.matching.statements import PassageKind
-from extraction.matching.subjects import Subject, everyday_words, neighbours, subjects, synonyms, words_for
-from extraction.matching.words import TOKEN, Key, joined, key_of, stem
+from extraction.matching.subjects import (
+    Subject,
+    everyday_words,
+    neighbours,
+    subjects,
+    subjects_with,
+    synonyms,
+    words_for,
+)
+from extraction.matching.words import TOKEN, Key, joined, key_of, parts_of, stem
 from extraction.text.normalising import fold, has_cjk
 from extraction.text.wordlists import words
 
 _LONGEST_TERM = 9  # tokens
 _ABBREVIATION = 3  # letters
 _PAIR = 2
-_CODE = re.compile(r"0\d{3}|\d{6}")  # of a degree programme
+_FIRST_SENSES = 3
+_FEW_SUBJECTS = 6  # a word in the names of more points to none
+_NO_WORD = re.compile(r"[A-Za-z]|(?!0\d{3}$|\d{6}$)\d+")  # a letter, or a number that is no programme's code
 # How much a wording counts beside the term as it was typed.
 _SYNONYM, _TRANSLATION, _NARROWER, _SUGGESTED, _PART = 0.8, 0.7, 0.6, 0.55, 0.4
 _BROADER, _NEIGHBOUR, _SIBLING, _DISCIPLINE = 0.35, 0.25, 0.2, 0.12
 _EVERYDAY = 0.9
 _POINTING = 0.45
 _APART = 0.6  # the parts of a name in one line, as in 医学脑影像 for 医学影像
-_TRANSLATED_BACK = 0.45  # another Chinese word for the same English one
 FITTING, RELATED = _BROADER, _SIBLING  # the least for a match by itself, and for one beside those
 _DIRECTIONS, _ANYWHERE = PassageKind.DIRECTION, PassageKind.PAPER
 
@@ -116,7 +125,7 @@ def _term(tokens: Sequence[str]) -> Term | None:
     if key in everyday_words():
         return Term(text, TermKind.SUGGESTIVE)
     if len(tokens) == 1 or key in synonyms():
-        return Term(text, TermKind.EMPTY if text.isdecimal() and not _CODE.fullmatch(text) else TermKind.WORD)
+        return Term(text, TermKind.EMPTY if _NO_WORD.fullmatch(text) else TermKind.WORD)
     if has_cjk(text):
         return Term(text, TermKind.WORD) if text in dictionary() else None
     is_phrase = text.isascii() and words("interests", "empty").isdisjoint(map(str.lower, (tokens[0], tokens[-1])))
@@ -167,8 +176,6 @@ def _guesses(word: str) -> Iterator[Phrasing]:
     for subject in _suggested(word):
         yield from _names(subject, _SUGGESTED, is_near=True)
     if has_cjk(word) and key_of(word) not in synonyms():
-        alike = (other for meaning in dictionary().in_english(word) for other in dictionary().in_chinese(meaning))
-        yield from (Phrasing(key_of(other), _TRANSLATED_BACK, PassageKind.GRANT, True) for other in alike)
         pairs = pairwise(word) if len(word) > 2 else ()
         yield from (Phrasing(pair, _PART, _DIRECTIONS, True) for pair in pairs if _is_telling("".join(pair)))
 
@@ -213,12 +220,19 @@ def _translations(word: str) -> list[str]:
 
 @lru_cache(maxsize=4096)
 def _suggested(word: str) -> list[Subject]:
-    """Return the subjects that a word contains, or that its translations name, as "stock" does for 股份."""
-    translations = [] if key_of(word) in synonyms() else [key_of(each) for each in _translations(word)]
-    keys = [key_of(word), *translations] if has_cjk(word) else [key_of(word)]
-    inner = (key[start:end] for key in keys for start in range(len(key)) for end in range(start + 1, len(key) + 1))
-    found = (subject for key in (*inner, *translations[:2]) for subject in subjects().get(key, ()))
-    return [subject for subject in dict.fromkeys(found) if not subject.is_discipline]
+    """Return the subjects that a word contains or its translations name, or else the few whose names contain it.
+
+    >>> [subject.names[0] for subject in _suggested("读懂")]
+    ['自然语言处理']
+    """
+    key = key_of(word)
+    translations = [] if key in synonyms() else [key_of(each) for each in _translations(word)]
+    inner = (part for each in ([key, *translations] if has_cjk(word) else [key]) for part in parts_of(each))
+    found = (subject for each in (*inner, *translations[:2]) for subject in subjects().get(each, ()))
+    if named := [subject for subject in dict.fromkeys(found) if not subject.is_discipline]:
+        return named
+    having = (subjects_with(each) for each in (key, *translations[:_FIRST_SENSES]))
+    return next((each for each in having if 0 < len(each) <= _FEW_SUBJECTS), [])
 
 
 def _names(subject: Subject, weight: float, reach: PassageKind = _ANYWHERE, is_near: bool = False) -> list[Phrasing]:

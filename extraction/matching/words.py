@@ -19,7 +19,7 @@ _RULES = [
         (r"(?<=....)is(?=(?:e|ed|ing|ation)$)", "iz"),
         (r"(?<=...)our(?=(?:al|hood)?$)", "or"),
         (r"(?<=...)([bdglmnprt])\1(?:ing|ed)$", r"\1"),
-        (r"(?<=.{5})(?:ically|ical|ic)$|(?<=.{4})(?:ing|ed|y|e)$", ""),
+        (r"(?<=.{5})(?:ically|ical|ic)$|(?<=.{4})(?:ing|ed|(?<=ss|al)ly|y|e)$", ""),
     )
 ]
 # Without their endings, these would be other words.
@@ -45,6 +45,11 @@ def stem(word: str) -> str:
 
 def key_of(text: str) -> Key:
     return tuple(map(stem, TOKEN.findall(text)))
+
+
+def parts_of(key: Key) -> list[Key]:
+    """Return each unbroken run of the key's tokens."""
+    return [key[start:end] for start in range(len(key)) for end in range(start + 1, len(key) + 1)]
 
 
 def joined(words: Iterable[str]) -> str:

@@ -28,7 +28,7 @@ FIELDS = {
     "秦若谷": {"title": "青年研究员", "research": ("自然语言处理",), "papers": ("秦若谷. 汉语分词. 2009.",)},
     "孟清和": {"title": "教授", "research": ("自然语言处理",), "biography": "曾获教授研究成果奖。"},
     "苏南乔": {"title": "教授", "research": ("医学人工智能",), "programmes": ("083500 软件工程",)},
-    "许知微": {"title": "教授", "research": ("医疗保障制度",)},
+    "许知微": {"title": "教授", "research": ("医疗保障制度",), "grants": ("人工智能与就业，2021",)},
     "程以宁": {"title": "教授", "research": ("人工智能",)},
     "Ida Marsh": {
         "title": "Professor",
@@ -94,12 +94,12 @@ def test_the_forms_of_a_word_find_the_same_people(text):
 def test_a_compound_needs_both_concepts(text):
     result = found(text)
     assert on_topic(result) == {"苏南乔", "顾予安", "Tom Reyes"}
-    assert names(result).isdisjoint({"许知微", "程以宁"})
+    assert "程以宁" not in names(result)
 
 
 def test_neighbours_are_marked_everywhere(faculty, web, stored):
     said = faculty("match", "大模型", "--out", "best.csv")
-    assert "孟清和  教授  [Near the topic]" in said and "Nobody's pages name this topic" in said
+    assert "孟清和  教授  [Near the topic]" in said and "None of these mentors names this topic" in said
     assert {row["because"].splitlines()[0] for row in faculty.sheet("best.csv")} == {"[Near the topic]"}
     assert {person.near for person in fs.open_database().match("大模型")} == {True}
     page = web.get("/mentors?search=大模型")
