@@ -8,6 +8,7 @@ from faculty_scraper.database import Database, open_database
 from faculty_scraper.pages import ListPage, extract_list, extract_profile
 from faculty_scraper.records import Flag, Gap, Match, Person, Rejected, Source
 from faculty_scraper.searches import SearchResult
+from faculty_scraper.trackers import TrackResult
 from faculty_scraper.universities import School, SchoolList, find_schools
 from storage.errors import UserError
 
@@ -24,6 +25,7 @@ __all__ = [
     "SchoolList",
     "SearchResult",
     "Source",
+    "TrackResult",
     "UserError",
     "crawl",
     "extract_list",

@@ -13,9 +13,10 @@ from extraction.messages import Message, message
 from faculty_scraper.records import Match, Person
 from faculty_scraper.searches import SearchResult
 from faculty_scraper.settings import config_of
+from faculty_scraper.trackers import TrackResult
 from scraper import demo
 from scraper.config import Config
-from scraper.output import phrases, search_notes
+from scraper.output import phrases, search_notes, tracking
 from scraper.output.chinese_sheets import style_for
 from scraper.output.terminal import language, say, worded
 from storage.database import open_store
@@ -132,6 +133,14 @@ class Database:
         else:
             _warn_of(found)
         return len(found.people)
+
+    def track(self, file: str | os.PathLike[str], *, chinese: bool | None = None) -> TrackResult:
+        """Take a tracker's edits in and update it, as `faculty track` does. `chinese` sets a new file's language."""
+        from scraper.inputs.trackers import track  # its libraries are slow to import
+
+        spoken = language() if chinese is None else "zh" if chinese else "en"
+        with open_store(self._path) as store:
+            return TrackResult(**tracking.record_of(track(store, Path(file), Config.load().user, spoken)))
 
 
 def open_database(path: str | os.PathLike[str] | None = None) -> Database:

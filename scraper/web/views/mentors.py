@@ -19,7 +19,7 @@ from storage.people.columns import own_columns_of
 from storage.people.search import Found, search
 from storage.people.selection import Filters
 from storage.sheets.baselines import remember_sheet
-from storage.sheets.exports import log_export, remember_file
+from storage.sheets.exports import exported, log_export, remember_file
 from storage.sheets.formats import FORMATS, Sheet
 
 blueprint = Blueprint("mentors", __name__)
@@ -79,7 +79,7 @@ def download(suffix: str) -> Response:
     store, found = context.store(), _found()
     style = style_for(language() == "zh" and "english" not in request.form, language())
     sheet = Sheet(found.people, style, found.filters.everyone, search_notes.reasons(found, found.people, style.words))
-    body = sheet.body(suffix)
+    body = exported(store, sheet, suffix)
     with store.transaction():
         remember_sheet(store, sheet)
         remember_file(store, body)

@@ -16,6 +16,7 @@ from openpyxl.comments import Comment
 from openpyxl.styles import PatternFill
 from PIL import Image
 
+import faculty_scraper
 from extraction.document.office import unpacked
 from tests.visitor import NO_CONTACT, SOURCE, crawled, seen
 
@@ -326,3 +327,9 @@ def test_the_shortlist_shows_who_is_due(faculty):
     assert (first["due"], second["due"]) == (False, True)
     assert first["own_columns"]["follow_up"] == str(date.today() + timedelta(14))
     assert "is not a date" in faculty("shortlist", "set", LU, "--follow-up", "3/1/2027", status=2)
+
+
+def test_python_tracks_too(faculty):
+    type_in("E3", datetime(2026, 1, 15))
+    result = faculty_scraper.open_database("faculty.db").track("t.xlsx")
+    assert (result.people, result.noted, result.due, result.problems) == ([JIANG, SHEN, LU], 1, [SHEN], [])
