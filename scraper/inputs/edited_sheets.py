@@ -21,7 +21,7 @@ from storage.sheets.imported_rows import Cell, Place, SheetRow
 from storage.sheets.imports import Refusal
 
 _OURS = {header_key(column): column for column in (*COLUMNS, *STATUS_COLUMNS, EXPORT_ID, DOUBT)}
-_ID = re.compile(r"p[0-9a-f]{16}")
+PERSON_ID = re.compile(r"p[0-9a-f]{16}")
 
 
 class EditedSheet(NamedTuple):
@@ -70,7 +70,7 @@ def id_column(table: Table) -> list[int]:
 
 
 def _has_id(row: Row, table: Table) -> bool:
-    return any(_ID.fullmatch(cell.strip()) for n in id_column(table) for cell in row.cells[n : n + 1])
+    return any(PERSON_ID.fullmatch(cell.strip()) for n in id_column(table) for cell in row.cells[n : n + 1])
 
 
 def _read_table(file: Path, tab: str, table: Table, sheet: EditedSheet) -> None:

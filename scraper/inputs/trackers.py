@@ -10,7 +10,7 @@ from extraction.document.workbooks.reader import workbook_tabs
 from extraction.document.workbooks.rows import Row, Tab
 from extraction.messages import message
 from scraper.catalogue import LANGUAGES, words
-from scraper.inputs.edited_sheets import column_names, header_keys, id_column
+from scraper.inputs.edited_sheets import PERSON_ID, column_names, header_keys, id_column
 from scraper.inputs.headers import Table, table_in
 from scraper.inputs.tables import read_tabs
 from scraper.output.chinese_sheets import style_for, style_of
@@ -53,7 +53,7 @@ def _tracker(store: Store, file: Path, workbook: bytes, tabs: Sequence[Tab]) -> 
     headings = ("" if editor.is_computed(header.line, n) else text for n, text in enumerate(header.cells))
     columns = column_names(file, header._replace(cells=tuple(headings)))
     style, read = style_of(header.cells), partial(_row, columns, table)
-    people = [row for row in map(read, rows) if row.place.line > header.line or row.cells["id"].startswith("p")]
+    people = [row for row in map(read, rows) if row.place.line > header.line or row.cells["id"]]
     columns += [""] * (max(len(row.cells) for row in (header, *rows)) - len(columns))
     return Tracker(editor, style, header.line, columns, people)
 
@@ -71,4 +71,6 @@ def _export_ids(table: Table) -> set[str]:
 def _row(columns: Sequence[str], table: Table, row: Row) -> SheetRow:
     style, texts = style_of(table.header.cells), zip(columns, row.cells, strict=False)
     unsaved = {columns[n]: formula for n, formula in row.unsaved if n < len(columns)}
-    return SheetRow(Place("", row.line), {name: style.our_value(name, text) for name, text in texts if name}, unsaved)
+    cells = {name: style.our_value(name, text) for name, text in texts if name}
+    found = PERSON_ID.fullmatch(cells["id"].strip())  # a title or a total may reach into this column
+    return SheetRow(Place("", row.line), cells | {"id": found[0] if found else ""}, unsaved)

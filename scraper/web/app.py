@@ -82,6 +82,7 @@ def _configure_templates(app: Flask, config: Config) -> None:
     jinja.globals.update(
         SCHOLARLY_IDS=SCHOLARLY_IDS, tally=phrases.tally, field_name=phrases.field_name, value_words=phrases.value_words
     )
+    jinja.globals.update(column_heading=phrases.heading)
     jinja.globals.update(list_suffixes=",".join(SUFFIXES), profile_suffixes=",".join(PAGE_SUFFIXES))
     jinja.filters.update(term=term, words=language.shown, highlighted=highlighted, redact=redact, when=phrases.when)
     jinja.tests.update(web_url=lambda text: bool(web_url(text)))

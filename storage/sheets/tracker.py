@@ -100,11 +100,11 @@ class _Writer:
         needed = (EXPORT_ID, *(name for name in (*_NEEDED, *own_columns_of(self.tracked.people)) if name not in had))
         for column in (name for name in dict.fromkeys(needed) if name not in self._columns):
             heading, like = fitted(self._style.heading(column)), self._columns.index("id")
-            while not self._editor.is_writable(self._tracker.header_line, len(self._columns)):
-                self._columns.append("")
-            width = WIDTHS.get(column, _OWN_WIDTH)
-            self._editor.add_heading(self._tracker.header_line, len(self._columns), heading, like, width)
-            self._columns.append(column)
+            line = self._tracker.header_line
+            place = next(n for n in count(like) if self._editor.is_blank(n) and self._editor.is_writable(line, n))
+            self._editor.add_heading(line, place, heading, like, WIDTHS.get(column, _OWN_WIDTH))
+            self._columns += [""] * (place + 1 - len(self._columns))
+            self._columns[place] = column
         return json.dumps(sorted({*had, *_NEEDED, *self._columns}))
 
     def _free_lines(self, last: int) -> Iterator[SheetRow]:
@@ -132,8 +132,9 @@ class _Writer:
             elif column in line.row.unsaved:
                 self._leave(cell._replace(text=line.row.unsaved[column]), person, value, Refusal.ERROR)
             elif plain(text) == plain(value):
-                if is_writable and self._has_stale_link(line.number, column, value):
-                    self._write(line.number, column, value)
+                is_url = column in LINKS or not value
+                if is_writable and is_url and self._editor.links_elsewhere(line.number, place, value):
+                    self._write(line.number, column, value)  # the link stayed behind when its URL changed
             elif is_writable and not (refusal and text):
                 self._write(line.number, column, value)
                 if column == WHAT_CHANGED and value and is_starred(person):
@@ -145,11 +146,6 @@ class _Writer:
             if column in DAYS and value and not day_in(value):
                 self.tracked.no_dates.append(cell._replace(text=value))
         return row | {REFUSED: json.dumps(refused)}
-
-    def _has_stale_link(self, number: int, column: str, value: str) -> bool:
-        """Return whether a link stayed behind when the cell's URL was changed or moved."""
-        url = self._editor.link_at(number, self._columns.index(column))
-        return bool(url) and (not value or (column in LINKS and url != value.partition("#")[0]))
 
     def _leave(self, cell: Cell, person: Person, stored: str, refusal: Refusal | None) -> None:
         match refusal:
@@ -190,4 +186,5 @@ class _Writer:
             if self._is_writable(line.number, EXPORT_ID):
                 self._write(line.number, EXPORT_ID, sheet_id)
         bottom, left = max(line.number for line in lines) if lines else 0, self._columns.index("id")
-        self._editor.extend(Area(left, self._tracker.header_line, len(self._columns) - 1, bottom))
+        right = [*self._columns, ""].index("", left) - 1
+        self._editor.extend(Area(left, self._tracker.header_line, right, bottom))

@@ -10,7 +10,9 @@ import re
 import zipfile
 from copy import deepcopy
 from datetime import date
+from itertools import count, takewhile
 from typing import NamedTuple
+from urllib.parse import quote, unquote
 
 from lxml import etree
 from openpyxl.styles.numbers import is_date_format
@@ -24,6 +26,7 @@ from extraction.document.workbooks.xlsx import YES, is_from_1904, main_part, num
 _LIKE_AN_ESCAPE = re.compile("_(?=x[0-9A-Fa-f]{4}_)")
 _XML_SPACE = "{http://www.w3.org/XML/1998/namespace}space"
 _RELATIONSHIPS = "http://schemas.openxmlformats.org/package/2006/relationships"
+_IN_URLS = "%/:?#@!$&'()*+,;=~"
 _SHORT_DATE = "14"  # the built-in format, which follows the user's region
 _LAST_LINE, _LAST_COLUMN = 1_048_576, 16_384
 # Excel calls a sheet damaged unless its links come before these.
@@ -49,6 +52,14 @@ class Area(NamedTuple):
 
     def has(self, line: int, column: int) -> bool:
         return self.top <= line <= self.bottom and self.left <= column <= self.right
+
+    def overlaps(self, other: "Area") -> bool:
+        corner = max(self.top, other.top), max(self.left, other.left)
+        return self.has(*corner) and other.has(*corner)
+
+    def joined(self, other: "Area") -> "Area":
+        """Return this area, grown down and to the right as far as the other one reaches."""
+        return self._replace(right=max(self.right, other.right), bottom=max(self.bottom, other.bottom))
 
     @property
     def ref(self) -> str:
@@ -90,6 +101,7 @@ class SheetEditor:
         self._links = {each.get("ref"): each for each in self._sheet.iterfind("{*}hyperlinks/{*}hyperlink")}
         self._merged = list(map(Area.of, self._sheet.iterfind("{*}mergeCells/{*}mergeCell")))
         self._arrays = [Area.of(each) for each in self._data.iter("{*}f") if each.get("t") in ("array", "dataTable")]
+        self._headings: dict[int, str] = {}  # those that were added
         self.is_changed = False
 
     def _index(self) -> None:
@@ -124,6 +136,9 @@ class SheetEditor:
     def is_writable(self, line: int, column: int) -> bool:
         return not self.is_computed(line, column) and not any(area.has(line, column) for area in self._merged)
 
+    def is_blank(self, column: int) -> bool:
+        return not any(len(cell) for (_, each), cell in self._cells.items() if each == column)
+
     def write(self, line: int, column: int, value: str | date) -> None:
         """Replace a cell's value and its link, and keep its look. A text stays text, even if it is like a formula."""
         cell = self._cell(line, column)
@@ -145,6 +160,7 @@ class SheetEditor:
     def add_heading(self, line: int, column: int, text: str, like: int, width: int) -> None:
         """Write a heading that looks like the one in the column `like`. Set the width, unless the user has."""
         self.write(line, column, text)
+        self._headings[column] = text
         self._cell(line, column).set("s", self._cell(line, like).get("s", "0"))
         columns = self._sheet.find("{*}cols")
         if columns is not None and self._column(column) is None:
@@ -185,11 +201,11 @@ class SheetEditor:
             self._date_styles[style] = str(len(styles) - 1)
         return self._date_styles[style]
 
-    def link_at(self, line: int, column: int) -> str | None:
-        """Return the URL that the cell linked to when the file was read, without any fragment."""
+    def links_elsewhere(self, line: int, column: int, url: str) -> bool:
+        """Return whether the cell came with a link to another page than this URL's."""
         link = self._links.get(_ref(line, column))
         relation = None if link is None else self._related.get(link.get(self._id_key, ""))
-        return relation.target.partition("#")[0] if relation else None
+        return relation is not None and len({unquote(each.partition("#")[0]) for each in (relation.target, url)}) > 1
 
     def link(self, line: int, column: int, url: str) -> None:
         """Make the cell a link to the URL."""
@@ -202,7 +218,7 @@ class SheetEditor:
         related, kind = self._relations(), f"{etree.QName(self._id_key).namespace}/hyperlink"
         taken = {*self._related, *(each.get("Id") for each in related)}
         key = next(key for n in range(len(taken) + 1) if (key := f"rId{n + 1}") not in taken)
-        _child(related, "Relationship", Id=key, Type=kind, Target=url, TargetMode="External")
+        _child(related, "Relationship", Id=key, Type=kind, Target=quote(url, _IN_URLS), TargetMode="External")
         self._links[ref] = _child(links, "hyperlink", None, ref=ref, **{self._id_key: key})
         self.is_changed = True
 
@@ -223,17 +239,23 @@ class SheetEditor:
         if not len(links):
             self._sheet.remove(links)
 
-    def extend(self, table: Area) -> None:
-        """Make the filter, or the Excel table, that starts at this area's header cover the area's rows."""
-        tables = (self._part(target) for kind, target in self._related.values() if kind == "table")
-        growing = [each for each in tables if each.get("totalsRowCount", "0") == "0"]
-        filters = [each for holder in (self._sheet, *growing) for each in holder.iterfind("{*}autoFilter")]
-        for each in (*growing, *filters):
-            if (old := Area.of(each)).has(table.top, table.left) and old.bottom < table.bottom:
-                each.set("ref", old._replace(bottom=table.bottom).ref)
-        for each in self._sheet.iterfind("{*}autoFilter"):  # a table would need its columns listed too
-            if (old := Area.of(each)).has(table.top, table.left) and old.right < table.right and not growing:
-                each.set("ref", old._replace(right=table.right).ref)
+    def extend(self, wanted: Area) -> None:
+        """Make the filter or the Excel table at this area's corner cover it, so that sorting keeps its rows whole."""
+        tables = [self._part(target) for kind, target in self._related.values() if kind == "table"]
+        for each in self._sheet.iterfind("{*}autoFilter"):
+            _grow(each, wanted)
+        for table in (each for each in tables if Area.of(each).has(wanted.top, wanted.left)):
+            old, others = Area.of(table), (Area.of(each) for each in tables if each is not table)
+            if table.get("totalsRowCount", "0") != "0" or any(area.overlaps(old.joined(wanted)) for area in others):
+                continue
+            [columns] = table.iterfind("{*}tableColumns")
+            added = list(takewhile(self._headings.__contains__, count(old.right + 1)))  # the user's own stay outside
+            for column in added:
+                number = max(int(each.get("id", 0)) for each in columns) + 1
+                _child(columns, "tableColumn", id=str(number), name=self._headings[column])
+            columns.set("count", str(len(columns)))
+            for each in (table, *table.iterfind("{*}autoFilter")):
+                _grow(each, wanted._replace(right=old.right + len(added)))
 
     def saved(self) -> bytes:
         """Return the workbook's bytes. The spreadsheet is asked to compute its formulas again when it opens them."""
@@ -246,6 +268,11 @@ class SheetEditor:
             for name in dict.fromkeys((*self._archive.namelist(), *self._edited)):
                 archive.writestr(name, _xml(self._edited[name]) if name in self._edited else self._archive.read(name))
         return file.getvalue()
+
+
+def _grow(element: Element, wanted: Area) -> None:
+    if (old := Area.of(element)).has(wanted.top, wanted.left):
+        element.set("ref", old.joined(wanted).ref)
 
 
 def _xml(root: Element) -> bytes:

@@ -29,7 +29,7 @@ def test_a_flag_with_no_ruling_has_a_next_step(web, faculty, kind):
     run = crawled(JIANG, flags=(Flag(kind=kind, url=SOURCE, reason="some reason"),))
     links = web.get(f"/runs/{run}").css("#troubles .notice .button::text").getall()
     assert links == ["Ask the model again"] * (kind is FlagKind.FELL_BACK) + ["See the mentors"]
-    assert faculty("review").splitlines()[1].startswith(("  Compare the sheet", "  See who is gone", "  Look at each"))
+    assert faculty("review").splitlines()[1].startswith(("  Compare the sheet", "  Open the list", "  Look at each"))
 
 
 def test_releases_show_their_differences_and_name_the_run_to_open(web, faculty):

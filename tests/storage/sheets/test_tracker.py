@@ -14,6 +14,7 @@ import xlsxwriter
 from openpyxl import load_workbook
 from openpyxl.comments import Comment
 from openpyxl.styles import PatternFill
+from openpyxl.utils import get_column_letter
 from PIL import Image
 
 import faculty_scraper
@@ -142,9 +143,9 @@ def test_charts_pictures_shapes_and_tables_keep_their_bytes(faculty, is_strict):
         chart.add_series({"values": "=Mine!$B$4:$B$6"})
         sheet.insert_chart("B12", chart)
         sheet.insert_image("H12", "a.png", {"image_data": picture})
-        sheet.embed_image("AA4", "b.png", {"image_data": picture})
+        sheet.embed_image("AD4", "b.png", {"image_data": picture})
         sheet.insert_textbox("K12", "Remember")
-        sheet.add_sparkline("AB4", {"range": "D4:E4"})
+        sheet.add_sparkline("AE4", {"range": "D4:E4"})
         sheet.write_comment("A4", "kind")
     spaces = {
         b"schemas.openxmlformats.org/spreadsheetml/2006/main": b"purl.oclc.org/ooxml/spreadsheetml/main",
@@ -155,6 +156,7 @@ def test_charts_pictures_shapes_and_tables_keep_their_bytes(faculty, is_strict):
     before = unpacked(Path("t.xlsx").read_bytes())
     crawled(person(JIANG, "new"), *map(person, NAMES[1:]))
     faculty("shortlist", "add", GU, "--follow-up", "2027-03-01")
+    faculty("shortlist", "set", GU, "--column", "city=Example")
     faculty("track", "t.xlsx")
 
     after = unpacked(Path("t.xlsx").read_bytes())
@@ -167,7 +169,8 @@ def test_charts_pictures_shapes_and_tables_keep_their_bytes(faculty, is_strict):
     parts = re.findall(r"<(sheetData|mergeCells|hyperlinks|pageMargins|drawing|tableParts|x14:sparkline)\b", page)
     assert parts == ["sheetData", "mergeCells", "hyperlinks", "pageMargins", "drawing", "tableParts", "x14:sparkline"]
     assert b"mailto" not in after["xl/worksheets/_rels/sheet2.xml.rels"] and 'vm="1"' in page
-    assert len(re.findall(rb'ref="A3:[A-Z]+7"', after["xl/tables/table1.xml"])) == 2
+    table = after["xl/tables/table1.xml"].decode()
+    assert table.count(f'ref="A3:{get_column_letter(len(header) + 1)}7"') == 2 and 'name="city"' in table
     assert "Took in" not in faculty("track", "t.xlsx") and stored(faculty, GU)["follow_up"] == "2027-03-01"
 
 
