@@ -21,7 +21,7 @@ _NO_STAR = re.compile(
     re.DOTALL,
 )
 
-_DAY_FORMATS = ("%Y %m %d", "%d %B %Y", "%d %b %Y", "%B %d %Y", "%b %d %Y")
+_DAY_FORMATS = ("%Y %m %d", "%d %m %Y", "%m %d %Y", "%d %B %Y", "%d %b %Y", "%B %d %Y", "%b %d %Y")
 _NOT_OF_A_DAY = re.compile(r"[t ]\d\d?:\d\d.*|(?<=\d)(?:st|nd|rd|th)\b|[-/.,年月日号]")
 _DAY_ZERO = date(1899, 12, 30)  # of spreadsheets
 _YEARS = range(2000, 2100)
@@ -47,6 +47,8 @@ def day_in(text: str) -> date | None:
 
     >>> {str(day_in(text)) for text in ("2027-03-01", "2027/3/1 9:30", "2027年3月1日", "1st March 2027", "46447")}
     {'2027-03-01'}
+    >>> day_in("15/3/2027") == day_in("3/15/2027") == date(2027, 3, 15)
+    True
     >>> [day_in(text) for text in ("3/1/2027", "3月1日", "next week", "2027-02-30", "1900-01-14", "")]
     [None, None, None, None, None, None]
     """
@@ -56,7 +58,7 @@ def day_in(text: str) -> date | None:
     for form in ("%Y%m%d",) if re.fullmatch("[0-9]{8}", words) else _DAY_FORMATS:
         with suppress(ValueError):
             days.append(datetime.strptime(words, form).date())
-    return next((day for day in days if day.year in _YEARS), None)
+    return days[0] if len(set(days)) == 1 and days[0].year in _YEARS else None
 
 
 def same_form(column: str, text: str) -> str:

@@ -9,16 +9,18 @@ from extraction.document.workbooks.editor import SheetEditor
 from extraction.document.workbooks.reader import workbook_tabs
 from extraction.document.workbooks.rows import Row, Tab
 from extraction.messages import message
+from extraction.people.shortlist import DAYS, WHAT_CHANGED
 from scraper.catalogue import LANGUAGES, words
 from scraper.inputs.edited_sheets import PERSON_ID, column_names, header_keys, id_column
-from scraper.inputs.headers import Table, table_in
+from scraper.inputs.headers import Table, header_key, table_in
 from scraper.inputs.tables import read_tabs
 from scraper.output.chinese_sheets import style_for, style_of
 from storage.db.store import Store
 from storage.errors import UserError, WrongUsage
 from storage.files import bytes_of
 from storage.paths import resolved
-from storage.people.columns import EXPORT_ID
+from storage.people.columns import EXPORT_ID, own_columns_of
+from storage.people.people import everyone
 from storage.reports.news import Timelines
 from storage.sheets.baselines import last_written
 from storage.sheets.imported_rows import Place, SheetRow
@@ -51,11 +53,18 @@ def _tracker(store: Store, file: Path, workbook: bytes, tabs: Sequence[Tab]) -> 
         raise UserError(message("track.signed", file=file))
     header, rows = table.header, (*table.above, *table.below)
     headings = ("" if editor.is_computed(header.line, n) else text for n, text in enumerate(header.cells))
-    columns = column_names(file, header._replace(cells=tuple(headings)))
+    columns = _respelled(store, column_names(file, header._replace(cells=tuple(headings))))
     style, read = style_of(header.cells), partial(_row, columns, table)
     people = [row for row in map(read, rows) if row.place.line > header.line or row.cells["id"]]
     columns += [""] * (max(len(row.cells) for row in (header, *rows)) - len(columns))
     return Tracker(editor, style, header.line, columns, people)
+
+
+def _respelled(store: Store, columns: Sequence[str]) -> list[str]:
+    """Return the columns with `Follow up` as `follow_up`, unless the user has a column of that name."""
+    ours = {header_key(name): name for name in (*DAYS, WHAT_CHANGED) if name not in columns}
+    theirs = own_columns_of(everyone(store))
+    return [name if name in theirs else ours.pop(header_key(name), name) for name in columns]
 
 
 def _is_ours(table: Table) -> bool:

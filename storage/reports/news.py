@@ -21,6 +21,7 @@ from storage.runs.runs import Run, State, previous_run, runs_of
 
 _PLAIN_FIELDS = (Field.TITLE, Field.SUPERVISES, Field.HOMEPAGE, Field.PROFILE_URL)
 
+_NEED_A_SUBJECT = ("news.role", "news.value", "news.unread")  # in Chinese
 _LATEST = 3  # crawls with news; a person's page shows them all
 
 
@@ -57,7 +58,8 @@ class Dated(NamedTuple):
 
     @property
     def said(self) -> Message:
-        return message("news.dated", day=str(local_date(self.time)), changes=self.changes)
+        changes = (message("news.their", what=each) if each.code in _NEED_A_SUBJECT else each for each in self.changes)
+        return message("news.dated", day=str(local_date(self.time)), changes=tuple(changes))
 
 
 class Timelines:

@@ -7,6 +7,7 @@ from itertools import count
 from typing import Any, NamedTuple
 
 from extraction.document.urls import web_url
+from extraction.document.workbooks.rows import shown_width
 
 _CELL_CHARACTERS = 32_767
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
@@ -92,7 +93,7 @@ def fitted(text: str) -> str:
 
 
 def _width(column: Sequence[str]) -> int:
-    """Return a width that fits the header, its filter button and nine cells in ten. Chinese is twice as wide."""
-    header, *cells = ((len(text) + len(text.encode(errors="replace"))) // 2 for text in column)
+    """Return a width that fits the header, its filter button and nine cells in ten."""
+    header, *cells = map(shown_width, column)
     filled = sorted(filter(None, cells)) or [0]
     return min(max(header + 4, filled[9 * len(filled) // 10] + 2), _WIDEST)

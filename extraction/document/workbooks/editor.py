@@ -11,6 +11,7 @@ import zipfile
 from copy import deepcopy
 from datetime import date
 from itertools import count, takewhile
+from math import ceil
 from typing import NamedTuple
 from urllib.parse import quote, unquote
 
@@ -21,6 +22,7 @@ from openpyxl.utils.datetime import CALENDAR_MAC_1904, CALENDAR_WINDOWS_1900
 
 from extraction.document.elements import Element
 from extraction.document.office import attribute, part, relations, tag_of
+from extraction.document.workbooks.rows import shown_width
 from extraction.document.workbooks.xlsx import YES, is_from_1904, main_part, number_formats
 
 _LIKE_AN_ESCAPE = re.compile("_(?=x[0-9A-Fa-f]{4}_)")
@@ -28,6 +30,7 @@ _XML_SPACE = "{http://www.w3.org/XML/1998/namespace}space"
 _RELATIONSHIPS = "http://schemas.openxmlformats.org/package/2006/relationships"
 _IN_URLS = "%/:?#@!$&'()*+,;=~"
 _SHORT_DATE = "14"  # the built-in format, which follows the user's region
+_WIDTH, _LINE_POINTS, _MOST_LINES = 9, 15, 8  # a plain column, a line of text, and the tallest row that we make
 _LAST_LINE, _LAST_COLUMN = 1_048_576, 16_384
 # Excel calls a sheet damaged unless its links come before these.
 _AFTER_LINKS = (
@@ -89,7 +92,9 @@ class SheetEditor:
         self._name = related[attribute(listed, "id")].target
         self._id_key = next(str(key) for key in listed.attrib if str(key).endswith("}id"))
         self._styles = dict(related.values()).get("styles", "")
-        self._formats = number_formats(part(self._archive, self._styles))
+        self._formats = number_formats(styles := part(self._archive, self._styles))
+        looks = enumerate(styles.iterfind("{*}cellXfs/{*}xf"))
+        self._wrapping = {str(n) for n, look in looks if any(each.get("wrapText") in YES for each in look)}
         self._date_styles: dict[str, str] = {}
         self._epoch = CALENDAR_MAC_1904 if is_from_1904(book) else CALENDAR_WINDOWS_1900
         self._sheet = self._part(self._name)
@@ -152,10 +157,18 @@ class SheetEditor:
             text = _child(_child(cell, "is"), "t")
             text.set(_XML_SPACE, "preserve")
             text.text = _LIKE_AN_ESCAPE.sub("_x005F_", value)
-        if self._rows[line].get("customHeight") not in YES:  # the spreadsheet then fits the row to its text
-            self._rows[line].attrib.pop("ht", "")
+            if cell.get("s") in self._wrapping:
+                self._make_room(self._rows[line], column, value)
         self._unlink(_ref(line, column))
         self.is_changed = True
+
+    def _make_room(self, row: Element, column: int, text: str) -> None:
+        """Make the row tall enough for a wrapped text, unless the user has set its height. LibreOffice doesn't."""
+        found = self._column(column)
+        room = max(float(_WIDTH if found is None else found.get("width", _WIDTH)), 1)
+        lines = min(sum(ceil(shown_width(each) / room) or 1 for each in text.splitlines()), _MOST_LINES)
+        if row.get("customHeight") not in YES and lines * _LINE_POINTS > float(row.get("ht", _LINE_POINTS)):
+            row.set("ht", str(lines * _LINE_POINTS))
 
     def add_heading(self, line: int, column: int, text: str, like: int, width: int) -> None:
         """Write a heading that looks like the one in the column `like`. Set the width, unless the user has."""

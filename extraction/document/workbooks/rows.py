@@ -29,6 +29,11 @@ def is_blank(row: Row) -> bool:
     return not (row.unsaved or any(cell.strip() for cell in row.cells))
 
 
+def shown_width(text: str) -> int:
+    """Return how many letters wide the text is in a cell. Chinese is twice as wide."""
+    return (len(text) + len(text.encode(errors="replace"))) // 2
+
+
 class Grid:
     """A sheet's cells as they are read, by line and then by column, which counts from 0."""
 

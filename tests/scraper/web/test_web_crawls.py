@@ -72,6 +72,16 @@ def test_a_refused_key_pauses_and_a_good_one_resumes_and_neither_is_kept(page, f
     assert not any(KEY.encode() in file.read_bytes() for file in faculty.folder.rglob("*") if file.is_file())
 
 
+def test_a_corrected_model_name_replaces_the_paused_run(page, faculty, site):
+    with ModelServer(
+        faithful, lambda sent: None if sent.body["model"] == "test" else error(404, "No such model")
+    ) as model:
+        reader = {"provider": "other", "base_url": model.url, "key": KEY}
+        assert "is paused" in page.crawl(urls=site.url("/people.html"), model="tset", **reader)
+        assert "The crawl is done" in page.crawl(page.link("Resume"), model="test", **reader)
+    assert "Paused" not in page.client.get("/runs").text and "replaced by a newer run" in faculty("runs")
+
+
 def test_a_crawl_from_the_terminal_is_watched_stopped_and_resumed(page, faculty, site):
     go_on = threading.Event()
     site.pages[path_of(NAMES[0])] = lambda _: go_on.wait(60) and profile_page(NAMES[0])

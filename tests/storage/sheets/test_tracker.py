@@ -124,6 +124,7 @@ def test_the_users_order_colours_columns_and_formulas_survive(faculty):
     assert column("programmes")[:4] == column("grants")[:4] == [None] * 4
     assert [sheet[ref].value for ref in ("C2", "D2", "D5", "AZ3")] == [80, "=C2*2", "=C5*2", "a note beside the table"]
     assert (sheet.column_dimensions["A"].width, sheet.row_dimensions[4].height) == (33, 44)
+    assert sheet.row_dimensions[2].height >= 30  # for the two lines of what changed
     assert (sheet["B2"].comment.text, book["Budget"]["A1"].value) == ("ask again", "=SUM(Shortlist!C:C)")
     assert book["Shortlist Copy"]["A5"].value is None
     assert stored(faculty, LU) == {"star": "★", "status": "To write", "fee": "80"}
@@ -238,6 +239,15 @@ def test_rows_and_columns_come_and_go_without_loss(faculty):
         sheet.cell(1, sheet.max_column + 1, "research_direction")
     faculty("track", "t.xlsx")
     assert column("research_direction")[0] == "密码学" and len(faculty.names()) == 4
+
+
+def test_headings_may_be_retyped_as_words(faculty):
+    with edited() as sheet:
+        sheet["E2"] = "15/3/2027"
+        for heading in sheet[1]:
+            heading.value = heading.value.replace("_", " ").title()
+    faculty("track", "t.xlsx")
+    assert stored(faculty, JIANG) == {"star": "★", "status": "To write", "follow_up": "2027-03-15"}
 
 
 def test_a_formula_gives_a_date_and_is_never_replaced(faculty):
