@@ -54,7 +54,7 @@ class Line:
 
 
 class Edits(NamedTuple):
-    """`strangers` are the rows that name nobody, or several people."""
+    """`strangers` are the rows that name nobody, several people, or someone who has another row."""
 
     lines: list[Line]
     strangers: list[Cell]
@@ -69,10 +69,12 @@ def take_edits(store: Store, file: Path, tracker: Tracker, by: str) -> Edits:
     """Import the edits, and return the rows that are someone's. A name that was typed in a new row gets a star."""
     people, exports = everyone(store), Exports(store)
     known, lines, strangers, edited = by_each_id(people), [], [], []
+    present = {known[row.cells["id"]].id for row in tracker.rows if row.cells["id"] in known}
     for line in (_line(row, tracker, exports) for row in tracker.rows):
         name, is_typed = line.row.cells["name"], not line.id
         if is_typed and name and "name" not in line.computed:
-            line.id = _id_of(people, name)
+            line.id = found if (found := _id_of(people, name)) not in present else ""
+            present.add(line.id)
             strangers += [] if line.id else [Cell(line.row.place, "name", name)]
         if line.id in known:
             edits = _edits(line, known[line.id], is_typed)

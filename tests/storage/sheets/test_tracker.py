@@ -124,7 +124,6 @@ def test_the_users_order_colours_columns_and_formulas_survive(faculty):
     assert column("programmes")[:4] == column("grants")[:4] == [None] * 4
     assert [sheet[ref].value for ref in ("C2", "D2", "D5", "AZ3")] == [80, "=C2*2", "=C5*2", "a note beside the table"]
     assert (sheet.column_dimensions["A"].width, sheet.row_dimensions[4].height) == (33, 44)
-    assert sheet.row_dimensions[2].height >= 30  # for the two lines of what changed
     assert (sheet["B2"].comment.text, book["Budget"]["A1"].value) == ("ask again", "=SUM(Shortlist!C:C)")
     assert book["Shortlist Copy"]["A5"].value is None
     assert stored(faculty, LU) == {"star": "★", "status": "To write", "fee": "80"}
@@ -225,14 +224,14 @@ def test_rows_and_columns_come_and_go_without_loss(faculty):
         for name in NAMES[:3]:
             cell(sheet, name, "profile_url").hyperlink = None  # unlike a spreadsheet, openpyxl would leave it behind
         sheet.delete_rows(3)
-        sheet["A4"], sheet["B4"], sheet["A5"] = GU, "Written", "Buy stamps"
+        sheet["A4"], sheet["B4"], sheet["A5"], sheet["A7"] = GU, "Written", "Buy stamps", JIANG
         cell(sheet, LU, "star").value, cell(sheet, LU, "follow_up").value = None, "3/1/2027"
         sheet.delete_cols(cell(sheet, JIANG, "research_direction").column)
         sheet.delete_cols(cell(sheet, JIANG, "written").column)
     faculty("shortlist", "set", JIANG, "--column", "城市=示例市")
     said = faculty("track", "t.xlsx")
-    assert "Not tracked: line 5, “Buy stamps”" in said and "Not a date: line 3, follow_up" in said
-    assert column("name") == [JIANG, LU, GU, "Buy stamps", SHEN] and column("城市")[0] == "示例市"
+    assert "Not tracked: line 5, “Buy stamps”" in said and "Not tracked: line 7" in said and "Not a date: line 3, follow_up" in said
+    assert column("name") == [JIANG, LU, GU, "Buy stamps", SHEN, JIANG] and column("城市")[0] == "示例市"
     assert faculty.names("--starred") == [JIANG, SHEN, GU] and stored(faculty, GU)["status"] == "Written"
     with edited() as sheet:
         assert "written" not in next(sheet.values)
@@ -308,6 +307,7 @@ def test_news_outlasts_later_crawls_and_hides_the_email_of_someone_who_asks_for_
     first, second, *others = column("what_changed")
     assert "new@example.edu" in first and "@" not in second and others == [None, None]
     assert column("email")[:2] == ["new@example.edu", None]
+    assert load_workbook("t.xlsx").active.row_dimensions[2].height == 30  # two lines
     assert "Took in" not in faculty("track", "t.xlsx") and "has a new email: new@" in faculty("shortlist")
 
 
