@@ -23,8 +23,9 @@ _ITEMS = re.compile(rf"[、/|:：()（）]|(?<=[{CJK}]) | (?=[{CJK}])")
 _JOINING = frozenset(("of", "for", "in", "s", "的", "中的", "用于", "based"))  # within one topic: "AI for health"
 _AND = frozenset(("and", "or", "和", "与", "及", "或"))
 _WANTED = re.compile(
-    r"(?<![思理感联幻构梦设猜不])想(?!象)|希望|打算|兴趣|意向|有志|转向|未来|今后|读研|读博|研究生阶段"
-    r"|(?i:\b(?:want|would (?:like|love)|'d like|hope|plan to|interest|wish|aim to|keen|objective|goal))"
+    r"(?<![思理感联幻构梦设猜不])想(?!象)|希望|打算|兴趣|关心|关注|好奇|意向|有志|转向|未来|今后|读研|读博|研究生阶段"
+    r"|(?i:\b(?:want|would (?:like|love)|'d like|hope|plan to|interest|wish|aim to|keen"
+    r"|curious|fascinated|objective|goal))"
 )
 _UNWANTED = re.compile(
     r"^(?:但是?|我|本人|也|暂时| )*不太?(?:想|喜欢|考虑|打算|要)|不感兴趣|没有?兴趣"
@@ -39,6 +40,7 @@ _ASKING = re.compile(r"我|想[找做读去学研]|请|希望|有没有|哪|吗|
 _BACKGROUND = re.compile(rf"{_OWN_PAST.pattern}|大学|学院|(?i:\buniversit)")
 # What a clause counts beside one that says "I want": any other, and one about degrees and jobs.
 _NEUTRAL, _PAST = 0.45, 0.2
+_WANTED_SHARE = 0.4  # of the weight of the strongest clause that names a topic; a weaker clause only adds to a score
 # What a term counts by its kind, among a few chosen words and in prose.
 _IN_KEYWORDS = {
     TermKind.SUBJECT: 1,
@@ -84,7 +86,8 @@ def interests_in(text: str, related: Sequence[str] = ()) -> Interests:
     weights = {max(uses)[1]: max(uses)[0] * min(len(uses), _MOST_USES) ** _USES_POWER for uses in said.values()}
     weights = dict(sorted(weights.items(), key=lambda item: -item[1])[:_MOST_TERMS])
     chosen = {key_of(term.text): term for term in weights}
-    least = max((weight for weight, phrases in clauses if phrases), default=0) / 2
+    telling = (weight for weight, phrases in clauses if any(t.kind > TermKind.WEAK for each in phrases for t in each))
+    least = max(telling, default=0) * _WANTED_SHARE
     wanted = (phrase for weight, phrases in clauses if weight >= least for phrase in phrases)
     kept = (tuple(chosen[key] for term in phrase if (key := key_of(term.text)) in chosen) for phrase in wanted)
     wish = " ".join(clause.strip() for weight, clause in weighed if weight and weight >= least)

@@ -25,14 +25,14 @@ from extraction.text.wordlists import words
 _LONGEST_TERM = 9  # tokens
 _ABBREVIATION = 3  # letters
 _PAIR = 2
-_FIRST_SENSES = 3
+_FIRST_SENSES = 3  # of a word in the dictionary
 _FEW_SUBJECTS = 6  # a word in the names of more points to none
 _NO_WORD = re.compile(r"[A-Za-z]|(?!0\d{3}$|\d{6}$)\d+")  # a letter, or a number that is no programme's code
 # How much a wording counts beside the term as it was typed.
 _SYNONYM, _TRANSLATION, _NARROWER, _SUGGESTED, _PART = 0.8, 0.7, 0.6, 0.55, 0.4
 _BROADER, _NEIGHBOUR, _SIBLING, _DISCIPLINE = 0.35, 0.25, 0.2, 0.12
-_EVERYDAY = 0.9
-_POINTING = 0.45
+_EVERYDAY = 0.9  # a factor for the subject to which an everyday word points
+_POINTING = 0.45  # such a word in a profile, when its subject is wanted
 _APART = 0.6  # the parts of a name in one line, as in 医学脑影像 for 医学影像
 FITTING, RELATED = _BROADER, _SIBLING  # the least for a match by itself, and for one beside those
 _DIRECTIONS, _ANYWHERE = PassageKind.DIRECTION, PassageKind.PAPER

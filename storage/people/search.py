@@ -97,22 +97,21 @@ def search(
     noted = {} if is_cv else _noted(people, rest)
     interests = interests_in(topic, related)
     if not (named or noted or interests.phrases) and (typed != Filters() or not _WORDS.search(rest)):
-        return Found(
-            _known_first(select(people, filters, typed, index=index)), filters, typed, None, (), interests.ignored
-        )
+        selection = _known_first(select(people, filters, typed, index=index))
+        return Found(selection, filters, typed, ignored=interests.ignored)
     # Beside a name, the word is less likely a topic. In a paper, it would be that of an author.
     is_name = bool(named) and topic == rest and not _has_subject(rest)
     if is_name:
         ranked = index.ranked(interests, people, PassageKind.DIRECTION)
     else:
         ranked = index.ranked(interests, people, PassageKind.PAPER, vectors)
-    on_topic = [person for person in ranked.people if not (is_name and person.id in ranked.near)]
+    by_topic = [person for person in ranked.people if not (is_name and person.id in ranked.near)]
     by_note = [person for person in people if person.id in noted]
-    fitting = {person.id: person for person in (*named, *by_note, *on_topic)}
+    fitting = {person.id: person for person in (*named, *by_note, *by_topic)}
     if filters.keep_unknown is None:
         filters = filters.model_copy(update={"keep_unknown": keep_unknown})
     selection = _known_first(select(people, filters, typed, index=index, among=list(fitting.values())))
-    topics = [] if is_name and not on_topic else list(map(text_of, interests.phrases))
+    topics = [] if is_name and not by_topic else list(map(text_of, interests.phrases))
     ignored = [] if is_name else interests.ignored
     return Found(selection, filters, typed, ranked, topics, ignored, {person.id: [] for person in named} | noted)
 

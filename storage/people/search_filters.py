@@ -8,6 +8,7 @@ from datetime import date
 from extraction.discovery.universities import in_table
 from extraction.matching.interests import is_about_the_past, is_sentence
 from extraction.matching.subjects import subjects
+from extraction.matching.terms import terms_in
 from extraction.matching.words import key_of
 from extraction.people.person import Person
 from extraction.records import Supervises
@@ -45,7 +46,7 @@ _PUBLISHED = re.compile(
 )
 _OF_THE_WRITER = re.compile(r"(?i)\s*(?:我|本人|(?:i|my)\b)(?!.*(?:想|希望|找|要|want|look|like|need))")
 _RANK = re.compile(
-    r"(?i)(?:副|助理)(?:教授|研究员)|正教授|\b(?:assistant|associate|full) professors?\b"
+    r"(?i)(?:副|助理)(?:教授|研究员)|正教授|青年研究员|准聘|预聘|\b(?:assistant|associate|full) professors?\b"
     r"|(?<![^\s的])(?:研究员|讲师|lecturers?)(?!\S)"
 )
 # These also mean any mentor. So 教授 is a rank only among keywords, and "professor" only alone.
@@ -101,7 +102,9 @@ class _Reader:
         """Take out a stored university's other names, where one starts a clause or follows a word such as 去."""
         for university in self._universities:
             names = [name for each in in_table(university) for name in each.names]
-            for name in sorted(names, key=len, reverse=True):
+            for name in sorted((name for name in names if name in clause), key=len, reverse=True):
+                if any(name in term.text and term.text not in names for term in terms_in(clause)):
+                    continue  # as 东南 is in 东南亚
                 end = r"\b" if name.isascii() else ""
                 clause, found = re.subn(rf"(?<![^\s去到在找考报请读和或]){re.escape(name)}{end}", " ", clause)
                 self.lists["universities"] += [university] * bool(found)

@@ -131,6 +131,15 @@ def test_a_topic_is_not_taken_for_a_filter(text):
     assert found(text).typed == Filters()
 
 
+def test_a_short_form_inside_a_word_is_no_filter():
+    people = [Person(id="p", name="江砚", research=("东南亚研究",), university="东南大学")]
+    assert found("东南亚", people).typed == Filters() != found("想去东南做研究", people).typed
+
+
+def test_a_junior_rank_is_a_title_and_no_topic():
+    assert names(found("青年研究员")) == {"秦若谷"}
+
+
 def test_early_career_comes_from_the_year_or_the_rank():
     result = found(early_career=True)
     assert (names(result), result.selection.left_out) == ({"沈澄", "秦若谷"}, 2)
