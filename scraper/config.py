@@ -52,6 +52,7 @@ class Config(BaseModel):
     browser: str | None = None
     sentence_model: str | None = None
     allow_private: bool = False
+    public_only: bool = False
     max_depth: int = Field(default=4, ge=0)  # home page, faculty, institute, rank, and one to spare
     max_list_pages: int = Field(default=2_000, ge=1)
     max_profiles: int = Field(default=50_000, ge=0)
