@@ -31,7 +31,8 @@ def hash_of(file: Path) -> str | None:
 
 def replace_file(file: Path, body: bytes) -> None:
     # Only Windows refuses to replace an open file; elsewhere the spreadsheet's lock file is the sign.
-    for lock in (file.with_name(f"~${file.name}"), file.with_name(f".~lock.{file.name}#")):
+    # These are Excel's, WPS's and LibreOffice's.
+    for lock in map(file.with_name, (f"~${file.name}", f".~{file.name}", f".~lock.{file.name}#")):
         if file.exists() and os.path.lexists(lock):
             raise UserError(message("file.open", file=file, lock=lock.name))
     draft = file.with_name(f".{uuid.uuid4().hex}.part")

@@ -7,7 +7,8 @@ from typing import Any
 
 import requests
 
-from extraction.messages import message
+from extraction.llm.failures import fault_of
+from extraction.messages import Message, message
 from extraction.records import Pause, PauseKind
 from scraper.catalogue import words
 from scraper.config import Config
@@ -54,7 +55,8 @@ class Monitor:
             self._armed |= health.steps == window
         elif self._armed and not self._pause_signal.pause:
             last = next(step for step in reversed(self._steps) if step.status is Status.FAILED)
-            why = message("alert.failed", n=failed, steps=health.steps, step=last.step, code=last.error_code or "")
+            step, fault = _cause(last)
+            why = message("alert.failed", n=failed, steps=health.steps, step=step, code=fault)
             due = datetime.now(UTC) + timedelta(hours=self._config.alert_ack_hours)
             self._alert(Alert(message=message("alert.failures", why=why), due=due.isoformat()), "failures")
             self._pause_signal.set(Pause(kind=PauseKind.FAILURES, reason=message("alert.paused", why=why)))
@@ -84,6 +86,13 @@ class Monitor:
                 terminal.warn(message("alert.undelivered"))
         details = {"subject": alert.time, "error_code": code, "gate_reason": words(alert.message)}
         write_event(self._store, self._run.event(EventKind.ALERT, status=status, side_effects=effects, **details))
+
+
+def _cause(failure: Event) -> tuple[Message, Message]:
+    """Return who failed to answer, and how. A fetch fails only when its page can't be reached."""
+    if failure.step is EventKind.CALL:
+        return message("alert.model"), fault_of(failure.error_code or "")
+    return message("alert.site"), message("call.unreachable")
 
 
 def _post(url: str, body: dict[str, Any]) -> bool:

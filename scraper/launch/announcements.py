@@ -56,7 +56,7 @@ def say_closing(outcome: Outcome, config: Config) -> None:
     flags = sum(len(summary.run.flags) for summary in summaries)
     total = phrases.roll_call(outcome.roll_call, sum(len(summary.gaps) for summary in summaries))
     say(message("crawl.flagged", total=total, n=flags) if flags else total, "bold")
-    if news := outcome.news:
+    if (news := outcome.news) and not all(summary.is_unread for summary in summaries):
         counts = message("news.counts", new=news.new, gone=news.gone, changed=news.changed)
         say(counts if news.new or news.gone or news.changed else message("news.nothing"))
     # `faculty distribute` reads this line from a node's log.
@@ -74,6 +74,8 @@ def _say_problems(summary: Summary) -> None:
             say(message("crawl.more", n=len(lines) - _MOST_SHOWN, run=run.id), "yellow")
     if summary.unread_profiles:
         say(phrases.unread_profiles(summary), "yellow")
+    if summary.many_are_held:
+        say(hints.for_many_held(summary.roll_call.held), "yellow")
     if summary.missing:
         say(phrases.missing(summary), "yellow")
     if run.state in UNFINISHED or run.error:
