@@ -1,8 +1,7 @@
-"""Bytes to text. A page states its encoding, so it is read as a browser reads it. A text file states none."""
+"""Bytes to text, as a browser reads them: by the byte order mark, the header, the page's own tag, or else a guess."""
 
 from typing import NamedTuple
 
-import chardet
 from w3lib.encoding import html_body_declared_encoding, html_to_unicode, http_content_type_encoding
 
 from extraction.records import Page
@@ -15,10 +14,9 @@ class Decoded(NamedTuple):
     encoding: str
 
 
-def decode_text(data: bytes) -> str:
-    """Return the text of a file such as a CSV or a CV."""
-    found = chardet.detect(data, encoding_era=chardet.EncodingEra.MODERN_WEB, prefer_superset=True)
-    return data.decode(found["encoding"] or "utf-8", "replace")
+def decode_text(data: bytes, language: str = "en") -> str:
+    """Return the text of a file such as a CSV. It states no encoding, so the user's language helps the guess."""
+    return _as_browser(data, "", "https://example.cn/" if language == "zh" else None)[1]
 
 
 def decode(body: bytes, content_type: str = "") -> str:

@@ -10,6 +10,7 @@ from extraction.messages import message
 from extraction.profiles.sub_pages import outline_or_none
 from extraction.records import Page
 from scraper.inputs.files import read_bytes
+from scraper.output.terminal import language
 from storage.errors import UserError
 
 
@@ -23,7 +24,7 @@ def read_cv(file: Path) -> str:
             raise UserError(message("cv.unreadable", file=file, why=outline.gaps[0].reason))
         text = "\n".join(line.text for line in outline.lines)
     else:
-        text = decode_text(body)
+        text = decode_text(body, language())
     if "\0" in text or not text.strip():
         raise UserError(message("cv.no_text", file=file))
     return text

@@ -13,6 +13,7 @@ from extraction.document.workbooks.rows import Row, Tab, is_blank
 from extraction.messages import message
 from scraper.inputs.files import read_bytes
 from scraper.inputs.headers import find_header
+from scraper.output.terminal import language
 from storage.errors import UserError
 
 _TABLE_BYTES = 200_000_000
@@ -52,7 +53,7 @@ def _workbook_tabs(path: Path, data: bytes) -> list[Tab]:
 
 
 def _text_tab(path: Path, data: bytes, keys: Collection[str]) -> Tab:
-    text = decode_text(data).replace("\ufeff", "").rstrip("\x1a\x00")
+    text = decode_text(data, language()).replace("\ufeff", "").rstrip("\x1a\x00")
     if "\x00" in text:
         line = text.count("\n", 0, text.index("\x00")) + 1
         raise UserError(message("table.nul", file=path, line=line))

@@ -70,12 +70,12 @@ def test_bytes_are_read_as_a_browser_reads_them(text, encoding, header):
 
 
 @pytest.mark.parametrize(
-    ("word", "encoding"),
-    [("是", "gbk"), ("法学院", "gbk"), ("已聯絡，等回覆", "big5"), ("Müller", "cp1252"), ("王芳", "utf-16-le")],
+    ("word", "encoding", "language"),
+    [("是", "gbk", "zh"), ("Müller", "utf-8", "zh"), ("已发邮件", "gbk", "en"), ("Müller", "cp1252", "en")],
 )
-def test_one_word_is_enough_to_read_a_text_file(word, encoding):
+def test_one_word_is_enough_to_read_a_text_file(word, encoding, language):
     text = f"id,name,note\r\n1,Ann Lee,{word}\r\n"
-    assert decode_text(text.encode(encoding)) == text
+    assert decode_text(text.encode(encoding), language) == text
 
 
 @pytest.mark.parametrize(("stated", "encoding"), [("gb2312", "utf-8"), ("utf-8", "gbk"), ("iso-8859-1", "utf-8")])

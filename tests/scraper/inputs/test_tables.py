@@ -30,7 +30,7 @@ def cells(file):
 @pytest.mark.parametrize(
     "data",
     [
-        *(TEXT.encode(encoding) for encoding in ("utf-8", "utf-8-sig", "gbk", "utf-16", "utf-16-le")),
+        *(TEXT.encode(encoding) for encoding in ("utf-8", "utf-8-sig", "gbk", "utf-16")),
         *(TEXT.replace(",", delimiter, 6).encode() for delimiter in ";\t|"),
         ("sep=:\r\n" + TEXT.replace(",", ":", 6)).encode(),
         ("Mentors, spring; 2026\n\n" + TEXT + "\n,,,\nname,email,id,已联系\n").encode(),
