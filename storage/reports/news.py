@@ -91,7 +91,7 @@ class Timelines:
 
 
 def _version(store: Store, source: str) -> object:
-    decisions = sum(review.kind is not ReviewKind.NOTE for review in review_index(store).reviews)
+    decisions = sum(r.kind is not ReviewKind.NOTE and r.source == source for r in review_index(store).reviews)
     return [run.id for run in runs_of(store, source) if _counts(run)], decisions, last_ruling_time(store)
 
 

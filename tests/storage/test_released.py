@@ -11,6 +11,8 @@ from pathlib import Path
 
 import pytest
 
+from scraper.catalogue import words
+from storage.sheets.formats import own_columns_in, rows_in, without
 from tests.product import NAMES, list_page, path_of
 
 RELEASED = Path(__file__).with_name("released")
@@ -121,6 +123,16 @@ def test_a_rollback_leaves_out_the_private_notes_that_the_second_release_publish
     assert list(faculty.sheet("live.csv")[0])[-1] == "export_id" and len(faculty.sheet("live.csv")) == 5
     faculty("rollback", "live.csv", "--to", 3, "--yes")
     assert "status" in faculty.sheet("live.csv")[0]
+
+
+@pytest.mark.parametrize("name", ["all.xlsx", "everyone.jsonl"])
+def test_private_columns_are_taken_out_of_the_other_formats_too(name):
+    body, suffix = (SECOND / name).read_bytes(), Path(name).suffix
+    private = own_columns_in(body, suffix)
+    assert set(private) == {"star", "status", "note", "城市"}
+    screened = without(body, suffix, (), private, words)
+    assert own_columns_in(screened, suffix) == []
+    assert [row["id"] for row in rows_in(screened, suffix)] == [row["id"] for row in rows_in(body, suffix)]
 
 
 @pytest.mark.parametrize("name", ["mentors.csv", "all.xlsx", "chinese.xlsx"])

@@ -39,6 +39,10 @@ def test_a_season(faculty, site):
         page.get_by_role("button", name="Save the note").click()
         expect(page.get_by_role("status")).to_have_text(f"Saved {moved}.")
 
+        page.get_by_role("link", name="Mentors").click()
+        page.get_by_label("Status").select_option(WAITING)
+        expect(page.locator("a.name")).to_have_text([moved])
+
         page.get_by_role("link", name="Shortlist", exact=True).click()
         book = download("Download a new tracker")
         book.active["B3"], book.active["D3"] = "Written", datetime(2026, 1, 2)
@@ -74,6 +78,12 @@ def test_a_season(faculty, site):
         ]
         assert sheet["A3"].fill.fgColor.rgb == "00FFFF00" and sheet["F4"].value.startswith("Gone")
 
+        page.get_by_role("link", name="Mentors").click()
+        page.get_by_role("searchbox").fill(recruits)
+        page.get_by_role("searchbox").press("Enter")
+        expect(page.locator(".news")).to_have_text([f"{date.today()}: is now recruiting, for 2027"])
+        expect(page.get_by_role("searchbox")).to_have_value(recruits)
+        assert download("XLSX")["verdicts"]["C2"].value == "good"
         page.get_by_role("link", name=recruits).click()
         expect(page.locator("#news p")).to_have_text([f"{date.today()}: is now recruiting, for 2027"])
         assert complaints == []

@@ -46,7 +46,7 @@ def edited(file="t.xlsx"):
 
 
 def cell(sheet, name, column):
-    [row] = (row for row in sheet.iter_rows() if row[0].value == name)
+    row = next(row for row in sheet.iter_rows() if row[0].value == name)
     return row[[each.value for each in sheet[1]].index(column)]
 
 
@@ -230,7 +230,11 @@ def test_rows_and_columns_come_and_go_without_loss(faculty):
         sheet.delete_cols(cell(sheet, JIANG, "written").column)
     faculty("shortlist", "set", JIANG, "--column", "城市=示例市")
     said = faculty("track", "t.xlsx")
-    assert "Not tracked: line 5, “Buy stamps”" in said and "Not tracked: line 7" in said and "Not a date: line 3, follow_up" in said
+    assert (
+        "Not tracked: line 5, “Buy stamps”" in said
+        and "Not tracked: line 7" in said
+        and "Not a date: line 3, follow_up" in said
+    )
     assert column("name") == [JIANG, LU, GU, "Buy stamps", SHEN, JIANG] and column("城市")[0] == "示例市"
     assert faculty.names("--starred") == [JIANG, SHEN, GU] and stored(faculty, GU)["status"] == "Written"
     with edited() as sheet:
