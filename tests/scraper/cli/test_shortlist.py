@@ -110,7 +110,7 @@ def test_a_refresh_that_finds_the_list_down_says_so_and_can_try_it_again(faculty
     said = " ".join(faculty("refresh", *FAST, status=3).split())
     assert "0 people were found, and 6 last time" in said and "shrank" not in said
     assert "poor. The list could not be read this time. The 6 mentors from earlier crawls are kept." in said
-    assert "No mentors" not in said and "No news" not in said
+    assert "No mentors" not in said and "No news" not in said and "no change" not in said
     site.pages["/people.html"] = listing
     assert "6 mentors" in faculty("refresh", "--retry-gaps", *FAST)
     site.requests.clear()

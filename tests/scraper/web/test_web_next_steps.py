@@ -12,6 +12,8 @@ from extraction.records import Affiliation
 from storage.database import open_store
 from storage.reports.audit import store_audit
 from storage.runs.runs import Run, State, add_run, find_run, move
+from tests.model_server import ModelServer, error
+from tests.product import faithful
 from tests.visitor import HELD, JIANG, SHEN, SOURCE, crawled, seen, text
 
 
@@ -97,3 +99,11 @@ def test_a_refresh_asks_for_the_key_only_where_a_model_was_used(web):
     assert len(page.css("form[action^='/refresh']")) == 1 and len(page.css("a[href^='/refresh']")) == 2
     assert web.get("/refresh").css("[name=model]").attrib["value"] == "some-model"
     assert "no such list" in web.post("/refresh?source=https://other.example.edu/", 400)
+
+
+def test_an_alert_gives_its_cause_in_words(web, faculty, site):
+    with ModelServer(faithful, lambda _: error(500, "Internal error")) as model:
+        faculty.use_model(model)
+        faculty.crawl(site.url("/people.html"), "-s", "FACULTY_ALERT_WINDOW=2", status=3)
+    said = text(web.get(f"/runs/{faculty.report()['runs'][0]['id']}", **{"Accept-Language": "zh"}))
+    assert "（模型：HTTP 500）" in said and "http_500" not in said
