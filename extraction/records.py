@@ -251,11 +251,11 @@ class Decision(Frozen):
     reason: Message
     reader: ReaderName
     text: str = ""
-    witness_count: int = 0
+    witness_count: int = 0  # names that the rules found; stored runs and --json have this key
     model_count: int | None = None
     answer_key: str | None = None
     kept: tuple[str, ...] = ()
-    dropped: tuple[str, ...] = ()  # names that the witness saw and this decision leaves out
+    dropped: tuple[str, ...] = ()  # names that the rules found and this decision leaves out
     discarded: tuple[str, ...] = ()  # what the reply said and the page doesn't show, as "field: value"
 
 

@@ -8,7 +8,7 @@ from extraction.roles.titles import is_rank
 from extraction.text.honorifics import is_honorific
 
 LONGEST_DETAIL = 200
-_NO_WORDS = re.compile(r"[@\d:：]|https?|www\.")
+_NO_WORDS = re.compile(r"@|(?<![A-Za-z])\d(?![A-Z]\b)|^[^,，、]*[:：]|https?|www\.")
 _NONE = re.compile(
     r"(?i)\W*(?:暂?无|暫?無|未定|未知|待定|其[他它]|なし|없음|none|null|nil|n/?a|tb[ad]|unknown|other)?\W*"
 )

@@ -79,7 +79,7 @@ def without_emails(text: str) -> str:
 
 
 def own_emails(name: str, lines: Sequence[Line]) -> OwnEmails:
-    """The emails in one person's record, but for an office's or an assistant's."""
+    """Return the emails in one person's record, except an office's or an assistant's."""
     found = emails_in(lines)
     own = [each for each in found if not is_someone_elses(each, name)]
     own = own or list(islice(completed_by_name(name, lines), 1))
@@ -108,7 +108,7 @@ def ranked(name: str, own: Sequence[FoundEmail]) -> OwnEmails:
 
 
 def is_someone_elses(found: FoundEmail, name: str, url: str = "") -> bool:
-    """Whether its label or its local part gives it to an office or an assistant. `url` is the page's."""
+    """Return whether its label or local part gives it to an office or an assistant. `url` is the page's."""
     if is_placeholder(found.email):
         return True
     if _office_label().search(found.lead) and not _is_contact_person(name, found.lead):
@@ -120,7 +120,7 @@ def is_someone_elses(found: FoundEmail, name: str, url: str = "") -> bool:
 
 
 def is_office_label(text: str) -> bool:
-    """Whether the text is, or begins with, a label such as "Assistant:" or "Secretariat"."""
+    """Return whether the text is, or begins with, a label such as "Assistant:" or "Secretariat"."""
     found = _office_label().match(text)
     return bool(found and (found[0].endswith((":", "：")) or text[found.end() :].lstrip()[:1] in ("", ":", "：")))
 
@@ -144,7 +144,7 @@ def is_placeholder(email: str) -> bool:
 
 
 def has_label(text: str) -> bool:
-    """Whether the text has a word for "email"."""
+    """Return whether the text has a word for "email"."""
     return bool(_email_label().search(text))
 
 
@@ -182,7 +182,7 @@ def _may_have_email(line: Line, text: str) -> bool:
 
 
 def _rest_below(text: str, below: str) -> str:
-    """The end of a domain that a line break put on the next line. Without it, the email would be another."""
+    """Return the end of a domain that a line break put on the next line."""
     rest = (_AFTER_THE_DOT if text.endswith(".") else _FROM_THE_DOT).match(below)
     return rest[0] if rest and "@" in text.rpartition(" ")[2] else ""
 
@@ -220,7 +220,7 @@ def _is_other_local_part(label: str, target: str) -> bool:
 
 
 def _links(line: Line) -> dict[tuple[str, str], None]:
-    """The line's mail links in order, each as its email and its text."""
+    """Return the line's mail links in order, each as its email and its text."""
     anchors = dict.fromkeys(piece.anchor for piece in line.pieces if piece.anchor is not None)
     return {
         (email, text_of(anchor)): None

@@ -14,10 +14,12 @@ _ON_LEAVE = re.compile(
     r"|\bbeurlaubt\b|\bim forschungs(?:frei)?semester\b|\ben congé\b|\bin congedo\b|\bde licença\b"
     r"|\b(?:año|en) sabático)|(?:学术|學術)休假|休假中|休假研究|留[职職]停薪|停薪留职|サバティカル中|연구년"
 )
+_HEADING = re.compile(r"(?i)(?:(?!and|or|incl)\w+ ){0,2}\(?on (?:\w+ )?(?:leave|sabbatical)\)?[\d (),/–-]*")
 _MAY_SAY = re.compile("eave|EAVE|abbatical|urlaubt|semester|cong|licença|sabático|休假|停薪|サバティカル|연구년").search
 _NOT_NOW = re.compile(
     r"(?i:\b(?:was|were|spent|while|when|during (?:a|my|his|her)|had|took|returned|back from|not|no longer|previously"
-    r"|policy|policies|effects?|workers|employees|faculty on)\b)|曾|期间|期間|结束|制度"
+    r"|policy|policies|effects?|workers|employees|faculty on"
+    r"|(?:research|works?|focus\w*|papers?|books?|stud(?:y|ies))(?: is| are)? on)\b)|曾|期间|期間|结束|制度"
 )
 _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 # The first and last month of each term. A winter term may begin or end its year, so it is read as the whole year.
@@ -50,6 +52,11 @@ def leave_in(texts: Iterable[str]) -> QuotedValue[Leave] | None:
         if len(sentence) <= _LONGEST and _ON_LEAVE.search(sentence) and not _NOT_NOW.search(sentence)
     ]
     return max(found, key=lambda each: each.value.end or date.max, default=None)
+
+
+def leave_under(headings: Iterable[str]) -> QuotedValue[Leave] | None:
+    """Return the leave of someone who is listed under a heading such as "Faculty on Leave"."""
+    return next((QuotedValue(_period(text), text) for text in headings if _HEADING.fullmatch(text)), None)
 
 
 def _period(sentence: str) -> Leave:

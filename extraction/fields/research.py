@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import islice, takewhile
 
-from extraction.document.elements import HEADING_TAGS
+from extraction.document.elements import HEADING_TAGS, style_of
 from extraction.document.labels import NUMBERING, Label, LabelledValue, label_of, labelled_values
-from extraction.document.lines import Line
+from extraction.document.lines import Line, Piece
 from extraction.fields.emails import without_emails
 from extraction.fields.research_statements import first_clause, first_sentence, masked, statements_in
 from extraction.text.normalising import HAN, has_cjk, width
@@ -15,6 +15,9 @@ from extraction.text.quoted import QuotedValue
 
 MOST_TOPICS = 15
 _FEW_TOPICS = 2
+_MOST_JOINED = 3
+_TERM_WIDTH = 7  # a Chinese term that stands alone has four characters, or nearly always
+_MOST_KEYWORD_LISTS = 3  # more are those of papers
 _MOST_ITEMS = 7
 _MOST_LINES = 30  # under one label, explanations included
 _TOPIC_WIDTH = 160
@@ -25,22 +28,35 @@ _LABEL_REACH = 150  # characters
 _OPENERS = re.compile(
     rf"(?:{NUMBERING})?(?:(?:研究)?方向[一二三四五\d][：:、 ]|(?:主要|具体)?(?:包括|涉及|涵盖)[：:]?|以及|及(?!时)"
     r"|(?:主要|重点|尤其|特别)(?:研究|关注|聚焦于?|从事)|例?如[：:]?(?!何)"
+    r"|(?:[Pp]rimary|[Ss]econdary): |specializing in |such as "
     r"|(?:with an? (?:\w+ )?(?:focus|emphasis)|focusing|concentrating) on "
-    r"|(?:(?:mainly|primarily|broadly|generally|and|including|especially|particularly|in|on|at|within)(?: |$)){0,3}"
+    r"|(?:(?:mainly|primarily|broadly|generally|but|also|includes|and"
+    r"|including|especially|particularly|in|on|at|within)(?: |$)){0,3}"
     r"(?:the (?:\w+ )?(?:intersection|interface|areas?|fields?) (?:of|between) )?)?"
 )
 _CLOSERS = re.compile(
     r"(?:(?<=..)等(?:.{0,12}(?:方面|领域|方向|研究|工作|问题|技术|学科|课题|内容|应用|理论|方法|主题|议题|专业).{0,4}|.{0,2}|_+|[的，,].*)|(?:相关)?(?:方面|领域|方向)(?:的(?:教学|科研|研究|基础|应用|理论).{0,8}|.{0,3}研究.{0,2})?"
     r"|的?(?:教学[与和及、]?)(?:科学)?(?:科研|研究)(?:工作)?|的?(?:研究|科研)工作|的研究|,? etc)$"
 )
-_WORDS_WITH_DENG = re.compile("[平高中初同均对相]等|等[离级价效式温值变静几熵距周参速]")
+_WORDS_WITH_DENG = re.compile("[平高中初同均对相]等|等[奖离级价效式温值变静几熵距周参速]")
 _SEPARATORS = re.compile(rf"[;；、，,。|•·]| / | (?={NUMBERING})(?=[(（①-⑳]|\d[.、)）])")
+# What is done to a subject. One that follows another shares its subject: 复杂系统建模、分析与仿真.
+_ACTION = (
+    "(?:建模|分析|仿真|设计|优化|控制|制备|合成|表征|检测|监测|诊断|评[价估]|预测"
+    "|开发|应用|融合|拼接|识别|跟踪|保护|利用|修复|管理|规划|调度|加工|改性|测试|验证|理论|方法)"
+)
 # Commas within one topic: "the relation between thought, language and reason", "编码理论，及其应用".
 _ONE_TERM = re.compile(
     r"(?<!area )(?<!areas )(?<!field )(?<!fields )(?<!topics )\b(?:of|between) (?:[a-z]+, ){1,3}[a-z]+,? (?:and"
     r"|&) [a-z]+(?= ?[,;.]|$)|[，,]以?及其"
+    r"|\bbetween [\w -]{2,30}, (?:[\w -]{2,30},? )?and\b|, (?:and )?(?=its |their |from the )"
+    rf"|(?<={_ACTION})、(?={_ACTION}(?:[与和及、；;，,。]|技术|$))"
 )
 _EXAMPLES = re.compile(r"[(（](?:例?如|e\.g\.)[^()（）]{24,}[)）]")  # so many that they bury the topic
+_ITEM_ENDS = re.compile("[;；，,。|•]")
+_KEYWORDS = re.compile(
+    r"(?i)(?:(?:\w+ )?key ?words|\w{0,4}关键[词字]|キーワード|palavras-chave|mots[ -]clés)(?: ?[:：] ?|$)(.*)"
+)
 _SEMICOLONS = re.compile(r"[;|•]")
 _SPACES = re.compile(f"(?<=[{HAN}]{{2}}) (?=[{HAN}]{{2}})")
 _NUMBERED = re.compile(NUMBERING).match
@@ -50,9 +66,14 @@ _IS_PROSE = re.compile(r"\d|博士|教授|大学|毕业|本人|我|从事").sear
 _IS_SENTENCE = re.compile(r"(?:I|We|My|Our|His|Her|He|She|Dr\.|Prof\w{0,5}\.?) ").match
 _NO_TOPIC = re.compile(
     r"(?i)^(?:人气|点击|访问|浏览|阅读|点赞|views?|visits?|hits)\w{0,3}\W{0,2}\d|复制|^(?:打印|关闭|返回|分享|收藏|展开|收起).{0,3}$|[?？]"
-    r"|(?:19|20)\d\d(?![s年]代?.{2})|^(?:暂无.*|无|待.{0,3}|略|更多\W*|.{0,2}查看.*|详[细情].{0,2}"
+    r"|(?<!since )(?<!after )(?<!before )(?<!post-)(?:19|20)\d\d(?![s年]代?.{2})"
+    r"|^(?:暂无.*|无|待.{0,3}|略|更多\W*|.{0,2}查看.*|详[细情].{0,2}"
     r"|n/?a|none|tb[ad]|(?:read |show |see )?more\W*)$|[:：]$|^[\W\d]*$|欢迎|^更多|详见|请见|请访问|版权所有|©"
-    r"|发表|^(?:本人|我们)"
+    r"|发表|^(?:本人|我们|其目[标的]|旨在)|的$|奖(?:获得者|得主|项)?$|[一二三特]等奖|(?:入选|荣获|获得者|招收|招聘)"
+    r"|(?:基金|面上|重点|青年)项目$"
+    r"|\b(?:award|prize|medal)s?(?: winner)?$|\b(?:recipient|winner) of"
+    r"|\bpositions? (?:are )?available|^(?:click|see|please) "
+    r"|\b(?:the|an?|of|in|on|to|for|with|and|by)(?-i:(?<![A-Z]))$|^(?:reflected|my) "
 )
 
 
@@ -65,11 +86,12 @@ def topics_in(lines: Sequence[Line]) -> Topics:
     found = labelled_topics(lines, entries, Label.RESEARCH)
     if not found.value:  # a bare "Research" may be a link or a tab, so it counts only with its value beside it
         found = labelled_topics(lines, [entry for entry in entries if entry.value], Label.RESEARCH_BROAD)
+    found = found if found.value else keywords_in(lines)
     return found if found.value else stated_topics([line.text for line in lines])
 
 
 def labelled_topics(lines: Sequence[Line], entries: Sequence[LabelledValue], label: Label) -> Topics:
-    """The topics at the first such label that has any. A field that names only a discipline takes in a later list."""
+    """Return the topics at the first such label that has any. If it has few, add a later label's."""
     labelled = {entry.place: entry for entry in entries}
     first_few = [entry for entry in entries if entry.label is label][:MOST_TOPICS]
     found = (topics for entry in first_few if (topics := _at_label(lines, entry, labelled)).value)
@@ -82,6 +104,18 @@ def labelled_topics(lines: Sequence[Line], entries: Sequence[LabelledValue], lab
     )
 
 
+def keywords_in(lines: Sequence[Line]) -> Topics:
+    """Return the topics under every label such as "Keywords:" or "Technical keywords:"."""
+    found = ((n, _KEYWORDS.match(line.text)) for n, line in enumerate(lines) if not line.is_link)
+    labels = {n: LabelledValue(Label.RESEARCH, label[1], n) for n, label in found if label}
+    if not 0 < len(labels) <= _MOST_KEYWORD_LISTS:
+        return _NONE
+    labelled = {entry.place: entry for entry in labelled_values(lines)} | labels
+    lists = [_at_label(lines, entry, labelled) for entry in labels.values()]
+    topics = tuple(dict.fromkeys(topic for each in lists for topic in each.value))[:MOST_TOPICS]
+    return QuotedValue(topics, " ".join(each.quote for each in lists)[:_LONGEST_QUOTE])
+
+
 def _at_label(lines: Sequence[Line], entry: LabelledValue, labelled: dict[int, LabelledValue]) -> Topics:
     goes_on = not entry.value or _NUMBERED(entry.value) or entry.value.endswith((":", "：", "；", ";", "、"))
     below = list(_section(lines, entry.place, labelled)) if goes_on else _repeats(entry, labelled)
@@ -92,7 +126,7 @@ def _at_label(lines: Sequence[Line], entry: LabelledValue, labelled: dict[int, L
 
 
 def stated_topics(texts: list[str]) -> Topics:
-    """The topics of the sentence that most plainly states them, or of the numbered lines that it introduces."""
+    """Return the topics of the sentence that states them most plainly, or of the numbered lines below it."""
     for n, start, statement in islice(statements_in(texts), _MOST_LINES):
         listed = [] if statement else list(takewhile(_NUMBERED, texts[n + 1 : n + 1 + MOST_TOPICS]))
         if topics := split_topics(statement) or _listed(listed):
@@ -101,7 +135,7 @@ def stated_topics(texts: list[str]) -> Topics:
 
 
 def _topics_under(texts: Sequence[str]) -> tuple[str, ...]:
-    """The topics in what stands under a research label: a list, or prose."""
+    """Return the topics in what stands under a research label: a list, or prose."""
     if not texts:
         return ()
     numbered = [text for text in texts if _NUMBERED(text)]
@@ -123,11 +157,21 @@ def _as_one_topic(text: str) -> tuple[str, ...]:
     )
 
 
-def split_topics(text: str) -> tuple[str, ...]:
-    """`机器学习、数据挖掘等` as its topics. Brackets keep their contents together."""
+def split_topics(text: str, is_item: bool = False) -> tuple[str, ...]:
+    """Return the topics of a text such as `机器学习、数据挖掘等`. `is_item` says that it is one line of a list."""
     text = _without_emails_or_urls(text)
+    if has_cjk(text) and "、" in text and (is_item or len(_split(text, _ITEM_ENDS)) > 1):
+        return _tidied([part for item in _split(text, _ITEM_ENDS) for part in _item_parts(item)])
     parts = _split(text, _SEMICOLONS if ";" in text and not has_cjk(text) else _SEPARATORS)
     return _tidied(parts if len(parts) > 1 else _split(text, _SPACES))
+
+
+def _item_parts(item: str) -> list[str]:
+    """Return the topics in one item of a list. It stays whole if a part can't stand alone: 图像、视频分析."""
+    parts = _split(item, _SEPARATORS)
+    shares_subject = "的" in parts[0] and not any("的" in part for part in parts[1:]) if parts else False
+    is_one = len(parts) <= _MOST_JOINED and (shares_subject or any(width(_tidy(part)) < _TERM_WIDTH for part in parts))
+    return [item] if is_one else parts
 
 
 def is_topic(text: str) -> bool:
@@ -137,7 +181,7 @@ def is_topic(text: str) -> bool:
 
 
 def _opening_list(text: str) -> tuple[str, ...]:
-    """The topics with which a text begins, before it goes on as a sentence."""
+    """Return the topics that a text lists before it goes on as a sentence."""
     opening = first_clause(text)
     is_list = "、" in opening and not _IS_PROSE(opening) and not any(statements_in([opening]))
     return split_topics(opening) if is_list else ()
@@ -151,18 +195,18 @@ def _listed(items: Sequence[str]) -> tuple[str, ...]:
         head = re.split("[：:]|——| [–—-] ", item, maxsplit=1)[0]
         text = first_sentence(head if width(item) > _TOPIC_WIDTH else item)
         is_several = (has_cjk(text) or ";" in text) and not re.search("[：:]", text)
-        parts += split_topics(text) if is_several else [text]
+        parts += split_topics(text, is_item=True) if is_several else [text]
     return _tidied(parts)
 
 
 def _repeats(entry: LabelledValue, labelled: dict[int, LabelledValue]) -> list[str]:
-    """The values of the same label on the next lines: `研究方向一：…`, `研究方向二：…`."""
+    """Return the values of the same label on the next lines: `研究方向一：…`, `研究方向二：…`."""
     following = (labelled.get(place) for place in range(entry.place + 1, entry.place + MOST_TOPICS))
     return [each.value for each in takewhile(lambda e: e and e.label is entry.label, following) if each and each.value]
 
 
 def _further_items(lines: Sequence[Line], place: int, labelled: dict[int, LabelledValue]) -> list[str]:
-    """The bare items that follow a field in a list of fields, up to the next one."""
+    """Return the bare items that follow a field in a list of fields, up to the next one."""
     end = next((n for n in range(place + 1, place + _MOST_ITEMS) if n in labelled), place)
     items = lines[place + 1 : end]
     is_list = all(line.element.tag == "li" and line.path == lines[place].path and not line.is_link for line in items)
@@ -173,7 +217,7 @@ def _further_items(lines: Sequence[Line], place: int, labelled: dict[int, Labell
 
 
 def _section(lines: Sequence[Line], place: int, labelled: dict[int, LabelledValue]) -> Iterator[str]:
-    """The lines under a label, up to the next label, the next heading, or another part of the page."""
+    """Yield the lines under a label, up to the next label, the next heading, or another part of the page."""
     label, below = lines[place], lines[place + 1 : place + 1 + _MOST_LINES]
     for n, line in enumerate(below, place + 1):
         is_item = line.element.tag == "li" != label.element.tag and not re.search("[:：]", line.text)
@@ -198,7 +242,7 @@ def _is_next_heading(line: Line, label: Line, first: Line) -> bool:
 
 
 def _numbering(line: Line) -> str:
-    """The style of the line's number or bullet."""
+    """Return the style of the line's number or bullet."""
     number = _NUMBERED(line.text)
     return re.sub(r"\d+", "0", number[0]).strip() if number else ""
 
@@ -212,9 +256,18 @@ def _belong_together(line: Line, first: Line, above: Line) -> bool:
 
 
 def _parted(text: str, line: Line) -> str:
-    """Return the text with semicolons between topics that are each a link, and have only space between them."""
-    links = {piece.anchor: piece.text.strip() for piece in line.pieces if piece.anchor is not None}
-    return "; ".join(links.values()) if len(links) > 1 and " ".join(links.values()) == text else text
+    """Return the text with semicolons between topics that are each a link or a tag, with only space between them."""
+    marked = (piece for piece in line.pieces if piece.anchor is not None or _is_tag(piece))
+    tags = {piece.element if piece.anchor is None else piece.anchor: piece.text.strip() for piece in marked}
+    is_parted = len(tags) > 1 and text in (" ".join(tags.values()), "".join(tags.values()))
+    return "; ".join(tags.values()) if is_parted else text
+
+
+def _is_tag(piece: Piece) -> bool:
+    """Return whether the text has an element of its own, styled as its neighbour's. Word's spans have no such class."""
+    element, style = piece.element, style_of(piece.element)
+    is_styled = re.search(r"\..*[a-z]{3}", style) and not re.search("(?i)mso|spell|gram|run|font", style)
+    return bool(is_styled) and style in (style_of(element.getnext()), style_of(element.getprevious()))
 
 
 def _split(text: str, separators: re.Pattern[str]) -> list[str]:

@@ -28,6 +28,21 @@ _HE_STUDIES = re.compile(
     r"(?:studies|researches|investigates|works on|works in(?= the (?:field|area))|is interested in) "
     r"(?!at |in |and |of |have |show|are |were )"
 )
+# Looser ways to say it, which count only where the page has nothing plainer.
+_INTRODUCED = re.compile(
+    r"\b(?:am|is|I['’]m) an? (?:[\w-]+ ){0,3}?(?:\w+(?:ist|ian|her|eer)|scholar)"
+    r" (?:who (?:studies|works on)|working (?:on|in the (?:area|field)s? of)"
+    r"|studying|focus(?:ing|ed) on|interested in) "
+    r"|\b(?:am|is) an? (?:[\w-]+ )?(?:historian|scholar|philosopher|sociologist|anthropologist) of "
+    r"|\b(?:[Ll]ab(?:oratory)?|group|[Ww]e|I) (?:uses?|combines?|appl(?:y|ies)) [^.]{3,80}?"
+    r" to (?:study|understand|investigate) "
+    r"|\b[Rr]esearch (?:in [\w ]{3,30} )?is (?:directed|aimed) (?:towards?|at) "
+)
+_FOCUSED = re.compile(
+    r"研究(?:主要)?(?:聚焦|集中|侧重)[于在]?|(?:专注于|致力于|擅长)(?![^。，]{0,12}(?:培养|教学|教育事业|推动|服务))"
+    r"|围绕(?P<topics>[^。，,；\d]{2,80}?)等?(?:开展|进行|展开)[^。，]{0,4}研究"
+)
+_KNOWN_FOR = re.compile(r"对(?P<topics>[^。，,；\d]{2,60}?)等?(?:均|都|亦)?[有做]过?[^。，]{0,4}研究")
 _SENTENCE_END = re.compile(
     rf"[。！!]|(?<![A-Z])(?<!Prof)(?<!Dr)(?<!e\.g)(?<!i\.e)(?<!\d)\.(?= [A-Z]| ?$| ?[{HAN}]{{2}})"
 )
@@ -37,8 +52,8 @@ _NEXT_CLAUSE = re.compile(
     r"|获|取得|担任|兼任|入选|主讲|讲授|提出|在(?!线)|其中|相关|研究成果|成果|具有|欢迎|是|为|以第|作为|致力|旨在"
     r"|尤其|特别是|主要|\d{4}年)(?!代|象|取|性|融合|式|行|发|同|价|生|振|转化)"
     rf"| [{HAN}]{{2,10}}[:：]|并(?:取得|获得|发表)|,? (?:\w+ly )?(?:in )?(?:using|applying) (?:these|those|them)\b"
-    r"|,? (?:with (?:an? |particular |special )(?!(?:\w+ )?(?:focus|emphasis) on)|where |which "
-    r"|and (?:he|she|I|has|is) )"
+    r"|,? (?:with (?:an? |particular |special )(?!(?:\w+ )?(?:focus|emphasis) on)|where "
+    r"|(?<! in )(?<! by )(?<! to )which |and (?:he|she|I|has|is) )"
 )
 _END_OF_WORK = re.compile(rf"(?:研究|科研|研发)(?:[与和及](?:教学|开发|应用))?(?:工作)?(?=$|[，,；;](?!{_GOES_ON}))")
 _HAS_WORDS = re.compile("[a-zA-Zа-яА-Я]").search
@@ -46,9 +61,10 @@ _BRACKETS = re.compile(r"[(（《“][^()（）《》“”]{0,120}[)）》”]"
 
 
 def statements_in(texts: list[str]) -> Iterator[tuple[int, int, str]]:
-    """The index of a text, where its statement begins, and the words that name the topics. The plainest come first."""
+    """Yield each statement's text number, its start, and the words that name the topics. The plainest come first."""
     western = [_western()] if any(map(_HAS_WORDS, texts)) else []  # it is slow to compile
-    for cue in (_NAMED, *western, _STUDIED, _ENGAGED, _HE_STUDIES, _WORKED, _ASKED_FOR):
+    loose = [_INTRODUCED, _FOCUSED, _KNOWN_FOR] if western else [_FOCUSED, _KNOWN_FOR]
+    for cue in (_NAMED, *western, _STUDIED, _ENGAGED, _HE_STUDIES, _WORKED, _ASKED_FOR, *loose):
         for n, text in enumerate(texts):
             for found in cue.finditer(text):
                 stated = found.groupdict().get("topics") or first_clause(text[found.end() : found.end() + _LONGEST])
@@ -56,7 +72,7 @@ def statements_in(texts: list[str]) -> Iterator[tuple[int, int, str]]:
 
 
 def first_clause(text: str) -> str:
-    """The text up to where it turns to something else."""
+    """Return the text up to where it turns to something else."""
     text = first_sentence(text.lstrip(" :："))
     turn = _NEXT_CLAUSE.search(masked(text))
     return text[: turn.start()] if turn else text
@@ -68,7 +84,7 @@ def first_sentence(text: str) -> str:
 
 
 def masked(text: str) -> str:
-    """The text, as long as it was, with what stands in brackets blanked out."""
+    """Return the text with everything in brackets blanked out. Its length stays the same."""
     return _BRACKETS.sub(lambda found: "_" * len(found[0]), text)
 
 

@@ -9,7 +9,9 @@ from extraction.document.captions import caption_text, is_unit
 from extraction.document.labels import Label, LabelledValue
 from extraction.document.lines import Line
 from extraction.fields.details import is_empty
+from extraction.fields.doctorate import DOCTORATE, doctorate_years
 from extraction.fields.emails import OwnEmails, emails_in, own_emails
+from extraction.fields.leave import leave_in, leave_under
 from extraction.fields.research import Topics, split_topics, topics_in
 from extraction.lists.needs_browser import has_scripted_email
 from extraction.lists.posts import title_of, without_list_words
@@ -17,13 +19,15 @@ from extraction.lists.records import PagePatterns, Record
 from extraction.lists.rule_result import Entry, RuleResult
 from extraction.lists.score import LIKELY, SURE
 from extraction.messages import message
-from extraction.records import Empty, Evidence, Field, Hold, HoldKind, Observation, PageKind, Supervises
+from extraction.records import Empty, Evidence, Field, Hold, HoldKind, Observation, PageKind, Supervises, attribute_of
 from extraction.roles.titles import highest_degree, supervision
 from extraction.text.privacy import no_contact, redact
 from extraction.text.quoted import QuotedValue
 
 _LONGEST_QUOTE = 200
 _LONGEST_UNIT = 100
+_BOTH_LEVELS = re.compile("博.*[硕碩]|[硕碩].*博")
+_LEVEL_REMARK = re.compile("[(（]([博硕碩]士?(?:研究)?生?[导導][师師]?)[)）]")
 _CUT_SHORT = re.compile(
     r"[,;，；、。：:]?[^,;，；、。：:]{0,200}(?:\.{3,6}|…{1,2})(?: ?\[?(?:详细|更多|(?i:more))\]?)?$"
 )
@@ -37,11 +41,20 @@ def read_fields(ruled: RuleResult, entry: Entry) -> Observation:
     own = _emails(ruled, entry.name, lines, record.posts)
     link = None if entry.link in ruled.shared else entry.link
     name_quote = _name_quote(entry, ruled)
+    said = [
+        f"{mention.label} {mention.before}{entry.name}{mention.rest}"
+        if mention.pieces and line.number == entry.line
+        else line.text
+        for line in lines
+        if line.text != card.supervisor
+    ]
     stated: dict[Field, QuotedValue[Any] | None] = {
         Field.NAME: QuotedValue(entry.name, name_quote),
         Field.TITLE: title_of(record.posts, mention.before, card.unknown_title, above),
         Field.RESEARCH: _research(record, ruled.patterns) if len(lines) > 1 or mention.rest else None,
-        Field.SUPERVISES: _supervises([*(line.text for line in lines), *card.marks], above),
+        Field.SUPERVISES: _supervises([*said, *card.marks], above),
+        Field.PHD_YEAR: _phd_year(said),
+        Field.ON_LEAVE: leave_in([*said, *card.marks]) or leave_under(section.headings),
         Field.DEPARTMENT: _department(record.labelled, section.headings),
         Field.PROFILE_URL: QuotedValue(link, name_quote) if link else None,
     }
@@ -59,7 +72,7 @@ def read_fields(ruled: RuleResult, entry: Entry) -> Observation:
         empty={Field.EMAIL: why} if (why := _why_no_email(ruled, entry, own)) else {},
         email_picture=own.picture,
         holds=tuple(filter(None, [*own.holds, request, _name_hold(entry.name) if is_doubtful else None])),
-        **{field.value: each.value for field, each in found.items()},
+        **{attribute_of(field): each.value for field, each in found.items()},
     )
 
 
@@ -120,10 +133,22 @@ def _why_no_email(ruled: RuleResult, entry: Entry, own: OwnEmails) -> Empty | No
 
 
 def _supervises(texts: Sequence[str], above: Sequence[str]) -> QuotedValue[Supervises] | None:
-    """Return the highest degree stated. Only the innermost such heading counts: the page may be called "博导、硕导"."""
-    own = [QuotedValue(level, text) for text in texts if (level := supervision(without_list_words(text)))]
-    headed = [QuotedValue(level, text) for text in above if (level := supervision(without_list_words(text)))]
-    return highest_degree(own + headed[-1:])
+    """Return the highest degree stated. Only the innermost such heading counts, and not if it names both levels."""
+    own = [QuotedValue(level, text) for text in texts if (level := supervision(text))]
+    headed = [QuotedValue(level, text) for text in above if (level := supervision(_with_level_remark(text)))]
+    is_mixed = headed and _BOTH_LEVELS.search(without_list_words(headed[-1].quote))
+    return highest_degree(own if is_mixed else own + headed[-1:])
+
+
+def _with_level_remark(heading: str) -> str:
+    """Return a heading without its remarks, except one that is only a level: `教授（博士生导师）`."""
+    return " ".join([without_list_words(heading), *_LEVEL_REMARK.findall(heading)])
+
+
+def _phd_year(texts: Sequence[str]) -> QuotedValue[int] | None:
+    dated = (text for text in texts if DOCTORATE.search(text))
+    years = dict(found for text in dated for found in doctorate_years(text, is_row=False))
+    return QuotedValue(*years.popitem()) if len(years) == 1 else None
 
 
 def _department(entries: Sequence[LabelledValue], headings: Sequence[str]) -> QuotedValue[str] | None:

@@ -88,7 +88,7 @@ def needs_browser(outline: Outline) -> bool:
 
 
 def _heading(outline: Outline, name: str, site: SiteKnowledge) -> Line | None:
-    """The first line that presents the person. A link, a breadcrumb, a roll or a mention does not."""
+    """Return the first line that presents the person. Skip links, breadcrumbs, lists of names and mere mentions."""
     opening = None
     for line in outline.lines:
         if line.number in outline.menus and line.element.tag != "h1":
@@ -110,7 +110,7 @@ def _heading(outline: Outline, name: str, site: SiteKnowledge) -> Line | None:
 
 
 def _whole_heading(outline: Outline, line: Line) -> str:
-    """A heading may put the given name and the family name on a line each."""
+    """Return the line's text, with the next line if a heading has the name on two lines."""
     lines = outline.lines[line.number : line.number + 2] if line.element.tag in HEADINGS else [line]
     return " ".join(each.text for each in lines if each.element is line.element)
 
@@ -123,13 +123,13 @@ def _has_name(name: str, text: str) -> bool:
 
 
 def _introduces(name: str, text: str) -> bool:
-    """Whether a long line begins with the person, as a biography does."""
+    """Return whether a long line begins with the person, as a biography does."""
     opening = re.split(r"[，。(（]|, |\b(?:is|was|has|received|joined|earned|holds)\b", text[: 2 * _NAME_REACH])[0]
     return _has_name(name, opening) and width(opening) <= width(name) + _HONORIFICS_WIDTH and not _NEWS.search(opening)
 
 
 def _is_anothers(outline: Outline, heading: Line, name: str, site: SiteKnowledge) -> bool:
-    """Someone else's page may well list this person, as a student or a member of the team."""
+    """Return whether this is someone else's page, which lists the person as a student or a team member."""
     if any(part in site.colleagues for part in re.split(r"[-|_–—:：]", outline.title)[:2]):
         return True
     above = outline.lines[: heading.number]
@@ -141,7 +141,7 @@ def _is_anothers(outline: Outline, heading: Line, name: str, site: SiteKnowledge
 
 
 def _is_notice(outline: Outline) -> bool:
-    """Whether the page is only a login form, or a notice that nothing is there."""
+    """Return whether the page is only a login form, or a notice that nothing is there."""
     unlinked = " ".join(line.text for line in outline.lines if not line.is_link)
     if width(unlinked) > _NOTICE_WIDTH:
         return False
@@ -152,7 +152,7 @@ def _is_notice(outline: Outline) -> bool:
 
 
 def _is_colleague(line: Line, heading: Line, name: str, site: SiteKnowledge) -> bool:
-    """Whether the line presents someone else in the way that the heading presents this person."""
+    """Return whether the line presents someone else in the way that the heading presents this person."""
     if line.path != heading.path or line is heading or width(line.text) > _HEADING_WIDTH:
         return False
     stated = _NAME_FIELD.match(line.text)

@@ -31,7 +31,7 @@ def with_tabs_unfolded(layout: Layout, lines: Sequence[Line], keep: Line) -> lis
 
 
 def with_labels_rejoined(lines: Sequence[Line]) -> list[Line]:
-    """A narrow cell may break its label over several lines: `研究` `方向`."""
+    """Return the lines with each label joined again, where a narrow cell broke it: `研究` `方向`."""
     rejoined = []
     for cell, group in groupby(lines, key=cell_of):
         parts = list(group)

@@ -50,7 +50,7 @@ def excerpt_of(ruled: RuleReading, name: str) -> str:
 
 
 def may_say_more(ruled: RuleReading) -> bool:
-    """Whether the page seems to hold something that the rules did not get."""
+    """Return whether the page seems to hold something that the rules did not get."""
     observation = ruled.reading.observation
     texts = [text for part in ruled.parts for text in part.texts]
     if not observation.emails and any(part.unclear for part in ruled.parts):
@@ -104,7 +104,7 @@ def _sentences(texts: Iterable[str]) -> Iterator[str]:
 
 
 def _within(room: int, texts: Iterable[str]) -> Iterator[str]:
-    """As many as fit, the last one cut short. Private values are kept from the provider too."""
+    """Yield as many texts as fit, with the last one cut short and private values removed."""
     seen: set[str] = set()
     for text in texts:
         if text not in seen:

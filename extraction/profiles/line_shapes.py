@@ -5,8 +5,10 @@ from itertools import groupby
 
 from extraction.document.elements import Element
 from extraction.document.lines import Line
+from extraction.text.normalising import width
 
 HEADINGS = frozenset(["h1", "h2", "h3", "h4"])
+_HEADING_WIDTH = 32
 
 
 def ends_in_colon(text: str) -> bool:
@@ -14,7 +16,7 @@ def ends_in_colon(text: str) -> bool:
 
 
 def leads_away(line: Line) -> bool:
-    """Whether the line is only a link to another page, and not the switch of a fold or a mail link."""
+    """Return whether the line is only a link to another page, and not the switch of a fold or a mail link."""
     targets = ("" if piece.anchor is None else piece.anchor.get("href", "") for piece in line.pieces)
     return all(href and not href.startswith(("#", "javascript", "mailto")) and "@" not in href for href in targets)
 
@@ -39,3 +41,9 @@ def table_row(line: Line) -> Element | None:
         return None
     row = cell.getparent()
     return row if row is not None and len(row) > 2 else None
+
+
+def is_heading_like(line: Line, heading: Line) -> bool:
+    """Return whether the line is a heading of this one's level or above. A long one is the title of a work."""
+    tag, level = line.element.tag, heading.element.tag
+    return tag in HEADINGS and level in HEADINGS and tag <= level and width(line.text) <= _HEADING_WIDTH

@@ -41,7 +41,7 @@ class Weighed(NamedTuple):
 
 
 def weigh(ruled: RuleReading, reply: Reply, shown: str, why: Why) -> Weighed:
-    """The rules' reading, with what the model adds and the page bears out. `why` is why the model was asked."""
+    """Return the rules' reading, with the model's values that the page shows. `why` is why the model was asked."""
     name = ruled.reading.observation.name
     candidate = next((each for each in reply.candidates if _is_about(each, name)), None)
     decision = Decision(
@@ -88,7 +88,7 @@ def _is_about(candidate: Candidate, name: str) -> bool:
 
 
 def _grounded(candidate: Candidate, ruled: RuleReading, shown: str) -> tuple[Candidate, tuple[str, ...]]:
-    """The candidate without what the excerpt doesn't show, and those values."""
+    """Return the candidate without the values that the excerpt doesn't show, and those values."""
     observation, text = ruled.reading.observation, squeeze(shown)
 
     def stands(value: str) -> bool:
@@ -111,7 +111,7 @@ def _grounded(candidate: Candidate, ruled: RuleReading, shown: str) -> tuple[Can
 
 
 def _is_line(title: str, shown: str) -> bool:
-    """A title that no word list knows is believed where it stands alone."""
+    """Return whether the title has a line of its own. Such a title is accepted even if no word list has it."""
     return any(squeeze(line.rpartition(":")[2]) == squeeze(title) for line in shown.splitlines())
 
 
@@ -129,7 +129,7 @@ def _changes(candidate: Candidate, ruled: RuleReading) -> dict[Field, tuple[str,
 
 
 def _better_topics(offered: Sequence[str], known: tuple[str, ...], source: Placement | None) -> tuple[str, ...]:
-    """The rules' topics stay, but for a whole clause in which the model finds the topics themselves."""
+    """Return the rules' topics with the model's new ones. A long clause gives way to the model's topics in it."""
     text = squeeze(" ".join(known))
     new = [topic for topic in offered if squeeze(topic) not in text and not _rewords(topic, known)]
     topics = list(new) if 2 * len(new) >= len(offered) or source is not Placement.LABEL else []
@@ -141,7 +141,7 @@ def _better_topics(offered: Sequence[str], known: tuple[str, ...], source: Place
 
 
 def _rewords(topic: str, known: Sequence[str]) -> bool:
-    """The same topic with a word more, such as a closing 研究."""
+    """Return whether it is a known topic with one more word, such as a closing 研究."""
     return any(squeeze(each) in squeeze(topic) and 2 * len(each) >= len(topic) for each in known)
 
 
@@ -165,7 +165,7 @@ def _doubt(evidence: Evidence) -> Hold:
 
 
 def _evidence(ruled: RuleReading, value: str, shown: str) -> Evidence:
-    """The line of the page that shows the value."""
+    """Return the line of the page that shows the value."""
     for part in ruled.parts:
         quotes = [found.quote for found in part.unclear if found.email == value]
         lines = (line.text for line in [*part.body.lines, *part.body.side] if squeeze(value) in squeeze(line.text))

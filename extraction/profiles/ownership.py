@@ -75,7 +75,7 @@ def ownership(body: Body, name: str, site: SiteKnowledge) -> Ownership:
 def _chosen(
     name: str, free: list[FoundEmail], undisputed: list[FoundEmail], introduced: list[FoundEmail]
 ) -> list[FoundEmail]:
-    """An email made from the name is theirs wherever it stands. Others count where they stand with the best one."""
+    """Return their emails: any that is made from the name, and the others that stand near the best one."""
     clear = [each for each in [*undisputed, *free] if likeness(each.email, name) is Likeness.CLEAR]
     alike = [each for each in undisputed if likeness(each.email, name)]
     own = clear or alike[:1] or introduced[:1]
@@ -91,12 +91,12 @@ class _Judge:
 
     @cached_property
     def _places(self) -> dict[int, int]:
-        """Each line's distance from the name, by its number. It is negative above the name."""
+        """Return each line's distance from the name, by line number. It is negative above the name."""
         lines = [*self.body.side, *self.body.lines]
         return {line.number: place for place, line in enumerate(lines, -len(self.body.side))}
 
     def may_be_theirs(self, found: FoundEmail) -> bool:
-        """Whether it is in the person's part of the page, and nothing there gives it to someone else."""
+        """Return whether it is in the person's part of the page, and nothing there gives it to someone else."""
         place = self._places.get(found.line.number)
         if place is None or found.email in self.site.emails:
             return False
@@ -106,7 +106,7 @@ class _Judge:
         return not doubted or bool(likeness(found.email, self.name))
 
     def is_introduced(self, found: FoundEmail) -> bool:
-        """Whether its place or its label says that it is theirs, whatever it looks like."""
+        """Return whether its place or its label says that it is theirs, whatever it looks like."""
         place = self._places[found.line.number]
         labelled = has_label(found.lead) or bool(_INVITATION.search(found.lead))
         if self._could_be_the_sites(found, place):
@@ -117,7 +117,7 @@ class _Judge:
         return (is_near and (labelled or width(found.lead) < _HEADING_WIDTH / 2)) or (labelled and found.shown)
 
     def _could_be_the_sites(self, found: FoundEmail, place: int) -> bool:
-        """On one page alone, a header or a last postal line looks just like a person's own."""
+        """Return whether the email is in a header or a last postal line, where it may be the site's."""
         if self.site.lines:
             return False
         if place < 0:
@@ -126,7 +126,7 @@ class _Judge:
         return place >= len(self.body.lines) - 2 and bool(_POSTAL.search(found.line.text, 0, _LONGEST_FOOTER_LINE))
 
     def _names_another(self, found: FoundEmail) -> bool:
-        """Whether the words just before the email give it to someone else."""
+        """Return whether the words just before the email give it to someone else."""
         addressed = _ADDRESSED.findall(found.lead)
         if _CITATION.search(found.lead) or (addressed and not any(self.name[:1] in each for each in addressed)):
             return True
@@ -149,7 +149,7 @@ class _Judge:
         return is_name and not is_theirs and not find_rank(other)
 
     def _is_under_other_people(self, place: int) -> bool:
-        """Whether the nearest telling heading above is one such as "Students", and not "Contact"."""
+        """Return whether the nearest telling heading above is one such as "Students", and not "Contact"."""
         above = reversed(self.body.lines[max(1, place - _SECTION_LINES) : max(place, 0)])
         headings = (line.text for line in above if width(line.text) <= _HEADING_WIDTH)
         telling = next((text for text in headings if _OTHER_PEOPLE.match(text) or _INVITATION.search(text)), "")

@@ -26,7 +26,9 @@ _NOT_A_PROGRAMME = re.compile(
     r"欢迎|联系|要求|邮[箱件]|电话|招[收生]|每年|名额|\d ?[名人年]|[@！!?？:：]|http|请|具[有备]|以上|同学"
     r"|^(?:专业|方向|代码|名称|序号)|^(?:[博硕]士|学[术位]|专业学位|研究生|学硕|专硕|全日制|类[别型])+$|(?:学院|研究院|更多)$"
 )
+_ADMITS_IN = re.compile(r"在([^，,；;。]{2,60}?)(?:等?(?:研究)?方向|[一二]?级?学科|专业|领域)招[收生]")
 _WIDTH = range(4, 70)
+_LONGEST = 400  # characters
 _MOST_LINES = 12
 _MOST_PROGRAMMES = 12
 
@@ -47,16 +49,22 @@ def programmes_of(body: Body) -> QuotedValue[tuple[str, ...]] | None:
 
 def _below(label: Line, lines: Sequence[Line]) -> Iterator[str]:
     """Yield the lines under a label, up to the first that is of another kind."""
-    if (row := table_row(label)) is not None and not ends_in_colon(label.text):
+    if table_row(label) is not None and not ends_in_colon(label.text):
         yield from _column(label, lines)
         return
     for line in lines:
-        text = unnumbered(line.text)
+        text = line.text
         text = text[level.end() :] if (level := _LEVEL_LABEL.match(text)) else text
         is_heading = line.element.tag in HEADINGS or label_of(line.text) or _LABEL.search(line.text)
-        if text and (is_heading or leads_away(line) or table_row(line) is not row or not _programmes(text)):
+        if text and (is_heading or leads_away(line) or _is_in_next_row(line, label) or not _programmes(text)):
             return
         yield text
+
+
+def _is_in_next_row(line: Line, label: Line) -> bool:
+    """Return whether the label is a cell of a form, and the line is outside its row."""
+    row = label.element.getparent()
+    return label.element.tag in ("td", "th") and all(each is not row for each in line.element.iterancestors())
 
 
 def _column(label: Line, lines: Sequence[Line]) -> Iterator[str]:
@@ -77,7 +85,10 @@ def _is_header(line: Line) -> bool:
 
 
 def _programmes(text: str) -> list[str]:
+    if len(text) > _LONGEST:
+        return []
     text = text[level.end() :] if (level := _LEVEL_LABEL.match(text)) else text
+    text = "、".join(_ADMITS_IN.findall(text)) or re.sub(r"^(\d\d)方向[:：] ?", r"\1", text)
     if _NOT_A_PROGRAMME.search(text.rstrip("。")) or "。" in text[:-1]:
         return []
     parts = (part.strip(" 。.") for part in _BREAK.split(text))

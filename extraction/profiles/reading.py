@@ -158,7 +158,7 @@ def _decided(reading: ProfileReading, action: Action, reason: Message) -> Profil
 
 
 async def _as_ready(steps: AsyncIterable[Read | _Job], most: int) -> AsyncIterator[Read]:
-    """Pass on what is read already, and run the jobs, at most so many at once."""
+    """Yield finished readings at once, and run the jobs, at most `most` at a time."""
     running: set[asyncio.Future[Read]] = set()
     try:
         async for step in steps:

@@ -106,7 +106,7 @@ def read_by_rule(pages: Sequence[Page], name: str, link: str, site: SiteKnowledg
 
 
 def evidence_for(url: str, quote: str, value: str = "", reader: ReaderName = ReaderName.BUILT_IN) -> Evidence:
-    """The quote is cleared of private values, then cut down to the stretch round the value."""
+    """Return the evidence, with private values removed from the quote and a long quote cut round the value."""
     quote = redact(quote)
     start = max(0, quote.find(value) - _LONGEST_QUOTE // 2) if len(quote) > _LONGEST_QUOTE else 0
     return Evidence(url=url, quote=quote[start : start + _LONGEST_QUOTE], reader=reader)
@@ -125,7 +125,7 @@ def _homepage_to_read(parts: Sequence[Part]) -> list[str]:
 def _sub_bodies(
     outlines: Sequence[Outline], profile: Outline, is_theirs: bool, name: str, site: SiteKnowledge
 ) -> Iterator[Body]:
-    """A frame or a tab of the person's own page need not name them again. A linked CV must: it may be a student's."""
+    """Yield the person's part of each sub-page. A linked CV must name them, but a frame or a tab need not."""
     for outline in outlines:
         body = body_of(outline, name, site, part=is_theirs and is_part_of(outline.url, profile))
         if isinstance(body, Body):
@@ -133,7 +133,7 @@ def _sub_bodies(
 
 
 def _went_home(outline: Outline, link: str, name: str) -> bool:
-    """Whether a dead link was sent on to the site's front page, which may well name the person in its news."""
+    """Return whether a dead link was redirected to the site's front page, whose news may name the person."""
     asked, got = urlsplit(link), urlsplit(outline.url)
     return (
         got.path in ("", "/")
@@ -163,25 +163,24 @@ def _part(body: Body, blank: Observation, site: SiteKnowledge) -> Part:
         Field.RESEARCH: research_of(body, texts),
         Field.SUPERVISES: supervises(body) or implied_supervision(said),
         Field.RECRUITING: QuotedValue(intake.value.answer, intake.quote) if intake else None,
-        Field.HOMEPAGE: homepage_of(body, site),
+        Field.HOMEPAGE: homepage_of(body, blank.name, site, cited),
         Field.DEPARTMENT: department_of(body),
-        Field.PHD_YEAR: phd_year_of(body, blank.name, cited),
+        Field.PAPERS: papers,
+        Field.GRANTS: grants,
+        Field.PHD_YEAR: phd_year_of(body, blank.name),
         Field.ON_LEAVE: leave_in(said),
         Field.PROGRAMMES: programmes_of(body),
         **scholarly_ids(body, blank.name, site, cited),
     }
     found = {name: each for name, each in stated.items() if each}
     evidence = {name: evidence_for(url, each.quote, str(each.value)) for name, each in found.items()}
-    quotes = {Field.EMAIL: own.quote, Field.PAPERS: next(iter(papers), ""), Field.GRANTS: next(iter(grants), "")}
     request = no_contact(line.text for line in lines if line.text not in site.lines)
     values = {
         "role_signs": sign.name if sign else "",
         "emails": own.emails,
-        "papers": papers,
-        "grants": grants,
         "recruiting_year": intake and intake.value.year,
         "biography": biography_of(texts),
-        "evidence": evidence | {name: evidence_for(url, quote) for name, quote in quotes.items() if quote},
+        "evidence": evidence | ({Field.EMAIL: evidence_for(url, own.quote)} if own.quote else {}),
         "empty": {Field.EMAIL: own.empty} if own.empty else {},
         "email_picture": own.picture,
         "holds": (*own.holds, request) if request else own.holds,
@@ -205,7 +204,7 @@ def _telling(reasons: dict[Field, Empty], others: dict[Field, Empty]) -> dict[Fi
 
 
 def _joined(observations: Sequence[Observation]) -> Observation:
-    """Later pages only fill what earlier ones lack."""
+    """Return the first observation, with its empty fields filled from the later ones."""
     whole = observations[0]
     for more in observations[1:]:
         new = [name for name in more.evidence if name not in whole.evidence]

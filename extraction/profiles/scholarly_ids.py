@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from urllib.parse import unquote
 
-from extraction.document.elements import Element
+from extraction.document.elements import Element, text_of
 from extraction.profiles.body import Body
 from extraction.profiles.knowledge import SiteKnowledge
 from extraction.records import Field
@@ -48,16 +48,16 @@ def _addresses(body: Body, name: str, site: SiteKnowledge, cited: set[int]) -> I
     links = [(a, href) for a in body.outline.root.iter("a") if _MAY_NAME(href := a.get("href", ""))]
     in_works = {line.element for line in lines if line.number in cited}
     for anchor, href in links:
-        text = " ".join("".join(map(str, anchor.itertext())).split())
+        text = text_of(anchor)
         is_named = find_name(name, text)
         is_beside_work = "orcid" in href and not in_works.isdisjoint(anchor.iterancestors())
         is_theirs = is_named or (_NAMES_SERVICE.search(text) and not is_beside_work)
         if is_theirs and href not in site.links and (body.is_own_page or _is_within(anchor, body)):
             yield href, href if text in href else f"{text} {href}"
     for line, below in zip(lines, [*lines[1:], None], strict=True):
-        if (_MAY_NAME(line.text) and line.text not in site.lines) or line.text.upper().startswith("ORCID"):
+        if _MAY_NAME(line.text):
             text = f"{line.text} {below.text}" if below and len(line.text) <= len("ORCID iD: ") else line.text
-            if line.number not in cited or "scholar" in text:
+            if text not in site.lines and (line.number not in cited or "scholar" in text):
                 yield text, text
 
 

@@ -63,7 +63,7 @@ def _outline_of_text(url: str, paragraphs: Sequence[str]) -> Outline | None:
 
 
 def sub_pages(outline: Outline, lacking: frozenset[Field], site: SiteKnowledge) -> tuple[str, ...]:
-    """The frames, tabs and PDFs of this profile that may hold what it lacks."""
+    """Return the frames, tabs and PDFs of this profile that may hold what it lacks."""
     if not lacking:
         return ()
     links = [(url, anchor) for anchor in outline.root.iter("a") if (url := _target(anchor, "href", outline))]
@@ -76,7 +76,7 @@ def sub_pages(outline: Outline, lacking: frozenset[Field], site: SiteKnowledge) 
 
 
 def embedded(outline: Outline) -> tuple[str, ...]:
-    """What the page shows as part of itself."""
+    """Return the URLs of the frames and files that the page shows as part of itself."""
     return tuple(dict.fromkeys(_embedded(outline)))[:_MOST_SUB_PAGES]
 
 
@@ -95,7 +95,7 @@ def is_part_of(url: str, profile: Outline) -> bool:
 
 
 def _embedded(outline: Outline) -> Iterator[str]:
-    """An iframe from another host is a map, a video or a counter."""
+    """Yield the embedded URLs. Skip an iframe from another host: it is a map, a video or a counter."""
     host = urlsplit(outline.url).hostname
     for element in outline.root.iter("frame", "iframe", "embed", "object", "div"):
         if element.tag == "div":
@@ -155,7 +155,7 @@ def _is_more(anchor: Element, outline: Outline) -> bool:
 
 
 def _is_within(url: str, profile: str) -> bool:
-    """Whether the URL lies under the profile's own, as the department's "Research" page does not."""
+    """Return whether the URL lies under the profile's own URL."""
     inner, outer = urlsplit(url), urlsplit(profile)
     if inner.netloc != outer.netloc:
         return False

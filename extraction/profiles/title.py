@@ -36,7 +36,7 @@ _AWARD = re.compile(r"奖|称号|计划$|(?i:award|prize)")
 
 
 def title_of(body: Body, name: str) -> QuotedValue[str] | None:
-    """The surest rank; or else a band or a post. Many name a past 博士后 post as if it were a degree."""
+    """Return the surest rank, or else a band or a post. 博士后 comes last, since many list it as a past degree."""
     lesser = None
     for found in _titles(body, name):
         is_weak = is_band(found.value) if found.source is Placement.LABEL else found.value == "博士后"
@@ -101,7 +101,7 @@ def _titles(body: Body, name: str) -> Iterator[QuotedValue[str]]:
 
 
 def _without_honorific(text: str, name: str) -> str:
-    """Every rank is addressed as "Professor Lee", so that counts only where nothing else does."""
+    """Return the text without "Professor" before the name, since people of every rank are called so."""
     return _HONORIFIC.sub(lambda found: found[1] if found[1] in name else found[0], text)
 
 
@@ -110,7 +110,7 @@ def _is_caption(line: Line) -> bool:
 
 
 def _head(body: Body) -> list[Line]:
-    """The lines round the name, up to the first section. A CMS may print the name again above the article."""
+    """Return the lines round the name, up to the first section."""
     sections = (Label.RESEARCH, Label.PAPERS)
     end = min(
         (entry.place for entry in body.entries if entry.label in sections and not entry.value), default=_HEAD_LINES
@@ -121,14 +121,14 @@ def _head(body: Body) -> list[Line]:
 
 
 def _with_chair(title: str, line: Line, name: str) -> str:
-    """On a line of its own, the words before "Professor" are the name of the chair."""
+    """Return the title with the name of its chair, if the two have a line of their own."""
     before = line.text.partition(title)[0]
     is_chair = _CHAIR.fullmatch(before) and find_rank(title) and not find_name(name, before)
     return before + title if is_chair and len(line.pieces) == 1 else title
 
 
 def _in_prose(lines: Sequence[Line], name: str) -> list[QuotedValue[str]]:
-    """What the introduction says, then what is said to hold now, then the latest appointment."""
+    """Return the ranks in the prose: first the introduction's, then those held now, then the latest appointment."""
     claims: list[tuple[tuple[bool, int, int], QuotedValue[str]]] = []
     texts = [text for line in lines if not line.is_link and find_rank(text := line.text[:_LONGEST_PARAGRAPH])]
     for text in texts:
@@ -154,7 +154,7 @@ def _tier(clause: Clause, sentence: str, opens: bool) -> int | None:
 
 
 def _is_about_another(sentence: str, name: str) -> bool:
-    """As in a list of alumni: "Bo Chen, PhD 2020, now Assistant Professor at …"."""
+    """Return whether it is about someone else, as in "Bo Chen, PhD 2020, now Assistant Professor at …"."""
     return bool(_WHERE_NOW.search(sentence)) and not (find_name(name, sentence) or _PRONOUN.match(sentence))
 
 

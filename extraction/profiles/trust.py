@@ -52,7 +52,7 @@ class Trust:
         self._verdicts: defaultdict[Template, Counter[bool | None]] = defaultdict(Counter)
 
     def why_ask(self, template: Template, url: str) -> Why | None:
-        """None for a profile that can wait for the verdict on its template."""
+        """Return why the model must be asked now, or None if the profile can wait for the verdict on its template."""
         self._seen[template] += 1
         if self._seen[template] <= _PROBES:
             return Why.PROBE

@@ -58,6 +58,118 @@ def test_grants_come_newest_first_with_or_without_a_heading(body):
     assert read(body).grants == [NEW, OLD]
 
 
+@pytest.mark.parametrize(
+    ("rows", "grants"),
+    [
+        (["国家自然科学基金面上项目，2020-2023，58万，主持", "示例省重点研发计划子课题（2021）"], []),
+        (["林知远. 虚构材料的表面改性研究[J]. 示例学报, 2019, 12(7): 1-9."], []),
+        (
+            [
+                "项目名称：虚构网络的稳定性研究",
+                "项目来源：国家自然科学基金",
+                "项目名称：虚构芯片关键技术",
+                "项目来源：示例省科技厅",
+            ],
+            [
+                "项目名称：虚构网络的稳定性研究 项目来源：国家自然科学基金",
+                "项目名称：虚构芯片关键技术 项目来源：示例省科技厅",
+            ],
+        ),
+        (
+            ["国家自然科学基金面上项目", "虚构网络的稳定性研究", "国家社科基金青年项目", "虚构村庄的公共生活"],
+            ["国家自然科学基金面上项目 虚构网络的稳定性研究", "国家社科基金青年项目 虚构村庄的公共生活"],
+        ),
+        (
+            [
+                "Learning from Invented Tables",
+                "National Science Foundation, $500,000, 2021-2024",
+                "Sorting Very Many Things",
+                "ERC Starting Grant, 2016-2020",
+            ],
+            [
+                "Learning from Invented Tables National Science Foundation, $500,000, 2021-2024",
+                "Sorting Very Many Things ERC Starting Grant, 2016-2020",
+            ],
+        ),
+    ],
+)
+def test_a_grant_has_a_title_and_may_take_several_lines(rows, grants):
+    assert read(lines("科研项目", *rows)).grants == grants
+
+
+def test_a_biography_gives_the_grants_that_it_names():
+    found = read(
+        lines("长期在示例大学任教。主持国家社科基金项目“虚构村庄的公共生活”，入选国家人才项目“青年拔尖人才计划”。")
+    )
+    assert found.grants == ["主持国家社科基金项目“虚构村庄的公共生活”"]
+
+
+CITED = "Z. Lin, A. Lee and B. Chen, Stability of invented systems, Journal of Examples, 12(3): 1-9, 2021."
+CHINESE = "林知远：《论虚构文学中的时间与记忆》，《示例评论》2020年第5期。"
+CARD = '<div><div><a href="/p">{}</a></div><div>Zhiyuan Lin, Ann Lee</div><div>{}</div><a href="/c">[code]</a></div>'
+
+
+@pytest.mark.parametrize(
+    ("body", "papers"),
+    [
+        (lines("我们做过什么", CITED, CHINESE), [CITED, CHINESE]),
+        (lines("主要期刊论文如下：", "虚构村庄的公共生活，示例研究，2019.3"), ["虚构村庄的公共生活，示例研究，2019.3"]),
+        (lines(f"代表作：{CHINESE}"), [CHINESE]),
+        (lines("论文", f"1. {CHINESE}2. {CITED}"), [CITED, CHINESE]),
+        (
+            lines(
+                "论文",
+                CITED,
+                "doi:10.0000/example.2021.000001",
+                "入选示例省青年拔尖人才（2022）",
+                "第四届示例优秀论文奖（2021）",
+            ),
+            [CITED],
+        ),
+        (
+            f"<h2>Publications</h2>{lines(CITED)}<h2>Out and about</h2>{lines('A walk across invented hills, 2023')}",
+            [CITED],
+        ),
+        (
+            "<h2>Selected Papers</h2>"
+            + CARD.format("Sorting Very Many Things", "EXCONF 2024")
+            + CARD.format("Learning from Invented Tables", "EXCONF 2023"),
+            [
+                "Sorting Very Many Things Zhiyuan Lin, Ann Lee EXCONF 2024",
+                "Learning from Invented Tables Zhiyuan Lin, Ann Lee EXCONF 2023",
+            ],
+        ),
+        (
+            "<h2>Publications</h2>"
+            + "".join(
+                f"<article><h3>{title}</h3><p>Lin, Z. &amp; Lee, A., {year}, In: Examples. 12, 3.</p></article>"
+                for title, year in (("Sorting very many things", 2024), ("Learning from invented tables", 2023))
+            ),
+            [
+                "Sorting very many things Lin, Z. & Lee, A., 2024, In: Examples. 12, 3.",
+                "Learning from invented tables Lin, Z. & Lee, A., 2023, In: Examples. 12, 3.",
+            ],
+        ),
+        (
+            "<h2>Publications</h2><ul><li><b>Z. Lin</b>, A. Lee (2024)<br>"
+            "Sorting very many things<br><i>Journal of Examples</i></li>"
+            "<li><b>Z. Lin</b> (2023)<br>Learning from invented tables<br><i>Examples</i></li></ul>",
+            [
+                "Z. Lin, A. Lee (2024) Sorting very many things Journal of Examples",
+                "Z. Lin (2023) Learning from invented tables Examples",
+            ],
+        ),
+        (
+            "<h2>Publications</h2><table><tr><td><img src='a.png'></td><td><p><b>Sorting Very Many Things</b></p>"
+            "<p>Zhiyuan Lin, Ann Lee</p><p>EXCONF, 2024</p><p>We sort them, and fast.</p></td></tr></table>",
+            ["Sorting Very Many Things Zhiyuan Lin, Ann Lee EXCONF, 2024"],
+        ),
+    ],
+)
+def test_papers_are_whole_in_any_layout_and_nothing_else_is_among_them(body, papers):
+    assert read(body).recent_papers == papers
+
+
 def test_a_grant_in_a_table_is_its_row():
     row = "<tr><td>1</td><td>虚构网络的稳定性研究</td><td>国家自然科学基金</td><td>2021-2024</td></tr>"
     assert read(f"<h3>科研项目</h3><table>{row}</table>").grants == ["虚构网络的稳定性研究 国家自然科学基金 2021-2024"]
@@ -79,6 +191,18 @@ def test_an_english_project_is_a_grant_only_if_it_is_funded():
         ),
         ('I direct the <a href="https://lab.example.org/">Tables Lab</a>.', "https://lab.example.org/"),
         ('<a href="https://www.example.edu/">学校主页</a>', None),
+        ('<a href="https://tables.example.org/">https://tables.example.org/</a>', "https://tables.example.org/"),
+        ('<a href="https://tables.example.org/">Invented Tables Lab</a>', "https://tables.example.org/"),
+        ('<a href="https://lin.example.org" title="Website"><i class="icon"></i></a>', "https://lin.example.org"),
+        ('Website</p><p><a href="https://lin.example.org">Tables and more</a>', "https://lin.example.org"),
+        ('更多信息见<a href="https://zhiyuanlin.example.org">这里</a>', "https://zhiyuanlin.example.org"),
+        ("电话：5550 主页：lin.example.org/home", "http://lin.example.org/home"),
+        ("课题组网站：http://tables.example.org", "http://tables.example.org"),
+        ('<a href="https://lin.example.org">Página pessoal</a>', "https://lin.example.org"),
+        ("邮箱：lin#mail.example.org", None),
+        ('<a href="https://faculty.example.edu/">教师主页</a>', None),
+        ('<a href="https://id.example.edu/logout">我的主页</a>', None),
+        ("在读学生</p><p>周明远</p><p>个人主页：https://zhou.example.org", None),
         ('<a href="/">Homepage</a>', None),
         (f"个人主页：{URL}", None),
         ('Website: <a href="https://orcid.org/0000">ORCID</a>', None),

@@ -136,7 +136,7 @@ def test_a_citation_may_take_several_lines_or_have_its_year_in_a_heading():
     )
     assert person.papers == (
         "A. Lee and B. Chen On the counting of few things Journal of Examples, 2025",
-        "A. Lee. On the sorting of many things.",
+        "A. Lee. On the sorting of many things. (2024)",
     )
 
 
