@@ -21,7 +21,7 @@ PAST = re.compile(
     r"|历任|歷任|先后|此前|之前|师从|師從|合作导师|导师[为是：:]|指导下|兼任|受邀"
     rf"|(?:与|在|随|导师)[{HAN}]{{2,3}}(?<![任为聘副院系学所])(?:教授|研究员)"
     r"|(?i:\b(?:was(?! promoted| appointed)|were|previously|formerly|former|prior to"
-    r"|before|served|worked|advised|supervised|under|advisor|with prof))"
+    r"|before|served|worked|advised|supervised|under\b|(?<!graduate )(?<!faculty )(?<!academic )advisor|with prof))"
 )
 SIDE_POST = re.compile(r"访问|客座|兼职|博士后|(?i:visiting|postdoc|post-doc|guest)")
 _DATED_STEP = re.compile(r"毕业|\d{4}年(?!生|\d\d?月生|出生)|(?i:\breceived|\bjoined)")

@@ -67,6 +67,8 @@ def ownership(body: Body, name: str, site: SiteKnowledge) -> Ownership:
     if introduced and len({each.email for each in free}) == 1:
         return Ownership(ranked(name, introduced))  # the common case, settled without pinyin
     own = _chosen(name, free, undisputed, introduced) or list(completed_by_name(name, body.lines[:_NEAR_LINES]))[:1]
+    if not own and body.is_own_page and len(free) == 1 and free[0].email not in site.emails:
+        own = free if name.lower().endswith(f" {free[0].email.partition('@')[0]}") else []  # as in their site's menu
     if own:
         return Ownership(ranked(name, own))
     return Ownership(_why_none(body, found), tuple(each for each in undisputed if each.shown))

@@ -41,9 +41,22 @@ def title_of(body: Body, name: str) -> QuotedValue[str] | None:
     for found in _titles(body, name):
         is_weak = is_band(found.value) if found.source is Placement.LABEL else found.value == "博士后"
         if find_rank(found.value) and not is_weak:
-            return found
+            return _with_grade(found, body)
         lesser = lesser or found
     return lesser
+
+
+def _with_grade(title: QuotedValue[str], body: Body) -> QuotedValue[str]:
+    """Return a chair's title with its grade, if the biography gives it: "Lee Family Assistant Professor"."""
+    chair = title.value.removesuffix(" Professor")
+    for line in body.lines[:_OPENING_LINES] if chair != title.value and " " in chair else ():
+        for graded in (f"{chair} Assistant Professor", f"{chair} Associate Professor"):
+            said = (
+                (each.text for s in sentences(line.text) for each in present_clauses(s)) if graded in line.text else ()
+            )
+            if quote := next((text for text in said if graded in text), None):
+                return QuotedValue(graded, quote)
+    return title
 
 
 def supervises(body: Body) -> QuotedValue[Supervises] | None:

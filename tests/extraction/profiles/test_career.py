@@ -195,3 +195,15 @@ def test_the_latest_papers_year_may_come_from_its_heading():
 def test_early_career_goes_by_the_year_and_then_by_the_rank(title, year, early):
     person = Person(id="p", name="Ann Lee", title_raw=title, phd_year=year)
     assert is_early_career(person, date(2030, 1, 1)) is early
+
+
+@pytest.mark.parametrize(
+    ("rows", "title"),
+    [
+        (["Associate Professor of Physics | Undergraduate Advisor"], "Associate Professor of Physics"),
+        (["Hale Family Professor", "I am the Hale Family Assistant Professor."], "Hale Family Assistant Professor"),
+        (["Hale Family Professor", "I was the Hale Family Assistant Professor."], "Hale Family Professor"),
+    ],
+)
+def test_the_title_keeps_its_grade(rows, title):
+    assert read(*rows, name="Ann Lee").title == title

@@ -233,3 +233,10 @@ def test_a_menu_says_nothing_of_recruiting():
 )
 def test_research_has_no_junk_and_no_term_cut(body, research):
     assert read(body).research == research
+
+
+@pytest.mark.parametrize(("local", "email"), [("whitfield", "whitfield@example.edu"), ("physics", None)])
+def test_an_email_in_the_menu_of_their_own_site_is_theirs_if_it_is_their_surname(local, email):
+    menu = f'<nav><a href="/">Home</a><a href="/talks">Talks</a><p>{local}@example.edu</p></nav>'
+    page = f"<title>Ann Whitfield</title>{menu}<h1>Ann Whitfield</h1><p>I am a professor.</p>"
+    assert fs.extract_profile(page, URL, name="Ann Whitfield").email == email
