@@ -7,12 +7,12 @@ export URL
 # The tests start many processes, and each would compile the source again.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: run test lint wheel browser meaning ocr
+.PHONY: run test lint wheel browser mcp meaning ocr
 
 run: .venv/installed
 	@if [ -n "$$URL" ]; then $(BIN)/faculty crawl "$$URL"; else $(BIN)/faculty demo; fi
 
-browser meaning ocr: .venv/installed
+browser mcp meaning ocr: .venv/installed
 	$(BIN)/python -m pip install -q -e ".[$@]"
 
 test: .venv/installed-dev

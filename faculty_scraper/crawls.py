@@ -35,12 +35,12 @@ class CrawlResult:
 
     @classmethod
     def _of(cls, outcome: "Outcome") -> Self:
-        runs = [summary.run for summary in outcome.summaries]
+        runs, sources = [summary.run for summary in outcome.summaries], list(map(Source._of, outcome.summaries))
         return cls(
             mentors=[Person._of(mentor) for mentor in outcome.mentors],
-            gaps=[Gap._of(gap) for summary in outcome.summaries for gap in summary.gaps],
-            flags=[Flag(flag.url, words(flag.reason)) for run in runs for flag in run.flags],
-            sources=[Source._of(summary) for summary in outcome.summaries],
+            gaps=[gap for source in sources for gap in source.gaps],
+            flags=[flag for source in sources for flag in source.flags],
+            sources=sources,
             unfinished=[
                 *map(words, outcome.not_found),
                 *(phrases.unfinished(run) for run in runs if run.state in UNFINISHED or run.error),
@@ -69,13 +69,17 @@ def crawl(
     `url_list` is `faculty crawl --urls`, and `saved_from` its `--url`. `verbose` prints what the command does.
     Ctrl-C pauses the crawl, and is then raised.
     """
-    from scraper.crawl.plan import plan_for_places
+    from scraper.crawl.plan import plan_for_places, plan_for_public_places
 
     places = [os.fspath(place) for place in ([url] if isinstance(url, str | os.PathLike) else url)]
     given = Affiliation(university=university, school=school, department=department)
-    plan = plan_for_places(places, Path(url_list) if url_list else None, saved_from, given, retry_gaps)
     settings = {**(settings or {}), **({"FACULTY_DB": os.fspath(db)} if db else {})}
+    config, file = config_of(settings), Path(url_list) if url_list else None
+    if config.public_only:
+        plan = plan_for_public_places(places, file, given, retry_gaps, config.allow_private)
+    else:
+        plan = plan_for_places(places, file, saved_from, given, retry_gaps)
 
     from scraper.launch.runner import run_plan  # Scrapy takes a second to load
 
-    return CrawlResult._of(run_plan(config_of(settings), plan, settings, verbose))
+    return CrawlResult._of(run_plan(config, plan, settings, verbose))

@@ -2,15 +2,18 @@
 
 import os
 import warnings
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from datetime import date
 from pathlib import Path
-from typing import Any, TypedDict, Unpack
+from typing import Any, BinaryIO, TypedDict, Unpack
 
 from pydantic import ValidationError
 
 from extraction.messages import Message, message
-from faculty_scraper.records import Match, Person
+from extraction.people import person as people_records
+from extraction.people.shortlist import STAR, STARRED, is_starred
+from faculty_scraper.crawl_history import Change, Progress
+from faculty_scraper.records import Explained, Match, Person, Source
 from faculty_scraper.searches import SearchResult
 from faculty_scraper.settings import config_of
 from faculty_scraper.trackers import TrackResult
@@ -19,12 +22,16 @@ from scraper.config import Config
 from scraper.output import phrases, search_notes, tracking
 from scraper.output.chinese_sheets import style_for
 from scraper.output.terminal import language, say, worded
-from storage.database import open_store
+from storage.database import open_store, update_tables
 from storage.db.store import Store
 from storage.errors import WrongUsage
-from storage.people.people import everyone
+from storage.people.people import called, everyone, not_to_contact
 from storage.people.search import Found
 from storage.people.selection import Filters, select
+from storage.reports.changes_table import changes_in
+from storage.reports.summaries import summary_of
+from storage.review.reviews import only_one, review_session
+from storage.runs.runs import latest_invocation, newest_runs, runs_in
 from storage.sheets import exports
 from storage.sheets.formats import Sheet, format_of
 
@@ -64,8 +71,8 @@ class Chosen(TypedDict, total=False):
 class Database:
     """The people that crawls have stored, with reviews applied. Each call opens the database and closes it again."""
 
-    def __init__(self, path: Path) -> None:
-        self._path = path
+    def __init__(self, path: Path, hide_no_contact: bool = False) -> None:
+        self._path, self._hide_no_contact = path, hide_no_contact
 
     def __repr__(self) -> str:
         return f"Database({str(self._path)!r})"
@@ -73,7 +80,7 @@ class Database:
     def mentors(self, **filters: Unpack[Chosen]) -> list[Person]:
         """Return the rows that `export` would write."""
         with open_store(self._path) as store:
-            found = _selected(store, filters_of(filters))
+            found = self._selected(store, filters_of(filters))
         _warn_of(found)
         return [Person._of(person) for person in found.people]
 
@@ -88,6 +95,8 @@ class Database:
         **filters: Unpack[Chosen],
     ) -> list[Match]:
         """Return the mentors whose research fits a topic, a paragraph or a CV, best first, as `faculty match` does."""
+        if not (text.strip() or cv):
+            raise WrongUsage(message("match.nothing"))
         return self.search(text, top=top, cv=cv, send_cv=send_cv, settings=settings, **filters).people
 
     def search(
@@ -100,36 +109,44 @@ class Database:
         settings: Mapping[str, Any] | None = None,
         **filters: Unpack[Chosen],
     ) -> SearchResult:
-        """Return what `match` returns, with how the text was read and who was left out."""
+        """Return what `match` returns, with how the text was read and who was left out. No text lists everyone."""
         from faculty_scraper.matches import find
 
         if top < 1:
             raise WrongUsage(message("match.bad_top"))
         chosen = filters_of(filters)
         with open_store(self._path) as store:
-            found = find(store, config_of(settings), text, Path(cv) if cv else None, send_cv, chosen)
+            people, file = self._people(store), Path(cv) if cv else None
+            found = find(store, people, config_of(settings), text, file, send_cv, chosen)
         _warn_of(found)
         return SearchResult._of(found, top)
 
     def export(
         self,
-        file: str | os.PathLike[str],
+        file: str | os.PathLike[str] | BinaryIO,
         *,
+        format: str = "csv",
         chinese: bool = False,
         force: bool = False,
         verbose: bool = False,
         **filters: Unpack[Chosen],
     ) -> int:
-        """Write a .csv, .xlsx or .jsonl file, and return its number of people. Only `force` replaces an edited file."""
-        file, chosen = Path(file), filters_of(filters)
-        format_of(file)
+        """Write a .csv, .xlsx, .json or .jsonl file, and return its number of people.
+
+        Only `force` replaces an edited file. `file` may also be a binary stream, which is written in `format`.
+        """
+        target = Path(file) if isinstance(file, str | os.PathLike) else file
+        suffix, chosen = format_of(target if isinstance(target, Path) else Path(f"-.{format}")), filters_of(filters)
         with open_store(self._path) as store:
-            found, style = _selected(store, chosen), style_for(chinese, language())
+            found, style = self._selected(store, chosen), style_for(chinese, language())
             because = search_notes.reasons(found, found.people, style.words) if found.selection.unknown else None
-            force = force or demo.is_left_over(file, store)
-            exports.export(store, file, Sheet(found.people, style, chosen.everyone, because), force)
+            sheet = Sheet(found.people, style, chosen.everyone, because)
+            if isinstance(target, Path):
+                exports.export(store, target, sheet, force or demo.is_left_over(target, store))
+            else:
+                exports.export_to_stream(store, target, sheet, suffix)
         if verbose:
-            _say_written(found, file)
+            _say_written(found, target if isinstance(target, Path) else Path("stdout"))
         else:
             _warn_of(found)
         return len(found.people)
@@ -142,11 +159,62 @@ class Database:
         with open_store(self._path) as store:
             return TrackResult(**tracking.record_of(track(store, Path(file), Config.load().user, spoken)))
 
+    def explain(self, who: str) -> Explained:
+        """Return the one person with this id or name, with a quote for each value."""
+        with open_store(self._path) as store:
+            return Explained._of(only_one(called(self._people(store), who), who))
 
-def open_database(path: str | os.PathLike[str] | None = None) -> Database:
-    """Return the database that a crawl made: by default, the one that FACULTY_DB names."""
-    with open_store(Path(path) if path else Config.load().db) as store:
-        return Database(store.path)
+    def star(self, who: Iterable[str]) -> None:
+        """Add the people with these ids or names to the shortlist."""
+        with open_store(self._path) as store, review_session(store, Config.load().user) as session:
+            people = self._people(store)
+            for person in [only_one(called(people, each), each) for each in ([who] if isinstance(who, str) else who)]:
+                if not is_starred(person):
+                    session.note(person, {STAR: STARRED})
+
+    def changes(self, *, since: date | None = None, starred: bool = False) -> list[Change]:
+        """Return what later crawls found to have changed, newest first. `starred` keeps to the shortlist."""
+        with open_store(self._path) as store:
+            update_tables(store)
+            ids = {person.id for person in everyone(store) if is_starred(person)} if starred else None
+            rows = (row for row in changes_in(store) if row.date >= str(since or "") and (ids is None or row.id in ids))
+            return [Change(**row._asdict()) for row in rows]
+
+    def sources(self, *, latest_crawl: bool = False) -> list[Source]:
+        """Return how each source's newest run went, or only the runs of the latest crawl."""
+        with open_store(self._path) as store:
+            runs = runs_in(store, latest_invocation(store)) if latest_crawl else newest_runs(store)
+            hidden = {person.name for person in not_to_contact(store).values()} if self._hide_no_contact else ()
+            return [Source._of(summary_of(store, run))._without(hidden) for run in runs]
+
+    def verdicts(self) -> dict[str, str | None]:
+        """Return the verdict on each person's source, by their id."""
+        by_source = {source.url: source.verdict for source in self.sources()}
+        with open_store(self._path) as store:
+            return {person.id: by_source.get(person.source) for person in self._people(store)}
+
+    def progress(self) -> Progress | None:
+        """Return how far the latest crawl is, in any process. None means that there has been no crawl."""
+        with open_store(self._path) as store:
+            return Progress._of(store, invocation) if (invocation := latest_invocation(store)) else None
+
+    def _people(self, store: Store) -> list[people_records.Person]:
+        return [person for person in everyone(store) if not (self._hide_no_contact and person.wants_no_contact)]
+
+    def _selected(self, store: Store, filters: Filters) -> Found:
+        return Found(select(self._people(store), filters), filters)
+
+
+def open_database(
+    path: str | os.PathLike[str] | None = None, *, create: bool = False, hide_no_contact: bool = False
+) -> Database:
+    """Return the database that a crawl made: by default, the one that FACULTY_DB names.
+
+    With `hide_no_contact`, its reads never name anyone who asks not to be contacted. Without it, only their email is
+    hidden.
+    """
+    with open_store(Path(path) if path else Config.load().db, create) as store:
+        return Database(store.path, hide_no_contact)
 
 
 def filters_of(chosen: Mapping[str, Any]) -> Filters:
@@ -160,10 +228,6 @@ def filters_of(chosen: Mapping[str, Any]) -> Filters:
     except ValidationError as error:
         problem = error.errors()[0]
         raise WrongUsage(message("library.bad_filter", name=problem["loc"][0], why=problem["msg"])) from None
-
-
-def _selected(store: Store, filters: Filters) -> Found:
-    return Found(select(everyone(store), filters), filters)
 
 
 def _warn_of(found: Found) -> None:

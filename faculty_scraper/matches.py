@@ -1,8 +1,10 @@
 """Matching a student's interests. The library and the command both use it."""
 
+from collections.abc import Sequence
 from pathlib import Path
 
 from extraction.messages import message
+from extraction.people.person import Person
 from extraction.records import Paused
 from faculty_scraper.blocking import run_blocking
 from scraper.config import Config
@@ -10,8 +12,6 @@ from scraper.inputs.sentence_models import vectors_of
 from scraper.output.terminal import warn
 from storage.database import open_store
 from storage.db.store import Store
-from storage.errors import WrongUsage
-from storage.people.people import everyone
 from storage.people.search import Found, search
 from storage.people.search_index import Index
 from storage.people.selection import Filters
@@ -21,17 +21,17 @@ from storage.runs.runs import start_invocation
 _NO_RUN = "match"  # the ledger's run id for a call that belongs to no crawl
 
 
-def find(store: Store, config: Config, text: str, cv: Path | None, send_cv: bool, filters: Filters) -> Found:
+def find(
+    store: Store, people: Sequence[Person], config: Config, text: str, cv: Path | None, send_cv: bool, filters: Filters
+) -> Found:
     """Return the people, ranked. A model adds related topics, and sees the CV only with `send_cv`."""
     from scraper.inputs.cvs import read_cv
 
-    if not (text.strip() or cv):
-        raise WrongUsage(message("match.nothing"))
     whole = f"{text}\n{read_cv(cv)}" if cv else text
     sent = whole if send_cv else text
     related = run_blocking(_related(store.path, config, sent)) if config.model and sent.strip() else []
     vectors = vectors_of(config.sentence_model)
-    return search(everyone(store), whole, filters, Index(), related, bool(cv), vectors, keep_unknown=True)
+    return search(people, whole, filters, Index(), related, bool(cv), vectors, keep_unknown=True)
 
 
 async def _related(database: Path, config: Config, text: str) -> list[str]:

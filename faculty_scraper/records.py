@@ -1,11 +1,13 @@
 """The records that the library returns: plain dataclasses with the keys of the JSON output, and reasons in English."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+import re
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, replace
 from typing import Any, Literal, Self
 
 from extraction import gaps
 from extraction.people import person
+from extraction.records import ReaderName
 from scraper.catalogue import words
 from scraper.output import phrases
 from storage.people.columns import record_of
@@ -72,6 +74,36 @@ class Match(Person):
 
 
 @dataclass(frozen=True)
+class Quote:
+    """The text that shows one value, and its page. If the user `corrected` the value, both are None."""
+
+    field: str
+    quote: str | None
+    url: str | None
+    corrected: bool
+
+
+@dataclass(frozen=True)
+class Explained(Person):
+    """A person, with a quote for each value."""
+
+    quotes: list[Quote]
+
+    @classmethod
+    def _of(cls, found: person.Person) -> Self:
+        listed = found.as_listed()
+        record: dict[str, Any] = record_of(listed, words)
+        quotes = [
+            Quote(field.value, None, None, True)
+            if shown.reader is ReaderName.REVIEW
+            else Quote(field.value, shown.quote, shown.url, False)
+            for field, shown in listed.evidence.items()
+            if listed.value(field)
+        ]
+        return cls(**record, quotes=quotes)
+
+
+@dataclass(frozen=True)
 class Gap:
     """A place where people may be missing."""
 
@@ -95,23 +127,50 @@ class Flag:
 
 @dataclass(frozen=True)
 class Source:
-    """How the crawl of one start URL went. `with_email` and `with_research` are shares of its `mentors`."""
+    """How one run of a start URL went. `with_email` and `with_research` are shares of its `mentors`."""
 
     url: str
     verdict: Literal["good", "check", "poor"] | None
     mentors: int
     with_email: float
     with_research: float
+    university: str | None
+    school: str | None
+    rows_to_check: int
+    held: int
+    gaps: list[Gap]
+    flags: list[Flag]
+    run: str
+    started: str
+    state: str
 
     @classmethod
     def _of(cls, summary: Summary) -> Self:
+        run = summary.run
         return cls(
-            url=summary.run.source,
+            url=run.source,
             verdict=summary.verdict.value if summary.verdict else None,
             mentors=summary.roll_call.mentors,
             with_email=summary.with_email,
             with_research=summary.with_research,
+            university=run.affiliation.university,
+            school=run.affiliation.school,
+            rows_to_check=summary.doubted.rows,
+            held=summary.roll_call.held,
+            gaps=list(map(Gap._of, summary.gaps)),
+            flags=[Flag(flag.url, words(flag.reason)) for flag in run.flags],
+            run=run.id,
+            started=run.started,
+            state=run.state.value,
         )
+
+    def _without(self, names: Collection[str]) -> Self:
+        """Return the source with these names taken out of its reasons, which give people as examples."""
+        if not names:
+            return self
+        pattern = re.compile("|".join(map(re.escape, names)))
+        gaps = [replace(gap, reason=pattern.sub("…", gap.reason)) for gap in self.gaps]
+        return replace(self, gaps=gaps, flags=[replace(f, reason=pattern.sub("…", f.reason)) for f in self.flags])
 
 
 @dataclass(frozen=True)

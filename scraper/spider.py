@@ -28,7 +28,7 @@ from storage.errors import WrongUsage
 from storage.people.columns import record_of
 
 _ARGUMENTS = ("url", "urls", "university", "school", "department", "retry_gaps")
-_FOR_FETCHING = ("browser", "allow_private", "max_presses")
+_FOR_FETCHING = ("browser", "allow_private", "public_only", "max_presses")
 # The settings that belong to a project, and those that we merge with the project's own.
 _NOT_DEFAULTS = (
     *("BOT_NAME", "SPIDER_MODULES", "COMMANDS_MODULE", "LOG_LEVEL", "ITEM_PIPELINES"),

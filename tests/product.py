@@ -53,10 +53,16 @@ class Product:
         return subprocess.Popen(command, cwd=self.folder, env=environment, **pipes, **options)
 
     def __call__(self, *words, status=0, typed=None) -> str:
+        return self.run(*words, status=status, typed=typed).output
+
+    def json(self, *words, status=0):
+        return json.loads(self.run(*words, "--json", status=status).stdout)
+
+    def run(self, *words, status=0, typed=None):
         with chdir(self.folder), _logging_restored():
             result = CliRunner().invoke(main, list(map(str, words)), typed, self.environment, catch_exceptions=False)
         assert result.exit_code == status and "Traceback" not in result.stderr, result.output
-        return result.output
+        return result
 
     def crawl(self, *words, status=0) -> str:
         return self("crawl", *words, *FAST, status=status)
@@ -69,7 +75,7 @@ class Product:
         return [person["name"] for person in self.people(*filters)]
 
     def report(self, *run) -> dict:
-        return json.loads(self("report", *run, "--json"))
+        return self.json("report", *run)
 
     def events(self, step=None) -> list[dict]:
         return [event for event in map(json.loads, self("log").splitlines()) if step in (None, event["step"])]

@@ -2,13 +2,14 @@
 
 import sys
 from importlib import import_module
+from itertools import takewhile
 from typing import Any, cast
 
 import click
 
 from extraction.messages import message
 from scraper.cli.chinese_help import translate_click, translated, translated_text
-from scraper.output import terminal
+from scraper.output import json_mode, terminal
 from storage.errors import UserError
 from storage.paths import advice_for
 
@@ -19,6 +20,7 @@ _SECTIONS = {
         "schools": "schools",
         "demo": "crawl",
         "serve": "serve",
+        "mcp": "mcp",
         "match": "match",
         "shortlist": "shortlist",
         "track": "track",
@@ -76,17 +78,29 @@ class _Commands(click.Group):
 
     def invoke(self, ctx: click.Context) -> Any:
         """Run the command, and exit with the status that it returns. None means 0."""
-        try:
-            status = super().invoke(ctx)
-            sys.stdout.flush()
-            ctx.exit(status or terminal.COMPLETE)
-        except UserError as error:
-            ctx.exit(terminal.fail(error))
-        except BrokenPipeError:
-            raise  # Click ends quietly
-        except OSError as error:
-            file = error.filename or message("file.output")
-            ctx.exit(terminal.fail(UserError(message("file.unusable", file=file, advice=advice_for(error)))))
+        words = list(takewhile("--".__ne__, ctx.args))
+        with json_mode.printing_at_end():
+            try:
+                status = super().invoke(ctx)
+                sys.stdout.flush()
+            except BrokenPipeError:
+                raise  # Click ends quietly
+            except (UserError, OSError) as error:
+                json_mode.add_error(problem := _as_user_error(error))
+                status = terminal.fail(problem)
+            except (click.ClickException, click.Abort, KeyboardInterrupt) as error:
+                if "--json" in words:  # Click may have stopped before it came to that option
+                    json_mode.turn_on()
+                json_mode.add_error(error)
+                raise
+        ctx.exit(status or terminal.COMPLETE)
+
+
+def _as_user_error(error: UserError | OSError) -> UserError:
+    if isinstance(error, UserError):
+        return error
+    file = error.filename or message("file.output")
+    return UserError(message("file.unusable", file=file, advice=advice_for(error)))
 
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})

@@ -1,6 +1,7 @@
 """`faculty crawl` and `faculty demo`."""
 
 from collections.abc import Sequence
+from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
@@ -16,7 +17,7 @@ from scraper.config import Config
 from scraper.crawl.plan import plan_for_places
 from scraper.launch.estimate import say_estimate
 from scraper.launch.runner import Stopped, as_command
-from scraper.output import terminal
+from scraper.output import json_mode, terminal
 from storage.database import open_store
 from storage.people.people import has_people
 from storage.sheets.formats import format_of
@@ -74,9 +75,12 @@ def crawl(
 def _crawl(config: Config, places: Sequence[str], **arguments: Any) -> int:
     try:
         with as_command(config.overrides):
-            return faculty_scraper.crawl(places, settings=config.overrides, verbose=True, **arguments).status
+            result = faculty_scraper.crawl(places, settings=config.overrides, verbose=True, **arguments)
     except Stopped as stopped:
-        return stopped.outcome.status
+        result = faculty_scraper.CrawlResult._of(stopped.outcome)
+    if json_mode.is_on():
+        json_mode.add(**asdict(result))
+    return result.status
 
 
 def _has_people(config: Config) -> bool:

@@ -9,13 +9,14 @@ from pathlib import Path
 import click
 
 from extraction.messages import Message, message
+from scraper.catalogue import words
 from scraper.cli import options
 from scraper.cluster.nodes import Ending, Node, NodeError
 from scraper.cluster.shares import Share, share_out
 from scraper.config import Config
 from scraper.crawl.plan import sources_from
 from scraper.inputs.sources import sources_csv
-from scraper.output import terminal
+from scraper.output import json_mode, terminal
 from scraper.output.terminal import say, warn
 from storage.errors import UserError, WrongUsage
 from storage.files import replace_file
@@ -109,9 +110,15 @@ def _poll(job: _Job, patience: float) -> None:
             job.problem = message("cluster.lost", why=error.message)
 
 
+def _record(job: _Job) -> dict[str, object]:
+    ending = {"status": job.ending and job.ending.status, "database": job.ending and job.ending.database}
+    return {"id": job.id or None, "node": job.node.name, **ending, "problem": job.problem and words(job.problem)}
+
+
 def _say_results(jobs: Sequence[_Job], again_file: Path) -> int:
     """Print the results, write the lists that need another crawl to `again_file`, and return the exit status."""
     rows = ((j.id, j.node.name, len(j.share.sources), j.ending.words if j.ending else j.problem) for j in jobs)
+    json_mode.add(jobs=list(map(_record, jobs)))
     terminal.say_table(terminal.header(message("cluster.header")), rows)
     for name, database in dict.fromkeys((job.node.name, job.ending.database) for job in jobs if job.ending):
         say(message("cluster.database", node=name, file=database))

@@ -12,9 +12,10 @@ from extraction.llm.settings import ModelSettings
 from extraction.messages import Message, message, verbatim
 from extraction.records import Paused, PauseKind
 from scraper.browser.executable import find_browser, why_no_rendering
+from scraper.catalogue import words
 from scraper.cli import options
 from scraper.config import Config
-from scraper.output import terminal
+from scraper.output import json_mode, terminal
 from scraper.output.terminal import say
 from storage.database import open_store
 from storage.errors import UserError
@@ -31,21 +32,23 @@ def doctor(config: Config) -> int:
 
     It makes one very small call to the model.
     """
-    status = terminal.COMPLETE
     checks = {
-        message("doctor.database"): _database,
-        message("doctor.browser"): _browser,
-        message("doctor.model"): _model,
+        "database": (message("doctor.database"), _database),
+        "browser": (message("doctor.browser"), _browser),
+        "model": (message("doctor.model"), _model),
     }
-    for part, check in checks.items():
+    states = []
+    for name, (part, check) in checks.items():
         try:
             working, finding = check(config)
+            states.append("ok" if working else "off")
             say(message("doctor.ok" if working else "doctor.off", part=part, finding=finding), "green" * working)
         except (UserError, Paused) as problem:
             finding = problem.pause.in_full if isinstance(problem, Paused) else problem.message
+            states.append("failed")
             say(message("doctor.failed", part=part, finding=finding), "red")
-            status = terminal.FAILED
-    return status
+        json_mode.add(**{name: {"state": states[-1], "finding": words(finding)}})
+    return terminal.FAILED if "failed" in states else terminal.COMPLETE
 
 
 def _database(config: Config) -> tuple[bool, Message]:

@@ -1,5 +1,6 @@
 """`faculty explain`."""
 
+from dataclasses import asdict
 from enum import Enum
 
 import click
@@ -8,9 +9,11 @@ from extraction.messages import Message, keyword, message, term
 from extraction.people.person import Person
 from extraction.people.rulings import LEAVING_OUT, Ruling
 from extraction.records import Field, ReaderName
+from faculty_scraper import Explained
+from scraper.catalogue import words
 from scraper.cli import options
 from scraper.config import Config
-from scraper.output import hints, phrases, problems, terminal
+from scraper.output import hints, json_mode, phrases, problems, terminal
 from scraper.output.explanations import Explanation, PageWithName, explanations, pages_with_name
 from scraper.output.terminal import say
 from storage.db.store import Store
@@ -29,15 +32,19 @@ def explain(config: Config, store: Store, name: tuple[str, ...]) -> int:
     name.
     """
     who = " ".join(name)
-    if found := explanations(store, who):
+    found = explanations(store, who)
+    json_mode.add(people=[asdict(Explained._of(each.person)) for each in found], rulings=[], pages=[])
+    if found:
         for explanation in found:
             _say_person(explanation, rulings_about(store, explanation.person.listed_name))
         return terminal.COMPLETE
     if rulings := [ruling for ruling in rulings_about(store, who) if ruling.kind in LEAVING_OUT]:
+        json_mode.add(rulings=[words(ruling.description) for ruling in rulings])
         say(message("ruling.left_out", who=who), "bold")
         _say_rulings(rulings)
         return terminal.COMPLETE
     if seen := pages_with_name(store, who):
+        json_mode.add(pages=[{"url": p.url, "quote": p.quote, "reasons": list(map(words, p.reasons))} for p in seen])
         say(message("explain.no_person", who=who), "bold")
         for page in seen:
             _say_page(page)

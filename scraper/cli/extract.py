@@ -11,7 +11,7 @@ from faculty_scraper.pages import ListPage, read_page
 from scraper.catalogue import json_of
 from scraper.cli import options
 from scraper.config import Config
-from scraper.output import phrases, problems, terminal
+from scraper.output import json_mode, phrases, problems, terminal
 from storage.people.selection import roll_call
 
 
@@ -19,17 +19,16 @@ from storage.people.selection import roll_call
 @click.argument("file", type=options.FILE)
 @click.option("--url", help="The page's URL. It is used to complete the page's links.")
 @click.option("--profile", metavar="NAME", help="Read the page as this person's profile.")
-@options.as_json
 @options.configured
-def extract(config: Config, file: Path, url: str | None, profile: str | None, as_json: bool) -> int:
+def extract(config: Config, file: Path, url: str | None, profile: str | None) -> int:
     """Read one saved page, and show its people.
 
     It fetches nothing and saves nothing.
     """
     found = read_page(file, url, profile, config.overrides)
-    if as_json:
+    if json_mode.is_on():
         decisions = [json_of(decision, exclude={"text"}) for decision in found.decisions]
-        terminal.say_json(asdict(ListPage._of(found)) | {"decisions": decisions})
+        json_mode.add(**asdict(ListPage._of(found)), decisions=decisions)
     else:
         terminal.say(phrases.reader(config))
         _show(found)

@@ -14,10 +14,12 @@ from faculty_scraper.searches import SearchResult
 from scraper import demo
 from scraper.cli import options
 from scraper.config import Config
-from scraper.output import phrases, search_notes, terminal
+from scraper.output import json_mode, phrases, search_notes, terminal
 from scraper.output.chinese_sheets import style_for
 from scraper.output.terminal import say
 from storage.db.store import Store
+from storage.errors import WrongUsage
+from storage.people.people import everyone
 from storage.people.search import Found
 from storage.sheets import exports
 from storage.sheets.formats import Sheet, format_of
@@ -32,8 +34,7 @@ _QUOTE_CHARACTERS = 200
 @click.option(
     "--top", type=click.IntRange(1), default=15, show_default=True, metavar="N", help="How many mentors to show."
 )
-@click.option("--out", type=options.FILE, help="Also write them to a .csv, .xlsx or .jsonl file.")
-@options.as_json
+@click.option("--out", type=options.FILE, help="Also write them to a .csv, .xlsx, .json or .jsonl file.")
 @options.filtered
 @options.chinese
 @options.force
@@ -46,7 +47,6 @@ def match(
     send_cv: bool,
     top: int,
     out: Path | None,
-    as_json: bool,
     chinese: bool,
     force: bool,
     **chosen: Any,
@@ -56,17 +56,19 @@ def match(
     TEXT is a topic or a paragraph, in Chinese or English. The best matches come first, with the lines that match. If a
     page has no value for one of your filters, that person comes last.
     """
+    if not ("".join(text).strip() or cv):
+        raise WrongUsage(message("match.nothing"))
     if out:
         format_of(out)
     filters = filters_of(chosen)
-    found = find(store, config, " ".join(text), cv, send_cv, filters)
+    found = find(store, everyone(store), config, " ".join(text), cv, send_cv, filters)
     best = found.people[:top]
     if out:
         force, style = force or demo.is_left_over(out, store), style_for(chinese, terminal.language())
         because = search_notes.reasons(found, best, style.words) or {person.id: [] for person in best}
         exports.export(store, out, Sheet(best, style, filters.everyone, because), force)
-    if as_json:
-        terminal.say_json(asdict(SearchResult._of(found, top)))
+    if json_mode.is_on():
+        json_mode.add(**asdict(SearchResult._of(found, top)))
         return
     _say_found(found, best)
     if out:

@@ -10,7 +10,7 @@ import click
 from extraction.messages import legible, message
 from extraction.records import Supervises
 from scraper.config import Config
-from scraper.output import terminal
+from scraper.output import json_mode, terminal
 from storage.database import open_store
 from storage.errors import WrongUsage
 
@@ -20,7 +20,13 @@ FILE = click.Path(dir_okay=False, path_type=Path)
 PATH = click.Path(path_type=Path)
 force = click.option("--force", is_flag=True, help="Replace the file, even if someone has edited it.")
 chinese = click.option("--chinese", is_flag=True, help="Use Chinese headings and values. You can still import it.")
-as_json = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+_json = click.option(
+    "--json",
+    is_flag=True,
+    expose_value=False,
+    callback=lambda _, __, is_given: json_mode.turn_on() if is_given else None,
+    help="Print one JSON document. Everything else goes to stderr.",
+)
 
 
 _FILTERS = (
@@ -71,6 +77,11 @@ def filtered(command: Command) -> Command:
 
 
 def configured(command: Command) -> Command:
+    """Work like `with_settings`, and also add `--json`."""
+    return _json(with_settings(command))
+
+
+def with_settings(command: Command) -> Command:
     """Add `-s` and `--db`, and pass the command a Config first."""
 
     @click.option(

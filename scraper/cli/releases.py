@@ -10,7 +10,7 @@ from extraction.people.changes import Changes
 from scraper.catalogue import words
 from scraper.cli import options
 from scraper.config import Config
-from scraper.output import phrases, terminal
+from scraper.output import json_mode, phrases, terminal
 from scraper.output.terminal import say, warn
 from storage.database import open_store
 from storage.db.store import Store
@@ -38,18 +38,19 @@ def approve(config: Config, store: Store, run: str | None, every: bool, accept_g
     Without RUN, it takes the runs of the latest crawl. It approves the runs that have no problems, and lists the
     others. The exit status is 3 if some were not approved, and 1 if none were.
     """
-    runs, refused = newest_runs(store) if every and run is None else chosen_runs(store, run), 0
+    runs, refused = newest_runs(store) if every and run is None else chosen_runs(store, run), {}
     for each in runs:
         if obstacles := approval.approve(store, each, config.user, accept_gaps, accept_flags):
-            refused += 1
+            refused[each.id] = list(map(words, obstacles.values()))
             warn(message("run.not_approved", run=each.id, source=each.source, obstacles=tuple(obstacles.values())))
         else:
             say(message("run.approved", run=each.id, source=each.source))
             if note := approval.superseded(store, each):
                 say(note, "yellow")
+    json_mode.add(approved=[each.id for each in runs if each.id not in refused], refused=refused)
     if not refused:
         return terminal.COMPLETE
-    return terminal.FAILED if refused == len(runs) else terminal.INCOMPLETE
+    return terminal.FAILED if len(refused) == len(runs) else terminal.INCOMPLETE
 
 
 @click.command()
@@ -65,6 +66,7 @@ def reject(config: Config, store: Store, run: str | None, reason: str | None) ->
     with store.transaction():
         for each in runs:
             approval.reject(store, each, config.user, reason)
+    json_mode.add(rejected=[each.id for each in runs])
     for each in runs:
         say(message("run.rejected", run=each.id, source=each.source))
     _say_outdated(store)
@@ -82,6 +84,7 @@ def publish(config: Config, store: Store, file: Path, columns: tuple[str, ...], 
     other columns are left out, unless you name them with --with-column.
     """
     release, changed, notes = publish_approved(store, file, config.user, words, force, columns)
+    json_mode.add(**_record(release), changed=changed)
     mentors = message("count.mentors", n=release.people)
     what = message("release.described", number=release.number, file=file, mentors=mentors, hash=release.hash)
     say(message("release.published" if changed else "release.same", release=what))
@@ -99,6 +102,7 @@ def releases(config: Config, store: Store) -> None:
     made = releases_of(store)
     current = [current_release(store, file) for file in {Path(release.file) for release in made}]
     differing = {file: differences(store, list(each), {}) for file, each in groupby(made, lambda each: each.file)}
+    json_mode.add(releases=[_record(each) | {"current": each in current} for each in made])
     rows = (_row(each, each in current, differing[each.file].get(each.number)) for each in made)
     terminal.say_table(terminal.header(message("release.columns")), rows)
     for file, found in differing.items():
@@ -107,6 +111,10 @@ def releases(config: Config, store: Store) -> None:
             for line in phrases.changes(changes)[:_CHANGES_SHOWN]:
                 say(f"  {line}")
     _say_outdated(store)
+
+
+def _record(release: Release) -> dict[str, object]:
+    return {name: getattr(release, name) for name in ("file", "number", "hash", "state", "people", "by", "time")}
 
 
 def _row(release: Release, is_current: bool, difference: tuple[int, Changes] | None) -> tuple[object, ...]:
@@ -134,6 +142,7 @@ def rollback(config: Config, store: Store, file: Path, number: int | None, yes: 
         if shown != number and not click.confirm(terminal.harmless(question)):
             raise click.Abort
     release = restore(store, file, config.user, words, number, shown, force)
+    json_mode.add(**_record(release))
     say(message("release.restored", number=release.number, file=file, hash=release.hash))
     if note := phrases.withheld_from(release):
         say(note, "yellow")

@@ -5,10 +5,11 @@ from pathlib import Path
 
 import click
 
-from extraction.messages import message
+from extraction.messages import legible, message
+from scraper.catalogue import words
 from scraper.cli import options
 from scraper.config import Config
-from scraper.output import terminal
+from scraper.output import json_mode, terminal
 from scraper.output.terminal import say
 from scraper.replay.folders import cases_in
 from scraper.replay.player import Player
@@ -35,6 +36,7 @@ def snapshot(config: Config, store: Store, folder: Path, run: str | None) -> Non
         raise UserError(message("snapshot.unfinished", run=unfinished.id))
     for each in runs:
         write_snapshot(store, each, folder / each.id if len(runs) > 1 else folder)
+    json_mode.add(folder=legible(folder), runs=[each.id for each in runs])
     say(message("snapshot.wrote", n=len(runs), folder=folder))
     say(message("snapshot.private"), "yellow")
 
@@ -61,17 +63,18 @@ def replay(config: Config, folders: tuple[Path, ...], update: bool, live: bool) 
 
 
 async def _play_all(player: Player, cases: list[Path]) -> int:
-    failed = 0
+    found = {}
     for case in cases:
         try:
             differences = await player.play(case)
         except UserError as error:
             differences = [error.message]
-        failed += bool(differences)
+        found[legible(case.parent)] = list(map(words, differences))
         say(
             message("replay.differs" if differences else "replay.same", folder=case.parent),
             "red" if differences else "green",
         )
         for line in differences:
             say(f"  {terminal.worded(line)}")
-    return failed
+    json_mode.add(differences=found)
+    return sum(map(bool, found.values()))

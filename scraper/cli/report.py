@@ -2,16 +2,18 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from dataclasses import asdict
 
 import click
 
 from extraction.discovery.tasks import TaskState
 from extraction.messages import Message, keyword, message
 from extraction.records import Action, ReaderName, Role
+from faculty_scraper import Source
 from scraper.catalogue import json_of
 from scraper.cli import options
 from scraper.config import Config
-from scraper.output import hints, phrases, problems, terminal
+from scraper.output import hints, json_mode, phrases, problems, terminal
 from scraper.output.terminal import say, worded
 from storage.db.store import Store
 from storage.reports.summaries import PageReport, Report, Summary, all_summaries, report_of
@@ -23,16 +25,15 @@ _MOST_LINES = 40  # of changes, and of profiles that need a look; --json has the
 
 @click.command()
 @click.argument("run", required=False)
-@options.as_json
 @options.stored
-def report(config: Config, store: Store, run: str | None, as_json: bool) -> None:
+def report(config: Config, store: Store, run: str | None) -> None:
     """Show what happened in a run, page by page.
 
     RUN is a run's id, or its first characters. Without RUN, it shows every run of the latest crawl.
     """
     reports = [report_of(store, each) for each in chosen_runs(store, run)]
-    if as_json:
-        terminal.say_json(_as_json(reports))
+    if json_mode.is_on():
+        json_mode.add(**_as_json(reports))
         return
     for each in reports:
         _say_outcome(each, config)
@@ -172,8 +173,11 @@ def _say_some(lines: Sequence[str]) -> None:
 @options.stored
 def runs(config: Config, store: Store) -> None:
     """List the runs, oldest first."""
-    header = terminal.header(message("report.runs_header"))
-    terminal.say_table(header, map(_run_row, all_summaries(store)))
+    summaries = all_summaries(store)
+    if json_mode.is_on():
+        json_mode.add(runs=[asdict(Source._of(summary)) for summary in summaries])
+    else:
+        terminal.say_table(terminal.header(message("report.runs_header")), map(_run_row, summaries))
 
 
 def _run_row(summary: Summary) -> tuple[object, ...]:
@@ -190,5 +194,10 @@ def log(config: Config, store: Store, run: str | None) -> None:
 
     Without RUN, it prints the events of all runs.
     """
-    for event in events_of(store, chosen_runs(store, run)[0].id) if run else all_events(store):
-        terminal.say_json(event.model_dump(mode="json"))
+    events = events_of(store, chosen_runs(store, run)[0].id) if run else all_events(store)
+    records = (event.model_dump(mode="json") for event in events)
+    if json_mode.is_on():
+        json_mode.add(events=list(records))
+    else:
+        for record in records:
+            terminal.say_json(record)

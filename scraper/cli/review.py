@@ -7,15 +7,16 @@ import click
 from extraction.messages import Message, keyword, message, term
 from extraction.people.person import Person
 from extraction.records import Field, HoldKind
+from scraper.catalogue import words
 from scraper.cli import options, review_groups, review_import
 from scraper.cli.releases import after_subcommand
 from scraper.config import Config
-from scraper.output import hints, problems
+from scraper.output import hints, json_mode, phrases, problems
 from scraper.output.terminal import say, worded
 from storage.database import open_store
 from storage.db.store import Store
 from storage.errors import UserError, WrongUsage
-from storage.people.columns import FIELD_OF_COLUMN
+from storage.people.columns import FIELD_OF_COLUMN, record_of
 from storage.people.people import everyone, lookalikes
 from storage.reports.summaries import gaps_so_far
 from storage.review.groups import Groups
@@ -57,6 +58,11 @@ def review(config: Config, interactive: bool) -> None:
         gaps = [gap for run in runs for gap in gaps_so_far(store, run)]
         for line in (*problems.gap_lines(gaps), *(line for run in runs for line in problems.flag_lines(run))):
             say(line, "yellow")
+        json_mode.add(
+            held=[record_of(person, words) for person in session.held()],
+            gaps=list(map(phrases.gap_record, gaps)),
+            flags=[{"url": flag.url, "reason": words(flag.reason)} for run in runs for flag in run.flags],
+        )
         groups = Groups(store)
         for person in session.held():
             _say_held(person, session)
@@ -159,9 +165,9 @@ def _chosen(session: ReviewSession, who: Sequence[str], every: bool, kind: str |
 
 
 @review.command()
-@click.argument("words", nargs=-1, required=True, metavar="WHO... FIELD=VALUE...")
+@click.argument("terms", nargs=-1, required=True, metavar="WHO... FIELD=VALUE...")
 @options.stored
-def edit(config: Config, store: Store, words: tuple[str, ...]) -> None:
+def edit(config: Config, store: Store, terms: tuple[str, ...]) -> None:
     """Correct people's details.
 
     This also ends their holds. People who were rejected, or who ask not to be contacted, stay out of exports.
@@ -170,8 +176,8 @@ def edit(config: Config, store: Store, words: tuple[str, ...]) -> None:
     recruiting, homepage and grants. An empty value clears the field.
     """
     with review_session(store, config.user) as session:
-        people = [session.find(word) for word in words if "=" not in word]
-        changes = _changes([word for word in words if "=" in word])
+        people = [session.find(word) for word in terms if "=" not in word]
+        changes = _changes([word for word in terms if "=" in word])
         if not people or not changes:
             raise WrongUsage(message("review.edit_usage"))
         for person in people:
@@ -191,6 +197,7 @@ def add(config: Config, store: Store, name: str, pairs: tuple[str, ...], source:
     """Add a person that the crawl missed."""
     with review_session(store, config.user) as session:
         person = session.add({Field.NAME: name} | _changes(pairs), source)
+    json_mode.add(name=person.name, id=person.id)
     say(message("review.added", name=person.name, id=person.id))
 
 

@@ -8,9 +8,10 @@ from extraction.audit.rulings import Fit
 from extraction.messages import message, term
 from extraction.people.rulings import Ruling, RulingKind
 from extraction.records import Role
+from scraper.catalogue import words
 from scraper.cli import options
 from scraper.config import Config
-from scraper.output import hints, phrases
+from scraper.output import hints, json_mode, phrases
 from scraper.output.terminal import header, say, say_table
 from storage.db.store import Store
 from storage.people.ruling_status import all_ruling_statuses
@@ -75,6 +76,12 @@ def rulings(config: Config, store: Store) -> None:
     It also shows whether each decision still matches the pages.
     """
     statuses = all_ruling_statuses(store)
+    json_mode.add(
+        rulings=[
+            {"id": each.id, "ruling": words(each.description), "source": each.source, "fit": fit, "records": records}
+            for each, _, fit, records in statuses
+        ]
+    )
     if not statuses:
         say(message("ruling.none"))
         return

@@ -8,7 +8,7 @@ from extraction.messages import message, term
 from scraper.cli import options
 from scraper.config import Config
 from scraper.inputs.edited_sheets import read_edited
-from scraper.output import terminal
+from scraper.output import json_mode, terminal
 from scraper.output.terminal import say
 from storage.db.store import Store
 from storage.sheets.imports import import_rows
@@ -28,7 +28,9 @@ def import_(config: Config, store: Store, file: Path) -> int:
     """
     sheet = read_edited(file)
     imported = import_rows(store, file, sheet.rows, sheet.outside, config.user)
-    say(message("import.done", corrected=imported.corrected, added=imported.added, noted=imported.noted))
+    counts = {"corrected": imported.corrected, "added": imported.added, "noted": imported.noted}
+    json_mode.add(**counts, refused={refusal.value: len(cells) for refusal, cells in imported.refused.items()})
+    say(message("import.done", **counts))
     for refusal, cells in imported.refused.items():
         say(message("import.cells_refused", n=len(cells), why=term(refusal)), "yellow")
         for place, column, text in cells[:_CELLS_SHOWN]:

@@ -26,7 +26,7 @@ _THREADS = 6  # as many connections as a browser opens to one host
     "--port", type=click.IntRange(0, 65535), default=8765, show_default=True, help="The port. 0 picks a free one."
 )
 @click.option("--no-open", is_flag=True, help="Don't open the page in a browser.")
-@options.configured
+@options.with_settings
 def serve(config: Config, port: int, no_open: bool) -> None:
     """Open the web page to crawl, search, review and publish.
 

@@ -21,8 +21,8 @@ from extraction.people.shortlist import (
 from scraper.catalogue import words
 from scraper.cli import options
 from scraper.config import Config
-from scraper.output import phrases
-from scraper.output.terminal import header, say, say_json, say_table
+from scraper.output import json_mode, phrases
+from scraper.output.terminal import header, say, say_table
 from storage.database import open_store
 from storage.db.store import Store
 from storage.errors import WrongUsage
@@ -41,9 +41,8 @@ _follow_up = click.option(
 
 
 @click.group(invoke_without_command=True)
-@options.as_json
 @options.configured
-def shortlist(config: Config, as_json: bool) -> None:
+def shortlist(config: Config) -> None:
     """List the people you starred, and who is due a follow-up.
 
     WHO is a name. If two people have the same name, use the id. To keep the list in Excel, run `faculty track
@@ -55,9 +54,9 @@ def shortlist(config: Config, as_json: bool) -> None:
         starred = [person.as_listed() for person in everyone(store) if is_starred(person)]
         timelines = Timelines()
         news = {person.id: timelines.since_starred(store, person) for person in starred}
-    if as_json:
+    if json_mode.is_on():
         extras = ({"due": is_due(person), WHAT_CHANGED: list(map(words, news[person.id]))} for person in starred)
-        say_json({"people": [record_of(person, words) | more for person, more in zip(starred, extras, strict=True)]})
+        json_mode.add(people=[record_of(person, words) | more for person, more in zip(starred, extras, strict=True)])
     elif starred:
         _say_starred(starred, news)
     else:

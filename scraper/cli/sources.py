@@ -1,13 +1,16 @@
 """`faculty sources` and its subcommands."""
 
+from dataclasses import asdict
+
 import click
 
 from extraction.messages import message
+from faculty_scraper import Source
 from scraper.cli import options
 from scraper.cli.releases import after_subcommand
 from scraper.config import Config
 from scraper.inputs.sources import start_url
-from scraper.output import hints, phrases
+from scraper.output import hints, json_mode, phrases
 from scraper.output.terminal import header, say, say_table
 from storage.database import open_store
 from storage.db.store import Store
@@ -23,10 +26,11 @@ def sources(config: Config) -> None:
     if click.get_current_context().invoked_subcommand:
         return
     with open_store(config.db) as store:
-        summaries = (summary_of(store, run) for run in newest_runs(store))
+        summaries, removed = [summary_of(store, run) for run in newest_runs(store)], sorted(removed_sources(store))
+        json_mode.add(sources=[asdict(Source._of(summary)) for summary in summaries], removed=removed)
         rows = ((s.run.source, phrases.when(s.run.started), s.roll_call.mentors) for s in summaries)
         say_table(header(message("sources.columns")), rows)
-        for source in sorted(removed_sources(store)):
+        for source in removed:
             say(message("sources.is_removed", source=source), "dim")
 
 

@@ -7,16 +7,15 @@ import click
 from extraction.messages import message
 from scraper.cli import options
 from scraper.config import Config
-from scraper.output import terminal, tracking
+from scraper.output import json_mode, terminal, tracking
 from scraper.output.terminal import say
 from storage.db.store import Store
 
 
 @click.command()
 @click.argument("file", type=options.FILE)
-@options.as_json
 @options.stored
-def track(config: Config, store: Store, file: Path, as_json: bool) -> int:
+def track(config: Config, store: Store, file: Path) -> int:
     """Keep your shortlist in an Excel workbook.
 
     The first time, it writes FILE, an .xlsx file with the people you starred. After that, it takes your edits in, and
@@ -27,8 +26,8 @@ def track(config: Config, store: Store, file: Path, as_json: bool) -> int:
     from scraper.inputs import trackers  # its libraries are slow to import
 
     tracked = trackers.track(store, file, config.user, terminal.language())
-    if as_json:
-        terminal.say_json(tracking.record_of(tracked))
+    if json_mode.is_on():
+        json_mode.add(**tracking.record_of(tracked))
     else:
         say(message("track.done", file=file, n=len(tracked.people)), "bold")
         for line in tracking.done(tracked):

@@ -16,8 +16,9 @@ from extraction.records import Affiliation, Page, filled
 from scraper.fetching.page_notes import with_typed_url
 from scraper.inputs.saved import SUFFIXES, is_workbook_of_people, saved_pages
 from scraper.inputs.sources import GivenSource, listed_sources, start_url, typed_sources
+from scraper.transport.ips import is_plainly_private
 from storage.db.store import Store, now
-from storage.errors import WrongUsage
+from storage.errors import UserError, WrongUsage
 from storage.runs.pages import Fetch, fetched_urls
 from storage.runs.runs import Listing, all_sources, newest_runs
 
@@ -107,6 +108,20 @@ def plan_for_places(
     files = [place for place in places if _is_file(place)]
     urls = [place for place in places if place not in files]
     return plan_for(sources_from(urls, url_list), given, retry_gaps, _saved(files, saved_from))
+
+
+def plan_for_public_places(
+    places: Sequence[str], url_list: Path | None, given: Affiliation, retry_gaps: bool, allow_private: bool
+) -> Plan:
+    """Return the plan for names and URLs that may not be the user's own. None of them is taken for a file.
+
+    A plainly private URL is refused now, so that it doesn't become a source. The guard stops the others.
+    """
+    sources = sources_from(places, url_list)
+    for url, _ in () if allow_private else sources:
+        if url and is_plainly_private(urlsplit(url).hostname or ""):
+            raise UserError(message("mcp.private", url=url))
+    return plan_for(sources, given, retry_gaps)
 
 
 def _is_file(place: str) -> bool:

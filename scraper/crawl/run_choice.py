@@ -38,7 +38,8 @@ def assign(store: Store, invocation: str, starts: Sequence[Start], config: Confi
         for start, new, last, run in zip(starts, wanted, lasts, same, strict=True):
             done = run and run.finished and (run.finished > asked or run.id in siblings) and not start.from_last_run
             if not run or not (run.state in UNFINISHED or (done and not start.fetches)):
-                run = _begin(store, new, start, last)
+                public_only = last.public_only if last else config.public_only
+                run = _begin(store, new.model_copy(update={"public_only": public_only}), start, last)
             runs.join_invocation(store, invocation, run)
             assigned.append(run)
     return assigned

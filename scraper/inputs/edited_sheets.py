@@ -16,7 +16,7 @@ from scraper.inputs.tables import read_tabs
 from scraper.output.chinese_sheets import chinese_headings, style_of
 from storage.errors import UserError
 from storage.people.columns import COLUMNS, DOUBT, EXPORT_ID, STATUS_COLUMNS
-from storage.sheets.formats import unguarded
+from storage.sheets.formats import JSON_FORMATS, unguarded
 from storage.sheets.imported_rows import Cell, Place, SheetRow
 from storage.sheets.imports import Refusal
 
@@ -31,7 +31,7 @@ class EditedSheet(NamedTuple):
 
 def read_edited(file: Path) -> EditedSheet:
     """Read the main table, and any other visible tab that has people's ids."""
-    if file.suffix.lower() == ".jsonl":
+    if file.suffix.lower() in JSON_FORMATS:
         raise UserError(message("import.json_lines", file=file))
     keys = header_keys()
     tabs = [tab._replace(rows=[row for row in tab.rows if not _is_legend(row)]) for tab in read_tabs(file, keys)]

@@ -13,7 +13,7 @@ from extraction.records import Page, PageKind
 from scraper.config import Config
 from scraper.crawl.plan import Plan
 from scraper.launch.runner import run_plan
-from scraper.output import phrases, problems, terminal
+from scraper.output import json_mode, phrases, problems, terminal
 from scraper.output.terminal import say
 from storage.database import open_store
 from storage.db.store import Store
@@ -41,6 +41,7 @@ def say_estimate(config: Config, plan: Plan) -> int:
         say(line, "yellow")
     say(phrases.roll_call(roll_call(people), len(gaps)))
     profiles = sum(len(person.links) for person in people if person.is_mentor) if config.profiles else 0
+    json_mode.add(mentors=roll_call(people).mentors, profiles=profiles, gaps=list(map(phrases.gap_record, gaps)))
     _say_costs(config, lists, profiles)
     return terminal.COMPLETE if all(run.complete for run in runs) else terminal.INCOMPLETE
 
@@ -49,11 +50,12 @@ def _say_costs(config: Config, lists: Spend, profiles: int) -> None:
     say(message("estimate.profiles", n=profiles))
     if not config.model:
         say(message("estimate.no_model"))
-    for case, asked in (
-        (message("estimate.shared"), math.ceil(profiles * _SHARE_ASKED)),
-        (message("estimate.unshared"), profiles),
+    for key, case, asked in (
+        ("least", message("estimate.shared"), math.ceil(profiles * _SHARE_ASKED)),
+        ("most", message("estimate.unshared"), profiles),
     ):
         total = _total([lists, *[Spend(calls=1, usage=_PROFILE)] * asked])
+        json_mode.add(**{key: {"calls": total.calls, **total.usage.model_dump(), "cost": config.money(total.usage)}})
         say(message("estimate.cost", case=case, spend=phrases.spend(total, config)))
     say(message("estimate.end"))
 

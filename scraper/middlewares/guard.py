@@ -28,7 +28,6 @@ from scraper.transport.resolver import resolve
 logger = logging.getLogger(__name__)
 
 _HOSTLESS = ("data", "file")  # off, unless the user turns their handlers on; no page can lead to them
-_LOCAL_ENDINGS = (".localhost", ".local", ".localdomain", ".internal", ".lan", ".home.arpa")
 
 
 class Guard:
@@ -40,7 +39,10 @@ class Guard:
     def __init__(self, crawler: Crawler) -> None:
         settings = crawler.settings
         self._crawler = crawler
-        self._allow_private = TypeAdapter(bool).validate_python(settings.get("FACULTY_ALLOW_PRIVATE") or False)
+        self._allow_private, self._public_only = (
+            TypeAdapter(bool).validate_python(settings.get(name) or False)
+            for name in ("FACULTY_ALLOW_PRIVATE", "FACULTY_PUBLIC_ONLY")
+        )
         self._proxies = getproxies() if settings.getbool("HTTPPROXY_ENABLED") else {}
         self._private: dict[str, set[bool]] = {}
         self._unknown_here: set[str] = set()
@@ -86,8 +88,8 @@ class Guard:
 
     async def trusts(self, start: str) -> bool:
         """Return whether a run from this start URL may reach private IPs. A saved page counts as public."""
-        if self._allow_private:
-            return True
+        if self._allow_private or self._public_only:
+            return self._allow_private
         try:
             parts = urlsplit(start)
             host = parts.hostname or ""
@@ -107,17 +109,11 @@ class Guard:
                     if not proxied:
                         raise
                     self._unknown_here.add(host)
-        return self._private.get(host) or {_sounds_local(host)}
+        return self._private.get(host) or {ips.sounds_local(host)}
 
 
 async def _judge(host: str) -> set[bool]:
     try:
         return {ips.is_private(ip_address(host))}
     except ValueError:
-        return {_sounds_local(host) if ips.is_stand_in(ip) else ips.is_private(ip) for ip in await resolve(host)}
-
-
-def _sounds_local(host: str) -> bool:
-    """Return whether the host is a bare name, has a local ending, or is an IP in a notation such as 0x7f.1."""
-    name = host.rstrip(".")
-    return "." not in name or name.endswith(_LOCAL_ENDINGS) or name.rpartition(".")[2][:1].isdigit()
+        return {ips.sounds_local(host) if ips.is_stand_in(ip) else ips.is_private(ip) for ip in await resolve(host)}

@@ -153,3 +153,27 @@ def m009_career_columns(db: Database) -> None:
     for name, kind in {"phd_year": "INTEGER", **texts, "latest_paper_year": "INTEGER"}.items():
         db.execute(f"ALTER TABLE mentors ADD COLUMN {name} {kind}")
     db.execute("DELETE FROM stamps WHERE name = 'mentors'")
+
+
+@migrations()
+def m010_tables_for_sql(db: Database) -> None:
+    """Give `mentors` a primary key. It is made again and not renamed, so that the user's own views of it stay valid."""
+    columns = ", ".join(
+        f"{each.name} {each.type}{' NOT NULL' * each.notnull}{' PRIMARY KEY' * (each.name == 'id')}"
+        for each in db["mentors"].columns
+    )
+    db.executescript(f"""
+        CREATE TEMP TABLE old_mentors AS SELECT * FROM mentors;
+        DROP TABLE mentors;
+        CREATE TABLE mentors ({columns});
+        INSERT OR IGNORE INTO mentors SELECT * FROM old_mentors;
+        DROP TABLE old_mentors;
+        CREATE TABLE papers (
+            id TEXT NOT NULL REFERENCES mentors (id), position INTEGER NOT NULL, citation TEXT NOT NULL, year INTEGER,
+            PRIMARY KEY (id, position));
+        CREATE TABLE changes (
+            date TEXT NOT NULL, id TEXT NOT NULL, name TEXT NOT NULL, university TEXT, school TEXT,
+            change TEXT NOT NULL, field TEXT, old_value TEXT, new_value TEXT, source TEXT NOT NULL, run TEXT NOT NULL);
+        CREATE INDEX changes_by_source ON changes (source);
+        DELETE FROM stamps WHERE name = 'mentors';
+    """)

@@ -17,7 +17,7 @@ from storage.people.people import everyone, people_as_of, people_by_run
 from storage.people.review_index import review_index
 from storage.people.rulings import last_ruling_time
 from storage.reports.summaries import is_profile_unread
-from storage.runs.runs import Run, State, previous_run, runs_of
+from storage.runs.runs import Run, previous_run, runs_of
 
 _PLAIN_FIELDS = (Field.TITLE, Field.SUPERVISES, Field.HOMEPAGE, Field.PROFILE_URL)
 
@@ -92,20 +92,16 @@ class Timelines:
 
 def _version(store: Store, source: str) -> object:
     decisions = sum(r.kind is not ReviewKind.NOTE and r.source == source for r in review_index(store).reviews)
-    return [run.id for run in runs_of(store, source) if _counts(run)], decisions, last_ruling_time(store)
-
-
-def _counts(run: Run) -> bool:
-    return bool(run.finished) and run.state is not State.REJECTED
+    return [run.id for run in runs_of(store, source) if run.counts], decisions, last_ruling_time(store)
 
 
 def _timelines(store: Store, source: str) -> dict[str, list[Dated]]:
     """Return the changes by id. That a page was not read is news only for the last crawl."""
-    runs, sources_now = list(filter(_counts, runs_of(store, source))), _sources_now(store)
+    runs, sources_now = [run for run in runs_of(store, source) if run.counts], _sources_now(store)
     if len(runs) < 2:
         return {}
     found, met = defaultdict[str, list[Dated]](list), set[str]()
-    for (_, before), (run, after) in pairwise(each for each in people_by_run(store, source) if _counts(each[0])):
+    for (_, before), (run, after) in pairwise(each for each in people_by_run(store, source) if each[0].counts):
         met.update(person.id for person in once_each(before))
         for _, person, changes in _compared(before, after, sources_now):
             if person.id in met and (changes := changes or (_unchecked(person, run) if run.id == runs[-1].id else [])):
@@ -138,9 +134,7 @@ def _changes(old: Person, new: Person, sources_now: Callable[[], Mapping[str, st
         yield message("news.no_contact")
     elif new.held and not old.held:
         yield message("news.held", why=new.held[0].reason)
-    if Empty.PROFILE_NOT_READ in old.empty.values():  # the first reading of a profile is no change
-        from_profile = (field for field, shown in new.evidence.items() if shown.url not in new.seen_on)
-        old = old.model_copy(update=new.attributes(*from_profile))
+    old = with_first_reading(old, new)
     if new.email != old.email and not new.wants_no_contact:
         yield message("news.email", after=new.email, before=old.email or "-") if new.email else message("news.no_email")
     if (new.recruiting, new.recruiting_year) != (old.recruiting, old.recruiting_year):
@@ -153,6 +147,14 @@ def _changes(old: Person, new: Person, sources_now: Callable[[], Mapping[str, st
         yield message("news.topics", topics="；".join(topics))
     if works := len({*new.papers, *new.grants} - {*old.papers, *old.grants}):
         yield message("news.works", n=works)
+
+
+def with_first_reading(old: Person, new: Person) -> Person:
+    """Return the old record, with the new one's profile if it had none. A profile's first reading is no change."""
+    if Empty.PROFILE_NOT_READ not in old.empty.values():
+        return old
+    from_profile = (field for field, shown in new.evidence.items() if shown.url not in new.seen_on)
+    return old.model_copy(update=new.attributes(*from_profile))
 
 
 def _recruiting(person: Person) -> Message:

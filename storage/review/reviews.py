@@ -81,16 +81,9 @@ class ReviewSession:
         return self.people.get(self._overlay.main_id(any_id))
 
     def find(self, who: str, besides: Person | None = None) -> Person:
-        """Return the one person with this id or name. Prefer a listed person to a namesake who is gone."""
+        """Return the one person with this id or name."""
         found = [person] if (person := self.with_id(who)) else called(self.people.values(), who)
-        found = [person for person in found if person is not besides] or found
-        found = [person for person in found if not person.gone] or found
-        if not found:
-            raise UserError(message("review.unknown", who=who))
-        if len(found) > 1:
-            choices = "; ".join(f"{person.id} ({person.profile_url or person.source})" for person in found[:10])
-            raise UserError(message("review.namesakes", n=len(found), who=who, choices=choices))
-        return found[0]
+        return only_one([person for person in found if person is not besides] or found, who)
 
     def as_shown(self, version: str) -> tuple[Person, bool]:
         """Return the person of a `version_of` token, and whether this request was already applied to them.
@@ -293,6 +286,17 @@ class ReviewSession:
             self._store.execute("INSERT INTO reviews VALUES (?, ?, ?)", event.idempotency_key, review.time, data)
             write_event(self._store, event)
         return review
+
+
+def only_one(found: Sequence[Person], who: str) -> Person:
+    """Return the one person who was found by this id or name. Prefer a listed person to a namesake who is gone."""
+    found = [person for person in found if not person.gone] or found
+    if not found:
+        raise UserError(message("review.unknown", who=who))
+    if len(found) > 1:
+        choices = "; ".join(f"{person.id} ({person.profile_url or person.source})" for person in found[:10])
+        raise UserError(message("review.namesakes", n=len(found), who=who, choices=choices))
+    return found[0]
 
 
 def changed_columns(person: Person, columns: Mapping[str, str]) -> dict[str, str]:

@@ -87,6 +87,7 @@ class Run(Frozen):
     given: Affiliation = Affiliation()  # by the user; it overrides the pages
     affiliation: Affiliation = Affiliation()
     listing: Listing | None = None
+    public_only: bool = False  # its source was first given with FACULTY_PUBLIC_ONLY, and perhaps not by the user
     state: State = State.QUEUED
     started: str = Field(default_factory=now)
     finished: str | None = None
@@ -103,8 +104,15 @@ class Run(Frozen):
 
     @property
     def given_url(self) -> str:
-        """The URL that the user gave. Only it can allow private IPs: a school's URL comes from a page."""
+        """The URL that the user gave, if any. Only it can allow private IPs: a school's URL comes from a page."""
+        if self.public_only:
+            return ""
         return self.listing.url if self.listing else self.source
+
+    @property
+    def counts(self) -> bool:
+        """Whether later runs are compared with it: it has finished, and was not rejected."""
+        return self.finished is not None and self.state is not State.REJECTED
 
     @property
     def complete(self) -> bool:
@@ -194,7 +202,7 @@ def removed_sources(store: Store) -> set[str]:
 def previous_run(store: Store, run: Run, suits: Callable[[Run], bool] = lambda _: True) -> Run | None:
     """Return the source's last finished run before this one, skipping rejected runs."""
     earlier = [each for each in runs_of(store, run.source) if each.started < run.started and suits(each)]
-    return next((each for each in reversed(earlier) if each.finished and each.state is not State.REJECTED), None)
+    return next((each for each in reversed(earlier) if each.counts), None)
 
 
 def later_runs(store: Store, run: Run) -> list[Run]:

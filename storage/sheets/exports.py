@@ -1,6 +1,8 @@
 """Writing an export, and remembering what it held."""
 
+from codecs import BOM_UTF8
 from pathlib import Path
+from typing import BinaryIO
 
 from extraction.messages import legible, message
 from storage.db.store import Store
@@ -27,6 +29,15 @@ def export(store: Store, file: Path, sheet: Sheet, force: bool = False) -> None:
         remember_file(store, body)
     replace_file(file, body)
     log_export(store, legible(file), body, len(sheet.people))
+
+
+def export_to_stream(store: Store, stream: BinaryIO, sheet: Sheet, suffix: str) -> None:
+    """Write an export for another program. A CSV gets no byte order mark, which only Excel needs."""
+    body = exported(store, sheet, suffix).removeprefix(BOM_UTF8)
+    with store.transaction():
+        remember_sheet(store, sheet)
+        log_export(store, "-", body, len(sheet.people))
+    stream.write(body)
 
 
 def exported(store: Store, sheet: Sheet, suffix: str) -> bytes:

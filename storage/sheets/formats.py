@@ -1,11 +1,11 @@
-"""People as the bytes of a CSV, XLSX or JSON Lines file."""
+"""People as the bytes of a CSV, XLSX, JSON or JSON Lines file."""
 
 import csv
 import io
 import json
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from pathlib import PurePath
-from typing import NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from extraction.document.office import is_office_file, unpacked
 from extraction.messages import Message, Wording, message
@@ -30,7 +30,8 @@ from storage.sheets.workbook_writer import ExtraSheet, workbook_bytes
 
 Value = TypeVar("Value")
 
-FORMATS = (".csv", ".xlsx", ".jsonl")
+JSON_FORMATS = (".jsonl", ".json")
+FORMATS = (".csv", ".xlsx", *JSON_FORMATS)
 
 # Emails are not links, since Excel would keep the old address behind a corrected text.
 LINKS = ("profile_url", "homepage", "source_url", "orcid", "scholar", "dblp")
@@ -90,9 +91,9 @@ class Sheet:
         self.id = f"x{digest(json.dumps(self.rows))[:10]}"
 
     def body(self, suffix: str, extra: ExtraSheet | None = None) -> bytes:
-        if suffix == ".jsonl":
+        if suffix in JSON_FORMATS:
             records = (record_of(person, self._style.words) | self._matched(person, list) for person in self.people)
-            return _json_lines(records)
+            return _json_bytes(records, suffix)
         header = [*FIRST_COLUMNS, *(STATUS_COLUMNS if self._with_status else ()), EXPORT_ID, DOUBT, *CAREER_COLUMNS]
         header += [*own_columns_of(self.people), *(() if self._because is None else [BECAUSE])]
         rows = ([self.id if c == EXPORT_ID else self.rows[p.id].get(c, "") for c in header] for p in self.people)
@@ -156,11 +157,11 @@ def ids_among(body: bytes, ids: Collection[str]) -> set[str]:
 
 
 def rows_in(body: bytes, suffix: str) -> list[Row]:
-    """Return the rows of a file that we wrote. For JSON Lines, they have the keys that hold texts or lists of them."""
-    if suffix != ".jsonl":
+    """Return the rows of a file that we wrote. For JSON, they have the keys that hold texts or lists of them."""
+    if suffix not in JSON_FORMATS:
         header, *rows = _table_in(body, suffix)
         return [dict(zip(header, row, strict=False)) for row in rows]
-    records = (json.loads(line).items() for line in body.splitlines())
+    records = (record.items() for record in _records_in(body, suffix))
     return [{key: _as_text(value) for key, value in items if not isinstance(value, dict)} for items in records]
 
 
@@ -174,9 +175,9 @@ def _table_in(body: bytes, suffix: str) -> list[list[str]]:
 
 def own_columns_in(body: bytes, suffix: str) -> list[str]:
     """Return the user's own columns in a file that an earlier version wrote. They follow that version's last column."""
-    if suffix == ".jsonl":
+    if suffix in JSON_FORMATS:
         return list(
-            dict.fromkeys(name for line in body.splitlines() for name in json.loads(line).get("own_columns", ()))
+            dict.fromkeys(name for record in _records_in(body, suffix) for name in record.get("own_columns", ()))
         )
     header = _table_in(body, suffix)[0]
     return header[header.index(EXPORT_ID if EXPORT_ID in header else "last_seen") + 1 :]
@@ -184,14 +185,19 @@ def own_columns_in(body: bytes, suffix: str) -> list[str]:
 
 def without(body: bytes, suffix: str, ids: Collection[str], own_columns: Collection[str], words: Wording) -> bytes:
     """Return a file that we wrote, without the rows that have these ids, and without these columns of the user's."""
-    if suffix == ".jsonl":
-        records = (record for record in map(json.loads, body.splitlines()) if record["id"] not in ids)
-        return _json_lines(record | {"own_columns": {}} if own_columns else record for record in records)
+    if suffix in JSON_FORMATS:
+        records = (record for record in _records_in(body, suffix) if record["id"] not in ids)
+        return _json_bytes((record | {"own_columns": {}} if own_columns else record for record in records), suffix)
     header, *rows = _table_in(body, suffix)
     kept = (header, *(row for row in rows if row[header.index("id")] not in ids))
     table = [[cell for name, cell in zip(header, row, strict=False) if name not in own_columns] for row in kept]
     return _table_bytes(table, suffix, Style(words))
 
 
-def _json_lines(records: Iterable[object]) -> bytes:
-    return "".join(json.dumps(record, ensure_ascii=False) + "\n" for record in records).encode()
+def _json_bytes(records: Iterable[Mapping[str, object]], suffix: str) -> bytes:
+    lines = [json.dumps(record, ensure_ascii=False) for record in records]
+    return ("".join(f"{line}\n" for line in lines) if suffix == ".jsonl" else "[" + ",\n".join(lines) + "]\n").encode()
+
+
+def _records_in(body: bytes, suffix: str) -> list[dict[str, Any]]:
+    return list(map(json.loads, body.splitlines()) if suffix == ".jsonl" else json.loads(body))

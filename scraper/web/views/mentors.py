@@ -20,7 +20,7 @@ from storage.people.search import Found, search
 from storage.people.selection import Filters
 from storage.sheets.baselines import remember_sheet
 from storage.sheets.exports import exported, log_export, remember_file
-from storage.sheets.formats import FORMATS, Sheet
+from storage.sheets.formats import Sheet
 
 blueprint = Blueprint("mentors", __name__)
 
@@ -46,7 +46,7 @@ def table() -> str:
         selection=found.selection,
         rows=Paged(found.people, _ROWS),
         own_columns=own_columns_of(people),
-        formats=FORMATS,
+        formats=_MEDIA_TYPES,
         sources=list(dict.fromkeys(source for person in people for source in (person.source, *person.other_sources))),
         universities=_commonest(person.university for person in people),
         departments=_commonest(name for person in people for name in (person.school, person.department)),

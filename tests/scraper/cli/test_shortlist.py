@@ -101,7 +101,7 @@ def test_the_readmes_walk_gives_what_it_shows(faculty, readme, language):
         r"(faculty demo --db.*?)```\s+```text\n(.*?)```.*?```sh\n(.*?)faculty refresh", page, re.S
     ).groups()
     said = "".join(faculty(*shlex.split(line, comments=True)[1:]) for line in (walk + rest).splitlines())
-    assert re.sub(r":\d+/", "", shown) in re.sub(r":\d+/", "", said) and re.search("Wrote 1 mentor|已将 1 位导师", said)
+    assert re.sub(r":\d+/", "", shown) in re.sub(r":\d+/", "", said) and re.search("is up to date|已更新", said)
 
 
 def test_a_refresh_that_finds_the_list_down_says_so_and_can_try_it_again(faculty, site):
