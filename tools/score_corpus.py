@@ -23,8 +23,9 @@ FLOORS: dict[str, dict[str, float]] = {
     "directories": {"right_sheets": 0.99, "sheet_recall": 0.999, "precision": 0.997, "emails": 0.998, "titles": 0.98},
     "names": {"f1": 0.991},
     "nobody": {"right_sheets": 1},
-    "profiles": {"emails": 0.98, "titles": 0.96, "research": 0.97, "topic_precision": 0.96, "supervises": 0.9}
-    | {"recruiting": 0.92, "homepages": 0.83, "papers": 0.95, "paper_precision": 0.97, "grants": 0.77},
+    "profiles": {"emails": 0.98, "titles": 0.97, "research": 0.96, "topic_precision": 0.97, "supervises": 0.9}
+    | {"recruiting": 0.92, "homepages": 0.99, "papers": 0.95, "paper_precision": 0.99, "grants": 0.88}
+    | {"grant_precision": 0.99, "career_facts": 0.96, "career_precision": 0.99},
 }
 CEILINGS: dict[str, dict[str, float]] = {
     "directories": {"quietly_wrong": 0, "false_alarms": 0.08, "held": 0.003, "wrong_emails": 0},

@@ -99,6 +99,8 @@ def _export_status(person: Person) -> Message:
 
 
 def _one_line(person: Person, field: Field) -> str:
+    if field is Field.ON_LEAVE:
+        return terminal.worded(message("explain.on_leave", period=person.stated(field)))
     member = getattr(person, field)
     text = terminal.worded(keyword(member)) if isinstance(member, Enum) else person.value(field).replace("\n", " | ")
     return f"{text} ({person.recruiting_year})" if field is Field.RECRUITING and person.recruiting_year else text
