@@ -30,7 +30,7 @@ def decoding(data: bytes) -> None:
 
     content_type, _, body = data.partition(b"\n")
     decode(body, content_type.decode("latin-1")).encode()
-    clean = b"<p>" + data.decode(errors="ignore").encode()
+    clean = b"<p>" + data.decode(errors="ignore").encode() + b"</p>"
     assert decode(clean, "text/html; charset=utf-8") == clean.decode("utf-8-sig")
 
 

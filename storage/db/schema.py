@@ -158,6 +158,9 @@ def m009_career_columns(db: Database) -> None:
 @migrations()
 def m010_tables_for_sql(db: Database) -> None:
     """Give `mentors` a primary key. It is made again and not renamed, so that the user's own views of it stay valid."""
+    for name in ("papers", "changes"):
+        if db[name].exists():  # the user's own
+            db.execute(f"ALTER TABLE {name} RENAME TO my_{name}")
     columns = ", ".join(
         f"{each.name} {each.type}{' NOT NULL' * each.notnull}{' PRIMARY KEY' * (each.name == 'id')}"
         for each in db["mentors"].columns

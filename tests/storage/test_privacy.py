@@ -1,6 +1,7 @@
 """The user's notes are kept and stay private, and a request for no contact is honoured."""
 
 import json
+import re
 import shutil
 from pathlib import Path
 
@@ -94,7 +95,7 @@ def test_the_shortlist_keeps_someone_who_has_gone(web, faculty):
     assert "1 of them has left the list" in faculty("export", "mentors.csv", "--starred")
     rows = [(row["name"], row["gone"], row["note"]) for row in faculty.sheet()]
     assert rows == [("江知遥", "", "met in May"), ("沈望舒", "yes", "met in May")]
-    assert "沈望舒 Gone met in May" in text(web.get("/mentors?starred=on"))
+    assert re.search(r"沈望舒 Gone [\d-]+: has left the list met in May", text(web.get("/mentors?starred=on")))
     assert faculty.names() == ["江知遥"]
 
 

@@ -51,7 +51,18 @@ def test_a_database_that_was_worked_in_gives_the_same_people(faculty, worked):
     assert as_released(faculty.people("--all"), worked) == as_released(worked, worked)
     assert "Published release 1 of again.csv: 5 mentors" in faculty("publish", "again.csv")
     with closing(sqlite3.connect("faculty.db")) as db:
-        assert db.execute("select id from mentors").fetchall() == [(p["id"],) for p in worked if not p["gone"]]
+        assert db.execute("select id from mentors order by rowid").fetchall() == [
+            (p["id"],) for p in worked if not p["gone"]
+        ]
+
+
+def test_the_users_own_tables_and_views_outlast_the_upgrade(faculty, worked):
+    with closing(sqlite3.connect("faculty.db")) as db:
+        db.executescript("create table papers as select 'mine'; create view named as select name from mentors;")
+    faculty("runs")
+    with closing(sqlite3.connect("faculty.db")) as db:
+        assert db.execute("select * from my_papers").fetchall() == [("mine",)]
+        assert db.execute("select count(*) from named").fetchone() == (5,)
 
 
 def test_a_sheet_that_the_release_wrote_still_imports(faculty, worked):

@@ -90,7 +90,7 @@ def test_nobody_meets_our_inner_words_nor_on_the_page_a_flag_or_a_setting():
     assert saying("witness|chunk|p95|[a-z]_[a-z]|!r", set(entries()) - COLUMNS) == set()
     shared = TERMS | PAGE | {code for place, code, _ in calls() if not place.startswith(TERMINAL_ONLY)}
     on_page = {f"on_page.{code}" if f"on_page.{code}" in entries() else code for code in shared}
-    from_commands = {"provider.weak", "alert.undelivered", "crawl.url_without_file"}
+    from_commands = {"provider.weak", "alert.undelivered", "crawl.url_without_file", "mcp.private"}
     assert saying(r"(?<![\w-])--[a-z]|[A-Z]{3,}_[A-Z]", on_page) == from_commands
 
 
