@@ -15,7 +15,7 @@ from extraction.document.urls import web_url
 from extraction.document.workbooks.rows import Row, Tab
 from extraction.messages import Message, legible, message, verbatim
 from extraction.records import Affiliation, filled
-from extraction.text.normalising import HAN, plain, squeeze, visible
+from extraction.text.normalising import HAN, has_cjk, plain, squeeze, visible
 from extraction.text.wordlists import folded
 from scraper.inputs.cut_urls import with_whole_urls
 from scraper.inputs.headers import Table, header_key, table_in
@@ -78,7 +78,7 @@ def is_name(text: str) -> bool:
 def typed_sources(places: Iterable[str]) -> list[GivenSource]:
     """Return the sources for URLs and names. The names after a university's name or URL are its schools."""
     groups: list[list[str]] = []
-    for place in places:
+    for place in (part for typed in places for part in _names_apart(typed)):
         if not is_name(place):
             groups.append([start_url(place)])
             continue
@@ -89,6 +89,12 @@ def typed_sources(places: Iterable[str]) -> list[GivenSource]:
             university_named(first)  # refuses an unknown name before any request
             groups.append([first, *school])
     return [source for first, *schools in groups for source in _sources_at(first, schools)]
+
+
+def _names_apart(place: str) -> list[str]:
+    """Return the names in a word such as `北航，计算机、软件`. An English name may have a comma of its own."""
+    parts = filter(squeeze, _BETWEEN_NAMES.split(place)) if is_name(place) and has_cjk(place) else ()
+    return list(parts) or [place]
 
 
 def _sources_at(place: str, schools: list[str]) -> list[GivenSource]:
@@ -212,10 +218,14 @@ def _from_columns(place: Message, table: Table, has_loose_cells: bool) -> Iterat
     rows = [*(row for row in table.above if _urls_in(row, column)), *table.below]
     yield from _from_lines(place, [row for row in table.above if _urls_in(row) and not _urls_in(row, column)])
     last = max((row.line for row in rows if _urls_in(row, column)), default=0)
+    university = None
     for row in rows:
         urls = _urls_in(row, column)
         names = Affiliation(**{f: plain(cell) or None for f, cell in zip(fields, row.cells, strict=False) if f})
         written = row.cells[column].strip() if column < len(row.cells) else ""
+        if not has_urls and names.school and not names.university:  # it is written once, above its schools
+            names = filled(names, Affiliation(university=university))
+        university = names.university
         is_known = not (urls or written) and names.university and universities_named(names.university)
         if not (urls or is_known) and row.line > last and _is_note(row) and (has_urls or row is rows[-1]):
             continue

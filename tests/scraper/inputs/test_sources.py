@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from openpyxl import Workbook
 
-from scraper.inputs.sources import listed_sources, read_sources, start_url, unread_lines
+from scraper.inputs.sources import listed_sources, read_sources, start_url, typed_sources, unread_lines
 from storage.errors import UserError
 from tools.attached_files import xlsx
 
@@ -195,3 +195,17 @@ def test_each_url_that_is_not_crawled_is_named(tmp_path, capsys):
 
 def test_an_old_workbook_with_a_link_and_a_merged_cell():
     assert read(Path(__file__).with_name("urls.xls")) == BOTH
+
+
+@pytest.mark.parametrize("typed", [["北航，计算机、软件"], ["北航", "计算机；软件"], ["北航 计算机 软件"]])
+def test_names_may_be_typed_in_one_word(typed):
+    assert [(each.university, each.school) for _, each in typed_sources(typed)] == [
+        ("北航", "计算机"),
+        ("北航", "软件"),
+    ]
+
+
+def test_a_university_may_be_written_once_above_its_schools(tmp_path):
+    (tmp_path / "names.csv").write_text("学校,学院\n北航,软件学院\n,计算机\n南开,法学院\n,化学", "utf-8")
+    wanted = [("北航", "软件学院"), ("北航", "计算机"), ("南开", "法学院"), ("南开", "化学")]
+    assert read(tmp_path / "names.csv") == [("", *names) for names in wanted]
