@@ -78,8 +78,8 @@ class Bounds:
         """Return whether the folder is one department's site, and not only a column of its school's."""
         if any(map(is_people_folder, place_of(self._origin).folders)):
             return True
-        held = sum(root.holds(link.place) for link in self._on_host)
-        return (self._shows_few and self._arrival.depth == 0) or held >= _SUB_SITE_SHARE * len(self._on_host)
+        held = [root.holds(link.place) for link in self._on_host if not self.is_here(link)]
+        return (self._shows_few and self._arrival.depth == 0) or sum(held) >= _SUB_SITE_SHARE * len(held)
 
 
 def _own_folder(wanted: list[Link], start: str) -> Place | None:

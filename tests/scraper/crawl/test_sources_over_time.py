@@ -87,6 +87,12 @@ def test_one_tab_crawled_by_itself_keeps_nobody_who_has_left(faculty, site, url,
     assert (faculty.names(), sources(faculty)) == (NAMES[:9], [url])
 
 
+def test_a_tab_that_links_only_to_itself_and_its_sibling_is_no_site_of_its_own(faculty, site, url):
+    site.pages["/fjs.html"] = list_page(NAMES[6:10], "副教授", TABS)
+    faculty.crawl(site.url("/fjs.html"), *NO_PROFILES)
+    assert sorted(faculty.names()) == sorted(NAMES[:10])
+
+
 def test_a_tab_with_a_name_of_its_own_stays_a_source(faculty, site, url):
     faculty.crawl(site.url("/fjs.html"), "--department", "网络研究所", *NO_PROFILES)
     faculty.crawl(url, *NO_PROFILES)
