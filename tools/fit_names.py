@@ -129,6 +129,8 @@ def labelled(folder: Path, weight: float, without: Collection[str] = ()) -> Iter
 
 
 def invented() -> Iterator[Example]:
+    shortest = ["苏澄", "夏岚", "顾川"]  # the least that is a list: three short names, and nothing else
+    yield example("https://example.edu/", "<br>".join(shortest).encode(), [{"name": name} for name in shortest], 3)
     for seed in INVENTED:
         html, people = made_up.directory(seed) if seed % 6 else (made_up.page_of_mentions(seed, listing=False), [])
         yield example("https://example.edu/people", html.encode(), people, 0.2)

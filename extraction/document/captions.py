@@ -6,7 +6,7 @@ from extraction.document.elements import HEADING_TAGS, is_only_child
 from extraction.document.lines import Line
 from extraction.roles.phrases import role_in, says_only_staff
 from extraction.text.normalising import CJK_CHARACTER, fold, starts_cjk
-from extraction.text.wordlists import folded_pattern
+from extraction.text.wordlists import folded_pattern, words
 
 _LONGEST = 80
 _LONGEST_IN_IDEOGRAPHS = 36
@@ -30,6 +30,13 @@ def caption_text(text: str) -> str:
 
 def is_unit(text: str) -> bool:
     return len(text) <= _LONGEST and bool(_UNIT.search(caption_text(text)))
+
+
+def is_subject(text: str) -> bool:
+    """Return whether it is the Chinese name of a field of study, such as 世界史 or 药物化学."""
+    text, endings = caption_text(text), tuple(words("titles", "subject-endings"))
+    is_named = text.endswith(endings) and not text.endswith(tuple(words("titles", "not-subjects")))
+    return is_named and len(text) <= _LONGEST_PLAIN_IN_IDEOGRAPHS and not names_people(text)
 
 
 def is_other_topic(text: str) -> bool:

@@ -10,6 +10,7 @@ from extraction.document.attachments.faults import Unreadable
 from extraction.document.breadcrumbs import breadcrumbs
 from extraction.document.breaks import BROKE_OFF, whole_part
 from extraction.document.decode import Decoded, decode_page
+from extraction.document.drawn_headings import write_out_headings
 from extraction.document.elements import Element
 from extraction.document.encoded_emails import decode_emails
 from extraction.document.filler import without_filler
@@ -96,6 +97,7 @@ def outline_of(page: Page) -> Outline:
         gaps.append(_limit_gap(page, message("size.too_many_links", n=limits.LINKS)))
     decode_emails(root, markup)
     name_photos(root)
+    write_out_headings(root)
     resolve_calls(root)
     turn_into_tables(root)
     if add_script_data(root):

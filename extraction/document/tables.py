@@ -4,9 +4,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import islice
 
+from extraction.document.captions import is_unit, names_people
 from extraction.document.elements import Element
 from extraction.document.labels import NAME_LABELS, field_label
 from extraction.document.layout import Layout
+from extraction.text.name_shapes import Shape
+from extraction.text.names import leading_shape
 
 _MOST_HEADER_LINES = 40
 _MOST_CELL_LINES = 40  # a longer cell lays out the page
@@ -85,6 +88,14 @@ def _header(row: Element, cells: dict[int, Element], layout: Layout) -> Header |
     known = sum(field_label(text) is not None for text in filled)
     declared = all(cell.tag == "th" for cell in cells.values())
     # In `姓名 | 王湛 | 职称 | 教授` only half the cells are labels.
-    if len(filled) < 2 or not (declared or 2 * known > len(filled)):
+    if len(filled) < 2 or not (declared or 2 * known > len(filled) or _heads_roles(row, filled)):
         return None
     return Header(span, tuple(texts.get(index, "") for index in range(max(cells) + 1)))
+
+
+def _heads_roles(row: Element, texts: list[str]) -> bool:
+    """Return whether it is a first row such as `教研室 | 教授 | 讲师 | 博士后`, with a column for each role."""
+    first, *others = texts
+    is_corner = names_people(first) or is_unit(first) or field_label(first) is not None
+    are_kinds = all(names_people(text) and leading_shape(text) < Shape.FAIR for text in others)
+    return row.getprevious() is None and len(set(others)) == len(others) > 1 and is_corner and are_kinds

@@ -14,6 +14,7 @@ from extraction.document.captions import (
     is_brief_caption,
     is_caption,
     is_other_topic,
+    is_subject,
     is_unit,
     names_people,
 )
@@ -71,6 +72,8 @@ class Headings:
         in_strips = {tab.line for strip in strips for tab in strip if not has_heading_tag(outline.lines[tab.line])}
         lines = [line for line in between if line.number not in in_strips]
         known = [line for line in lines if self._is_heading(line)]
+        chinese = {line.number for line in known if starts_cjk(line.text) and names_people(line.text)}
+        known = [line for line in known if not (line.number - 1 in chinese and line.text.isascii())]  # translations
         known = sorted([*known, *self._like_these(known, lines)], key=lambda line: line.number)
         self._maybe_items: set[int] = set()
         found = [self._heading(line) for line in self._without_menus(known)]
@@ -155,7 +158,8 @@ class Headings:
         return bool(span) and bisect_left(self._people, span.start) == bisect_left(self._people, span.stop)
 
     def _is_heading(self, line: Line) -> bool:
-        if not is_caption(line) or last_crumb(line) or (field_label(line.text) and not self._label_may_head(line)):
+        is_set_off = is_caption(line) or (is_subject(line.text) and not line.is_link and self._opens(line))
+        if not is_set_off or last_crumb(line) or (field_label(line.text) and not self._label_may_head(line)):
             return False
         is_breadcrumb = line.text.endswith(" /")
         if is_breadcrumb or (names_people(line.text) and self._is_in_menu(line)):

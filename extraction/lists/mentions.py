@@ -48,7 +48,7 @@ _TITLE_REACH = 60
 _NAME_SHARE = 0.7  # of the items in a run of names
 _CUTS_TRIED = 4  # pieces of a line at whose borders a name may begin or end
 _LONGEST_LATE = 120  # characters; a name in the middle of a longer line is part of a sentence
-DEGREES = re.compile(r", ?[SM]\.[A-Z]")  # of Indonesia, where many people have one name
+_DEGREES = re.compile(r", ?[SM]\.[A-Z]")  # of Indonesia, where many people have one name
 _LONGEST_JOB = 4  # words
 _LOWER_CASE_NAME = re.compile(r"[^\W\d_]{2,20}(?:[ -][^\W\d_]{1,20}){1,3}")
 
@@ -102,7 +102,7 @@ def _is_titled(before: str, rest: str) -> bool:
     """Return whether an honorific such as "Dr." stands before a name, or a degree after it."""
     following = rest.lstrip(", ").partition(" ")[0].rstrip(",")
     is_short = (word.endswith(".") or word.islower() for word in before.split() if is_honorific(word))
-    return any(is_short) or is_degree(following) or bool(DEGREES.match(rest))
+    return any(is_short) or is_degree(following) or bool(_DEGREES.match(rest))
 
 
 def _late_name(line: Line) -> Mention | None:
@@ -111,7 +111,8 @@ def _late_name(line: Line) -> Mention | None:
         return None
     title, field = find_title(line.text[:_TITLE_REACH]), _LABEL.match(line.text)
     starts = [len(title)] if title and line.text.startswith(f"{title} ") else []
-    starts += [field.end()] if field and field[1] and field_label(field[1]) is None else []
+    is_post = field and field[1] and field_label(field[1]) is None and not is_other_topic(field[1])
+    starts += [field.end()] if field and is_post else []
     starts += [line.text.find(plain(piece.text)) for piece in line.pieces[1:_CUTS_TRIED] if piece.anchor is not None]
     job = _job_length(line.text)
     for start in [*starts, job]:
@@ -179,7 +180,7 @@ def _leading_name(line: Line, label: str, start: int) -> Mention | None:
         if is_name and (ends_link or own_words or shape < Shape.FAIR or part.name == whole.name):
             lead, shape, set_apart = Lead(part.before, part.name, f"{part.rest} {following}".strip()), part_shape, True
             break
-    is_titled = DEGREES.match(lead.rest) or (" " in lead.name and _is_titled(lead.before, lead.rest))
+    is_titled = _DEGREES.match(lead.rest) or (" " in lead.name and _is_titled(lead.before, lead.rest))
     if is_titled and lead.name and not any(map(is_common_word, lead.name.split())):
         shape = max(shape, Shape.FAIR)
     if shape is Shape.NONE or _is_citation(lead.rest) or field_label(lead.name):
@@ -219,7 +220,7 @@ def _runs_on(lead: Lead) -> bool:
     `Ann Lee Professor of Law` is more often a chair than a person. A degree or a bare "Prof" may follow a name.
     """
     word = lead.rest.partition(" ")[0]
-    if starts_cjk(lead.name):
+    if starts_cjk(lead.name) or (starts_cjk(word) and find_title(word)):
         return _is_headline(lead.rest)
     if starts_cjk(word) or "@" in word or not _GOES_ON.match(word):
         return False
@@ -264,6 +265,9 @@ def _run_of_names(line: Line, label: str, start: int) -> list[Mention]:
     for piece in items_of(line, opening.end() if opening and field else start):
         if len(found) > limits.NAMES:
             break
+        if found and role_in(piece.text) and f"{piece.text}：" in line.text:
+            label = piece.text  # the next group begins, as in `教授：王湛 讲师：李澈`
+            continue
         if mention := _item_mention(piece, line, label or field):
             found.append(mention)
             continue

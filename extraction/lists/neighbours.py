@@ -4,19 +4,19 @@ import re
 from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterator, Sequence
-from itertools import pairwise
+from itertools import dropwhile, pairwise
 from statistics import median_low
 from typing import NamedTuple
 
 from extraction.document.captions import is_caption, names_people
 from extraction.document.elements import Element, and_ancestors, style_of
-from extraction.document.labels import field_label
+from extraction.document.labels import Label, field_label
 from extraction.document.layout import is_within
 from extraction.document.lines import Line
 from extraction.document.outline import Outline
 from extraction.lists.mentions import Mention
 from extraction.lists.own_features import Features
-from extraction.text.name_shapes import Shape
+from extraction.text.name_shapes import Shape, surname_length
 from extraction.text.normalising import starts_cjk
 
 _BESIDE = 2  # lines of a slot on each side that make its local share
@@ -24,6 +24,7 @@ _SMALL_LIST = 2  # names added to the largest list, so that a tiny one outweighs
 _LONGEST_CARD = 60  # lines
 _LONGEST_FLAT_RECORD = 12
 _LONGEST_URL = 200
+_HAN_NAME = 3  # characters; one that is also a word, as 高速 is, still fills its place in a grid
 _GRID_SHARE = 0.75
 _FOLDER = re.compile(r"[^/=]*/?(?:(?:index|main|list|page)\.\w{2,5})?$")
 _LIKE_SIZE = 0.8  # a list of owners is hardly shorter than the list of their fields
@@ -153,17 +154,14 @@ class Neighbours:
         for index, mention in enumerate(self._mentions):
             block = mention.line.element
             cell = block if block.tag == "td" else next(block.iterancestors("td"), block)
-            if (
-                mention.shape >= Shape.FAIR
-                and cell.tag == "td"
-                and (row := cell.getparent()) is not None
-                and len(self._outline.span(cell)) == 1
-            ):
+            is_name = mention.shape >= Shape.FAIR or (len(mention.name) <= _HAN_NAME and surname_length(mention.name))
+            is_alone = cell.tag == "td" and len(self._outline.span(cell)) == 1
+            if is_name and is_alone and (row := cell.getparent()) is not None:
                 rows[row][self._outline.place(cell)] = index
         for row, named in rows.items():
-            first, *later = named
-            if later and not _is_grid(list(named), [bool(self._outline.span(cell)) for cell in row]):
-                yield from (("later_in_row", named[first], named[place]) for place in later)
+            if len(named) > 1 and not _is_grid(list(named), [bool(self._outline.span(cell)) for cell in row]):
+                indexes = list(dropwhile(lambda index: self._mentions[index].shape < Shape.FAIR, named.values()))
+                yield from (("later_in_row", indexes[0], index) for index in indexes[1:])
 
 
 def _is_grid(places: list[int], filled: list[bool]) -> bool:
@@ -185,9 +183,20 @@ def _slots(line: Line, outline: Outline, on_line: Counter[int]) -> Slots:
         link=("link", _FOLDER.sub("", href, count=1) or line.number),
         inline=("inline", first.path, row),
         styled=("styled", style_of(first.element), style_of(element), style_of(parent), row),
-        column=("column", line.path, row, outline.place(element)),
+        column=("column", line.path, row, _field_of(line) or outline.place(_cell_of(element, outline))),
         box=("box", line.path, outline.holder(element, line.number + (-1 if ends_box else 1))),
     )
+
+
+def _cell_of(block: Element, outline: Outline) -> Element:
+    """Return the table's cell that holds only this block, as a word processor writes cells, or else the block."""
+    cell = next(block.iterancestors("td"), block)
+    return cell if block.tag != "td" and outline.span(cell) == outline.span(block) else block
+
+
+def _field_of(line: Line) -> Label | None:
+    label, colon, _ = line.text.replace(":", "：").partition("：")
+    return field_label(label) if colon else None
 
 
 def _is_neutral(line: Line) -> bool:

@@ -13,6 +13,7 @@ from extraction.document.captions import (
     has_heading_tag,
     is_caption,
     is_other_topic,
+    is_subject,
     is_unit,
     names_people,
 )
@@ -22,7 +23,7 @@ from extraction.document.labels import NAME_LABELS, field_label
 from extraction.document.lines import Line
 from extraction.document.outline import Outline
 from extraction.fields.careers import YEAR
-from extraction.lists.mentions import DEGREES, Mention
+from extraction.lists.mentions import Mention
 from extraction.roles.phrases import role_in
 from extraction.roles.titles import find_title, is_rank
 from extraction.text.clauses import items
@@ -99,6 +100,8 @@ def own_features(mentions: Sequence[Mention], outline: Outline, about_people: bo
         }
         if each.is_titled or tests["email_like_name"]:  # then a name may well be made of words
             tests |= dict.fromkeys(_WORDY, False)
+        if tests["name_column"] and each.shape is Shape.STRONG:
+            tests["word_and_ending"] = False
         is_ranked = tests["title_below"] if each.is_bare else is_rank(each.rest) and len(each.rest) < _BRIEF
         is_ranked |= tests["heading_tag"] and tests["named_again_below"] and tests["just_under_people"]
         is_aside = tests["menu"] or tests["caption_words"] or tests["late"] or "under_topic" in tests
@@ -130,10 +133,10 @@ def _of_name(mention: Mention) -> dict[str, bool]:
     is_inverted = len(parts) > 1 and f"{parts[-1]}," in text and name not in text
     return {
         f"{'cjk' if is_cjk else 'alphabetic'}_{mention.shape.name.lower()}": True,
-        "one_word": not is_cjk and len(parts) == 1 and not DEGREES.match(mention.rest),
+        "one_word": not is_cjk and len(parts) == 1 and not mention.is_titled,
         "two_characters": is_cjk and len(name) == 2,
         "many_characters": is_cjk and len(name) > 3,
-        **(_of_characters(name) if is_cjk else _of_words(parts)),
+        **(_of_characters(name, mention.shape) if is_cjk else _of_words(parts)),
         "names_a_post": bool(role_in(name)) and mention.shape < Shape.STRONG,
         "rare_name": mention.shape is Shape.WEAK and is_rare_name(name),
         "acronym": not is_cjk and all(len(part) <= _ACRONYM and part.isupper() for part in parts),
@@ -158,13 +161,15 @@ def _of_words(parts: list[str]) -> dict[str, bool]:
     }
 
 
-def _of_characters(name: str) -> dict[str, bool]:
+def _of_characters(name: str, shape: Shape) -> dict[str, bool]:
     whole, start = usage_of(name), usage_of(name[:2])
+    opens_with_word = len(name) == 3 and start.zipf > 0 and not start.is_name
+    is_plain_name = len(name) == 3 and shape is Shape.STRONG and not opens_with_word  # 王志学 is no field
     return {
         "no_surname": not surname_length(name) and len(name) < 4,
         "is_a_word": whole.zipf > 0 and not whole.is_name,
-        "word_and_ending": len(name) == 3 and start.zipf > 0 and not start.is_name,
-        "field_ending": name.endswith(_FIELD_ENDINGS),
+        "word_and_ending": opens_with_word,
+        "field_ending": name.endswith(_FIELD_ENDINGS) and not is_plain_name,
     }
 
 
@@ -222,7 +227,8 @@ def _of_details(mention: Mention, outline: Outline) -> dict[str, bool]:
 def _of_place(mention: Mention, outline: Outline, foot: int) -> dict[str, bool]:
     number, column = mention.line.number, outline.columns.get(mention.line.number)
     above, header = outline.line_above(mention.line), column.header if column else None
-    is_name_column = column is not None and field_label(column.label) in NAME_LABELS
+    label = column.label if column else mention.line.text.partition(mention.name[0])[0].strip(" :：")
+    is_name_column = field_label(label) in NAME_LABELS
     return {
         "menu": number in outline.menus,
         "page_foot": number >= foot,
@@ -257,7 +263,7 @@ def _sections(outline: Outline, named: set[int]) -> Iterator[str]:
         yield sections[-1].announces if sections else "nothing"
         if line.number in outline.menus or line.number in named or not is_caption(line):
             continue
-        is_people = announces_people(line.text) or is_unit(line.text)
+        is_people = announces_people(line.text) or is_unit(line.text) or is_subject(line.text)
         says = "topic" if is_other_topic(line.text) else "people" if is_people else "other"
         box = outline.span(outline.holder(line.element, line.number + 2))
         if has_heading_tag(line) or not line.is_link:
@@ -265,6 +271,7 @@ def _sections(outline: Outline, named: set[int]) -> Iterator[str]:
             opens_a_box = (
                 box.start == line.number
                 and has_heading_tag(line)
+                and line.text not in outline.title_parts[:1]  # that one heads the page, and no side box
                 and _FEW <= outline.linked_lines(box) <= len(box) <= _CARD_LINES
             )
             if says != "other" or opens_a_box:

@@ -6,7 +6,7 @@ from extraction.document.breadcrumbs import breadcrumbs, last_crumb
 from extraction.document.captions import announces_people, is_other_topic, names_people
 from extraction.document.outline import Outline
 from extraction.records import Role
-from extraction.roles.phrases import heading_role
+from extraction.roles.phrases import heading_role, heading_says
 
 _TEACHERS = (Role.FACULTY, Role.EMERITUS, Role.ADJUNCT)
 
@@ -19,7 +19,15 @@ def page_headings(outline: Outline, label: str) -> tuple[str, ...]:
     crumbs = list(islice(filter(None, map(last_crumb, outline.lines)), 1))
     if crumbs and not any(map(names_people, [label, *crumbs])):
         crumbs[:0] = [step for step in breadcrumbs(outline) if heading_role(step) in _TEACHERS][-1:]
-    return tuple(filter(None, [*islice(filter(names_people, outline.title_parts), 1), label, *crumbs]))
+    titles = (part for place, part in enumerate(outline.title_parts) if _is_about_page(part, place))
+    return tuple(filter(None, [*islice(titles, 1), label, *crumbs]))
+
+
+def _is_about_page(part: str, place: int) -> bool:
+    """Return whether this part of the title names people. A later one such as "Hotel Management" names the site."""
+    said = heading_says(part)
+    is_site = place > 0 and part.isascii() and said and said.role == Role.STAFF and "staff" not in part.lower()
+    return names_people(part) and not is_site
 
 
 def is_about_people(outline: Outline, label: str = "") -> bool:

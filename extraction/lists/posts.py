@@ -2,34 +2,58 @@
 
 import re
 from collections.abc import Callable, Iterable, Sequence
+from itertools import pairwise
 
-from extraction.document.captions import caption_text, names_people
-from extraction.document.labels import Label, field_label
+from extraction.document.captions import caption_text, is_other_topic, names_people
+from extraction.document.labels import Label, field_label, label_of
 from extraction.fields.careers import before_the_past
 from extraction.fields.emails import without_emails
 from extraction.records import Role
-from extraction.roles.phrases import SURE, heading_role, title_says
+from extraction.roles.phrases import SURE, group_role, heading_role, title_says
 from extraction.roles.titles import find_rank, find_title, is_band, is_rank, supervision
-from extraction.text.normalising import has_cjk, width
+from extraction.text.names import find_name
+from extraction.text.normalising import has_cjk, starts_cjk, width
 from extraction.text.quoted import QuotedValue
 from extraction.text.wordlists import words
 
 _LONGEST_POST = 200  # characters; a longer line is a biography, which tells of past posts and other people's
 _LONGEST_POST_IN_IDEOGRAPHS = 40
 _LONGEST_MARK = 30
+_LONGEST_REMARK = 4  # ideographs
+_LONGEST_GROUP = 12
 _LONGEST_TITLE = 80  # bytes
 _OPENING = 100  # of a biography, where the present title stands
 _LABELLED = re.compile(r"([^:：]{1,24})[:：] ?(.*)")
-_OF_STUDENTS = re.compile("招|指导|培养|课程|学历|研究生$")  # words about students, which make nobody one
+# Words about students and degrees, which make nobody a student.
+_OF_STUDENTS = re.compile(r"招|指导|培养|课程|学历|研究生(?:$|\W+[博硕]士)")
 _SEVERAL = re.compile(r" (?:and|und|et|y|e|&) ")
 _ALTERNATIVES = re.compile("[、/／,，和或]|及(?!以)")
 _PROSE = re.compile(r"\b(?:was|has|have|had|[Ss]he|[Hh]e|[Hh]er|[Hh]is) [a-z]|\((?:19|20)\d\d\)[.:]")
+_ENDED = re.compile(
+    r"(?:曾担?任|历任)(?:(?!现)[^。；;])+"
+    r"|^(?:19|20)\d\d[\d./年月 ]{0,6}[-–—~～－至]{1,2} ?(?:19|20)\d\d[^。；;]{0,20}大学[^。；;]*"
+)
+_DOCTORATE = re.compile("博士(?![后生研])")
+# A stay as a postdoc or a visitor, with the separator before it. Beside a degree or a rank, it lies in the past.
+_STAY = re.compile(r"[，,、；; ][^，,、；; 现]{0,20}(?:学|研究[院所])(?:博士后|(?:高级)?访问学者)(?=[，,、；;。 ]|$)")
+_TODAY = re.compile("现(?:任|为|是|聘)[^，,；;。兼]*")
 _LIST_WORD = re.compile("名单|名录|一览表?|列表|简介|介绍")
 
 
 def posts_in(texts: Iterable[str]) -> list[str]:
     """Return the texts that give present titles and marks."""
-    return [post for text in texts if text and (post := _post(text))]
+    posts = [post for text in texts if text for post in _posts(text)]
+    own = [post for post in posts if not _STAY.fullmatch(f" {post}")]
+    return own if any(map(find_rank, own)) else posts
+
+
+def groups_in(units: Iterable[str], texts: Iterable[str]) -> list[str]:
+    """Return the Chinese texts that give an office or a group, as `所属部门：学院办公室` and `行政人员` do."""
+    own = (_value(text) for above, text in pairwise(["", *texts]) if not label_of(above))
+    groups = (text for text in own if text.isalpha() and group_role(text) and not field_label(text))
+    found = (text for text in (*units, *groups) if starts_cjk(text) and len(text) <= _LONGEST_GROUP)
+    others = (text for text in found if heading_role(text) not in (None, Role.FACULTY) and not title_says(text))
+    return [text for text in others if text not in words("titles", "office-or-subject")]
 
 
 def title_of(posts: Sequence[str], honorific: str, unknown: str, headings: Sequence[str]) -> QuotedValue[str] | None:
@@ -47,9 +71,9 @@ def title_of(posts: Sequence[str], honorific: str, unknown: str, headings: Seque
     )
 
 
-def supervisor_line(texts: Iterable[str]) -> str:
+def supervisor_line(name: str, texts: Iterable[str]) -> str:
     """Return the text that names the person's own supervisor, as on a student's card."""
-    return next(filter(_names_supervisor, texts), "")
+    return next((text for text in texts if _names_supervisor(text) and not find_name(name, text)), "")
 
 
 def without_list_words(heading: str) -> str:
@@ -57,13 +81,31 @@ def without_list_words(heading: str) -> str:
     return _LIST_WORD.sub("", caption_text(heading))
 
 
-def _post(text: str) -> str | None:
+def _posts(text: str) -> list[str]:
     text = without_emails(_value(text))
-    in_ideographs = has_cjk(text[:_OPENING])
+    parts, in_ideographs = _present_parts(text), has_cjk(text[:_OPENING])
     if len(text) > (_LONGEST_POST_IN_IDEOGRAPHS if in_ideographs else _LONGEST_POST) or _PROSE.search(text):
-        return find_rank(before_the_past(text[:_OPENING]))
+        return list(filter(None, [_present_rank("".join(parts)[:_OPENING])]))
     is_mark = len(text) <= _LONGEST_MARK and not _OF_STUDENTS.search(text)
-    return text if find_title(text) or ((is_mark or not in_ideographs) and title_says(text)) else None
+    return [part for part in parts if find_title(part) or ((is_mark or not in_ideographs) and title_says(part))]
+
+
+def _present_parts(text: str) -> list[str]:
+    """Return what stands around the posts that have ended, and around the stays that follow a doctorate.
+
+    >>> _present_parts("博士，示例大学博士后，讲师，曾任辅导员")
+    ['博士', '，讲师，']
+    """
+    parts = _ENDED.split(text)
+    if _DOCTORATE.search(text):
+        parts = [each for part in parts for each in _STAY.split(part)]
+    return list(filter(None, parts))
+
+
+def _present_rank(biography: str) -> str | None:
+    """Return the rank that it gives for today, or else the one that it opens with."""
+    today = _TODAY.search(biography)
+    return (today and find_rank(before_the_past(today[0]))) or find_rank(before_the_past(biography))
 
 
 def _is_unsure(post: str) -> bool:
@@ -88,12 +130,22 @@ def _value(text: str) -> str:
     field = _LABELLED.fullmatch(text)
     if not field:
         return text
-    if _names_supervisor(text):
-        return ""
+    is_other_post = any(said.role != Role.FACULTY for said in title_says(field[2]))
+    if _names_supervisor(text) or (is_other_post and starts_cjk(text) and label_of(field[1]) is Label.SECTION):
+        return ""  # 工作经历 and 社会兼职 tell of posts that are past or elsewhere
     kind = field_label(field[1])
     if kind is None and find_title(field[1]):
         return text
-    return field[2] if kind in (Label.TITLE, Label.POST) or (kind is None and len(field[2]) <= _LONGEST_MARK) else ""
+    is_mark = kind is None and len(field[2]) <= _LONGEST_MARK and not is_other_topic(field[1])
+    is_misfiled = kind is Label.OTHER and _is_rank_or_mark(field[2])
+    return field[2] if kind in (Label.TITLE, Label.POST) or is_mark or is_misfiled else ""
+
+
+def _is_rank_or_mark(value: str) -> bool:
+    """Return whether it says what someone is under any label, as in `Degree: Professor` and `备注：已退休`."""
+    if heading_role(value) is Role.FACULTY:
+        return find_rank(value) == value
+    return heading_role(value) in (Role.EMERITUS, Role.ADJUNCT) and len(value) <= _LONGEST_REMARK and has_cjk(value)
 
 
 def _first(posts: Sequence[str], find: Callable[[str], str | None]) -> QuotedValue[str] | None:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from extraction.document.elements import and_ancestors
+from extraction.document.labels import Label
 from extraction.document.lines import Line
 from extraction.document.outline import Outline
 from extraction.document.tabs import Tab
@@ -14,7 +15,7 @@ from extraction.lists.headings import Headings
 from extraction.lists.legend import Legend, is_about_role, legend_in, meanings
 from extraction.lists.links import profile_link
 from extraction.lists.mentions import Mention, mentions_in
-from extraction.lists.posts import supervisor_line
+from extraction.lists.posts import groups_in, supervisor_line
 from extraction.lists.record_bounds import FEWEST
 from extraction.lists.records import PagePatterns, Record, record_of
 from extraction.lists.rejections import Rejected
@@ -132,12 +133,14 @@ class RuleResult:
         return self._cards[entry]
 
     def _card(self, record: Record, mention: Mention) -> Card:
+        units = (each.value for each in record.labelled if each.label is Label.DEPARTMENT)
+        groups = groups_in(units, (line.text for line in record.lines))
         return Card(
             posts=record.posts,
             unknown_title=self.patterns.unknown_title(record),
             honorific=mention.before,
-            marks=list(filter(is_about_role, meanings(mention, self.legend))),
-            supervisor=supervisor_line(line.text for line in record.lines),
+            marks=[*filter(is_about_role, meanings(mention, self.legend)), *groups],
+            supervisor=supervisor_line(mention.name, (line.text for line in record.lines)),
             folders=self.patterns.telling_folders(record),
         )
 

@@ -98,10 +98,11 @@ def rounds() -> list[Features]:
 def _has_own_rank(row: Features) -> bool:
     """Return whether a rank follows it. Such a text is at least held, however odd a name it is.
 
-    A name that runs into its rank doesn't count, since chairs are named so: "Jane Doe Professor".
+    A name that runs into its rank doesn't count, since chairs are named so: "Jane Doe Professor". Nor does a
+    text between someone else's name and their rank.
     """
     is_ranked = "opens_an_entry|listed" in row and "runs_into_title|listed" not in row
-    return is_ranked and row.get("transcription|scored", 0) <= DOUBTFUL
+    return is_ranked and all(row.get(f"{name}|scored", 0) <= DOUBTFUL for name in ("transcription", "later_in_row"))
 
 
 def _reason(row: Features, weights: Features) -> Message:

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Sequence
 
-from extraction.document.captions import is_other_topic, is_unit
+from extraction.document.captions import caption_text, is_other_topic, is_subject, is_unit
 from extraction.document.labels import field_label
 from extraction.document.outline import Outline
 from extraction.lists.headings import Heading, Headings
@@ -11,6 +11,7 @@ from extraction.lists.mentions import Mention
 from extraction.records import Role
 from extraction.roles.evidence import Card, Section, have_many_employers, usual_role
 from extraction.roles.phrases import USUAL, heading_says, role_in
+from extraction.text.wordlists import words
 
 _Place = tuple[tuple[Heading, ...], tuple[str, ...]]  # the headings above, and the labels of the column and the line
 
@@ -23,7 +24,9 @@ class Sections:
         self._cards: dict[_Place, list[Card]] = defaultdict(list)
         for mention, card in cards:
             self._cards[self._place(mention)].append(card)
-        self._parts_by_role = any(_is_of_teachers(each.text) and headings.is_section(each) for each in headings)
+        sections = {each.text for above, _ in self._cards for each in above if headings.is_section(each)}
+        self._parts_by_role = any(map(_is_of_teachers, sections))
+        self._subjects = set() if self._parts_by_role else _subjects_like_offices(sections, page_names)
         links = (piece.text for line in outline.lines for piece in line.pieces if piece.anchor is not None)
         self._links_to_faculty = not self._parts_by_role and any(text.strip().lower() == "faculty" for text in links)
         self._sections: dict[_Place, Section] = {}
@@ -49,12 +52,21 @@ class Sections:
             unsure=frozenset(unsure.difference(self._page_names)),
             partial=frozenset(each.text for each in above if self._headings.is_section(each)).union(labels),
             topics=frozenset(filter(is_other_topic, (*self._page_names, *texts[-1:]))),
-            is_unit=any(map(is_unit, texts)),
+            ambiguous=frozenset(self._subjects.intersection(texts)),
+            is_unit=any(is_unit(text) or is_subject(text) for text in texts),
             parts_by_role=self._parts_by_role,
             links_to_faculty=self._links_to_faculty,
             has_many_employers=have_many_employers(cards),
             peers=usual_role(cards),
         )
+
+
+def _subjects_like_offices(sections: set[str], page_names: tuple[str, ...]) -> set[str]:
+    """Return the headings such as "Management", on a list of faculty whose other headings name no role."""
+    found = {text for text in sections if caption_text(text).lower() in words("titles", "office-or-subject")}
+    roles = [role_in(text) for text in sections - found]
+    is_by_subject = 2 * roles.count(None) > len(roles) > 1 and Role.FACULTY in map(role_in, page_names)
+    return found if is_by_subject else set()
 
 
 def _is_of_teachers(heading: str) -> bool:

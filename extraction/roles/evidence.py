@@ -15,6 +15,7 @@ from extraction.roles.phrases import (
     Said,
     heading_role,
     heading_says,
+    is_some_people,
     main_post,
     says_only_staff,
     title_says,
@@ -47,7 +48,7 @@ class Card(NamedTuple):
     posts: Sequence[str] = ()
     unknown_title: str = ""  # stands where the others have their titles, and isn't in the table
     honorific: str = ""
-    marks: Sequence[str] = ()  # what the page's legend says of the signs beside the name
+    marks: Sequence[str] = ()  # what the page's legend says of the signs beside the name, and their office or group
     supervises: str = ""  # the words that call them a supervisor
     supervisor: str = ""  # the line that names their own supervisor
     folders: Sequence[str] = ()  # those of their profile's URL that not everyone's has
@@ -62,7 +63,8 @@ class Section(NamedTuple):
     unsure: frozenset[str] = frozenset()  # headings that may be a link or a label after all
     partial: frozenset[str] = frozenset()  # headings over only some of the page's people
     topics: frozenset[str] = frozenset()  # names and headings that announce news, prizes or a committee
-    is_unit: bool = False  # a heading names an institute or a group
+    ambiguous: frozenset[str] = frozenset()  # headings such as "Management", for an office or a subject
+    is_unit: bool = False  # a heading names an institute, a group or a subject
     parts_by_role: bool = False  # some heading on the page sets those who teach apart
     links_to_faculty: bool = False  # no heading does, but a link leads to them
     has_many_employers: bool = False  # its people's posts are at different organisations
@@ -157,7 +159,9 @@ def _of_headings(section: Section) -> Iterator[Sign]:
     where = "heading"
     for text in reversed(section.headings):
         said = _says(text, section)
-        if said is None or said == Said(ANYONE, 1):
+        if text in section.ambiguous:
+            yield Sign(UNKNOWN_HEADING, text)
+        elif said is None or said == Said(ANYONE, 1):
             yield from _of_other_heading(text, said, section) if where == "heading" else ()
         elif said.role == UNIT:
             yield Sign("heading:unit")
@@ -201,15 +205,16 @@ def _of_other_heading(text: str, said: Said | None, section: Section) -> Iterato
     is_partial = text in section.partial
     if text in section.topics:
         yield Sign("heading:topic" if is_partial else "page:topic", text)
-    elif said:
+    elif said and not (is_partial and section.parts_by_role and is_some_people(text) and not section.is_unit):
         yield Sign(f"{'heading' if is_partial else 'page'}:{ANYONE}")
-    elif is_partial and len(text) > 1 and _is_of_unknown_kind(section):
+    elif is_partial and len(text) > 1 and _is_of_unknown_kind(text, section):
         yield Sign(UNKNOWN_HEADING, text)
 
 
-def _is_of_unknown_kind(section: Section) -> bool:
+def _is_of_unknown_kind(heading: str, section: Section) -> bool:
     """Return whether the page parts people by role, and this section names no role or unit that we know."""
-    is_known = section.is_unit or any(heading_says(each) for each in section.headings if each in section.partial)
+    others = (each for each in section.headings if each in section.partial and each != heading)
+    is_known = section.is_unit or any(map(heading_says, others))
     return section.parts_by_role and not is_known
 
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from extraction.records import Role
 from extraction.roles.table import ANYONE, UNIT, Match, Use, matches, normal
-from extraction.text.normalising import HAN, HAN_CHARACTER
+from extraction.text.normalising import HAN, HAN_CHARACTER, starts_cjk
 from extraction.text.wordlists import any_of, words
 
 _CLAUSE = re.compile(
@@ -26,6 +26,11 @@ _STUDYING = re.compile(
     r"|^(?:ph\.?d|doctor|master|bachelor)\S* \d\w\w year)"
 )
 _BARE_STAFF = re.compile(r"(?i)(?:\w+ ){0,2}staff(?: members| list| directory| profiles)?:?")
+_TRANSLATED = re.compile(rf"([{HAN}][^A-Za-z]*[{HAN}])[ /|]*[A-Za-z][A-Za-z &-]{{3,}}")
+_ACADEMIC_UNIT = re.compile(r"^(?:Department|School|College|Institute) (?:of|for) |\b(?:College|University)(?: of|$)")
+_ALL_RETIRED = re.compile(r"(?i)\b(?:staff|administration|administrators|librarians) emerit\w+$")
+_LIFE = re.compile(r"[(（](1[89]\d\d) ?[-–—~～－]+ ?((?:19|20)\d\d)[)）]")
+_LONGEST_CAREER = 55  # years; a longer span is a life
 # In these the last noun says what the post is: a "student advisor" is an advisor.
 _HEAD_LAST = frozenset(["zh", "zh-Hant", "ja", "ko", "en", "de", "nl", "sv", "no", "da", "fi", "hu", "tr"])
 _JUNIORS = (Role.STUDENT, Role.POSTDOC)
@@ -56,6 +61,8 @@ def title_says(title: str) -> tuple[Said, ...]:
     """
     if _STUDYING.search(title):
         return (Said(Role.STUDENT.value, SURE),)
+    if (life := _LIFE.match(title)) and int(life[2]) - int(life[1]) > _LONGEST_CAREER:
+        return (Said(Role.EMERITUS.value, SURE),)
     clauses = ((clause, _of_clause(clause, in_heading=False)) for clause in _CLAUSE.split(_served().sub("", title)))
     found = [(clause, said) for clause, said in clauses if said and said.role != ANYONE]
     # "Professor (adjunct)" and "教授，兼职" are one post, but "Professor, Adjunct Professor of Law" are two.
@@ -85,6 +92,8 @@ def heading_says(heading: str) -> Said | None:
     """
     if _STUDYING.search(heading):
         return Said(Role.STUDENT.value, SURE)
+    if (chinese := _TRANSLATED.fullmatch(heading)) and (said := heading_says(chinese[1])) and said.role != ANYONE:
+        return said
     texts = _CONJUNCTION.split(_REMARK.sub("", heading))
     parts = [said for text in texts if (said := _of_clause(text, in_heading=True))]
     marks = [said for text in _REMARK.findall(heading) if (said := _of_clause(text, in_heading=True))]
@@ -93,16 +102,36 @@ def heading_says(heading: str) -> Said | None:
     if not parts:
         return marks[0] if marks else None
     roles = {said.role for said in parts}
+    if roles == {Role.STAFF} and _ACADEMIC_UNIT.search(heading):
+        return Said(UNIT, 1)
     if len(roles) == 1 or roles.isdisjoint((Role.FACULTY, ANYONE)) or roles == {Role.FACULTY, UNIT}:
         return max(parts, key=lambda said: said.strength)
-    if parts[0].role in _ANY_RANK and not any(said.is_rank for said in parts):
+    if parts[0].role in _ANY_RANK and not any(said.is_rank and said.role == Role.FACULTY for said in parts):
         return parts[0]
+    if _ALL_RETIRED.search(heading) and not any(said.is_rank for said in parts):
+        return parts[-1]
     return Said(ANYONE, 1, is_rank=any(said.is_rank for said in parts))
 
 
 def heading_role(heading: str) -> Role | None:
     """Return the role that a heading states, or None for one that covers faculty along with others."""
     return _role_of(heading_says(heading), heading)
+
+
+def group_role(text: str) -> Role | None:
+    """Return the role of a heading that opens with the words for it. "Professor" does, and "王湛教授" doesn't."""
+    found = matches(normal(text), in_heading=True)
+    is_whole = found and found[0].start == 0 and (starts_cjk(text) or found[-1].end == len(normal(text)))
+    return heading_role(text) if is_whole else None
+
+
+def is_some_people(heading: str) -> bool:
+    """Return whether it names a kind of people that the table lacks, as 编外人员 does, and not people at large."""
+    text = normal(_REMARK.sub("", heading))
+    found = matches(text, in_heading=True)
+    return (
+        len(found) == 1 and found[0].phrase.role == ANYONE and found[0].start > 0 and not _CONJUNCTION.search(heading)
+    )
 
 
 def says_only_staff(heading: str) -> bool:

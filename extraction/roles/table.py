@@ -87,10 +87,11 @@ def matches(text: str, in_heading: bool = False) -> tuple[Match, ...]:
     return tuple(sorted((match for match in chosen if match.phrase.role != NO_ROLE), key=lambda match: match.start))
 
 
-def _precedence(match: Match) -> tuple[int, bool, bool, int]:
+def _precedence(match: Match) -> tuple[int, bool, bool, int, bool]:
     """Of two entries for one compound, such as "Gastprofessorin", the one that isn't faculty says more."""
-    is_open = "*" in match.phrase.text
-    return match.start - match.end, is_open, is_open and match.phrase.role == Role.FACULTY, -len(match.phrase.text)
+    text, _, role, _, use = match.phrase
+    is_open = "*" in text
+    return match.start - match.end, is_open, is_open and role == Role.FACULTY, -len(text), use is not Use.WHOLE
 
 
 def _is_usable(match: Match, text: str, in_heading: bool) -> bool:

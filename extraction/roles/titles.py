@@ -15,7 +15,7 @@ from extraction.text.wordlists import any_of, pattern, words
 # 教授 is also "to teach", and ranks begin the names of bodies and programmes.
 _NOT_A_TITLE = (
     "(?!课程|的课|过|本科|研究生课|《|委员会|会议|流动站|工作站|科研流动|科学基金|基金"
-    "|学院|团队|课题组|信箱|合作导师|导师|处|(?<=长)期|(?<=博士后)(?:研究(?!员)|工作|出站|经历))"
+    "|学院|团队|课题组|信箱|合作导师|导师|处|(?<=长)期|(?<=秘书)长|(?<=会计)(?:学|系|专业|理论)|(?<=注册会计)|(?<=注册会计师)|(?<=博士后)(?:研究(?!员)|工作|出站|经历))"
 )
 _SUBJECT = re.compile(
     rf" (?:of|in|for|to) (?:the )?[A-Z][{LETTER}'’-]{{0,30}}"

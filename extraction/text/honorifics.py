@@ -55,6 +55,6 @@ def past_honorifics(tokens: Sequence[str], start: int) -> int:
         is_more_title = word in ("et", "i", ",") and (start, index) == (0, stop) != (0, 0)
         if is_honorific(word) or ((is_abbreviation or is_rank) and index + (1 if start else 2) < len(tokens)):
             stop = index + 1
-        elif not (is_more_title or (_is_short(word) and index == stop)):
+        elif not (is_more_title or ((_is_short(word) or is_honorific(f"{word}.")) and index == stop)):
             break
     return stop

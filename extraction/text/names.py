@@ -30,7 +30,7 @@ _LEADING_MARK = re.compile(r"[(（\[【][^()（）\[\]【】]{1,12}[)）\]】]\s
 _NAME_DOT = re.compile(f"(?<=[{CJK}]) ?[·•・‧∙.] ?(?=[{CJK}])")
 _HAN_RUN = re.compile(f"[{CJK}][{CJK}· ]*")
 _HAN_TITLE = re.compile(
-    "(?:特聘|特别|教轨|特任|长聘|准聘|预聘|讲席|讲座|客座|兼职|名誉|荣休|助理|青年|正?高级|副|准|首席|명예|부|조){0,3}"
+    "(?:特聘|特别|英才|教轨|特任|长聘|准聘|预聘|讲席|讲座|客座|兼职|名誉|荣休|助理|青年|正?高级|副|准|首席|명예|부|조){0,3}"
     "(?:教授|研究员|研究員|讲师|講師|助教|工程师|实验师|院士|博士后|博士生导师|硕士生导师|博导|硕导|博士|老师|老師|先生|女士|교수)"
 )
 _HAN_OFFICE = re.compile(
@@ -53,7 +53,7 @@ _CASELESS_TITLES = re.compile(
 _PART = re.compile(rf"(?:[^\W_]|[{MARKS}])+")
 _WORD = re.compile(r",|[^\s,]+")
 _GLUED_HONORIFIC = re.compile(
-    r"\b(Prof|Dr|Mrs?|Ms|dr|TS|ThS|[A-Z]?[a-z]{2,5}(?=\.[A-Z][a-z]{2})|[A-Z](?=\.[A-Z][a-z]{3,20}\b(?!\.)))"
+    r"\b(Prof|PROF|Dr|DR(?=\.[A-Z]{2})|Mrs?|Ms|dr|TS|ThS|[A-Z]?[a-z]{2,5}(?=\.[A-Z][a-z]{2})|[A-Z](?=\.[A-Z][a-z]{3,20}\b(?!\.)))"
     r"\.(?=[A-Z]|[^\W\d_]{3})"
 )
 _SPACED_DEGREE = re.compile(r"\b(?:[MB]\. (?:Sc|Eng|Tech|Phil)|Ph\. D)\b")
