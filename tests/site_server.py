@@ -9,6 +9,7 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass, field
+from functools import partial
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 
@@ -46,8 +47,8 @@ def redirect(location: str, status: int = 302) -> Served:
 
 
 def in_turn(*answers) -> Callable[[Visit], str | bytes | Served]:
-    waiting = list(answers)
-    return lambda _: waiting.pop(0)
+    """Give the answers one after another. A deep copy has its own turn."""
+    return partial(lambda waiting, _: waiting.pop(0), list(answers))
 
 
 class SiteServer:

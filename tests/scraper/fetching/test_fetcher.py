@@ -2,6 +2,7 @@
 
 import gzip
 import socket
+from copy import deepcopy
 from itertools import pairwise
 
 import pytest
@@ -89,7 +90,7 @@ PAGES = {
 
 @pytest.fixture(scope="module")
 def crawl():
-    with SiteServer(dict(PAGES)) as site, socket.socket() as closed:
+    with SiteServer(deepcopy(PAGES)) as site, socket.socket() as closed:
         closed.bind(("127.0.0.1", 0))
         jobs = {path: site.url(path) for path in (*PAGES, "/missing")} | {
             "refused": f"http://127.0.0.1:{closed.getsockname()[1]}/",
