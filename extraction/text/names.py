@@ -226,7 +226,7 @@ def _are_degrees(words: list[str], start: int) -> bool:
     chain = [word for word in words[start : start + 3] if word != ","]
     is_titled = start > 2 or (len(chain) > 1 and chain[1].startswith("M"))
     if any(is_degree(word) for word in words[1:]) and not any(map(str.istitle, (w for w in chain if "." not in w))):
-        return True  # `Edi, S.E., S.Kom.`
+        return True  # `Wardoyo, S.E., S.Kom.`
     return is_degree(chain[0], True) or (is_titled and bool(_BACHELOR_OR_MASTER.fullmatch(chain[0])))
 
 

@@ -73,7 +73,7 @@ SCRAPS = [
 ]
 
 
-def witness_of(html, label="", rendered=False):
+def ruled_page(html, label="", rendered=False):
     return find_entries(outline_of(Page(url="https://example.edu/list", body=html.encode(), rendered=rendered)), label)
 
 
@@ -87,7 +87,7 @@ def listed(names, layout=LAYOUTS[0]):
 
 def test_records_and_the_headings_above_them():
     rows = listed(NAMES[:2], "<tr><td>{name}</td><td>t{n}x@example.edu</td></tr>")
-    ruled = witness_of(f"<h2>软件系</h2><h3>教授</h3><table><tr><th>姓名</th><th>邮箱</th></tr>{rows}</table>")
+    ruled = ruled_page(f"<h2>软件系</h2><h3>教授</h3><table><tr><th>姓名</th><th>邮箱</th></tr>{rows}</table>")
     assert [(each.name, each.line, each.record) for each in ruled.entries] == [
         ("林知远", 4, range(4, 6)),
         ("沈若溪", 6, range(6, 8)),
@@ -97,7 +97,7 @@ def test_records_and_the_headings_above_them():
 
 def test_every_value_quotes_the_page_and_no_column_label():
     header = "<tr><th>姓名</th><th>研究方向</th></tr>"
-    ruled = witness_of(f"<h2>软件系</h2><h3>教授</h3><table>{header}<tr><td>林知远</td><td>编译技术</td></tr></table>")
+    ruled = ruled_page(f"<h2>软件系</h2><h3>教授</h3><table>{header}<tr><td>林知远</td><td>编译技术</td></tr></table>")
     assert {field: each.quote for field, each in people_of(ruled)[0].evidence.items()} == {
         Field.NAME: "林知远",
         Field.ROLE: "教授",
@@ -108,12 +108,12 @@ def test_every_value_quotes_the_page_and_no_column_label():
 
 
 def test_the_link_that_led_here_is_a_heading_but_a_general_one_states_no_role():
-    assert {person.role for person in people_of(witness_of(listed(NAMES), "荣休教师"))} == {Role.EMERITUS}
-    assert {Field.ROLE in person.evidence for person in people_of(witness_of(listed(NAMES), "师资队伍"))} == {False}
+    assert {person.role for person in people_of(ruled_page(listed(NAMES), "荣休教师"))} == {Role.EMERITUS}
+    assert {Field.ROLE in person.evidence for person in people_of(ruled_page(listed(NAMES), "师资队伍"))} == {False}
 
 
 def test_someone_whom_only_a_model_found_gets_their_row():
-    ruled = witness_of("<table><tr><td><a href='/t/9'>b3ll hoop3r</a></td><td>bh@example.edu</td></tr></table>")
+    ruled = ruled_page("<table><tr><td><a href='/t/9'>b3ll hoop3r</a></td><td>bh@example.edu</td></tr></table>")
     assert ruled.entries == []
     person = describe(ruled, ruled.entry_for("b3ll hoop3r", 0))
     assert (person.profile_url, person.emails) == ("https://example.edu/t/9", ("bh@example.edu",))
@@ -123,7 +123,7 @@ def test_a_name_is_kept_held_or_rejected_with_a_reason_by_its_score(monkeypatch)
     by_shape = {"cjk_strong|listed": 20, "cjk_strong|alone": 20, "rare_name|listed": 4.5, "rare_name|alone": 4.5}
     against = {"cjk_weak|listed": -5, "cjk_weak|alone": -5}
     monkeypatch.setattr(score, "rounds", lambda: [by_shape | against])
-    ruled = witness_of(listed([*NAMES, "乜知", "乜蛋"], "<li>{name}</li>"))
+    ruled = ruled_page(listed([*NAMES, "乜知", "乜蛋"], "<li>{name}</li>"))
     held = [(each.name, hold.kind) for each in people_of(ruled) for hold in each.holds]
     assert (len(ruled.entries), held) == (5, [("乜知", HoldKind.LOW_CONFIDENCE)])
     assert [(each.text, words(each.reason)) for each in ruled.rejected] == [("乜蛋", "it doesn't look like a name")]
@@ -142,11 +142,11 @@ def test_a_name_is_kept_held_or_rejected_with_a_reason_by_its_score(monkeypatch)
     ],
 )
 def test_stated_totals(text, total):
-    assert witness_of(f"<ul>{listed(NAMES)}</ul><p>{text}</p>").stated_total == total
+    assert ruled_page(f"<ul>{listed(NAMES)}</ul><p>{text}</p>").stated_total == total
 
 
 def test_an_entry_with_no_name_read_is_a_gap_until_someone_names_it():
-    ruled = witness_of(listed([*NAMES[:2], "b3ll", *NAMES[2:]]))
+    ruled = ruled_page(listed([*NAMES[:2], "b3ll", *NAMES[2:]]))
     people = people_of(ruled)
     gap = missed_gap(ruled, people)
     assert (gap.kind, words(gap.reason)) == (
@@ -157,7 +157,7 @@ def test_an_entry_with_no_name_read_is_a_gap_until_someone_names_it():
 
 
 def test_personal_addresses_with_no_owner_are_a_gap():
-    ruled = witness_of(listed(["b3ll hoop3r", "s4m p1ke", "j0 w4re"], "<p>{name}</p><p>t{n}x@example.edu</p>"))
+    ruled = ruled_page(listed(["b3ll hoop3r", "s4m p1ke", "j0 w4re"], "<p>{name}</p><p>t{n}x@example.edu</p>"))
     assert words(missed_gap(ruled, []).reason) == "3 personal emails on the page don't belong to anyone who was found"
 
 
@@ -165,13 +165,13 @@ def test_personal_addresses_with_no_owner_are_a_gap():
 def test_the_last_line_is_not_above_a_name_on_the_first(last):
     def first_score(last):
         names = listed(["Oluwaseun Adeyemi", "Ann Lee", "Tom Price"], "<p>{name}</p>")
-        return witness_of(f"{names}{'<div>-</div>' * 3}<div>{last}</div>").entries[0].score
+        return ruled_page(f"{names}{'<div>-</div>' * 3}<div>{last}</div>").entries[0].score
 
     assert first_score(last) == pytest.approx(first_score("-"), abs=0.001)
 
 
 def test_the_last_line_is_not_above_a_heading_on_the_first():
-    ruled = witness_of(f"<div><a href='/a'>教授</a></div><ul>{listed(NAMES)}</ul><div><a href='/b'>副教授</a></div>")
+    ruled = ruled_page(f"<div><a href='/a'>教授</a></div><ul>{listed(NAMES)}</ul><div><a href='/b'>副教授</a></div>")
     assert ruled.headings_above(1) == (0,)
 
 
@@ -179,13 +179,13 @@ def test_the_emails_of_contact_persons_are_no_gap():
     contacts = (
         "<p>联系人：王老师 wl@example.edu</p><p>联系人：李老师 lx@example.edu</p><p>联系人：赵老师 zq@example.edu</p>"
     )
-    ruled = witness_of(f"<ul>{listed(NAMES)}</ul><div>{contacts}</div>")
+    ruled = ruled_page(f"<ul>{listed(NAMES)}</ul><div>{contacts}</div>")
     assert missed_gap(ruled, people_of(ruled)) is None
 
 
 def test_a_rendered_page_is_a_gap_only_while_it_is_unfilled():
-    assert script_gap(witness_of(listed(NAMES) + "<button>加载更多</button>", rendered=True)) is None
-    assert script_gap(witness_of("<li>{{item.name}}</li>", rendered=True)).kind is GapKind.NEEDS_BROWSER
+    assert script_gap(ruled_page(listed(NAMES) + "<button>加载更多</button>", rendered=True)) is None
+    assert script_gap(ruled_page("<li>{{item.name}}</li>", rendered=True)).kind is GapKind.NEEDS_BROWSER
 
 
 @given(
@@ -200,12 +200,12 @@ def test_a_rendered_page_is_a_gap_only_while_it_is_unfilled():
     st.sampled_from(LAYOUTS),
 )
 def test_everyone_in_a_repeated_layout_is_sighted_in_order(names, layout):
-    assert [each.name for each in witness_of(listed(names, layout)).entries] == names
+    assert [each.name for each in ruled_page(listed(names, layout)).entries] == names
 
 
 @given(st.lists(st.sampled_from(SCRAPS), max_size=60).map("".join))
 def test_in_any_tag_soup_a_name_stands_in_its_record_and_links_are_web_addresses(html):
-    ruled = witness_of(html)
+    ruled = ruled_page(html)
     people = people_of(ruled)
     for entry in ruled.entries:
         assert entry.line in entry.record
@@ -213,3 +213,8 @@ def test_in_any_tag_soup_a_name_stands_in_its_record_and_links_are_web_addresses
     gaps = filter(None, [script_gap(ruled), missed_gap(ruled, people)])
     urls = [*next_pages(ruled.outline), *(each.profile_url for each in people), *(gap.url for gap in gaps)]
     assert all(url.startswith("https://example.edu/") for url in urls if url)
+
+
+def test_a_surname_that_also_begins_words_starts_a_name_in_a_run_of_padded_names():
+    ruled = ruled_page("<h2>教授</h2><p>林知远&nbsp; 沈若溪&nbsp; 顾&nbsp; 川&nbsp; 唐雨桐&nbsp; 代&nbsp; 岚</p>")
+    assert [each.name for each in people_of(ruled)] == ["林知远", "沈若溪", "顾川", "唐雨桐", "代岚"]

@@ -130,7 +130,7 @@ def test_a_long_record_is_cut_short_but_for_the_names_in_it():
     assert (shown(sent[0]), len(sent[0]) < 4 * 150) == ([*NAMES[:4], NAMES[9]], True)
 
 
-def test_with_no_model_the_witnesss_people_are_kept_with_decisions():
+def test_with_no_model_the_rules_people_are_kept_with_decisions():
     reading = asyncio.run(read_list(find_entries(outline(cards(NAMES[:40]))), None))
     assert names(reading) == [name for decision in reading.decisions for name in decision.kept] == NAMES[:40]
     assert {(each.action, each.reader) for each in reading.decisions} == {(Action.KEEP, ReaderName.BUILT_IN)}
@@ -235,7 +235,7 @@ def test_the_limit_given_as_the_count_costs_one_split():
     assert (names(reading), len(sent), reading.decisions[0].action) == (NAMES[:6], 3, Action.KEEP_AND_SPLIT)
 
 
-def test_someone_whom_the_witness_missed_gets_their_own_details(blind_rules):
+def test_someone_whom_the_rules_missed_gets_their_own_details(blind_rules):
     blind_rules.add(NAMES[2])
     person = read(cards(NAMES[:6]), faithful)[0].observations[2]
     assert (person.name, person.emails, person.holds) == (NAMES[2], ("t2@example.edu",), ())
@@ -251,7 +251,7 @@ def test_someone_whom_the_witness_missed_gets_their_own_details(blind_rules):
     ],
     ids=["menu", "run of names", "prose"],
 )
-def test_pruning_removes_nobody_whom_the_witness_missed(blind_rules, body):
+def test_pruning_removes_nobody_whom_the_rules_missed(blind_rules, body):
     blind_rules.update(NAMES)
     assert names(read(body, faithful)[0]) == NAMES[:50]
 
@@ -271,7 +271,7 @@ def test_a_name_in_a_second_script_is_the_same_person():
     assert names(read(f"<h2>教授</h2><ul>{body}</ul>", lambda *_: answer(*spellings, NAMES[0]))[0]) == NAMES[:4]
 
 
-def test_where_the_witness_is_blind_a_skipped_line_is_still_asked_about(blind_rules):
+def test_where_the_rules_are_blind_a_skipped_line_is_still_asked_about(blind_rules):
     blind_rules.update(NAMES)
     reading, sent = read(links(NAMES[:9]), lambda system, user: answer(*shown(user)[:7]))
     assert (names(reading), shown(sent[1])) == (NAMES[:9], NAMES[7:9])
