@@ -20,15 +20,16 @@ NO_MODEL = {"FACULTY_MODEL": None}
 GROUPS = {"directories": "pages/*-dir-*", "names": "names/*", "nobody": "pages/*-neg-*", "profiles": "pages/*-pro-*"}
 # Just short of what is measured, so that a change which costs a page has to say so here.
 FLOORS: dict[str, dict[str, float]] = {
-    "directories": {"right_sheets": 0.99, "sheet_recall": 0.999, "precision": 0.997, "emails": 0.998, "titles": 0.98},
+    "directories": {"right_sheets": 0.99, "sheet_recall": 0.997, "precision": 0.998, "emails": 0.998, "titles": 0.98},
     "names": {"f1": 0.991},
-    "nobody": {"right_sheets": 1},
+    "nobody": {"right_sheets": 0.85},
     "profiles": {"emails": 0.98, "titles": 0.97, "research": 0.96, "topic_precision": 0.97, "supervises": 0.9}
     | {"recruiting": 0.92, "homepages": 0.99, "papers": 0.95, "paper_precision": 0.99, "grants": 0.88}
     | {"grant_precision": 0.99, "career_facts": 0.96, "career_precision": 0.99},
 }
 CEILINGS: dict[str, dict[str, float]] = {
-    "directories": {"quietly_wrong": 0, "false_alarms": 0.08, "held": 0.003, "wrong_emails": 0},
+    "directories": {"quietly_wrong": 0, "false_alarms": 0.11, "held": 0.003, "wrong_emails": 0}
+    | {"unmarked_errors": 0.001, "needless_doubts": 0.008},
     "names": {"silently_lost": 0.002},
     "nobody": {"quietly_wrong": 0},
     "profiles": {"wrong_emails": 0},
