@@ -33,7 +33,7 @@ def find_entries(outline: Outline, label: str = "") -> RuleResult:
     candidates = find_candidates(outline)
     scored = score(candidates.kept, outline, about_people)
     scores = dict(scored.kept)
-    families = families_of(list(scores))
+    families = families_of(list(scores), outline)
     records = record_bounds(families.kept, outline)
     names = [mention for mention in scores if mention in records]
 

@@ -27,6 +27,12 @@ SIDE_POST = re.compile(r"访问|客座|兼职|博士后|(?i:visiting|postdoc|pos
 _DATED_STEP = re.compile(r"毕业|\d{4}年(?!生|\d\d?月生|出生)|(?i:\breceived|\bjoined)")
 _PROMOTED = re.compile(r"晋升|晋级|升任|聘为|聘任为|评为|任命为|破格|起任|遴选|加入|入职|留校|(?i:promoted to|joined)")
 
+_CAREER_END = re.compile(
+    r"(?:已|\d{4}年)[^，,。；;]{0,16}(?<!延迟)(?:退休|荣休|离休|逝世|去世|病逝)(?=[，,。；;]|$)"
+    r"|\b(?:retired|passed away) (?:in|on) [\w ,]{0,16}\d{4}"
+)
+_BACK_AT_WORK = re.compile(r"返聘|延聘|受聘|加盟|加入|(?i:\bjoined)")
+
 
 class Clause(NamedTuple):
     text: str
@@ -53,6 +59,13 @@ def present_clauses(sentence: str) -> Iterator[Clause]:
             past = past and (bool(ended) or not _PROMOTED.search(text))
         if not past:
             yield Clause(text.strip(), year)
+
+
+def career_end(biography: str) -> str:
+    """Return the words that say that they have retired or died, or "" if the text goes on to a later post."""
+    found = _CAREER_END.search(biography)
+    is_last = found and not any(each.search(biography, found.end()) for each in (PRESENT, _BACK_AT_WORK))
+    return found[0] if found and is_last and not PRESENT.search(biography, 0, found.start()) else ""
 
 
 def before_the_past(text: str) -> str:

@@ -1,9 +1,12 @@
-"""Grouping the scored names by their place in the page, and dropping repeats."""
+"""Grouping the scored names by their place in the page, and dropping repeats and headings."""
 
+from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterator, Sequence
 from itertools import pairwise
 
+from extraction.document.captions import is_caption, is_subject, is_unit
+from extraction.document.outline import Outline
 from extraction.lists.mentions import Mention
 from extraction.lists.rejections import KeptAndRejected, Rejected
 from extraction.messages import message
@@ -16,8 +19,10 @@ _MOST, _SOME = 0.8, 0.4  # shares of a list's names
 _MOST_COMPARED = 40_000  # pairs of names
 
 
-def families_of(names: Sequence[Mention]) -> KeptAndRejected[list[Mention]]:
+def families_of(names: Sequence[Mention], outline: Outline) -> KeptAndRejected[list[Mention]]:
     """Return the names by their place in the tree, largest family first, without those that a card repeats."""
+    headings = _subject_headings(names, outline)
+    names = [each for each in names if each not in headings]
     sizes = Counter(each.line.markup for each in names)
     kept: list[Mention] = []
     again = {*_transcriptions(names)}
@@ -33,7 +38,27 @@ def families_of(names: Sequence[Mention]) -> KeptAndRejected[list[Mention]]:
     for mention in kept:
         families[mention.line.path, bool(mention.pieces)].append(mention)
     rejected = [Rejected(each.name, message("rejected.repeat")) for each in repeats]
+    rejected += [Rejected(each.name, message("rejected.heading")) for each in headings]
     return KeptAndRejected(sorted(families.values(), key=len, reverse=True), rejected)
+
+
+def _subject_headings(names: Sequence[Mention], outline: Outline) -> dict[Mention, None]:
+    """Return the headings such as 秦汉史. Each is over several names, as are the subjects that are marked up alike."""
+    alone = {each.line.number: each for each in names if each.line.text == each.name and each.anchor is None}
+    styles = {each.line.markup for each in alone.values() if is_caption(each.line)}
+    alike: dict[Hashable, list[int]] = defaultdict(list)
+    for line in outline.lines if styles else ():
+        if line.markup in styles and line.number not in outline.navigation:
+            alike[line.markup].append(line.number)
+    places, found = [each.line.number for each in names], []
+    for numbers in alike.values():
+        spans = pairwise([*numbers, len(outline.lines)])
+        heading = [top for top, end in spans if bisect_left(places, end) - bisect_left(places, top + 1) > 1]
+        texts = (outline.lines[number].text for number in heading if number not in alone)
+        subjects = sum(is_subject(text) or is_unit(text) for text in texts)
+        if len(heading) >= _MOST * len(numbers) and subjects >= _SOME * len(heading):
+            found += [alone[number] for number in numbers if number in alone]
+    return dict.fromkeys(found)
 
 
 def _transcriptions(names: Sequence[Mention]) -> Iterator[Mention]:

@@ -11,6 +11,7 @@ from extraction.document.elements import Element
 from extraction.document.labels import Label, field_label
 from extraction.document.lines import Line, Piece
 from extraction.lists.items import items_of, target_of, with_labels_apart
+from extraction.roles.own_post import supervisor_in
 from extraction.roles.phrases import role_in
 from extraction.roles.titles import find_title
 from extraction.text.honorifics import is_degree, is_honorific
@@ -95,7 +96,13 @@ def mentions_in(line: Line) -> list[Mention]:
         return [replace(first, shape=Shape.FAIR)]
     if first is None or first.shape is Shape.WEAK or is_plain_word(first.name.split()[0]):
         first = _late_name(line) or first or _lower_case_name(line)
-    return [first] if first else []
+    return [first] if first and not _is_supervisor(first) else []
+
+
+def _is_supervisor(mention: Mention) -> bool:
+    """Return whether a line about someone else names them, as in `博士生（导师：王湛教授）`."""
+    said = supervisor_in(mention.line.text)
+    return mention.name in said and not mention.line.text.startswith(said)
 
 
 def _is_titled(before: str, rest: str) -> bool:
@@ -268,7 +275,8 @@ def _run_of_names(line: Line, label: str, start: int) -> list[Mention]:
         if found and role_in(piece.text) and f"{piece.text}：" in line.text:
             label = piece.text  # the next group begins, as in `教授：王湛 讲师：李澈`
             continue
-        if mention := _item_mention(piece, line, label or field):
+        mention = _item_mention(piece, line, label or field)
+        if mention and not _is_supervisor(mention):
             found.append(mention)
             continue
         strays += not _is_remark(piece.text)

@@ -9,10 +9,11 @@ from extraction.document.labels import Label, field_label, label_of
 from extraction.fields.careers import before_the_past
 from extraction.fields.emails import without_emails
 from extraction.records import Role
+from extraction.roles.own_post import own_post, supervisor_in
 from extraction.roles.phrases import SURE, group_role, heading_role, title_says
-from extraction.roles.titles import find_rank, find_title, is_band, is_rank, supervision
+from extraction.roles.titles import find_rank, find_title, is_band, is_rank
 from extraction.text.names import find_name
-from extraction.text.normalising import has_cjk, starts_cjk, width
+from extraction.text.normalising import HAN, has_cjk, starts_cjk, width
 from extraction.text.quoted import QuotedValue
 from extraction.text.wordlists import words
 
@@ -37,6 +38,8 @@ _DOCTORATE = re.compile("博士(?![后生研])")
 # A stay as a postdoc or a visitor, with the separator before it. Beside a degree or a rank, it lies in the past.
 _STAY = re.compile(r"[，,、；; ][^，,、；; 现]{0,20}(?:学|研究[院所])(?:博士后|(?:高级)?访问学者)(?=[，,、；;。 ]|$)")
 _TODAY = re.compile("现(?:任|为|是|聘)[^，,；;。兼]*")
+# A job that is all of someone's work. Their rank, if they have one, is only their pay grade.
+_WHOLE_JOB = re.compile(rf"(?:专职|^岗位(?:类别|类型)?[:：] ?)([{HAN}]{{2,6}})(?![{HAN}])")
 _LIST_WORD = re.compile("名单|名录|一览表?|列表|简介|介绍")
 
 
@@ -47,13 +50,14 @@ def posts_in(texts: Iterable[str]) -> list[str]:
     return own if any(map(find_rank, own)) else posts
 
 
-def groups_in(units: Iterable[str], texts: Iterable[str]) -> list[str]:
+def groups_in(units: Iterable[str], texts: Sequence[str]) -> list[str]:
     """Return the Chinese texts that give an office or a group, as `所属部门：学院办公室` and `行政人员` do."""
     own = (_value(text) for above, text in pairwise(["", *texts]) if not label_of(above))
     groups = (text for text in own if text.isalpha() and group_role(text) and not field_label(text))
     found = (text for text in (*units, *groups) if starts_cjk(text) and len(text) <= _LONGEST_GROUP)
     others = (text for text in found if heading_role(text) not in (None, Role.FACULTY) and not title_says(text))
-    return [text for text in others if text not in words("titles", "office-or-subject")]
+    jobs = (found[1] for found in map(_WHOLE_JOB.search, texts) if found and heading_role(found[1]) is Role.STAFF)
+    return [*(text for text in others if text not in words("titles", "office-or-subject")), *jobs]
 
 
 def title_of(posts: Sequence[str], honorific: str, unknown: str, headings: Sequence[str]) -> QuotedValue[str] | None:
@@ -73,7 +77,7 @@ def title_of(posts: Sequence[str], honorific: str, unknown: str, headings: Seque
 
 def supervisor_line(name: str, texts: Iterable[str]) -> str:
     """Return the text that names the person's own supervisor, as on a student's card."""
-    return next((text for text in texts if _names_supervisor(text) and not find_name(name, text)), "")
+    return next((said for said in map(supervisor_in, texts) if said and not find_name(name, said)), "")
 
 
 def without_list_words(heading: str) -> str:
@@ -82,7 +86,7 @@ def without_list_words(heading: str) -> str:
 
 
 def _posts(text: str) -> list[str]:
-    text = without_emails(_value(text))
+    text = without_emails(_value(own_post(text)))
     parts, in_ideographs = _present_parts(text), has_cjk(text[:_OPENING])
     if len(text) > (_LONGEST_POST_IN_IDEOGRAPHS if in_ideographs else _LONGEST_POST) or _PROSE.search(text):
         return list(filter(None, [_present_rank("".join(parts)[:_OPENING])]))
@@ -119,19 +123,13 @@ def _may_be_title(text: str) -> bool:
     return width(text) <= _LONGEST_TITLE and not is_mark
 
 
-def _names_supervisor(text: str) -> bool:
-    field = _LABELLED.fullmatch(text)
-    is_labelled = field and field[1].strip().lower() in words("titles", "supervised-by")
-    return bool(field and is_labelled and len(field[2]) > 1 and not supervision(field[2]))
-
-
 def _value(text: str) -> str:
     """Return the text without its label, or "" where the label announces something other than a post."""
     field = _LABELLED.fullmatch(text)
     if not field:
         return text
     is_other_post = any(said.role != Role.FACULTY for said in title_says(field[2]))
-    if _names_supervisor(text) or (is_other_post and starts_cjk(text) and label_of(field[1]) is Label.SECTION):
+    if is_other_post and starts_cjk(text) and label_of(field[1]) is Label.SECTION:
         return ""  # 工作经历 and 社会兼职 tell of posts that are past or elsewhere
     kind = field_label(field[1])
     if kind is None and find_title(field[1]):

@@ -134,7 +134,7 @@ class RuleResult:
 
     def _card(self, record: Record, mention: Mention) -> Card:
         units = (each.value for each in record.labelled if each.label is Label.DEPARTMENT)
-        groups = groups_in(units, (line.text for line in record.lines))
+        groups = groups_in(units, [line.text for line in record.lines])
         return Card(
             posts=record.posts,
             unknown_title=self.patterns.unknown_title(record),

@@ -10,7 +10,7 @@ from extraction.lists.headings import Heading, Headings
 from extraction.lists.mentions import Mention
 from extraction.records import Role
 from extraction.roles.evidence import Card, Section, have_many_employers, usual_role
-from extraction.roles.phrases import USUAL, heading_says, role_in
+from extraction.roles.phrases import SURE, USUAL, Said, heading_says, role_in
 from extraction.text.wordlists import words
 
 _Place = tuple[tuple[Heading, ...], tuple[str, ...]]  # the headings above, and the labels of the column and the line
@@ -27,6 +27,7 @@ class Sections:
         sections = {each.text for above, _ in self._cards for each in above if headings.is_section(each)}
         self._parts_by_role = any(map(_is_of_teachers, sections))
         self._subjects = set() if self._parts_by_role else _subjects_like_offices(sections, page_names)
+        self._degrees = _degrees_supervised(sections, page_names)
         links = (piece.text for line in outline.lines for piece in line.pieces if piece.anchor is not None)
         self._links_to_faculty = not self._parts_by_role and any(text.strip().lower() == "faculty" for text in links)
         self._sections: dict[_Place, Section] = {}
@@ -43,7 +44,7 @@ class Sections:
         return self._headings.above(mention.line.number), tuple(filter(None, labels))
 
     def _section(self, above: tuple[Heading, ...], labels: tuple[str, ...]) -> Section:
-        texts = (*(each.text for each in above), *labels)
+        texts = (*(each.text for each in above if each.text not in self._degrees), *labels)
         unsure = {each.text for each in above if not self._headings.is_certain(each)}
         cards = self._cards.get((above, labels), ())
         return Section(
@@ -67,6 +68,13 @@ def _subjects_like_offices(sections: set[str], page_names: tuple[str, ...]) -> s
     roles = [role_in(text) for text in sections - found]
     is_by_subject = 2 * roles.count(None) > len(roles) > 1 and Role.FACULTY in map(role_in, page_names)
     return found if is_by_subject else set()
+
+
+def _degrees_supervised(sections: set[str], page_names: tuple[str, ...]) -> set[str]:
+    """Return the headings such as 博士研究生, on a list of supervisors that has no section for anyone else."""
+    found = {text for text in sections if role_in(text) is Role.STUDENT}
+    is_of_supervisors = Said(Role.FACULTY, SURE) in map(heading_says, page_names)
+    return found if is_of_supervisors and not any(map(role_in, sections - found)) else set()
 
 
 def _is_of_teachers(heading: str) -> bool:

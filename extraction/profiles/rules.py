@@ -156,7 +156,7 @@ def _part(body: Body, blank: Observation, site: SiteKnowledge) -> Part:
     own, unclear = ownership(body, blank.name, site)
     lines = [line for line in body.lines if line.number not in cited]
     title, said = title_of(body, blank.name), _own_words(lines, site)
-    intake, sign = recruiting_in(said), role_sign(title, body)
+    intake, sign = recruiting_in(said), role_sign(title, body, blank.name)
     stated: dict[Field, QuotedValue[Any] | None] = {
         Field.TITLE: title,
         Field.ROLE: QuotedValue(stated_role(sign), sign.quote) if sign else None,

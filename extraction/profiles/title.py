@@ -6,11 +6,12 @@ from itertools import chain, zip_longest
 
 from extraction.document.labels import Label, LabelledValue, field_label
 from extraction.document.lines import Line
-from extraction.fields.careers import PAST, PRESENT, SIDE_POST, YEAR, Clause, present_clauses
+from extraction.fields.careers import PAST, PRESENT, SIDE_POST, YEAR, Clause, career_end, present_clauses
 from extraction.fields.details import is_empty
 from extraction.profiles.body import Body
-from extraction.records import Supervises
+from extraction.records import Role, Supervises
 from extraction.roles.evidence import Sign, signs_of_title
+from extraction.roles.own_post import own_post
 from extraction.roles.phrases import SURE, title_says
 from extraction.roles.titles import find_rank, find_title, highest_degree, is_band, supervision
 from extraction.text.clauses import sentences
@@ -32,6 +33,7 @@ _POST_LINES = 4  # from the name down, where a job with no known title may stand
 _INTRODUCTION = re.compile(
     r"(?:\b(?:I am|I['’]m|is) (?:currently |now )?(?:an?|the) |现[为是任]|目前[为是]|我是)(?P<post>.{2,80})"
 )
+_ENROLLED = re.compile(r"(?<=[，,])(?:20\d\d级[博硕]士(?:研究)?生|在读[博硕]士(?:研究)?生?|[博硕]士生)(?=[，,。])")
 _AWARD = re.compile(r"奖|称号|计划$|(?i:award|prize)")
 
 
@@ -71,22 +73,30 @@ def supervises(body: Body) -> QuotedValue[Supervises] | None:
     return highest_degree(stated)
 
 
-def role_sign(title: QuotedValue[str] | None, body: Body) -> Sign | None:
+def role_sign(title: QuotedValue[str] | None, body: Body, name: str) -> Sign | None:
     """Return what the title, or else the first sentence of the biography, says of the person's role."""
+    biography = next((line.text for line in body.lines[:_HEAD_LINES] if _is_biography(line.text, name)), "")
+    if ended := career_end(biography):
+        return Sign(f"profile:{Role.EMERITUS}{SURE}", ended)
     if labelled := [found.value for found in _labelled(body, Label.TITLE)]:
         return next(signs_of_title(labelled, "profile"), None)
     if title and title.source is Placement.HEAD:
         return next(signs_of_title([title.quote], "profile"), None)
     # Many jobs, such as a doctoral researcher's, are no titles to `title_of`.
     head = (line.text for line in _head(body)[1:_POST_LINES] if _is_caption(line) and not _is_labelled(line.text))
-    posts = [text for text in head if any(said.strength == SURE for said in title_says(text))]
+    posts = [text for text in head if text != biography and any(said.strength == SURE for said in title_says(text))]
+    posts += [found[0]] if not title and (found := _ENROLLED.search(biography[:CAPTION_WIDTH])) else []
     openings = (_INTRODUCTION.search(sentences(line.text)[0]) for line in body.lines[:_HEAD_LINES] if not line.is_link)
     said = [*(found["post"] for found in openings if found), *([title.value] if title else [])]
     return next(chain(signs_of_title(posts, "profile"), *(signs_of_title([text], "prose") for text in said)), None)
 
 
+def _is_biography(text: str, name: str) -> bool:
+    return bool(find_name(name, text[: 2 * len(name)])) and text.endswith(("。", "."))
+
+
 def _is_labelled(text: str) -> bool:
-    return bool(field_label(text) or re.search("[:：]", text))
+    return bool(field_label(text) or re.search("[:：]", own_post(text)))
 
 
 def department_of(body: Body) -> QuotedValue[str] | None:
@@ -101,7 +111,7 @@ def _titles(body: Body, name: str) -> Iterator[QuotedValue[str]]:
         if title := find_title(found.value):
             yield found._replace(value=title)
     for line in filter(_is_caption, _head(body)):
-        titles = filter(None, map(find_title, re.split("[，、；]", _without_honorific(line.text, name))))
+        titles = filter(None, map(find_title, re.split("[，、；]", _without_honorific(own_post(line.text), name))))
         yield from (QuotedValue(_with_chair(title, line, name), line.text, Placement.HEAD) for title in titles)
     yield from _in_prose(body.lines[:_OPENING_LINES], name)
     beside = {rank: line.text for line in filter(_is_caption, body.side) if (rank := find_rank(line.text))}
@@ -119,7 +129,9 @@ def _without_honorific(text: str, name: str) -> str:
 
 
 def _is_caption(line: Line) -> bool:
-    return width(line.text) <= CAPTION_WIDTH and not any(each.search(line.text) for each in (YEAR, PAST, _AWARD))
+    if width(line.text) > CAPTION_WIDTH:
+        return False
+    return not any(each.search(own_post(line.text)) for each in (YEAR, PAST, _AWARD))
 
 
 def _head(body: Body) -> list[Line]:
@@ -150,7 +162,7 @@ def _in_prose(lines: Sequence[Line], name: str) -> list[QuotedValue[str]]:
             if _is_about_another(sentence, name):
                 continue
             for clause in present_clauses(sentence):
-                rank = find_rank(_without_honorific(clause.text, name))
+                rank = find_rank(_without_honorific(own_post(clause.text), name))
                 if rank and (tier := _tier(clause, sentence, opens)):
                     order = (bool(SIDE_POST.search(rank)), tier, -clause.year)
                     claims.append((order, QuotedValue(rank, sentence)))

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from extraction.messages import Message, message
 from extraction.records import Field, Observation, PageKind, Role
 from extraction.roles.classifier import contradiction, odds_of
+from extraction.roles.evidence import speaks_of_faculty
 from extraction.roles.titles import find_rank
 
 # Where given roles disagree: a dean who is also on the office's list still takes students.
@@ -31,7 +32,9 @@ def role_of(seen: Sequence[Observation]) -> PersonsRole:
     shown_by = next(iter(stating), None)
     if (odds.role is Role.FACULTY) != (main.role is Role.FACULTY) and shown_by and Field.ROLE in shown_by.doubts:
         return PersonsRole(odds.role, shown_by, shown_by.doubts[Field.ROLE])
-    return PersonsRole(odds.role, shown_by, _doubt(main, seen) if odds.is_close else _models_doubt(main))
+    is_also_retired = odds.role is Role.FACULTY and any("emeritus3" in each.role_signs for each in lists)
+    is_close = odds.is_close or is_also_retired
+    return PersonsRole(odds.role, shown_by, _doubt(main, seen) if is_close else _models_doubt(main))
 
 
 def signs_across(seen: Sequence[Observation]) -> str:
@@ -45,6 +48,8 @@ def signs_across(seen: Sequence[Observation]) -> str:
         # A title is the person's own, wherever it stands. But a teacher on an office's list has the office's title.
         if "title:" not in main.role_signs and (other.role is not Role.STAFF or find_rank(other.title or "")):
             signs.update(name for name in other.role_signs.split() if name.startswith("title:"))
+    if "profile:emeritus3" in signs:
+        signs = {name for name in signs if not speaks_of_faculty(name)}
     return " ".join(sorted(signs))
 
 

@@ -82,6 +82,11 @@ def signs_of(card: Card, section: Section) -> list[Sign]:
     return list({sign.name: sign for sign in reversed(signs)}.values())[::-1]
 
 
+def speaks_of_faculty(name: str) -> bool:
+    """Return whether the sign is a list's word for its faculty, among whom the retired often stay."""
+    return bool(_OF_FACULTY.search(name)) and name.startswith(("heading:", "page:", "outer:", "peers:", "folder:"))
+
+
 def usual_role(cards: Sequence[Card]) -> str:
     """Return the role that most of these people's titles give, "mixed", or "" where too few have a title."""
     posts = (main_post(said for post in (*card.posts, card.honorific) for said in title_says(post)) for card in cards)

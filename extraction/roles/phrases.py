@@ -6,6 +6,7 @@ from functools import cache, lru_cache
 from typing import NamedTuple
 
 from extraction.records import Role
+from extraction.roles.own_post import own_post
 from extraction.roles.table import ANYONE, UNIT, Match, Use, matches, normal
 from extraction.text.normalising import HAN, HAN_CHARACTER, starts_cjk
 from extraction.text.wordlists import any_of, words
@@ -30,6 +31,9 @@ _TRANSLATED = re.compile(rf"([{HAN}][^A-Za-z]*[{HAN}])[ /|]*[A-Za-z][A-Za-z &-]{
 _ACADEMIC_UNIT = re.compile(r"^(?:Department|School|College|Institute) (?:of|for) |\b(?:College|University)(?: of|$)")
 _ALL_RETIRED = re.compile(r"(?i)\b(?:staff|administration|administrators|librarians) emerit\w+$")
 _LIFE = re.compile(r"[(（](1[89]\d\d) ?[-–—~～－]+ ?((?:19|20)\d\d)[)）]")
+_SHORT_MARK = re.compile(r"(.*?) ?[(（](\w{1,3})\.?[)）]")
+# What may stand before 退休 or 逝世 that is said of the person: a date, a place, or "already".
+_BEFORE_LEAVING = re.compile(rf"(?:.*(?:\d|已|因病).*|.*(?:[现于学院所系校]|光荣|正式)|[^{HAN}]*)")
 _LONGEST_CAREER = 55  # years; a longer span is a life
 # In these the last noun says what the post is: a "student advisor" is an advisor.
 _HEAD_LAST = frozenset(["zh", "zh-Hant", "ja", "ko", "en", "de", "nl", "sv", "no", "da", "fi", "hu", "tr"])
@@ -63,7 +67,13 @@ def title_says(title: str) -> tuple[Said, ...]:
         return (Said(Role.STUDENT.value, SURE),)
     if (life := _LIFE.match(title)) and int(life[2]) - int(life[1]) > _LONGEST_CAREER:
         return (Said(Role.EMERITUS.value, SURE),)
-    clauses = ((clause, _of_clause(clause, in_heading=False)) for clause in _CLAUSE.split(_served().sub("", title)))
+    if (short := _SHORT_MARK.fullmatch(title)) and (mark := heading_says(short[2])) and mark.role in _ANY_RANK:
+        posts = title_says(short[1])
+        if not short[1] or any(
+            said.is_rank for said in posts
+        ):  # after an office, （兼） only says that it is a second one
+            return (mark, *posts)
+    clauses = ((clause, _of_clause(clause, in_heading=False)) for clause in _CLAUSE.split(own_post(title)))
     found = [(clause, said) for clause, said in clauses if said and said.role != ANYONE]
     # "Professor (adjunct)" and "教授，兼职" are one post, but "Professor, Adjunct Professor of Law" are two.
     marks = [said for clause, said in found[1:2] if said.role in _ANY_RANK and _is_only_a_mark(clause)]
@@ -158,7 +168,11 @@ def _includes(heading: str) -> bool:
 
 def _is_only_a_mark(clause: str) -> bool:
     text = normal(clause)
-    return len(matches(text)) == 1 and len(text.split()) <= 2
+    found = matches(text)
+    if len(found) != 1:
+        return False
+    is_bare = len(HAN_CHARACTER.findall(text, 0, found[0].start)) <= 1 and _after_job().fullmatch(text, found[0].end)
+    return len(text.split()) <= 2 and bool(is_bare)
 
 
 def _of_clause(clause: str, in_heading: bool) -> Said | None:
@@ -166,6 +180,7 @@ def _of_clause(clause: str, in_heading: bool) -> Said | None:
         return Said(Role.EMERITUS.value, SURE)
     text = normal(clause)
     found = _own(_whole_jobs(matches(text, in_heading), text), text)
+    found = found if in_heading else [match for match in found if not _is_only_a_topic(match, found, text)]
     named = [match for match in found if match.phrase.role != ANYONE]
     if not named:
         return Said(ANYONE, 1) if found else None
@@ -186,6 +201,16 @@ def _whole_jobs(found: Sequence[Match], text: str) -> list[Match]:
             kept.append(match)
             end = match.start
     return kept[::-1]
+
+
+def _is_only_a_topic(match: Match, found: Sequence[Match], text: str) -> bool:
+    """Return whether a Chinese word for leaving is what someone studies or looks after, as in 延迟退休 and 退休工作."""
+    if match.phrase.role != Role.EMERITUS or not match.phrase.language.startswith("zh"):
+        return False
+    follows_post = any(other.end == match.start for other in found)
+    precedes_post = any(0 <= other.start - match.end <= 1 for other in matches(text, in_heading=True))
+    ends_clause = not HAN_CHARACTER.match(text, match.end)
+    return not ((follows_post or _BEFORE_LEAVING.fullmatch(text, 0, match.start)) and (precedes_post or ends_clause))
 
 
 def _own(found: Sequence[Match], text: str) -> list[Match]:
@@ -229,13 +254,6 @@ def _head(named: Sequence[Match], text: str) -> Match:
 @cache
 def _prepositions() -> re.Pattern[str]:
     return re.compile(rf"(?<= )(?:{any_of(map(normal, words('titles', 'prepositions')))})(?= )")
-
-
-@cache
-def _served() -> re.Pattern[str]:
-    """Return the pattern of the professors whom someone works for: "von Professor Meier"."""
-    before = any_of(words("titles", "prepositions"))
-    return re.compile(rf"(?<= )(?:{before}) (?:Herrn |Frau )?Prof(?:essor\w*|s?\.?)(?: Dr\.?)? (?!Emerit)[A-ZÀ-Þ][^;]*")
 
 
 @cache
