@@ -11,6 +11,7 @@ from pathlib import Path
 from extraction.messages import Message, message
 from extraction.people.person import Person
 from extraction.people.shortlist import WHAT_CHANGED
+from extraction.records import Field
 from extraction.text.names import name_key
 from extraction.text.normalising import plain, squeeze, visible
 from storage.db.store import Store
@@ -18,6 +19,7 @@ from storage.errors import UserError
 from storage.files import bytes_of
 from storage.paths import resolved
 from storage.people.columns import DOUBT, EXPORT_ID, FIELD_OF_COLUMN, NOT_READ, PERSONAL_NOTE, Row, row_of
+from storage.people.people import called
 from storage.review.reviews import ReviewSession, review_session, undoable
 from storage.sheets.baselines import Baselines, Exports, RowBaseline, refused_in
 from storage.sheets.exports import is_known, remember_file
@@ -136,6 +138,7 @@ class _Importer:
                 self.imported.refused[refusal].append(Cell(place, column, text))
             elif column not in (*IGNORED, *_NOT_CORRECTABLE) and plain(text) != plain(baseline.before.get(column, "")):
                 taken[column] = text
+        self._refuse_anothers_name(person, taken.get("name", ""))
         self._store(person, {c: text for c, text in taken.items() if plain(text) != plain(current.get(c, ""))})
         self._baselines.note_taken(row, key, taken)
 
@@ -189,6 +192,13 @@ class _Importer:
             return Refusal.READ_ONLY
         is_overtaken = is_users and plain(current) != plain(before) and not baseline.elsewhere(column, current)
         return Refusal.OVERTAKEN if is_overtaken and baseline.before.get("id") else None
+
+    def _refuse_anothers_name(self, person: Person, name: str) -> None:
+        """Stop the import if the name is someone else's, since the row's other edits may be meant for them too."""
+        if not name or name_key(name) in map(name_key, (person.name, person.page_values.get(Field.NAME, ""))):
+            return
+        if any(not other.rejected for other in called(self._session.people.values(), name)):
+            raise UserError(message("import.anothers_name", text=plain(name), name=person.name))
 
     def _is_typed_over(self, column: str, text: str, baseline: RowBaseline) -> bool:
         """Return whether the user typed in a column that imports ignore. Old exports stored only some of these."""

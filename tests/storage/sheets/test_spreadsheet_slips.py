@@ -191,3 +191,12 @@ def test_the_fills_that_libreoffice_adds_for_its_filter_are_not_the_users(facult
     book.book._differential_styles.add(DifferentialStyle(fill=PatternFill("solid", fgColor="FFFFFF")))
     take()
     assert "Wrote 10 mentors" in faculty("export", "mentors.xlsx")
+
+
+def test_a_name_pasted_over_another_is_refused_but_a_new_name_is_taken(faculty, book, take):
+    before, (first, second, *_) = faculty.people(), book.column("name")
+    book.fill("name", [second])
+    assert f"{second} is another person's name, but this row belongs to {first}." in take(status=1)
+    assert faculty.people() == before
+    book.fill("name", ["温见山"])
+    assert "1 corrected" in take()

@@ -350,3 +350,17 @@ def test_python_tracks_too(faculty):
     type_in("E3", datetime(2026, 1, 15))
     result = faculty_scraper.open_database("faculty.db").track("t.xlsx")
     assert (result.people, result.noted, result.due, result.problems) == ([JIANG, SHEN, LU], 1, [SHEN], [])
+
+
+@pytest.mark.parametrize("other", [SHEN, GU], ids=["in the tracker", "not starred"])
+def test_another_persons_name_typed_over_a_name_is_refused_and_no_edit_is_lost(faculty, other):
+    with edited() as sheet:
+        cell(sheet, LU, "note").value, sheet["A2"] = "met in May", other
+    people, saved = faculty.people(), Path("t.xlsx").read_bytes()
+    said = faculty("track", "t.xlsx", status=1)
+    assert "line 2" in said and f"{other} is another person's name, but this row belongs to {JIANG}." in said
+    assert (faculty.people(), Path("t.xlsx").read_bytes()) == (people, saved)
+    with edited() as sheet:
+        sheet["A2"] = JIANG
+    faculty("track", "t.xlsx")
+    assert stored(faculty, LU)["note"] == "met in May"
