@@ -11,7 +11,7 @@ from extraction.people.across_sources import once_each
 from extraction.people.person import Person, local_date
 from extraction.people.reviews import ReviewKind
 from extraction.people.shortlist import STAR, is_star, is_starred
-from extraction.records import Empty, Field, Recruiting
+from extraction.records import Empty, Field, Recruiting, Supervises
 from storage.db.store import Store
 from storage.people.people import everyone, people_as_of, people_by_run
 from storage.people.review_index import review_index
@@ -19,9 +19,14 @@ from storage.people.rulings import last_ruling_time
 from storage.reports.summaries import is_profile_unread
 from storage.runs.runs import Run, previous_run, runs_of
 
-_PLAIN_FIELDS = (Field.TITLE, Field.SUPERVISES, Field.HOMEPAGE, Field.PROFILE_URL)
+_PLAIN_FIELDS = {
+    Field.TITLE: message("news.title"),
+    Field.HOMEPAGE: message("news.homepage"),
+    Field.PROFILE_URL: message("news.profile"),
+}
+_SUPERVISORS = {Supervises.DOCTORAL: message("news.doctoral"), Supervises.MASTER: message("news.master")}
 
-_NEED_A_SUBJECT = ("news.role", "news.value", "news.unread")  # in Chinese
+_NEED_A_SUBJECT = ("news.role", "news.value", "news.no_value", "news.unread")  # in Chinese
 _LATEST = 3  # crawls with news; a person's page shows them all
 
 
@@ -72,7 +77,7 @@ class Timelines:
         """Return the person's changes, newest first."""
         sources = (self._of_source(store, source) for source in (person.source, *person.other_sources))
         found = (each for source in sources for key in {person.id, *person.other_ids} for each in source.get(key, ()))
-        hidden = ("news.email",) if person.wants_no_contact else ()
+        hidden = ("news.email", "news.first_email") if person.wants_no_contact else ()
         shown = (Dated(time, tuple(each for each in changes if each.code not in hidden)) for time, changes in found)
         once = {(local_date(each.time), each.changes): each for each in shown if each.changes}
         return sorted(once.values(), key=lambda each: each.time, reverse=True)
@@ -136,13 +141,14 @@ def _changes(old: Person, new: Person, sources_now: Callable[[], Mapping[str, st
         yield message("news.held", why=new.held[0].reason)
     old = with_first_reading(old, new)
     if new.email != old.email and not new.wants_no_contact:
-        yield message("news.email", after=new.email, before=old.email or "-") if new.email else message("news.no_email")
+        yield _email(old.email, new.email)
     if (new.recruiting, new.recruiting_year) != (old.recruiting, old.recruiting_year):
         yield _recruiting(new)
     if new.role is not old.role:
         yield message("news.role", role=keyword(new.role))
+    yield from _supervision(old.supervises, new.supervises)
     for field in (field for field in _PLAIN_FIELDS if new.value(field) != old.value(field)):
-        yield message("news.value", field=keyword(field), after=new.value(field) or "-", before=old.value(field) or "-")
+        yield _value(_PLAIN_FIELDS[field], old.value(field), new.value(field))
     if topics := [topic for topic in new.research if topic not in old.research]:
         yield message("news.topics", topics="；".join(topics))
     if works := len({*new.papers, *new.grants} - {*old.papers, *old.grants}):
@@ -155,6 +161,29 @@ def with_first_reading(old: Person, new: Person) -> Person:
         return old
     from_profile = (field for field, shown in new.evidence.items() if shown.url not in new.seen_on)
     return old.model_copy(update=new.attributes(*from_profile))
+
+
+def _email(before: str | None, after: str | None) -> Message:
+    if not after:
+        return message("news.no_email")
+    return message("news.email", after=after, before=before) if before else message("news.first_email", after=after)
+
+
+def _supervision(before: Supervises | None, after: Supervises | None) -> Iterator[Message]:
+    if before and after and before is not after:
+        yield message("news.other_supervisor", after=_SUPERVISORS[after], before=_SUPERVISORS[before])
+    elif after and not before:
+        yield message("news.supervisor", after=_SUPERVISORS[after])
+    elif before and not after:
+        yield message("news.no_supervisor", before=_SUPERVISORS[before])
+
+
+def _value(field: Message, before: str, after: str) -> Message:
+    if not after:
+        return message("news.no_value", field=field, before=before)
+    if not before:
+        return message("news.first_value", field=field, after=after)
+    return message("news.value", field=field, after=after, before=before)
 
 
 def _recruiting(person: Person) -> Message:
