@@ -8,6 +8,7 @@ from extraction.document.elements import HEADING_TAGS, style_of
 from extraction.document.labels import NUMBERING, Label, LabelledValue, label_of, labelled_values
 from extraction.document.lines import Line, Piece
 from extraction.fields.emails import without_emails
+from extraction.fields.recruiting import recruiting_in
 from extraction.fields.research_statements import first_clause, first_sentence, masked, statements_in
 from extraction.text.normalising import HAN, has_cjk, width
 from extraction.text.privacy import redact
@@ -121,8 +122,16 @@ def _at_label(lines: Sequence[Line], entry: LabelledValue, labelled: dict[int, L
     below = list(_section(lines, entry.place, labelled)) if goes_on else _repeats(entry, labelled)
     below = below or _further_items(lines, entry.place, labelled)
     value = _parted(entry.value, lines[entry.place])
+    below = [text for text in below if not _is_only_recruiting(text)]
     topics = _topics_under([value, *below] if value else below)
     return QuotedValue(topics, _quote(" ".join([lines[entry.place].text, *below]), topics)) if topics else _NONE
+
+
+def _is_only_recruiting(text: str) -> bool:
+    """Return whether the line is about taking students from its first clause on, and states no topic."""
+    opening = first_clause(text)
+    is_recruiting = recruiting_in([opening]) or (recruiting_in([text]) and not split_topics(opening))
+    return bool(is_recruiting) and not any(statements_in([text]))
 
 
 def stated_topics(texts: list[str]) -> Topics:
@@ -147,7 +156,8 @@ def _topics_under(texts: Sequence[str]) -> tuple[str, ...]:
     if _IS_SENTENCE(texts[0]):
         return stated_topics(list(texts)).value or _as_one_topic(texts[0])
     short = [text for text in texts if width(text) <= _TOPIC_WIDTH]
-    return _listed(short) if len(short) > 1 else split_topics(first_sentence(texts[0])) or _as_one_topic(texts[0])
+    is_list = len(short) > 1 and any(_listed([text]) for text in short if text != texts[0])
+    return _listed(short) if is_list else split_topics(first_sentence(texts[0])) or _as_one_topic(texts[0])
 
 
 def _as_one_topic(text: str) -> tuple[str, ...]:

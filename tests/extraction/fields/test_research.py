@@ -80,6 +80,25 @@ def test_topics_under_a_label_or_in_a_sentence(rows, topics):
     assert "|".join(found(*rows).value) == topics
 
 
+@pytest.mark.parametrize("rows", [["研究方向：民法、机器学习"], ["<h3>研究方向</h3>", "民法、机器学习"]])
+@pytest.mark.parametrize(
+    "below",
+    [
+        "欢迎报考，每年招收硕士生2名。",
+        "每年招收硕士生2名，有意者请发邮件。",
+        "欢迎对科研有热情、数学基础好的同学报考！",
+        "2027年名额已满。",
+        "详见个人网站",
+    ],
+)
+def test_a_line_with_no_topic_leaves_the_topics_above_it_as_they_are(rows, below):
+    assert found(*rows, below).value == found(*rows).value == ("民法", "机器学习")
+
+
+def test_a_line_of_topics_may_end_with_an_invitation():
+    assert found("研究方向", "代数几何；数论。欢迎报考。").value == ("代数几何", "数论")
+
+
 def test_the_quote_runs_from_the_label_to_the_last_topic():
     assert found("研究方向", "声学、振动。欢迎报考。").quote == "研究方向 声学、振动"
 
