@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from functools import lru_cache
 
-from extraction.text.name_shapes import is_given_name
+from extraction.text.name_shapes import is_given_name, is_particle
 from extraction.text.normalising import MARKS, fold
 from extraction.text.wordlists import words
 
@@ -23,7 +23,7 @@ def is_honorific(word: str) -> bool:
     always, parts = words("honorifics", "always"), _LETTERS.findall(fold(_FEMININE.sub(".", word)))
     if "".join(parts) in always:
         return not (word.isupper() and len(parts) > 1 and all(len(part) == 1 for part in parts))  # M.S. are initials
-    abbreviated = "." in word or not (word.istitle() or word.isupper())
+    abbreviated = "." in word or not (word.istitle() or word.isupper() or is_particle(word))  # Op. Dr., but op de Beeck
     known = words("honorifics", "always", "abbreviated") if abbreviated else always
     return any(part in known for part in parts) and all(part in known or len(part) == 1 for part in parts)
 

@@ -270,10 +270,12 @@ def _is_inverted(before: list[str], after: list[str]) -> bool:
         return False
     if is_common_word(after[0]) and not is_word_surname(after[0]) and not _is_short_name(after[0]):
         return False
-    surnames = [word for word in before if not is_particle(word) and word.rstrip(".") not in _GENERATIONS]
+    is_in_capitals = all(map(str.isupper, before))  # otherwise a word in capitals is initials: AP Singh
+    particles = [word for word in before if is_particle(word) and (is_in_capitals or not word.isupper())]
+    surnames = [word for word in before if word not in particles and word.rstrip(".") not in _GENERATIONS]
     if len(surnames) <= 1:
         return True
-    if all(map(str.isupper, before)) and all(map(str.istitle, after)) and is_known_name(after[0]):
+    if is_in_capitals and all(map(str.istitle, after)) and is_known_name(after[0]):
         return True
     if any(map(is_initial, before)):
         return not is_initial(before[-1]) and len(after) == 1 and is_given_name(after[0])
