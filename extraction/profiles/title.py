@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import chain, zip_longest
+from itertools import zip_longest
 
 from extraction.document.labels import Label, LabelledValue, field_label
 from extraction.document.lines import Line
@@ -74,21 +74,33 @@ def supervises(body: Body) -> QuotedValue[Supervises] | None:
 
 
 def role_sign(title: QuotedValue[str] | None, body: Body, name: str) -> Sign | None:
-    """Return what the title, or else the first sentence of the biography, says of the person's role."""
+    """Return what the title, or else the biography, says of the person's role. A mere office comes last."""
+    offices = []
+    for sign in _role_signs(title, body, name):
+        if not sign.name.endswith(f"{Role.STAFF}1"):
+            return sign
+        offices.append(sign)
+    return next(iter(offices), None)
+
+
+def _role_signs(title: QuotedValue[str] | None, body: Body, name: str) -> Iterator[Sign]:
     biography = next((line.text for line in body.lines[:_HEAD_LINES] if _is_biography(line.text, name)), "")
     if ended := career_end(biography):
-        return Sign(f"profile:{Role.EMERITUS}{SURE}", ended)
+        yield Sign(f"profile:{Role.EMERITUS}{SURE}", ended)
     if labelled := [found.value for found in _labelled(body, Label.TITLE)]:
-        return next(signs_of_title(labelled, "profile"), None)
+        if not (signs := list(signs_of_title(labelled, "profile"))):
+            return  # their title is one that the table lacks
+        yield from signs
     if title and title.source is Placement.HEAD:
-        return next(signs_of_title([title.quote], "profile"), None)
+        yield from signs_of_title([title.quote], "profile")
     # Many jobs, such as a doctoral researcher's, are no titles to `title_of`.
     head = (line.text for line in _head(body)[1:_POST_LINES] if _is_caption(line) and not _is_labelled(line.text))
     posts = [text for text in head if text != biography and any(said.strength == SURE for said in title_says(text))]
     posts += [found[0]] if not title and (found := _ENROLLED.search(biography[:CAPTION_WIDTH])) else []
+    yield from signs_of_title(posts, "profile")
     openings = (_INTRODUCTION.search(sentences(line.text)[0]) for line in body.lines[:_HEAD_LINES] if not line.is_link)
-    said = [*(found["post"] for found in openings if found), *([title.value] if title else [])]
-    return next(chain(signs_of_title(posts, "profile"), *(signs_of_title([text], "prose") for text in said)), None)
+    for text in (*(found["post"] for found in openings if found), *([title.value] if title else [])):
+        yield from signs_of_title([text], "prose")
 
 
 def _is_biography(text: str, name: str) -> bool:

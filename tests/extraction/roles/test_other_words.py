@@ -93,6 +93,12 @@ def test_the_opening_of_a_profile(said, role):
     assert role != "faculty" or not first.doubt
 
 
+def test_an_office_on_a_profile_yields_to_the_rank():
+    html = "<h1>Alice Thornbury</h1><p>Position: Director of the Computing Centre</p><p>Professor</p>"
+    page = Page(url="https://example.edu/alice", body=html.encode())
+    assert asyncio.run(read_profile([page], NAMES[0], None)).observation.role_signs == "profile:faculty3"
+
+
 def test_someone_who_is_listed_as_serving_and_as_retired_has_a_doubt():
     seen = [*listed("专任教师", names(CHINESE), "all"), *listed("退休教师", names(CHINESE[:3]), "retired")]
     assert [bool(each.doubt) for each in merge(seen)] == [True] * 3 + [False] * 3
