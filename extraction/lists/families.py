@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterator, Sequence
 from itertools import pairwise
 
-from extraction.document.captions import is_caption, is_subject, is_unit
+from extraction.document.captions import names_people
 from extraction.document.outline import Outline
 from extraction.lists.mentions import Mention
 from extraction.lists.rejections import KeptAndRejected, Rejected
@@ -14,7 +14,7 @@ from extraction.text.name_variants import romanises, script_of
 from extraction.text.names import name_key
 
 _REPEAT_REACH = 12  # lines within which a card repeats its name, on its back or in a pop-up
-_FEWEST_PAIRS = 3
+_FEWEST_PAIRS, _FEWEST_SUBJECTS = 3, 2
 _MOST, _SOME = 0.8, 0.4  # shares of a list's names
 _MOST_COMPARED = 40_000  # pairs of names
 
@@ -44,8 +44,9 @@ def families_of(names: Sequence[Mention], outline: Outline) -> KeptAndRejected[l
 
 def _subject_headings(names: Sequence[Mention], outline: Outline) -> dict[Mention, None]:
     """Return the headings such as 秦汉史. Each is over several names, as are the subjects that are marked up alike."""
-    alone = {each.line.number: each for each in names if each.line.text == each.name and each.anchor is None}
-    styles = {each.line.markup for each in alone.values() if is_caption(each.line)}
+    named = {each.line.number: each for each in names}
+    plain = {each for each in names if each.anchor is None and not (each.pieces or each.is_titled)}
+    styles = {each.line.markup for each in plain}
     alike: dict[Hashable, list[int]] = defaultdict(list)
     for line in outline.lines if styles else ():
         if line.markup in styles and line.number not in outline.navigation:
@@ -54,10 +55,10 @@ def _subject_headings(names: Sequence[Mention], outline: Outline) -> dict[Mentio
     for numbers in alike.values():
         spans = pairwise([*numbers, len(outline.lines)])
         heading = [top for top, end in spans if bisect_left(places, end) - bisect_left(places, top + 1) > 1]
-        texts = (outline.lines[number].text for number in heading if number not in alone)
-        subjects = sum(is_subject(text) or is_unit(text) for text in texts)
-        if len(heading) >= _MOST * len(numbers) and subjects >= _SOME * len(heading):
-            found += [alone[number] for number in numbers if number in alone]
+        texts = (outline.lines[number].text for number in heading if number not in named)
+        subjects = sum(not names_people(text) for text in texts)
+        if len(heading) >= _MOST * len(numbers) and subjects >= max(_FEWEST_SUBJECTS, _SOME * len(heading)):
+            found += [named[number] for number in heading if named.get(number) in plain]
     return dict.fromkeys(found)
 
 

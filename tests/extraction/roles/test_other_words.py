@@ -125,3 +125,12 @@ def test_subjects_that_look_like_names_are_headings_like_those_beside_them():
     people = [*CHINESE, "顾南风", "许清嘉", "韩子墨", "唐雨桐"]
     found = read(sections(["中国近现代史", "秦汉史", "世界史", "魏晋史", "文博"], people), "师资队伍").people
     assert [each.name for each in found] == people
+
+
+def test_a_field_that_opens_like_a_name_is_a_heading_like_those_beside_it():
+    fields = ["Greek and Roman Art", "Early Christian, Byzantine, and Medieval Art", "Art of South Asia"]
+    body = "".join(
+        f"<p><span>{field}</span></p>" + "".join(f"<p>{name}</p>" for name in TEN[3 * n : 3 * n + 3])
+        for n, field in enumerate(fields)
+    )
+    assert [each.name for each in read(body, "Faculty").people] == TEN[:9]
