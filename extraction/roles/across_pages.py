@@ -32,8 +32,9 @@ def role_of(seen: Sequence[Observation]) -> PersonsRole:
     shown_by = next(iter(stating), None)
     if (odds.role is Role.FACULTY) != (main.role is Role.FACULTY) and shown_by and Field.ROLE in shown_by.doubts:
         return PersonsRole(odds.role, shown_by, shown_by.doubts[Field.ROLE])
-    is_also_retired = odds.role is Role.FACULTY and any("emeritus3" in each.role_signs for each in lists)
-    is_close = odds.is_close or is_also_retired
+    # If a list's own words call them serving too, merging holds them as a conflict, which says more than a doubt.
+    is_unstated = odds.role is Role.FACULTY and all(each.kind is not PageKind.LIST for each in stating)
+    is_close = odds.is_close or (is_unstated and any("emeritus3" in each.role_signs for each in lists))
     return PersonsRole(odds.role, shown_by, _doubt(main, seen) if is_close else _models_doubt(main))
 
 
