@@ -15,12 +15,12 @@ from extraction.people.unread_pages import PROFILE_FAILURES
 from extraction.records import Decision, Empty, Field, Frozen, PageKind, ReaderName, Role
 from storage.db.store import Store
 from storage.people.people import people_as_of, people_by_run
-from storage.people.rulings import ruled_observations
+from storage.people.rulings import rulings_over
 from storage.people.selection import Doubted, Filters, RollCall, doubted, roll_call, select
 from storage.runs.events import Health, events_of
 from storage.runs.ledger import Spend, run_spend
 from storage.runs.runs import UNFINISHED, Run, State, all_runs, is_working, later_runs, previous_run
-from storage.runs.tasks import decisions_of, observations_by_task, observations_of, tasks_of
+from storage.runs.tasks import decisions_of, observations_by_task, tasks_of
 
 Kind = TypeVar("Kind")
 
@@ -199,10 +199,9 @@ def report_of(store: Store, run: Run) -> Report:
 
 
 def _entries(store: Store, run: Run, people: Sequence[Person]) -> Entries:
-    listed, kept = (
-        sum(seen.kind is PageKind.LIST for seen in observations)
-        for observations in (observations_of(store, run.id), ruled_observations(store, run))
-    )
+    lists = tasks_of(store, run.id, PageKind.LIST)  # the profiles' observations would double the memory
+    seen = [each for task in lists for each in observations_by_task(store, run.id, task) if each.kind is PageKind.LIST]
+    listed, kept = len(seen), len(rulings_over(store, run).applied(seen))
     added = sum(person.is_added for person in people)
     return Entries(listed=listed, ruled_out=listed - kept, repeated=max(kept - len(people) + added, 0), added=added)
 
