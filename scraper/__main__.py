@@ -15,6 +15,8 @@ def run() -> None:
     except KeyboardInterrupt:  # before Click can handle it
         sys.exit(1)
     finally:
+        # After a Ctrl-C inside generated code, as in a dataclass, `python -m` ends by the signal. This clears that.
+        exec("")
         gc.freeze()  # skips the slow garbage collection at exit
 
 

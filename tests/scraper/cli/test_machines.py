@@ -98,6 +98,17 @@ def test_ctrl_c_while_starting_leaves_no_traceback(faculty, site, module):
         assert finish(crawl).status in (1, 3)
 
 
+def test_ctrl_c_inside_generated_code_ends_with_status_1(tmp_path):
+    (tmp_path / "interrupted.py").write_text(
+        "from scraper import __main__, launch\n"
+        "import scraper.launch.process\n"
+        "launch.process.prepare_process = lambda: exec('raise KeyboardInterrupt')\n"
+        "__main__.run()\n"
+    )
+    done = subprocess.run([sys.executable, "-m", "interrupted"], cwd=tmp_path, capture_output=True)
+    assert (done.returncode, done.stderr) == (1, b"")
+
+
 def test_more_sites_than_open_files_are_crawled(faculty):
     with keep_alive_sites(250, list_page(NAMES[:4])) as urls:
         Path("urls.txt").write_text("\n".join(urls))
