@@ -46,7 +46,7 @@ def read_fields(ruled: RuleResult, entry: Entry) -> Observation:
         if mention.pieces and line.number == entry.line
         else line.text
         for line in lines
-        if line.text != card.supervisor
+        if not (card.supervisor and line.text.startswith(card.supervisor))
     ]
     stated: dict[Field, QuotedValue[Any] | None] = {
         Field.NAME: QuotedValue(entry.name, name_quote),

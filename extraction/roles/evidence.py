@@ -50,7 +50,7 @@ class Card(NamedTuple):
     honorific: str = ""
     marks: Sequence[str] = ()  # what the page's legend says of the signs beside the name, and their office or group
     supervises: str = ""  # the words that call them a supervisor
-    supervisor: str = ""  # the line that names their own supervisor
+    supervisor: str = ""  # the words that name their own supervisor
     folders: Sequence[str] = ()  # those of their profile's URL that not everyone's has
     email: str = ""
 

@@ -103,6 +103,13 @@ def listed(title, body, path):
     return list(asyncio.run(read_list(find_entries(outline_of(page)), None)).observations)
 
 
+def with_first_profile(list_title, said):
+    seen = listed(list_title, names(CHINESE), "list")
+    html = f"<meta charset=utf-8><title>{CHINESE[0]}</title><h1>{CHINESE[0]}</h1>{said}<p>研究方向：量子光学</p>"
+    profile = asyncio.run(read_profile([Page(url=seen[0].profile_url, body=html.encode())], CHINESE[0], None))
+    return merge([*seen, profile.observation])
+
+
 @pytest.mark.parametrize(
     ("said", "role"),
     [
@@ -114,10 +121,7 @@ def listed(title, body, path):
     ],
 )
 def test_a_profiles_own_title_changes_the_role(said, role):
-    seen = listed("教师名录", names(CHINESE), "list")
-    html = f"<meta charset=utf-8><title>{CHINESE[0]}</title><h1>{CHINESE[0]}</h1>{said}<p>研究方向：量子光学</p>"
-    profile = asyncio.run(read_profile([Page(url=seen[0].profile_url, body=html.encode())], CHINESE[0], None))
-    assert [each.role for each in merge([*seen, profile.observation])] == [role] + ["faculty"] * 5
+    assert [each.role for each in with_first_profile("教师名录", said)] == [role] + ["faculty"] * 5
 
 
 @pytest.mark.parametrize(

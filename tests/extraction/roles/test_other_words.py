@@ -7,7 +7,7 @@ import pytest
 from extraction.people.merging import merge
 from extraction.profiles.reading import read_profile
 from extraction.records import Page
-from tests.extraction.roles.test_doubts import TEN, listed, names
+from tests.extraction.roles.test_doubts import TEN, listed, names, with_first_profile
 from tests.extraction.roles.test_lists import CHINESE, NAMES, RANKS, cards, read
 
 CHINESE_RANKS = ["教授", "副教授", "教授", "讲师", "副教授"]
@@ -85,10 +85,7 @@ def test_the_supervisor_on_a_students_line_is_no_row():
     ],
 )
 def test_the_opening_of_a_profile(said, role):
-    seen = listed("专任教师", names(CHINESE), "list")
-    html = f"<meta charset=utf-8><title>江知遥</title><h1>江知遥</h1><p>{said}</p><p>研究方向：量子光学</p>"
-    profile = asyncio.run(read_profile([Page(url=seen[0].profile_url, body=html.encode())], CHINESE[0], None))
-    first = merge([*seen, profile.observation])[0]
+    first = with_first_profile("专任教师", f"<p>{said}</p>")[0]
     assert first.role == role
     assert role != "faculty" or not first.doubt
 
@@ -134,3 +131,8 @@ def test_a_field_that_opens_like_a_name_is_a_heading_like_those_beside_it():
         for n, field in enumerate(fields)
     )
     assert [each.name for each in read(body, "Faculty").people] == TEN[:9]
+
+
+def test_the_doctorate_on_a_supervisors_line_is_not_the_students():
+    people = read(cards(["导师：林知远（2005年获示例大学博士学位）"] * 4, CHINESE), "团队成员").people
+    assert [each.phd_year for each in people if each.name in CHINESE] == [None] * 4
