@@ -28,9 +28,8 @@ class Dictionary:
                 simplified.setdefault(ord(old), ord(word))
             else:
                 simplified[ord(old)] = ord(old)
-        self._simplified = {
-            old: new for old, new in simplified.items() if old != new and old != ord("么")
-        }  # as in 什么
+        simplified.pop(ord("么"), None)  # it stays as it is in 什么
+        self._simplified = {old: new for old, new in simplified.items() if old != new}
         self._has_traditional = re.compile(f"[{''.join(map(chr, self._simplified))}]").search
 
     def __contains__(self, word: str) -> bool:

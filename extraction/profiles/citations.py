@@ -83,19 +83,15 @@ def _cards(section: Sequence[Line]) -> dict[Line, Element]:
             continue
         start, end = place, place + 1
         for block in and_ancestors(line.element, _CARD_DEPTH):
-            while start > 0 and end - start <= _CARD_LINES and _is_in(section[start - 1], block):
+            while start > 0 and end - start <= _CARD_LINES and block in and_ancestors(section[start - 1].element):
                 start -= 1
-            while end < len(section) and end - start <= _CARD_LINES and _is_in(section[end], block):
+            while end < len(section) and end - start <= _CARD_LINES and block in and_ancestors(section[end].element):
                 end += 1
             lines = section[start:end]
             if len(lines) > _CARD_LINES or sum(dated[start:end]) > 1 or not _may_be_card(block, lines):
                 break
             cards |= dict.fromkeys(lines if len(lines) > 1 else (), block)
     return cards
-
-
-def _is_in(line: Line, block: Element) -> bool:
-    return line.element is block or block in line.element.iterancestors()
 
 
 def _may_be_card(block: Element, lines: Sequence[Line]) -> bool:

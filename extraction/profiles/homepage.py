@@ -89,6 +89,10 @@ class _Link(NamedTuple):
     lead: str
     place: int
 
+    @property
+    def words(self) -> str:
+        return " ".join(f"{self.lead}{self.text}".split())
+
 
 def homepage_of(body: Body, name: str, site: SiteKnowledge, cited: set[int]) -> QuotedValue[str] | None:
     """Return the link that is most plainly their own site's, or else their group's."""
@@ -103,7 +107,7 @@ def homepage_of(body: Body, name: str, site: SiteKnowledge, cited: set[int]) -> 
             continue
         url = web_url(href, body.outline.base)
         if url and _is_own_site(url, body.outline.url, rank):
-            quote = " ".join(f"{link.lead}{link.text}".split()) or url
+            quote = link.words or url
             is_others = section_at(lines, link.place) is About.OTHER_PEOPLE and not re.search(
                 "我|本人|(?i:\\bmy )", quote
             )
@@ -112,7 +116,7 @@ def homepage_of(body: Body, name: str, site: SiteKnowledge, cited: set[int]) -> 
 
 
 def _rank(link: _Link, name: str, is_near: bool) -> Rank | None:
-    words, is_contact = " ".join(f"{link.lead}{link.text}".split()), is_near and not link.lead
+    words, is_contact = link.words, is_near and not link.lead
     if _NOT_THEIRS.search(_WRITTEN_URL.sub("", words)):
         return None
     said = (words, link.text.strip()) if is_near or not link.lead else (words,)  # further down it may be a project's

@@ -143,7 +143,8 @@ def _without_honorific(text: str, name: str) -> str:
 def _is_caption(line: Line) -> bool:
     if width(line.text) > CAPTION_WIDTH:
         return False
-    return not any(each.search(own_post(line.text)) for each in (YEAR, PAST, _AWARD))
+    own = own_post(line.text)
+    return not any(each.search(own) for each in (YEAR, PAST, _AWARD))
 
 
 def _head(body: Body) -> list[Line]:

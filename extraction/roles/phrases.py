@@ -69,9 +69,8 @@ def title_says(title: str) -> tuple[Said, ...]:
         return (Said(Role.EMERITUS.value, SURE),)
     if (short := _SHORT_MARK.fullmatch(title)) and (mark := heading_says(short[2])) and mark.role in _ANY_RANK:
         posts = title_says(short[1])
-        if not short[1] or any(
-            said.is_rank for said in posts
-        ):  # after an office, （兼） only says that it is a second one
+        # After an office, （兼） only says that it is a second one.
+        if not short[1] or any(said.is_rank for said in posts):
             return (mark, *posts)
     clauses = ((clause, _of_clause(clause, in_heading=False)) for clause in _CLAUSE.split(own_post(title)))
     found = [(clause, said) for clause, said in clauses if said and said.role != ANYONE]

@@ -134,13 +134,13 @@ def decision(made: Decision) -> str:
         counts = message("chunk.both_counts", witness=made.witness_count, model=made.model_count)
     parts = [
         message("chunk.decided", chunk=made.chunk, counts=counts, action=keyword(made.action), why=made.reason),
-        *([message("chunk.dropped", names=_first_few(made.dropped))] if made.dropped else []),
-        *([message("chunk.discarded", values=_first_few(made.discarded))] if made.discarded else []),
+        *([message("chunk.dropped", names=first_few(made.dropped))] if made.dropped else []),
+        *([message("chunk.discarded", values=first_few(made.discarded))] if made.discarded else []),
     ]
     return " ".join(map(worded, parts))
 
 
-def _first_few(values: Sequence[str]) -> str:
+def first_few(values: Sequence[str]) -> str:
     return ", ".join(values[:_MOST_NAMED]) + ", …" * (len(values) > _MOST_NAMED)
 
 
@@ -191,7 +191,7 @@ def heading(column: str) -> Message:
 
 
 def release_notes(notes: Omissions) -> list[Message]:
-    names = _first_few([person.name for person in notes.withheld])
+    names = first_few([person.name for person in notes.withheld])
     return [
         *(message("release.left_out", source=run.source) for run in notes.unapproved),
         *(message("release.newer_waits", source=run.source, run=run.id) for run in notes.waiting),
@@ -203,10 +203,10 @@ def withheld_from(release: Release) -> Message | None:
     """Return what a restored release lacks, compared with the one that it repeats."""
     if release.restores is None:
         return None
-    notes = message("release.without_notes", number=release.restores, columns=_first_few(release.dropped_columns))
+    notes = message("release.without_notes", number=release.restores, columns=first_few(release.dropped_columns))
     if not release.withheld:
         return notes
-    people = message("release.repeats", number=release.restores, names=_first_few(release.withheld))
+    people = message("release.repeats", number=release.restores, names=first_few(release.withheld))
     return message("release.both", people=people, notes=notes) if release.dropped_columns else people
 
 

@@ -6,10 +6,10 @@ from typing import Any
 from extraction.messages import Message, message
 from extraction.people.person import Person
 from scraper.catalogue import words
-from scraper.output.phrases import heading
+from scraper.output.phrases import first_few, heading
 from storage.sheets.tracker import Tracked
 
-_NAMES_SHOWN, _CHARACTERS_SHOWN = 12, 80
+_CHARACTERS_SHOWN = 80
 
 
 def done(tracked: Tracked) -> Iterator[Message]:
@@ -45,7 +45,7 @@ def record_of(tracked: Tracked) -> dict[str, Any]:
 
 
 def _names(people: Sequence[Person]) -> str:
-    return ", ".join(person.name for person in people[:_NAMES_SHOWN]) + ", …" * (len(people) > _NAMES_SHOWN)
+    return first_few([person.name for person in people])
 
 
 def _short(text: str) -> str:

@@ -179,14 +179,15 @@ def gaps_so_far(store: Store, run: Run) -> tuple[Gap, ...]:
 
 def report_of(store: Store, run: Run) -> Report:
     people = people_as_of(store, run)
-    mentors = [person for person in listed_by(run, people) if is_counted(person)]
+    listed = listed_by(run, people)
+    mentors = list(filter(is_counted, listed))
     decided = {
         task.position: PageReport(task=task, roles={}, decisions=tuple(d)) for task, d in decisions_of(store, run.id)
     }
     previous = previous_run(store, run)
     return Report(
         summary=summary_of(store, run, people),
-        entries=_entries(store, run, listed_by(run, people)),
+        entries=_entries(store, run, listed),
         pages=tuple(_page(store, run, task, decided) for task in tasks_of(store, run.id, PageKind.LIST)),
         profiles=tuple(page for page in decided.values() if page.task.kind is PageKind.PROFILE),
         empty=_tally([(field, reason) for person in mentors for field, reason in person.empty.items()]),

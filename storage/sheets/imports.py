@@ -11,7 +11,6 @@ from pathlib import Path
 from extraction.messages import Message, message
 from extraction.people.person import Person
 from extraction.people.shortlist import WHAT_CHANGED
-from extraction.records import Field
 from extraction.text.names import name_key
 from extraction.text.normalising import plain, squeeze, visible
 from storage.db.store import Store
@@ -195,7 +194,7 @@ class _Importer:
 
     def _refuse_anothers_name(self, person: Person, name: str) -> None:
         """Stop the import if the name is someone else's, since the row's other edits may be meant for them too."""
-        if not name or name_key(name) in map(name_key, (person.name, person.page_values.get(Field.NAME, ""))):
+        if not name or name_key(name) in map(name_key, (person.name, person.listed_name)):
             return
         if any(not other.rejected for other in called(self._session.people.values(), name)):
             raise UserError(message("import.anothers_name", text=plain(name), name=person.name))
